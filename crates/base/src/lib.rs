@@ -1,0 +1,14 @@
+//! What every stage of Grundy shares: errors, messages, limits and verdicts.
+
+mod budget;
+mod error;
+mod machine;
+mod message;
+mod source;
+mod verdict;
+
+pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};
+pub use error::{Error, ErrorKind, Result};
+pub use message::{Argument, Locale, Message, ToArgument};
+pub use source::{Source, Span, decode};
+pub use verdict::{Basis, Outcome, Status};
