@@ -46,14 +46,8 @@ pub struct Budget {
 /// No time limit, half of the memory that the process may have, and all cores.
 impl Default for Budget {
     fn default() -> Self {
-        Self {
-            deadline: None,
-            memory: machine::memory() / 2,
-            used: Arc::default(),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
-            cancel: Cancel::default(),
-            observer: None,
-        }
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        Self::unlimited().with_memory(machine::memory() / 2).with_threads(threads)
     }
 }
 
@@ -64,6 +58,18 @@ impl fmt::Debug for Budget {
 }
 
 impl Budget {
+    /// One thread and no other limit. Unlike the default, it asks nothing of the system.
+    pub fn unlimited() -> Self {
+        Self {
+            deadline: None,
+            memory: u64::MAX,
+            used: Arc::default(),
+            threads: 1,
+            cancel: Cancel::default(),
+            observer: None,
+        }
+    }
+
     /// Stops `time` from now, or at the present deadline if that is sooner.
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {

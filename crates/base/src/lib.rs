@@ -5,6 +5,7 @@ mod error;
 mod machine;
 mod message;
 mod source;
+mod translation;
 mod verdict;
 
 pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};

@@ -86,7 +86,7 @@ impl Message {
 
     /// The message in `locale`. Braces that name no argument stay as they are.
     pub fn render(&self, locale: Locale) -> String {
-        let mut rest = self.template;
+        let mut rest = crate::translation::translate(self.template, locale);
         let mut out = String::new();
         while let Some((before, after)) = rest.split_once('{') {
             out += before;

@@ -1,0 +1,152 @@
+//! Number theory and nim arithmetic on machine words, for the interpreter and the engines alike.
+
+use std::sync::LazyLock;
+
+use num_integer::Integer;
+
+/// As Miller-Rabin bases these decide every number below 3.3e24 (Sorenson and Webster).
+pub(crate) const WITNESSES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+
+/// The least prime factor of each composite number below 2^16, else 0: tables ask about small numbers all the time.
+static LEAST_FACTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut least = vec![0; 1 << 16];
+    for prime in primes(255).into_iter().rev().map(|prime| prime as usize) {
+        least[prime * prime..].iter_mut().step_by(prime).for_each(|factor| *factor = prime as u8);
+    }
+    least
+});
+
+fn mul_mod(a: u64, b: u64, modulus: u64) -> u64 {
+    match a.checked_mul(b) {
+        Some(product) => product % modulus,
+        None => (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64,
+    }
+}
+
+/// Whether `n` is prime.
+pub fn is_prime(n: u64) -> bool {
+    if n < 1 << 16 {
+        return n >= 2 && LEAST_FACTOR[n as usize] == 0;
+    }
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    let passes = |&base: &u64| {
+        let step = |power, bit: u32| mul_mod(mul_mod(power, power, n), if odd >> bit & 1 == 1 { base } else { 1 }, n);
+        let power = (0..=odd.ilog2()).rev().fold(1, step);
+        let squares = std::iter::successors(Some(power), |&power| Some(mul_mod(power, power, n)));
+        power == 1 || squares.take(twos as usize).any(|power| power == n - 1)
+    };
+    // Jaeschke: three bases decide every number below 4,759,123,141.
+    let bases: &[u64] = if n < 1 << 32 { &[2, 7, 61] } else { &WITNESSES };
+    WITNESSES.iter().all(|&prime| !n.is_multiple_of(prime)) && bases.iter().all(passes)
+}
+
+/// A proper divisor of a composite number, by Pollard's rho where it has no small one.
+fn proper_divisor(n: u64) -> u64 {
+    if n < 1 << 16 {
+        return LEAST_FACTOR[n as usize].into();
+    }
+    if let Some(small) = (2..100).find(|&small| n.is_multiple_of(small)) {
+        return small;
+    }
+    let mut shift = 0;
+    loop {
+        shift += 1;
+        let step = |x| ((u128::from(mul_mod(x, x, n)) + shift) % u128::from(n)) as u64;
+        let (mut slow, mut fast, mut divisor) = (2u64, 2u64, 1);
+        while divisor == 1 {
+            (slow, fast) = (step(slow), step(step(fast)));
+            divisor = slow.abs_diff(fast).gcd(&n);
+        }
+        if divisor != n {
+            return divisor;
+        }
+    }
+}
+
+/// The prime factors of `n` with repeats, ascending; none for 0.
+pub fn prime_factors(n: u64) -> Vec<u64> {
+    let mut factors = if n < 2 { vec![] } else { vec![n] };
+    let mut at = 0;
+    while let Some(&factor) = factors.get(at) {
+        if is_prime(factor) {
+            at += 1;
+        } else {
+            factors[at] = proper_divisor(factor);
+            factors.push(factor / factors[at]);
+        }
+    }
+    factors.sort_unstable();
+    factors
+}
+
+/// Every product of some of the ascending `factors`, once each and ascending.
+pub(crate) fn products<T: Ord + Clone>(factors: &[T], one: T, times: impl Fn(&T, &T) -> T) -> Vec<T> {
+    let mut products = vec![one];
+    for repeats in factors.chunk_by(T::eq) {
+        for at in 0..products.len() * repeats.len() {
+            products.push(times(&products[at], &repeats[0]));
+        }
+    }
+    products.sort_unstable();
+    products
+}
+
+/// The divisors of `n`, ascending; none for 0.
+pub fn divisors(n: u64) -> Vec<u64> {
+    if n == 0 { vec![] } else { products(&prime_factors(n), 1, |a, b| a * b) }
+}
+
+/// Whether `n` is a prime to a positive power.
+pub fn is_prime_power(n: u64) -> bool {
+    let factors = prime_factors(n);
+    !factors.is_empty() && factors.first() == factors.last()
+}
+
+/// The primes up to `n`. It takes `n / 16` bytes beside the result.
+pub fn primes(n: u64) -> Vec<u64> {
+    let odds = n.div_ceil(2) as usize;
+    let mut composite = vec![0u64; odds.div_ceil(64)];
+    let mut primes = if n < 2 { vec![] } else { vec![2] };
+    for half in 1..odds {
+        if composite[half / 64] >> (half % 64) & 1 == 0 {
+            let prime = 2 * half + 1;
+            primes.push(prime as u64);
+            for multiple in (prime.saturating_mul(prime) / 2..odds).step_by(prime) {
+                composite[multiple / 64] |= 1 << (multiple % 64);
+            }
+        }
+    }
+    primes
+}
+
+/// The prime powers up to `n`, ascending.
+pub fn prime_powers(n: u64) -> Vec<u64> {
+    let powers = |prime: u64| {
+        std::iter::successors(Some(prime), move |power| power.checked_mul(prime).filter(|&next| next <= n))
+    };
+    let mut all: Vec<u64> = primes(n).into_iter().flat_map(powers).collect();
+    all.sort_unstable();
+    all
+}
+
+/// The product of two nimbers.
+pub fn nim_mul(a: u64, b: u64) -> u64 {
+    static NIBBLES: LazyLock<[u8; 256]> =
+        LazyLock::new(|| std::array::from_fn(|both| by_halves(both as u64 >> 4, both as u64 & 15, 2, small) as u8));
+    fn small(a: u64, b: u64) -> u64 {
+        if a < 2 || b < 2 { a * b } else { by_halves(a, b, 1, small) }
+    }
+    match a.max(b) {
+        _ if a < 2 || b < 2 => a * b,
+        0..16 => NIBBLES[(a << 4 | b) as usize].into(),
+        larger => by_halves(a, b, 1 << larger.ilog2().ilog2(), nim_mul),
+    }
+}
+
+/// With F = 2^half a Fermat power, F times a smaller nimber is the ordinary product, and F times F is 3F/2.
+fn by_halves(a: u64, b: u64, half: u32, times: fn(u64, u64) -> u64) -> u64 {
+    let (a_high, a_low, b_high, b_low) = (a >> half, a & ((1 << half) - 1), b >> half, b & ((1 << half) - 1));
+    let low = times(a_low, b_low);
+    (times(a_high ^ a_low, b_high ^ b_low) ^ low) << half ^ low ^ times(times(a_high, b_high), 1 << (half - 1))
+}

@@ -1,0 +1,238 @@
+//! Operators and built-in functions on integers of any size.
+
+use grundy_base::{Error, Result, msg};
+use num_bigint::BigInt;
+
+use super::Interpreter;
+use crate::rules::abridged;
+use crate::tree::BinaryOp;
+use crate::{Builtin, Int, Value, arith, limits};
+
+/// The primes, or their powers, up to `top`.
+#[derive(Default)]
+pub(super) struct Sieved {
+    top: u64,
+    members: Vec<u64>,
+}
+
+#[cold]
+fn overflow() -> Error {
+    Error::input(msg!("overflow: this number has more than {limit} bits", limit = limits::INTEGER_BITS))
+}
+
+#[inline]
+pub(super) fn bounded(int: Int) -> Result<Int> {
+    if int.bits() > limits::INTEGER_BITS { Err(overflow()) } else { Ok(int) }
+}
+
+#[inline]
+pub(super) fn arithmetic(op: BinaryOp, a: &Int, b: &Int) -> Result<Int> {
+    let by_zero = || Error::input(msg!("division by zero"));
+    bounded(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Sub => a - b,
+        BinaryOp::Mul => a * b,
+        BinaryOp::Div => a.div_floor(b).ok_or_else(by_zero)?,
+        BinaryOp::Mod => a.mod_floor(b).ok_or_else(by_zero)?,
+        BinaryOp::BitAnd => a & b,
+        BinaryOp::BitOr => a | b,
+        BinaryOp::BitXor => a ^ b,
+        _ => scaled(op, a, b)?,
+    })
+}
+
+/// Shifts and powers, which are refused before they are computed if they would be too large.
+fn scaled(op: BinaryOp, a: &Int, by: &Int) -> Result<Int> {
+    if by.is_negative() {
+        return Err(Error::input(msg!(
+            "an exponent or a shift cannot be negative, but this is {by}",
+            by = abridged(by)
+        )));
+    }
+    let count = by.clamped();
+    match op {
+        BinaryOp::Shr => Ok(a.shifted_right(count)),
+        BinaryOp::Shl if a.is_zero() => Ok(Int::ZERO),
+        BinaryOp::Shl if count as u64 <= limits::INTEGER_BITS => Ok(a.shifted_left(count)),
+        BinaryOp::Pow if a.bits() <= 1 && count > 0 => Ok(a.pow(if (by & &Int::ONE).is_zero() { 2 } else { 1 })),
+        BinaryOp::Pow if a.bits().saturating_sub(1).saturating_mul(count as u64) <= limits::INTEGER_BITS => {
+            Ok(a.pow(count as u32))
+        }
+        _ => Err(overflow()),
+    }
+}
+
+fn at_least(builtin: Builtin, least: i64, n: &Int) -> Result<()> {
+    if *n >= least.into() {
+        return Ok(());
+    }
+    let (name, n) = (builtin.name(), abridged(n));
+    Err(Error::input(msg!("`{name}` needs a number of at least {least} here, not {n}", name, least, n)))
+}
+
+fn isqrt(n: &Int) -> Int {
+    n.to_u64().map_or_else(|| n.big().sqrt().into(), |small| small.isqrt().into())
+}
+
+fn fibs(top: &Int) -> Vec<Int> {
+    let pairs = std::iter::successors(Some((Int::ONE, Int::from(2))), |(a, b)| Some((b.clone(), a + b)));
+    pairs.map(|(fib, _)| fib).take_while(|fib| fib <= top).collect()
+}
+
+fn zeckendorf(n: &Int) -> Vec<Int> {
+    let (mut rest, mut terms) = (n.clone(), Vec::new());
+    for fib in fibs(n).into_iter().rev() {
+        if fib <= rest {
+            rest = &rest - &fib;
+            terms.push(fib);
+        }
+    }
+    terms.reverse();
+    terms
+}
+
+fn powers(base: &Int, top: &Int) -> impl Iterator<Item = Int> {
+    std::iter::successors(Some(Int::ONE), move |power| (*base > Int::ONE).then(|| power * base))
+        .take_while(move |power| power <= top)
+}
+
+fn digits(n: &Int, base: &Int) -> impl Iterator<Item = Int> {
+    let quotients = std::iter::successors(Some(n.clone()), |rest| rest.div_floor(base));
+    quotients.take_while(|rest| !rest.is_zero()).filter_map(|rest| rest.mod_floor(base))
+}
+
+fn too_large_to_factor(n: &Int) -> Error {
+    Error::unreached(msg!("{n} is too large to factor or to test for primality with certainty", n = abridged(n)))
+}
+
+fn is_prime(n: &Int) -> Result<bool> {
+    if n.is_negative() || n.to_u64().is_some() {
+        return Ok(n.to_u64().is_some_and(arith::is_prime));
+    }
+    let divides = |&prime: &u64| n.mod_floor(&prime.into()) == Some(Int::ZERO);
+    if arith::WITNESSES.iter().any(divides) {
+        return Ok(false);
+    }
+    if n.bits() > 1024 {
+        return Err(too_large_to_factor(n));
+    }
+    let (big, below) = (n.big(), &*n.big() - 1u8);
+    let twos = below.trailing_zeros().unwrap_or(0);
+    let passes = |&base: &u64| {
+        let power = BigInt::from(base).modpow(&(&below >> twos), &big);
+        let squares = std::iter::successors(Some(power.clone()), |power| Some(power * power % &*big));
+        power == 1.into() || squares.take(twos as usize).any(|power| power == below)
+    };
+    match arith::WITNESSES.iter().all(passes) {
+        true if n.bits() > 81 => Err(too_large_to_factor(n)),
+        prime => Ok(prime),
+    }
+}
+
+fn prime_factors(n: &Int) -> Result<Vec<Int>> {
+    let (mut rest, mut factors) = (n.clone(), Vec::new());
+    let mut trial = 2u64;
+    while rest.to_u64().is_none() && trial < 1 << 16 {
+        match rest.div_floor(&trial.into()).filter(|quotient| quotient * &trial.into() == rest) {
+            Some(quotient) => {
+                rest = quotient;
+                factors.push(trial.into());
+            }
+            None => trial += 1,
+        }
+    }
+    match rest.to_u64() {
+        Some(small) => factors.extend(arith::prime_factors(small).into_iter().map(Int::from)),
+        None if is_prime(&rest)? => factors.push(rest),
+        None => return Err(too_large_to_factor(n)),
+    }
+    Ok(factors)
+}
+
+/// As [`arith::nim_mul`] does, by halves.
+fn nim_mul(a: &Int, b: &Int) -> Int {
+    if let (Some(a), Some(b)) = (a.to_u64(), b.to_u64()) {
+        return arith::nim_mul(a, b).into();
+    }
+    let half = 1 << (a.bits().max(b.bits()) - 1).ilog2();
+    let halves = |n: &Int| (n.shifted_right(half), n & &(&Int::ONE.shifted_left(half) - &Int::ONE));
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let low = nim_mul(&a_low, &b_low);
+    let middle = &nim_mul(&(&a_high ^ &a_low), &(&b_high ^ &b_low)) ^ &low;
+    &(&middle.shifted_left(half) ^ &low) ^ &nim_mul(&nim_mul(&a_high, &b_high), &Int::ONE.shifted_left(half - 1))
+}
+
+impl Interpreter<'_> {
+    /// The primes, or their powers, up to `top`.
+    pub(super) fn sieved(&mut self, which: Builtin, top: &Int) -> Result<&[u64]> {
+        let top = top.clamped() as u64;
+        let is_primes = which == Builtin::Primes;
+        let known = if is_primes { self.primes.top } else { self.prime_powers.top };
+        if top > known {
+            // There are more than n / 21 primes up to any n that the limit on lists allows.
+            self.building((top / 21) as usize)?;
+            let top = top.max(2 * known.min(1 << 24));
+            let sieve = if is_primes { arith::primes } else { arith::prime_powers };
+            *if is_primes { &mut self.primes } else { &mut self.prime_powers } = Sieved { top, members: sieve(top) };
+        }
+        let members = if is_primes { &self.primes.members } else { &self.prime_powers.members };
+        Ok(&members[..members.partition_point(|&member| member <= top)])
+    }
+
+    /// A built-in function of one integer.
+    pub(super) fn of_number(&mut self, builtin: Builtin, n: &Int) -> Result<Value> {
+        use Builtin::*;
+        if matches!(builtin, Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors) {
+            at_least(builtin, 0, n)?;
+        }
+        if matches!(builtin, Zeckendorf | Fibs | IsFib) {
+            self.building((n.bits() * n.bits() / 128) as usize)?;
+        }
+        let lowbit = || n & &-n;
+        let value = match builtin {
+            Abs => n.abs().into(),
+            Isqrt => isqrt(n).into(),
+            Popcount => n.to_u64().map_or_else(|| n.big().magnitude().count_ones(), |n| n.count_ones().into()).into(),
+            BitLength => n.bits().into(),
+            Lowbit => lowbit().into(),
+            TrailingZeros if n.is_zero() => return Err(Error::input(msg!("`trailing_zeros` is not defined at 0"))),
+            TrailingZeros => (lowbit().bits() - 1).into(),
+            Zeckendorf => Value::list(zeckendorf(n)),
+            IsPrime => Value::Bool(is_prime(n)?),
+            IsPrimePower => {
+                Value::Bool(*n > crate::Int::ONE && prime_factors(n)?.windows(2).all(|two| two[0] == two[1]))
+            }
+            IsSquare => Value::Bool(!n.is_negative() && isqrt(n).pow(2) == *n),
+            IsFib => Value::Bool(fibs(n).last() == Some(n)),
+            Primes | PrimePowers => Value::list(self.sieved(builtin, n)?.iter().copied()),
+            Squares => {
+                let count = if n.is_negative() { 0 } else { isqrt(n).clamped() };
+                self.room_for(count)?;
+                Value::list((1..=count as u64).map(|root| root * root))
+            }
+            Fibs => Value::list(fibs(n)),
+            Divisors if !n.is_zero() => {
+                let factors = prime_factors(n)?;
+                self.room_for(
+                    factors.chunk_by(|a, b| a == b).fold(1, |count, run| (run.len() + 1).saturating_mul(count)),
+                )?;
+                Value::list(arith::products(&factors, crate::Int::ONE, |a, b| a * b))
+            }
+            _ => Value::list(prime_factors(n)?),
+        };
+        self.spend(value.length())?;
+        Ok(value)
+    }
+
+    /// A built-in function of two integers.
+    pub(super) fn of_numbers(&mut self, builtin: Builtin, a: &Int, b: &Int) -> Result<Value> {
+        let bits = a.bits().max(b.bits());
+        self.building((bits * bits / 128) as usize)?;
+        match builtin {
+            Builtin::NimMul => at_least(builtin, 0, a.min(b)).and_then(|()| bounded(nim_mul(a, b))).map(Value::from),
+            Builtin::Digits => at_least(builtin, 0, a).and(at_least(builtin, 2, b)).map(|()| Value::list(digits(a, b))),
+            Builtin::Powers => at_least(builtin, 1, a).map(|()| Value::list(powers(a, b))),
+            _ => at_least(builtin, 1, b).map(|()| Value::Bool(powers(b, a).last().as_ref() == Some(a))),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The game that the rules state: its positions, their verdicts and their options.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use grundy_base::{Error, Outcome, Result, msg};
+
+use super::expr::{Flow, GO_ON};
+use super::{Frame, Interpreter};
+use crate::rules::{abridged, arrange};
+use crate::tree::{Body, Clause, LabelPart, MoveRule, Pattern};
+use crate::{State, Value};
+
+/// One option of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The sum of positions that it leaves. A `move` leaves exactly one.
+    pub to: Vec<State>,
+    /// The `move` or `split` statement that gives it; `None` for the move by which a `win if` ends the game.
+    pub rule: Option<usize>,
+    /// What the move is called, if labels were asked for.
+    pub label: Option<String>,
+}
+
+type Visitor<'v> = &'v mut dyn FnMut(Move) -> Result<ControlFlow<()>>;
+
+impl Interpreter<'_> {
+    /// The state with these fields, sorted and dropped as they ask; `None` if it is not legal.
+    pub fn state(&mut self, fields: Vec<Value>) -> Result<Option<State>> {
+        let program = self.rules.program();
+        let Some(state) = arrange(&program.fields, program.symmetric, fields).map(State) else { return Ok(None) };
+        let legal = self.holds(program.condition.as_ref(), &state.0);
+        Ok(legal.map_err(|error| noting(error, &state))?.then_some(state))
+    }
+
+    /// The opening position at these values of the axes; `None` if they are outside the game.
+    pub fn opening(&mut self, axes: &[Value]) -> Result<Option<State>> {
+        let Some(axes) = self.rules.arrange_axes(axes)?.map(State) else { return Ok(None) };
+        let Some(start) = &self.rules.program().start else { return self.state(axes.0) };
+        if !self.holds(start.condition.as_ref(), &axes.0).map_err(|error| noting(error, &axes))? {
+            return Ok(None);
+        }
+        let state = self.body(&start.state, &axes.0).map_err(|error| noting(error, &axes))?;
+        self.state_of(state)
+    }
+
+    /// What the first `win if` (N) or `lose if` (P) that applies says, if one does.
+    pub fn verdict(&mut self, state: &State) -> Result<Option<Outcome>> {
+        let program = self.rules.program();
+        for ending in &program.endings {
+            let mut ordering = state.0.clone();
+            loop {
+                if self.holds(Some(&ending.condition), &ordering).map_err(|error| noting(error, state))? {
+                    return Ok(Some(ending.outcome));
+                }
+                if !program.symmetric || !next_ordering(&mut ordering) {
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The options of a position, without labels. Several rules may give the same one.
+    pub fn options(&mut self, state: &State) -> Result<Vec<Move>> {
+        self.collect(state, false)
+    }
+
+    /// The options of a position, with labels.
+    pub fn labelled_options(&mut self, state: &State) -> Result<Vec<Move>> {
+        self.collect(state, true)
+    }
+
+    fn collect(&mut self, state: &State, labels: bool) -> Result<Vec<Move>> {
+        let (mut options, mut bytes, mut memory) = (Vec::new(), 0, self.budget.reserve(0)?);
+        self.each_option(state, labels, &mut |option| {
+            let values: usize = option.to.iter().flat_map(|state| &state.0).map(|field| 4 + field.length()).sum();
+            bytes += (2 * size_of::<Move>() + values * size_of::<Value>()) as u64;
+            if options.len() % 256 == 255 {
+                memory.resize(bytes)?;
+            }
+            options.push(option);
+            GO_ON
+        })?;
+        Ok(options)
+    }
+
+    /// Hands the options of a position to `visit`, one at a time, until it breaks off.
+    ///
+    /// A lost position has none, and a won one has the one move to the empty sum. Under misère play those two
+    /// keep their verdicts whatever that suggests, so ask [`verdict`](Self::verdict) first.
+    pub fn each_option(&mut self, state: &State, labels: bool, visit: Visitor) -> Result<()> {
+        match self.verdict(state)? {
+            Some(Outcome::N) => {
+                visit(Move { to: Vec::new(), rule: None, label: labels.then(|| "win".into()) }).map(drop)
+            }
+            Some(_) => Ok(()),
+            None => (0..self.rules.program().moves.len())
+                .try_fold(ControlFlow::Continue(()), |flow, rule| match flow {
+                    ControlFlow::Continue(()) => self.options_by(rule, state, labels, visit),
+                    stopped => Ok(stopped),
+                })
+                .map(drop),
+        }
+    }
+
+    /// Hands over the options that one `move` or `split` statement gives, heedless of `win if` and `lose if`.
+    pub fn options_by(&mut self, index: usize, state: &State, labels: bool, visit: Visitor) -> Flow {
+        let program = self.rules.program();
+        let rule = &program.moves[index];
+        let mut ordering = state.0.clone();
+        loop {
+            let flow = self.within(&rule.locals, &ordering, |this, base| {
+                let frame = this.rules_frame(base);
+                this.each(&rule.clauses, &frame, &mut |this| match this.option(index, state, labels, &frame)? {
+                    Some(option) => visit(option),
+                    None => GO_ON,
+                })
+            });
+            let flow = flow.map_err(|error| noting(error, state))?;
+            if flow.is_break() || !program.symmetric || !next_ordering(&mut ordering) {
+                return Ok(flow);
+            }
+        }
+    }
+
+    /// The option that the variables now give, if it is legal.
+    fn option(&mut self, index: usize, from: &State, labels: bool, frame: &Frame) -> Result<Option<Move>> {
+        let rule = &self.rules.program().moves[index];
+        let target = self.eval(&rule.target, frame)?;
+        let to: Option<Vec<State>> = match rule.split {
+            true => target.items().iter().map(|part| self.state_of(part.clone())).collect::<Result<_>>()?,
+            false => self.state_of(target)?.map(|state| vec![state]),
+        };
+        let Some(to) = to else { return Ok(None) };
+        let label = labels.then(|| self.label(rule, from, &to, frame)).transpose()?;
+        Ok(Some(Move { to, rule: Some(index), label }))
+    }
+
+    fn label(&mut self, rule: &MoveRule, from: &State, to: &[State], frame: &Frame) -> Result<String> {
+        let Some(parts) = &rule.label else {
+            return Ok(self.difference(from, to).unwrap_or_else(|| self.choices_made(rule, to, frame)));
+        };
+        let part = |part: &LabelPart| match part {
+            LabelPart::Text(text) => Ok(text.clone()),
+            LabelPart::Value(expr) => self.eval(expr, frame).map(|value| match &value {
+                Value::Str(characters) => characters.iter().collect(),
+                _ => value.to_string(),
+            }),
+        };
+        parts.iter().map(part).collect()
+    }
+
+    /// `-2` for a single heap, and `a-2, b+1` for several numbers.
+    fn difference(&self, from: &State, to: &[State]) -> Option<String> {
+        let program = self.rules.program();
+        let [to] = to else { return None };
+        let mut changes = Vec::new();
+        for ((field, before), after) in program.fields.iter().zip(&from.0).zip(&to.0) {
+            let change = after.as_int()? - before.as_int()?;
+            let name = if from.0.len() == 1 { "" } else { &field.name };
+            changes.extend((!change.is_zero()).then(|| format!("{name}{change:+}")));
+        }
+        (!changes.is_empty() && !program.symmetric).then(|| changes.join(", "))
+    }
+
+    /// The values of the `for` variables, or else what the move leaves.
+    fn choices_made(&self, rule: &MoveRule, to: &[State], frame: &Frame) -> String {
+        fn slots(pattern: &Pattern) -> Vec<usize> {
+            match pattern {
+                Pattern::Local(slot) => vec![*slot],
+                Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
+            }
+        }
+        let chosen = rule
+            .clauses
+            .iter()
+            .flat_map(|clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { vec![] });
+        let chosen: Vec<_> =
+            chosen.map(|slot| format!("{}={}", rule.locals[slot].name, self.stack[frame.base + slot])).collect();
+        match chosen.is_empty() {
+            true => format!("-> {}", to.iter().map(State::to_string).collect::<Vec<_>>().join(" + ")),
+            false => chosen.join(", "),
+        }
+    }
+
+    fn state_of(&mut self, value: Value) -> Result<Option<State>> {
+        self.state(match value {
+            Value::Tuple(fields) => Arc::unwrap_or_clone(fields),
+            only => vec![only],
+        })
+    }
+
+    fn holds(&mut self, condition: Option<&Body>, inputs: &[Value]) -> Result<bool> {
+        condition.map_or(Ok(true), |condition| Ok(self.body(condition, inputs)? == Value::Bool(true)))
+    }
+}
+
+/// Names the position in which a rule failed.
+#[cold]
+fn noting(error: Error, state: &State) -> Error {
+    if error.place().is_some() { error.note(msg!("in position {state}", state = abridged(state))) } else { error }
+}
+
+/// Steps to the next distinct ordering, lexicographically; false after the last.
+fn next_ordering(fields: &mut [Value]) -> bool {
+    let Some(pivot) = fields.windows(2).rposition(|two| two[0] < two[1]) else { return false };
+    let larger = fields.iter().rposition(|field| *field > fields[pivot]).unwrap_or(pivot);
+    fields.swap(pivot, larger);
+    fields[pivot + 1..].reverse();
+    true
+}

@@ -1,0 +1,191 @@
+//! A game's rules, with values for its params.
+
+use std::sync::Arc;
+
+use grundy_base::{Budget, Error, Result, Source, msg};
+
+use crate::check::{self, Unit};
+use crate::parse::{Parser, syntax};
+use crate::tree::{Field, Program};
+use crate::{Interpreter, Kind, Value, closest};
+
+/// Checked rules, the values of their params, and the convention of play. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    text: Arc<Text>,
+    /// The params that were set, rather than left to their defaults.
+    settings: Vec<Option<Value>>,
+    pub(crate) values: Vec<Value>,
+    misere: bool,
+}
+
+#[derive(Debug)]
+struct Text {
+    source: Arc<Source>,
+    program: Program,
+    /// Kept for formulas, which may call them at other types.
+    defs: Vec<syntax::Def>,
+    warnings: Vec<Error>,
+}
+
+impl Rules {
+    /// Reads and checks rules, and gives the params their defaults.
+    pub fn parse(source: Arc<Source>, budget: &Budget) -> Result<Self> {
+        let mut parser = Parser::new(&source)?;
+        let file = parser.file()?;
+        let (program, warnings) = (check::program(&source, &file)?, parser.warnings);
+        let settings = vec![None; program.params.len()];
+        let text = Arc::new(Text { source, program, defs: file.defs, warnings });
+        let rules = Self { text, settings, values: Vec::new(), misere: false }.bound(budget)?;
+        if file.misere { rules.with_misere() } else { Ok(rules) }
+    }
+
+    /// [`parse`](Self::parse) for text that is no file, without limits.
+    pub fn from_text(text: &str) -> Result<Self> {
+        Self::parse(Source::new("rules", text), &Budget::unlimited())
+    }
+
+    /// [`with_params_within`](Self::with_params_within), without limits.
+    pub fn with_params<S: AsRef<str>>(&self, settings: &[(S, Value)]) -> Result<Self> {
+        self.with_params_within(settings, &Budget::unlimited())
+    }
+
+    /// The same rules with some params set. Defaults that depend on them follow. It is an error to break a `where`.
+    pub fn with_params_within<S: AsRef<str>>(&self, settings: &[(S, Value)], budget: &Budget) -> Result<Self> {
+        let mut rules = self.clone();
+        for (name, value) in settings {
+            let index = self.param_named(name.as_ref())?;
+            let default = &self.program().params[index].default.expr;
+            let mismatch = || {
+                let message = msg!("`{name}` must be {wanted}", name = name.as_ref(), wanted = default.ty.describe());
+                Error::input(message).at(self.source(), default.span)
+            };
+            rules.settings[index] = Some(value.conform(&default.ty).ok_or_else(mismatch)?);
+        }
+        rules.bound(budget)
+    }
+
+    /// The place of a param among the params.
+    pub fn param_named(&self, name: &str) -> Result<usize> {
+        let names = || self.program().params.iter().map(|param| param.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| {
+            let error = Error::input(msg!("the rules have no param `{name}`", name));
+            match closest(name, names()) {
+                Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
+                None => error,
+            }
+        })
+    }
+
+    fn bound(mut self, budget: &Budget) -> Result<Self> {
+        let text = self.text.clone();
+        self.values.clear();
+        for (param, setting) in text.program.params.iter().zip(self.settings.clone()) {
+            let value = setting.map_or_else(|| Interpreter::new(&self, budget).body(&param.default, &[]), Ok)?;
+            self.values.push(value);
+        }
+        for (param, value) in text.program.params.iter().zip(&self.values) {
+            if let Some(condition) = &param.condition
+                && Interpreter::new(&self, budget).body(condition, &[])? != Value::Bool(true)
+            {
+                let message =
+                    msg!("{name} = {value} breaks this condition", name = param.name, value = abridged(value));
+                return Err(Error::input(message).at(self.source(), condition.expr.span));
+            }
+        }
+        Ok(self)
+    }
+
+    /// The same rules under misère play.
+    pub fn with_misere(&self) -> Result<Self> {
+        if let Some(ending) = self.program().endings.first().filter(|_| self.program().splits()) {
+            let message = msg!("under misère play `win if` and `lose if` cannot be used with `split`");
+            return Err(Error::input(message).at(self.source(), ending.condition.expr.span));
+        }
+        Ok(Self { misere: true, ..self.clone() })
+    }
+
+    /// The text that was read.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.text.source
+    }
+
+    /// The checked statements.
+    pub fn program(&self) -> &Program {
+        &self.text.program
+    }
+
+    /// The value of each param.
+    pub fn param_values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// The params that were set, rather than left to their defaults.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let params = self.program().params.iter().zip(&self.settings);
+        params.filter_map(|(param, setting)| Some((param.name.as_str(), setting.as_ref()?)))
+    }
+
+    /// Whether a player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// Doubts about the text.
+    pub fn warnings(&self) -> &[Error] {
+        &self.text.warnings
+    }
+
+    /// What tables and formulas are about: the arguments of `start`, else the fields.
+    pub fn axes(&self) -> &[Field] {
+        self.program().start.as_ref().map_or(&self.program().fields, |start| &start.arguments)
+    }
+
+    /// Values of the axes as formulas see them: sorted and dropped as their kinds and `symmetric` ask.
+    /// `None` if a number is negative, and an error if they are not one value of the right type for each axis.
+    pub fn arrange_axes(&self, values: &[Value]) -> Result<Option<Vec<Value>>> {
+        let axes = self.axes();
+        if values.len() != axes.len() {
+            let names: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
+            return Err(Error::input(match names.is_empty() {
+                true => msg!("this game has one opening position, so it takes no values"),
+                false => msg!("a position of this game has one value for each of: {names}", names = names.join(",")),
+            }));
+        }
+        let conform = |(axis, value): (&Field, &Value)| {
+            value.conform(&axis.kind.ty()).ok_or_else(|| {
+                let (name, wanted) = (&axis.name, axis.kind.ty().describe());
+                Error::input(msg!("`{name}` must be {wanted}, not {value}", name, wanted, value = abridged(value)))
+            })
+        };
+        let values = axes.iter().zip(values).map(conform).collect::<Result<_>>()?;
+        Ok(arrange(axes, self.program().symmetric && self.program().start.is_none(), values))
+    }
+
+    pub(crate) fn unit(&self) -> Unit<'_> {
+        Unit { source: self.source(), defs: &self.text.defs, in_rules: true }
+    }
+}
+
+/// The values sorted and dropped as the fields ask; `None` if a number is negative.
+pub(crate) fn arrange(fields: &[Field], symmetric: bool, mut values: Vec<Value>) -> Option<Vec<Value>> {
+    let negative = |value: &Value| value.as_int().is_some_and(crate::Int::is_negative);
+    for (field, value) in fields.iter().zip(&mut values) {
+        if negative(value) || value.items().iter().any(negative) {
+            return None;
+        }
+        if let (Value::List(items), Kind::Heaps | Kind::Bag | Kind::Set) = (value, field.kind) {
+            field.kind.arrange(Arc::make_mut(items), &Value::from(0));
+        }
+    }
+    if symmetric {
+        values.sort_unstable();
+    }
+    Some(values)
+}
+
+/// Short enough for an error message.
+pub(crate) fn abridged(value: &impl std::fmt::Display) -> String {
+    let text = value.to_string();
+    text.char_indices().nth(120).map_or_else(|| text.clone(), |(at, _)| format!("{}...", &text[..at]))
+}

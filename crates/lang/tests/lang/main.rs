@@ -1,0 +1,5 @@
+//! The language, through its public functions.
+
+mod errors;
+mod expressions;
+mod games;
