@@ -1,0 +1,127 @@
+//! States packed into bytes.
+//!
+//! Every number is a LEB128 varint. A list or a string is its length, then its items. Keys delimit themselves, so the
+//! key of a sum is its parts' keys, sorted and joined.
+
+use grundy_base::{Error, ErrorKind, Result, msg};
+use grundy_lang::tree::Field;
+use grundy_lang::{Kind, Rules, State, Value};
+
+#[inline]
+pub(crate) fn push(key: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        key.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    key.push(number as u8);
+}
+
+/// Takes one number off the front.
+#[inline]
+pub(crate) fn pop(key: &mut &[u8]) -> u64 {
+    let (mut number, mut shift) = (0, 0);
+    while let Some(&byte) = key.split_off_first() {
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            break;
+        }
+        shift += 7;
+    }
+    number
+}
+
+/// All the numbers in a key.
+pub(crate) fn numbers(mut key: &[u8]) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || (!key.is_empty()).then(|| pop(&mut key)))
+}
+
+/// Appends a state; false if one of its numbers is too large.
+pub(crate) fn pack(state: &State, key: &mut Vec<u8>) -> bool {
+    let number = |key: &mut Vec<u8>, value: &Value| value.as_i64().map(|number| push(key, number as u64)).is_some();
+    state.0.iter().all(|field| match field {
+        Value::Int(_) => number(key, field),
+        _ => {
+            push(key, field.length() as u64);
+            field.characters().iter().for_each(|&character| push(key, character.into()));
+            field.items().iter().all(|item| number(key, item))
+        }
+    })
+}
+
+/// The key of a position that was asked about. One that is too large is beyond the engines, not a fault in the rules.
+pub(crate) fn of(state: &State) -> Result<Vec<u8>> {
+    let mut key = Vec::new();
+    match pack(state, &mut key) {
+        true => Ok(key),
+        false => {
+            Err(Error::unreached(msg!("positions with numbers of 2^63 or more cannot be computed from the rules")))
+        }
+    }
+}
+
+/// The error for a move, by statement `rule`, to a state that cannot be packed.
+pub(crate) fn overflow(rules: &Rules, rule: Option<usize>, from: &State) -> Error {
+    let span = rule.map(|rule| rules.program().moves[rule].target.span).unwrap_or_default();
+    Error::input(msg!("overflow: this move gives a number of 2^63 or more"))
+        .at(rules.source(), span)
+        .note(msg!("in position {state}", state = from))
+}
+
+/// Takes one state off the front.
+pub(crate) fn unpack(fields: &[Field], key: &mut &[u8]) -> State {
+    let field = |field: &Field| {
+        let first = pop(key);
+        let items = (0..first).map(|_| pop(key));
+        match field.kind {
+            Kind::Natural => first.into(),
+            Kind::String => Value::string(items.filter_map(|code| char::from_u32(code as u32))),
+            _ => Value::list(items),
+        }
+    };
+    State(fields.iter().map(field).collect())
+}
+
+/// The keys of the parts of a sum.
+pub(crate) fn parts<'k>(fields: &[Field], mut key: &'k [u8]) -> Vec<&'k [u8]> {
+    let mut parts = Vec::new();
+    while !key.is_empty() {
+        let whole = key;
+        for field in fields {
+            let first = pop(&mut key);
+            for _ in 0..if field.kind == Kind::Natural { 0 } else { first } {
+                pop(&mut key);
+            }
+        }
+        parts.push(&whole[..whole.len() - key.len()]);
+    }
+    parts
+}
+
+/// A sum as people write it.
+pub(crate) fn describe(fields: &[Field], key: &[u8]) -> String {
+    parts(fields, key).into_iter().map(|mut part| unpack(fields, &mut part).to_string()).collect::<Vec<_>>().join(" + ")
+}
+
+/// The error for a line of play that returns to its first position.
+pub(crate) fn cycle(rules: &Rules, line: &[Vec<State>]) -> Error {
+    let show = |sum: &Vec<State>| sum.iter().map(State::to_string).collect::<Vec<_>>().join(" + ");
+    let mut shown: Vec<String> = line.iter().take(12).map(show).collect();
+    shown.extend((line.len() > 12).then(|| "...".into()));
+    shown.extend(line.first().map(show));
+    let error = Error::new(ErrorKind::Cycle, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
+        .help(msg!("forbid the move that returns, or add `loopy` to make endless play a draw"));
+    match closing_rule(rules, line) {
+        Some(rule) => error.at(rules.source(), rules.program().moves[rule].span),
+        None => error,
+    }
+}
+
+/// The statement that moves from the last position of a cycle back to the first.
+fn closing_rule(rules: &Rules, line: &[Vec<State>]) -> Option<usize> {
+    let budget = grundy_base::Budget::unlimited();
+    let mut interpreter = grundy_lang::Interpreter::new(rules, &budget);
+    interpreter.limit_steps(1 << 22);
+    let (first, last) = (line.first()?, line.last()?);
+    let mut options = last.iter().flat_map(|part| interpreter.options(part).unwrap_or_default());
+    options.find(|option| option.to.iter().any(|part| first.contains(part)))?.rule
+}

@@ -1,0 +1,31 @@
+//! Values and outcomes of games in the rule language.
+//!
+//! A plain reference solver defines the truth. Each faster [`Engine`] looks at the structure of the rules, and accepts
+//! the game or declines it. None recurses on the machine stack.
+//!
+//! ```
+//! use grundy_solve::{Cell, Domain, Range, Solver, Want};
+//!
+//! let rules = grundy_lang::Rules::from_text("state n  move n - k for k in [1, 3, 4]")?;
+//! let budget = grundy_base::Budget::default();
+//! let table = Solver::new(&rules, &budget).table(&Domain(vec![Range::Numbers(0..=6)]), Want::Values)?;
+//! assert_eq!(table.cell(6), Cell::Value(2));
+//! # Ok::<(), grundy_base::Error>(())
+//! ```
+
+#![expect(dead_code, reason = "the fast engines use the rest")]
+
+mod cell;
+mod domain;
+mod engine;
+mod key;
+mod meter;
+mod reference;
+mod solver;
+mod table;
+
+pub use cell::Cell;
+pub use domain::{Axis, Domain, Range};
+pub use engine::Engine;
+pub use solver::Solver;
+pub use table::{Table, Want};

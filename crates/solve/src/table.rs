@@ -1,0 +1,105 @@
+//! Values and outcomes over a domain.
+
+use grundy_base::{Budget, Error, Reservation, Result};
+use grundy_lang::Value;
+
+use crate::cell::{UNKNOWN, Word};
+use crate::{Axis, Cell};
+
+/// What a table must hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    /// Every value.
+    Values,
+    /// Who wins. Values come too where they cost no more.
+    Outcomes,
+}
+
+/// A cell for each combination of values of the axes, at four bytes each. The last axis varies fastest.
+#[derive(Debug)]
+pub struct Table {
+    axes: Vec<Axis>,
+    pub(crate) words: Vec<Word>,
+    pub(crate) stopped: Option<Error>,
+    pub(crate) memory: Vec<Reservation>,
+}
+
+/// Zeroed words, claimed from the budget first.
+pub(crate) fn allocate(sizes: impl IntoIterator<Item = u64>, budget: &Budget) -> Result<(Vec<Word>, Reservation)> {
+    let count = sizes.into_iter().fold(1, u64::saturating_mul);
+    let memory = budget.reserve(count.saturating_mul(size_of::<Word>() as u64))?;
+    // The budget may be more than the machine will give, and a failed `vec!` aborts.
+    if count > 1 << 24 && Vec::<Word>::new().try_reserve_exact(count as usize).is_err() {
+        Budget::unlimited().with_memory(Budget::default().memory_left()).reserve(count.saturating_mul(4))?;
+    }
+    Ok((vec![UNKNOWN; count as usize], memory))
+}
+
+impl Table {
+    pub(crate) fn new(axes: Vec<Axis>, words: Vec<Word>, memory: Reservation) -> Self {
+        Self { axes, words, stopped: None, memory: vec![memory] }
+    }
+
+    /// Fills a table by asking about each position in turn. A limit leaves the rest unknown; other errors fail.
+    pub fn build(axes: Vec<Axis>, budget: &Budget, mut cell: impl FnMut(&[Value]) -> Result<Cell>) -> Result<Self> {
+        let (words, memory) = allocate(axes.iter().map(|axis| axis.len() as u64), budget)?;
+        let mut table = Self::new(axes, words, memory);
+        for index in 0..table.len() {
+            match cell(&table.position(index)) {
+                Ok(cell) => table.words[index] = cell.into(),
+                Err(error) if error.is_limit() => return Ok(Self { stopped: Some(error), ..table }),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(table)
+    }
+
+    /// The axes.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// How many cells it has.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether it has no cell.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// One cell.
+    #[inline]
+    pub fn cell(&self, index: usize) -> Cell {
+        self.words[index].into()
+    }
+
+    /// The cells, in order.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
+        self.words.iter().map(|&word| word.into())
+    }
+
+    /// The values of the axes at one cell. A table of a symmetric game has every ordering of them.
+    pub fn position(&self, mut index: usize) -> Vec<Value> {
+        let place = |axis: &Axis| {
+            let value = axis.value(index % axis.len());
+            index /= axis.len();
+            value
+        };
+        let mut position: Vec<Value> = self.axes.iter().rev().map(place).collect();
+        position.reverse();
+        position
+    }
+
+    /// The positions that are in the game and known, with their cells.
+    pub fn entries(&self) -> impl Iterator<Item = (Vec<Value>, Cell)> {
+        let known = self.cells().enumerate().filter(|(_, cell)| cell.outcome().is_some());
+        known.map(|(index, cell)| (self.position(index), cell))
+    }
+
+    /// The limit that left some cells unknown, if one did.
+    pub fn stopped(&self) -> Option<&Error> {
+        self.stopped.as_ref()
+    }
+}
