@@ -13,6 +13,7 @@ use serde::{Serialize, Serializer};
 
 pub use digit::{Digit, Restriction};
 pub use options::HeapMove;
+pub(crate) use options::Partitions;
 
 /// The last place of a code that is not a subtraction or all-but set. Such a code is written digit by digit.
 const MAX_PLACE: u64 = 1 << 20;
@@ -139,6 +140,11 @@ impl Code {
     /// Whether some digit has a `!`, `?` or `=`.
     pub fn is_restricted(&self) -> bool {
         self.kinds().any(|digit| digit.restriction() != Restriction::None)
+    }
+
+    /// The places at which the digit is not the one that the tail would put there, ascending.
+    pub(crate) fn exceptions(&self) -> impl Iterator<Item = (u64, Digit)> + '_ {
+        self.exceptions.iter().copied()
     }
 
     /// Every digit that occurs, some more than once.

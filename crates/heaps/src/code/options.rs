@@ -21,31 +21,48 @@ impl Code {
             let most = digit.most_heaps().map_or(rest, |most| rest.min(most.into()));
             (u64::from(rest > 0)..=most)
                 .filter(move |&count| digit.allows(count))
-                .flat_map(move |count| partitions(rest, count))
+                .flat_map(move |count| {
+                    let mut partitions = Partitions::new(rest, count, u64::MAX);
+                    std::iter::from_fn(move || partitions.advance().map(<[u64]>::to_vec))
+                })
                 .filter(move |parts| digit.restriction().admits(parts))
                 .map(move |parts| HeapMove { take, parts })
         })
     }
 }
 
-/// The ascending lists of `count` positive numbers that add up to `total`, which is at least `count`.
-fn partitions(total: u64, count: u64) -> impl Iterator<Item = Vec<u64>> {
-    let mut first = vec![1; count as usize];
-    if let Some(last) = first.last_mut() {
-        *last = total - (count - 1);
+/// The ascending lists of a given number of positive parts with a given total.
+pub(crate) struct Partitions {
+    parts: Vec<u64>,
+    bound: u64,
+    started: bool,
+}
+
+impl Partitions {
+    /// `total` is at least `count`. No part but the last exceeds `bound`.
+    pub fn new(total: u64, count: u64, bound: u64) -> Self {
+        let mut parts = vec![1; count as usize];
+        if let Some(last) = parts.last_mut() {
+            *last = total - (count - 1);
+        }
+        Self { parts, bound, started: false }
     }
-    std::iter::successors(Some(first), |parts| {
-        let mut suffix = *parts.last()?;
-        for index in (0..parts.len() - 1).rev() {
-            suffix += parts[index];
-            let (raised, copies) = (parts[index] + 1, parts.len() - index - 1);
-            if suffix / (copies as u64 + 1) >= raised {
-                let mut next = parts.clone();
-                next[index..].fill(raised);
-                next[index + copies] = suffix - raised * copies as u64;
-                return Some(next);
+
+    /// The next list, in lexicographic order.
+    pub fn advance(&mut self) -> Option<&[u64]> {
+        if !std::mem::replace(&mut self.started, true) {
+            return Some(&self.parts);
+        }
+        let mut suffix = *self.parts.last()?;
+        for index in (0..self.parts.len() - 1).rev() {
+            suffix += self.parts[index];
+            let (raised, copies) = (self.parts[index] + 1, self.parts.len() - index - 1);
+            if raised <= self.bound && raised.checked_mul(copies as u64 + 1).is_some_and(|least| least <= suffix) {
+                self.parts[index..].fill(raised);
+                self.parts[index + copies] = suffix - raised * copies as u64;
+                return Some(&self.parts);
             }
         }
         None
-    })
+    }
 }

@@ -116,8 +116,9 @@ impl Parser {
         let bare = self.peek() == Some('.');
         let start = self.at;
         let mut head = vec![if bare { Digit::ZERO } else { self.digit()? }];
-        Code::repeating(&head, &[]).map_err(|error| error.at(&self.source, Span::new(start, self.at)))?;
+        let first = Span::new(start, self.at);
         self.expect('.').map_err(|error| error.help(msg!("a code has one digit before its point, as in 0.77")))?;
+        Code::repeating(&head, &[]).map_err(|error| error.at(&self.source, first))?;
         while !matches!(self.peek(), None | Some('[')) || (bare && head.len() == 1 && self.peek().is_none()) {
             head.push(self.digit()?);
         }
