@@ -81,6 +81,15 @@ impl Graph {
         Self::from_edges(self.vertex_count(), edges)
     }
 
+    /// At every 64th place of a queue, fetches the next options into the cache together, which beats one by one.
+    #[inline]
+    pub(crate) fn warm(&self, queue: &[Vertex], head: usize) {
+        if head.is_multiple_of(64) {
+            let first = |&vertex: &Vertex| self.targets.get(self.starts[vertex as usize] as usize);
+            std::hint::black_box(queue[head..].iter().take(64).filter_map(first).max());
+        }
+    }
+
     pub(crate) fn degrees(&self) -> Vec<u32> {
         self.starts.windows(2).map(|pair| pair[1] - pair[0]).collect()
     }

@@ -23,6 +23,7 @@ impl Retrograde {
         let mut head = 0;
         // The queue is in order of length, so a win is settled by its fastest option and a loss by its slowest.
         while let Some(&vertex) = queue.get(head) {
+            reversed.warm(&queue, head);
             head += 1;
             let (lost, length) = (outcomes[vertex as usize] == Outcome::P, lengths[vertex as usize]);
             for &before in reversed.options(vertex) {

@@ -76,6 +76,8 @@ impl Values {
         let mut last_seen_at = vec![NONE; open.iter().max().map_or(0, |&most| most as usize) + 2];
         let mut order: Vec<Vertex> = graph.vertices().filter(|&vertex| open[vertex as usize] == 0).collect();
         while let Some(&vertex) = order.get(self.acyclic as usize) {
+            graph.warm(&order, self.acyclic as usize);
+            reversed.warm(&order, self.acyclic as usize);
             let options = graph.options(vertex);
             options.iter().for_each(|&option| last_seen_at[self.values[option as usize] as usize] = vertex);
             let mex = last_seen_at.iter().take_while(|&&at| at == vertex).count() as u32;
@@ -116,6 +118,7 @@ impl Values {
             }
             let mut head = 0;
             while let Some(&vertex) = queue.get(head) {
+                reversed.warm(&queue, head);
                 head += 1;
                 if self.values[vertex as usize] == NONE {
                     (self.values[vertex as usize], self.counters[vertex as usize]) = (k, counter);

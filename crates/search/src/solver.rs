@@ -95,7 +95,8 @@ impl<G: Game> Solver<G> {
         self.has_value(sum, 0).map(Outcome::losing_if)
     }
 
-    fn has_value(&self, sum: &[G::Position], value: u32) -> Result<bool> {
+    /// Whether a sum has this value. That is often far cheaper than to find the value.
+    pub fn has_value(&self, sum: &[G::Position], value: u32) -> Result<bool> {
         match &self.0 {
             Play::Normal(engine) => engine.has_value(sum, value),
             Play::Misere(engine) => engine.has_value(&[engine.game.position(sum)], value),

@@ -103,7 +103,8 @@ impl<'a, G: Game> Worker<'a, G> {
         }
         self.stack.push(game, part, question, self.expansions)?;
         self.expansions = self.expansions.wrapping_add(1);
-        self.effort += self.options.lengths.len() + 1;
+        // A game may be slow to list even a few options.
+        self.effort += self.options.lengths.len() + STRIDE / 32;
         self.add_branches(part, question);
         self.reserve()
     }

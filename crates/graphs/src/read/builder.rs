@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use grundy_base::{Budget, Error, Message, Reservation, Result, Source, msg};
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::names::Names;
 use super::rows::integer;
@@ -23,6 +24,8 @@ pub(super) struct Builder<'a> {
     labels: Names,
     reservation: Reservation,
     pace: Pace<'a>,
+    /// How far into the text the names have been fetched into the cache.
+    warmed: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -40,6 +43,7 @@ impl<'a> Builder<'a> {
             labels,
             reservation: budget.reserve(0)?,
             pace: Pace::new(budget, msg!("edges"), None),
+            warmed: 0,
         })
     }
 
@@ -59,6 +63,18 @@ impl<'a> Builder<'a> {
         let edges = 12 * self.edges.len() + 8 * self.label_numbers.len() + 9 * self.both_ways.len();
         let names = 2 * self.names.bytes() + self.labels.bytes() + 64 * self.captions.len();
         self.reservation.resize((edges + names) as u64 + 100 * more)
+    }
+
+    /// The vertex called `name`, which is added if it is new.
+    #[inline]
+    pub fn vertex(&mut self, name: &str) -> Vertex {
+        let text = self.source.text.as_bytes();
+        let at = super::offset_in(&self.source.text, name);
+        if (self.warmed..text.len()).contains(&at) {
+            self.warmed = text.len().min(at + 2048);
+            self.names.warm(&text[at..self.warmed]);
+        }
+        self.names.number(name)
     }
 
     #[inline]
@@ -81,7 +97,7 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn named_edge(&mut self, from: &str, to: &str, label: &str) -> Result<()> {
-        let ends = [self.names.number(from), self.names.number(to)];
+        let ends = [self.vertex(from), self.vertex(to)];
         self.edge(ends, label, false)
     }
 
@@ -141,6 +157,19 @@ impl<'a> Builder<'a> {
         self.captions = self.captions.drain().map(|(vertex, caption)| (renamed[vertex as usize], caption)).collect();
     }
 
+    /// Notes two names that differ only as slips of typing or of encoding do. Large graphs are not typed.
+    fn doubt_spellings(&mut self) {
+        let mut seen = FxHashMap::default();
+        let twins = self.names.iter().take(10_000).find_map(|name| {
+            let folded = name.nfkc().collect::<String>().to_lowercase();
+            let folded = folded.trim_end_matches('.').trim_start_matches('0').to_owned();
+            seen.insert(folded, name).map(|first| (first, name))
+        });
+        self.notices.extend(
+            twins.map(|(first, second)| msg!("{first} and {second} are read as different vertices", first, second)),
+        );
+    }
+
     pub fn finish(mut self) -> Result<GraphFile> {
         if self.names.len() == 0 {
             let message = msg!("{name} has no vertex", name = self.source.name);
@@ -148,6 +177,7 @@ impl<'a> Builder<'a> {
         }
         self.reserve(0)?;
         self.sort_numbers();
+        self.doubt_spellings();
         let undirected = self.both_ways.iter().filter(|&&both| both).count();
         if undirected > 0 {
             self.notices

@@ -210,7 +210,7 @@ impl<'a> Reader<'a, '_> {
             if first && self.eat("=")? {
                 return self.name().map(|_| false);
             }
-            members.push(self.builder.names.number(&name));
+            members.push(self.builder.vertex(&name));
             while self.eat(":")? {
                 self.name()?;
             }

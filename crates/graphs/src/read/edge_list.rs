@@ -125,7 +125,7 @@ fn add_row(builder: &mut Builder, row: &Row, layout: Layout) -> Result<()> {
                 let line = builder.line(from);
                 builder.notices.push(msg!("line {line} has no second vertex, so it only declares {name}", line, name));
             }
-            builder.names.number(&name);
+            builder.vertex(&name);
             Ok(())
         }
         (Some(_), Some(_)) => {
@@ -273,7 +273,7 @@ fn read_lists(builder: &mut Builder, rows: Rows) -> Result<()> {
                 builder.error(row.text, msg!("expected a vertex, `{separator}`, and where it leads", separator))
             );
         }
-        let mut from = vec![builder.names.number(&name(builder, row.cells[0])?)];
+        let mut from = vec![builder.vertex(&name(builder, row.cells[0])?)];
         for &cell in &row.cells[1..] {
             let bracketed = cell.starts_with(['[', '{']) && !row.cells[0].starts_with(['[', '{']);
             let targets = match split(cell, ",") {
@@ -284,10 +284,8 @@ fn read_lists(builder: &mut Builder, rows: Rows) -> Result<()> {
                 }
                 _ => split(cell, ""),
             };
-            let to = targets
-                .iter()
-                .map(|cell| Ok(builder.names.number(&name(builder, cell)?)))
-                .collect::<Result<Vec<_>>>()?;
+            let to =
+                targets.iter().map(|cell| Ok(builder.vertex(&name(builder, cell)?))).collect::<Result<Vec<_>>>()?;
             builder.join(&from, &to, "", false)?;
             from = to;
         }
@@ -307,7 +305,7 @@ fn read_dimacs<'a>(builder: &mut Builder, problem: &Row, rows: impl Iterator<Ite
         match row.cells[..] {
             ["c", ..] => {}
             [kind @ ("a" | "e"), from, to, ..] => {
-                let ends = [from, to].map(|name| builder.names.number(name));
+                let ends = [from, to].map(|name| builder.vertex(name));
                 builder.edge(ends, "", kind == "e")?;
             }
             _ => return Err(builder.error(row.text, msg!("expected a line such as `e 1 2` or `a 1 2`"))),

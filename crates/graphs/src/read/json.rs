@@ -52,9 +52,10 @@ pub(super) fn items(value: &str) -> Items<'_> {
 
 /// The values in the file: one, or one to a line.
 pub(super) fn documents(source: &Arc<Source>) -> Result<Vec<&str>> {
-    let values = Deserializer::from_str(&source.text).into_iter::<&RawValue>().map(|value| value.map(RawValue::get));
+    let text = super::content(&source.text);
+    let values = Deserializer::from_str(text).into_iter::<&RawValue>().map(|value| value.map(RawValue::get));
     values.collect::<Result<_, _>>().map_err(|error| {
-        let line = source.text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(&source.text);
+        let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(&source.text);
         let place = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
         let cause = error.to_string();
         let cause = cause.split(" at line").next().unwrap_or_default();
@@ -103,7 +104,7 @@ impl Reader<'_, '_> {
         if value.starts_with('{') || value == "null" || name.is_empty() {
             return Err(self.builder.error(value, msg!("expected the name of a vertex")));
         } else if !self.declared {
-            return Ok(self.builder.names.number(&name));
+            return Ok(self.builder.vertex(&name));
         }
         let unknown = || self.builder.error(value, msg!("{name} is not in the list of vertices", name));
         self.builder.names.find(&name).ok_or_else(unknown)

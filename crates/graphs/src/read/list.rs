@@ -107,7 +107,12 @@ struct Numbers<'a> {
 
 impl<'a> Numbers<'a> {
     fn read(source: &'a Arc<Source>, header: Header) -> Result<Self> {
-        let text = source.text.trim();
+        let text = super::content(&source.text);
+        if text.is_empty() {
+            return Err(
+                Error::input(msg!("{name} is empty", name = source.name)).help(msg!("write [] for an empty list"))
+            );
+        }
         let mut numbers = Self { rows: Vec::new(), first: text, headed: false, notices: Vec::new() };
         let parse = |cells: &[&str]| cells.iter().map(|cell| number(source, cell)).collect::<Result<Vec<_>>>();
         if text.starts_with('[') && text[1..].trim_start().starts_with('[') {
@@ -118,11 +123,18 @@ impl<'a> Numbers<'a> {
             }
             return Ok(numbers);
         }
-        let mut rows = Rows::new(source).peekable();
+        let rows = Rows::new(source);
+        let spaced = rows.separator.is_empty();
+        let mut rows = rows.peekable();
         let mut titles = Vec::new();
         let is_title = |row: &Row| {
-            row.cells[0].trim_start_matches(['"', '\'']).starts_with(char::is_alphabetic)
-                || row.cells[0].is_empty() && !row.has_integer()
+            let start = unquote(row.cells[0]).to_lowercase();
+            let is_missing = ["nan", "inf", "n/a", "na", "null", "none"].contains(&start.as_str());
+            (start.is_empty() || start.starts_with(char::is_alphabetic))
+                && !is_missing
+                && !split_loosely(row.text).iter().any(|word| integer(word).is_some())
+                || start.starts_with(char::is_alphabetic)
+                    && row.text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
         };
         while let Some(title) = rows.next_if(|row| header != Header::Absent && row.as_ref().is_ok_and(is_title)) {
             titles.push(title?);
@@ -137,7 +149,10 @@ impl<'a> Numbers<'a> {
             if numbers.rows.is_empty() {
                 numbers.first = row.text;
             }
-            let is_plain = |cell: &str| cell.is_empty() || cell.starts_with('"');
+            // Between other separators, a space in a number may be for thousands.
+            let is_plain = |cell: &str| {
+                cell.is_empty() || cell.starts_with('"') || !spaced && !cell.contains(['[', ']', '(', ')', '{', '}'])
+            };
             let cells = row
                 .cells
                 .iter()

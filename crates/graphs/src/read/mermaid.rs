@@ -148,7 +148,7 @@ impl<'a> Reader<'a, '_> {
         if name.is_empty() {
             return Err(self.error(msg!("expected the name of a vertex")));
         }
-        let vertex = self.builder.names.number(name);
+        let vertex = self.builder.vertex(name);
         self.skip_spaces();
         let is_data = self.rest.eat("@");
         if self.rest.0.starts_with(['(', '[', '{', '>']) {

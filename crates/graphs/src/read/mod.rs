@@ -125,7 +125,8 @@ impl<'a> Format<'a> {
     fn of(source: &'a Source) -> Self {
         let text = source.text.as_str();
         let from = |line: &'a str| &text[offset_in(text, line)..];
-        let first = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        let content = content(text);
+        let first = content.lines().next().unwrap_or_default();
         if first.starts_with(['[', '{']) && (first.contains('"') || !first.contains("->")) {
             return Self::Json;
         }
@@ -143,6 +144,15 @@ impl<'a> Format<'a> {
         }
         if first.contains("-->") { Self::Mermaid(text) } else { Self::Rows }
     }
+}
+
+/// A text without the comments above it and the Markdown fence around it.
+fn content(mut text: &str) -> &str {
+    text = text.trim();
+    while ["//", "# ", "```"].iter().any(|mark| text.starts_with(mark)) {
+        text = text.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+    }
+    text.strip_suffix("```").unwrap_or(text).trim_end()
 }
 
 /// Where `part`, which is a slice of `text`, starts.

@@ -49,13 +49,20 @@ pub(super) struct Rows<'a> {
 }
 
 fn is_blank(line: &str) -> bool {
-    let marks_comment = |rest: &str| !rest.starts_with([',', ';', '\t']);
+    let marks_comment = |rest: &str| {
+        let is_cell_error =
+            ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"].iter().any(|code| rest.starts_with(code));
+        // In `#1,#2` the signs belong to the names.
+        let is_name = rest.starts_with(char::is_alphanumeric) && rest.contains('#');
+        !rest.starts_with([',', ';', '\t']) && !is_cell_error && !is_name
+    };
     match line.as_bytes() {
         [b'0'..=b'9', ..] => false,
         [b'#' | b'%', ..] => marks_comment(&line[1..]),
         // Spreadsheets write empty rows as bare separators, and Markdown rules off its header.
         _ => {
             line.starts_with("//")
+                || line.starts_with("```")
                 || line.starts_with("sep=") && line.len() <= 5
                 || line.chars().all(|letter| letter.is_whitespace() || ",;|:-=\"\u{1a}".contains(letter))
         }
@@ -193,12 +200,21 @@ pub(super) fn unquote(cell: &str) -> Cow<'_, str> {
 
 /// A whole number, also as `+7`, `7.0` or in full-width digits. With a leading zero it is a name, not a number.
 pub(super) fn integer(cell: &str) -> Option<i64> {
+    if let (Some(b'1'..=b'9'), Ok(number)) = (cell.as_bytes().first(), cell.parse()) {
+        return Some(number);
+    }
     let narrow = |letter: char| match letter {
         '\u{ff01}'..='\u{ff5e}' => char::from((letter as u32 - 0xfee0) as u8),
         '\u{2212}' => '-',
         _ => letter,
     };
     let cell: Cow<str> = if cell.is_ascii() { cell.into() } else { cell.chars().map(narrow).collect() };
+    if let Some((mantissa, exponent)) = cell.split_once("E+") {
+        // A spreadsheet's scientific form is exact only if it shows every digit.
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let (digits, zeros) = fraction.split_at_checked(exponent.parse().ok()?)?;
+        return format!("{whole}{digits}").parse().ok().filter(|_| zeros.bytes().all(|digit| digit == b'0'));
+    }
     let (whole, zeros) = cell.split_once('.').unwrap_or((&cell, "0"));
     let digits = whole.trim_start_matches(['+', '-']);
     // Three zeros after a point may as well be thousands.

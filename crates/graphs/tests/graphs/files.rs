@@ -22,6 +22,15 @@ fn moves(file: &GraphFile) -> String {
 const GOOD: &[(&str, &str, usize)] = &[
     ("1 2\n2 3\n", "1>2 2>3", 0),
     ("\n 1\t2 \n\n# note\n2\t3\t\n", "1>2 2>3", 0),
+    ("```\n1E+00,1.0E+01\n#2,3\n```", "1>10", 0),
+    ("#1,#2\n#REF!,#1", "#1>#2 #REF!>#1", 0),
+    ("e\u{301} b\nb \u{e9}", "e\u{301}>b b>\u{e9}", 1),
+    (
+        "a_rather_long_name another_long_name\nanother_long_name a",
+        "a_rather_long_name>another_long_name another_long_name>a",
+        0,
+    ),
+    ("// note\n[[1,2]]", "1>2", 0),
     ("1;2\n;\n2;3;\n", "1>2 2>3", 0),
     ("1, 2\n2 3\n3,4.0\n", "1>2 2>3 3>4", 1),
     ("(1, 2),\n(2, 3)\n", "1>2 2>3", 0),
@@ -135,7 +144,19 @@ fn lists_and_rows_are_read() {
     ] {
         assert_eq!(integers(text).unwrap(), [1, 3, 4], "{text}");
     }
-    for text in ["1 x 4", "1,000", "1.5", "1,,3", "99999999999999999999", "hello", "i,n\n0,5\n1,7"] {
+    for text in [
+        "1 x 4",
+        "",
+        "n\nNaN\n3",
+        "about 1\n3",
+        "1;1 500",
+        "1,000",
+        "1.5",
+        "1,,3",
+        "99999999999999999999",
+        "hello",
+        "i,n\n0,5\n1,7",
+    ] {
         assert!(integers(text).is_err(), "{text}");
     }
     for text in ["0 1\n1 2", "3 2\n0 1\n1 2", "u;v\n0;1\n1;2", "[[0,1],\n[1,2]]", "digraph { 0 -> 1 -> 2 }"] {
