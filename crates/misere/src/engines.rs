@@ -3,10 +3,10 @@
 use grundy_base::{Budget, Result};
 
 use crate::game::Game;
-use crate::genus::{tame_exponents, trim};
+use crate::genus::tame_exponents;
 use crate::meter::Meter;
 use crate::moves::Algebra;
-use crate::quotient::{Partial, QuotientOptions};
+use crate::quotient::{Detail, Partial, QuotientOptions};
 use crate::tame::{ByKinds, Kind, Kinds};
 use crate::tree::Tree;
 
@@ -15,8 +15,8 @@ pub(crate) struct Engines<'a> {
     pub kinds: Kinds<'a>,
     pub tree: Tree<'a>,
     pub quotient: Partial<'a>,
-    /// The quotient of the game together with nim heaps, against which values are measured.
-    with_nim: Partial<'a>,
+    /// A finer quotient, which is finite less often.
+    genera: Partial<'a>,
     budget: &'a Budget,
 }
 
@@ -26,8 +26,8 @@ impl<'a> Engines<'a> {
             game,
             kinds: Kinds::new(game, budget)?,
             tree: Tree::new(game, budget)?,
-            quotient: partial(game, 0, budget)?,
-            with_nim: partial(game, 4, budget)?,
+            quotient: partial(game, Detail::Outcomes, budget)?,
+            genera: partial(game, Detail::Genera { cap: 4 }, budget)?,
             budget,
         })
     }
@@ -47,15 +47,15 @@ impl<'a> Engines<'a> {
         self.tree.exponents(&self.tree.total(sum), meter)
     }
 
-    /// The exponents of a sum's genus. A misère value is the size of the one nim heap whose addition makes a loss.
+    /// The exponents of a sum's genus, by a quotient that is refined until it holds them.
     pub fn exponents_by_quotient(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Vec<u32>> {
         loop {
-            self.with_nim.extend(Some(largest(sum)), meter)?;
+            self.genera.extend(Some(largest(sum)), meter)?;
             meter.charge(200)?;
-            if let Some(exponents) = read_exponents(&self.with_nim, self.with_nim.total(sum)) {
+            if let Some(exponents) = self.genera.exponents(self.genera.total(sum)) {
                 return Ok(exponents);
             }
-            self.with_nim = partial(self.game, 2 * self.with_nim.nim_heaps().len() as u32, self.budget)?;
+            self.genera = partial(self.game, Detail::Genera { cap: 2 * self.genera.cap }, self.budget)?;
         }
     }
 }
@@ -64,21 +64,36 @@ pub(crate) fn largest(sum: &[u64]) -> u64 {
     sum.iter().copied().max().unwrap_or(0)
 }
 
-fn partial<'a>(game: &'a dyn Game, nim_heaps: u32, budget: &'a Budget) -> Result<Partial<'a>> {
-    Partial::new(game, nim_heaps, QuotientOptions::default().max_order, budget)
+fn partial<'a>(game: &'a dyn Game, detail: Detail, budget: &'a Budget) -> Result<Partial<'a>> {
+    Partial::new(game, detail, QuotientOptions::default().max_order, budget)
 }
 
-/// The exponents of an element, unless one is beyond the nim heaps of the quotient.
-fn read_exponents(quotient: &Partial, mut element: u32) -> Option<Vec<u32>> {
-    let (monoid, nim_heaps) = (quotient.monoid(), quotient.nim_heaps());
-    let (mut seen, mut exponents) = (Vec::new(), Vec::new());
-    // Once the elements repeat, so do the values; and by Conway's theorem those end up alternating.
-    while !seen[..seen.len().saturating_sub(1)].contains(&element) {
-        let value = nim_heaps.iter().position(|&heap| monoid.losing[monoid.times(element, heap) as usize])?;
-        exponents.push(value as u32);
-        seen.push(element);
-        element = monoid.times(element, nim_heaps[2]);
+#[cfg(test)]
+mod tests {
+    use grundy_heaps::Code;
+
+    use super::*;
+
+    #[test]
+    fn the_quotient_and_the_search_find_the_same_genera() {
+        let (mut rng, budget, mut compared) = (fastrand::Rng::with_seed(7), Budget::default(), 0);
+        let random = (0..60).map(|_| format!("0.{:o}", rng.u32(1..0o1000))).collect::<Vec<_>>();
+        for text in random.iter().map(String::as_str).chain(["0.77", "0.123"]) {
+            let game = Code::parse(text).unwrap();
+            let mut engines = Engines::new(&game, &budget).unwrap();
+            for heap in 0..40 {
+                let sum = [heap, rng.u64(..=heap.min(8))];
+                let Ok(found) = engines.exponents_by_quotient(&sum, &mut Meter::allowing(&budget, 1 << 24)) else {
+                    break;
+                };
+                assert_eq!(
+                    found,
+                    engines.exponents_by_search(&sum, &mut Meter::new(&budget)).unwrap(),
+                    "{text} {sum:?}"
+                );
+                compared += 1;
+            }
+        }
+        assert!(compared > 1500);
     }
-    trim(&mut exponents);
-    Some(exponents)
 }

@@ -66,8 +66,8 @@ pub fn solve(game: &dyn Game, sum: &[u64], max_moves: usize, budget: &Budget) ->
 
     if solution.value.is_none() {
         let by_search = |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_search(sum, meter);
-        let with_nim = |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_quotient(sum, meter);
-        let exponents = optional(race(&mut engines, &[&by_search, &with_nim], SIDE_WORK, budget))?;
+        let by_genera = |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_quotient(sum, meter);
+        let exponents = optional(race(&mut engines, &[&by_search, &by_genera], SIDE_WORK, budget))?;
         solution.value = exponents.map(|exponents| exponents[0]);
     }
     let difference = question.compare(&mut engines, &solution, &mut Meter::allowing(budget, SIDE_WORK));

@@ -93,6 +93,6 @@ fn quotient_tables(engines: &Engines) -> Tables {
     Tables::Quotient {
         pretending: elements.iter().map(|element| used.partition_point(|other| other < element) as u32).collect(),
         actions: used.iter().map(|&element| monoid.row(element).iter().map(|&x| x.into()).collect()).collect(),
-        losing: monoid.losing.clone(),
+        losing: monoid.losing().collect(),
     }
 }

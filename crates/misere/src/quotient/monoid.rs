@@ -13,7 +13,8 @@ pub(crate) struct Monoid {
     /// For each element but the identity, its least word: an earlier element, and the generator that ends it.
     steps: Vec<(u32, usize)>,
     table: Vec<u16>,
-    pub losing: Vec<bool>,
+    /// The misère value of each element, or the cap if that is less. The P-portion has value 0.
+    pub values: Vec<u32>,
     _memory: Reservation,
 }
 
@@ -24,7 +25,7 @@ impl Monoid {
     /// The quotient of a game without moves.
     pub fn trivial(budget: &Budget) -> Result<Self> {
         let _memory = budget.reserve(0)?;
-        Ok(Self { generators: Vec::new(), steps: Vec::new(), table: vec![0], losing: vec![false], _memory })
+        Ok(Self { generators: Vec::new(), steps: Vec::new(), table: vec![0], values: vec![1], _memory })
     }
 
     /// The monoid of a candidate, and each heap's element.
@@ -32,7 +33,7 @@ impl Monoid {
     /// Maps that commute, and that reach every state from one, form a commutative monoid with one element a state.
     /// Both conditions are checked, so the table is associative whatever the search did.
     pub(super) fn new(candidate: &Candidate, budget: &Budget, meter: &mut Meter) -> Result<(Self, Vec<u32>)> {
-        let order = candidate.losing.len();
+        let order = candidate.values.len();
         let _memory = budget.reserve((2 * order * order) as u64)?;
         let mut numbers = vec![None; order];
         numbers[0] = Some(0);
@@ -73,12 +74,17 @@ impl Monoid {
             table.extend_from_within(earlier as usize * order..(earlier as usize + 1) * order);
             table[start..].iter_mut().for_each(|product| *product = actions[generator][*product as usize]);
         }
-        let losing = states.iter().map(|&state| candidate.losing[state]).collect();
-        Ok((Self { generators, steps, table, losing, _memory }, elements))
+        let values = states.iter().map(|&state| candidate.values[state]).collect();
+        Ok((Self { generators, steps, table, values, _memory }, elements))
     }
 
     pub fn order(&self) -> usize {
-        self.losing.len()
+        self.values.len()
+    }
+
+    /// Whether each element is in the P-portion.
+    pub fn losing(&self) -> impl Iterator<Item = bool> {
+        self.values.iter().map(|&value| value == 0)
     }
 
     /// The products of `element` with every element.

@@ -3,7 +3,7 @@
 use grundy_base::{Budget, Error, Message, Result, Status, msg};
 use serde::Serialize;
 
-use super::Partial;
+use super::{Detail, Partial};
 use crate::game::{Game, last_position};
 use crate::meter::{Meter, limit_of};
 use crate::period::Period;
@@ -91,7 +91,7 @@ impl Quotient {
 /// A limit is no error here: the result is then the last partial quotient, with [`Quotient::stopped`] set.
 pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> Result<Quotient> {
     let last = last_position(game, options.up_to)?;
-    let mut partial = Partial::new(game, 0, options.max_order, budget)?;
+    let mut partial = Partial::new(game, Detail::Outcomes, options.max_order, budget)?;
     partial.extend(Some(0), &mut Meter::new(budget))?;
     let stopped = limit_of(partial.extend(last, &mut Meter::new(budget)))?;
     partial.pretending.try_to_close();
@@ -102,7 +102,7 @@ pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> R
     let up_to = (period.is_none() && game.count() != Some(heaps)).then(|| heaps - 1);
     let words = monoid.words();
     let elements: Vec<String> = words.iter().map(|word| spell(word)).collect();
-    let losing: Vec<u32> = (0..).zip(&monoid.losing).filter(|(_, lost)| **lost).map(|(element, _)| element).collect();
+    let losing: Vec<u32> = (0..).zip(monoid.losing()).filter_map(|(element, lost)| lost.then_some(element)).collect();
     let generator = |(index, &(heap, element)): (usize, &(u64, u32))| Generator {
         name: letter(index),
         heap,

@@ -20,7 +20,8 @@ pub(super) struct Candidate {
     pub actions: Vec<Action>,
     /// For each heap an index into `actions`, or `None` for the identity.
     pub action_of: Vec<Option<usize>>,
-    pub losing: Vec<bool>,
+    /// The misère value of each element, or the cap if that is less.
+    pub values: Vec<u32>,
 }
 
 pub(super) struct Search {
@@ -75,7 +76,7 @@ impl Search {
     }
 
     /// The quotient of the heaps up to `heap`, which has a move and is no lower than in any earlier call.
-    pub fn run(&mut self, game: &dyn Game, heap: u64, meter: &mut Meter) -> Result<Candidate> {
+    pub fn run(&mut self, game: &dyn Game, heap: u64, cap: u32, meter: &mut Meter) -> Result<Candidate> {
         while self.next_heap <= heap {
             let mut alive = false;
             each_option(game, self.next_heap, meter, |_| {
@@ -88,22 +89,30 @@ impl Search {
             }
             self.next_heap += 1;
         }
-        // Misère play is normal play in which the empty sum is blocked.
-        let mut blocked = Bits::empty(self.levels[self.levels.len() - 1].size);
-        blocked.insert(0);
-        let slice = self.solve(game, blocked, meter)?;
+        // Misère play is normal play in which the empty sum is blocked. The sums of value v are the losing ones
+        // beside a nim heap of v, which blocks the sums of lower values.
+        let mut by_value: Vec<usize> = Vec::new();
+        for value in 0..cap {
+            let top = &self.levels[self.levels.len() - 1];
+            let mut blocked = Bits::empty(top.size);
+            by_value.iter().for_each(|&slice| blocked.unite(&top.slices[slice].losing));
+            if value == 0 {
+                blocked.insert(0);
+            }
+            by_value.push(self.solve(game, blocked, meter)?);
+        }
 
         let top = &self.levels[self.levels.len() - 1];
-        let lost = |element: u32| top.slices[slice].losing.contains(element);
-        let labels: Vec<u32> = (0..top.size as u32).map(|element| u32::from(lost(element))).collect();
+        let value = |element| by_value.iter().take_while(|&&slice| !top.slices[slice].losing.contains(element)).count();
+        let labels: Vec<u32> = (0..top.size as u32).map(|element| value(element) as u32).collect();
         let classes = Partition::coarsest(&labels, &top.actions, meter)?;
         if classes.first_members.len() > self.max_order {
             return Err(self.too_large(game));
         }
         let (actions, indices) = classes.induce(&top.actions);
         let action_of = top.action_of.iter().map(|&old| (old != DEAD).then(|| indices[old as usize] as usize));
-        let losing = classes.first_members.iter().map(|&member| lost(member)).collect();
-        Ok(Candidate { actions, action_of: action_of.collect(), losing })
+        let values = classes.first_members.iter().map(|&member| labels[member as usize]).collect();
+        Ok(Candidate { actions, action_of: action_of.collect(), values })
     }
 
     /// The slice of the top level for a blocked set. The stack holds one frame a level, from the top down.

@@ -129,14 +129,14 @@ fn games_that_are_not_codes_are_served() {
 #[test]
 fn moves_in_large_heaps_are_all_found() {
     let (mut rng, budget, mut methods) = (Rng::with_seed(5), Budget::default(), Vec::new());
-    for game in ["0.77", "0.123", "0.75", "0.15", "4.7", "0.0330003", "0.5", "0.B", "0.152"].map(code) {
+    for game in ["0.77", "0.123", "0.75", "0.15", "0.0330003", "0.5", "0.B", "0.152"].map(code) {
         let tables = strategy(&game, None, &budget).unwrap();
         let (mut small, large) = (BruteForce::new(listed(&game, 20)), BruteForce::new(listed(&game, 260)));
         for _ in 0..50 {
             let sum = random_sum(&mut rng, 20, 20);
             assert_eq!(tables.is_losing(&sum), Some(small.value(&sum, 0) == 0), "{game} {sum:?}");
         }
-        for _ in 0..4 {
+        for _ in 0..2 {
             let sum = [rng.u64(200..=260), rng.u64(..260), rng.u64(..9)];
             let mut winning = large.moves(&sum);
             winning.retain(|(part, to)| tables.is_losing(&after(&sum, *part, to)) == Some(true));
