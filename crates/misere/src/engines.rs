@@ -47,6 +47,12 @@ impl<'a> Engines<'a> {
         self.tree.exponents(&self.tree.total(sum), meter)
     }
 
+    /// The exponents of a position's genus, if the quotient so far holds them.
+    pub fn ready_exponents(&self, position: u64) -> Option<Vec<u32>> {
+        let covered = self.genera.pretending.covers(Some(position));
+        covered.then(|| self.genera.exponents(self.genera.element(position))).flatten()
+    }
+
     /// The exponents of a sum's genus, by a quotient that is refined until it holds them.
     pub fn exponents_by_quotient(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Vec<u32>> {
         loop {

@@ -68,7 +68,7 @@ impl Tabulation<'_> {
             meter.charge(100)?;
             self.memory.resize(position * (2 * size_of::<Row>() as u64 + 32))?;
             let kind = self.engines.kind(&[position], meter)?;
-            let exponents = match tame_exponents(kind) {
+            let exponents = match tame_exponents(kind).or_else(|| self.engines.ready_exponents(position)) {
                 Some(exponents) => exponents,
                 None => exponents_of(&mut self.engines, &[position], meter)?,
             };
