@@ -11,7 +11,7 @@ use grundy_base::{Budget, Result, msg};
 
 use crate::Game;
 use crate::game::components_of;
-use crate::known::{Known, Question};
+use crate::known::{Known, MAX_VALUE, Question};
 use crate::table::Table;
 use crate::worker::Worker;
 
@@ -36,7 +36,15 @@ impl<G: Game> Engine<G> {
         Self { game, budget: budget.clone(), table: Table::new(budget), busy, prunes: true, expansions: 0.into() }
     }
 
-    pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
+    /// What the table or a theorem says of a canonical component.
+#[inline]
+pub fn look_up(&self, position: &G::Position, hash: u64) -> Known {
+let known = self.table.get(position, hash);
+let by_theorem = (known == Known::default()).then(|| self.game.known_value(position)).flatten();
+by_theorem.filter(|&value| value <= MAX_VALUE).map_or(known, Known::exactly)
+}
+
+pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
         self.xor(components_of(&self.game, sum))
     }
 

@@ -10,7 +10,7 @@ use grundy_base::{Error, ErrorKind, Reservation, Result, msg};
 
 use crate::engine::Engine;
 use crate::game::decompose;
-use crate::known::{Known, MAX_VALUE, PRUNED_VALUES, Question};
+use crate::known::{Known, PRUNED_VALUES, Question};
 use crate::stack::{Branch, Part, Stack};
 use crate::table::hash_of;
 use crate::{Game, Options};
@@ -40,7 +40,7 @@ impl<'a, G: Game> Worker<'a, G> {
     /// A worker that is about to ask `question` of a canonical component.
     pub fn new(engine: &'a Engine<G>, position: G::Position, question: Question) -> Result<Self> {
         let hash = hash_of(&position);
-        let known = engine.table.get(&position, hash);
+        let known = engine.look_up(&position, hash);
         let mut worker = Self {
             engine,
             stack: Stack::new(Part { position, hash, known }),
@@ -87,17 +87,7 @@ impl<'a, G: Game> Worker<'a, G> {
     /// Starts on a part: lists its options, and looks them up.
     fn enter(&mut self, part: u32, question: Question) -> Result<()> {
         let game = &self.engine.game;
-        let Part { position, known, hash } = &mut self.stack.parts[part as usize];
-        if let Some(value) = game.known_value(position) {
-            if value > MAX_VALUE {
-                return Err(Error::unreached(msg!("the value {value} is too large for the search", value)));
-            }
-            *known = Known::exactly(value);
-            self.engine.table.put(game, position, *hash, *known, 0);
-            self.effort += 1;
-            return Ok(());
-        }
-        game.options(position, &mut self.options)?;
+        game.options(&self.stack.parts[part as usize].position, &mut self.options)?;
         if self.in_company && self.stack.frames.len() < SHARED_DEPTH {
             self.engine.busy.mark(self.stack.parts[part as usize].hash);
         }
@@ -111,7 +101,7 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// Turns the listed options into branches, easiest first. It stops if one of them answers the question.
     fn add_branches(&mut self, part: u32, question: Question) {
-        let (Engine { game, table, .. }, stack) = (self.engine, &mut self.stack);
+        let (engine, game, stack) = (self.engine, &self.engine.game, &mut self.stack);
         let first_branch = stack.branches.len();
         let mut known = stack.parts[part as usize].known;
         let mut positions = self.options.parts.drain(..);
@@ -120,7 +110,7 @@ impl<'a, G: Game> Worker<'a, G> {
             for position in positions.by_ref().take(length) {
                 decompose(game, position, &mut self.scratch, |position| {
                     let hash = hash_of(&position);
-                    let known = table.get(&position, hash);
+                    let known = engine.look_up(&position, hash);
                     if let Some(value) = known.value() {
                         solved ^= value;
                     } else {
