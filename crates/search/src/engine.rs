@@ -37,14 +37,14 @@ impl<G: Game> Engine<G> {
     }
 
     /// What the table or a theorem says of a canonical component.
-#[inline]
-pub fn look_up(&self, position: &G::Position, hash: u64) -> Known {
-let known = self.table.get(position, hash);
-let by_theorem = (known == Known::default()).then(|| self.game.known_value(position)).flatten();
-by_theorem.filter(|&value| value <= MAX_VALUE).map_or(known, Known::exactly)
-}
+    #[inline]
+    pub fn look_up(&self, position: &G::Position, hash: u64) -> Known {
+        let known = self.table.get(position, hash);
+        let by_theorem = (known == Known::default()).then(|| self.game.known_value(position)).flatten();
+        by_theorem.filter(|&value| value <= MAX_VALUE).map_or(known, Known::exactly)
+    }
 
-pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
+    pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
         self.xor(components_of(&self.game, sum))
     }
 

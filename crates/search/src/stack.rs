@@ -38,6 +38,8 @@ pub(crate) struct Frame {
     pub question: Question,
     /// The value that is looked for among the options.
     pub sought: u8,
+    /// Whether no option has the value that the question is about.
+    pub absent: bool,
     /// Whether this pass left branches to other threads, and whether it is now going back for them.
     pub deferred: bool,
     pub insisting: bool,
@@ -88,6 +90,7 @@ impl<P: Eq> Stack<P> {
             sought: 0,
             deferred: false,
             insisting: false,
+            absent: false,
         });
         Ok(())
     }

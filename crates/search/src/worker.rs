@@ -1,7 +1,8 @@
 //! One thread's depth-first search.
 //!
 //! A position's value is the least k that no option has. So a frame looks among its options for 0, then 1, and so on,
-//! asking each only whether it has that value, and stops as soon as its own question is answered.
+//! asking each only whether it has that value. A frame that is asked about one value looks for that one first, since an
+//! option that has it settles the matter.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -131,8 +132,16 @@ impl<'a, G: Game> Worker<'a, G> {
         stack.parts[part as usize].known = known;
         for branch in &mut stack.branches[first_branch..] {
             let parts = &mut stack.parts[branch.parts.start as usize..branch.parts.end as usize];
-            parts.sort_by_key(|part| game.difficulty(&part.position));
-            branch.rank = parts.iter().fold(0.0, |sum, part| sum + game.difficulty(&part.position) as f32).to_bits();
+            let (mut total, mut hardest) = (0.0, (0, 0));
+            for (index, part) in parts.iter().enumerate() {
+                let difficulty = game.difficulty(&part.position);
+                total += difficulty as f32;
+                hardest = hardest.max((difficulty, index));
+            }
+            if parts.len() > 1 {
+                parts.swap(hardest.1, parts.len() - 1);
+            }
+            branch.rank = total.to_bits();
         }
         stack.branches[first_branch..].sort_unstable_by_key(|branch| (branch.rank, branch.parts.start));
     }
@@ -161,7 +170,16 @@ impl<'a, G: Game> Worker<'a, G> {
         let frame = frames.last_mut()?;
         let own = frame.part as usize;
         while !parts[own].known.answers(frame.question) {
-            let sought = if self.engine.prunes { parts[own].known.floor() } else { PRUNED_VALUES };
+            let floor = parts[own].known.floor();
+            let sought = match frame.question {
+                Question::Is(value) if !frame.absent => value.into(),
+                Question::Is(value) if floor == value.into() => {
+                    parts[own].known = Known::exactly(floor);
+                    break;
+                }
+                _ if self.engine.prunes => floor,
+                _ => PRUNED_VALUES,
+            };
             if sought != u32::from(frame.sought) {
                 (frame.sought, frame.cursor) = (sought as u8, frame.first_branch);
                 (frame.deferred, frame.insisting) = (false, false);
@@ -169,6 +187,8 @@ impl<'a, G: Game> Worker<'a, G> {
             let Some(branch) = branches.get_mut(frame.cursor as usize) else {
                 if frame.deferred && !frame.insisting {
                     (frame.cursor, frame.insisting) = (frame.first_branch, true);
+                } else if sought < PRUNED_VALUES && sought != floor {
+                    frame.absent = true;
                 } else if sought < PRUNED_VALUES {
                     parts[own].known = Known::exactly(sought);
                 } else {
