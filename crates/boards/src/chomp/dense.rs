@@ -60,18 +60,26 @@ impl Dense {
         let mut bar = vec![0; shape.len()];
         bar[0] = 1;
         let mut after = vec![0; shape[0] as usize];
+        let mut reached = vec![0; cells + 8];
         let mut seen: Box<[u8; 1 << 16]> = vec![0; 1 << 16].try_into().expect("the length is right");
         let pause = ((1 << 21) / cells).next_power_of_two();
         for rank in 2..values.len() {
             advance(&mut bar, shape);
             // Going up the rows, `after[column]` is the rank once that column and those right of it are cut this high.
             after[..bar[0]].fill(rank);
+            let mut count = 0;
             for (ranks, &length) in ranks.iter().zip(&bar).rev() {
                 let whole = ranks[length];
-                for (after, &shorter) in after[..length].iter_mut().zip(ranks) {
+                for ((after, &shorter), value) in after[..length].iter_mut().zip(ranks).zip(&mut reached[count..]) {
                     *after -= whole - shorter;
-                    seen[usize::from(values[*after])] = 1;
+                    *value = values[*after];
                 }
+                count += length;
+            }
+            // Marking apart from the look-ups lets their cache misses overlap.
+            reached[count..count + 8].fill(cells as u16);
+            for &eight in reached[..count + 7].as_chunks::<8>().0 {
+                eight.into_iter().for_each(|value| seen[usize::from(value)] = 1);
             }
             values[rank] = first_zero(&seen[..]) as u16;
             seen[..=cells].fill(0);

@@ -156,10 +156,19 @@ impl Game for Frame {
         if region.height == region.width { least.min(self.least_reflection(region)) } else { least }
     }
 
+    /// Mostly the number of moves. The weights were fitted to shorten the search of boards from 5 x 6 to 4 x 9.
     #[inline]
     fn difficulty(&self, &cells: &u64) -> u64 {
-        let [right, _, below, _] = self.beside(cells);
-        exponential((cells & right).count_ones() + (cells & below).count_ones(), 4)
+        let [right, left, below, above] = self.beside(cells).map(|side| side & cells);
+        let (across, down) = (right & left, below & above);
+        let squares = right & right >> self.width;
+        let corridors = across & !(below | above) | down & !(right | left);
+        let ends = cells & !(across | down | (right | left) & (below | above));
+        let gains = 16 * (right.count_ones() + below.count_ones())
+            + 4 * (across & down).count_ones()
+            + 6 * corridors.count_ones()
+            + 5 * ends.count_ones();
+        exponential(gains.saturating_sub(12 * cells.count_ones() + 11 * squares.count_ones()), 64)
     }
 
     /// The second player mirrors through the centre, unless a cell or a domino lies on it.

@@ -2,6 +2,7 @@
 
 mod plain;
 mod published;
+mod twins;
 mod words;
 
 use grundy_base::Budget;
