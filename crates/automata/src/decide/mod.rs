@@ -1,0 +1,180 @@
+//! The decision procedure: a formula is relaxed until automata can read it, and then compiled.
+
+mod compile;
+mod define;
+mod divisors;
+mod facts;
+mod lists;
+mod relax;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use grundy_base::{Budget, Error, Reservation, Result, msg};
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::dfa::{Dfa, Track, Workshop};
+use crate::logic::{Atom, Op, Relation};
+use crate::{Fold, Formula, Function, Graph, Machine, Numeration, Variable};
+
+/// The first variable that the solver keeps for itself.
+const OWN: Variable = Fold::INDEX + 1;
+
+/// A family of facts that costs time, and so is used only on request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lemma {
+    /// Quotients by a variable are kept, and count the multiples of the divisor.
+    Quotients,
+    /// What is known of a number that divides another.
+    Divisors,
+    /// What is known of a number's least prime factor.
+    Factors,
+    /// The folds of a list are ones that some items give.
+    Folds,
+}
+
+/// Chooses what is decided exactly and which facts are used. No choice can make the solver miss a solution.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Theory {
+    /// How automata read numbers.
+    pub numeration: Numeration,
+    /// Facts about remainders are stated for this modulus.
+    pub modulus: u32,
+    /// The primes, squares and such are known exactly up to this number, and up to the modulus.
+    pub listed: u32,
+    /// The optional families of facts.
+    pub lemmas: Vec<Lemma>,
+}
+
+impl Default for Theory {
+    fn default() -> Self {
+        Self { numeration: Numeration::BINARY, modulus: 1, listed: 0, lemmas: Vec::new() }
+    }
+}
+
+impl Theory {
+    fn uses(&self, lemma: Lemma) -> bool {
+        self.lemmas.contains(&lemma)
+    }
+}
+
+/// Answers questions in one [`Theory`], and remembers the automata that it has built.
+pub struct Solver {
+    theory: Theory,
+    workshop: Workshop,
+    /// The atom on each track.
+    atoms: Vec<Atom>,
+    tracks: FxHashMap<Atom, Track>,
+    compiled: FxHashMap<Formula, Rc<Dfa>>,
+    graphs: FxHashMap<Atom, Rc<Dfa>>,
+    relations: FxHashMap<Function, Relation>,
+    memory: Vec<Reservation>,
+}
+
+/// A set that holds every solution of a formula.
+pub struct Solutions {
+    dfa: Rc<Dfa>,
+    variables: BTreeMap<Track, Variable>,
+    numeration: Numeration,
+}
+
+/// Values of variables.
+#[derive(Clone, Debug, Default)]
+pub struct Example(BTreeMap<Variable, BigInt>);
+
+impl Example {
+    /// The value of a variable. One that does not matter is 0.
+    pub fn get(&self, variable: Variable) -> BigInt {
+        self.0.get(&variable).cloned().unwrap_or_default()
+    }
+}
+
+impl Solutions {
+    /// One of the members with the fewest digits.
+    pub fn example(&self) -> Option<Example> {
+        let values = self.dfa.example(self.numeration)?;
+        Some(Example(values.into_iter().map(|(track, value)| (self.variables[&track], value)).collect()))
+    }
+
+    /// Whether these natural values are a member.
+    pub fn contains(&self, value: impl Fn(Variable) -> BigInt) -> bool {
+        self.dfa.accepts(self.numeration, |track| value(self.variables[&track]))
+    }
+}
+
+impl Solver {
+    /// A solver that gives up on any automaton of more than `max_states` states.
+    pub fn new(theory: Theory, budget: &Budget, max_states: usize) -> Self {
+        Self {
+            workshop: Workshop::new(theory.numeration, budget, max_states),
+            theory,
+            atoms: Vec::new(),
+            tracks: FxHashMap::default(),
+            compiled: FxHashMap::default(),
+            graphs: FxHashMap::default(),
+            relations: FxHashMap::default(),
+            memory: Vec::new(),
+        }
+    }
+
+    fn check_theory(&self) -> Result<()> {
+        let Theory { numeration, modulus, listed, .. } = self.theory;
+        if numeration.is_supported() && (1..=1 << 12).contains(&modulus) && listed <= 1 << 14 {
+            return Ok(());
+        }
+        Err(Error::unreached(msg!("the numeration, the modulus or the length of the lists is out of range")))
+    }
+
+    /// Whether the formula has no opaque part, so that all the solutions found are real.
+    pub fn is_exact(&self, formula: &Formula) -> bool {
+        self.opaque_atoms(formula).is_empty()
+    }
+
+    /// Whether the formula certainly has no solution.
+    pub fn is_impossible(&mut self, formula: &Formula) -> Result<bool> {
+        self.check_theory()?;
+        // The fixed points for lists cost the most, and many questions do without them.
+        let relaxed = self.relax(formula, false)?;
+        let impossible = self.is_empty(&relaxed)?;
+        if impossible || !self.theory.uses(Lemma::Folds) {
+            return Ok(impossible);
+        }
+        let relaxed = self.relax(formula, true)?;
+        self.is_empty(&relaxed)
+    }
+
+    /// The values of the free variables that may make the formula true.
+    pub fn solve(&mut self, formula: &Formula) -> Result<Solutions> {
+        self.check_theory()?;
+        let relaxed = self.relax(formula, self.theory.uses(Lemma::Folds))?;
+        let dfa = self.compile(&relaxed)?;
+        let (mut variables, mut opaque) = (BTreeMap::new(), Vec::new());
+        for &track in &dfa.tracks {
+            match *self.atoms[track as usize] {
+                Op::Variable(variable) => drop(variables.insert(track, variable)),
+                _ => opaque.push(track),
+            }
+        }
+        Ok(Solutions { dfa: self.eliminate(vec![dfa], opaque, true)?, variables, numeration: self.theory.numeration })
+    }
+
+    /// The same formula as one automaton, which later questions need not build again. It must be exact.
+    pub fn exactly(&mut self, formula: &Formula) -> Result<Formula> {
+        self.check_theory()?;
+        if !self.is_exact(formula) {
+            return Err(Error::unreached(msg!("the formula is beyond automata")));
+        }
+        let (relation, arguments) = self.relation(formula, &[])?;
+        Ok(define::holds(&relation, arguments))
+    }
+
+    /// Checks that `machine` computes a function of `arity` numbers.
+    pub fn graph(&self, machine: &Machine, arity: u32) -> Result<Graph> {
+        self.check_theory()?;
+        machine.graph(arity, &self.workshop)
+    }
+}

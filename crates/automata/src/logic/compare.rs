@@ -1,0 +1,176 @@
+//! Comparisons, and the exact rewritings that bring logarithms and squares within reach of automata.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::{Formula, Function, Kind, Reduce, Term, Test};
+
+impl Term {
+    /// `self <= other`
+    pub fn at_most(&self, other: impl Into<Term>) -> Formula {
+        Test::AtMostZero.of(&(self - other))
+    }
+
+    /// `self >= other`
+    pub fn at_least(&self, other: impl Into<Term>) -> Formula {
+        other.into().at_most(self)
+    }
+
+    /// `self < other`
+    pub fn below(&self, other: impl Into<Term>) -> Formula {
+        !self.at_least(other)
+    }
+
+    /// `self > other`
+    pub fn above(&self, other: impl Into<Term>) -> Formula {
+        !self.at_most(other)
+    }
+
+    /// `self == other`
+    pub fn equals(&self, other: impl Into<Term>) -> Formula {
+        Test::Zero.of(&(self - other))
+    }
+
+    /// Whether a positive `modulus` divides the term.
+    pub fn is_multiple_of(&self, modulus: impl Into<BigInt>) -> Formula {
+        Test::MultipleOf(modulus.into()).of(self)
+    }
+
+    /// The term as `d * root * root`, if it has that shape.
+    pub(crate) fn as_square(&self) -> Option<(BigInt, Term)> {
+        let (weight, root, rest) = self.complete_square()?;
+        let content = root.parts().iter().fold(root.offset().clone(), |gcd, (_, weight)| gcd.gcd(weight));
+        let (factor, left) = (&content * &content).div_rem(&(weight * 4));
+        (rest == 0.into() && left.is_zero()).then(|| (factor, root.divided(&content, root.offset() / &content)))
+    }
+
+    /// Gives `a`, `root` and `rest` with `4 * a * self == root * root - rest`, for a term with a square in it.
+    fn complete_square(&self) -> Option<(BigInt, Term, Term)> {
+        let (x, weight) = self.parts().iter().find_map(|(atom, weight)| match &atom.factors()[..] {
+            [x, y] if x == y => Some((x.clone(), weight.clone())),
+            _ => None,
+        })?;
+        if self.parts().len() > 16 || self.parts().iter().any(|(atom, _)| atom.factors().len() > 2) {
+            return None;
+        }
+        let derivative = (self - self.offset()).map(|atom| match &atom.factors()[..] {
+            [a, b] => b * i32::from(*a == x) + a * i32::from(*b == x),
+            _ => i32::from(atom.term() == x).into(),
+        });
+        let rest = &derivative * &derivative - self * (&weight * 4);
+        Some((weight, derivative, rest))
+    }
+
+    /// The weights divided by their common factor `divisor`, with a new offset.
+    fn divided(&self, divisor: &BigInt, offset: BigInt) -> Term {
+        Term::linear(self.parts().iter().map(|(atom, weight)| (atom.clone(), weight / divisor)), offset)
+    }
+}
+
+impl Test {
+    pub fn of(&self, term: &Term) -> Formula {
+        if let Some(test) = term.first_test() {
+            if term.cases() > 256 && term.parts().iter().filter(|(atom, _)| atom.is_choice()).count() > 1 {
+                return self.of(&term.without_choices());
+            }
+            return test.select(self.of(&term.given(test, true)), self.of(&term.given(test, false)));
+        }
+        let content = term.parts().iter().fold(BigInt::zero(), |gcd, (_, weight)| gcd.gcd(weight));
+        let offset = term.offset();
+        match self {
+            Self::MultipleOf(modulus) => multiple(&term.modulo(modulus), modulus),
+            Self::AtMostZero if content.is_zero() => (!offset.is_positive()).into(),
+            Self::Zero if content.is_zero() => offset.is_zero().into(),
+            Self::Zero if !offset.is_multiple_of(&content) => false.into(),
+            Self::Zero => zero(
+                &term.divided(&(&content * term.parts()[0].1.signum()), offset / content * term.parts()[0].1.signum()),
+            ),
+            Self::AtMostZero => at_most_zero(&term.divided(&content, offset.div_ceil(&content))),
+        }
+    }
+}
+
+fn multiple(term: &Term, modulus: &BigInt) -> Formula {
+    match term.as_constant() {
+        Some(constant) => constant.is_multiple_of(modulus).into(),
+        None if term.first_test().is_some() => term.is_multiple_of(modulus.clone()),
+        None => Formula::new(Kind::Test(Test::MultipleOf(modulus.clone()), term.clone())),
+    }
+}
+
+/// `term == 0`, for coprime weights of which the first is positive.
+fn zero(term: &Term) -> Formula {
+    if (term - 1).is_natural() {
+        return false.into();
+    }
+    if let [(atom, _)] = term.parts()
+        && let Some((Function::Remainder, [dividend, modulus])) = atom.applied()
+        && let Some(modulus) = modulus.as_constant().filter(|modulus| modulus.is_positive() && modulus.bits() < 12)
+    {
+        return (dividend + term.offset()).is_multiple_of(modulus.clone()) & (-term.offset() < *modulus);
+    }
+    match rewritten(term).zip(rewritten(&-term)) {
+        Some((at_most, at_least)) => at_most & at_least,
+        None => Formula::new(Kind::Test(Test::Zero, term.clone())),
+    }
+}
+
+/// `term <= 0`, for coprime weights.
+fn at_most_zero(term: &Term) -> Formula {
+    if (-term).is_natural() || (term - 1).is_natural() {
+        return (-term).is_natural().into();
+    }
+    // Of a test and its negation, only the one with a positive first weight is kept.
+    rewritten(term).unwrap_or_else(|| match term.parts()[0].1.is_positive() {
+        true => Formula::new(Kind::Test(Test::AtMostZero, term.clone())),
+        false => !Formula::new(Kind::Test(Test::AtMostZero, -term + 1)),
+    })
+}
+
+fn rewritten(term: &Term) -> Option<Formula> {
+    logarithms(term).or_else(|| digit_count(term)).or_else(|| quadratic(term))
+}
+
+/// `term <= 0` for `log x - log y + c`, where either logarithm may be missing, by comparing powers.
+fn logarithms(term: &Term) -> Option<Formula> {
+    let (mut sides, mut common) = ([None, None], None);
+    for (atom, weight) in term.parts() {
+        let (Function::Log(base), [argument]) = atom.applied()? else { return None };
+        let side = &mut sides[usize::from(weight.is_negative())];
+        if !weight.abs().is_one() || *common.get_or_insert(*base) != *base || side.is_some() {
+            return None;
+        }
+        *side = Some(argument.highest_power(*base));
+    }
+    let limit = if term.parts().len() == 1 { 4096 } else { 8 };
+    let scale = BigInt::from(common?).pow(term.offset().abs().to_u32().filter(|&exponent| exponent <= limit)?);
+    let [left, right] = sides.map(|side| side.unwrap_or(1.into()));
+    Some(if term.offset().is_positive() { (left * scale).at_most(right) } else { left.at_most(right * scale) })
+}
+
+/// `term <= 0` for a count of digits and a constant, by counting no further than the constant.
+fn digit_count(term: &Term) -> Option<Formula> {
+    let [(atom, weight)] = term.parts() else { return None };
+    let (Function::Digits(numeration, weights, None), arguments) = atom.applied()? else { return None };
+    let cap = Reduce::AtMost(term.offset().abs().to_u32().filter(|&cap| cap < 256)? + 1);
+    let capped = Term::raw(Function::Digits(*numeration, weights.clone(), Some(cap)), arguments.to_vec());
+    Some((capped * weight + term.offset()).at_most(0))
+}
+
+/// `term <= 0` for a quadratic that completing the square turns into `root * root <= d * x * x` or a constant.
+fn quadratic(term: &Term) -> Option<Formula> {
+    // Strict comparisons come with an offset of 1, as `term - 1 < 0`.
+    at_most_square(term).or_else(|| Some(!at_most_square(&(-term + 1))?))
+}
+
+fn at_most_square(term: &Term) -> Option<Formula> {
+    let (weight, root, rest) = term.complete_square()?;
+    let (factor, x) = rest.as_constant().map(|constant| (constant.clone(), 1.into())).or_else(|| rest.as_square())?;
+    let (bound, exact) = match factor.is_negative() {
+        true => (Term::choice(&x.equals(0), 0, -1), x.equals(0)),
+        false => (x.abs().times_root(&factor), x.equals(0) | (factor.sqrt().pow(2) == factor)),
+    };
+    let size = root.abs();
+    Some(if weight.is_positive() { size.at_most(bound) } else { size.above(&bound) | (exact & size.equals(bound)) })
+}

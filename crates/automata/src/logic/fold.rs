@@ -1,0 +1,143 @@
+//! Lists of any length, which are seen only through their items and their folds.
+
+use super::{Bitwise, Formula, Function, Term, Variable};
+
+/// A finite list of naturals. Like a free variable, it stands for any such list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct List {
+    /// Tells lists apart.
+    pub name: u32,
+    /// Whether no item is 0.
+    pub positive: bool,
+}
+
+impl List {
+    /// The item with an index.
+    pub fn item(self, index: &Term) -> Term {
+        Term::raw(Function::Item(self), vec![index.clone()])
+    }
+
+    /// The number of items.
+    pub fn length(self) -> Term {
+        self.counting().total()
+    }
+
+    pub(crate) fn counting(self) -> Fold {
+        Fold { list: self, combine: Combine::Sum, share: 1.into() }
+    }
+
+    /// Whether the list has an item with this index.
+    pub fn has(self, index: &Term) -> Formula {
+        index.at_least(0) & index.below(self.length())
+    }
+}
+
+/// An associative and commutative operation on naturals, for which 0 is neutral.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Combine {
+    /// Addition.
+    Sum,
+    /// Exclusive or.
+    Xor,
+    /// The larger.
+    Max,
+    /// The smaller, unless that is 0.
+    MinPositive,
+}
+
+impl Combine {
+    /// The operation on two naturals.
+    pub fn of(self, a: &Term, b: &Term) -> Term {
+        match self {
+            Self::Sum => a + b,
+            Self::Xor => a.natural_bits(Bitwise::Xor, b),
+            Self::Max => a.greatest(b),
+            Self::MinPositive => Term::choice(&(a.equals(0) | (b.above(0) & b.below(a))), b, a),
+        }
+    }
+}
+
+/// The shares of all the items of a list, combined.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fold {
+    pub(crate) list: List,
+    pub(crate) combine: Combine,
+    pub(crate) share: Term,
+}
+
+impl Fold {
+    /// Stands for an item's index in a share.
+    pub(crate) const INDEX: Variable = 1 << 31;
+
+    /// The fold in which the item at `index` gives `share`, or 0 if that is negative.
+    pub fn new(list: List, combine: Combine, index: Variable, share: &Term) -> Self {
+        Self { list, combine, share: share.substitute(&[(index, Term::variable(Self::INDEX))]).clip() }
+    }
+
+    /// Whether `condition` holds at some `index` of the list, other than those `omitted`.
+    pub fn any(list: List, index: Variable, condition: &Formula, omitted: &[Term]) -> Formula {
+        // A comparison with something that the list does not fix needs only the greatest or the least item.
+        let extreme = || {
+            let excess = condition.as_at_most_zero()?;
+            let fixed =
+                excess.map(|atom| if atom.extent().variables.contains(&index) { 0.into() } else { atom.term() });
+            let varying = &excess - &fixed;
+            let fold = |combine, share: &Term| Self::new(list, combine, index, &(share + 1)).without(omitted);
+            match fixed.as_constant() {
+                Some(_) => None,
+                None if varying.is_natural() => {
+                    fold(Combine::MinPositive, &varying).map(|least| least.above(0) & (least + fixed).at_most(1))
+                }
+                None if (-&varying).is_natural() => {
+                    fold(Combine::Max, &-varying).map(|most| most.above(0) & most.above(fixed))
+                }
+                None => None,
+            }
+        };
+        let count = || Self::new(list, Combine::Sum, index, &condition.indicator()).undone(omitted).above(0);
+        extreme().unwrap_or_else(count)
+    }
+
+    /// What the item at a natural `index` gives.
+    pub(crate) fn share(&self, index: &Term) -> Term {
+        self.share.substitute(&[(Self::INDEX, index.clone())])
+    }
+
+    fn context(&self) -> Vec<Term> {
+        self.share.variables().iter().filter(|&&own| own != Self::INDEX).map(|&own| Term::variable(own)).collect()
+    }
+
+    pub(crate) fn total(&self) -> Term {
+        if self.share == 0.into() { 0.into() } else { Term::raw(Function::Total(self.clone()), self.context()) }
+    }
+
+    /// The fold of the items whose indices are not among `omitted`, if that can be stated.
+    pub fn without(&self, omitted: &[Term]) -> Option<Term> {
+        match (self.combine, omitted) {
+            (Combine::Sum | Combine::Xor, _) | (_, []) => Some(self.undone(omitted)),
+            (_, [index]) => Some(Term::choice(&self.list.has(index), self.others(index), self.total())),
+            _ => None,
+        }
+    }
+
+    /// The fold of all the items but one that the list has.
+    pub(crate) fn others(&self, index: &Term) -> Term {
+        match self.combine {
+            Combine::Sum => self.total() - self.share(index),
+            Combine::Xor => Combine::Xor.of(&self.total(), &self.share(index)),
+            _ => Term::raw(Function::Others(self.clone()), [vec![index.clone()], self.context()].concat()),
+        }
+    }
+
+    /// A sum or an xor, with some shares taken back.
+    fn undone(&self, omitted: &[Term]) -> Term {
+        let share = |(at, index): (usize, &Term)| {
+            let first = Formula::all(omitted[..at].iter().map(|earlier| !earlier.equals(index)));
+            Term::choice(&(self.list.has(index) & first), self.share(index), 0)
+        };
+        let undo = |rest: Term, share: Term| {
+            if self.combine == Combine::Sum { rest - share } else { self.combine.of(&rest, &share) }
+        };
+        omitted.iter().enumerate().map(share).fold(self.total(), undo)
+    }
+}
