@@ -1,0 +1,193 @@
+//! The check of a whole certificate.
+
+use std::collections::BTreeMap;
+
+use grundy_automata::Solver;
+use grundy_base::{Budget, Error, ErrorKind, Message, Result, msg};
+use grundy_lang::{Rules, Type};
+use serde::Serialize;
+
+use crate::game::{Game, Property};
+use crate::obligations::{Obligation, Topic};
+use crate::symbolic::Offer;
+use crate::{About, Certificate, Claim, Invariant, Proof, period};
+
+/// The most states that the checker lets an automaton have.
+pub const MOST_STATES: usize = 1 << 21;
+
+/// Terms and rules are of bounded depth, and this holds the deepest.
+const STACK: usize = 256 << 20;
+
+/// Whether a certificate proves its claim.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether it does.
+    pub valid: bool,
+    /// Why not.
+    pub reason: Option<Message>,
+    /// The text of the rules.
+    pub rules: String,
+    /// The params that have one value.
+    pub params: BTreeMap<String, String>,
+    /// The params that may have any value.
+    pub any: Vec<String>,
+    /// Whether the certificate asks for misère play.
+    pub misere: bool,
+    /// The claim, in words.
+    pub claim: Message,
+    /// The claim's formula for the losing positions, if it is one.
+    pub p: Option<String>,
+    /// The claim's formula for the values, if it is one.
+    pub sg: Option<String>,
+}
+
+/// Checks the text of a certificate. It is an error if that is no certificate, or if time or memory runs out.
+pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
+    let certificate = Certificate::parse(text)?;
+    let reason = match on_large_stack(|| check(&certificate, budget, MOST_STATES)) {
+        Ok(open) => open.map(|topic| msg!("it does not show that {obligation}", obligation = topic.describe())),
+        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted) => {
+            return Err(error);
+        }
+        Err(error) => Some(error.message().clone()),
+    };
+    let Certificate { rules, mut params, any, misere, claim, proof, .. } = certificate;
+    params.retain(|name, _| !any.contains(name));
+    let formula = |about| claim.formula().filter(|own| own.0 == about).map(|own| own.1.to_string());
+    let (p, sg, claim) = (formula(About::P), formula(About::Sg), describe(&claim, &proof));
+    Ok(Verdict { valid: reason.is_none(), reason, rules, params, any, misere, claim, p, sg })
+}
+
+fn describe(claim: &Claim, proof: &Proof) -> Message {
+    match (claim, &proof.invariant) {
+        (Claim::P(formula), _) => msg!("the player to move loses exactly when {formula}", formula),
+        (Claim::Sg(formula), _) => msg!("the value is {formula}", formula),
+        (_, Some(Invariant::Period(found))) => {
+            let step = if found.saltus > 0 { format!(" + {}", found.saltus) } else { String::new() };
+            msg!(
+                "G(n + {period}) = G(n){step} for all n >= {preperiod}",
+                period = found.period,
+                step,
+                preperiod = found.preperiod
+            )
+        }
+        (_, Some(Invariant::Automaton { about: About::P, .. })) => {
+            msg!("the certificate's automaton gives the losing positions")
+        }
+        _ => msg!("the certificate's automaton gives the values"),
+    }
+}
+
+/// Runs `work` on a stack that is deep enough for it.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(cause) => {
+            Err(Error::new(ErrorKind::Memory, msg!("there is no room for the prover's stack: {cause}", cause)))
+        }
+    })
+}
+
+/// A game's formulas, with the solver that a proof chooses.
+pub struct Session {
+    /// The formulas.
+    pub game: Game,
+    /// What decides them.
+    pub solver: Solver,
+}
+
+impl Session {
+    /// Translates the position; the moves are left to [`Game::read_moves`].
+    pub fn new(
+        rules: &Rules,
+        any: &[String],
+        proof: &Proof,
+        lenient: bool,
+        budget: &Budget,
+        max_states: usize,
+    ) -> Result<Self> {
+        let solver = Solver::new(proof.theory.clone(), budget, max_states);
+        let offer = |def: &crate::DefTable| {
+            let (name, lowers, graph) = (def.name.clone(), def.lowers.clone(), solver.graph(&def.machine, def.arity)?);
+            Ok(Offer { name, in_rules: def.in_rules, arity: def.arity as usize, lowers, graph })
+        };
+        let offers = proof.defs.iter().map(offer).collect::<Result<_>>()?;
+        Ok(Self { game: Game::new(rules, any, proof.within.as_deref(), offers, lenient, budget)?, solver })
+    }
+
+    /// Reads formulas over the fields as a rank.
+    pub fn rank(&self, texts: &[String]) -> Result<Vec<Property>> {
+        texts
+            .iter()
+            .map(|text| self.game.property(text, &self.game.evaluator.rules.program().fields, Type::Int))
+            .collect()
+    }
+
+    /// The first obligation that stays open. Whatever the formulas built so far take for granted is checked first.
+    pub fn first_open(&mut self, obligations: &[Obligation]) -> Result<Option<Topic>> {
+        let recurrences = self.game.recurrences()?;
+        while let Some(fault) = self.game.evaluator.faults.last() {
+            let solver = &mut self.solver;
+            if !solver.is_impossible(&fault.condition)? && !solver.is_impossible(&(&fault.path & &fault.condition))? {
+                return Ok(Some(Topic::Defined));
+            }
+            self.game.evaluator.faults.pop();
+        }
+        for obligation in recurrences.iter().chain(obligations) {
+            let during = |error: Error| {
+                error.note(msg!("it was still to be shown that {obligation}", obligation = obligation.topic.describe()))
+            };
+            if !self.solver.is_impossible(&obligation.formula).map_err(during)? {
+                return Ok(Some(obligation.topic));
+            }
+        }
+        Ok(None)
+    }
+
+    /// An invariant as a property of the fields. For a period that is `None` unless a theorem proves it.
+    pub fn invariant(&mut self, invariant: &Invariant, budget: &Budget) -> Result<Option<Property>> {
+        let evaluator = &self.game.evaluator;
+        let fields = &evaluator.rules.program().fields;
+        Ok(match invariant {
+            Invariant::Formula { about, text } => Some(self.game.property(text, fields, about.ty())?),
+            Invariant::Automaton { about, machine } => {
+                let arity = u32::try_from(fields.len() + evaluator.open_params.len()).unwrap_or(u32::MAX);
+                Some(Property::Automaton(*about, self.solver.graph(machine, arity)?))
+            }
+            Invariant::Period(found) => period::property(found, budget)?,
+        })
+    }
+}
+
+/// Rebuilds and decides every obligation. Gives the first that stays open, so `None` means that the claim is proved.
+pub fn check(certificate: &Certificate, budget: &Budget, max_states: usize) -> Result<Option<Topic>> {
+    let (rules, proof) = (certificate.game(budget)?, &certificate.proof);
+    let mut session = Session::new(&rules, &certificate.any, proof, false, budget, max_states)?;
+    session.game.read_moves()?;
+    let claim = certificate
+        .claim
+        .formula()
+        .map(|(about, text)| session.game.property(text, rules.axes(), about.ty()))
+        .transpose()?;
+    let incomplete = || Error::unreached(msg!("the claim needs an invariant that the certificate does not give"));
+    let invariant = match (&proof.invariant, &claim) {
+        (None, Some(claim)) if rules.program().start.is_none() => claim.clone(),
+        (None, _) | (Some(Invariant::Formula { .. }), None) => return Err(incomplete()),
+        (Some(invariant), _) => match session.invariant(invariant, budget)? {
+            Some(property) => property,
+            None => return Ok(Some(Topic::Period)),
+        },
+    };
+    let mut obligations = match &proof.invariant {
+        Some(Invariant::Period(found)) => session.game.amounts_to(&found.code)?,
+        _ => {
+            let rank = session.rank(&proof.rank)?;
+            [session.game.termination(&rank)?, session.game.induction(&invariant)?].concat()
+        }
+    };
+    if let Some(claim) = claim.filter(|_| proof.invariant.is_some()) {
+        obligations.push(session.game.follows(&claim, &invariant)?.1);
+    }
+    session.first_open(&obligations)
+}

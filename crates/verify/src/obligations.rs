@@ -1,0 +1,285 @@
+//! What must be shown. Each obligation is a formula that must have no solution; docs/soundness.md says why they suffice.
+
+#![allow(missing_docs, reason = "only the prover sees these")]
+
+use grundy_automata::{Bitwise, Formula, Function, Term, Variable};
+use grundy_base::{Error, Message, Result, msg};
+
+use crate::game::{Branch, Game, Property};
+use crate::symbolic::{Symbol, Unit};
+
+/// What an obligation is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Defined,
+    Recurrence,
+    Termination,
+    Within,
+    Natural,
+    Ending,
+    KeepsLoss,
+    KeepsValue,
+    ReachesLoss,
+    ReachesValues,
+    Follows,
+    Code,
+    Period,
+}
+
+impl Topic {
+    /// What is to be shown, in words.
+    pub fn describe(self) -> Message {
+        match self {
+            Self::Defined => msg!("the rules and the formula have a value at every position"),
+            Self::Recurrence => msg!("a recursive def equals its automaton"),
+            Self::Termination => msg!("play always ends"),
+            Self::Within => msg!("play stays among the positions that the proof covers"),
+            Self::Natural => msg!("no value is negative"),
+            Self::Ending => msg!("the claim is right where play ends"),
+            Self::KeepsLoss => msg!("no move leads from a losing position to another"),
+            Self::KeepsValue => msg!("no move keeps the value"),
+            Self::ReachesLoss => msg!("every other position has a move to a losing one"),
+            Self::ReachesValues => msg!("every smaller value is reached by some move"),
+            Self::Follows => msg!("the claim follows from what was proved of all states"),
+            Self::Code => msg!("the rules amount to the take-and-break code"),
+            Self::Period => msg!("the values repeat for as long as a periodicity theorem asks"),
+        }
+    }
+}
+
+/// A formula that must have no solution.
+#[derive(Clone)]
+pub struct Obligation {
+    pub topic: Topic,
+    pub formula: Formula,
+}
+
+fn never(topic: Topic, formula: Formula) -> Obligation {
+    Obligation { topic, formula }
+}
+
+/// The moves of a branch, and the answers of a property in their parts.
+struct Options {
+    branch: Branch,
+    answers: Vec<Symbol>,
+}
+
+impl Options {
+    /// Equal parts cancel in pairs, so only those with an odd count matter.
+    fn odd(&self, part: usize) -> Formula {
+        !self.branch.parts[part].count.is_multiple_of(2)
+    }
+
+    fn value(&self) -> Result<Term> {
+        let own = |(at, answer): (usize, &Symbol)| Ok(Term::choice(&self.odd(at), answer.int()?, 0));
+        let values = self.answers.iter().enumerate().map(own).collect::<Result<Vec<_>>>()?;
+        Ok(values.into_iter().reduce(|a, b| a.natural_bits(Bitwise::Xor, &b)).unwrap_or(0.into()))
+    }
+}
+
+impl Game {
+    fn options(&mut self, property: &Property) -> Result<Vec<Options>> {
+        let (playing, mut all) = (self.playing(), Vec::new());
+        for branch in self.branches.clone() {
+            let branch = self.named(&branch);
+            let answer = |part: &crate::game::Part| {
+                self.ask(property, &(&playing & &branch.guard & part.count.above(0)), &part.fields)
+            };
+            all.push(Options { answers: branch.parts.iter().map(answer).collect::<Result<_>>()?, branch });
+        }
+        Ok(all)
+    }
+
+    /// Conditions under which a sum is certainly lost, and certainly won, given the outcomes of its parts.
+    fn outcome(&mut self, options: &Options) -> Result<(Formula, Formula)> {
+        let parts = &options.branch.parts;
+        let live = options
+            .answers
+            .iter()
+            .enumerate()
+            .map(|(at, lost)| Ok(options.odd(at) & !lost.truth()?))
+            .collect::<Result<Vec<_>>>()?;
+        let dead_but =
+            |some: &[usize]| Formula::all((0..live.len()).filter(|at| !some.contains(at)).map(|at| !&live[at]));
+        let mut lost = vec![dead_but(&[])];
+        for (a, b) in (0..parts.len().min(8)).flat_map(|b| (0..b).map(move |a| (a, b))) {
+            let whole = |at: usize| Symbol::Tuple(parts[at].fields.clone());
+            if let Ok(twins) = self.evaluator.equal(&whole(a), &whole(b)) {
+                lost.push(twins & options.odd(a) & options.odd(b) & dead_but(&[a, b]));
+            }
+        }
+        Ok((Formula::any(lost), Formula::any((0..live.len()).map(|at| &live[at] & dead_but(&[at])))))
+    }
+
+    /// Some move of some branch meets that branch's goal.
+    pub fn some_move<'a>(&mut self, goals: impl IntoIterator<Item = (&'a Branch, Formula)>) -> Formula {
+        let (shared, mut plain, mut by_item) = (self.evaluator.fresh(), Vec::new(), Vec::new());
+        for (branch, goal) in goals {
+            let (body, mut indices) = (&branch.guard & goal, Vec::<Variable>::new());
+            body.each_application(&mut |function, arguments| {
+                indices.extend(
+                    arguments.iter().filter(|_| matches!(function, Function::Item(_))).filter_map(Term::as_variable),
+                );
+            });
+            // The choice of an item comes first and is shared, so that the solver can reason about all items at once.
+            match branch.variables.iter().find(|variable| indices.contains(variable)) {
+                Some(&index) => {
+                    let others: Vec<_> = branch.variables.iter().copied().filter(|&other| other != index).collect();
+                    by_item.push(Formula::exists(others, body.substitute(&[(index, Term::variable(shared))])));
+                }
+                None => plain.push(Formula::exists(branch.variables.clone(), body)),
+            }
+        }
+        Formula::any(plain) | Formula::exists([shared], Formula::any(by_item))
+    }
+
+    /// The position has a move.
+    pub fn has_move(&mut self) -> Formula {
+        let branches = self.branches.clone();
+        self.some_move(branches.iter().map(|branch| (branch, true.into())))
+    }
+
+    /// Each branch, with the condition that by the property its move leads to `value`, or to a losing position.
+    pub fn moves_to(&mut self, property: &Property, value: &Term) -> Result<Vec<(Branch, Formula)>> {
+        let all = self.options(property)?;
+        let winning = |options: Options| match options.answers.first() {
+            Some(Symbol::Bool(_)) => Ok((options.branch.clone(), self.outcome(&options)?.0)),
+            _ => Ok((options.branch.clone(), options.value()?.equals(value))),
+        };
+        all.into_iter().map(winning).collect()
+    }
+
+    /// By the property, some move leads to `value`, or to a losing position.
+    pub fn reaches(&mut self, property: &Property, value: &Term) -> Result<Formula> {
+        let goals = self.moves_to(property, value)?;
+        Ok(self.some_move(goals.iter().map(|(branch, goal)| (branch, goal.clone()))))
+    }
+
+    /// With termination, these show that the property gives the outcome or the value of every position.
+    pub fn induction(&mut self, property: &Property) -> Result<Vec<Obligation>> {
+        let misere = self.evaluator.rules.is_misere();
+        if misere && self.evaluator.rules.program().splits() {
+            return Err(Error::unreached(msg!(
+                "under misère play the parts of a sum have no values that add, so `split` is beyond the prover"
+            )));
+        }
+        let (position, playing) = (self.position.clone(), self.playing());
+        let has_move = if misere { self.has_move() } else { true.into() };
+        let mut obligations = Vec::new();
+        match self.ask(property, &position, &self.fields.clone())? {
+            Symbol::Bool(loses) => {
+                obligations.push(never(Topic::Ending, position & loses.select(&self.won, &self.lost)));
+                obligations.push(never(Topic::Ending, &playing & &loses & !&has_move));
+                let (all, mut goals) = (self.options(property)?, Vec::new());
+                for options in &all {
+                    let (lost, won) = self.outcome(options)?;
+                    obligations.push(never(Topic::KeepsLoss, &playing & &loses & &options.branch.guard & !won));
+                    goals.push((&options.branch, lost));
+                }
+                obligations.push(never(Topic::ReachesLoss, playing & !loses & has_move & !self.some_move(goals)));
+            }
+            value => {
+                let value = value.int()?;
+                obligations.push(never(Topic::Natural, &position & value.below(0)));
+                obligations.push(never(
+                    Topic::Ending,
+                    position & ((&self.lost & !value.equals(0)) | (&self.won & !value.equals(1))),
+                ));
+                obligations.push(never(Topic::Ending, &playing & !value.equals(1) & !&has_move));
+                for options in self.options(property)? {
+                    obligations.push(never(
+                        Topic::KeepsValue,
+                        &playing & &options.branch.guard & options.value()?.equals(&value),
+                    ));
+                }
+                let smaller = self.any_value(&value);
+                obligations.push(never(
+                    Topic::ReachesValues,
+                    playing & smaller.below(value) & has_move & !self.reaches(property, &smaller)?,
+                ));
+            }
+        }
+        Ok(obligations)
+    }
+
+    /// A term that takes every natural value. It is a logarithm if `like` has one, as only powers are automatic.
+    pub fn any_value(&mut self, like: &Term) -> Term {
+        let (variable, mut base) = (Term::variable(self.evaluator.fresh()), None);
+        like.each_logarithm(&mut |own| base = Some(own));
+        base.map_or(variable.clone(), |base| variable.log(base))
+    }
+
+    /// The first of the ranks that changes falls, from a number that is not negative.
+    pub fn descends(before: &[Term], after: &[Term]) -> Formula {
+        let step = |later, (old, new): (&Term, &Term)| (new.below(old) & old.at_least(0)) | (new.equals(old) & later);
+        before.iter().zip(after).rev().fold(false.into(), step)
+    }
+
+    /// The value of each rank at a position.
+    pub fn ranks(&mut self, rank: &[Property], path: &Formula, fields: &[Symbol]) -> Result<Vec<Term>> {
+        rank.iter().map(|property| self.ask(property, path, fields)?.int()).collect()
+    }
+
+    /// Each part of each move, with the condition under which it occurs.
+    pub fn steps(&self) -> Vec<(Formula, Vec<Symbol>)> {
+        let playing = self.playing();
+        let step = |branch: &Branch, part: &crate::game::Part| {
+            (&playing & &branch.guard & part.count.above(0), part.fields.clone())
+        };
+        self.branches
+            .iter()
+            .flat_map(|branch| branch.parts.iter().map(|part| step(branch, part)).collect::<Vec<_>>())
+            .collect()
+    }
+
+    /// Every part of every move has a lower rank, and is within the proof's scope.
+    pub fn termination(&mut self, rank: &[Property]) -> Result<Vec<Obligation>> {
+        let before = self.ranks(rank, &self.position.clone(), &self.fields.clone())?;
+        let (mut obligations, mut steps) = (Vec::new(), self.steps());
+        for (occurs, fields) in &steps {
+            obligations
+                .push(never(Topic::Termination, occurs & !Self::descends(&before, &self.ranks(rank, occurs, fields)?)));
+        }
+        if let Some(within) = self.within.clone() {
+            if self.evaluator.rules.program().start.is_none() {
+                return Err(Error::unreached(msg!(
+                    "only a game with a `start` can be narrowed to some of its positions"
+                )));
+            }
+            let (_, opens, fields) = self.opening()?;
+            steps.push((opens, fields));
+            for (occurs, fields) in steps {
+                obligations.push(never(Topic::Within, &occurs & !self.ask(&within, &occurs, &fields)?.truth()?));
+            }
+        }
+        Ok(obligations)
+    }
+
+    /// The claim, which is over the axes, says of every opening position what the invariant says.
+    pub fn follows(&mut self, claim: &Property, invariant: &Property) -> Result<(Vec<Symbol>, Obligation)> {
+        let (axes, opens, fields) = self.opening()?;
+        let differ = match (self.ask(claim, &opens, &axes)?, self.ask(invariant, &opens, &fields)?) {
+            (Symbol::Bool(loses), Symbol::Int(value)) => !loses.iff(value.equals(0)),
+            (Symbol::Int(_), Symbol::Bool(_)) => true.into(),
+            (claimed, known) => !self.evaluator.equal(&claimed, &known)?,
+        };
+        Ok((axes, never(Topic::Follows, opens & differ)))
+    }
+
+    /// Has the recurrence of one of a formula's defs checked, as if it had been called.
+    pub fn demand_recurrence(&mut self, formula: &grundy_lang::Formula, index: usize) {
+        let unit = Unit { defs: formula.defs.as_slice().into(), source: formula.source.clone() };
+        self.evaluator.recursion.used.push((unit, index));
+    }
+
+    /// The automaton of each recursive def that was called satisfies the def.
+    pub fn recurrences(&mut self) -> Result<Vec<Obligation>> {
+        let mut obligations = Vec::new();
+        while let Some((unit, index)) = self.evaluator.recursion.used.get(obligations.len()).cloned() {
+            let broken =
+                self.evaluator.within(&[], &self.allowed, |evaluator| evaluator.broken_recurrence(&unit, index))?;
+            obligations.push(never(Topic::Recurrence, &self.allowed & broken));
+        }
+        Ok(obligations)
+    }
+}

@@ -1,0 +1,154 @@
+//! The clauses of comprehensions and moves.
+
+use grundy_automata::{Formula, List, Term, Variable};
+use grundy_base::Result;
+use grundy_lang::tree::{Clause, Expr, Pattern};
+
+use super::value::Spread;
+use super::{Evaluator, Frame, Sequence, Stored, Symbol, Way};
+
+/// A loop over the indices of a list, whose body is first evaluated as if the list had not been edited.
+pub(super) struct Sweep {
+    index: Variable,
+    /// The indices at which the body reads an edited item, and so must be evaluated apart.
+    affected: Vec<Term>,
+}
+
+/// What is made of each turn of the innermost loop.
+pub type Visit<'a> = &'a mut dyn FnMut(&mut Evaluator, &mut Frame) -> Result<Way>;
+
+impl Evaluator {
+    pub(super) fn comprehension(&mut self, item: &Expr, clauses: &[Clause], frame: &mut Frame) -> Result<Sequence> {
+        let mut visit =
+            |this: &mut Self, frame: &mut Frame| Ok(Way::new(Vec::new(), true.into(), this.eval(item, frame)?));
+        let mut in_order = true;
+        let ways =
+            self.clauses(clauses, frame, &mut Loop { unroll: 256, sweeps: true, in_order: &mut in_order }, &mut visit)?;
+        let plain =
+            |way: &Way| way.variables.is_empty() && way.guard.as_constant() == Some(true) && way.count == 1.into();
+        Ok(match in_order && ways.iter().all(plain) {
+            true => Sequence::Items(ways.into_iter().map(|way| way.item).collect()),
+            false => Sequence::Ways(ways),
+        })
+    }
+
+    /// What `visit` makes of each choice that the clauses of a move allow.
+    pub fn choices(&mut self, clauses: &[Clause], frame: &mut Frame, visit: Visit) -> Result<Vec<Way>> {
+        self.clauses(clauses, frame, &mut Loop { unroll: 24, sweeps: false, in_order: &mut true }, visit)
+    }
+
+    fn clauses(&mut self, clauses: &[Clause], frame: &mut Frame, how: &mut Loop, visit: Visit) -> Result<Vec<Way>> {
+        let Some((clause, rest)) = clauses.split_first() else { return Ok(vec![visit(self, frame)?]) };
+        let value = self.eval(clause.expr(), frame)?;
+        let (pattern, ways) = match clause {
+            Clause::If(_) => (None, vec![Way::new(Vec::new(), value.truth()?, value)]),
+            Clause::Let(pattern, _) => (Some(pattern), vec![Way::new(Vec::new(), true.into(), value)]),
+            Clause::For(pattern, _) => {
+                let list = value.sequence()?;
+                if let Sequence::Range(low, high) = &*list
+                    && let Some(swept) = self.swept_list(low, high).filter(|_| how.sweeps)
+                {
+                    *how.in_order = false;
+                    let mut turn = |this: &mut Self, way: &Way| this.turn(way, Some(pattern), rest, frame, how, visit);
+                    return self.sweep(swept, low, high, &mut turn);
+                }
+                *how.in_order &= list.items(how.unroll).is_some();
+                (Some(pattern), self.ways(&list, how.unroll)?)
+            }
+        };
+        let unroll = (how.unroll / ways.len().max(1)).max(4);
+        let how = &mut Loop { unroll, sweeps: how.sweeps, in_order: how.in_order };
+        Ok(ways
+            .iter()
+            .map(|way| self.turn(way, pattern, rest, frame, how, visit))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
+    }
+
+    /// Goes on with the other clauses, with `pattern` bound to the item of `way`.
+    fn turn(
+        &mut self,
+        way: &Way,
+        pattern: Option<&Pattern>,
+        rest: &[Clause],
+        frame: &mut Frame,
+        how: &mut Loop,
+        visit: Visit,
+    ) -> Result<Vec<Way>> {
+        let condition = way.condition();
+        if condition.as_constant() == Some(false) {
+            return Ok(Vec::new());
+        }
+        self.within(&way.variables, &condition, |this| {
+            pattern.map_or(Ok(()), |pattern| this.bind(pattern, way.item.clone(), frame))?;
+            Ok(this.clauses(rest, frame, how, visit)?.iter().map(|inner| way.then(inner)).collect())
+        })
+    }
+
+    /// The list of the state that has all of these indices.
+    fn swept_list(&self, low: &Term, high: &Term) -> Option<List> {
+        let has = |list: &List| {
+            Some(list.length() - 1 - high).is_some_and(|slack| slack.as_constant().is_some() && slack.is_natural())
+        };
+        self.lists.iter().copied().find(has).filter(|_| low.is_natural())
+    }
+
+    fn sweep(
+        &mut self,
+        list: List,
+        low: &Term,
+        high: &Term,
+        turn: &mut dyn FnMut(&mut Self, &Way) -> Result<Vec<Way>>,
+    ) -> Result<Vec<Way>> {
+        let index = self.fresh();
+        // The upper bound goes without saying if it is the list's own.
+        let whole = *high == list.length() - 1;
+        let inside = |at: &Term| at.at_least(low) & (at.at_most(high) | (whole && at.as_variable() == Some(index)));
+        let general = |omitted| Way {
+            spread: Some(Spread { list, omitted }),
+            ..Way::new(vec![index], inside(&Term::variable(index)), Term::variable(index).into())
+        };
+        self.sweeps.push(Sweep { index, affected: Vec::new() });
+        let ways = turn(self, &general(Vec::new()));
+        let affected = self.sweeps.pop().map(|sweep| sweep.affected).unwrap_or_default();
+        let mut ways = ways?;
+        for way in &mut ways {
+            match &mut way.spread {
+                Some(spread) => spread.omitted.clone_from(&affected),
+                None => way.guard = &way.guard & general(affected.clone()).condition(),
+            }
+        }
+        for (count, at) in affected.iter().enumerate() {
+            let first = Formula::all(affected[..count].iter().map(|earlier| !earlier.equals(at)));
+            ways.extend(turn(self, &Way::new(Vec::new(), inside(at) & first, Symbol::Int(at.clone())))?);
+        }
+        Ok(ways)
+    }
+
+    /// Whether a sweep in progress takes care of the edits of `stored` at this index.
+    pub(super) fn sweep_reads(&mut self, stored: &Stored, index: &Term) -> bool {
+        for sweep in &mut self.sweeps {
+            let offset = index - Term::variable(sweep.index);
+            let settled =
+                stored.edits.iter().all(|(at, _)| at.variables().iter().all(|&variable| variable < sweep.index));
+            if offset.as_constant().is_some() && settled {
+                for at in stored.edits.iter().map(|(at, _)| at - &offset) {
+                    if !sweep.affected.contains(&at) {
+                        sweep.affected.push(at);
+                    }
+                }
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// How loops are treated.
+struct Loop<'a> {
+    /// How many fixed items are still taken one by one.
+    unroll: usize,
+    sweeps: bool,
+    /// Whether the ways so far come in the order of the items.
+    in_order: &'a mut bool,
+}

@@ -1,0 +1,168 @@
+//! Evaluates rules and formulas at variables instead of numbers. It mirrors the interpreter, errors included.
+
+#![allow(missing_docs, reason = "only the prover sees these")]
+
+mod calls;
+mod clauses;
+mod expr;
+mod folds;
+mod numbers;
+mod sequences;
+mod value;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use grundy_automata::{Formula, Function, List, Term, Variable};
+use grundy_base::{Budget, Error, Result, Source, msg};
+use grundy_lang::tree::{Body, Def, Local};
+use grundy_lang::{Rules, Type};
+
+pub use calls::{Offer, Recursion, is_recursive};
+pub use numbers::ascending;
+pub use sequences::sorted;
+pub use value::{Sequence, Stored, Symbol, Way};
+
+/// The error for an expression that has no translation.
+pub fn beyond() -> Error {
+    Error::unreached(msg!("this is beyond the arithmetic that the prover knows"))
+}
+
+/// A case in which the value found for an expression is not to be relied on.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Where the expression is evaluated.
+    pub path: Formula,
+    pub condition: Formula,
+    /// Whether the interpreter reports an error there. Otherwise only the translation fails.
+    pub real: bool,
+}
+
+/// The defs that some expressions call, and the text in which they stand.
+#[derive(Clone)]
+pub struct Unit {
+    pub defs: Rc<[Def]>,
+    pub source: Arc<Source>,
+}
+
+/// The variables of a body in progress.
+pub struct Frame {
+    pub locals: Vec<Symbol>,
+    unit: Unit,
+}
+
+impl Frame {
+    pub fn new(unit: &Unit, locals: &[Local], inputs: &[Symbol]) -> Self {
+        let mut values = inputs.to_vec();
+        values.resize(locals.len(), Symbol::Tuple(Vec::new()));
+        Self { locals: values, unit: unit.clone() }
+    }
+}
+
+pub struct Evaluator {
+    pub rules: Rules,
+    budget: Budget,
+    pub params: Vec<Symbol>,
+    /// The variables that stand for the params which may have any value.
+    pub open_params: Vec<Variable>,
+    /// The lists of the position.
+    pub lists: Vec<List>,
+    pub faults: Vec<Fault>,
+    /// Whether an expression without a translation is given an unknown value, although it might be an error.
+    pub lenient: bool,
+    pub recursion: Recursion,
+    path: Vec<Formula>,
+    /// The variables of the loops in progress.
+    bound: Vec<Variable>,
+    sweeps: Vec<clauses::Sweep>,
+    names: u32,
+    steps: u32,
+    depth: u32,
+}
+
+impl Evaluator {
+    pub fn new(rules: &Rules, budget: &Budget) -> Self {
+        Self {
+            rules: rules.clone(),
+            budget: budget.clone(),
+            params: Vec::new(),
+            open_params: Vec::new(),
+            lists: Vec::new(),
+            faults: Vec::new(),
+            lenient: false,
+            recursion: Recursion::default(),
+            path: Vec::new(),
+            bound: Vec::new(),
+            sweeps: Vec::new(),
+            names: 0,
+            steps: 0,
+            depth: 0,
+        }
+    }
+
+    /// A variable that has not been used. Later ones have larger names.
+    pub fn fresh(&mut self) -> Variable {
+        self.names += 1;
+        self.names
+    }
+
+    pub fn body(&mut self, unit: &Unit, body: &Body, inputs: &[Symbol]) -> Result<Symbol> {
+        self.eval(&body.expr, &mut Frame::new(unit, &body.locals, inputs))
+    }
+
+    /// Does `work` for the values of `variables` that satisfy `condition`.
+    pub fn within<T>(
+        &mut self,
+        variables: &[Variable],
+        condition: &Formula,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let bound = self.bound.len();
+        self.bound.extend(variables);
+        self.path.push(condition.clone());
+        let result = work(self);
+        self.path.pop();
+        self.bound.truncate(bound);
+        result
+    }
+
+    pub fn fault(&mut self, condition: Formula, real: bool) {
+        if condition.as_constant() != Some(false) && !(real && self.lenient) {
+            self.faults.push(Fault { path: Formula::all(self.path.iter().cloned()), condition, real });
+        }
+    }
+
+    /// The interpreter reports an error where `condition` holds.
+    fn error_if(&mut self, condition: Formula) {
+        self.fault(condition, true);
+    }
+
+    /// The translation is wrong where `condition` holds, so that must be shown not to happen.
+    fn beyond_if(&mut self, condition: Formula) {
+        self.fault(condition, false);
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps = self.steps.saturating_add(u32::try_from(steps).unwrap_or(u32::MAX));
+        if self.steps > 4_000_000 {
+            return Err(Error::unreached(msg!("the rules or the formula have too many cases for the prover")));
+        }
+        self.budget.check()
+    }
+
+    /// A natural that may be anything, and another for each turn of the loops in progress.
+    pub fn unknown_natural(&mut self) -> Term {
+        Function::Unknown(self.fresh()).of(self.bound.iter().map(|&variable| Term::variable(variable)).collect())
+    }
+
+    fn unknown(&mut self, ty: &Type) -> Symbol {
+        let mut vague = |item| Rc::new(Sequence::Vague { length: self.unknown_natural(), sum: None, item });
+        match ty {
+            Type::List(item) => Symbol::List(vague((**item).clone())),
+            Type::Str => Symbol::Text(vague(Type::Int)),
+            Type::Bool => self.unknown_natural().equals(0).into(),
+            Type::Tuple(members) => Symbol::Tuple(members.iter().map(|member| self.unknown(member)).collect()),
+            Type::Int | Type::Unknown(_) => (self.unknown_natural() - self.unknown_natural()).into(),
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Lists in their order: lengths, items, slices and changed copies.
+
+use std::rc::Rc;
+
+use grundy_automata::{Combine, Formula, Function, Numeration, Set, Term};
+use grundy_base::Result;
+use grundy_lang::Builtin;
+
+use super::expr::small;
+use super::numbers::{digit_count, digit_sum, product};
+use super::{Evaluator, Sequence, Stored, Symbol, beyond};
+
+impl Sequence {
+    pub(super) fn joined(left: Rc<Self>, right: Rc<Self>) -> Self {
+        let parts = |side: Rc<Self>| if let Self::Joined(parts) = &*side { parts.clone() } else { vec![side] };
+        match left.items(1 << 12).zip(right.items(1 << 12)) {
+            Some((a, b)) => Self::Items([a, b].concat()),
+            None => Self::Joined([parts(left), parts(right)].concat()),
+        }
+    }
+
+    pub(super) fn repeated(list: Rc<Self>, times: &Term) -> Self {
+        match list.items(8).zip(small(times, 0..=4).ok()) {
+            Some((items, times)) => Self::Items(vec![items; times as usize].concat()),
+            None => Self::Repeated(list, times.greatest(&0.into())),
+        }
+    }
+}
+
+impl Stored {
+    /// The item that stands, after the edits, where the item with this index stood.
+    pub(super) fn edited(&self, index: &Term) -> Term {
+        self.edits.iter().fold(self.list.item(index), |old, (at, new)| Term::choice(&at.equals(index), new, old))
+    }
+}
+
+/// The ends of a slice, clipped to a list of this length.
+pub(super) fn clipped(from: &Term, to: &Term, length: &Term) -> (Term, Term) {
+    let to = to.greatest(&0.into()).least(length);
+    (from.greatest(&0.into()).least(&to), to)
+}
+
+impl Evaluator {
+    pub(super) fn length(&mut self, sequence: &Sequence) -> Result<Term> {
+        Ok(match sequence {
+            Sequence::Items(items) => items.len().into(),
+            Sequence::Range(low, high) => (high - low + 1).greatest(&0.into()),
+            Sequence::Members(Set::Places(Numeration::Base(base)), top) => digit_count(top, *base),
+            Sequence::Digits(n, base) => digit_count(n, *base),
+            Sequence::Places(n, numeration) => digit_sum(n, *numeration, |digit| digit),
+            Sequence::Picks(inner) | Sequence::Chars(inner) | Sequence::Sorted(inner) => self.length(inner)?,
+            Sequence::Joined(parts) => parts.iter().map(|part| self.length(part)).sum::<Result<_>>()?,
+            Sequence::Repeated(inner, times) => product(&self.length(inner)?, times)?,
+            Sequence::Either(test, yes, no) => Term::choice(test, self.length(yes)?, self.length(no)?),
+            Sequence::Slice(inner, from, to) => {
+                let (from, to) = clipped(from, to, &self.length(inner)?);
+                to - from
+            }
+            Sequence::Stored(stored) => stored.list.length() - i32::from(stored.removed.is_some()),
+            Sequence::Vague { length, .. } => length.clone(),
+            _ => self.fold(sequence, Combine::Sum, |_, _| Ok(1.into()))?,
+        })
+    }
+
+    fn check_index(&mut self, sequence: &Sequence, index: &Term) -> Result<()> {
+        let outside = match sequence {
+            Sequence::Places(n, _) | Sequence::Digits(n, _) if *index == 0.into() => n.at_most(0),
+            _ => index.below(0) | index.at_least(self.length(sequence)?),
+        };
+        self.error_if(outside);
+        Ok(())
+    }
+
+    pub(super) fn index(&mut self, of: &Symbol, index: &Term) -> Result<Symbol> {
+        let sequence = of.sequence()?;
+        self.check_index(&sequence, index)?;
+        let item = self.item(&sequence, index)?;
+        Ok(if let Symbol::Text(_) = of { of.like(Sequence::Items(vec![item])) } else { item })
+    }
+
+    /// The item with an index that the list has. At any other the result means nothing.
+    pub(super) fn item(&mut self, sequence: &Sequence, index: &Term) -> Result<Symbol> {
+        let is_first = *index == 0.into();
+        Ok(match sequence {
+            Sequence::Items(items) => self.pick(items, index)?,
+            Sequence::Range(low, _) => (low + index).into(),
+            Sequence::Digits(n, base) => {
+                n.quotient(&index.exponential(*base).ok_or_else(beyond)?).remainder(&(*base).into()).into()
+            }
+            Sequence::Places(n, numeration) if is_first => n.lowest(*numeration).into(),
+            Sequence::Places(n, numeration) if *index == 1.into() => {
+                (n - n.lowest(*numeration)).lowest(*numeration).into()
+            }
+            Sequence::Chars(inner) => Symbol::Text(Rc::new(Sequence::Items(vec![self.item(inner, index)?]))),
+            Sequence::Either(test, yes, no) => Symbol::choice(test, self.item(yes, index)?, self.item(no, index)?)?,
+            Sequence::Slice(inner, from, _) => self.item(inner, &(from.greatest(&0.into()) + index))?,
+            Sequence::Joined(parts) => {
+                let (mut start, mut found) = (Term::from(0), None);
+                for part in parts.iter().filter(|part| part.items(0).is_none()) {
+                    let item = self.item(part, &(index - &start))?;
+                    found = Some(match found {
+                        Some(earlier) => Symbol::choice(&index.below(&start), earlier, item)?,
+                        None => item,
+                    });
+                    start = start + self.length(part)?;
+                }
+                found.ok_or_else(beyond)?
+            }
+            Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) if is_first => {
+                self.extreme(sequence, false)?.into()
+            }
+            Sequence::Stored(stored) => match &stored.removed {
+                Some(gap) => Term::choice(&index.below(gap), stored.edited(index), stored.edited(&(index + 1))).into(),
+                None if self.sweep_reads(stored, index) => stored.list.item(index).into(),
+                None => stored.edited(index).into(),
+            },
+            Sequence::Vague { item, .. } => self.unknown(item),
+            _ => return Err(beyond()),
+        })
+    }
+
+    fn pick(&mut self, items: &[Symbol], index: &Term) -> Result<Symbol> {
+        let last = items.len().checked_sub(1).ok_or_else(beyond)?;
+        if let Some(index) = index.as_constant() {
+            return Ok(items[usize::try_from(index).unwrap_or(0).min(last)].clone());
+        }
+        self.spend(items.len())?;
+        let number = |item: &Symbol| item.constant()?.as_int()?.to_u64();
+        if let Some(table) = items.iter().map(number).collect() {
+            return Ok(Function::Table(table).of(vec![index.clone()]).into());
+        }
+        let (front, back) = items.split_at(items.len() / 2);
+        if front.is_empty() {
+            return Ok(back[0].clone());
+        }
+        Symbol::choice(&index.below(front.len()), self.pick(front, index)?, self.pick(back, &(index - front.len()))?)
+    }
+
+    pub(super) fn slice(&mut self, of: Rc<Sequence>, from: Option<Term>, to: Option<Term>) -> Result<Sequence> {
+        let (from, to) = (from.unwrap_or(0.into()), to.map_or_else(|| self.length(&of), Ok)?);
+        if let Sequence::Items(items) = &*of {
+            let (from, to) = clipped(&from, &to, &items.len().into());
+            if let (Ok(from), Ok(to)) = (small(&from, 0..=u32::MAX), small(&to, 0..=u32::MAX)) {
+                return Ok(Sequence::Items(items[from as usize..to as usize].to_vec()));
+            }
+        }
+        Ok(Sequence::Slice(of, from, to))
+    }
+
+    pub(super) fn update(&mut self, of: &Symbol, index: &Term, mut value: Symbol) -> Result<Symbol> {
+        let changed = |items: &[Symbol], value: &Symbol| {
+            let item = |(at, old): (usize, &Symbol)| Symbol::choice(&index.equals(at), value.clone(), old.clone());
+            items.iter().enumerate().map(item).collect::<Result<_>>()
+        };
+        if let Symbol::Tuple(members) = of {
+            return Ok(Symbol::Tuple(changed(members, &value)?));
+        }
+        let sequence = of.sequence()?;
+        self.check_index(&sequence, index)?;
+        if let Symbol::Text(_) = of {
+            let (character, length) = (value.sequence()?, self.length(&*value.sequence()?)?);
+            self.error_if(!length.equals(1));
+            value = self.item(&character, &0.into())?;
+        }
+        Ok(of.like(match &*sequence {
+            Sequence::Items(items) => Sequence::Items(changed(items, &value)?),
+            Sequence::Stored(stored @ Stored { removed: None, .. }) => {
+                let edits = [stored.edits.clone(), vec![(index.clone(), value.int()?)]].concat();
+                Sequence::Stored(Stored { edits, ascends: false, ..stored.clone() })
+            }
+            _ => self.spliced(&sequence, index, vec![value])?,
+        }))
+    }
+
+    /// The list with other items in the place of one that it has.
+    fn spliced(&mut self, sequence: &Rc<Sequence>, index: &Term, items: Vec<Symbol>) -> Result<Sequence> {
+        let before = self.slice(sequence.clone(), None, Some(index.clone()))?;
+        let after = self.slice(sequence.clone(), Some(index + 1), None)?;
+        Ok(Sequence::joined(Sequence::joined(before.into(), Sequence::Items(items).into()).into(), after.into()))
+    }
+
+    /// The list without an item that it has.
+    pub(super) fn removed(&mut self, sequence: &Rc<Sequence>, index: &Term) -> Result<Sequence> {
+        match &**sequence {
+            Sequence::Stored(stored @ Stored { removed: None, .. }) => {
+                Ok(Sequence::Stored(Stored { removed: Some(index.clone()), ..stored.clone() }))
+            }
+            Sequence::Items(items) => {
+                let item =
+                    |(at, two): (usize, &[Symbol])| Symbol::choice(&index.above(at), two[0].clone(), two[1].clone());
+                items.windows(2).enumerate().map(item).collect::<Result<_>>().map(Sequence::Items)
+            }
+            _ => self.spliced(sequence, index, Vec::new()),
+        }
+    }
+
+    pub(super) fn of_list(&mut self, builtin: Builtin, list: &Symbol, other: Option<&Symbol>) -> Result<Symbol> {
+        use Builtin::*;
+        let sequence = list.sequence()?;
+        Ok(match (builtin, &*sequence, other) {
+            (Len, ..) => self.length(&sequence)?.into(),
+            (Indices, ..) => Sequence::Range(0.into(), self.length(&sequence)? - 1).into(),
+            (Chars, ..) => Sequence::Chars(sequence).into(),
+            (Picks, ..) => Sequence::Picks(sequence).into(),
+            (Sorted, Sequence::Items(items), _) if items.len() <= 4 => {
+                Sequence::of(sorted(items.iter().map(Symbol::int).collect::<Result<_>>()?)).into()
+            }
+            (Sorted, ..) => Sequence::Sorted(sequence).into(),
+            (Reversed, Sequence::Items(items), _) => Sequence::Items(items.iter().rev().cloned().collect()).into(),
+            (Reversed, ..) => Sequence::Ways(self.ways(&sequence, 256)?).into(),
+            (Remove, _, Some(index)) => {
+                self.check_index(&sequence, &index.int()?)?;
+                self.removed(&sequence, &index.int()?)?.into()
+            }
+            (Product, Sequence::Items(lists), _) => {
+                Sequence::Product(lists.iter().map(Symbol::sequence).collect::<Result<_>>()?).into()
+            }
+            (Combinations, Sequence::Range(low, high), Some(size)) => {
+                Sequence::Combinations(low.clone(), high.clone(), small(&size.int()?, 0..=8)? as usize).into()
+            }
+            (Min | Max | Last, ..) => self.end(builtin, &sequence)?,
+            _ => self.summary(builtin, &sequence, other)?,
+        })
+    }
+
+    /// `min`, `max` or `last`.
+    fn end(&mut self, builtin: Builtin, sequence: &Sequence) -> Result<Symbol> {
+        self.check_index(sequence, &0.into())?;
+        let (last, greatest) = (builtin == Builtin::Last, builtin != Builtin::Min);
+        Ok(match sequence {
+            Sequence::Places(n, numeration) if greatest => n.highest(*numeration).into(),
+            Sequence::Places(n, numeration) => n.lowest(*numeration).into(),
+            Sequence::Members(Set::Places(numeration), top) if greatest => top.highest(*numeration).into(),
+            Sequence::Digits(n, base) if last => {
+                let (top, digits) = (n.highest(Numeration::Base(*base)), 1..*base);
+                digits.map(|digit| Formula::indicator(&n.at_least(&top * digit))).sum::<Term>().into()
+            }
+            Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) => {
+                self.extreme(sequence, greatest)?.into()
+            }
+            _ if last => {
+                let index = self.length(sequence)? - 1;
+                self.item(sequence, &index)?
+            }
+            Sequence::Items(items) => {
+                self.of_numbers(builtin, &items.iter().map(Symbol::int).collect::<Result<Vec<_>>>()?)?
+            }
+            _ => self.extreme(sequence, greatest)?.into(),
+        })
+    }
+}
+
+/// A few numbers in ascending order.
+pub fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
+    for end in (1..terms.len()).rev() {
+        for at in 0..end {
+            (terms[at], terms[at + 1]) = (terms[at].least(&terms[at + 1]), terms[at].greatest(&terms[at + 1]));
+        }
+    }
+    terms
+}

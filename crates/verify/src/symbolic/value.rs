@@ -1,0 +1,261 @@
+//! Values that depend on variables.
+
+use std::rc::Rc;
+
+use grundy_automata::{Formula, List, Numeration, Set, Term, Variable};
+use grundy_base::Result;
+use grundy_lang::{Type, Value};
+
+use super::beyond;
+
+/// The value of an expression, for all values of the variables at once.
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    /// An integer.
+    Int(Term),
+    /// A condition.
+    Bool(Formula),
+    /// A tuple.
+    Tuple(Vec<Symbol>),
+    /// A list.
+    List(Rc<Sequence>),
+    /// A string, as the codes of its characters.
+    Text(Rc<Sequence>),
+}
+
+/// How a list is made.
+#[derive(Clone, Debug)]
+pub enum Sequence {
+    Items(Vec<Symbol>),
+    /// Both ends are included.
+    Range(Term, Term),
+    /// The positive members up to a bound.
+    Members(Set, Term),
+    Divisors(Term),
+    Digits(Term, u32),
+    /// The places that a number uses, in a numeration with the digits 0 and 1.
+    Places(Term, Numeration),
+    Partitions(Term, usize),
+    /// The choices of so many numbers from a range.
+    Combinations(Term, Term, usize),
+    Product(Vec<Rc<Sequence>>),
+    Picks(Rc<Sequence>),
+    Chars(Rc<Sequence>),
+    Joined(Vec<Rc<Sequence>>),
+    /// The count is natural.
+    Repeated(Rc<Sequence>, Term),
+    Either(Formula, Rc<Sequence>, Rc<Sequence>),
+    /// From one index to before another, as they were written: not yet clipped.
+    Slice(Rc<Sequence>, Term, Term),
+    Sorted(Rc<Sequence>),
+    Stored(Stored),
+    /// The items in an order that is not known.
+    Ways(Vec<Way>),
+    /// Only a length and a type of item are known, and perhaps a sum.
+    Vague {
+        length: Term,
+        sum: Option<Term>,
+        item: Type,
+    },
+}
+
+/// A list of the state, with some items changed and then perhaps one removed.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub list: List,
+    /// Indices with their new items. A later one wins.
+    pub edits: Vec<(Term, Term)>,
+    pub removed: Option<Term>,
+    /// Whether the list is known to ascend.
+    pub ascends: bool,
+}
+
+/// Some items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
+///
+/// How often an item occurs can be read off only if there are no variables, or if there is a `spread`.
+#[derive(Clone, Debug)]
+pub struct Way {
+    pub variables: Vec<Variable>,
+    pub guard: Formula,
+    /// Natural.
+    pub count: Term,
+    pub item: Symbol,
+    pub spread: Option<Spread>,
+}
+
+/// Says that a way's one variable runs over the indices of a list, some aside.
+#[derive(Clone, Debug)]
+pub struct Spread {
+    pub list: List,
+    pub omitted: Vec<Term>,
+}
+
+impl Way {
+    pub fn new(variables: Vec<Variable>, guard: Formula, item: Symbol) -> Self {
+        Self { variables, guard, count: 1.into(), item, spread: None }
+    }
+
+    /// Where the item occurs.
+    pub fn condition(&self) -> Formula {
+        let among = |spread: &Spread| {
+            let index = Term::variable(self.variables[0]);
+            spread.list.has(&index) & Formula::all(spread.omitted.iter().map(|other| !other.equals(&index)))
+        };
+        &self.guard & self.count.above(0) & self.spread.as_ref().map_or(true.into(), among)
+    }
+}
+
+impl From<Term> for Symbol {
+    fn from(term: Term) -> Self {
+        Self::Int(term)
+    }
+}
+
+impl From<Formula> for Symbol {
+    fn from(formula: Formula) -> Self {
+        Self::Bool(formula)
+    }
+}
+
+impl From<Sequence> for Symbol {
+    fn from(sequence: Sequence) -> Self {
+        Self::List(Rc::new(sequence))
+    }
+}
+
+impl From<&Value> for Symbol {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Int(int) => Term::from(int.big().into_owned()).into(),
+            Value::Bool(truth) => Formula::from(*truth).into(),
+            Value::Str(text) => Self::Text(Rc::new(Sequence::of(text.iter().map(|&code| u32::from(code).into())))),
+            Value::Tuple(members) => Self::Tuple(members.iter().map(Self::from).collect()),
+            Value::List(items) => Sequence::Items(items.iter().map(Self::from).collect()).into(),
+        }
+    }
+}
+
+impl Sequence {
+    pub fn of(numbers: impl IntoIterator<Item = Term>) -> Self {
+        Self::Items(numbers.into_iter().map(Symbol::Int).collect())
+    }
+
+    /// The items one by one, if there is a fixed and modest number of them.
+    pub fn items(&self, most: usize) -> Option<Vec<Symbol>> {
+        match self {
+            Self::Items(items) => (items.len() <= most).then(|| items.clone()),
+            Self::Range(low, high) => {
+                let count = (high - low + 1).as_constant()?.clone().max(0.into());
+                let count = usize::try_from(count).ok().filter(|&count| count <= most)?;
+                Some((0..count).map(|step| (low + step).into()).collect())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Symbol {
+    /// The integer that this is.
+    pub fn int(&self) -> Result<Term> {
+        if let Self::Int(term) = self { Ok(term.clone()) } else { Err(beyond()) }
+    }
+
+    /// The condition that this is.
+    pub fn truth(&self) -> Result<Formula> {
+        if let Self::Bool(formula) = self { Ok(formula.clone()) } else { Err(beyond()) }
+    }
+
+    pub(crate) fn sequence(&self) -> Result<Rc<Sequence>> {
+        if let Self::List(sequence) | Self::Text(sequence) = self { Ok(sequence.clone()) } else { Err(beyond()) }
+    }
+
+    /// A string if this is one, else a list.
+    pub(crate) fn like(&self, sequence: Sequence) -> Self {
+        if let Self::Text(_) = self { Self::Text(Rc::new(sequence)) } else { sequence.into() }
+    }
+
+    /// The value, if it depends on no variable.
+    pub(crate) fn constant(&self) -> Option<Value> {
+        let all = |items: &[Symbol]| items.iter().map(Self::constant).collect::<Option<Vec<_>>>();
+        Some(match self {
+            Self::Int(term) => term.as_constant()?.clone().into(),
+            Self::Bool(formula) => Value::Bool(formula.as_constant()?),
+            Self::Tuple(members) => Value::Tuple(all(members)?.into()),
+            Self::List(sequence) => Value::list(all(&sequence.items(1 << 16)?)?),
+            Self::Text(sequence) => {
+                let character = |code: &Value| char::from_u32(code.as_i64()?.try_into().ok()?);
+                Value::string(all(&sequence.items(1 << 16)?)?.iter().map(character).collect::<Option<Vec<_>>>()?)
+            }
+        })
+    }
+
+    /// `yes` where `test` holds, else `no`.
+    pub(crate) fn choice(test: &Formula, yes: Self, no: Self) -> Result<Self> {
+        let each = |a: Vec<Self>, b: Vec<Self>| {
+            a.into_iter().zip(b).map(|(a, b)| Self::choice(test, a, b)).collect::<Result<_>>()
+        };
+        Ok(match (test.as_constant(), yes, no) {
+            (Some(true), chosen, _) | (Some(false), _, chosen) => chosen,
+            (_, Self::Int(a), Self::Int(b)) => Term::choice(test, a, b).into(),
+            (_, Self::Bool(a), Self::Bool(b)) => test.select(a, b).into(),
+            (_, Self::Tuple(a), Self::Tuple(b)) => Self::Tuple(each(a, b)?),
+            (_, yes, no) => {
+                let (a, b) = (yes.sequence()?, no.sequence()?);
+                yes.like(match (&*a, &*b) {
+                    (Sequence::Items(a), Sequence::Items(b)) if a.len() == b.len() => {
+                        Sequence::Items(each(a.clone(), b.clone())?)
+                    }
+                    _ => Sequence::Either(test.clone(), a, b),
+                })
+            }
+        })
+    }
+
+    pub(crate) fn substitute(&self, values: &[(Variable, Term)]) -> Result<Self> {
+        let all = |items: &[Symbol]| items.iter().map(|item| item.substitute(values)).collect::<Result<_>>();
+        Ok(match self {
+            Self::Int(term) => term.substitute(values).into(),
+            Self::Bool(formula) => formula.substitute(values).into(),
+            Self::Tuple(members) => Self::Tuple(all(members)?),
+            Self::List(sequence) | Self::Text(sequence) => self.like(match &**sequence {
+                Sequence::Items(items) => Sequence::Items(all(items)?),
+                Sequence::Range(low, high) => Sequence::Range(low.substitute(values), high.substitute(values)),
+                _ => return Err(beyond()),
+            }),
+        })
+    }
+
+    /// The size as a tree, and the depth.
+    pub(crate) fn bulk(&self) -> (u32, u32) {
+        match self {
+            Self::Int(term) => term.bulk(),
+            Self::Bool(formula) => formula.bulk(),
+            Self::Tuple(members) => around(members.iter().map(Self::bulk)),
+            Self::List(sequence) | Self::Text(sequence) => sequence.bulk(),
+        }
+    }
+}
+
+fn around(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
+    parts.fold((1, 1), |(size, depth), part| (size.saturating_add(part.0), depth.max(part.1 + 1)))
+}
+
+impl Sequence {
+    fn bulk(&self) -> (u32, u32) {
+        match self {
+            Self::Items(items) => around(items.iter().map(Symbol::bulk)),
+            Self::Ways(ways) => {
+                around(ways.iter().flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]))
+            }
+            Self::Product(parts) | Self::Joined(parts) => around(parts.iter().map(|part| part.bulk())),
+            Self::Either(_, a, b) => around([a.bulk(), b.bulk()].into_iter()),
+            Self::Picks(inner)
+            | Self::Chars(inner)
+            | Self::Sorted(inner)
+            | Self::Repeated(inner, _)
+            | Self::Slice(inner, ..) => around([inner.bulk()].into_iter()),
+            Self::Stored(stored) => (1, stored.edits.len() as u32),
+            _ => (1, 1),
+        }
+    }
+}
