@@ -1,0 +1,333 @@
+//! Proofs and counterexamples in words.
+
+use grundy_automata::{Formula, Numeration, Term};
+use grundy_base::{Message, Outcome, Result, Source, msg};
+use grundy_lang::{Interpreter, Rules, State, Type, Value};
+use grundy_verify::parts::{Session, Theorem, Values, theorem_for};
+use grundy_verify::{Invariant, Period, Proof};
+
+use crate::search::FEW_STATES;
+use crate::{About, Answer, Counterexample, Prover, Report, rank, syntax, tolerant};
+
+/// The longest that the embellishments of a proof may take.
+const POLISH: std::time::Duration = std::time::Duration::from_millis(1500);
+
+fn sum(states: &[State]) -> String {
+    states.iter().map(State::to_string).collect::<Vec<_>>().join(" + ")
+}
+
+/// `searched` says whether it is known if some option has what was claimed.
+pub(crate) fn counterexample(rules: &Rules, found: &Counterexample, searched: bool) -> Vec<Message> {
+    let axes = rules.axes().iter().map(|axis| &axis.name).zip(&found.position);
+    let place =
+        found.params.iter().chain(axes).map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");
+    let headline = match (&found.claimed, &found.actual) {
+        (Answer::Outcome(Outcome::P), _) => {
+            msg!("At {place} the claim says that the player to move loses, but that player wins.", place)
+        }
+        (Answer::Outcome(_), _) => {
+            msg!("At {place} the claim says that the player to move wins, but that player loses.", place)
+        }
+        (claimed, actual) => {
+            msg!("At {place} the claim gives the value {claimed}, but the value is {actual}.", place, claimed, actual)
+        }
+    };
+    let reason = match (&found.option, &found.actual) {
+        (Some(parts), _) if parts.is_empty() => Some(msg!("There is a move that leaves nothing.")),
+        (Some(parts), Answer::Outcome(_)) => Some(msg!("The move to {option} wins.", option = sum(parts))),
+        (Some(parts), _) => Some(msg!(
+            "There is a move to {option}, whose value is {value}.",
+            option = sum(parts),
+            value = found.claimed
+        )),
+        (None, Answer::Outcome(Outcome::P)) => Some(msg!("No move from there leads to a losing position.")),
+        (None, Answer::Value(value)) => Some(msg!("No move from there leads to the value {value}.", value)),
+        (None, _) => searched.then(|| msg!("Play ends there, with a win for the player to move.")),
+    };
+    [headline].into_iter().chain(reason).collect()
+}
+
+fn reading(numeration: Numeration) -> Message {
+    match numeration {
+        Numeration::Base(base) => msg!("base {base}", base),
+        Numeration::Ostrowski(1) => msg!("Zeckendorf numeration"),
+        Numeration::Ostrowski(a) => msg!("Ostrowski numeration with the constant partial quotient {a}", a),
+    }
+}
+
+impl Prover<'_> {
+    /// Writes the proof of an accepted invariant into the report, with a strategy if one is found in time.
+    pub(crate) fn explain(&self, proof: &Proof, report: &mut Report) -> Result<()> {
+        let budget = self.budget.clone().with_time(POLISH);
+        let quick = Prover { proved: self.proved.clone(), ..Prover::new(self.rules, &self.any, &budget)? };
+        let (about, text) = match &proof.invariant {
+            Some(Invariant::Formula { about, text }) => (*about, Some(text.as_str())),
+            Some(Invariant::Automaton { about, .. }) => (*about, None),
+            Some(Invariant::Period(period)) => {
+                report.proof = quick.period_steps(period).unwrap_or_else(|_| vec![repeats(period)]);
+                report.proof.extend(
+                    report.formula.is_some().then(|| msg!("The claim agrees with these values at every heap.")),
+                );
+                return Ok(());
+            }
+            None => return Ok(()),
+        };
+        let (steps, strengthened) = (&mut report.proof, text != report.formula.as_deref() || about != report.about);
+        steps.extend(lemma(proof).filter(|_| strengthened || text.is_none()));
+        steps.push(msg!(
+            "Play ends: {reason}.",
+            reason = rank::described(proof.rank.clone(), proof.within.clone()).reason
+        ));
+        steps.extend(quick.terminal_step(proof, about).ok().flatten());
+        let changing = text.filter(|_| about == About::P).and_then(|text| quick.changing(proof, text).ok().flatten());
+        steps.push(match (about, changing) {
+            (About::P, Some(quantity)) => {
+                msg!("Every move changes {quantity}, and no move leads from a losing position to another.", quantity)
+            }
+            (About::P, None) => msg!("No move leads from a losing position to another."),
+            (About::Sg, _) if self.rules.program().splits() => {
+                msg!("No move keeps the value; the value of a sum is the xor of its parts' values.")
+            }
+            (About::Sg, _) => msg!("No move keeps the value."),
+        });
+        steps.extend(text.and_then(|text| quick.residue_step(proof, text).ok().flatten()));
+        report.strategy = quick.strategy(proof).ok().flatten();
+        let how = report.strategy.as_ref().map(|strategy| strategy.describe(self.rules));
+        steps.push(match (about, how) {
+            (About::P, Some(how)) => msg!("Every other position has a move to a losing one: {how}.", how),
+            (About::P, None) => msg!("Every other position has a move to a losing one."),
+            (About::Sg, Some(how)) => {
+                msg!("Every smaller value is reached by some move. To reach 0, and win: {how}.", how)
+            }
+            (About::Sg, None) => msg!("Every smaller value is reached by some move."),
+        });
+        steps.extend(
+            (strengthened && report.formula.is_some())
+                .then(|| msg!("The claim says the same of every position that it is about.")),
+        );
+        steps.push(msg!(
+            "Each step was decided for all sizes, by automata in {numeration}.",
+            numeration = reading(proof.theory.numeration)
+        ));
+        Ok(())
+    }
+
+    fn period_steps(&self, found: &Period) -> Result<Vec<Message>> {
+        let mut values = Values::new(&found.code, &self.budget)?;
+        let proved = theorem_for(found.preperiod, found.period, found.saltus, &mut values)?;
+        let reason = proved.map(|(theorem, heaps)| match theorem {
+            Theorem::GuySmith if found.code.most_heaps() <= 1 => msg!("That was computed for the first {heaps} heaps. A value depends only on the last few before it, and those have come round again.", heaps),
+            Theorem::GuySmith => msg!("That was computed for the first {heaps} heaps, and by the theorem of Guy and Smith it goes on: any later move leaves a heap so large that a period more or less does not change its value.", heaps),
+            Theorem::RepeatedState => msg!("That was computed for the first {heaps} heaps, where all that the next value depends on has come round again.", heaps),
+            Theorem::Saltus => msg!("That was computed for the first {heaps} heaps, which is as many as Austin's theorem on arithmetic periodicity asks.", heaps),
+        });
+        Ok([msg!("The rules are those of a take-and-break game, so play ends."), repeats(found)]
+            .into_iter()
+            .chain(reason)
+            .collect())
+    }
+
+    fn session(&self, proof: &Proof) -> Result<Session> {
+        let mut session = Session::new(self.rules, &self.any, proof, false, &self.budget, FEW_STATES / 8)?;
+        session.game.read_moves()?;
+        Ok(session)
+    }
+
+    /// Where play ends, and what the claim says there.
+    fn terminal_step(&self, proof: &Proof, about: About) -> Result<Option<Message>> {
+        let (mut interpreter, mut stuck) = (Interpreter::new(self.rules, &self.budget), Vec::new());
+        for (state, _) in self.neighbourhood(self.rules, 64)? {
+            if interpreter.verdict(&state)?.is_none() && interpreter.options(&state)?.is_empty() {
+                stuck.push(state);
+            }
+        }
+        if stuck.is_empty() {
+            return Ok((!self.rules.program().endings.is_empty())
+                .then(|| msg!("Where a `win if` or a `lose if` ends play, the claim agrees with it.")));
+        }
+        let mut session = self.session(proof)?;
+        let (game, whole) = (&mut session.game, |fields: &[Value]| {
+            grundy_verify::parts::Symbol::Tuple(fields.iter().map(Into::into).collect())
+        });
+        let fields = grundy_verify::parts::Symbol::Tuple(game.fields.clone());
+        let listed = stuck
+            .iter()
+            .take(4)
+            .map(|state| game.evaluator.equal(&fields, &whole(&state.0)))
+            .collect::<Result<Vec<_>>>();
+        let others = listed.map(|listed| game.playing() & !game.has_move() & !Formula::any(listed));
+        let complete = tolerant(others.and_then(|others| session.solver.is_impossible(&others)))? == Some(true);
+        let list = stuck.iter().take(4).map(State::to_string).collect::<Vec<_>>().join(", ");
+        let positions = if complete {
+            msg!("There is no move at {list} alone", list)
+        } else {
+            msg!("There is no move at positions such as {list}", list)
+        };
+        Ok(Some(match (about, self.rules.is_misere()) {
+            (About::P, false) => msg!("{positions}, where the player to move loses, as claimed.", positions),
+            (About::P, true) => {
+                msg!("{positions}, where under misère play the player to move wins, as claimed.", positions)
+            }
+            (About::Sg, misere) => {
+                msg!("{positions}, where the value is {value}, as claimed.", positions, value = u8::from(misere))
+            }
+        }))
+    }
+
+    /// A number in the formula, other than a field, that every move changes.
+    fn changing(&self, proof: &Proof, text: &str) -> Result<Option<String>> {
+        let fields = &self.rules.program().fields;
+        let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
+        let mut session = self.session(proof)?;
+        let compound =
+            |piece: &String| fields.iter().all(|field| field.name != *piece) && !self.rules.program().splits();
+        for piece in syntax::pieces(&formula, fields.len(), &Type::Int).into_iter().filter(compound).take(2) {
+            let mut changes = || {
+                let (quantity, game) = ([session.game.property(&piece, fields, Type::Int)?], &mut session.game);
+                let before = game.ranks(&quantity, &game.position.clone(), &game.fields.clone())?;
+                for (occurs, fields) in game.steps() {
+                    let after = session.game.ranks(&quantity, &occurs, &fields)?;
+                    if !session.solver.is_impossible(&(occurs & before[0].equals(&after[0])))? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            };
+            if tolerant(changes())? == Some(true) {
+                return Ok(Some(syntax::abridged(&piece)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// In a game of one heap, that no move takes a multiple of the formula's modulus.
+    fn residue_step(&self, proof: &Proof, text: &str) -> Result<Option<Message>> {
+        let (fields, mut moduli) = (&self.rules.program().fields, Vec::new());
+        let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
+        syntax::walk([&formula.body.expr], |expr| {
+            if let grundy_lang::tree::ExprKind::Binary(grundy_lang::tree::BinaryOp::Mod, _, modulus) = &expr.kind {
+                moduli
+                    .push(formula.source.slice(modulus.span).trim_start_matches('(').trim_end_matches(')').to_string());
+            }
+        });
+        let ([modulus], [_], false) = (&moduli[..], &fields[..], self.rules.program().splits()) else {
+            return Ok(None);
+        };
+        let mut session = self.session(proof)?;
+        let (property, n) = (session.game.property(modulus, &[], Type::Int)?, session.game.fields[0].int()?);
+        let divisor: Term = session.game.ask(&property, &true.into(), &[])?.int()?;
+        for (occurs, after) in session.game.steps() {
+            if !session.solver.is_impossible(
+                &(occurs & (divisor.at_most(0) | (&n - after[0].int()?).remainder(&divisor).equals(0))),
+            )? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(msg!("The reason is that no move takes a multiple of {modulus}.", modulus)))
+    }
+
+    /// A learned invariant as a formula over the axes, where that is short.
+    pub(crate) fn spelt_out(&self, about: About, proof: &Proof) -> Option<String> {
+        let names: Vec<&str> = self
+            .rules
+            .program()
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .chain(self.any.iter().map(String::as_str))
+            .collect();
+        let list = |items: Vec<u64>| Value::list(items).to_string();
+        let (defs, value, of) =
+            match (proof.invariant.as_ref().filter(|_| self.rules.program().start.is_none())?, proof.theory.numeration)
+            {
+                (Invariant::Period(Period { preperiod, period, saltus: 0, code }), _) if preperiod + period <= 128 => {
+                    let mut values = Values::new(code, &self.budget).ok()?;
+                    let (start, values) = (*preperiod as usize, values.first((preperiod + period) as usize).ok()?);
+                    let (n, mut cycle) =
+                        (names[0], values[start..].iter().map(|&value| value.into()).collect::<Vec<u64>>());
+                    cycle.rotate_right(start % *period as usize);
+                    let head = format!(
+                        "if {n} < {start} then {}[{n}] else ",
+                        list(values[..start].iter().map(|&value| value.into()).collect())
+                    );
+                    (
+                        String::new(),
+                        format!("{}{}[{n} % {period}]", if start > 0 { &head } else { "" }, list(cycle)),
+                        About::Sg,
+                    )
+                }
+                (Invariant::Automaton { about, machine }, Numeration::Base(base))
+                    if !machine.reads_value && machine.next.concat().len() <= 64 =>
+                {
+                    let letter: String = names
+                        .iter()
+                        .zip(0..)
+                        .map(|(name, at)| {
+                            format!(
+                                " + {name} % {base}{}",
+                                if at > 0 { format!(" * {}", base.pow(at)) } else { String::new() }
+                            )
+                        })
+                        .collect();
+                    let (all, shorter) = (
+                        names.join(", "),
+                        names.iter().map(|name| format!("{name} / {base}")).collect::<Vec<_>>().join(", "),
+                    );
+                    let next = list(machine.next.concat().into_iter().map(u64::from).collect());
+                    let def = format!(
+                        "def after({all}) = if {} == 0 then 0 else {next}[after({shorter}) * {}{letter}];\n",
+                        names.join(" + "),
+                        machine.next[0].len()
+                    );
+                    (
+                        def,
+                        format!(
+                            "{}[after({all})]",
+                            list(machine.output.iter().map(|output| output.unwrap_or(0)).collect())
+                        ),
+                        *about,
+                    )
+                }
+                _ => return None,
+            };
+        Some(match (about, of) {
+            (About::Sg, _) => defs + &value,
+            (About::P, of) => format!("{defs}{} == {}", syntax::bracketed(&value), u8::from(of == About::P)),
+        })
+    }
+}
+
+fn repeats(found: &Period) -> Message {
+    let Period { preperiod, period, saltus, .. } = found;
+    match saltus {
+        0 => msg!("From heap {preperiod} on, the values repeat with period {period}.", preperiod, period),
+        _ => msg!(
+            "From heap {preperiod} on, the values grow by {saltus} every {period} heaps.",
+            preperiod,
+            period,
+            saltus
+        ),
+    }
+}
+
+/// What is proved of all states, when that is not the claim itself.
+fn lemma(proof: &Proof) -> Option<Message> {
+    Some(match proof.invariant.as_ref()? {
+        Invariant::Formula { about: About::P, text } => msg!(
+            "It is shown first that the player to move loses exactly when {formula}.",
+            formula = syntax::abridged(text)
+        ),
+        Invariant::Formula { text, .. } => {
+            msg!("It is shown first that the value is {formula}.", formula = syntax::abridged(text))
+        }
+        Invariant::Automaton { about: About::P, machine } => msg!(
+            "An automaton of {states} states, learned from the table, tells which states are losing.",
+            states = machine.next.len()
+        ),
+        Invariant::Automaton { machine, .. } => msg!(
+            "An automaton of {states} states, learned from the table, gives the value of every state.",
+            states = machine.next.len()
+        ),
+        Invariant::Period(_) => return None,
+    })
+}

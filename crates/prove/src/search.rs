@@ -1,0 +1,286 @@
+//! The search for a certificate: which invariants and theories are tried, and in which order.
+
+use grundy_automata::{Machine, Numeration};
+use grundy_base::{Error, ErrorKind, Result, Status, msg};
+use grundy_lang::Formula;
+use grundy_verify::parts::{Topic, check};
+use grundy_verify::{Invariant, Proof};
+
+use crate::theories::Needs;
+use crate::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, syntax, tolerant};
+
+/// The limits on states in the first round and the second. A wrong guess should fail early.
+pub const FEW_STATES: usize = 40_000;
+const MANY_STATES: usize = 1 << 20;
+
+/// The claim being worked on.
+struct Goal<'g> {
+    about: About,
+    /// `None` when any automaton will do.
+    formula: Option<&'g Formula>,
+    needs: Needs,
+    /// One for each theory to try, with the automata of the recursive defs.
+    proofs: Vec<Proof>,
+    /// Attempts that failed only for the limit on states.
+    postponed: Vec<Proof>,
+    report: &'g mut Report,
+}
+
+impl Goal<'_> {
+    fn is_settled(&self) -> bool {
+        self.report.status != Status::Unknown
+    }
+
+    fn claim(&self) -> Claim {
+        self.formula.map_or(Claim::Invariant, |formula| self.about.claim(&formula.source.text))
+    }
+}
+
+impl Prover<'_> {
+    pub(crate) fn settle(&mut self, about: About, formula: &Formula, report: &mut Report) -> Result<()> {
+        self.compare(about, formula, report)?;
+        if report.status == Status::Refuted {
+            return Ok(());
+        }
+        self.pursue(about, Some(formula), report)
+    }
+
+    pub(crate) fn discover(&mut self, about: About, report: &mut Report) -> Result<()> {
+        self.pursue(about, None, report)?;
+        let proof = report.certificate.as_ref().map(|certificate| &certificate.proof);
+        let Some(text) = proof.and_then(|proof| self.spelt_out(about, proof)) else { return Ok(()) };
+        let mut written = Report::new(about, Some(&text));
+        tolerant(
+            Formula::from_text(self.rules, &text, about.ty())
+                .and_then(|formula| self.settle(about, &formula, &mut written)),
+        )?;
+        if written.status == Status::Proved {
+            *report = written;
+        }
+        Ok(())
+    }
+
+    fn pursue(&mut self, about: About, formula: Option<&Formula>, report: &mut Report) -> Result<()> {
+        let needs = self.needs(formula)?;
+        let mut goal = Goal { about, formula, needs, proofs: Vec::new(), postponed: Vec::new(), report };
+        for numeration in goal.needs.numerations.clone() {
+            // Recursion is learned in one numeration: the first in which that works.
+            if goal.proofs.iter().all(|proof| proof.defs.is_empty()) {
+                let defs = self.def_tables(formula, numeration)?;
+                let theories = goal.needs.theories(numeration).into_iter();
+                goal.proofs.extend(theories.map(|theory| Proof { theory, defs: defs.clone(), ..Proof::default() }));
+            }
+        }
+        let splits = self.rules.program().splits();
+        let stages: [fn(&mut Self, &mut Goal) -> Result<()>; _] = [
+            Self::by_what_is_known,
+            if splits { Self::by_finite_code } else { Self::directly },
+            if splits { Self::directly } else { Self::by_finite_code },
+            Self::by_a_failure,
+            Self::by_a_part,
+            Self::by_learning,
+            Self::by_period,
+            Self::with_more_states,
+        ];
+        for stage in stages {
+            if !goal.is_settled() {
+                tolerant(stage(self, &mut goal))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a proof to the checker. If only its last step fails, that may show a counterexample.
+    fn attempt(&mut self, goal: &mut Goal, mut proof: Proof, max_states: usize) -> Result<Option<Topic>> {
+        let needs_rank = !matches!(proof.invariant, Some(Invariant::Period(_))) && proof.rank.is_empty();
+        if needs_rank && let Some(ends) = self.rank.clone() {
+            (proof.rank, proof.within) = (ends.rank, ends.within);
+        }
+        let certificate = Certificate::new(self.rules, &self.any, goal.claim(), proof.clone());
+        let open = match check(&certificate, &self.budget, max_states) {
+            Ok(None) => return self.accept(certificate, goal.report).map(|()| None),
+            Ok(Some(topic)) => topic,
+            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => return Err(error),
+            Err(error) => {
+                goal.postponed.extend((error.place().is_none() && !error.notes().is_empty()).then_some(proof));
+                self.obstacle.get_or_insert(error);
+                return Ok(Some(Topic::Defined));
+            }
+        };
+        self.obstacle.get_or_insert(Error::unreached(msg!(
+            "it could not be shown that {obligation}",
+            obligation = open.describe()
+        )));
+        if let (Topic::Follows, Some(formula)) = (open, goal.formula)
+            && let Some(found) = tolerant(self.refute_by_invariant(goal.about, formula, &proof))?.flatten()
+        {
+            goal.report.refute(found);
+        }
+        Ok(Some(open))
+    }
+
+    /// Tries an invariant in each theory, or in each of one numeration. Says whether the invariant itself was proved.
+    fn try_invariant(
+        &mut self,
+        goal: &mut Goal,
+        invariant: Option<Invariant>,
+        numeration: Option<Numeration>,
+    ) -> Result<bool> {
+        let mut proofs = goal.proofs.clone();
+        if let Some(numeration) = numeration {
+            proofs.retain(|proof| proof.theory.numeration == numeration);
+            let plain = goal.needs.theories(numeration).into_iter().map(|theory| Proof { theory, ..Proof::default() });
+            proofs.extend(plain.take(if proofs.is_empty() { usize::MAX } else { 0 }));
+        }
+        let mut holds = false;
+        for proof in proofs {
+            if !goal.is_settled() {
+                holds |= self.attempt(goal, Proof { invariant: invariant.clone(), ..proof }, FEW_STATES)?
+                    == Some(Topic::Follows);
+            }
+        }
+        Ok(holds)
+    }
+
+    /// Whether a rank is at hand. If none is found, that is the obstacle.
+    fn ends(&mut self, goal: &Goal) -> Result<bool> {
+        if self.rank.is_none() && self.termination_by(&goal.proofs[..goal.proofs.len().min(2)])?.is_none() {
+            let open = msg!("it could not be shown that {obligation}", obligation = Topic::Termination.describe());
+            return Err(self.obstacle.get_or_insert(Error::unreached(open)).clone());
+        }
+        Ok(true)
+    }
+
+    fn by_what_is_known(&mut self, goal: &mut Goal) -> Result<()> {
+        // An outcome formula that stands by itself has the plainer proof.
+        if goal.about == About::P
+            && goal.formula.is_some()
+            && !self.proved.is_empty()
+            && self.rules.program().start.is_none()
+        {
+            let known = self.proved.last().cloned().unwrap_or_default();
+            let defs = goal
+                .proofs
+                .iter()
+                .find(|proof| proof.theory.numeration == known.theory.numeration)
+                .map(|proof| proof.defs.clone());
+            self.attempt(goal, Proof { invariant: None, defs: defs.unwrap_or_default(), ..known }, FEW_STATES / 4)?;
+        }
+        for mut known in self.proved.clone() {
+            let own = goal.proofs.iter().filter(|proof| proof.theory.numeration == known.theory.numeration).take(1);
+            known.defs.extend(
+                own.flat_map(|proof| &proof.defs).filter(|def| !known.defs.contains(def)).cloned().collect::<Vec<_>>(),
+            );
+            if !goal.is_settled() && goal.formula.is_some() {
+                self.attempt(goal, known, FEW_STATES)?;
+            }
+        }
+        self.obstacle = None;
+        Ok(())
+    }
+
+    fn directly(&mut self, goal: &mut Goal) -> Result<()> {
+        let Some(formula) = goal.formula else { return Ok(()) };
+        self.ends(goal)?;
+        let over_fields = Invariant::Formula { about: goal.about, text: formula.source.text.clone() };
+        self.try_invariant(goal, self.rules.program().start.is_some().then_some(over_fields), None)?;
+        if self.rules.program().start.is_some() {
+            self.obstacle = Some(Error::unreached(msg!(
+                "no statement about all states was found from which the claim about the opening positions follows"
+            )));
+        }
+        Ok(())
+    }
+
+    fn by_finite_code(&mut self, goal: &mut Goal) -> Result<()> {
+        self.by_code(goal, true)
+    }
+
+    fn by_period(&mut self, goal: &mut Goal) -> Result<()> {
+        self.by_code(goal, false)
+    }
+
+    fn by_code(&mut self, goal: &mut Goal, finite: bool) -> Result<()> {
+        let code = heap::guess_code(self.rules, &self.budget)?
+            .filter(|code| self.any.is_empty() && code.repeating.is_empty() == finite);
+        if let Some(period) = code.map(|code| heap::find_period(&code, &self.budget)).transpose()?.flatten() {
+            let obstacle = self.obstacle.clone();
+            self.try_invariant(goal, Some(Invariant::Period(period)), None)?;
+            self.obstacle = obstacle;
+        }
+        Ok(())
+    }
+
+    fn by_a_failure(&mut self, goal: &mut Goal) -> Result<()> {
+        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else { return Ok(()) };
+        for proof in goal.proofs.clone().iter().take(2) {
+            if let Some(found) = tolerant(self.refute_by_descent(goal.about, formula, proof))?.flatten() {
+                goal.report.refute(found);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A formula that is wrong in a few places often has the right one as a part.
+    fn by_a_part(&mut self, goal: &mut Goal) -> Result<()> {
+        let Some(formula) = goal.formula.filter(|_| self.rank.is_some() && self.rules.program().start.is_none()) else {
+            return Ok(());
+        };
+        for text in syntax::pieces(formula, self.rules.axes().len(), &goal.about.ty()).into_iter().skip(1).take(8) {
+            let Ok(part) = Formula::from_text(self.rules, &text, goal.about.ty()) else { continue };
+            let mut trial = Report::new(goal.about, None);
+            if tolerant(self.compare(goal.about, &part, &mut trial))?.is_some() && trial.status != Status::Refuted {
+                self.try_invariant(goal, Some(Invariant::Formula { about: goal.about, text }), None)?;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn by_learning(&mut self, goal: &mut Goal) -> Result<()> {
+        self.ends(goal)?;
+        let mut needs = goal.needs.clone();
+        let others = [
+            Numeration::ZECKENDORF,
+            Numeration::Base(3),
+            Numeration::Ostrowski(2),
+            Numeration::Base(5),
+            Numeration::Ostrowski(3),
+        ];
+        let divisors = syntax::literals(self.rules).into_iter().filter_map(|value| u32::try_from(value.as_i64()?).ok());
+        others
+            .into_iter()
+            .chain(divisors.filter(|base| (6..=12).contains(base)).map(Numeration::Base))
+            .for_each(|other| needs.prefer(other));
+        let about = if self.rules.program().splits() { About::Sg } else { goal.about };
+        let within = self.rank.as_ref().and_then(|ends| ends.within.clone());
+        let mut tried: Vec<Machine> = Vec::new();
+        for cells in oracle::SIZES {
+            let Some(grid) = self.game_grid(about, cells, within.as_deref())? else { break };
+            for &numeration in &needs.numerations {
+                let Some(machine) =
+                    learn::learn(&grid, numeration, &self.budget)?.filter(|machine| !tried.contains(machine))
+                else {
+                    continue;
+                };
+                tried.push(machine.clone());
+                self.try_invariant(goal, Some(Invariant::Automaton { about, machine }), Some(numeration))?;
+                if goal.is_settled() {
+                    return Ok(());
+                }
+            }
+        }
+        self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
+        Ok(())
+    }
+
+    fn with_more_states(&mut self, goal: &mut Goal) -> Result<()> {
+        for proof in std::mem::take(&mut goal.postponed) {
+            if !goal.is_settled() {
+                self.attempt(goal, proof, MANY_STATES)?;
+            }
+        }
+        Ok(())
+    }
+}
