@@ -59,12 +59,22 @@ pub(crate) fn of(state: &State) -> Result<Vec<u8>> {
     }
 }
 
+/// The key of a whole sum.
+pub(crate) fn of_sum(sum: &[State]) -> Result<Vec<u8>> {
+    let mut parts: Vec<_> = sum.iter().map(of).collect::<Result<_>>()?;
+    parts.sort_unstable();
+    Ok(parts.concat())
+}
+
+/// A guess at how much play is left in a position: the sum of its numbers.
+pub(crate) fn size(key: &[u8]) -> u64 {
+    numbers(key).fold(0, u64::saturating_add)
+}
+
 /// The error for a move, by statement `rule`, to a state that cannot be packed.
-pub(crate) fn overflow(rules: &Rules, rule: Option<usize>, from: &State) -> Error {
+pub(crate) fn overflow(rules: &Rules, rule: Option<usize>) -> Error {
     let span = rule.map(|rule| rules.program().moves[rule].target.span).unwrap_or_default();
-    Error::input(msg!("overflow: this move gives a number of 2^63 or more"))
-        .at(rules.source(), span)
-        .note(msg!("in position {state}", state = from))
+    Error::input(msg!("overflow: this move gives a number of 2^63 or more")).at(rules.source(), span)
 }
 
 /// Takes one state off the front.
@@ -97,16 +107,19 @@ pub(crate) fn parts<'k>(fields: &[Field], mut key: &'k [u8]) -> Vec<&'k [u8]> {
     parts
 }
 
-/// A sum as people write it.
-pub(crate) fn describe(fields: &[Field], key: &[u8]) -> String {
-    parts(fields, key).into_iter().map(|mut part| unpack(fields, &mut part).to_string()).collect::<Vec<_>>().join(" + ")
+/// The states of a sum.
+pub(crate) fn unpack_sum(fields: &[Field], mut key: &[u8]) -> Vec<State> {
+    std::iter::from_fn(|| (!key.is_empty()).then(|| unpack(fields, &mut key))).collect()
 }
+
+/// How many positions of a cycle an error shows.
+pub(crate) const CYCLE_SHOWN: usize = 12;
 
 /// The error for a line of play that returns to its first position.
 pub(crate) fn cycle(rules: &Rules, line: &[Vec<State>]) -> Error {
     let show = |sum: &Vec<State>| sum.iter().map(State::to_string).collect::<Vec<_>>().join(" + ");
-    let mut shown: Vec<String> = line.iter().take(12).map(show).collect();
-    shown.extend((line.len() > 12).then(|| "...".into()));
+    let mut shown: Vec<String> = line.iter().take(CYCLE_SHOWN).map(show).collect();
+    shown.extend((line.len() > CYCLE_SHOWN).then(|| "...".into()));
     shown.extend(line.first().map(show));
     let error = Error::new(ErrorKind::Cycle, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
         .help(msg!("forbid the move that returns, or add `loopy` to make endless play a draw"));

@@ -13,19 +13,30 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
-#![expect(dead_code, reason = "the fast engines use the rest")]
-
 mod cell;
 mod domain;
 mod engine;
+mod expand;
+mod jit;
 mod key;
+mod loopy;
+mod memo;
 mod meter;
+mod options;
+mod reachable;
 mod reference;
 mod solver;
+mod structure;
+mod sums;
+mod survey;
 mod table;
 
 pub use cell::Cell;
 pub use domain::{Axis, Domain, Range};
 pub use engine::Engine;
+pub use loopy::Loopy;
 pub use solver::Solver;
+pub use structure::heap_code;
+pub use sums::{Solution, WinningMove};
+pub use survey::{Survey, survey};
 pub use table::{Table, Want};

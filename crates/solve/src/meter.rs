@@ -1,6 +1,6 @@
 //! Counts work in units that are the same on every machine, and roughly a nanosecond each.
 
-use grundy_base::{Budget, Error, Result, msg};
+use grundy_base::{Budget, Error, ErrorKind, Result, msg};
 use grundy_lang::Interpreter;
 
 const UNITS_PER_CHECK: u64 = 1 << 21;
@@ -14,11 +14,25 @@ pub(crate) struct Meter {
     /// Positions solved, and how many are wanted, for the progress bar.
     pub done: u64,
     pub total: Option<u64>,
+    silent: bool,
 }
 
 impl Meter {
     pub fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), work: 0, limit: u64::MAX, next_check: UNITS_PER_CHECK, done: 0, total: None }
+        Self {
+            budget: budget.clone(),
+            work: 0,
+            limit: u64::MAX,
+            next_check: UNITS_PER_CHECK,
+            done: 0,
+            total: None,
+            silent: false,
+        }
+    }
+
+    /// A meter for work whose progress another reports.
+    pub fn silent(budget: &Budget) -> Self {
+        Self { silent: true, ..Self::new(budget) }
     }
 
     pub fn work(&self) -> u64 {
@@ -50,7 +64,19 @@ impl Meter {
     fn check(&mut self) -> Result<()> {
         self.afford(0)?;
         self.next_check = self.work.saturating_add(UNITS_PER_CHECK).min(self.limit);
-        self.budget.report(msg!("positions"), self.done, self.total)
+        if self.silent { self.budget.check() } else { self.budget.report(msg!("positions"), self.done, self.total) }
+    }
+
+    /// Tries work that may take `units` at most; `None` if it needs more.
+    pub fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let limit = self.limit;
+        self.set_limit(limit.min(self.work.saturating_add(units)));
+        let result = work(self);
+        self.set_limit(limit);
+        match result {
+            Err(error) if error.kind() == ErrorKind::Unreached => self.afford(0).map(|()| None),
+            result => result.map(Some),
+        }
     }
 
     /// Runs the interpreter at this meter's expense.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use grundy_base::{Budget, Outcome, Reservation, Result};
+use grundy_base::{Budget, Outcome, Reservation, Result, msg};
 use grundy_lang::{Interpreter, State};
 
 use crate::key;
@@ -104,7 +104,8 @@ impl<'a> Reference<'a> {
         for (at, part) in position.iter().enumerate() {
             for option in meter.interpret(&mut self.interpreter, |interpreter| interpreter.options(part))? {
                 if !option.to.iter().all(|state| key::pack(state, &mut Vec::new())) {
-                    return Err(key::overflow(self.interpreter.rules(), option.rule, part));
+                    return Err(key::overflow(self.interpreter.rules(), option.rule)
+                        .note(msg!("in position {state}", state = part)));
                 }
                 options.push(self.positions([&position[..at], &option.to, &position[at + 1..]].concat(), meter)?);
             }

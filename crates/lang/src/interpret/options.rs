@@ -124,6 +124,14 @@ impl Interpreter<'_> {
         }
     }
 
+    /// The labelled option that a statement gives with these values of all its variables, if it is legal.
+    /// The clauses are not tested.
+    pub fn option_with(&mut self, rule: usize, from: &State, locals: &[Value]) -> Result<Option<Move>> {
+        self.within(&self.rules.program().moves[rule].locals, locals, |this, base| {
+            this.option(rule, from, true, &this.rules_frame(base))
+        })
+    }
+
     /// The option that the variables now give, if it is legal.
     fn option(&mut self, index: usize, from: &State, labels: bool, frame: &Frame) -> Result<Option<Move>> {
         let rule = &self.rules.program().moves[index];

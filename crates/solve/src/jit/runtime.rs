@@ -1,0 +1,346 @@
+//! What compiled code calls for work on lists and for number theory.
+//!
+//! Every function here answers `None` where the interpreter would report an error or need a larger number.
+
+use std::cmp::Ordering;
+use std::iter::successors;
+
+use grundy_lang::{Builtin, Kind, Type, arith, choices};
+use num_integer::Integer;
+
+use super::GAVE_UP;
+use crate::key;
+use crate::options::OptionList;
+
+/// The work of a call, before that of the items it touches.
+const CALL: i64 = 8;
+/// Primes are not sieved past this.
+const MOST_SIEVED: u64 = 1 << 27;
+
+#[derive(Clone, Copy)]
+pub(super) enum Op {
+    /// A built-in function of one or two integers.
+    OfNumbers(Builtin),
+    /// A built-in function whose first argument is a list or a string.
+    OfList(Builtin),
+    /// With whether the number of parts is given.
+    Partitions(bool),
+    Pow,
+    Compare,
+    Contains,
+    Substring,
+    Range,
+    Concat,
+    Repeat,
+    Slice,
+    /// Makes a list of the items set aside since the far end of the arena stood at the argument.
+    Collect,
+    /// Sorts and drops items. It gives 0 if one is negative.
+    Arrange(Kind),
+    /// Lists an option of one part.
+    AddOption,
+    StartOption,
+    AddPart,
+    EndOption,
+}
+
+/// One place in compiled code that calls the runtime.
+pub(super) struct Call {
+    pub op: Op,
+    pub ty: Type,
+}
+
+/// The state of a run. Compiled code reads and writes the public words in place.
+#[derive(Default)]
+pub(super) struct Context {
+    /// The free part of the arena runs from this address up to `end`.
+    pub top: usize,
+    pub end: usize,
+    pub arena_full: i64,
+    /// Units of work left.
+    pub fuel: i64,
+    /// The addresses of the dense table and of the stamps, which mark the values among a position's options.
+    pub cells: usize,
+    pub stamps: usize,
+    pub stamp: i64,
+    /// Every cell is below this, so the xor of any cells lies within the stamps.
+    pub word_limit: i64,
+    pub kinds: Vec<Kind>,
+    pub options: OptionList,
+    /// The primes, then their powers, each with how far they were sieved.
+    sieved: [(u64, Vec<u64>); 2],
+}
+
+pub(super) extern "C" fn helper(context: &mut Context, call: &Call, a: i64, b: i64, c: i64) -> i64 {
+    context.fuel -= CALL;
+    context.run(call, a, b, c).unwrap_or(GAVE_UP)
+}
+
+/// The items of the block at `address`. Only ever given a word whose type, in checked rules, is that of a block.
+fn items(address: i64) -> &'static [i64] {
+    let block = address as *const i64;
+    // SAFETY: such a word is the address of a length and that many items, among the code's constants or in the arena.
+    // Neither moves or is freed during a run, no slice outlives its helper, and a finished block is never written.
+    unsafe { std::slice::from_raw_parts(block.add(1), *block as usize) }
+}
+
+fn compare(a: i64, b: i64, ty: &Type) -> Ordering {
+    let first_difference = |types: &mut dyn Iterator<Item = &Type>| {
+        let mut orders = items(a).iter().zip(items(b)).zip(types).map(|((&a, &b), ty)| compare(a, b, ty));
+        orders.find(|order| order.is_ne()).unwrap_or(items(a).len().cmp(&items(b).len()))
+    };
+    match ty {
+        Type::Str => items(a).cmp(items(b)),
+        Type::List(item) if **item == Type::Int => items(a).cmp(items(b)),
+        Type::List(item) => first_difference(&mut std::iter::repeat(&**item)),
+        Type::Tuple(members) => first_difference(&mut members.iter()),
+        _ => a.cmp(&b),
+    }
+}
+
+fn natural(word: i64) -> Option<u64> {
+    word.try_into().ok()
+}
+
+fn fibs(top: i64) -> impl Iterator<Item = i64> {
+    let pairs = successors(Some((1i128, 2)), |&(a, b)| Some((b, a + b)));
+    pairs.map(|(fib, _)| fib).take_while(move |&fib| fib <= top.into()).map(|fib| fib as i64)
+}
+
+fn powers(base: i64, top: i64) -> Option<impl Iterator<Item = i64>> {
+    (base >= 2)
+        .then(|| successors(Some(1i64), move |power| power.checked_mul(base)).take_while(move |&power| power <= top))
+}
+
+impl Context {
+    fn burn(&mut self, units: usize) -> Option<()> {
+        self.fuel = self.fuel.saturating_sub(units.min(1 << 50) as i64);
+        (self.fuel >= 0).then_some(())
+    }
+
+    /// A new block of at most `most` items. `fill` writes them, and says how many there are.
+    fn build(&mut self, most: usize, fill: impl FnOnce(&mut [i64]) -> usize) -> Option<i64> {
+        self.burn(most)?;
+        if most >= (self.end - self.top) / 8 {
+            self.arena_full = 1;
+            return None;
+        }
+        // SAFETY: these words lie in the free part of the arena, which is initialised and which nothing else points into.
+        let block = unsafe { std::slice::from_raw_parts_mut(self.top as *mut i64, 1 + most) };
+        block[0] = fill(&mut block[1..]) as i64;
+        let address = self.top as i64;
+        self.top += 8 * (1 + block[0] as usize);
+        Some(address)
+    }
+
+    fn collect(&mut self, most: usize, items: impl IntoIterator<Item = i64>) -> Option<i64> {
+        self.build(most, |block| block.iter_mut().zip(items).map(|(slot, item)| *slot = item).count())
+    }
+
+    fn numbers(&mut self, numbers: Vec<u64>) -> Option<i64> {
+        self.collect(numbers.len(), numbers.into_iter().map(|number| number as i64))
+    }
+
+    /// A block of these slices, end to end.
+    pub fn joined(&mut self, slices: &[&[i64]]) -> Option<i64> {
+        self.build(slices.iter().map(|slice| slice.len()).sum(), |block| {
+            slices.iter().fold(0, |at, slice| {
+                block[at..at + slice.len()].copy_from_slice(slice);
+                at + slice.len()
+            })
+        })
+    }
+
+    /// A changed copy of a list.
+    fn edited(&mut self, list: &[i64], edit: impl FnOnce(&mut [i64]) -> usize) -> Option<i64> {
+        self.burn(3 * list.len())?;
+        self.build(list.len(), |block| {
+            block.copy_from_slice(list);
+            edit(block)
+        })
+    }
+
+    fn run(&mut self, Call { op, ty }: &Call, a: i64, b: i64, c: i64) -> Option<i64> {
+        match *op {
+            Op::OfNumbers(builtin) => self.of_numbers(builtin, a, b),
+            Op::OfList(builtin) => self.of_list(builtin, ty, items(a), b),
+            Op::Partitions(counted) => {
+                self.burn((a.min(b).max(0) as usize).saturating_mul(64))?;
+                self.choices(|keep| choices::partitions(a, counted.then_some(b), keep))
+            }
+            Op::Pow => a.checked_pow(b.try_into().ok()?),
+            Op::Compare => Some(compare(a, b, ty) as i64),
+            Op::Contains if *ty == Type::Int => self.burn(items(b).len()).map(|()| items(b).contains(&a).into()),
+            Op::Contains => {
+                self.burn(items(b).len()).map(|()| items(b).iter().any(|&item| compare(item, a, ty).is_eq()).into())
+            }
+            Op::Substring => {
+                let (part, whole) = (items(a), items(b));
+                self.burn(whole.len() * part.len())?;
+                Some((part.is_empty() || whole.windows(part.len()).any(|window| window == part)).into())
+            }
+            Op::Range => self.collect(b.checked_sub(a)?.checked_add(1)?.max(0) as usize, a..=b),
+            Op::Concat => self.joined(&[items(a), items(b)]),
+            Op::Repeat => {
+                self.collect(items(a).len().checked_mul(b.max(0) as usize)?, items(a).iter().copied().cycle())
+            }
+            Op::Slice => {
+                let to = (c.max(0) as usize).min(items(a).len());
+                self.joined(&[&items(a)[(b.max(0) as usize).min(to)..to]])
+            }
+            Op::Collect => {
+                // SAFETY: compiled code wrote one word at each address from `end` up to its earlier value `a`.
+                let aside = unsafe { std::slice::from_raw_parts(self.end as *const i64, (a as usize - self.end) / 8) };
+                let list = self.collect(aside.len(), aside.iter().rev().copied());
+                self.end = a as usize;
+                list
+            }
+            Op::Arrange(_) if items(a).iter().any(|&item| item < 0) => Some(0),
+            Op::Arrange(kind) => self.edited(items(a), |block| arrange(kind, block)),
+            Op::AddOption | Op::StartOption | Op::AddPart | Op::EndOption => self.list(*op, a).map(|()| 0),
+        }
+    }
+
+    fn list(&mut self, op: Op, fields: i64) -> Option<()> {
+        if matches!(op, Op::AddOption | Op::StartOption) {
+            self.options.drop_unfinished();
+        }
+        if matches!(op, Op::AddOption | Op::AddPart) {
+            let before = self.options.bytes.len();
+            for (&field, &kind) in items(fields).iter().zip(&self.kinds) {
+                let numbers = if kind == Kind::Natural { &[] } else { items(field) };
+                key::push(
+                    &mut self.options.bytes,
+                    if kind == Kind::Natural { field as u64 } else { numbers.len() as u64 },
+                );
+                numbers.iter().for_each(|&number| key::push(&mut self.options.bytes, number as u64));
+            }
+            self.options.end_part();
+            self.burn(16 + self.options.bytes.len() - before)?;
+        }
+        if matches!(op, Op::AddOption | Op::EndOption) {
+            self.options.end_option();
+        }
+        Some(())
+    }
+
+    fn sieved(&mut self, powers: bool, top: i64) -> Option<i64> {
+        let top = Some(top.max(0) as u64).filter(|&top| top <= MOST_SIEVED)?;
+        let (mut reach, mut members) = std::mem::take(&mut self.sieved[usize::from(powers)]);
+        if top > reach {
+            reach = top.max(2 * reach);
+            members = if powers { arith::prime_powers(reach) } else { arith::primes(reach) };
+        }
+        let list =
+            self.collect(members.partition_point(|&member| member <= top), members.iter().map(|&member| member as i64));
+        self.sieved[usize::from(powers)] = (reach, members);
+        list
+    }
+
+    fn of_numbers(&mut self, builtin: Builtin, n: i64, second: i64) -> Option<i64> {
+        use Builtin::*;
+        let factoring = matches!(builtin, IsPrimePower | Divisors | PrimeFactors);
+        self.burn(if factoring { 100 + 20 * n.unsigned_abs().isqrt().isqrt() as usize } else { 10 })?;
+        match builtin {
+            Gcd => n.unsigned_abs().gcd(&second.unsigned_abs()).try_into().ok(),
+            Isqrt => n.checked_isqrt(),
+            NimMul => arith::nim_mul(natural(n)?, natural(second)?).try_into().ok(),
+            IsPrime => Some(natural(n).is_some_and(arith::is_prime).into()),
+            IsPrimePower => Some(natural(n).is_some_and(arith::is_prime_power).into()),
+            IsSquare => Some(n.checked_isqrt().is_some_and(|root| root * root == n).into()),
+            IsPower => Some((powers(second, n)?.last() == Some(n)).into()),
+            IsFib => Some((fibs(n).last() == Some(n)).into()),
+            Digits if n >= 0 && second >= 2 => {
+                let quotients = successors(Some(n), |rest| Some(rest / second)).take_while(|&rest| rest > 0);
+                self.collect(64, quotients.map(|rest| rest % second))
+            }
+            Zeckendorf => {
+                let greedy = |rest: &i64| fibs(*rest).last().map(|fib| rest - fib);
+                let rests: Vec<i64> = successors(natural(n).map(|_| n), greedy).collect();
+                self.collect(rests.len().checked_sub(1)?, rests.windows(2).rev().map(|two| two[0] - two[1]))
+            }
+            Primes | PrimePowers => self.sieved(builtin == PrimePowers, n),
+            Squares => self.collect(n.max(0).isqrt() as usize, (1..).map(|root| root * root)),
+            Powers => self.collect(64, powers(n, second)?),
+            Fibs => self.collect(92, fibs(n)),
+            Divisors => self.numbers(arith::divisors(natural(n)?)),
+            PrimeFactors => self.numbers(arith::prime_factors(natural(n)?)),
+            _ => None,
+        }
+    }
+
+    /// `ty` is the type of the list's items.
+    fn of_list(&mut self, builtin: Builtin, ty: &Type, list: &'static [i64], second: i64) -> Option<i64> {
+        use Builtin::*;
+        self.burn(list.len())?;
+        let order = |a: &i64, b: &i64| compare(*a, *b, ty);
+        let without = |at: usize| Some([list.get(..at)?, list.get(at.checked_add(1)?..)?]);
+        match builtin {
+            Min => list.iter().copied().min_by(order),
+            Max => list.iter().copied().max_by(order),
+            Last => list.last().copied(),
+            Gcd => list.iter().fold(0, |so_far: u64, item| so_far.gcd(&item.unsigned_abs())).try_into().ok(),
+            Lcm => list.iter().try_fold(1, |so_far: i64, item| {
+                (so_far / so_far.gcd(&item.checked_abs()?).max(1)).checked_mul(item.abs())
+            }),
+            Count => Some(list.iter().filter(|item| order(item, &second).is_eq()).count() as i64),
+            Mex => self.burn(list.len() * list.len() / 4).and_then(|()| (0..).find(|value| !list.contains(value))),
+            Indices => self.collect(list.len(), 0..),
+            Reversed => self.collect(list.len(), list.iter().rev().copied()),
+            Remove => self.joined(&without(second.try_into().ok()?)?),
+            Sorted => self.edited(list, |block| {
+                block.sort_unstable_by(order);
+                block.len()
+            }),
+            Distinct => {
+                self.burn(list.len() * list.len() / 2)?;
+                let is_first = |&at: &usize| list[..at].iter().all(|earlier| order(earlier, &list[at]).is_ne());
+                self.collect(list.len(), (0..list.len()).filter(is_first).map(|at| list[at]))
+            }
+            Flatten | Join => self.joined(&list.iter().map(|&inner| items(inner)).collect::<Vec<_>>()),
+            Chars => {
+                let strings: Option<Vec<i64>> = list.iter().map(|&code| self.joined(&[&[code]])).collect();
+                self.joined(&[&strings?])
+            }
+            Picks => {
+                let pick =
+                    |at: usize| self.joined(&without(at)?).and_then(|others| self.joined(&[&[list[at], others]]));
+                let pairs: Option<Vec<i64>> = (0..list.len()).map(pick).collect();
+                self.joined(&[&pairs?])
+            }
+            Subsets => self.choices(|keep| choices::subsets(list, keep)),
+            Combinations => {
+                self.choices(|keep| choices::combinations(list, second.try_into().unwrap_or(usize::MAX), keep))
+            }
+            Product => {
+                self.choices(|keep| choices::product(&list.iter().map(|&inner| items(inner)).collect::<Vec<_>>(), keep))
+            }
+            _ => None,
+        }
+    }
+
+    fn choices(
+        &mut self,
+        choose: impl FnOnce(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>,
+    ) -> Option<i64> {
+        let mut all = Vec::new();
+        choose(&mut |choice| self.burn(4).and(self.joined(&[choice])).map(|list| all.push(list)).ok_or(())).ok()?;
+        self.joined(&[&all])
+    }
+}
+
+/// Sorts and drops items in place, and says how many are left.
+fn arrange(kind: Kind, items: &mut [i64]) -> usize {
+    if kind == Kind::List {
+        return items.len();
+    }
+    items.sort_unstable();
+    let mut kept = 0;
+    for at in 0..items.len() {
+        let dropped =
+            (kind == Kind::Heaps && items[at] == 0) || (kind == Kind::Set && kept > 0 && items[kept - 1] == items[at]);
+        items[kept] = items[at];
+        kept += usize::from(!dropped);
+    }
+    kept
+}

@@ -1,0 +1,285 @@
+//! Writes one function: its values, its memory and its ways out.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Word};
+use cranelift_frontend::FunctionBuilder;
+use cranelift_module::Module;
+use grundy_lang::Type;
+use grundy_lang::tree::Local;
+use rustc_hash::FxHashMap;
+
+use super::GAVE_UP;
+use super::compiler::Compiler;
+use super::interval::Interval;
+use super::runtime::{self, Call, Context, Op};
+
+/// Compiled defs recurse on the machine stack, so they stay shallow. The interpreter takes deeper calls.
+const CALL_DEPTH: i64 = 200;
+pub(super) const MEMORY: MemFlagsData = MemFlagsData::trusted();
+
+/// An integer in a register, and what is known of it.
+#[derive(Clone, Copy)]
+pub(super) struct Int {
+    pub word: Word,
+    pub bounds: Interval,
+}
+
+/// The value of an expression.
+#[derive(Clone)]
+pub(super) enum Val {
+    Int(Int),
+    /// An 8-bit 0 or 1.
+    Bool(Word),
+    /// A string of one character, held as its code.
+    Char(Word),
+    Tuple(Vec<Val>),
+    /// The address of a list or a string, and bounds on every integer inside it.
+    Block(Word, Interval),
+}
+
+impl Val {
+    pub fn bounds(&self) -> Interval {
+        match self {
+            Self::Int(Int { bounds, .. }) | Self::Block(_, bounds) => *bounds,
+            Self::Tuple(members) => members.iter().map(Self::bounds).reduce(Interval::union).unwrap_or(Interval::ANY),
+            Self::Bool(_) | Self::Char(_) => Interval::new(0, 0),
+        }
+    }
+}
+
+/// The variables of one body.
+pub(super) struct Env<'e> {
+    pub locals: &'e [Local],
+    pub values: Vec<Option<Val>>,
+}
+
+impl<'e> Env<'e> {
+    pub fn new(locals: &'e [Local], inputs: Vec<Val>) -> Self {
+        let values = inputs.into_iter().map(Some).chain(std::iter::repeat(None)).take(locals.len()).collect();
+        Self { locals, values }
+    }
+}
+
+pub(super) struct Writer<'w, 'a> {
+    pub builder: FunctionBuilder<'w>,
+    pub compiler: &'w mut Compiler<'a>,
+    /// The context comes first.
+    pub arguments: Vec<Word>,
+    pub depth: Word,
+    give_up: Block,
+    arena_full: Block,
+    /// How many places so far may take from the arena. Loops compare it to see whether they must give back.
+    pub allocations: usize,
+    /// For some words, others that they never exceed. It shows that `n - k` is natural when k runs up to n.
+    pub ceilings: FxHashMap<Word, Vec<Word>>,
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    pub fn new(mut builder: FunctionBuilder<'w>, compiler: &'w mut Compiler<'a>) -> Self {
+        let [entry, give_up, arena_full] = [(); 3].map(|()| builder.create_block());
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let (arguments, depth) = (builder.block_params(entry).to_vec(), builder.ins().iconst(I64, 0));
+        Self {
+            builder,
+            compiler,
+            arguments,
+            depth,
+            give_up,
+            arena_full,
+            allocations: 0,
+            ceilings: FxHashMap::default(),
+        }
+    }
+
+    pub fn finish(mut self) {
+        self.builder.set_cold_block(self.arena_full);
+        self.builder.set_cold_block(self.give_up);
+        self.builder.switch_to_block(self.arena_full);
+        let yes = self.number(1);
+        self.set(offset_of!(Context, arena_full), yes.word);
+        self.builder.ins().jump(self.give_up, &[]);
+        self.builder.switch_to_block(self.give_up);
+        self.leave(GAVE_UP);
+        self.builder.seal_all_blocks();
+        self.builder.finalize(self.compiler.storage.module().target_config());
+    }
+
+    pub fn leave(&mut self, code: i64) {
+        let code = self.number(code);
+        self.builder.ins().return_(&[code.word]);
+    }
+
+    pub fn enter_def(&mut self) {
+        self.depth = self.builder.ins().iadd_imm_s(self.arguments[1], 1);
+        self.within(Int { word: self.depth, bounds: Interval::NATURAL }, Interval::new(0, CALL_DEPTH));
+        self.burn_fixed(10);
+    }
+
+    pub fn number(&mut self, number: i64) -> Int {
+        Int { word: self.builder.ins().iconst(I64, number), bounds: Interval::new(number, number) }
+    }
+
+    /// Goes to `target` if `condition` holds, and on otherwise.
+    pub fn jump_if(&mut self, condition: Word, target: Block) {
+        let next = self.builder.create_block();
+        self.builder.ins().brif(condition, target, &[], next, &[]);
+        self.builder.switch_to_block(next);
+    }
+
+    /// Ends the present block at `target`, and goes on writing in `next`.
+    pub fn jump(&mut self, target: Block, next: Block) {
+        self.builder.ins().jump(target, &[]);
+        self.builder.switch_to_block(next);
+    }
+
+    pub fn give_up_if(&mut self, condition: Word) {
+        self.jump_if(condition, self.give_up);
+    }
+
+    pub fn give_up(&mut self) {
+        let always = self.builder.ins().iconst(I8, 1);
+        self.give_up_if(always);
+    }
+
+    /// The same integer where it lies in `wanted`. Elsewhere control goes to `outside`.
+    pub fn within_or(&mut self, int: Int, wanted: Interval, outside: Block) -> Int {
+        let sides = [
+            (int.bounds.low < wanted.low, IntCC::SignedLessThan, wanted.low),
+            (int.bounds.high > wanted.high, IntCC::SignedGreaterThan, wanted.high),
+        ];
+        for (_, beyond, end) in sides.into_iter().filter(|&(possible, ..)| possible) {
+            let condition = self.builder.ins().icmp_imm_s(beyond, int.word, end as i64);
+            self.jump_if(condition, outside);
+        }
+        Int { word: int.word, bounds: int.bounds.clipped(wanted) }
+    }
+
+    /// The same integer, giving up unless it lies in `wanted`.
+    pub fn within(&mut self, int: Int, wanted: Interval) -> Int {
+        self.within_or(int, wanted, self.give_up)
+    }
+
+    /// Reads a word of the context.
+    pub fn get(&mut self, offset: usize) -> Word {
+        self.builder.ins().load(I64, MEMORY, self.arguments[0], offset as i32)
+    }
+
+    /// Writes a word of the context.
+    pub fn set(&mut self, offset: usize, word: Word) {
+        self.builder.ins().store(MEMORY, word, self.arguments[0], offset as i32);
+    }
+
+    /// Spends units of work, and gives up if there are too few. That is how Ctrl-C and limits get their turn.
+    pub fn burn(&mut self, units: Word) {
+        let fuel = self.get(offset_of!(Context, fuel));
+        let left = self.builder.ins().isub(fuel, units);
+        self.set(offset_of!(Context, fuel), left);
+        self.within(Int { word: left, bounds: Interval::ANY }, Interval::NATURAL);
+    }
+
+    pub fn burn_fixed(&mut self, units: i64) {
+        let units = self.number(units);
+        self.burn(units.word);
+    }
+
+    /// Takes `words` from one end of the arena, and gives their address.
+    fn take(&mut self, words: usize, from_end: bool) -> Word {
+        let (top, end) = (self.get(offset_of!(Context, top)), self.get(offset_of!(Context, end)));
+        let bytes = 8 * words as i64;
+        let moved = if from_end {
+            self.builder.ins().iadd_imm_s(end, -bytes)
+        } else {
+            self.builder.ins().iadd_imm_s(top, bytes)
+        };
+        let (low, high) = if from_end { (top, moved) } else { (moved, end) };
+        let full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, low, high);
+        self.jump_if(full, self.arena_full);
+        self.set(if from_end { offset_of!(Context, end) } else { offset_of!(Context, top) }, moved);
+        if from_end { moved } else { top }
+    }
+
+    /// A new block of these items.
+    pub fn block(&mut self, items: &[Word]) -> Word {
+        self.allocations += 1;
+        let (address, length) = (self.take(1 + items.len(), false), self.number(items.len() as i64));
+        for (at, &word) in [length.word].iter().chain(items).enumerate() {
+            self.builder.ins().store(MEMORY, word, address, 8 * at as i32);
+        }
+        address
+    }
+
+    /// Sets an item aside at the far end of the arena, for [`Op::Collect`].
+    pub fn set_aside(&mut self, item: Word) {
+        let address = self.take(1, true);
+        self.builder.ins().store(MEMORY, item, address, 0);
+    }
+
+    pub fn length(&mut self, block: Word) -> Int {
+        Int { word: self.builder.ins().load(I64, MEMORY, block, 0), bounds: Interval::LENGTH }
+    }
+
+    /// The address of an item, less 8. It gives up if the index is out of range.
+    pub fn place(&mut self, block: Word, index: Word) -> Word {
+        let length = self.length(block);
+        let outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length.word);
+        self.give_up_if(outside);
+        let offset = self.builder.ins().ishl_imm_u(index, 3);
+        self.builder.ins().iadd(block, offset)
+    }
+
+    /// The value as one word, as a block holds it.
+    pub fn word(&mut self, value: &Val) -> Word {
+        match value {
+            Val::Int(Int { word, .. }) | Val::Block(word, _) => *word,
+            Val::Bool(truth) => self.builder.ins().uextend(I64, *truth),
+            Val::Char(code) => self.block(&[*code]),
+            Val::Tuple(members) => {
+                let members: Vec<Word> = members.iter().map(|member| self.word(member)).collect();
+                self.block(&members)
+            }
+        }
+    }
+
+    /// The value that one word stands for.
+    pub fn unpack(&mut self, word: Word, ty: &Type, bounds: Interval) -> Val {
+        match ty {
+            Type::Int => Val::Int(Int { word, bounds }),
+            Type::Bool => Val::Bool(self.builder.ins().ireduce(I8, word)),
+            Type::Tuple(members) => {
+                let member = |(at, ty): (usize, &Type)| {
+                    let member = self.builder.ins().load(I64, MEMORY, word, 8 + 8 * at as i32);
+                    self.unpack(member, ty, bounds)
+                };
+                Val::Tuple(members.iter().enumerate().map(member).collect())
+            }
+            _ => Val::Block(word, bounds),
+        }
+    }
+
+    /// Calls the runtime. `ty` is the type of the values that the operation compares, if it does.
+    pub fn helper(&mut self, op: Op, ty: &Type, arguments: &[Word]) -> Word {
+        self.allocations += 1;
+        let call = Box::new(Call { op, ty: ty.clone() });
+        let addresses = [runtime::helper as *const () as i64, &raw const *call as i64, 0];
+        let [callee, call_address, zero] = addresses.map(|address| self.number(address).word);
+        self.compiler.storage.calls.push(call);
+        let signature = self.compiler.signature(5);
+        let signature = self.builder.import_signature(signature);
+        let mut words = [&[self.arguments[0], call_address], arguments].concat();
+        words.resize(5, zero);
+        let call = self.builder.ins().call_indirect(signature, callee, &words);
+        self.returned(call)
+    }
+
+    /// The result of a call, giving up if the callee did.
+    pub fn returned(&mut self, call: cranelift_codegen::ir::Inst) -> Word {
+        let word = self.builder.inst_results(call)[0];
+        let gave_up = self.builder.ins().icmp_imm_s(IntCC::Equal, word, GAVE_UP);
+        self.give_up_if(gave_up);
+        word
+    }
+}

@@ -1,0 +1,86 @@
+//! Games with the `loopy` statement, where endless play is a draw.
+
+use grundy_base::{Budget, Outcome, Result};
+use grundy_graphs::{Analysis, Vertex};
+use grundy_lang::{Interpreter, Rules, State};
+
+use crate::meter::Meter;
+use crate::reachable::Reachable;
+use crate::{Cell, Domain, Solution, Solver, Table, key};
+
+/// Solves a game that may have cycles, by retrograde analysis of all the positions that play reaches.
+pub struct Loopy<'a> {
+    rules: &'a Rules,
+    budget: &'a Budget,
+    reachable: Reachable<'a>,
+}
+
+impl<'a> Loopy<'a> {
+    /// A solver that has explored nothing yet.
+    pub fn new(rules: &'a Rules, budget: &'a Budget) -> Result<Self> {
+        Ok(Self { rules, budget, reachable: Reachable::new(rules, budget, rules.program().splits())? })
+    }
+
+    /// The vertex of each sum, with everything below them explored.
+    fn explore<S: AsRef<[State]>>(&mut self, sums: impl IntoIterator<Item = S>) -> Result<Vec<Vertex>> {
+        let vertices = sums.into_iter().map(|sum| self.reachable.vertex(&key::of_sum(sum.as_ref())?)).collect();
+        self.reachable.explore(&mut Meter::new(self.budget), |_, _| {}).and(vertices)
+    }
+
+    fn analysis(&self) -> Result<Analysis<'_>> {
+        (if self.rules.is_misere() { Analysis::misere } else { Analysis::new })(&self.reachable.graph, self.budget)
+    }
+
+    /// The cell of each sum. Where the rules have no `split`, each must be a single position.
+    pub fn cells<S: AsRef<[State]>>(&mut self, sums: impl IntoIterator<Item = S>) -> Result<Vec<Cell>> {
+        let vertices = self.explore(sums)?;
+        let analysis = self.analysis()?;
+        let cell = |vertex| {
+            analysis
+                .value(vertex)
+                .and_then(|value| value.finite())
+                .map_or(Cell::Outcome(analysis.outcome(vertex)), Cell::Value)
+        };
+        Ok(vertices.into_iter().map(cell).collect())
+    }
+
+    /// The table over a domain of the game's axes.
+    pub fn table(&mut self, domain: &Domain) -> Result<Table> {
+        let (axes, memory) = domain.axes(self.rules.axes(), self.budget)?;
+        let (mut interpreter, mut openings) = (Interpreter::new(self.rules, self.budget), Vec::new());
+        let _openings_memory = self.budget.reserve(domain.size(self.rules.axes()).saturating_mul(100))?;
+        let mut table = Table::build(axes, self.budget, |position| {
+            let state = interpreter.opening(position)?;
+            Ok(state.map(|state| openings.push([state])).map_or(Cell::Outside, |()| Cell::Unknown))
+        })?;
+        table.stopped.take().map_or(Ok(()), Err)?;
+        let inside = table.words.iter_mut().filter(|word| Cell::from(**word) == Cell::Unknown);
+        inside.zip(self.cells(openings)?).for_each(|(word, cell)| *word = cell.into());
+        table.memory.push(memory);
+        Ok(table)
+    }
+
+    /// Solves a sum, with up to `most` winning moves that make progress, and how long best play of one position lasts.
+    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<(Solution, Option<u32>)> {
+        Solver::new(self.rules, self.budget).refuse_endings_in(sum)?;
+        let tokens = self.explore(sum.chunks(1))?;
+        let verdict = self.analysis()?.solve(&tokens, usize::MAX)?;
+        let value = verdict.value.as_ref().and_then(|value| value.finite());
+        let solution = Solution { outcome: verdict.outcome, value, moves: Vec::new(), complete: true, stopped: None };
+        let (interpreter, mut live) =
+            (&mut Interpreter::new(self.rules, self.budget), Interpreter::new(self.rules, self.budget));
+        let solution = solution.with_moves(sum, most, interpreter, |part, to| {
+            // The graph leaves out the parts of a split that have no move.
+            let mut left = to.to_vec();
+            if self.rules.program().splits() {
+                left.retain(|state| {
+                    !live.options(state).is_ok_and(|options| options.is_empty())
+                        || live.verdict(state).is_ok_and(|verdict| verdict == Some(Outcome::P))
+                });
+            }
+            let to = self.reachable.vertex(&key::of_sum(&left)?)?;
+            Ok(verdict.winning_moves.iter().any(|winning| (winning.part, winning.to) == (part, to)))
+        })?;
+        Ok((solution, verdict.moves_to_end))
+    }
+}

@@ -1,0 +1,195 @@
+//! Who wins a sum of positions, and by which moves.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use grundy_base::{Budget, Error, Outcome, Result};
+use grundy_lang::{Interpreter, Rules, State};
+use grundy_search::{Game, Options};
+use smallvec::SmallVec;
+
+use crate::expand::Expander;
+use crate::meter::Meter;
+use crate::options::OptionList;
+use crate::{Engine, Solver, key};
+
+/// The work spent on solving everything below a position before search takes over and prunes.
+const EXHAUSTIVE: u64 = 300_000_000;
+
+/// A move that wins.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WinningMove {
+    /// Which position of the sum is played in, from 0.
+    pub part: usize,
+    /// What that position becomes.
+    pub to: Vec<State>,
+    /// What the move is called.
+    pub label: String,
+}
+
+/// Who wins a sum, and how.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, which a game with cycles may lack.
+    pub value: Option<u32>,
+    /// Winning moves, no two with the same result.
+    pub moves: Vec<WinningMove>,
+    /// Whether there is no other.
+    pub complete: bool,
+    /// The limit that ended the search for moves, if one did.
+    pub stopped: Option<Error>,
+}
+
+impl Solution {
+    /// Tries each move of a sum, and keeps up to `most` of those that `wins` accepts, given the part and its remains.
+    pub(crate) fn with_moves(
+        mut self,
+        sum: &[State],
+        most: usize,
+        interpreter: &mut Interpreter,
+        mut wins: impl FnMut(usize, &[State]) -> Result<bool>,
+    ) -> Result<Self> {
+        self.complete = self.outcome != Outcome::N || most > 0;
+        let mut seen = HashSet::new();
+        for (part, state) in sum.iter().enumerate().filter(|_| self.outcome == Outcome::N && most > 0) {
+            let declared_won = interpreter.verdict(state)? == Some(Outcome::N) && sum.len() == 1;
+            let tried = interpreter.each_option(state, true, &mut |option| {
+                let mut result = option.to.clone();
+                result.sort();
+                if (declared_won || wins(part, &option.to)?) && seen.insert((part, result)) {
+                    self.complete = self.moves.len() < most;
+                    self.moves.extend(self.complete.then(|| WinningMove {
+                        part,
+                        to: option.to,
+                        label: option.label.unwrap_or_default(),
+                    }));
+                }
+                Ok(if self.complete { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            });
+            match tried {
+                Err(error) if error.is_limit() => (self.complete, self.stopped) = (false, Some(error)),
+                tried => tried?,
+            }
+            if !self.complete {
+                break;
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// The sum after a move in one part.
+pub(crate) fn after(sum: &[State], part: usize, to: &[State]) -> Vec<State> {
+    [&sum[..part], to, &sum[part + 1..]].concat()
+}
+
+impl<'a> Solver<'a> {
+    /// Solves a sum of legal positions, with up to `most` winning moves.
+    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<Solution> {
+        self.refuse_endings_in(sum)?;
+        let exhaustive = match self.forced {
+            Some(Engine::Search) => None,
+            None if !self.is_dense() => {
+                let limit = self.meter.limit();
+                self.meter.set_limit(limit.min(self.work().saturating_add(EXHAUSTIVE)));
+                let value = self.sum_value(sum);
+                self.meter.set_limit(limit);
+                value
+                    .map(Some)
+                    .or_else(|error| if error.is_limit() && limit == u64::MAX { Ok(None) } else { Err(error) })?
+            }
+            _ => Some(self.sum_value(sum)?),
+        };
+        let valued = |value: u32| Solution {
+            outcome: Outcome::losing_if(value == 0),
+            value: Some(value),
+            moves: Vec::new(),
+            complete: true,
+            stopped: None,
+        };
+        let interpreter = &mut Interpreter::new(self.rules, self.budget);
+        let Some(value) = exhaustive else {
+            self.forget();
+            self.used = Some(Engine::Search);
+            let search = self.search();
+            let wins = |part, to: &[State]| Ok(search.outcome(&keys(&after(sum, part, to))?)? == Outcome::P);
+            return valued(search.value(&keys(sum)?)?).with_moves(sum, most, interpreter, wins);
+        };
+        let mut rest = (usize::MAX, 0);
+        valued(value).with_moves(sum, most, interpreter, |part, to| {
+            if self.rules.is_misere() {
+                return Ok(self.sum_value(&after(sum, part, to))? == 0);
+            }
+            if rest.0 != part {
+                rest = (part, value ^ self.value(&sum[part])?);
+            }
+            Ok(self.sum_value(to)? == rest.1)
+        })
+    }
+
+    pub(crate) fn searched_value(&self, sum: &[State]) -> Result<u32> {
+        self.search().value(&keys(sum)?)
+    }
+
+    fn search(&self) -> grundy_search::Solver<Searched<'a>> {
+        let game = Searched { rules: self.rules, budget: self.budget, idle: Mutex::default() };
+        let solver = if self.rules.is_misere() { grundy_search::Solver::misere } else { grundy_search::Solver::new };
+        solver(game, self.budget)
+    }
+}
+
+type Key = SmallVec<[u8; 24]>;
+
+fn keys(sum: &[State]) -> Result<Vec<Key>> {
+    sum.iter().map(|state| key::of(state).map(|key| Key::from_slice(&key))).collect()
+}
+
+/// Rules as a game for nimber search.
+struct Searched<'a> {
+    rules: &'a Rules,
+    budget: &'a Budget,
+    /// Each thread borrows one while it lists options.
+    #[expect(clippy::vec_box, reason = "they are large, and move in and out for every position")]
+    idle: Mutex<Vec<Box<(Expander<'a>, Meter, OptionList)>>>,
+}
+
+impl Game for Searched<'_> {
+    type Position = Key;
+
+    fn options(&self, position: &Key, options: &mut Options<Key>) -> Result<()> {
+        let idle = || self.idle.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let borrowed = idle().pop();
+        let mut worker = match borrowed {
+            Some(worker) => worker,
+            None => Box::new((
+                Expander::new(self.rules, self.budget, true)?,
+                Meter::silent(self.budget),
+                OptionList::default(),
+            )),
+        };
+        let (expander, meter, list) = &mut *worker;
+        expander.options(position, list, meter)?;
+        match list.verdict {
+            Some(_) if list.ends_by_a_move(self.rules) => options.push_sum([]),
+            Some(_) => {}
+            None => list.iter().for_each(|parts| options.push_sum(parts.map(Key::from_slice))),
+        }
+        idle().push(worker);
+        Ok(())
+    }
+
+    fn difficulty(&self, position: &Key) -> u64 {
+        key::size(position)
+    }
+
+    fn heap_bytes(&self, position: &Key) -> usize {
+        if position.spilled() { position.capacity() } else { 0 }
+    }
+
+    fn describe(&self, position: &Key) -> String {
+        key::unpack(&self.rules.program().fields, &mut &position[..]).to_string()
+    }
+}
