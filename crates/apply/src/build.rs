@@ -1,0 +1,230 @@
+//! Builds typed expressions, and joins pieces of rules and formulas into one set of defs.
+
+use grundy_base::Span;
+use grundy_lang::tree::{BinaryOp, Body, Clause, Def, Expr, ExprKind, Local, Pattern, UnaryOp};
+use grundy_lang::{Builtin, Formula, Int, Rules, Type, Value};
+
+use crate::interval::opposite;
+
+/// An expression that stands in no source.
+pub fn node(kind: ExprKind, ty: Type) -> Expr {
+    Expr { kind, ty, span: Span::new(0, 0) }
+}
+
+/// An integer.
+pub fn number(n: impl Into<Int>) -> Expr {
+    node(ExprKind::Literal(Value::Int(n.into())), Type::Int)
+}
+
+/// `true` or `false`.
+pub fn truth(truth: bool) -> Expr {
+    node(ExprKind::Literal(Value::Bool(truth)), Type::Bool)
+}
+
+/// `left op right`.
+pub fn binary(left: Expr, op: BinaryOp, right: Expr) -> Expr {
+    let ty = match op {
+        BinaryOp::Range => Type::list(Type::Int),
+        _ if op == BinaryOp::In || opposite(op).is_some() => Type::Bool,
+        _ => left.ty.clone(),
+    };
+    node(ExprKind::Binary(op, Box::new(left), Box::new(right)), ty)
+}
+
+/// The operands joined by `op`; `None` if there are none.
+pub fn chain(op: BinaryOp, operands: impl IntoIterator<Item = Expr>) -> Option<Expr> {
+    operands.into_iter().reduce(|left, right| binary(left, op, right))
+}
+
+/// `not condition`.
+pub fn not(condition: Expr) -> Expr {
+    match condition.kind {
+        ExprKind::Unary(UnaryOp::Not, inner) => *inner,
+        ExprKind::Binary(op, left, right) if opposite(op).is_some() => {
+            binary(*left, opposite(op).unwrap_or(op), *right)
+        }
+        _ => node(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), Type::Bool),
+    }
+}
+
+/// `if condition then yes else no`.
+pub fn choice(condition: Expr, yes: Expr, no: Expr) -> Expr {
+    let ty = yes.ty.clone();
+    node(ExprKind::If(Box::new(condition), Box::new(yes), Box::new(no)), ty)
+}
+
+/// `let pattern = value in body`.
+pub fn binding(pattern: Pattern, value: Expr, body: Expr) -> Expr {
+    let ty = body.ty.clone();
+    node(ExprKind::Let(pattern, Box::new(value), Box::new(body)), ty)
+}
+
+/// A call of a built-in function whose result has the type `ty`.
+pub fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type) -> Expr {
+    node(ExprKind::Builtin(builtin, arguments), ty)
+}
+
+/// `[items]`, each of the type `item`.
+pub fn list(items: Vec<Expr>, item: Type) -> Expr {
+    node(ExprKind::List(items), Type::list(item))
+}
+
+/// `(members)`, or the member itself if there is only one.
+pub fn tuple(mut members: Vec<Expr>) -> Expr {
+    if members.len() == 1 {
+        return members.remove(0);
+    }
+    let ty = Type::Tuple(members.iter().map(|member| member.ty.clone()).collect());
+    node(ExprKind::Tuple(members), ty)
+}
+
+/// `[item clauses]`.
+pub fn comprehension(item: Expr, clauses: Vec<Clause>) -> Expr {
+    let ty = Type::list(item.ty.clone());
+    node(ExprKind::Comprehension(Box::new(item), clauses), ty)
+}
+
+/// The type of the items of a list.
+pub fn item_type(list: &Expr) -> Type {
+    list.ty.item().cloned().unwrap_or(Type::Int)
+}
+
+/// `of[index]`.
+pub fn index(of: Expr, index: Expr) -> Expr {
+    let ty = item_type(&of);
+    node(ExprKind::Index(Box::new(of), Box::new(index)), ty)
+}
+
+/// The pattern that binds these variables: one, or a tuple of them.
+pub fn pattern(variables: &[Expr]) -> Pattern {
+    let slot = |variable: &Expr| if let ExprKind::Local(slot) = variable.kind { Some(slot) } else { None };
+    let mut members: Vec<_> = variables.iter().filter_map(slot).map(Pattern::Local).collect();
+    if members.len() == 1 { members.remove(0) } else { Pattern::Tuple(members) }
+}
+
+/// The variables that a pattern binds.
+pub fn slots(pattern: &Pattern) -> Vec<usize> {
+    match pattern {
+        Pattern::Local(slot) => vec![*slot],
+        Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
+    }
+}
+
+/// Calls `visit` on an expression and on all inside it.
+pub fn walk<'e>(expr: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
+    visit(expr);
+    expr.children().into_iter().for_each(|child| walk(child, visit));
+}
+
+/// Calls `change` on all that is inside an expression, and then on the expression.
+pub fn rewrite(expr: &mut Expr, change: &mut impl FnMut(&mut Expr)) {
+    expr.children_mut().into_iter().for_each(|child| rewrite(child, change));
+    change(expr);
+}
+
+/// The variables of a body that is being built.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// The variables so far.
+    pub locals: Vec<Local>,
+}
+
+impl Scope {
+    /// A new variable.
+    pub fn declare(&mut self, name: &str, ty: Type) -> Expr {
+        self.locals.push(Local { name: name.into(), ty: ty.clone() });
+        node(ExprKind::Local(self.locals.len() - 1), ty)
+    }
+
+    /// Prepares to copy pieces of another body here, with `inputs` for its first variables and new ones for the rest.
+    pub fn graft(&mut self, locals: &[Local], inputs: &[Expr]) -> Graft {
+        let fresh = locals[inputs.len()..].iter().map(|local| self.declare(&local.name, local.ty.clone()));
+        Graft(inputs.iter().cloned().chain(fresh).collect())
+    }
+
+    /// A copy of a whole body, at `inputs`.
+    pub fn inline(&mut self, body: &Body, inputs: &[Expr]) -> Expr {
+        self.graft(&body.locals, inputs).expr(&body.expr)
+    }
+
+    /// The def whose arguments are the first `arity` variables.
+    pub fn into_def(self, name: &str, arity: usize, expr: Expr) -> Def {
+        Def { name: name.into(), arity, body: Body { expr, locals: self.locals }, in_rules: false }
+    }
+}
+
+/// What stands for each variable of a body that is being copied.
+#[derive(Clone, Debug)]
+pub struct Graft(Vec<Expr>);
+
+impl Graft {
+    /// A copy of an expression.
+    pub fn expr(&self, expr: &Expr) -> Expr {
+        let mut copy = expr.clone();
+        rewrite(&mut copy, &mut |expr| match &mut expr.kind {
+            ExprKind::Local(slot) => *expr = self.0[*slot].clone(),
+            ExprKind::Let(pattern, ..) => self.rename(pattern),
+            ExprKind::Comprehension(_, clauses) => {
+                for clause in clauses {
+                    if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
+                        self.rename(pattern);
+                    }
+                }
+            }
+            _ => {}
+        });
+        copy
+    }
+
+    /// Copies of clauses.
+    pub fn clauses(&self, clauses: &[Clause]) -> Vec<Clause> {
+        match self.expr(&comprehension(truth(true), clauses.to_vec())).kind {
+            ExprKind::Comprehension(_, clauses) => clauses,
+            _ => Vec::new(),
+        }
+    }
+
+    fn rename(&self, bound: &mut Pattern) {
+        match bound {
+            Pattern::Local(slot) => *bound = pattern(&self.0[*slot..=*slot]),
+            Pattern::Tuple(members) => members.iter_mut().for_each(|member| self.rename(member)),
+        }
+    }
+}
+
+/// The defs of a game, in their own places, followed by those of formulas and by new ones.
+#[derive(Clone, Debug)]
+pub struct Defs(pub Vec<Def>);
+
+impl Defs {
+    /// The game's defs.
+    pub fn of(rules: &Rules) -> Self {
+        Self(rules.program().defs.clone())
+    }
+
+    /// Adds a def, and returns its place.
+    pub fn add(&mut self, def: Def) -> usize {
+        self.0.push(def);
+        self.0.len() - 1
+    }
+
+    /// Adds a formula of `arity` inputs as a def, with those that it calls.
+    pub fn link(&mut self, name: &str, formula: &Formula, arity: usize) -> usize {
+        let offset = self.0.len();
+        let whole = Def { name: name.into(), arity, body: formula.body.clone(), in_rules: false };
+        for mut def in formula.defs.iter().cloned().chain([whole]) {
+            rewrite(&mut def.body.expr, &mut |expr| {
+                if let ExprKind::Call(index, _) = &mut expr.kind {
+                    *index += offset;
+                }
+            });
+            self.0.push(def);
+        }
+        self.0.len() - 1
+    }
+
+    /// A call of a def.
+    pub fn call(&self, index: usize, arguments: Vec<Expr>) -> Expr {
+        node(ExprKind::Call(index, arguments), self.0[index].body.expr.ty.clone())
+    }
+}

@@ -1,0 +1,178 @@
+//! Writes a contest program, in C++17, Python or Rust, that solves an impartial game.
+//!
+//! ```
+//! use grundy_apply::{Claim, Claims};
+//! use grundy_base::{Budget, Status};
+//! use grundy_emit::{Method, Options, emit};
+//! use grundy_lang::{Formula, Rules, Type};
+//!
+//! let rules = Rules::from_text("state n  move n - k for k in 1..5")?;
+//! let formula = Formula::from_text(&rules, "n % 6 == 0", Type::Bool)?;
+//! let claims = Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None };
+//! let program = emit(&rules, Method::Formulas(&claims), &Options::default(), &Budget::default())?;
+//! assert!(program.contains("return n % 6 == 0;"));
+//! # Ok::<(), grundy_base::Error>(())
+//! ```
+//!
+//! The whole program is first stated in the rule language's own expressions (`plan`). Bounds on its numbers (`ranges`)
+//! decide the integer type. One lowering (`lower`) then writes it, spelt as the target's file in `runtime/` says.
+
+mod code;
+mod dialect;
+mod header;
+mod lower;
+mod names;
+mod plan;
+mod ranges;
+mod shape;
+
+use grundy_apply::{Claim, Claims};
+use grundy_base::{Budget, Error, Locale, Result, msg};
+use grundy_lang::tree::ExprKind;
+use grundy_lang::{Rules, Value};
+
+use dialect::{Dialect, Variant};
+use plan::{Origin, Plan};
+
+/// The language of a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    /// C++17, for GCC or Clang.
+    #[default]
+    Cpp,
+    /// Python 3.9 or later.
+    Python,
+    /// Rust.
+    Rust,
+}
+
+/// What a program prints for each case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Print {
+    /// Who wins.
+    #[default]
+    Winner,
+    /// The value.
+    Value,
+    /// Who wins, and a winning move if the first player does.
+    Move,
+}
+
+/// How the cases come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Input {
+    /// A count, then that many.
+    #[default]
+    Count,
+    /// Exactly one.
+    Single,
+    /// Up to the end of the input.
+    Eof,
+}
+
+/// What a judge asks of a program.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Its language.
+    pub language: Language,
+    /// What it prints.
+    pub print: Print,
+    /// Whether a case is a sum of positions.
+    pub sum: bool,
+    /// How the cases come.
+    pub input: Input,
+    /// What it prints when the player to move wins.
+    pub first_wins: String,
+    /// What it prints when the player to move loses.
+    pub second_wins: String,
+    /// The integer params that each case gives.
+    pub any: Vec<String>,
+    /// The params that the input gives once, before the cases.
+    pub read: Vec<String>,
+    /// The language of its header.
+    pub locale: Locale,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            language: Language::default(),
+            print: Print::default(),
+            sum: false,
+            input: Input::default(),
+            first_wins: "First".into(),
+            second_wins: "Second".into(),
+            any: Vec::new(),
+            read: Vec::new(),
+            locale: Locale::default(),
+        }
+    }
+}
+
+/// How large one axis may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The largest number, or the largest item of a list.
+    pub most: u64,
+    /// The greatest length of a list or a string.
+    pub len: u64,
+}
+
+/// What a program's answers rest on.
+#[derive(Clone, Copy, Debug)]
+pub enum Method<'a> {
+    /// Formulas over the axes. They must hold for every value of the params that are read.
+    Formulas(&'a Claims),
+    /// The rules alone, within one extent for each axis.
+    Table(&'a [Extent]),
+    /// A condition that holds of the lost sums, over one list of states. It serves for misère play.
+    Sums(&'a Claim, &'a [Extent]),
+}
+
+impl<'a> Method<'a> {
+    fn extents(self) -> &'a [Extent] {
+        match self {
+            Self::Formulas(_) => &[],
+            Self::Table(extents) | Self::Sums(_, extents) => extents,
+        }
+    }
+}
+
+/// The source of one self-contained program.
+pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<String> {
+    let plan = Plan::new(rules, method, options, budget)?;
+    if options.input == Input::Eof && !plan.case_reads() {
+        return Err(Error::input(msg!("`--input eof` needs cases that read something, but this game has no axes")));
+    }
+    let ranges = ranges::Ranges::of(&plan, budget)?;
+    let dialect = Dialect::new(options.language, Variant { wide: ranges.wide, unicode: needs_unicode(rules, &plan) });
+    let items = lower::lower(&plan, &ranges, &dialect, options)?;
+    let (imports, helpers) = dialect.support();
+    let top = [header::header(rules, method, &plan, &dialect, options)]
+        .into_iter()
+        .chain(imports.into_iter().map(String::from));
+    let all: Vec<_> = [top.collect::<Vec<_>>().join("\n")]
+        .into_iter()
+        .chain(helpers.into_iter().map(String::from))
+        .chain(items)
+        .collect();
+    Ok(all.join(if options.language == Language::Python { "\n\n\n" } else { "\n\n" }) + "\n")
+}
+
+/// Whether the rules, a formula or a param has a string that is not ASCII.
+fn needs_unicode(rules: &Rules, plan: &Plan) -> bool {
+    fn is_foreign(value: &Value) -> bool {
+        value.characters().iter().any(|c| !c.is_ascii()) || value.items().iter().any(is_foreign)
+    }
+    let game = rules
+        .program()
+        .moves
+        .iter()
+        .flat_map(|rule| rule.clauses.iter().map(|clause| clause.expr()).chain([&rule.target]));
+    let defs = plan.defs.0.iter().enumerate().filter(|(at, _)| plan.roles.get(at) != Some(&plan::Role::Lines));
+    let conditions =
+        rules.program().condition.iter().chain(rules.program().endings.iter().map(|ending| &ending.condition));
+    let mut exprs = game.chain(defs.map(|(_, def)| &def.body.expr)).chain(conditions.map(|body| &body.expr));
+    exprs.any(|expr| expr.any(&mut |part| matches!(&part.kind, ExprKind::Literal(value) if is_foreign(value))))
+        || plan.params.iter().any(|param| matches!(&param.origin, Origin::Fixed(value) if is_foreign(value)))
+}

@@ -1,0 +1,134 @@
+//! The `main` function: reads the cases, and prints a line for each.
+
+use grundy_lang::Type;
+use grundy_lang::tree::{Clause, ExprKind};
+
+use super::{Lowering, held};
+use crate::code::{Code, Hold, Level, Statement};
+use crate::plan::Origin;
+use crate::{Input, Options, Print};
+
+impl Lowering<'_> {
+    /// `main`, and whatever starts it.
+    pub(super) fn main(&mut self, options: &Options) -> Vec<String> {
+        self.enter(self.plan.case);
+        let (body, ()) = self.apart(|this| {
+            let is_silent = options.input == Input::Single && !this.plan.reads_anything();
+            this.say(
+                if is_silent && this.dialect.has("silent_prologue") { "silent_prologue" } else { "prologue" },
+                &[],
+            );
+            this.prepare(&Origin::Once);
+            if options.input == Input::Single {
+                return this.case(options);
+            }
+            this.nest(|this| {
+                let counter = this.fresh("cases");
+                this.case(options);
+                match options.input {
+                    Input::Eof => this.form("until_end", &[]),
+                    _ => this.form("for_times", &[&counter, &this.form("read_number", &[])]),
+                }
+            });
+        });
+        let variant = |form: &str| {
+            let deep = Some(format!("deep_{form}")).filter(|deep| self.plan.is_recursive && self.dialect.has(deep));
+            Some(deep.unwrap_or(form.into()))
+                .filter(|form| self.dialect.has(form))
+                .map(|form| self.form(&form, &[]).text)
+        };
+        let main = Statement { head: variant("main").unwrap_or_default(), body: Some(body) };
+        [self.source(&main)].into_iter().chain(variant("launch")).collect()
+    }
+
+    /// Reads the params of one origin, works out those that follow from them, and fills the table if it now can.
+    fn prepare(&mut self, origin: &Origin) {
+        let params = || self.plan.params.iter().enumerate().filter(|(_, param)| param.origin == *origin);
+        for (index, param) in params() {
+            let used = self.plan.roots().iter().any(|&root| self.needs[root].contains(&index));
+            let variable = match param.derived {
+                Some(def) => {
+                    let value = self.call(def, &[]);
+                    self.keep(&param.name, &param.ty, &value, used)
+                }
+                None => self.read_into(&param.name, &param.ty, used),
+            };
+            self.body.params.insert(index, variable);
+        }
+        if let Some(def) = self.plan.warm_up {
+            let varies = self.needs[def].iter().any(|&at| self.plan.params[at].origin == Origin::EachCase);
+            if varies == (*origin == Origin::EachCase) {
+                let call = self.call(def, &[]);
+                self.say("statement", &[&call]);
+            }
+        }
+    }
+
+    fn case(&mut self, options: &Options) {
+        self.prepare(&Origin::EachCase);
+        let case = &self.plan.defs.0[self.plan.case];
+        for (slot, local) in case.body.locals[..case.arity].iter().enumerate() {
+            let variable = self.read_into(&local.name, &local.ty, self.body.used.contains(&slot));
+            self.body.variables.insert(slot, variable);
+        }
+        let ExprKind::Comprehension(answer, steps) = &case.body.expr.kind else { return };
+        for step in steps {
+            if let Clause::Let(pattern, value) = step {
+                self.bind_expr(pattern, value);
+            } else {
+                let condition = self.expr(step.expr());
+                self.when(&self.not(&condition), |this| this.fail("a position is illegal or out of range"));
+            }
+        }
+        let answer = self.expr(answer);
+        match options.print {
+            Print::Winner => {
+                let [first, second] = [&options.first_wins, &options.second_wins].map(|word| self.dialect.quoted(word));
+                self.say("print", &[&self.form("choice", &[&answer, &second, &first])]);
+            }
+            Print::Value => self.say("print_number", &[&answer]),
+            Print::Move => self.say("print", &[&answer]),
+        }
+    }
+
+    fn keep(&mut self, wanted: &str, ty: &Type, value: &Code, used: bool) -> Code {
+        let (name, declared) = self.maybe_unused(wanted, self.ty(ty), used);
+        self.say("let", &[&declared, &name, value]);
+        held(name, ty, Hold::Place)
+    }
+
+    fn read_into(&mut self, wanted: &str, ty: &Type, used: bool) -> Code {
+        match self.read(wanted, ty) {
+            variable if variable.is_cheap() => held(variable, ty, Hold::Place),
+            value => self.keep(wanted, ty, &value, used),
+        }
+    }
+
+    /// Code for the next value of the input: a variable, or an expression to be used at once.
+    fn read(&mut self, wanted: &str, ty: &Type) -> Code {
+        let number = self.form("read_number", &[]);
+        match ty {
+            Type::Bool => number.infix("!=", Level::Compare, &Code::small(0)),
+            Type::Str => self.form("read_text", &[]),
+            Type::Tuple(members) => {
+                let members =
+                    members.iter().map(|ty| Code { hold: Hold::Copy, ..self.read_into("member", ty, true) }).collect();
+                self.aggregate(ty, members)
+            }
+            Type::List(item) if self.dialect.has("generator") && **item == Type::Int => {
+                let each = self.form("for_times", &[&number, &number]);
+                self.form("collect", &[&Code::atom(format!("{} {}", number.text, each.text))])
+            }
+            Type::List(item) => {
+                let list = self.declare("empty_variable", wanted, ty, &Code::atom(""));
+                self.nest(|this| {
+                    let (counter, value) = (this.fresh("left"), this.read("item", item));
+                    this.say("push", &[&list, &Code { hold: Hold::Fresh, ..value }]);
+                    this.form("for_times", &[&counter, &number])
+                });
+                list
+            }
+            _ => number,
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! What the program does with one case: from the numbers that it read to the line that it prints.
+
+use grundy_apply::build::{
+    Graft, Scope, binary, builtin, comprehension, list, node, not, number, pattern, truth, tuple,
+};
+use grundy_apply::game::{Left, Steps, declare_fields, every_number, length, state_type};
+use grundy_apply::interval::Interval;
+use grundy_base::{Budget, Error, Outcome, Result, msg};
+use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, LabelPart, MoveRule};
+use grundy_lang::{Builtin, Kind, Rules, Type, Value};
+
+use super::game::{after_move, each_part, unless_ended};
+use super::judge::{Judge, is_lost};
+use super::{LARGEST_INPUT, LONGEST_INPUT, Origin, Plan, Role};
+use crate::shape::Shape;
+use crate::{Extent, Method, Options, Print};
+
+/// Below this many positions in a row, recursion cannot go deep enough to matter.
+const SHALLOW: u64 = 2_000;
+
+fn text(words: &str) -> Expr {
+    node(ExprKind::Literal(Value::string(words.chars())), Type::Str)
+}
+
+fn line(pieces: Vec<Expr>) -> Expr {
+    node(ExprKind::Tuple(pieces), Type::Str)
+}
+
+/// A move in words: its label, or else what it leaves.
+fn description(rules: &Rules, rule: &MoveRule, graft: &Graft, left: &Left) -> Vec<Expr> {
+    let as_input = |value: Expr| line(vec![value]);
+    let piece = |part: &LabelPart| match part {
+        LabelPart::Text(words) => text(words),
+        LabelPart::Value(value) => graft.expr(value),
+    };
+    match (&rule.label, left) {
+        (Some(label), _) => [text(" ")].into_iter().chain(label.iter().map(piece)).collect(),
+        (None, Left::Parts(parts)) => {
+            let count = rules.program().splits().then(|| text(&format!(" {}", parts.len())));
+            count
+                .into_iter()
+                .chain(parts.iter().flatten().flat_map(|field| [text(" "), as_input(field.clone())]))
+                .collect()
+        }
+        (None, Left::List(parts)) => vec![text(" "), as_input(parts.clone())],
+    }
+}
+
+/// Turns the axes, as they were read, into what the judge takes.
+fn position(rules: &Rules, method: Method, steps: &mut Steps, axes: Vec<Expr>) -> Vec<Expr> {
+    let program = rules.program();
+    for (axis, extent) in axes.iter().zip(method.extents()) {
+        let lowest = every_number(steps.scope, axis, BinaryOp::Ge, number(0));
+        let highest = every_number(steps.scope, axis, BinaryOp::Le, number(extent.most));
+        let short = (axis.ty != Type::Int).then(|| binary(length(axis), BinaryOp::Le, number(extent.len)));
+        steps.require([short, lowest, highest].into_iter().flatten());
+    }
+    let axes = steps.arrange(rules.axes(), program.symmetric && program.start.is_none(), axes);
+    match (method, &program.start) {
+        (Method::Formulas(_), _) => axes,
+        (_, Some(start)) => {
+            steps.require_body(start.condition.as_ref(), &axes);
+            let state = steps.scope.inline(&start.state, &axes);
+            steps.state(program, state)
+        }
+        (_, None) => {
+            steps.require_body(program.condition.as_ref(), &axes);
+            axes
+        }
+    }
+}
+
+/// The position that a line of output is about.
+struct Part {
+    fields: Vec<Expr>,
+    /// The value that a move in it must leave.
+    want: Expr,
+    /// The sum that it stands in, and its place there.
+    within: Option<(Expr, Expr)>,
+    /// What the line starts with.
+    opening: Vec<Expr>,
+}
+
+impl Plan {
+    pub(super) fn add_case(
+        &mut self,
+        rules: &Rules,
+        method: Method,
+        judge: Judge,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<()> {
+        let extents = method.extents();
+        if !matches!(method, Method::Formulas(_)) && extents.len() != rules.axes().len() {
+            return Err(Error::input(msg!("a table needs a range for each axis")));
+        }
+        let shapes = rules.axes().iter().enumerate().map(|(at, axis)| {
+            let (most, len) = extents.get(at).map_or((LARGEST_INPUT, LONGEST_INPUT), |e| (e.most.into(), e.len.into()));
+            Shape::any(&axis.kind.ty(), Interval::new(0, most), len)
+        });
+        self.inputs = shapes.collect();
+        let mut scope = Scope::default();
+        let mut steps = Steps::new(&mut scope);
+        let sum = match options.sum {
+            true => self.read_sum(rules, method, &mut steps),
+            false => {
+                let axes = declare_fields(steps.scope, rules.axes(), "");
+                Left::Parts(vec![position(rules, method, &mut steps, axes)])
+            }
+        };
+        let answer = match options.print {
+            Print::Winner => is_lost(self.verdict(rules, judge, steps.scope, &sum)),
+            Print::Value => self.verdict(rules, judge, steps.scope, &sum),
+            Print::Move => {
+                let moves = self.moves_to_try(rules, method, options, budget)?;
+                let def = self.add_winning_move(rules, judge, &moves, options);
+                let arguments = match sum {
+                    Left::Parts(mut only) => only.remove(0),
+                    Left::List(parts) => vec![parts],
+                };
+                node(ExprKind::Call(def, arguments), Type::Str)
+            }
+        };
+        let body = comprehension(answer, steps.clauses);
+        self.case = self.add(scope.into_def("case", self.inputs.len(), body), Role::Function);
+        if let Method::Table(extents) = method {
+            self.add_warm_up(rules, extents, judge);
+        }
+        Ok(())
+    }
+
+    fn read_sum(&mut self, rules: &Rules, method: Method, steps: &mut Steps) -> Left {
+        let part = if self.inputs.len() == 1 { self.inputs[0].clone() } else { Shape::tuple(self.inputs.clone()) };
+        self.inputs = vec![Shape::list(part, LONGEST_INPUT)];
+        let read = steps.scope.declare("parts", Type::list(state_type(rules.axes())));
+        let mut inner = Steps::new(steps.scope);
+        let axes = declare_fields(inner.scope, rules.axes(), "");
+        inner.clauses.push(Clause::For(pattern(&axes), read.clone()));
+        let part = tuple(position(rules, method, &mut inner, axes));
+        if inner.clauses.len() == 1 {
+            return Left::List(read);
+        }
+        let may_fail = inner.clauses.iter().any(|clause| matches!(clause, Clause::If(_)));
+        let parts = comprehension(part, inner.clauses);
+        let parts = steps.name("positions", parts);
+        steps.require(may_fail.then(|| binary(length(&parts), BinaryOp::Eq, length(&read))));
+        Left::List(parts)
+    }
+
+    /// Solves the positions in ascending order before any is asked for, where chains of moves can be long.
+    fn add_warm_up(&mut self, rules: &Rules, extents: &[Extent], judge: Judge) {
+        let positions = extents.iter().fold(1u64, |all, extent| all.saturating_mul(extent.most.saturating_add(1)));
+        let varies = self.params.iter().any(|param| param.origin == Origin::EachCase);
+        if rules.axes().iter().any(|axis| axis.kind != Kind::Natural)
+            || extents.iter().all(|extent| extent.most < SHALLOW)
+            || positions > if varies { 1 << 20 } else { 1 << 25 }
+        {
+            return;
+        }
+        let mut scope = Scope::default();
+        let mut steps = Steps::new(&mut scope);
+        let ranges = extents.iter().map(|extent| binary(number(0), BinaryOp::Range, number(extent.most)));
+        let axes = rules.axes().iter().zip(ranges).map(|(axis, range)| steps.each(&axis.name, range)).collect();
+        let opening = Left::Parts(vec![position(rules, Method::Table(extents), &mut steps, axes)]);
+        let body = comprehension(self.verdict(rules, judge, steps.scope, &opening), steps.clauses);
+        self.warm_up = Some(self.add(scope.into_def("build_table", 0, body), Role::Effect));
+    }
+
+    /// The rules by which to look for a winning move. Each has the wanted value as a variable after the fields.
+    fn moves_to_try(
+        &mut self,
+        rules: &Rules,
+        method: Method,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Vec<MoveRule>> {
+        let _ = (method, options, budget);
+        Ok(rules
+            .program()
+            .moves
+            .iter()
+            .map(|rule| grundy_apply::strategy::with_wanted_value(rules.program(), rule))
+            .collect())
+    }
+
+    fn add_winning_move(&mut self, rules: &Rules, judge: Judge, moves: &[MoveRule], options: &Options) -> usize {
+        let (program, mut scope) = (rules.program(), Scope::default());
+        let sum = match options.sum {
+            true => Left::List(scope.declare("parts", Type::list(state_type(&program.fields)))),
+            false => Left::Parts(vec![declare_fields(&mut scope, &program.fields, "")]),
+        };
+        let arity = scope.locals.len();
+        let mut outer = Steps::new(&mut scope);
+        let verdict = self.verdict(rules, judge, outer.scope, &sum);
+        let verdict = if options.sum && !judge.takes_sums { outer.name("nim_sum", verdict) } else { verdict };
+        let lost = comprehension(line(vec![text(&options.second_wins)]), vec![Clause::If(is_lost(verdict.clone()))]);
+        let stuck = rules.is_misere().then(|| line_without_moves(rules, outer.scope, &sum, &options.first_wins));
+        let mut steps = Steps::new(outer.scope);
+        let mut part =
+            Part { fields: Vec::new(), want: number(0), within: None, opening: vec![text(&options.first_wins)] };
+        match sum {
+            Left::Parts(mut only) => part.fields = only.remove(0),
+            Left::List(parts) => {
+                let (at, fields) = each_part(program, &mut steps, &parts);
+                if !judge.takes_sums {
+                    let own = steps.name("own", self.defs.call(judge.def, fields.clone()));
+                    part.want = steps.name("want", binary(own.clone(), BinaryOp::BitXor, verdict));
+                    steps.require([binary(part.want.clone(), BinaryOp::Lt, own)]);
+                }
+                part.opening.extend([text(" "), binary(at.clone(), BinaryOp::Add, number(1))]);
+                (part.fields, part.within) = (fields, Some((parts, at)));
+            }
+        }
+        let won = comprehension(self.lines_of_part(rules, judge, moves, steps.scope, &part), steps.clauses);
+        let body = comprehension(list([lost, won].into_iter().chain(stuck).collect(), Type::Str), outer.clauses);
+        self.add(scope.into_def("winning_move", arity, body), Role::Lines)
+    }
+
+    /// A line for each winning move in one part.
+    fn lines_of_part(&self, rules: &Rules, judge: Judge, moves: &[MoveRule], scope: &mut Scope, part: &Part) -> Expr {
+        let program = rules.program();
+        let said = |pieces: Vec<Expr>| line([part.opening.clone(), pieces].concat());
+        let mut lines = Vec::new();
+        // A part that has ended is lost, and is never asked for a move, or else is won at once.
+        if program.endings.iter().any(|ending| ending.outcome == Outcome::N) {
+            let wins = unless_ended(program, scope, &part.fields, |outcome| truth(outcome == Outcome::N), truth(false));
+            lines.push(comprehension(said(vec![text(" win")]), vec![Clause::If(wins)]));
+        }
+        for rule in moves {
+            let mut steps = Steps::new(scope);
+            let inputs = [steps.orderings(program, &part.fields), vec![part.want.clone()]].concat();
+            let (left, graft) = steps.moves(program, rule, &inputs);
+            let after = match (&part.within, judge.takes_sums) {
+                (Some((parts, at)), true) => Left::List(after_move(parts, at, left.list(program))),
+                _ => left.clone(),
+            };
+            let verdict = self.verdict(rules, judge, steps.scope, &after);
+            steps.require([if verdict.ty == Type::Int {
+                binary(verdict, BinaryOp::Eq, part.want.clone())
+            } else {
+                verdict
+            }]);
+            lines.push(comprehension(said(description(rules, rule, &graft, &left)), steps.clauses));
+        }
+        list(lines, Type::Str)
+    }
+}
+
+/// The line for a sum without moves, which is won under misère play.
+fn line_without_moves(rules: &Rules, scope: &mut Scope, sum: &Left, first_wins: &str) -> Expr {
+    let program = rules.program();
+    let is_stuck = |rule| {
+        let mut steps = Steps::new(scope);
+        let fields = match sum {
+            Left::Parts(only) => only[0].clone(),
+            Left::List(parts) => each_part(program, &mut steps, parts).1,
+        };
+        let ordered = steps.orderings(program, &fields);
+        steps.moves(program, rule, &ordered);
+        Clause::If(not(builtin(Builtin::Any, vec![comprehension(truth(true), steps.clauses)], Type::Bool)))
+    };
+    comprehension(line(vec![text(first_wins)]), program.moves.iter().map(is_stuck).collect())
+}

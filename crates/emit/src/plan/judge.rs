@@ -1,0 +1,125 @@
+//! Chooses the def that decides positions, and refuses the requests that none could meet.
+
+use grundy_apply::build::{Scope, binary, number};
+use grundy_apply::game::Left;
+use grundy_apply::{Claim, Claims};
+use grundy_base::{Error, Message, Result, Status, msg};
+use grundy_lang::tree::{BinaryOp, Expr};
+use grundy_lang::{Rules, Type};
+
+use super::{Plan, Role};
+use crate::{Method, Options, Print};
+
+/// A def that gives a value, or says whether the player to move loses.
+#[derive(Clone, Copy)]
+pub(super) struct Judge {
+    pub def: usize,
+    /// Whether it takes a whole sum, as a sorted list, rather than one position.
+    pub takes_sums: bool,
+}
+
+fn refusal(rules: &Rules, options: &Options) -> Option<Error> {
+    let program = rules.program();
+    let message = if program.loopy {
+        msg!("a program cannot be written for a `loopy` game, whose play may end in a draw")
+    } else if options.sum && rules.axes().is_empty() {
+        msg!("`--sum` needs positions, but this game has only one opening")
+    } else if options.sum && rules.is_misere() && !program.endings.is_empty() {
+        msg!("under misère play `win if` and `lose if` cannot be used in a sum")
+    } else {
+        return None;
+    };
+    Some(Error::input(message))
+}
+
+/// The formula that can answer what is asked.
+pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options) -> Result<&'c Claim> {
+    let ranges = || msg!("give ranges, such as n=0..1000, and the program builds the table itself");
+    let moves = options.print == Print::Move;
+    let adds = options.sum || (moves && rules.program().splits());
+    if adds && rules.is_misere() {
+        let error = Error::input(msg!("under misère play the values of a sum's parts do not add by xor"));
+        return Err(error
+            .note(msg!("a formula serves if the state is the whole list, as in `state h: heaps`"))
+            .help(ranges()));
+    }
+    if moves && rules.program().start.is_some() {
+        let error =
+            Error::unreached(msg!("a formula for the openings does not judge the positions that moves lead to"));
+        return Err(error.help(ranges()));
+    }
+    match (adds || options.print == Print::Value, claims.values(), claims.outcomes()) {
+        (true, Some(claim), _) | (false, _, Some(claim)) => Ok(claim),
+        (true, None, _) => Err(Error::unreached(msg!("no formula for the values is known")).help(ranges())),
+        (false, _, None) => Err(Error::unreached(msg!("no formula for who wins is known")).help(ranges())),
+    }
+}
+
+fn standing(claim: &Claim) -> Message {
+    match (claim.status, &claim.checked) {
+        (Status::Proved, _) => msg!("Status: proved for all positions."),
+        (_, Some(checked)) => msg!("Status: conjectured, not proved. Checked on {checked}.", checked),
+        (_, None) => msg!("Status: neither proved nor checked."),
+    }
+}
+
+impl Plan {
+    pub(super) fn add_judge(&mut self, rules: &Rules, method: Method, options: &Options) -> Result<Judge> {
+        refusal(rules, options).map_or(Ok(()), Err)?;
+        let program = rules.program();
+        let (def, takes_sums) = match method {
+            Method::Formulas(claims) => {
+                let def = self.add_claim(claim_for(rules, claims, options)?, rules.axes().len());
+                let condition = program.start.as_ref().map_or(&program.condition, |start| &start.condition);
+                self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));
+                (def, false)
+            }
+            Method::Sums(claim, _) if options.print == Print::Value => {
+                return Err(Error::unreached(msg!("no formula for the values is known")).note(standing(claim)));
+            }
+            Method::Sums(claim, _) => (self.add_claim(claim, 1), true),
+            Method::Table(_) => {
+                self.grounds.push(msg!("It solves the game from its rules, so every answer is exact."));
+                match (rules.is_misere(), program.splits() || options.sum) {
+                    (true, true) => (self.add_misere_value(program), true),
+                    (false, false) if options.print != Print::Value => (self.add_loses(program), false),
+                    _ => (self.add_value(rules), false),
+                }
+            }
+        };
+        Ok(Judge { def, takes_sums })
+    }
+
+    fn add_claim(&mut self, claim: &Claim, arity: usize) -> usize {
+        let is_value = claim.formula.body.expr.ty == Type::Int;
+        let formula = claim.formula.source.text.trim();
+        if formula.len() <= 400 {
+            self.grounds.push(match is_value {
+                true => msg!("The value is: {formula}", formula),
+                false => msg!("The player to move loses exactly when: {formula}", formula),
+            });
+        }
+        self.grounds.push(standing(claim));
+        let def = self.defs.link(if is_value { "value" } else { "loses" }, &claim.formula, arity);
+        self.roles.insert(def, Role::Function);
+        def
+    }
+
+    /// What the judge says of a sum: its value, or whether it is lost.
+    pub(super) fn verdict(&self, rules: &Rules, judge: Judge, scope: &mut Scope, sum: &Left) -> Expr {
+        let program = rules.program();
+        match sum {
+            _ if judge.takes_sums => self.defs.call(judge.def, vec![sum.list(program)]),
+            Left::Parts(parts) if parts.len() == 1 => self.defs.call(judge.def, parts[0].clone()),
+            _ => {
+                let def = &self.defs.0[judge.def];
+                sum.nim_sum(&def.body.locals[..def.arity], scope, |part| self.defs.call(judge.def, part))
+            }
+        }
+    }
+}
+
+/// Whether a verdict says that the player to move loses.
+pub(super) fn is_lost(verdict: Expr) -> Expr {
+    if verdict.ty == Type::Int { binary(verdict, BinaryOp::Eq, number(0)) } else { verdict }
+}

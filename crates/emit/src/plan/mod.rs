@@ -1,0 +1,147 @@
+//! States the whole program in the rule language's own expressions, before any target is in view.
+
+mod answer;
+mod game;
+mod judge;
+mod params;
+mod simplify;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use grundy_apply::build::{Defs, walk};
+use grundy_base::{Budget, Message, Result};
+use grundy_lang::Rules;
+use grundy_lang::tree::{Expr, ExprKind};
+
+use crate::shape::Shape;
+use crate::{Method, Options};
+pub use params::{Origin, Param};
+
+/// The largest number that a program is valid for.
+pub const LARGEST_INPUT: i128 = 10i128.pow(18);
+/// The longest list or string that a program is valid for.
+pub const LONGEST_INPUT: i128 = 10i128.pow(7);
+
+/// What a def of the plan's own making is for. The user's defs have no role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It returns its value.
+    Function,
+    /// It computes the items of a comprehension, to fill a memo.
+    Effect,
+    /// It returns the first line of output that its body gives. A list gives the lines of its items in turn, and a
+    /// comprehension those of its item. A tuple is one line, made of literal text and values; a value that is wrapped
+    /// in a tuple of one is written as the input would give it.
+    Lines,
+}
+
+/// A program, as defs.
+pub struct Plan {
+    pub defs: Defs,
+    pub roles: HashMap<usize, Role>,
+    /// The defs whose results are kept.
+    pub memoised: HashSet<usize>,
+    /// Conditions that hold of the arguments of defs.
+    pub assumed: HashMap<usize, Expr>,
+    pub params: Vec<Param>,
+    /// The def that answers one case. Its body is a comprehension without `for`, where a failed `if` ends the program.
+    pub case: usize,
+    /// Bounds on the arguments of the case.
+    pub inputs: Vec<Shape>,
+    /// The def that fills the table from small positions up, which keeps the recursion shallow.
+    pub warm_up: Option<usize>,
+    pub is_recursive: bool,
+    /// What the header says the answers rest on.
+    pub grounds: Vec<Message>,
+}
+
+impl Plan {
+    pub fn new(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<Self> {
+        let mut plan = Self {
+            defs: Defs::of(rules),
+            roles: HashMap::new(),
+            memoised: HashSet::new(),
+            assumed: HashMap::new(),
+            params: Vec::new(),
+            case: 0,
+            inputs: Vec::new(),
+            warm_up: None,
+            is_recursive: false,
+            grounds: Vec::new(),
+        };
+        plan.add_params(rules, options)?;
+        let judge = plan.add_judge(rules, method, options)?;
+        plan.add_case(rules, method, judge, options, budget)?;
+        plan.simplify(budget)?;
+        Ok(plan)
+    }
+
+    fn add(&mut self, def: grundy_lang::tree::Def, role: Role) -> usize {
+        self.roles.insert(self.defs.0.len(), role);
+        self.defs.add(def)
+    }
+
+    /// The defs that `main` calls or is.
+    pub fn roots(&self) -> Vec<usize> {
+        self.params.iter().filter_map(|param| param.derived).chain(self.warm_up).chain([self.case]).collect()
+    }
+
+    /// The defs that one calls, once for each call.
+    pub fn callees(&self, def: usize) -> Vec<usize> {
+        let mut called = Vec::new();
+        walk(&self.defs.0[def].body.expr, &mut |expr| {
+            if let ExprKind::Call(index, _) = expr.kind {
+                called.push(index);
+            }
+        });
+        called
+    }
+
+    /// The defs that the program needs, each after those that it calls unless they call it too.
+    pub fn reachable(&self) -> Vec<usize> {
+        self.reachable_from(self.roots())
+    }
+
+    fn reachable_from(&self, roots: Vec<usize>) -> Vec<usize> {
+        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        let mut pending: Vec<_> = roots.into_iter().rev().map(|def| (def, false)).collect();
+        while let Some((def, is_finished)) = pending.pop() {
+            if is_finished {
+                order.push(def);
+            } else if seen.insert(def) {
+                pending.push((def, true));
+                pending.extend(self.callees(def).into_iter().rev().map(|callee| (callee, false)));
+            }
+        }
+        order
+    }
+
+    /// The params that a def reads, itself or through others.
+    fn params_read(&self, def: usize) -> BTreeSet<usize> {
+        let mut read = BTreeSet::new();
+        for def in self.reachable_from(vec![def]) {
+            walk(&self.defs.0[def].body.expr, &mut |expr| {
+                if let ExprKind::Param(index) = expr.kind {
+                    read.insert(index);
+                }
+            });
+        }
+        read
+    }
+
+    /// For each def, the params that it needs and that are not fixed.
+    pub fn params_needed(&self) -> Vec<BTreeSet<usize>> {
+        let varies = |index: &usize| !matches!(self.params[*index].origin, Origin::Fixed(_));
+        (0..self.defs.0.len()).map(|def| self.params_read(def).into_iter().filter(varies).collect()).collect()
+    }
+
+    /// Whether a case takes anything from the input.
+    pub fn case_reads(&self) -> bool {
+        !self.inputs.is_empty() || self.params.iter().any(|param| param.origin == Origin::EachCase)
+    }
+
+    /// Whether a param or a case takes anything from the input.
+    pub fn reads_anything(&self) -> bool {
+        self.case_reads() || self.params.iter().any(|param| param.origin == Origin::Once)
+    }
+}

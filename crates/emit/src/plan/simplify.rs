@@ -1,0 +1,163 @@
+//! Takes out what a person would not write, and what a compiler would warn of.
+
+use std::collections::HashSet;
+
+use grundy_apply::build::{builtin, number, rewrite, slots, walk};
+use grundy_apply::interval::Interval;
+use grundy_base::{Budget, Result};
+use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
+use grundy_lang::{Builtin, Type, Value};
+
+use super::Plan;
+use crate::ranges::Ranges;
+
+fn literal(expr: &Expr) -> Option<Interval> {
+    if let ExprKind::Literal(Value::Int(n)) = &expr.kind { Some(Interval::of(n)) } else { None }
+}
+
+/// Folds signs and powers of literals, and counts the items of a comprehension without building it.
+fn fold(expr: &mut Expr) {
+    let constant = match &expr.kind {
+        ExprKind::Unary(UnaryOp::Neg, n) => literal(n).map(Interval::negated),
+        ExprKind::Binary(op @ (BinaryOp::Pow | BinaryOp::Shl), a, b) => {
+            literal(a).zip(literal(b)).map(|(a, b)| a.apply(*op, b))
+        }
+        _ => None,
+    };
+    if let Some(n) = constant.and_then(Interval::as_point) {
+        *expr = number(n);
+    } else if let ExprKind::Builtin(Builtin::Len, list) = &mut expr.kind
+        && let ExprKind::Comprehension(item, _) = &mut list[0].kind
+    {
+        **item = number(1);
+        list[0].ty = Type::list(Type::Int);
+        *expr = builtin(Builtin::Sum, std::mem::take(list), Type::Int);
+    }
+}
+
+/// Drops the `let`s whose variables nothing reads; false if there are none.
+fn drop_dead_lets(body: &mut Expr) -> bool {
+    let mut used = HashSet::new();
+    walk(body, &mut |expr| used.extend(if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None }));
+    let is_dead = |pattern: &Pattern| slots(pattern).iter().all(|slot| !used.contains(slot));
+    let mut dropped = false;
+    rewrite(body, &mut |expr| match &mut expr.kind {
+        ExprKind::Let(pattern, _, inner) if is_dead(pattern) => (*expr, dropped) = ((**inner).clone(), true),
+        ExprKind::Comprehension(_, clauses) => clauses.retain(|clause| {
+            let is_dead = matches!(clause, Clause::Let(pattern, _) if is_dead(pattern));
+            dropped |= is_dead;
+            !is_dead
+        }),
+        _ => {}
+    });
+    dropped
+}
+
+/// Turns `let (a, b) = (x, y)` into one `let` for each.
+fn single_lets(pattern: &Pattern, value: &Expr) -> Vec<(Pattern, Expr)> {
+    match (pattern, &value.kind) {
+        (Pattern::Tuple(members), ExprKind::Tuple(values)) => {
+            members.iter().zip(values).flat_map(|(member, value)| single_lets(member, value)).collect()
+        }
+        _ => vec![(pattern.clone(), value.clone())],
+    }
+}
+
+fn split_lets(expr: &mut Expr) {
+    match &mut expr.kind {
+        ExprKind::Let(pattern @ Pattern::Tuple(_), value, body) => {
+            let lets = single_lets(pattern, value).into_iter().rev();
+            *expr = lets
+                .fold((**body).clone(), |body, (pattern, value)| grundy_apply::build::binding(pattern, value, body));
+        }
+        ExprKind::Comprehension(_, clauses) => {
+            let split = |clause: Clause| match &clause {
+                Clause::Let(pattern, value) => {
+                    single_lets(pattern, value).into_iter().map(|(a, b)| Clause::Let(a, b)).collect()
+                }
+                _ => vec![clause],
+            };
+            *clauses = std::mem::take(clauses).into_iter().flat_map(split).collect();
+        }
+        _ => {}
+    }
+}
+
+/// Joins the `if` clauses that follow one another, leaving out those that always hold.
+fn join_tests(clauses: &[Clause], always: &[bool]) -> Vec<Clause> {
+    let mut kept = Vec::new();
+    for (clause, _) in clauses.iter().zip(always).filter(|(_, always)| !**always) {
+        match (kept.last_mut(), clause) {
+            (Some(Clause::If(earlier)), Clause::If(test))
+                if !test.any(&mut |part| matches!(part.kind, ExprKind::Comprehension(..))) =>
+            {
+                *earlier = grundy_apply::build::binary(earlier.clone(), BinaryOp::And, test.clone());
+            }
+            _ => kept.push(clause.clone()),
+        }
+    }
+    kept
+}
+
+impl Plan {
+    pub(super) fn simplify(&mut self, budget: &Budget) -> Result<()> {
+        for def in &mut self.defs.0 {
+            rewrite(&mut def.body.expr, &mut fold);
+            rewrite(&mut def.body.expr, &mut split_lets);
+        }
+        self.drop_needless_tests(budget)?;
+        for def in &mut self.defs.0 {
+            while drop_dead_lets(&mut def.body.expr) {}
+        }
+        for def in self.reachable() {
+            let callees = self.callees(def);
+            let comes_back = |callee: &&usize| self.reachable_from(vec![**callee]).contains(&def);
+            let cycles = callees.iter().filter(comes_back).count();
+            self.is_recursive |= cycles > 0;
+            // A recurrence such as f(n / 2) + f(n / 3) would otherwise repeat its work many times over.
+            let (arity, body) = (self.defs.0[def].arity, &self.defs.0[def].body);
+            if cycles > 1
+                && most_calls(&body.expr, def) > 1
+                && body.locals[..arity].iter().all(|local| local.ty == Type::Int)
+            {
+                self.memoised.insert(def);
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_needless_tests(&mut self, budget: &Budget) -> Result<()> {
+        let ranges = Ranges::of(self, budget)?;
+        for index in self.reachable() {
+            // The bounds of the input are what the case's own tests establish.
+            let may_drop = index != self.case;
+            let holds = |clause: &Clause| {
+                may_drop && matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1))
+            };
+            // Bounds are found by address, so they are all read before anything moves.
+            let mut verdicts = std::collections::VecDeque::new();
+            rewrite(&mut self.defs.0[index].body.expr, &mut |expr| {
+                if let ExprKind::Comprehension(_, clauses) = &expr.kind {
+                    verdicts.push_back(clauses.iter().map(holds).collect::<Vec<_>>());
+                }
+            });
+            rewrite(&mut self.defs.0[index].body.expr, &mut |expr| {
+                if let ExprKind::Comprehension(_, clauses) = &mut expr.kind {
+                    *clauses = join_tests(clauses, &verdicts.pop_front().unwrap_or_default());
+                }
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The most calls of `def` that stand on one path through an expression.
+fn most_calls(expr: &Expr, def: usize) -> usize {
+    match &expr.kind {
+        ExprKind::If(condition, yes, no) => most_calls(condition, def) + most_calls(yes, def).max(most_calls(no, def)),
+        kind => {
+            let inside: usize = expr.children().into_iter().map(|child| most_calls(child, def)).sum();
+            inside + usize::from(matches!(kind, ExprKind::Call(called, _) if *called == def))
+        }
+    }
+}
