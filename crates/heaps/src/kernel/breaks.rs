@@ -57,6 +57,8 @@ pub(crate) struct Breaks {
     has_been_sparse: bool,
     /// How far the sparse kernel looks for the smaller part of a witness.
     reach: usize,
+    /// The frequencies of values drift, so at this length the sparse kernel plans afresh.
+    stale_at: usize,
     needs_the_middle: bool,
     dense_pace: Pace,
     sparse_pace: Pace,
@@ -87,6 +89,7 @@ impl Breaks {
             sparse: None,
             has_been_sparse: false,
             reach: sparse::LEAST_REACH,
+            stale_at: 0,
             needs_the_middle: false,
             dense_pace: Pace::new(4),
             sparse_pace: Pace::new(sparse::BATCH),
@@ -183,7 +186,10 @@ impl Breaks {
     fn speculate(&mut self, values: &mut Values, largest: u32, heaps: usize, budget: &Budget) -> Result<()> {
         let start = values.len();
         let reach = self.reach.min((start - self.game.last_place - 1) / 2).min(self.game.ends.unwrap_or(usize::MAX));
-        let current = self.sparse.take().filter(|sparse| 2 * sparse.reach() > reach);
+        let current = self.sparse.take().filter(|sparse| 2 * sparse.reach() > reach && start < self.stale_at);
+        if current.is_none() {
+            self.stale_at = 2 * start;
+        }
         let mut sparse = current.map_or_else(|| Sparse::new(&self.game, values, largest, reach, budget), Ok)?;
         self.has_been_sparse = true;
         let guess = sparse.guess(values, heaps);

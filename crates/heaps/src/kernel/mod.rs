@@ -2,6 +2,7 @@
 
 mod breaks;
 mod dense;
+mod filter;
 mod general;
 mod isa;
 mod knapsack;

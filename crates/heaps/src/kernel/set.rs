@@ -1,7 +1,7 @@
 //! Sets of values as bits.
 
 /// The lower of each two bits whose places differ by 1, 2, 4, 8, 16 and 32.
-const LOWER: [u64; 6] = [
+pub(super) const LOWER: [u64; 6] = [
     0x5555_5555_5555_5555,
     0x3333_3333_3333_3333,
     0x0f0f_0f0f_0f0f_0f0f,
@@ -10,25 +10,16 @@ const LOWER: [u64; 6] = [
     0x0000_0000_ffff_ffff,
 ];
 
-/// Moves each bit i of each word to i xor `value`, which is below 64.
-#[inline(always)]
-pub(super) fn xor_places<const N: usize>(words: &mut [u64; N], mut value: u32) {
-    while value != 0 {
-        let level = value.trailing_zeros();
-        let (lower, distance) = (LOWER[level as usize], 1 << level);
-        for word in words.iter_mut() {
-            *word = (*word & lower) << distance | *word >> distance & lower;
-        }
-        value &= value - 1;
-    }
+/// Moves each bit i to i xor `value`, which is below 64.
+fn xor_places(word: u64, value: u32) -> u64 {
+    let levels = LOWER.iter().zip([1, 2, 4, 8, 16, 32]).filter(|(_, distance)| value & distance != 0);
+    levels.fold(word, |word, (lower, distance)| (word & lower) << distance | word >> distance & lower)
 }
 
 /// Adds `value` xor each member of `source` to `target`. Both have the same number of words, a power of two.
 pub(super) fn add_xored(target: &mut [u64], source: &[u64], value: u32) {
     for (index, &word) in source.iter().enumerate().filter(|&(_, &word)| word != 0) {
-        let mut word = [word];
-        xor_places(&mut word, value % 64);
-        target[index ^ (value / 64) as usize] |= word[0];
+        target[index ^ (value / 64) as usize] |= xor_places(word, value % 64);
     }
 }
 

@@ -25,7 +25,7 @@ const CHUNK: usize = 256;
 /// Heaps that are checked together.
 pub(super) const BATCH: usize = 2048;
 /// Bounds on the size of the smaller part of the witnesses that the checker seeks.
-pub(super) const LEAST_REACH: usize = 1 << 15;
+pub(super) const LEAST_REACH: usize = 1 << 16;
 pub(super) const GREATEST_REACH: usize = 1 << 22;
 /// More doubts than this in one run of guesses show that the reach is too short.
 pub(super) const TOLERATED_DOUBTS: usize = 16;
@@ -80,7 +80,7 @@ pub(super) struct Sparse {
 impl Sparse {
     /// `values` must end more than the code's last place after the last rare heap, and more than twice `reach`.
     pub fn new(game: &Game, values: &Values, largest: u32, reach: usize, budget: &Budget) -> Result<Self> {
-        let mut bytes = (32 * game.rare.len() * game.splits.len() + 8 * reach) as u64;
+        let mut bytes = (32 * game.rare.len() * game.splits.len() + 16 * reach) as u64;
         let mut memory = budget.reserve(bytes)?;
         let labelling = Labelling::new(game.mask, largest);
         let (probes, other_takes) = probes(game, &labelling, values);
@@ -161,7 +161,7 @@ impl Plan {
         }
         self.isa.run(
             #[inline(always)]
-            || {
+            |_| {
                 let mut sources = [NONE; CHUNK];
                 for probe in &self.remote {
                     self.labelling.read(stream.values, stream.heap(chunk) - probe.distance as isize, &mut sources);

@@ -3,7 +3,7 @@
 use super::labels::Chunk;
 use super::planes::Options;
 use super::{CHUNK, Probe};
-use crate::kernel::Isa;
+use crate::kernel::isa::{Isa, load, store};
 
 /// Probes at least this far are tried for this many heaps at once.
 const LANES: usize = 16;
@@ -37,11 +37,11 @@ impl Near {
     pub fn choose(&mut self, options: &Options, chunk: &mut Chunk) -> usize {
         self.isa.run(
             #[inline(always)]
-            || {
+            |isa| {
                 self.labels.copy_within(CHUNK..2 * CHUNK, 0);
                 self.interleave(options);
                 for first in (0..CHUNK).step_by(LANES) {
-                    self.add_middle(first as u8);
+                    self.add_middle(isa, first as u8);
                     for (heap, chosen) in (first..).zip(&mut chunk[first..first + LANES]) {
                         let label = self.mex(heap as u8);
                         if label >= self.count {
@@ -67,18 +67,22 @@ impl Near {
     }
 
     #[inline(always)]
-    fn add_middle(&mut self, first: u8) {
+    fn add_middle(&mut self, isa: Isa, first: u8) {
         let first = usize::from(first) / LANES * LANES;
-        for (base, page) in (0..self.count as u32).step_by(32).zip(&mut self.pages) {
-            let mut sum = [0; LANES];
-            sum.copy_from_slice(&page[first..first + LANES]);
+        let each = |number: u32| bytemuck::cast([number; 8]);
+        for (base, [low, high]) in (0..).step_by(64).zip(self.pages.as_chunks_mut().0) {
+            let mut sums = [load::<2>(&low[first..]), load(&high[first..])];
             for &(offset, label) in &self.middle {
-                let sources = &self.labels[first + usize::from(offset)..][..LANES];
-                for lane in 0..LANES {
-                    sum[lane] |= 1u32.unbounded_shl(sources[lane] ^ (label ^ base));
+                let sources = load::<2>(&self.labels[first + usize::from(offset)..]);
+                let label = isa.xor(each(label), each(base));
+                for half in 0..2 {
+                    let places = isa.xor(sources[half], label);
+                    sums[0][half] = isa.or(sums[0][half], isa.bits(places));
+                    sums[1][half] = isa.or(sums[1][half], isa.bits(isa.xor(places, each(32))));
                 }
             }
-            page[first..first + LANES].copy_from_slice(&sum);
+            store(&mut low[first..], sums[0]);
+            store(&mut high[first..], sums[1]);
         }
     }
 

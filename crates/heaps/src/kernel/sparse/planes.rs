@@ -5,7 +5,11 @@
 
 use super::labels::{NONE, Stream, Window};
 use super::{CHUNK, Probe};
-use crate::kernel::{Isa, set};
+use crate::kernel::isa::{Isa, Vector, load, splat, store};
+use crate::kernel::set;
+
+/// The vectors of one plane of a chunk.
+const VECTORS: usize = CHUNK / size_of::<Vector>();
 
 /// Bit b of byte h of plane p says that label 8p + b is an option of heap h of a chunk.
 pub(super) type Options = Vec<[u8; CHUNK]>;
@@ -34,8 +38,8 @@ impl Level {
     pub fn new(probes: &[Probe]) -> Self {
         let distance = probes.iter().map(|probe| probe.distance).max().unwrap_or(0);
         let mut probes = probes.to_vec();
-        // In this order, a Gray code, each group is one exchange of bits from the next, and the last needs none.
-        let rank = |label: u16| [4, 5, 7, 6, 2, 3, 1, 0].iter().position(|&bit| bit == label % 8);
+        // In this order, a Gray code, each group is one exchange of bits from the next, and the last from none.
+        let rank = |label: u16| [0, 1, 3, 2, 6, 7, 5, 4].iter().position(|&bit| bit == label % 8);
         probes.sort_by_key(|probe| (probe.label / 8, rank(probe.label), distance - probe.distance));
         let group = |probes: &[Probe]| Group {
             bit: u32::from(probes[0].label % 8),
@@ -94,7 +98,7 @@ impl Planes {
                 if let Some(target) = options.get_mut(source ^ family.plane) {
                     self.isa.run(
                         #[inline(always)]
-                        || add_family(family, &plane[start..], target),
+                        |isa| add_family(isa, family, &plane[start..], target),
                     );
                 }
             }
@@ -103,21 +107,33 @@ impl Planes {
 }
 
 #[inline(always)]
-fn add_family(family: &Family, plane: &[u8], target: &mut [u8; CHUNK]) {
+fn add_family(isa: Isa, family: &Family, plane: &[u8], target: &mut [u8; CHUNK]) {
     // The sum stays in registers. It is permuted to suit each group, which costs less than permuting each load.
-    let (mut sum, mut permuted) = ([0u64; CHUNK / 8], 0);
+    let (mut sum, mut permuted) = (load(target), 0);
     for group in &family.groups {
-        set::xor_places(&mut sum, permuted ^ group.bit);
+        xor_places(isa, &mut sum, permuted ^ group.bit);
         permuted = group.bit;
         for &offset in &group.offsets {
-            let bytes = plane[offset as usize..offset as usize + CHUNK].as_chunks::<8>().0;
-            for word in 0..CHUNK / 8 {
-                sum[word] |= u64::from_ne_bytes(bytes[word]);
+            let sources: [_; VECTORS] = load(&plane[offset as usize..offset as usize + CHUNK]);
+            for index in 0..VECTORS {
+                sum[index] = isa.or(sum[index], sources[index]);
             }
         }
     }
-    set::xor_places(&mut sum, permuted);
-    for (bytes, word) in target.as_chunks_mut::<8>().0.iter_mut().zip(sum) {
-        *bytes = (u64::from_ne_bytes(*bytes) | word).to_ne_bytes();
+    xor_places(isa, &mut sum, permuted);
+    store(target, sum);
+}
+
+/// Moves each bit i of each byte to i xor `value`.
+#[inline(always)]
+fn xor_places(isa: Isa, vectors: &mut [Vector; VECTORS], mut value: u32) {
+    while value != 0 {
+        let level = value.trailing_zeros();
+        let (lower, distance) = (splat(set::LOWER[level as usize]), splat(1 << level));
+        for vector in vectors.iter_mut() {
+            let raised = isa.shift_left(isa.and(*vector, lower), distance);
+            *vector = isa.or(raised, isa.and(isa.shift_right(*vector, distance), lower));
+        }
+        value &= value - 1;
     }
 }

@@ -2,21 +2,32 @@
 //!
 //! There is a row of bits for each label. With one part fixed, a shifted row tells which heaps of a batch have a witness.
 
+use std::ops::Range;
+
 use super::labels::{Labelling, NONE, Stream, Window};
 use super::{BATCH, CHUNK};
 use crate::Values;
 use crate::kernel::breaks::Game;
+use crate::kernel::isa::{Isa, load, splat, store};
 use crate::kernel::scan::find_split;
-use crate::kernel::{Isa, set};
+use crate::kernel::set;
 
 const WORDS: usize = BATCH / 64;
 /// Trials made on a whole batch between two counts of the heaps that still lack a witness.
-const ROUND: usize = 16;
+const ROUND: usize = 32;
 /// With no more such heaps than this, they are done one by one.
-const FEW: u32 = 8;
+const FEW: u32 = 16;
+/// A round that serves less than one in this many of them is poor.
+const POOR: u32 = 16;
 /// The trials that a label starts with, and the most that it keeps.
-const FIRST_TRIALS: usize = 384;
+const FIRST_TRIALS: usize = 1024;
 const MOST_TRIALS: usize = 2048;
+
+/// The splits that are scanned for one heap before its trials are made one by one.
+const GLANCE: usize = 8192;
+
+/// Some heaps of a batch.
+type Heaps = [u64; WORDS];
 
 /// Heap n has a witness if heap n - `distance` has `label`.
 #[derive(Clone, Copy, Default)]
@@ -29,8 +40,8 @@ struct Trial {
 pub(super) struct Head {
     /// The labels of heaps 1 and up. A rare heap's matches nothing, not even [`NONE`].
     labels: Vec<u16>,
-    /// Some of the heaps of each label.
-    heaps: Vec<Vec<u32>>,
+    /// For each label, some distances that a small part with it gives and that are whole bytes of a row.
+    distances: Vec<Vec<usize>>,
     /// The labels that are common of late, most frequent first, each with its mean spacing.
     frequent: Vec<(u16, usize)>,
     splits: Vec<usize>,
@@ -50,50 +61,60 @@ impl Head {
             (0..).zip(counts).filter_map(|(label, count)| Some((label, reach.checked_div(count)?))).collect();
         frequent.sort_by_key(|&(_, spacing)| spacing);
         labelling.read(values, 1, &mut labels);
-        let mut heaps = vec![Vec::new(); labelling.count];
+        let splits: Vec<_> = game.splits.iter().map(|split| split.take).collect();
+        let mut distances = vec![Vec::new(); labelling.count];
         for (heap, label) in (1..).zip(&mut labels) {
-            match heaps.get_mut(usize::from(*label)) {
-                Some(heaps) if heaps.len() < MOST_TRIALS => heaps.push(heap),
+            match distances.get_mut(usize::from(*label)) {
+                Some(known) if known.len() < FIRST_TRIALS && cfg!(target_endian = "little") => {
+                    known.extend(splits.iter().map(|take| heap + take).filter(|distance| distance % 8 == 0));
+                }
                 Some(_) => {}
                 None => *label = 2 * NONE,
             }
         }
-        let splits = game.splits.iter().map(|split| split.take).collect();
-        Self { labels, heaps, frequent, splits, takes, chunks: (reach + game.last_place).div_ceil(CHUNK) }
+        Self { labels, distances, frequent, splits, takes, chunks: (reach + game.last_place).div_ceil(CHUNK) }
     }
 
     pub fn reach(&self) -> usize {
         self.labels.len()
     }
 
-    /// The likeliest trials for a rare label: those whose large part has a frequent label.
-    fn trials(&self, wanted: u16) -> Vec<Trial> {
+    /// The likeliest trials for a rare label, those whose large part has a frequent label, that need no shift.
+    /// Each is the place of a byte in rows `stride` bytes long, less the place of the batch, plus a row.
+    fn first_trials(&self, wanted: u16, stride: usize) -> Vec<usize> {
         let mut trials = Vec::new();
         for &(label, spacing) in &self.frequent {
-            let Some(heaps) = self.heaps.get(usize::from(wanted ^ label)) else { continue };
+            let distances = self.distances.get(usize::from(wanted ^ label)).into_iter().flatten();
             // One label fails alike for heaps in one phase of a pattern, so each gets only a share.
-            let share = (3 * spacing).min(FIRST_TRIALS - trials.len()).min(heaps.len());
-            let spread =
-                (0..share).map(|index| (heaps[index * heaps.len() / share], self.splits[index % self.splits.len()]));
-            trials.extend(spread.map(|(heap, take)| Trial { distance: heap + take as u32, label }));
+            let share = distances.take((2 * spacing).min(FIRST_TRIALS - trials.len()));
+            trials.extend(share.map(|distance| (usize::from(label) + 1) * stride - distance / 8));
         }
         trials
     }
+}
+
+/// The trials for one rare label.
+#[derive(Clone)]
+struct Trials {
+    first: Vec<usize>,
+    /// Those that scans have found, for the heaps that the first ones miss.
+    learned: Vec<Trial>,
 }
 
 /// One thread's means of checking.
 pub(super) struct Checker {
     rows: Window<u64, { CHUNK / 64 }>,
     labels: Window<u16, CHUNK>,
-    /// For each rare label, the trials in the order in which they are made. Those that succeed move forward.
-    trials: Vec<Option<Vec<Trial>>>,
+    /// By rare label, once it is needed.
+    trials: Vec<Option<Trials>>,
     /// For each count of rare labels, the heaps of the batch that need just so many.
-    needs: Vec<[u64; WORDS]>,
+    needs: Vec<Heaps>,
     turn: usize,
     isa: Isa,
 }
 
 /// Where a batch lies in the windows.
+#[derive(Clone, Copy)]
 struct Batch<'a> {
     head: &'a Head,
     rows: &'a [u64],
@@ -101,6 +122,7 @@ struct Batch<'a> {
     labels: &'a [u16],
     first_bit: usize,
     first_label: usize,
+    isa: Isa,
 }
 
 impl Checker {
@@ -118,7 +140,7 @@ impl Checker {
 
     pub fn bytes(head: &Head, labelling: &Labelling) -> u64 {
         let keep = head.chunks + BATCH / CHUNK;
-        let lists = Self::bound(labelling) * (MOST_TRIALS * size_of::<Trial>() + BATCH / 8);
+        let lists = Self::bound(labelling) * (8 * (FIRST_TRIALS + MOST_TRIALS) + BATCH / 8);
         Window::<u64, { CHUNK / 64 }>::bytes(labelling.count, keep)
             + Window::<u16, CHUNK>::bytes(1, keep)
             + lists as u64
@@ -135,7 +157,7 @@ impl Checker {
         self.labels.advance(stream, end, |row, labels| row[..CHUNK].copy_from_slice(labels));
         let (rows, labels, first_heap) = (self.rows.items(), self.labels.items(), stream.heap(chunk) as usize);
         let (first_bit, first_label) = (64 * self.rows.place(chunk), self.labels.place(chunk));
-        let batch = Batch { head, rows, stride, labels, first_bit, first_label };
+        let batch = Batch { head, rows, stride, labels, first_bit, first_label, isa: self.isa };
         for (heap, &label) in labels[first_label..][..BATCH].iter().enumerate().filter(|&(_, &label)| label != NONE) {
             set::insert(&mut self.needs[stream.labelling.rare_below(label, first_heap + heap)], heap as u32);
         }
@@ -143,11 +165,14 @@ impl Checker {
         for wanted in (0..self.trials.len()).rev() {
             set::add_all(&mut needing, &std::mem::take(&mut self.needs[wanted + 1]));
             if needing != [0; WORDS] {
-                let trials = self.trials[wanted].get_or_insert_with(|| head.trials(wanted as u16));
+                let trials = self.trials[wanted].get_or_insert_with(|| Trials {
+                    first: head.first_trials(wanted as u16, 8 * stride),
+                    learned: Vec::new(),
+                });
                 self.turn += 1;
                 self.isa.run(
                     #[inline(always)]
-                    || batch.cover(wanted as u16, needing, trials, self.turn, &mut doubts),
+                    |isa| Batch { isa, ..batch }.cover(wanted as u16, needing, trials, self.turn, &mut doubts),
                 );
                 // A heap in doubt is solved in full later, so it needs nothing more here.
                 doubts.iter().for_each(|heap| needing[heap / 64] &= !(1 << (heap % 64)));
@@ -160,101 +185,129 @@ impl Checker {
 impl Batch<'_> {
     /// Finds a witness of `wanted` for each of the `open` heaps, or else adds the heap to `doubts`.
     #[inline(always)]
-    fn cover(
-        &self,
-        wanted: u16,
-        mut open: [u64; WORDS],
-        trials: &mut Vec<Trial>,
-        turn: usize,
-        doubts: &mut Vec<usize>,
-    ) {
-        let (mut made, mut left) = (0, count(&open));
+    fn cover(&self, wanted: u16, mut open: Heaps, trials: &mut Trials, turn: usize, doubts: &mut Vec<usize>) {
+        let (mut left, learned) = (count(&open), &mut trials.learned);
+        let mut poor_rounds = 0;
+        for round in trials.first.chunks(ROUND) {
+            if left <= FEW || poor_rounds == 3 {
+                break;
+            }
+            self.sieve_by_bytes(round, &mut open);
+            let before = std::mem::replace(&mut left, count(&open));
+            poor_rounds = if POOR * (before - left) < before { poor_rounds + 1 } else { 0 };
+        }
+        let mut made = 0;
         while left > FEW {
-            let end = trials.len().min(made + ROUND);
-            self.sieve(&trials[made..end], &mut open);
-            let (begin, before) = (made, left);
-            (made, left) = (end, count(&open));
-            if left > FEW && 8 * (before - left) < before {
+            let round = made..learned.len().min(made + ROUND / 2);
+            self.sieve(&learned[round.clone()], &mut open);
+            let before = std::mem::replace(&mut left, count(&open));
+            made = round.end;
+            if left > FEW && POOR * (before - left) < before {
                 // These trials hardly serve the heaps that are left, so one that does takes the place of one of them.
-                let Some(found) = self.close_first(wanted, &mut open, trials, made, doubts) else {
-                    left -= 1;
-                    continue;
-                };
-                self.sieve(&trials[found..=found], &mut open);
-                trials.swap(found, if begin < end { begin + turn % (end - begin) } else { made.min(found) });
-                made += usize::from(begin == end && made < trials.len());
+                if let Some(trial) = self.close_first(wanted, &mut open, learned, doubts) {
+                    self.sieve(&[trial], &mut open);
+                    if round.is_empty() {
+                        made += usize::from(learn(learned, trial, turn));
+                    } else {
+                        learned[round.start + turn % round.len()] = trial;
+                    }
+                }
                 left = count(&open);
             }
         }
         for _ in 0..left {
-            self.close_first(wanted, &mut open, trials, made, doubts);
+            self.close_first(wanted, &mut open, learned, doubts);
         }
     }
 
     /// Strikes from `open` the heaps for which one of `trials` succeeds.
     #[inline(always)]
-    fn sieve(&self, trials: &[Trial], open: &mut [u64; WORDS]) {
-        let mut found = [0; WORDS];
+    fn sieve(&self, trials: &[Trial], open: &mut Heaps) {
+        let (isa, mut left) = (self.isa, load::<{ WORDS / 4 }>(open));
         for trial in trials {
             let bit = self.first_bit - trial.distance as usize;
-            let (start, shift) = (usize::from(trial.label) * self.stride + bit / 64, bit as u32 % 64);
+            let (start, shift) = (usize::from(trial.label) * self.stride + bit / 64, bit as u64 % 64);
             let row = &self.rows[start..start + WORDS + 1];
-            for word in 0..WORDS {
-                found[word] |= row[word] >> shift | row[word + 1].unbounded_shl(64 - shift);
+            let (down, up) = (splat(shift), splat(64 - shift));
+            for (index, left) in left.iter_mut().enumerate() {
+                let ([low], [high]) = (load(&row[4 * index..]), load(&row[4 * index + 1..]));
+                *left = isa.without(*left, isa.or(isa.shift_right(low, down), isa.shift_left(high, up)));
             }
         }
-        open.iter_mut().zip(found).for_each(|(open, found)| *open &= !found);
+        store(open, left);
     }
 
-    /// Strikes the first open heap, and gives the place of a trial that succeeds for it. Those before `made` do not.
+    /// The same for [`Head::first_trials`], with half the loads.
+    #[inline(always)]
+    fn sieve_by_bytes(&self, trials: &[usize], open: &mut Heaps) {
+        let (isa, mut left) = (self.isa, load::<{ WORDS / 4 }>(open));
+        let (rows, back): (&[u8], _) = (bytemuck::cast_slice(self.rows), 8 * self.stride - self.first_bit / 8);
+        for trial in trials {
+            let row: [_; WORDS / 4] = load(&rows[trial - back..]);
+            for index in 0..WORDS / 4 {
+                left[index] = isa.without(left[index], row[index]);
+            }
+        }
+        store(open, left);
+    }
+
+    /// Strikes the first open heap, and gives a trial that succeeds for it.
     #[inline(always)]
     fn close_first(
         &self,
         wanted: u16,
-        open: &mut [u64; WORDS],
+        open: &mut Heaps,
         trials: &mut Vec<Trial>,
-        made: usize,
         doubts: &mut Vec<usize>,
-    ) -> Option<usize> {
+    ) -> Option<Trial> {
         let word = open.iter().position(|&word| word != 0)?;
         let heap = 64 * word + open[word].trailing_zeros() as usize;
         open[word] &= open[word] - 1;
         let before = &self.labels[..self.first_label + heap];
-        let succeeds = |trial: &Trial| before[before.len() - trial.distance as usize] == trial.label;
-        if let Some(offset) = trials[made..].iter().position(succeeds) {
-            return Some(made + offset);
+        let label_at = |distance: usize| before[before.len() - distance];
+        let trial = |distance: usize| Trial { distance: distance as u32, label: label_at(distance) };
+        let glance = self.head.reach().min(GLANCE);
+        if let Some(distance) = self.search(wanted, before, 0..glance) {
+            return Some(trial(distance));
         }
-        let Some(distance) = self.search(wanted, before) else {
-            doubts.push(heap);
-            return None;
-        };
-        let trial = Trial { distance: distance as u32, label: before[before.len() - distance] };
-        if trials.len() < MOST_TRIALS {
-            trials.push(trial);
-            return Some(trials.len() - 1);
+        if let Some(&known) = trials.iter().find(|known| label_at(known.distance as usize) == known.label) {
+            return Some(known);
         }
-        let place = MOST_TRIALS - 1 - heap % (MOST_TRIALS / 2);
-        trials[place] = trial;
-        Some(place)
+        let by_take = self.head.takes.iter().copied().find(|&take| label_at(take) == wanted);
+        let found = by_take.or(self.search(wanted, before, glance..self.head.reach())).map(trial);
+        match found {
+            Some(trial) => drop(learn(trials, trial, heap)),
+            None => doubts.push(heap),
+        }
+        found
     }
 
-    /// The distance to the large part of some witness for the heap after `before`.
+    /// The distance to the large part of a witness for the heap after `before`, with a small part from `places` of the head.
     #[inline(always)]
-    fn search(&self, wanted: u16, before: &[u16]) -> Option<usize> {
-        if let Some(&take) = self.head.takes.iter().find(|&&take| before[before.len() - take] == wanted) {
-            return Some(take);
-        }
+    fn search(&self, wanted: u16, before: &[u16], places: Range<usize>) -> Option<usize> {
         for take in &self.head.splits {
             let end = before.len() - take;
-            if let Some(index) = find_split(&self.head.labels, &before[end - self.head.reach()..end], wanted) {
-                return Some(take + index + 1);
+            let (small, large) = (&self.head.labels[places.clone()], &before[end - places.end..end - places.start]);
+            if let Some(index) = find_split(self.isa, small, large, wanted) {
+                return Some(take + places.start + index + 1);
             }
         }
         None
     }
 }
 
+/// Adds `trial` at the end and says so, or if there is no room, in a late place that `lot` picks.
+fn learn(trials: &mut Vec<Trial>, trial: Trial, lot: usize) -> bool {
+    let has_room = trials.len() < MOST_TRIALS;
+    if has_room {
+        trials.push(trial);
+    } else {
+        trials[MOST_TRIALS - 1 - lot % (MOST_TRIALS / 2)] = trial;
+    }
+    has_room
+}
+
 #[inline(always)]
-fn count(set: &[u64; WORDS]) -> u32 {
+fn count(set: &Heaps) -> u32 {
     set.iter().map(|word| word.count_ones()).sum()
 }
