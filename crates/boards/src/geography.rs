@@ -16,7 +16,7 @@ use crate::network::{Network, list};
 use crate::rules::{Hint, Judge, Play, Rules, Step, searcher};
 
 /// How many vertices and edges may be visited in search of a value that nothing needs, where no time limit is set.
-const OPTIONAL_WORK: i64 = 30_000_000;
+const OPTIONAL_WORK: i64 = 5_000_000;
 
 pub(crate) struct Geography {
     network: Network,
