@@ -1,8 +1,8 @@
 //! One thread's depth-first search.
 //!
 //! A position's value is the least k that no option has. So a frame looks among its options for 0, then 1, and so on,
-//! asking each only whether it has that value. A frame that is asked about one value looks for that one first, since an
-//! option that has it settles the matter.
+//! asking each only whether it has that value. A frame that is asked about a small value looks for that one first, since
+//! an option that has it settles the matter.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -18,6 +18,9 @@ use crate::{Game, Options};
 
 /// Threads share out only the frames this near the root. Deeper ones are too small, or part of a mere chain.
 const SHARED_DEPTH: usize = 64;
+
+/// Values from here up are rare, so to look for one first would go through nearly every line of play in vain.
+const COMMON_VALUES: u8 = 4;
 
 /// How many options are generated between looks at the clock and at the other threads' results.
 const STRIDE: usize = 2048;
@@ -172,8 +175,8 @@ impl<'a, G: Game> Worker<'a, G> {
         while !parts[own].known.answers(frame.question) {
             let floor = parts[own].known.floor();
             let sought = match frame.question {
-                Question::Is(value) if !frame.absent => value.into(),
-                Question::Is(value) if floor == value.into() => {
+                Question::Is(value) if !frame.absent && value < COMMON_VALUES => value.into(),
+                Question::Is(value) if frame.absent && floor == value.into() => {
                     parts[own].known = Known::exactly(floor);
                     break;
                 }
