@@ -8,6 +8,10 @@ use hashbrown::HashTable;
 use crate::Game;
 use crate::known::{Known, Question};
 
+/// Frames up to this depth are indexed by position. On a longer line an index would cost more than the search, so a new
+/// frame is also compared with the one at the last power of two, which an endless line must meet again (Brent's method).
+const INDEXED_DEPTH: usize = 1 << 12;
+
 /// A canonical component of an option.
 pub(crate) struct Part<P> {
     pub position: P,
@@ -49,7 +53,7 @@ pub(crate) struct Stack<P> {
     pub frames: Vec<Frame>,
     pub branches: Vec<Branch>,
     pub parts: Vec<Part<P>>,
-    /// The parts that have frames, by position, to find cycles.
+    /// The parts of the first frames, by position, to find cycles.
     line: HashTable<u32>,
     /// What the positions own on the heap.
     pub owned: usize,
@@ -75,10 +79,15 @@ impl<P: Eq> Stack<P> {
         now: u32,
     ) -> Result<(), Error> {
         let Part { position, hash, .. } = &self.parts[part as usize];
-        if let Some(&earlier) = self.line.find(*hash, |&other| self.parts[other as usize].position == *position) {
+        let same =
+            |&other: &u32| self.parts[other as usize].hash == *hash && self.parts[other as usize].position == *position;
+        let landmark = self.frames.len().checked_ilog2().map(|power| self.frames[(1 << power) - 1].part);
+        if let Some(earlier) = self.line.find(*hash, same).copied().or(landmark.filter(same)) {
             return Err(self.cycle(game, earlier));
         }
-        self.line.insert_unique(*hash, part, |&other| self.parts[other as usize].hash);
+        if self.frames.len() < INDEXED_DEPTH {
+            self.line.insert_unique(*hash, part, |&other| self.parts[other as usize].hash);
+        }
         let (first_part, first_branch) = (self.parts.len() as u32, self.branches.len() as u32);
         self.frames.push(Frame {
             part,

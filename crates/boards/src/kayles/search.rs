@@ -30,16 +30,16 @@ impl Search {
     }
 
     /// About how much memory all the options take, so that a hopeless graph is refused before any is made.
-fn options_bytes(&self, form: &Form, graph: &Graph) -> u64 {
-let (vertices, edges) = (graph.vertex_count() as f64, graph.edge_count() as f64 / 2.0);
-let copies = match self.variant {
-Variant::Node => vertices * (1.0 - (2.0 * edges / vertices + 1.0) / vertices).powi(2),
-Variant::Arc => edges,
-};
-(copies * form.heap_bytes() as f64) as u64
-}
+    fn options_bytes(&self, form: &Form, graph: &Graph) -> u64 {
+        let (vertices, edges) = (graph.vertex_count() as f64, graph.edge_count() as f64 / 2.0);
+        let copies = match self.variant {
+            Variant::Node => vertices * (1.0 - (2.0 * edges / vertices + 1.0) / vertices).powi(2),
+            Variant::Arc => edges,
+        };
+        (copies * form.heap_bytes() as f64) as u64
+    }
 
-/// The size of the smallest component that has a move.
+    /// The size of the smallest component that has a move.
     fn least(&self) -> usize {
         if self.variant == Variant::Node { 1 } else { 2 }
     }
@@ -52,11 +52,13 @@ impl Game for Search {
         let graph = form.graph();
         let (mut shaper, mut forms) = (Shaper::default(), Vec::new());
         let large = graph.edge_count() >= 2 * LARGE;
-let _reservation = large.then(|| self.budget.reserve(self.options_bytes(form, &graph))).transpose()?;
+        let _reservation = large.then(|| self.budget.reserve(self.options_bytes(form, &graph))).transpose()?;
         let mut take = |vertex: Vertex, others: &[Vertex]| {
             shaper.forms(&graph, others.iter().copied().chain([vertex]), self.least(), &mut forms);
-            if large { self.budget.check()?; }
-options.push_sum(forms.drain(..));
+            if large {
+                self.budget.check()?;
+            }
+            options.push_sum(forms.drain(..));
             Ok(())
         };
         graph.vertices().try_for_each(|vertex| {

@@ -136,6 +136,9 @@ fn a_cycle_is_shown() {
         assert_eq!(error.kind(), ErrorKind::Cycle);
         assert!(error.to_string().contains("4 -> 3 -> 2 -> 4"), "{error}");
     }
+    let far = Rule(|n| vec![vec![if n == 0 { 9_999 } else { n - 1 }]]);
+    let error = Solver::new(&far, &Budget::default()).value(&[50_000]).unwrap_err();
+    assert!(error.to_string().contains("the cycle has 10000 moves"), "{error}");
     let avoidable = Rule(|n| if n == 0 { vec![] } else { vec![vec![], vec![n]] });
     let error = Solver::new(&avoidable, &Budget::default()).exhaustive().outcome(&[1]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cycle);
