@@ -257,12 +257,13 @@ impl<'a> Solver<'a> {
                 let end = (if value <= latest { latest + 1 } else { game.span }).min(filter::REACH);
                 let first = value / filter::TABLE;
                 let tables = first..end.div_ceil(filter::TABLE).min(first + filter::TABLES);
-                for split in &game.splits {
+                for (index, split) in game.splits.iter().enumerate() {
                     let (total, most) = split.of(heap);
                     let smalls = least_small(known, total).max(self.sample + 1)..most + 1;
-                    filter.mark(game.isa, total, smalls, tables.clone(), &mut self.seen);
+                    let last = index + 1 == game.splits.len();
+                    self.settled =
+                        filter::TABLE * filter.mark(game.isa, total, smalls, tables.clone(), last, &mut self.seen);
                 }
-                self.settled = tables.end * filter::TABLE;
             } else if self.scan(known, heap, T::narrow(value as u32)) {
                 value += 1;
             } else {

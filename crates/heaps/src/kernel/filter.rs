@@ -25,6 +25,8 @@ const BLOCK: usize = 4096;
 /// Hits that are listed together, and that are marked together.
 const GROUP: usize = 4;
 const MARKS: usize = 8;
+/// With a share f of the splits tried, the mex is nearly always among the first SPARE / f unseen values.
+const SPARE: usize = 16;
 /// The bit that a rest picks.
 const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
@@ -108,30 +110,28 @@ impl Filter {
     }
 
     /// Marks each value of `tables` that some split of `total` has, whose smaller part is one of `smalls`.
+    /// If these are the `last` splits, it may give up the higher tables. It returns the end of those that it kept.
     pub fn mark(
         &mut self,
         isa: Isa,
         total: usize,
         mut smalls: Range<usize>,
         mut tables: Range<usize>,
+        last: bool,
         seen: &mut Seen,
-    ) {
+    ) -> usize {
         isa.run(
             #[inline(always)]
             |isa| {
-                let mut size = FIRST_BLOCK;
+                let (mut size, all) = (FIRST_BLOCK, smalls.len());
                 while !smalls.is_empty() {
-                    let mut unseen = [splat(0); TABLES];
-                    for (unseen, table) in unseen.iter_mut().rev().zip(tables.clone().rev()) {
-                        *unseen = unseen_bits(isa, &seen[table * TABLE..]);
-                    }
-                    let closed =
-                        unseen[TABLES - tables.len()..].iter().take_while(|&&bits| cast::<_, [u64; 4]>(bits) == [0; 4]);
-                    tables.start += closed.count();
+                    let enough =
+                        if last { SPARE * all / (all - smalls.len() + FIRST_BLOCK).min(all) } else { usize::MAX };
+                    let unseen = narrow(isa, &mut tables, enough, seen);
                     let count = smalls.len().min(size);
                     let splits = (total, smalls.end - 1, count);
                     match tables.len() {
-                        0 => return,
+                        0 => break,
                         1 => self.look_up::<1>(isa, splits, tables.start, unseen),
                         2 => self.look_up::<2>(isa, splits, tables.start, unseen),
                         3 => self.look_up::<3>(isa, splits, tables.start, unseen),
@@ -144,8 +144,9 @@ impl Filter {
                     self.block.mark_hits(count, seen);
                     (smalls.end, size) = (smalls.end - count, BLOCK.min(2 * size));
                 }
+                tables.end
             },
-        );
+        )
     }
 
     /// Fills the block from `count` splits of `total`, with smaller parts from `top` down.
@@ -175,11 +176,24 @@ impl Filter {
     }
 }
 
-/// A table of the values that are not flagged.
+/// Drops the first tables while they have no unseen value, and those after `enough` unseen values.
+/// The others come last in the result, each with its bits twice over.
 #[inline(always)]
-fn unseen_bits(isa: Isa, flags: &[u8]) -> Vector {
-    let [a, b, c, d] = load(flags);
-    cast([[isa.zero_bytes(a), isa.zero_bytes(b), isa.zero_bytes(c), isa.zero_bytes(d)]; 2])
+fn narrow(isa: Isa, tables: &mut Range<usize>, enough: usize, seen: &Seen) -> [Vector; TABLES] {
+    let (mut unseen, mut count) = ([splat(0); 2 * TABLES], 0);
+    for table in tables.clone() {
+        let [a, b, c, d] = load(&seen[table * TABLE..]);
+        let bits = [isa.zero_bytes(a), isa.zero_bytes(b), isa.zero_bytes(c), isa.zero_bytes(d)];
+        unseen[TABLES + table - tables.start] = cast([bits; 2]);
+        count += cast::<_, u128>(bits).count_ones() as usize;
+        if count == 0 {
+            tables.start += 1;
+        } else if count >= enough {
+            tables.end = table + 1;
+            break;
+        }
+    }
+    load(&unseen[tables.len()..])
 }
 
 /// Looks each place up in the tables laid end to end, of which only the last `N` are ever named.

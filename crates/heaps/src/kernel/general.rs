@@ -130,17 +130,31 @@ impl General {
             set::add_all(&mut options, &sets[total % 2]);
         }
         let mut value = set::first_absent(&options, 0);
-        while totals
-            .iter()
-            .any(|&total| with_cells!(&values.cells, cells => self.has_triple(cells, total, value as u32)))
+        let mut part = 1;
+        while let Some((least, total)) =
+            with_cells!(&values.cells, cells => self.find_triple(cells, &totals, part, value as u32))
         {
-            value = set::first_absent(&options, value + 1);
+            // A part that gives one missing value tends to give many, and the next is seldom far from it.
+            set::add_xored(&mut options, &self.pairs[total - least], values.at(least));
+            (part, value) = (least, set::first_absent(&options, value + 1));
         }
         value
     }
 
-    fn has_triple<T: Cell>(&self, cells: &[T], total: usize, value: u32) -> bool {
-        (1..=total / 3).any(|least| set::contains(&self.pairs[total - least], value ^ cells[least].wide()))
+    /// A part and a total, of those in `totals`, of a split in three that has `value`. It searches outwards from `part`.
+    fn find_triple<T: Cell>(&self, cells: &[T], totals: &[usize], part: usize, value: u32) -> Option<(usize, usize)> {
+        const RUN: usize = 32;
+        let end = totals.first()? / 3 + 1;
+        (0..end).step_by(RUN).find_map(|distance| {
+            let (above, below) = (part + distance, part.saturating_sub(distance));
+            let runs = [above..above + RUN, below.saturating_sub(RUN).max(1)..below];
+            totals.iter().find_map(|&total| {
+                let parts = runs.iter().flat_map(|run| run.start..run.end.min(total / 3 + 1));
+                let mut found =
+                    parts.filter(|&least| set::contains(&self.pairs[total - least], value ^ cells[least].wide()));
+                found.next().map(|least| (least, total))
+            })
+        })
     }
 
     /// Adds the values of what `digit` may leave of `total` counters.

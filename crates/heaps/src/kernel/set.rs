@@ -16,7 +16,7 @@ fn xor_places(word: u64, value: u32) -> u64 {
     levels.fold(word, |word, (lower, distance)| (word & lower) << distance | word >> distance & lower)
 }
 
-/// Adds `value` xor each member of `source` to `target`. Both have the same number of words, a power of two.
+/// Adds `value` xor each member of `source` to `target`. The words of `target` are a power of two, and no fewer.
 pub(super) fn add_xored(target: &mut [u64], source: &[u64], value: u32) {
     for (index, &word) in source.iter().enumerate().filter(|&(_, &word)| word != 0) {
         target[index ^ (value / 64) as usize] |= xor_places(word, value % 64);
