@@ -1,0 +1,252 @@
+//! Users' own tables, and formulas for them.
+
+mod cells;
+mod layout;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use grundy_base::{Budget, Error, Message, Result, Source, Span, msg};
+use grundy_lang::{Formula, Interpreter, Kind, Rules, Value};
+
+use crate::expr::{Expr, FIRST_LOCAL, Names};
+use crate::rows::{Input, Rows, Target};
+use crate::search::{self, Search};
+use crate::work::Work;
+use crate::{Checked, Clues, Guess, Report};
+use cells::{Cell, Content};
+use layout::{Entry, Reader, Reading};
+
+/// The largest position in a list of losing positions, below which every other one is filled in.
+const LARGEST_LISTED: i64 = 5_000_000;
+
+/// How a table is laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Told from the text. [`Data::notices`] says what was chosen.
+    #[default]
+    Auto,
+    /// The answers at consecutive positions, on any number of lines.
+    Sequence,
+    /// A position and its answer on each line, as in CSV or an OEIS b-file.
+    Columns,
+    /// The answers for two coordinates: the first goes down, the second across.
+    Grid,
+    /// The losing positions of a game of one number. All others up to the last are won.
+    Losing,
+}
+
+/// A table of values or outcomes.
+#[derive(Clone, Debug)]
+pub struct Data {
+    rows: Rows,
+    names: Vec<String>,
+    notices: Vec<Message>,
+}
+
+fn usual_names(count: usize) -> Vec<String> {
+    let name = |place: usize| if count <= 4 { ["a", "b", "c", "d"][place].into() } else { format!("a{}", place + 1) };
+    if count == 1 { vec!["n".into()] } else { (0..count).map(name).collect() }
+}
+
+/// Rules without moves, which give formulas their inputs.
+fn rules_over(names: &[String], schema: &[Input]) -> Result<Rules> {
+    let field = |(name, input): (&String, &Input)| {
+        if input.kind == Kind::Natural { name.clone() } else { format!("{name}: list") }
+    };
+    Rules::from_text(&format!("state {}", names.iter().zip(schema).map(field).collect::<Vec<_>>().join(", ")))
+}
+
+impl Data {
+    /// Reads a table. `first` is the first coordinate of a sequence or a grid that gives none, and is usually 0.
+    pub fn read(source: &Arc<Source>, layout: Layout, first: u64) -> Result<Self> {
+        let lines = cells::lines(&source.text);
+        if lines.is_empty() {
+            return Err(Error::input(msg!("{name} holds no table", name = source.name)));
+        }
+        let mut reading = Reader { source, first: first.try_into().unwrap_or(i64::MAX) }.read(lines, layout)?;
+        if layout == Layout::Losing {
+            return Self::of_losing(source, reading, first as i64);
+        }
+        let count = reading.entries.len();
+        reading.entries.retain(|entry| entry.answer.content != Content::Missing);
+        let known = reading.entries.len();
+        reading.entries.retain(|entry| entry.answer.content != Content::Huge);
+        let (missing, huge) = (count - known, known - reading.entries.len());
+        reading.notices.extend((missing > 0).then(|| msg!("{missing} cells without an answer were left out", missing)));
+        reading.notices.extend((huge > 0).then(|| msg!("{huge} values of more than 18 digits were left out", huge)));
+        Self::of_entries(source, reading)
+    }
+
+    /// The values at `first`, `first + 1` and so on.
+    pub fn from_values(first: u64, values: impl IntoIterator<Item = i64>) -> Self {
+        let rows = Rows::of_pairs(Target::Value, (first.try_into().unwrap_or(i64::MAX)..=i64::MAX).zip(values));
+        Self { rows, names: usual_names(1), notices: Vec::new() }
+    }
+
+    /// Whether the player to move loses at `first`, `first + 1` and so on.
+    pub fn from_outcomes(first: u64, lost: impl IntoIterator<Item = bool>) -> Self {
+        let mut data = Self::from_values(first, lost.into_iter().map(i64::from));
+        data.rows.target = Target::Outcome;
+        data
+    }
+
+    /// How the text was understood. Show these, since a table without a header can be read in several ways.
+    pub fn notices(&self) -> &[Message] {
+        &self.notices
+    }
+
+    /// What formulas call the coordinates.
+    pub fn axes(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether it has values, rather than outcomes alone.
+    pub fn has_values(&self) -> bool {
+        self.rows.target == Target::Value
+    }
+
+    /// Each position with its value; for outcomes, with 1 if it is lost and else 0.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (Vec<Value>, i64)> {
+        self.rows.answers.iter().enumerate().map(|(row, &answer)| (self.rows.values(row), answer))
+    }
+
+    fn of_losing(source: &Arc<Source>, reading: Reading, first: i64) -> Result<Self> {
+        let position = |Entry { answer: cell, .. }: &Entry| match cell.content {
+            Content::Number(number) if (first..=LARGEST_LISTED).contains(&number) => Ok(number),
+            _ => Err(unfit(
+                source,
+                cell,
+                msg!("a losing position is a whole number from {first} to {LARGEST_LISTED}", first, LARGEST_LISTED),
+            )),
+        };
+        let mut losing: Vec<i64> = reading.entries.iter().map(position).collect::<Result<_>>()?;
+        losing.sort_unstable();
+        let lost = (first..=losing.last().copied().unwrap_or(0)).map(|n| losing.binary_search(&n).is_ok());
+        Ok(Self { notices: reading.notices, ..Self::from_outcomes(first as u64, lost) })
+    }
+
+    fn of_entries(
+        source: &Arc<Source>,
+        Reading { entries, names, marks_losses, mut notices }: Reading,
+    ) -> Result<Self> {
+        let Some(first) = entries.first().filter(|first| first.position.len() <= FIRST_LOCAL.into()) else {
+            return Err(Error::input(msg!("{name} holds no answers, or has too many columns", name = source.name)));
+        };
+        let input = |cell: &Cell| {
+            if matches!(cell.content, Content::List(_)) {
+                Input { kind: Kind::List, ..Input::AXIS }
+            } else {
+                Input::AXIS
+            }
+        };
+        let is_numbers = matches!(first.answer.content, Content::Number(_));
+        let target = if is_numbers && !marks_losses { Target::Value } else { Target::Outcome };
+        let mut rows = Rows::new(first.position.iter().map(input).collect(), target);
+        let mut seen: HashMap<Vec<Value>, (i64, Span)> = HashMap::new();
+        for Entry { position, answer: cell } in &entries {
+            let position = position.iter().zip(&rows.schema).map(|(cell, input)| coordinate(source, cell, input.kind));
+            let position: Vec<Value> = position.collect::<Result<_>>()?;
+            let answer = match (&cell.content, target) {
+                (Content::Number(value), Target::Value) | (Content::Number(value @ (0 | 1)), _) if is_numbers => *value,
+                (Content::Outcome(lost), Target::Outcome) => (*lost).into(),
+                (Content::Truth(truth), Target::Outcome) => (*truth == marks_losses).into(),
+                _ => {
+                    return Err(unfit(
+                        source,
+                        cell,
+                        msg!("the answers must all be whole numbers, or all be outcomes such as P and N"),
+                    ));
+                }
+            };
+            let words: Vec<i64> = position.iter().filter_map(|value| rows.word(value)).collect();
+            match seen.insert(position, (answer, cell.span)) {
+                None if words.len() == rows.width() => rows.push(&words, answer),
+                Some((earlier, span)) if earlier != answer => {
+                    let line = source.line_and_column(span.start).0;
+                    let error = Error::input(msg!("this position has another answer on line {line}", line))
+                        .at(source, cell.span);
+                    return Err(
+                        error.help(msg!("if these are not positions and answers, say how to read them with --layout"))
+                    );
+                }
+                _ => {}
+            }
+        }
+        let is_binary = is_numbers && rows.answers.iter().all(|answer| (0..=1).contains(answer));
+        if (is_binary || matches!(first.answer.content, Content::Truth(_))) && !marks_losses {
+            notices.push(msg!("0 or false was taken to mean that the player to move loses"));
+        }
+        let is_name = |name: &String| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let are_usable =
+            names.len() == rows.width() && names.iter().all(is_name) && rules_over(&names, &rows.schema).is_ok();
+        Ok(Self { names: if are_usable { names } else { usual_names(rows.width()) }, rows, notices })
+    }
+}
+
+fn unfit(source: &Arc<Source>, cell: &Cell, help: Message) -> Error {
+    let error = Error::input(match cell.content {
+        Content::Missing => msg!("a number is missing here"),
+        Content::Fraction => msg!("`{text}` is not plainly a whole number", text = cell.text),
+        _ => msg!("`{text}` does not belong here", text = cell.text.chars().take(40).collect::<String>()),
+    });
+    error.at(source, cell.span).help(help)
+}
+
+fn coordinate(source: &Arc<Source>, cell: &Cell, kind: Kind) -> Result<Value> {
+    match (&cell.content, kind) {
+        (Content::Number(number @ 0..), Kind::Natural) => Ok((*number).into()),
+        (Content::List(items), Kind::List) if items.iter().all(|&item| item >= 0) => {
+            Ok(Value::list(items.iter().copied()))
+        }
+        _ => {
+            Err(unfit(source, cell, msg!("a position is made of whole numbers from 0 up; start any other line with #")))
+        }
+    }
+}
+
+/// The text of a formula, if the rule language reads it and finds it right on the rows.
+fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Option<Guess> {
+    let text = search::tidied(expr, rows).print(&Names { inputs: names.to_vec(), params: 0, taken: Vec::new() });
+    let rules = rules_over(names, &rows.schema).ok()?;
+    let formula = Formula::from_text(&rules, &text, rows.target.ty()).ok()?;
+    let mut interpreter = Interpreter::new(&rules, budget);
+    let is_right = |row: usize| {
+        interpreter
+            .formula(&formula, &rows.values(row))
+            .is_ok_and(|value| crate::rows::as_answer(&value) == Some(rows.answers[row]))
+    };
+    (0..rows.len()).step_by(rows.len() / 20_000 + 1).all(is_right).then_some(())?;
+    let positions = rows.len() as u64;
+    let summary = msg!("fits all {positions} positions of the table", positions);
+    Some(Guess::new(text, Checked { summary, positions, ranges: Vec::new(), far_positions: 0, largest: 0 }))
+}
+
+/// Searches ever deeper, as far as the work allows.
+fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
+    let is_affordable = |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
+    (0..).take_while(is_affordable).find_map(|level| {
+        let parts = (work.left() / search::work_at(level)) as usize;
+        work.share(parts, || Search { level, work, constants: &[], rejected: &[] }.formula(rows))
+    })
+}
+
+/// Looks for the shortest formulas that give a table, within `effort` as for a [`Request`](crate::Request).
+///
+/// There are no rules to test a guess against, so it is only as good as the table is long.
+pub fn find_in_data(data: &Data, effort: u64, budget: &Budget) -> Report {
+    let (work, losing) = (Work::new(budget, effort), data.rows.outcomes());
+    let values = data.has_values().then(|| work.share(2, || deepening(&data.rows, &work))).flatten();
+    // Where the values have a formula, only a quick search for a shorter one is worth making.
+    let own = work.share(if values.is_some() { 100 } else { 1 }, || deepening(&losing, &work));
+    let mut outcomes: Vec<Expr> =
+        values.iter().flat_map(|values| [values.zero_test(), values.equals(0)]).chain(own).collect();
+    outcomes.sort_by_key(Expr::size);
+    outcomes.retain(|expr| losing.first_error(expr, 0).is_none());
+    let p = outcomes.iter().find_map(|expr| confirmed(expr, &losing, &data.names, budget));
+    let sg = values.and_then(|expr| confirmed(&expr, &data.rows, &data.names, budget));
+    let is_complete = p.is_some() && (sg.is_some() || !data.has_values());
+    let (clues, stopped) = if is_complete { (None, None) } else { (Clues::of(&data.rows, &[]), budget.check().err()) };
+    Report { p, sg, clues, work: work.used(), stopped }
+}

@@ -1,0 +1,277 @@
+//! The search for one formula, in rounds of growing effort.
+
+use grundy_base::{Budget, Result, msg};
+use grundy_lang::{Formula, Interpreter, Value};
+use grundy_solve::Solver;
+
+use super::far::{Far, MOST_BITS};
+use super::scope::{Scope, Setting};
+use super::survey::{Stage, Survey, solve};
+use super::trial::{Failure, Survived, Trial};
+use super::{DEFAULT_EFFORT, Refutation};
+use crate::expr::{Binary, Evaluator, Expr, Op};
+use crate::rows::{Rows, Target, as_answer};
+use crate::search::{self, Search};
+use crate::work::Work;
+use crate::{Checked, Guess};
+
+const MILLION: u64 = 1_000_000;
+const STAGES: [Stage; 4] = [
+    Stage { work: 20 * MILLION, cells: 6_000, settings: 40 },
+    Stage { work: 80 * MILLION, cells: 40_000, settings: 70 },
+    Stage { work: 250 * MILLION, cells: 200_000, settings: 100 },
+    Stage { work: 900 * MILLION, cells: 600_000, settings: 100 },
+];
+/// Every guess is checked on the tables of this stage at least.
+const CHECKED_STAGE: usize = 2;
+/// With fewer rows than this a game is hard to solve, and its tables are worth more work.
+const FEW_ROWS: usize = 1_000;
+const TRIAL_WORK: u64 = 120 * MILLION;
+/// Guesses that may be refuted in one round.
+const ATTEMPTS: usize = 4;
+
+/// A guess that passed every test.
+struct Settled {
+    expr: Expr,
+    text: String,
+    formula: Formula,
+    survived: Survived,
+}
+
+pub(super) struct Pursuit<'a> {
+    scope: &'a Scope<'a>,
+    survey: Survey<'a>,
+    effort: u64,
+    work: Work<'a>,
+    /// How many stages and rounds are done.
+    stages: usize,
+    rounds: usize,
+    /// Guesses that fit the rows and are wrong all the same.
+    rejected: Vec<Expr>,
+    settled: Option<Settled>,
+}
+
+impl<'a> Pursuit<'a> {
+    pub fn new(scope: &'a Scope<'a>, target: Target, effort: u64, budget: &'a Budget) -> Self {
+        let (survey, work) = (Survey::new(scope, target), Work::new(budget, effort));
+        Self { scope, survey, effort, work, stages: 0, rounds: 0, rejected: Vec::new(), settled: None }
+    }
+
+    pub fn rows(&self) -> &Rows {
+        &self.survey.rows
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.used()
+    }
+
+    pub fn is_open(&self) -> bool {
+        let worthwhile = if self.rounds < 3 { 0 } else { search::work_at(self.rounds) };
+        self.settled.is_none() && self.work.left() > worthwhile
+    }
+
+    pub fn settles_both(&self) -> bool {
+        self.settled.is_some() && self.rows().target == Target::Value
+    }
+
+    /// A part of the plan for the default effort, cut down in step with a smaller one.
+    fn scaled(&self, units: u64) -> u64 {
+        let plan = DEFAULT_EFFORT / 2;
+        (u128::from(units) * u128::from(self.effort.min(plan)) / u128::from(plan)) as u64
+    }
+
+    fn grow_to(&mut self, stage: usize) -> Result<()> {
+        while self.stages <= stage && self.work.budget.check().is_ok() {
+            let beyond = self.stages.saturating_sub(STAGES.len() - 1) as u32;
+            let Stage { work, cells, settings } = STAGES[self.stages.min(STAGES.len() - 1)];
+            let work = self.scaled(work.saturating_mul(4u64.saturating_pow(beyond)));
+            self.survey.grow(Stage { work, cells: cells << beyond.min(3), settings }, &self.work)?;
+            self.stages += 1;
+        }
+        Ok(())
+    }
+
+    /// Makes larger tables and searches them harder than the round before.
+    pub fn round(&mut self) -> Result<()> {
+        if !self.is_open() {
+            return Ok(());
+        }
+        let level = self.rounds;
+        self.rounds += 1;
+        self.grow_to(level)?;
+        if level == 0 {
+            self.scope.request.refuted.iter().for_each(|refutation| self.learn_from(refutation));
+        }
+        if level >= CHECKED_STAGE && self.rows().len() < FEW_ROWS {
+            self.grow_to(level + 1)?;
+        }
+        for _ in 0..ATTEMPTS {
+            let allowance = Work::new(self.work.budget, self.scaled(search::work_at(level)).min(self.work.left()));
+            let search = Search { level, work: &allowance, constants: &self.scope.constants, rejected: &self.rejected };
+            let found = search.formula(self.rows());
+            self.work.spend(allowance.used() as usize);
+            let Some(expr) = found else { break };
+            self.settled = self.test(expr, level)?;
+            if self.settled.is_some() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a guess through the larger tables, the rule language's own interpreter and the far positions.
+    fn test(&mut self, expr: Expr, level: usize) -> Result<Option<Settled>> {
+        let last = CHECKED_STAGE.max(level + 1);
+        while self.stages <= last + usize::from(last == CHECKED_STAGE && self.rows().len() < FEW_ROWS) {
+            let known = self.rows().len();
+            self.grow_to(self.stages)?;
+            if self.work.budget.check().is_err() || self.rows().first_error(&expr, known).is_some() {
+                return Ok(None);
+            }
+        }
+        let allowance = Work::new(self.work.budget, self.scaled(TRIAL_WORK));
+        let written = self.written(&expr, self.rows().target).filter(|(_, formula)| !self.repeats_an_error(formula));
+        let tried = written.map(|(text, formula)| (self.trial(&expr, &formula).run(&allowance), text, formula));
+        self.work.spend(allowance.used() as usize);
+        match tried {
+            _ if self.work.budget.check().is_err() => return Ok(None),
+            Some((Ok(survived), text, formula)) => return Ok(Some(Settled { expr, text, formula, survived })),
+            Some((Err(Failure { setting, suspects }), ..)) => self.learn(&setting, &suspects),
+            None => {}
+        }
+        self.rejected.push(expr);
+        Ok(None)
+    }
+
+    fn trial<'t>(&'t self, expr: &Expr, formula: &'t Formula) -> Trial<'t> {
+        fn numbers(expr: &Expr) -> Vec<i64> {
+            expr.as_number().into_iter().chain(expr.args().iter().flat_map(numbers)).collect()
+        }
+        let may_overflow = expr.any(&|part| *part.op() == Op::Binary(Binary::Pow));
+        Trial { scope: self.scope, formula, target: self.rows().target, constants: numbers(expr), may_overflow }
+    }
+
+    /// The text of a guess, if the rule language reads it and agrees with it on a spread of the rows.
+    fn written(&self, expr: &Expr, target: Target) -> Option<(String, Formula)> {
+        let (scope, rows, budget) = (self.scope, self.rows(), self.work.budget);
+        let text = search::tidied(expr, rows).print(&scope.names);
+        let formula = Formula::from_text(scope.rules, &text, target.ty()).ok()?;
+        let mut evaluator = Evaluator::new(rows);
+        let agrees = |row: usize| {
+            let setting = scope.setting(rows.inputs(row)[..scope.names.params].to_vec(), budget)?;
+            let value =
+                Interpreter::new(&setting.rules, budget).formula(&formula, &rows.values(row)[scope.names.params..]);
+            (as_answer(&value.ok()?) == evaluator.at(expr, row)).then_some(())
+        };
+        let spread = (0..rows.len()).step_by(rows.len() / 500 + 1);
+        (0..rows.len().min(200)).chain(spread).try_for_each(agrees).map(|()| (text, formula))
+    }
+
+    /// Solves what it can of some positions, so that the next search knows them.
+    fn learn(&mut self, setting: &Setting, positions: &[Vec<Value>]) {
+        let mut solver = Solver::new(&setting.rules, self.work.budget);
+        solver.limit_work(self.scaled(TRIAL_WORK));
+        for position in positions {
+            let Some(answer) = solve(&mut solver, position, self.rows().target) else { break };
+            self.survey.add(&setting.params, position, answer);
+        }
+        self.work.spend(solver.work() as usize);
+    }
+
+    fn place_of(&self, refutation: &Refutation) -> Option<(Setting, Vec<Value>)> {
+        let (scope, rules) = (self.scope, self.scope.rules);
+        let value = |name: &String| match refutation.params.iter().find(|(given, _)| given == name) {
+            Some((_, value)) => value.as_i64(),
+            None => rules.param_values()[rules.param_named(name).ok()?].as_i64(),
+        };
+        let params = scope.names.inputs[..scope.names.params].iter().map(value).collect::<Option<_>>()?;
+        Some((scope.setting(params, self.work.budget)?, rules.arrange_axes(&refutation.position).ok()??))
+    }
+
+    fn learn_from(&mut self, refutation: &Refutation) {
+        if let Some((setting, position)) = self.place_of(refutation) {
+            self.learn(&setting, &[position]);
+        }
+    }
+
+    /// Whether a formula gives an answer that is known to be wrong.
+    fn repeats_an_error(&self, formula: &Formula) -> bool {
+        self.scope.request.refuted.iter().any(|refutation| {
+            let Ok(wrong) = Formula::from_text(self.scope.rules, &refutation.formula, formula.body.expr.ty.clone())
+            else {
+                return false;
+            };
+            wrong.source.text == formula.source.text
+                || self.place_of(refutation).is_some_and(|(setting, position)| {
+                    let mut interpreter = Interpreter::new(&setting.rules, self.work.budget);
+                    interpreter.formula(&wrong, &position).ok() == interpreter.formula(formula, &position).ok()
+                })
+        })
+    }
+
+    pub fn guess(&self) -> Option<Guess> {
+        self.settled.as_ref().map(|settled| Guess::new(settled.text.clone(), self.checked(settled.survived)))
+    }
+
+    /// The outcomes that these values give: the other pursuit's formula if it is shorter and agrees, else a zero test.
+    pub fn outcomes(&self, other: Option<&Self>) -> Option<Guess> {
+        let values = self.settled.as_ref()?;
+        let losing = self.rows().outcomes();
+        let own = other.and_then(|other| other.settled.as_ref()).map(|settled| settled.expr.clone());
+        let mut candidates: Vec<Expr> =
+            [values.expr.zero_test(), values.expr.equals(0)].into_iter().chain(own).collect();
+        candidates.sort_by_key(Expr::size);
+        let sound = |expr: &Expr| {
+            let (text, formula) =
+                self.written(expr, Target::Outcome).filter(|_| losing.first_error(expr, 0).is_none())?;
+            (!self.repeats_an_error(&formula) && self.agree_far_out(&values.formula, &formula)).then_some(text)
+        };
+        candidates.iter().find_map(sound).map(|text| Guess::new(text, self.checked(values.survived)))
+    }
+
+    fn agree_far_out(&self, values: &Formula, outcomes: &Formula) -> bool {
+        let budget = self.work.budget;
+        self.survey.settings().iter().all(|setting| {
+            let mut far = Far::new(self.scope, setting, &[], 3, budget);
+            let mut interpreter = Interpreter::new(&setting.rules, budget);
+            (0..1200 / self.survey.settings().len() as u32).all(|draw| {
+                interpreter.limit_steps(500);
+                let position = far.position(draw as usize % 9, 1 + draw % MOST_BITS);
+                let Ok(Some(_)) = interpreter.opening(&position) else { return true };
+                let Ok(Some(position)) = setting.rules.arrange_axes(&position) else { return true };
+                match (interpreter.formula(values, &position), interpreter.formula(outcomes, &position)) {
+                    (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
+                    (Ok(_), Err(error)) => error.is_limit(),
+                    (Err(_), _) => true,
+                }
+            })
+        })
+    }
+
+    fn checked(&self, Survived { positions: far_positions, largest }: Survived) -> Checked {
+        let (positions, ranges, settings) =
+            (self.rows().len() as u64, self.survey.ranges(), self.survey.settings().len());
+        let (range, params) = (ranges.join("; "), self.scope.names.inputs[..self.scope.names.params].join(", "));
+        let tables = match (range.is_empty(), params.is_empty()) {
+            (true, _) => msg!("checked on {positions} positions", positions),
+            (false, true) => msg!("checked on {positions} positions ({range})", positions, range),
+            (false, false) => msg!(
+                "checked on {positions} positions ({range} or more, at {settings} settings of {params})",
+                positions,
+                range,
+                settings,
+                params
+            ),
+        };
+        let summary = match far_positions {
+            0 => tables,
+            _ => msg!(
+                "{tables}, and at {far_positions} random ones with numbers up to {largest}",
+                tables,
+                far_positions,
+                largest
+            ),
+        };
+        Checked { summary, positions, ranges, far_positions, largest }
+    }
+}

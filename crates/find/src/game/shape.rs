@@ -1,0 +1,144 @@
+//! Boxes of positions that grow. Nobody knows in advance which sizes a game can afford, so several shapes are tried.
+
+use grundy_base::Budget;
+use grundy_lang::Kind;
+use grundy_solve::{Domain, Range};
+
+use super::scope::{Scope, Setting};
+
+/// One direction in which a box can grow: a number, the length of a list, or its largest item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Side {
+    axis: usize,
+    is_length: bool,
+    now: u64,
+    most: u64,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Shape {
+    sides: Vec<Side>,
+    pub domain: Domain,
+}
+
+impl Shape {
+    /// The shapes for one setting, at their smallest. The first is the main one.
+    pub fn all(scope: &Scope, setting: &Setting, budget: &Budget) -> Vec<Self> {
+        let full = Self::full(scope, setting, budget);
+        let open = |side: &&Side| side.most > side.now + 4;
+        let has_lists = full.sides.iter().any(|side| side.is_length);
+        let mut shapes = Vec::new();
+        if has_lists {
+            // Few large items, and many small ones.
+            let few = [3, 1, 6, 2, 4].map(|length| full.held(|side| side.is_length.then_some(length)));
+            let is_item = |side: &Side| !side.is_length && setting.rules.axes()[side.axis].kind != Kind::Natural;
+            let many = [1, 2, 3].map(|max| full.held(|side| is_item(side).then_some(max)));
+            shapes.extend(few.into_iter().chain(many));
+        } else {
+            shapes.push(full.clone());
+            for thickness in [1, 0] {
+                let thin =
+                    |long: &Side, side: &Side| (side.axis != long.axis && open(&side)).then_some(side.now + thickness);
+                shapes.extend(full.sides.iter().filter(open).map(|long| full.held(|side| thin(long, side))));
+            }
+        }
+        if (0..setting.rules.axes().len()).any(|axis| scope.given(scope.names.params + axis).is_some()) {
+            shapes.insert(0, full.as_given(scope));
+        }
+        let mut distinct: Vec<Self> = Vec::new();
+        for shape in shapes {
+            distinct.extend((!distinct.contains(&shape)).then_some(shape));
+        }
+        distinct
+    }
+
+    fn full(scope: &Scope, setting: &Setting, budget: &Budget) -> Self {
+        let mut sides = Vec::new();
+        let mut range = |(axis, kind): (usize, Kind)| {
+            let given = scope.given(scope.names.params + axis);
+            let mut side = |is_length, now, most| sides.push(Side { axis, is_length, now, most });
+            match (kind, given) {
+                (_, Some(one @ Range::One(_))) => one.clone(),
+                (Kind::Natural, _) => {
+                    let (low, high) = scope.bounds(setting, axis, budget);
+                    let now = if high.saturating_sub(low) <= 3 { high } else { low };
+                    side(false, now, high);
+                    Range::Numbers(low..=now)
+                }
+                _ => {
+                    let (shortest, alphabet) = match given {
+                        Some(Range::Lists { lengths, .. }) => (*lengths.start(), &scope.alphabet),
+                        Some(Range::Strings { lengths, alphabet }) => (*lengths.start(), alphabet),
+                        _ => (0, &scope.alphabet),
+                    };
+                    side(true, shortest as u64, u64::MAX);
+                    if kind == Kind::String {
+                        return Range::Strings { lengths: shortest..=shortest, alphabet: alphabet.clone() };
+                    }
+                    side(false, 1, u64::MAX);
+                    Range::Lists { lengths: shortest..=shortest, max: 1 }
+                }
+            }
+        };
+        let domain = Domain(setting.rules.axes().iter().map(|axis| axis.kind).enumerate().map(&mut range).collect());
+        Self { sides, domain }
+    }
+
+    /// The same shape with some sides kept from growing past a limit.
+    fn held(&self, limit: impl Fn(&Side) -> Option<u64>) -> Self {
+        let hold = |side: &Side| Side { most: limit(side).map_or(side.most, |most| most.max(side.now)), ..*side };
+        Self { sides: self.sides.iter().map(hold).collect(), domain: self.domain.clone() }
+    }
+
+    /// The box that the user named, which stops growing there.
+    fn as_given(&self, scope: &Scope) -> Self {
+        self.held(|side| match scope.given(scope.names.params + side.axis)? {
+            Range::Numbers(range) => Some(*range.end()),
+            Range::Lists { max, .. } if !side.is_length => Some(*max),
+            Range::Lists { lengths, .. } | Range::Strings { lengths, .. } => Some(*lengths.end() as u64),
+            Range::One(_) => None,
+        })
+    }
+
+    /// The box with its shortest side longer; `None` if no side may grow.
+    pub fn grown(&self) -> Option<Self> {
+        let mut next = self.clone();
+        // A length that is held is reached first, so that the shapes differ from the start.
+        let urgency = |side: &&mut Side| if side.is_length && side.most < u64::MAX { side.now / 3 } else { side.now };
+        let side = next.sides.iter_mut().filter(|side| side.now < side.most).min_by_key(urgency)?;
+        side.now = side.now.saturating_add((side.now / 4).saturating_sub(1).max(1)).min(side.most);
+        match &mut next.domain.0[side.axis] {
+            Range::Numbers(range) => *range = *range.start()..=side.now,
+            Range::Lists { max, .. } if !side.is_length => *max = side.now,
+            Range::Lists { lengths, .. } | Range::Strings { lengths, .. } => {
+                *lengths = *lengths.start()..=side.now as usize
+            }
+            Range::One(_) => {}
+        }
+        Some(next)
+    }
+
+    /// Whether it holds all of another box of the same setting.
+    pub fn contains(&self, other: &Self) -> bool {
+        self.sides.iter().zip(&other.sides).all(|(own, other)| own.now >= other.now)
+    }
+
+    /// The largest box that both hold.
+    pub fn common(&self, other: &Self) -> Self {
+        let mut common = self.clone();
+        for (range, other) in common.domain.0.iter_mut().zip(&other.domain.0) {
+            match (range, other) {
+                (Range::Numbers(own), Range::Numbers(other)) => *own = *own.start()..=*own.end().min(other.end()),
+                (Range::Lists { lengths, max }, Range::Lists { lengths: others, max: other }) => {
+                    (*lengths, *max) = (*lengths.start()..=*lengths.end().min(others.end()), (*max).min(*other));
+                }
+                (Range::Strings { lengths, .. }, Range::Strings { lengths: others, .. }) => {
+                    *lengths = *lengths.start()..=*lengths.end().min(others.end());
+                }
+                _ => {}
+            }
+        }
+        common.sides.iter_mut().zip(&other.sides).for_each(|(own, other)| own.now = own.now.min(other.now));
+        common
+    }
+}

@@ -1,0 +1,50 @@
+//! Tables that are periodic in each of several numbers.
+
+use super::Best;
+use crate::expr::{Binary, Evaluator, Expr};
+use crate::rows::Line;
+
+const MOST_CELLS: i64 = 600;
+/// An axis that ends this soon is taken to be finite.
+const FINITE: i64 = 4;
+
+/// The place of an input among its classes, and how many there are.
+fn classes(input: usize, lines: &[Line], (low, high): (i64, i64)) -> Option<(Expr, i64)> {
+    let x = Expr::var(input);
+    // Where the tail that repeats with this period starts.
+    let start = |period: i64| {
+        let mut points = lines.iter().flat_map(|line| line.points.iter().map(move |point| (line, point)));
+        let latest = (high + 1 - 3 * period).min(high / 3);
+        points.try_fold(low, |start, (line, &(at, answer))| match line.get(at + period) {
+            Some(later) if later != answer => (at < latest).then_some(start.max(at + 1)),
+            _ => Some(start),
+        })
+    };
+    match (1..=((high + 1 - low) / 3).min(24)).find_map(|period| Some((start(period)?, period))) {
+        Some((start, period)) if start == low => Some((x.modulo(period), period)),
+        Some((start, 1)) => Some((x.binary(Binary::Min, start), start + 1)),
+        Some((start, period)) => Some((x.below(start).then(x.plus(period), x.modulo(period)), start + period)),
+        None => (high <= FINITE).then_some((x, high + 1)),
+    }
+}
+
+pub(super) fn search(best: &mut Best) {
+    let rows = best.rows;
+    let (mut index, mut cells) = (Expr::from(0), 1);
+    for input in 0..rows.width() {
+        best.work().spend(rows.len() * 80);
+        let Some((place, count)) = classes(input, &rows.lines(input), rows.extent(input)) else { return };
+        (index, cells) = (index.times(count).plus(place), count.saturating_mul(cells));
+        if cells > MOST_CELLS {
+            return;
+        }
+    }
+    let (mut table, mut evaluator) = (vec![0; cells as usize], Evaluator::new(rows));
+    for (inputs, answer) in rows.iter() {
+        let cell = evaluator.on(&index, inputs).and_then(|cell| table.get_mut(cell as usize));
+        cell.into_iter().for_each(|cell| *cell = answer);
+    }
+    if rows.len() >= 6 * table.len() {
+        best.offer(rows.target.lookup(&table, &index));
+    }
+}

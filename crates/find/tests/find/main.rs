@@ -1,0 +1,5 @@
+//! Tests of the finder through its public API.
+
+mod games;
+mod reading;
+mod tables;
