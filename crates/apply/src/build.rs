@@ -162,7 +162,7 @@ impl Graft {
     pub fn expr(&self, expr: &Expr) -> Expr {
         let mut copy = expr.clone();
         rewrite(&mut copy, &mut |expr| match &mut expr.kind {
-            ExprKind::Local(slot) => *expr = self.0[*slot].clone(),
+            ExprKind::Local(slot) => *expr = Expr { span: expr.span, ..self.0[*slot].clone() },
             ExprKind::Let(pattern, ..) => self.rename(pattern),
             ExprKind::Comprehension(_, clauses) => {
                 for clause in clauses {

@@ -146,12 +146,7 @@ impl<'s> Steps<'s> {
         if !program.symmetric || fields.len() < 2 {
             return fields.to_vec();
         }
-        let mut all = vec![Vec::new()];
-        for field in fields {
-            let inserted =
-                |shorter: &Vec<Expr>, at| [&shorter[..at], std::slice::from_ref(field), &shorter[at..]].concat();
-            all = all.iter().flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at))).collect();
-        }
+        let all = permutations(fields);
         let ordered = declare_fields(self.scope, &program.fields, "");
         self.clauses.push(Clause::For(
             pattern(&ordered),
@@ -196,4 +191,12 @@ pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &
     } else {
         builtin(Builtin::Any, vec![comprehension(test, steps.clauses)], Type::Bool)
     }
+}
+
+/// Every ordering of some items.
+pub(crate) fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+    items.chunks(1).fold(vec![Vec::new()], |all, item| {
+        let inserted = |shorter: &Vec<T>, at| [&shorter[..at], item, &shorter[at..]].concat();
+        all.iter().flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at))).collect()
+    })
 }

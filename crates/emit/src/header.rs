@@ -60,7 +60,7 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
 }
 
 fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<Message> {
-    let range = |(axis, extent): (&Field, &crate::Extent)| match axis.kind {
+    let range = |(axis, extent): (&Field, crate::Extent)| match axis.kind {
         Kind::Natural => format!("{} <= {}", axis.name, extent.most),
         Kind::String => format!("len({}) <= {}", axis.name, extent.len),
         _ => format!("len({0}) <= {1}, max({0}) <= {2}", axis.name, extent.len, extent.most),

@@ -21,12 +21,13 @@ mod code;
 mod dialect;
 mod header;
 mod lower;
+mod misere;
 mod names;
 mod plan;
 mod ranges;
 mod shape;
 
-use grundy_apply::{Claim, Claims};
+use grundy_apply::Claims;
 use grundy_base::{Budget, Error, Locale, Result, msg};
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Rules, Value};
@@ -125,15 +126,17 @@ pub enum Method<'a> {
     Formulas(&'a Claims),
     /// The rules alone, within one extent for each axis.
     Table(&'a [Extent]),
-    /// A condition that holds of the lost sums, over one list of states. It serves for misère play.
-    Sums(&'a Claim, &'a [Extent]),
+    /// The tables that decide the misère sums of a game whose state is one number.
+    Misere(&'a grundy_misere::Strategy),
 }
 
-impl<'a> Method<'a> {
-    fn extents(self) -> &'a [Extent] {
+impl Method<'_> {
+    /// How large each axis may be; nothing if only the limits on all programs hold.
+    fn extents(self) -> Vec<Extent> {
         match self {
-            Self::Formulas(_) => &[],
-            Self::Table(extents) | Self::Sums(_, extents) => extents,
+            Self::Formulas(_) => Vec::new(),
+            Self::Table(extents) => extents.to_vec(),
+            Self::Misere(strategy) => strategy.up_to.map(|most| Extent { most, len: 0 }).into_iter().collect(),
         }
     }
 }

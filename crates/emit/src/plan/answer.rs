@@ -5,12 +5,13 @@ use grundy_apply::build::{
 };
 use grundy_apply::game::{Left, Steps, declare_fields, every_number, length, state_type};
 use grundy_apply::interval::Interval;
-use grundy_base::{Budget, Error, Outcome, Result, msg};
+use grundy_apply::strategy::{Demand, strategy, with_wanted_value};
+use grundy_base::{Budget, Outcome, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, LabelPart, MoveRule};
 use grundy_lang::{Builtin, Kind, Rules, Type, Value};
 
 use super::game::{after_move, each_part, unless_ended};
-use super::judge::{Judge, is_lost};
+use super::judge::{Judge, claim_for, is_lost};
 use super::{LARGEST_INPUT, LONGEST_INPUT, Origin, Plan, Role};
 use crate::shape::Shape;
 use crate::{Extent, Method, Options, Print};
@@ -91,9 +92,6 @@ impl Plan {
         budget: &Budget,
     ) -> Result<()> {
         let extents = method.extents();
-        if !matches!(method, Method::Formulas(_)) && extents.len() != rules.axes().len() {
-            return Err(Error::input(msg!("a table needs a range for each axis")));
-        }
         let shapes = rules.axes().iter().enumerate().map(|(at, axis)| {
             let (most, len) = extents.get(at).map_or((LARGEST_INPUT, LONGEST_INPUT), |e| (e.most.into(), e.len.into()));
             Shape::any(&axis.kind.ty(), Interval::new(0, most), len)
@@ -112,7 +110,7 @@ impl Plan {
             Print::Winner => is_lost(self.verdict(rules, judge, steps.scope, &sum)),
             Print::Value => self.verdict(rules, judge, steps.scope, &sum),
             Print::Move => {
-                let moves = self.moves_to_try(rules, method, options, budget)?;
+                let moves = self.moves_to_try(rules, method, judge, options, budget)?;
                 let def = self.add_winning_move(rules, judge, &moves, options);
                 let arguments = match sum {
                     Left::Parts(mut only) => only.remove(0),
@@ -171,16 +169,26 @@ impl Plan {
         &mut self,
         rules: &Rules,
         method: Method,
+        judge: Judge,
         options: &Options,
         budget: &Budget,
     ) -> Result<Vec<MoveRule>> {
-        let _ = (method, options, budget);
-        Ok(rules
-            .program()
-            .moves
-            .iter()
-            .map(|rule| grundy_apply::strategy::with_wanted_value(rules.program(), rule))
-            .collect())
+        let Method::Formulas(claims) = method else {
+            return Ok(rules.program().moves.iter().map(|rule| with_wanted_value(rules.program(), rule)).collect());
+        };
+        let (claim, known) = (claim_for(rules, claims, options)?, self.defs.0.len());
+        let any: Vec<_> = options.any.iter().chain(&options.read).cloned().collect();
+        let found =
+            strategy(rules, claim, &mut self.defs, judge.def, Demand { any: &any, every_value: options.sum }, budget)?;
+        self.roles.extend((known..self.defs.0.len()).map(|def| (def, Role::Function)));
+        self.grounds.push(match (found.guesses, found.never_failed) {
+            (true, true) => msg!(
+                "It tries a few likely moves, which sufficed in {trials} test positions. Each move that it prints is checked; it stops with an error if none wins.",
+                trials = found.trials
+            ),
+            _ => msg!("It may have to try every move, so it is slow in a position that has very many."),
+        });
+        Ok(found.rules)
     }
 
     fn add_winning_move(&mut self, rules: &Rules, judge: Judge, moves: &[MoveRule], options: &Options) -> usize {

@@ -10,6 +10,9 @@ use grundy_lang::{Rules, Type};
 use super::{Plan, Role};
 use crate::{Method, Options, Print};
 
+/// A program lists every ordering of the fields.
+const MOST_SYMMETRIC: usize = 5;
+
 /// A def that gives a value, or says whether the player to move loses.
 #[derive(Clone, Copy)]
 pub(super) struct Judge {
@@ -18,14 +21,21 @@ pub(super) struct Judge {
     pub takes_sums: bool,
 }
 
-fn refusal(rules: &Rules, options: &Options) -> Option<Error> {
+fn refusal(rules: &Rules, method: Method, options: &Options) -> Option<Error> {
     let program = rules.program();
+    let tries_moves = options.print == Print::Move || matches!(method, Method::Table(_));
     let message = if program.loopy {
         msg!("a program cannot be written for a `loopy` game, whose play may end in a draw")
     } else if options.sum && rules.axes().is_empty() {
         msg!("`--sum` needs positions, but this game has only one opening")
     } else if options.sum && rules.is_misere() && !program.endings.is_empty() {
         msg!("under misère play `win if` and `lose if` cannot be used in a sum")
+    } else if matches!(method, Method::Misere(_)) && options.any.len() + options.read.len() > 0 {
+        msg!("tables for misère sums hold for fixed params, so none can be read")
+    } else if matches!(method, Method::Table(extents) if extents.len() != rules.axes().len()) {
+        msg!("a table needs a range for each axis")
+    } else if program.symmetric && program.fields.len() > MOST_SYMMETRIC && tries_moves {
+        msg!("a program can try the orderings of at most {limit} symmetric fields", limit = MOST_SYMMETRIC)
     } else {
         return None;
     };
@@ -65,7 +75,7 @@ fn standing(claim: &Claim) -> Message {
 
 impl Plan {
     pub(super) fn add_judge(&mut self, rules: &Rules, method: Method, options: &Options) -> Result<Judge> {
-        refusal(rules, options).map_or(Ok(()), Err)?;
+        refusal(rules, method, options).map_or(Ok(()), Err)?;
         let program = rules.program();
         let (def, takes_sums) = match method {
             Method::Formulas(claims) => {
@@ -74,10 +84,15 @@ impl Plan {
                 self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));
                 (def, false)
             }
-            Method::Sums(claim, _) if options.print == Print::Value => {
-                return Err(Error::unreached(msg!("no formula for the values is known")).note(standing(claim)));
+            Method::Misere(_) if options.print == Print::Value || program.start.is_some() => {
+                return Err(Error::unreached(msg!("tables for misère sums tell only who wins a sum of heaps")));
             }
-            Method::Sums(claim, _) => (self.add_claim(claim, 1), true),
+            Method::Misere(strategy) => {
+                let def = self.defs.link("loses", &crate::misere::formula(rules, strategy)?, 1);
+                self.roles.insert(def, Role::Function);
+                self.grounds.extend([strategy.explanation.clone(), msg!("Status: proved.")]);
+                (def, true)
+            }
             Method::Table(_) => {
                 self.grounds.push(msg!("It solves the game from its rules, so every answer is exact."));
                 match (rules.is_misere(), program.splits() || options.sum) {
