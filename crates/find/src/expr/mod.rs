@@ -172,6 +172,11 @@ impl Expr {
             Op::Let(slot) => Op::Let(slot + shift),
             Op::Fold(fold, over, slot) => Op::Fold(*fold, *over, slot + shift),
             Op::Def(slots) => Op::Def(slots.iter().map(|slot| slot + shift).collect()),
+            Op::Binary(op) => {
+                return self.args()[0]
+                    .apply_above(inputs, shift)
+                    .binary(*op, self.args()[1].apply_above(inputs, shift));
+            }
             other => other.clone(),
         };
         Self::new(op, self.args().iter().map(|arg| arg.apply_above(inputs, shift)).collect::<Vec<_>>())

@@ -99,7 +99,7 @@ fn extreme_tables_do_no_harm() {
     assert!(search(&Data::from_values(0, []), DEFAULT_EFFORT / 50).sg.is_none());
     let wild = [i64::MAX, i64::MIN, 0, -1, 1 << 40, i32::MIN.into(), i32::MAX.into()];
     let mut random = fastrand::Rng::with_seed(7);
-    for first in [0, 1 << 31, i64::MAX as u64 - 100] {
+    for first in [0, 1000, 1 << 31, i64::MAX as u64 - 100] {
         let data = Data::from_values(first, (0..80).map(|_| wild[random.usize(..wild.len())]));
         assert!(search(&data, DEFAULT_EFFORT / 50).sg.is_none());
     }

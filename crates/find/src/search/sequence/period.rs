@@ -30,7 +30,7 @@ impl Sequence {
             };
             let start =
                 (first..self.len() - period).rev().find(|&at| breaks(at) == Some(true)).map_or(first, |at| at + 1);
-            work.spend(2 * (self.len() - period - start) as usize + 5);
+            work.spend(2 * (self.len() - period - start).max(0) as usize + 5);
             let tail = self.len() - start;
             (tail >= repeats * period && tail >= start - first && compared >= 4).then_some((period, start))
         };

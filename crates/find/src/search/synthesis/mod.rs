@@ -103,9 +103,7 @@ impl Synthesis<'_> {
         }
         leaves::arrange(&mut all, work);
         let cases = Cases { sample, learner: Learner { predicates: &predicates, work }, leaves: &all };
-        // Rarer functions must earn their place, or they would often win by a trick that saves a word.
-        let bound = if grammar.is_plain || best.found.is_none() { best.bound } else { best.bound * 3 / 5 };
-        let tree = cases.solve(sample.all, bound.min(reach.size).min(self.credible), reach.breadth);
+        let tree = cases.solve(sample.all, best.bound.min(reach.size).min(self.credible), reach.breadth);
         if is_first_try && best.depth == 0 && tree.as_ref().is_none_or(|tree| tree.size > 14) {
             compose::search(best, sample, &bank, &mut self.composed);
         }
@@ -138,8 +136,10 @@ pub(super) fn search(best: &mut Best) {
     };
     let grammars = grammar::all(best, &synthesis.sample);
     for (place, grammar) in grammars.iter().enumerate() {
-        // Nothing much shorter than a plain residue is worth the search.
-        if best.bound > if place == 0 { 1 } else { 7 } && work.left() > 0 {
+        // Rarer functions must earn their place, or they would often win by a trick that saves a word.
+        let size = best.found.as_ref().map(Expr::size);
+        best.bound = size.map_or(best.bound, |size| if grammar.is_plain { size } else { size * 3 / 5 });
+        if best.bound > if place == 0 { 1 } else { 4 } && work.left() > 0 {
             work.share((grammars.len() - place).div_ceil(2), || synthesis.run(best, grammar));
         }
     }
