@@ -36,7 +36,10 @@ type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
+    time_allowed: Option<Duration>,
     memory: u64,
+    /// Whether the limit on memory was chosen, rather than taken from the machine.
+    memory_chosen: bool,
     used: Arc<AtomicU64>,
     threads: usize,
     cancel: Cancel,
@@ -47,7 +50,7 @@ pub struct Budget {
 impl Default for Budget {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self::unlimited().with_memory(machine::memory() / 2).with_threads(threads)
+        Self { memory: machine::memory() / 2, threads, ..Self::unlimited() }
     }
 }
 
@@ -62,7 +65,9 @@ impl Budget {
     pub fn unlimited() -> Self {
         Self {
             deadline: None,
+            time_allowed: None,
             memory: u64::MAX,
+            memory_chosen: false,
             used: Arc::default(),
             threads: 1,
             cancel: Cancel::default(),
@@ -74,14 +79,21 @@ impl Budget {
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
         self.deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
+        self.time_allowed = Some(self.time_allowed.map_or(time, |allowed| allowed.min(time)));
         self
     }
 
     /// Allows this many bytes.
     #[must_use]
     pub fn with_memory(mut self, bytes: u64) -> Self {
-        self.memory = bytes;
+        (self.memory, self.memory_chosen) = (bytes, true);
         self
+    }
+
+    /// Allows at most this many bytes, unless a limit was chosen.
+    #[must_use]
+    pub fn with_default_memory(self, bytes: u64) -> Self {
+        Self { memory: if self.memory_chosen { self.memory } else { self.memory.min(bytes) }, ..self }
     }
 
     /// Allows this many threads, and at least one.
@@ -111,6 +123,11 @@ impl Budget {
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The shortest time limit that was set, however much of it has passed.
+    pub fn time_allowed(&self) -> Option<Duration> {
+        self.time_allowed
     }
 
     /// The bytes that are not reserved.

@@ -18,6 +18,8 @@ pub enum ErrorKind {
     Input,
     /// Play can return to a position, in a game that does not allow it.
     Cycle,
+    /// A formula or a certificate that the work was to rest on is false.
+    Refuted,
     /// The time ran out.
     Time,
     /// The work needs more memory than it may use.
@@ -96,7 +98,7 @@ impl Error {
 
     /// Whether the input was sound, and only a limit stood in the way.
     pub fn is_limit(&self) -> bool {
-        !matches!(self.0.kind, ErrorKind::Input | ErrorKind::Cycle)
+        !matches!(self.0.kind, ErrorKind::Input | ErrorKind::Cycle | ErrorKind::Refuted)
     }
 
     /// The headline.

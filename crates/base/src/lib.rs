@@ -12,4 +12,5 @@ pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};
 pub use error::{Error, ErrorKind, Result};
 pub use message::{Argument, Locale, Message, ToArgument};
 pub use source::{Source, Span, decode};
+pub use translation::translate;
 pub use verdict::{Basis, Outcome, Status};

@@ -18,7 +18,7 @@ fn entries(catalogue: &str) -> HashMap<String, String> {
 }
 
 /// The template in `locale`, or in English if it has no translation.
-pub(crate) fn translate(template: &'static str, locale: Locale) -> &'static str {
+pub fn translate(template: &str, locale: Locale) -> &str {
     match locale {
         Locale::En => template,
         Locale::Zh => CHINESE.get(template).map_or(template, String::as_str),

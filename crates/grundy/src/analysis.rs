@@ -1,0 +1,256 @@
+//! The whole method: check, table, pattern, proof, strategy.
+
+use std::time::Duration;
+
+use grundy_apply::{Claim, Claims};
+use grundy_base::{Budget, Error, ErrorKind, Message, Result, Source, Status, msg};
+use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
+use grundy_lang::{Formula, Rules};
+use grundy_prove::{About, Certificate, Prover};
+use serde::Serialize;
+
+use crate::game::Kind;
+use crate::{Check, Game, Proof, Table, TableOptions};
+
+/// How long a search for formulas and proofs may take, unless the budget says.
+pub(crate) const TIME: Duration = Duration::from_secs(10);
+/// The shares of that time after which the finder must stop, and for one proof and one automaton.
+const FINDING: f64 = 0.8;
+const PROVING: f64 = 0.2;
+const LEARNING: f64 = 0.1;
+/// The finder's default memory.
+const MEMORY: u64 = 2 << 30;
+/// How often the finder may guess again after the prover has refuted a guess.
+const ROUNDS: usize = 3;
+
+/// A formula, and how far it is established.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The formula in the rule language. Any defs stand on lines of their own before it.
+    pub formula: String,
+    /// Proved or conjectured.
+    pub status: Status,
+    /// Where it was checked against computed values: "checked on ...".
+    pub checked: Message,
+    /// The proof, one step a sentence.
+    pub proof: Vec<Message>,
+    /// If a proof was tried in vain, what stayed open.
+    pub open: Vec<Message>,
+    /// What the checker accepted.
+    #[serde(skip)]
+    pub certificate: Option<Certificate>,
+}
+
+/// The formulas of a game or a table.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Patterns {
+    /// Where the player to move loses.
+    pub p: Option<Finding>,
+    /// The value.
+    pub sg: Option<Finding>,
+    /// What the table looks like, where a formula is missing.
+    pub clues: Option<Clues>,
+    /// The limit that cut the search short.
+    #[serde(skip)]
+    pub stopped: Option<Error>,
+}
+
+/// All that the method finds out about a game.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Whether it is finite.
+    pub check: Check,
+    /// A table that fits a screen, unless ranges were set; `None` if none could be computed.
+    pub table: Option<Table>,
+    /// Where the player to move loses.
+    pub p: Option<Finding>,
+    /// The value.
+    pub sg: Option<Finding>,
+    /// What the table looks like, where a formula is missing.
+    pub clues: Option<Clues>,
+    /// An automaton for the losing positions that is proved, where no formula for them is. It proves no formula.
+    pub automaton: Option<Proof>,
+    /// How to win.
+    pub strategy: Option<Message>,
+    /// The limit that cut the search short.
+    #[serde(skip)]
+    pub stopped: Option<Error>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Outcomes,
+    Values,
+    Both,
+}
+
+impl From<Guess> for Finding {
+    fn from(guess: Guess) -> Self {
+        Self { formula: guess.formula, status: guess.status, checked: guess.checked.summary, proof: Vec::new(), open: Vec::new(), certificate: None }
+    }
+}
+
+impl From<grundy_find::Report> for Patterns {
+    fn from(report: grundy_find::Report) -> Self {
+        Self { p: report.p.map(Into::into), sg: report.sg.map(Into::into), clues: report.clues, stopped: report.stopped }
+    }
+}
+
+impl Patterns {
+    pub(crate) fn claims(&self, rules: &Rules) -> Result<Claims> {
+        if let Some(error) = self.stopped.clone().filter(|error| error.kind() == ErrorKind::Interrupted) {
+            return Err(error);
+        }
+        let claim = |finding: &Option<Finding>, about: About| {
+            let parsed = |finding: &Finding| Formula::from_text(rules, &finding.formula, about.ty());
+            finding.as_ref().map(|finding| Ok(Claim { formula: parsed(finding)?, status: finding.status, checked: Some(finding.checked.clone()) })).transpose()
+        };
+        Ok(Claims { p: claim(&self.p, About::P)?, sg: claim(&self.sg, About::Sg)? })
+    }
+}
+
+/// The budget of a search, and the time that it has.
+pub(crate) fn timed(budget: &Budget) -> (Budget, Duration) {
+    let time = budget.time_left().unwrap_or(TIME);
+    (budget.clone().with_time(time), time)
+}
+
+/// Work is counted rather than timed, so that a formula does not depend on the machine. The time allowed scales it.
+fn effort(budget: &Budget) -> u64 {
+    let tenths = budget.time_allowed().unwrap_or(TIME).as_millis() / 100;
+    (u128::from(DEFAULT_EFFORT) * tenths / 100).try_into().unwrap_or(u64::MAX)
+}
+
+/// Guesses formulas for a user's own table.
+pub fn find_in(data: &Data, budget: &Budget) -> Patterns {
+    grundy_find::find_in_data(data, effort(budget), &timed(budget).0).into()
+}
+
+impl Game {
+    fn request(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Request> {
+        if rules.program().loopy {
+            return Err(Error::unreached(msg!("formulas are not looked for in a game with cycles")));
+        }
+        let (outcomes, values) = (wanted != Wanted::Values, wanted != Wanted::Outcomes);
+        Ok(Request { any: any.to_vec(), outcomes, values, effort: effort(budget), ..Request::default() })
+    }
+
+    /// Guesses formulas, and proves nothing. Ranges that were set are what they are fitted on.
+    pub fn find(&self, budget: &Budget) -> Result<Patterns> {
+        self.refuse_ranged_params(&self.setup.any)?;
+        let rules = self.rules(budget)?;
+        let request = Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
+        grundy_find::find(rules, &request, &timed(budget).0.with_default_memory(MEMORY)).map(Into::into)
+    }
+
+    /// Guesses formulas and tries to prove them, heedless of any ranges.
+    pub(crate) fn patterns(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Patterns> {
+        match self.request(rules, any, wanted, budget) {
+            Ok(request) => search(rules, request, &timed(budget)),
+            Err(_) => Ok(Patterns::default()),
+        }
+    }
+
+    /// Runs the whole method, in ten seconds unless the budget has a time limit.
+    pub fn analyze(&self, budget: &Budget) -> Result<Analysis> {
+        let (any, limits) = (&self.setup.any, timed(budget));
+        let (within, time) = &limits;
+        let check = self.check(within)?;
+        let rules = if let Kind::Rules(rules) = &self.kind { Some(rules).filter(|rules| !rules.program().loopy) } else { None };
+        if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
+            return Err(error.clone());
+        }
+        let table = tolerate(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
+        let mut analysis = Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
+        let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else { return Ok(analysis) };
+        let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
+        let patterns = tolerate(search(rules, request, &limits))?.unwrap_or_default();
+        let brief = || within.clone().with_time(time.mul_f64(LEARNING));
+        if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
+            let learned = tolerate(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
+            analysis.automaton = learned.filter(|proof| proof.status == Status::Proved);
+        }
+        if let Some(claims) = tolerate(patterns.claims(rules))?.filter(|_| any.is_empty()) {
+            analysis.strategy = tolerate(grundy_apply::how_to_win(rules, &claims, &brief()))?.flatten();
+        }
+        let Patterns { p, sg, clues, stopped } = patterns;
+        Ok(Analysis { p, sg, clues, stopped, ..analysis })
+    }
+
+    /// Proves or refutes formulas, values first, in ten seconds unless the budget has a time limit.
+    ///
+    /// With none, it tries those that [`find`](Self::find) gives, and failing that an automaton.
+    pub fn prove(&self, claims: &[(About, &str)], budget: &Budget) -> Result<Vec<Proof>> {
+        self.refuse_ranged_params(&self.setup.any)?;
+        let (rules, any, (within, time)) = (self.rules(budget)?, &self.setup.any, timed(budget));
+        if rules.program().loopy {
+            return Err(Error::unreached(msg!("nothing is proved about a game with cycles")));
+        }
+        let mut claims: Vec<(About, String)> = claims.iter().map(|&(about, text)| (about, text.to_owned())).collect();
+        for (about, text) in &claims {
+            Formula::parse(rules, Source::new(if *about == About::P { "--p" } else { "--sg" }, text), about.ty())?;
+        }
+        let guessing = claims.is_empty();
+        if guessing {
+            let request = self.request(rules, any, Wanted::Both, budget)?;
+            let found = grundy_find::find(rules, &request, &within.clone().with_time(time.mul_f64(FINDING)))?;
+            claims.extend([(About::Sg, found.sg), (About::P, found.p)].into_iter().filter_map(|(about, guess)| Some((about, guess?.formula))));
+        }
+        claims.sort_by_key(|(about, _)| *about == About::P);
+        let (mut prover, mut proofs) = (Prover::new(rules, any, &within)?, Vec::new());
+        for (done, (about, text)) in claims.iter().enumerate() {
+            let sharers = claims.len() - done + usize::from(guessing);
+            prover.set_budget(&within.clone().with_time(within.time_left().unwrap_or(time) / sharers as u32));
+            proofs.push(prover.prove(*about, text)?);
+        }
+        if guessing && proofs.iter().all(|proof| proof.status != Status::Proved) {
+            prover.set_budget(&within);
+            let learned = prover.learn(About::P)?;
+            proofs.extend((learned.status == Status::Proved || proofs.is_empty()).then_some(learned));
+        }
+        Ok(proofs)
+    }
+}
+
+/// Goes on without a step that reached a limit, unless the work was cancelled.
+pub(crate) fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_limit() && error.kind() != ErrorKind::Interrupted => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+/// Guesses and proves in turn. A refuted guess is never shown; its counterexample goes back to the finder.
+fn search(rules: &Rules, mut request: Request, (budget, time): &(Budget, Duration)) -> Result<Patterns> {
+    let budget = &budget.clone().with_default_memory(MEMORY);
+    let finding = budget.clone().with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
+    let (mut prover, mut patterns) = (Prover::new(rules, &request.any, budget)?, Patterns::default());
+    for _ in 0..ROUNDS {
+        let report = grundy_find::find(rules, &request, &finding)?;
+        request.effort = request.effort.saturating_sub(report.work);
+        let (mut found, refuted) = (Patterns::from(report), request.refuted.len());
+        for (about, slot, earlier) in [(About::Sg, &mut found.sg, patterns.sg), (About::P, &mut found.p, patterns.p)] {
+            let Some(guess) = slot.take().filter(|_| earlier.is_none()) else {
+                *slot = earlier;
+                continue;
+            };
+            prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
+            *slot = match tolerate(prover.prove(about, &guess.formula))? {
+                Some(Proof { counterexample: Some(wrong), .. }) => {
+                    request.refuted.push(Refutation { formula: guess.formula, params: wrong.params.into_iter().collect(), position: wrong.position });
+                    None
+                }
+                Some(Proof { status: Status::Proved, proof, certificate, .. }) => Some(Finding { status: Status::Proved, proof, certificate, ..guess }),
+                proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
+            };
+        }
+        patterns = found;
+        if request.refuted.len() == refuted {
+            break;
+        }
+    }
+    Ok(patterns)
+}

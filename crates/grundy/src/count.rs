@@ -1,0 +1,104 @@
+//! Counts over ranges: of each value, and of losing positions.
+
+use grundy_base::{Basis, Budget, Error, Message, Outcome, Result};
+use grundy_heaps::Statistics;
+use grundy_lang::Int;
+use serde::Serialize;
+
+use crate::analysis::Wanted;
+use crate::settings::numbers_of;
+use crate::{Game, TableOptions};
+
+/// A table of more cells than this is tried only after a formula.
+const FEW_CELLS: u64 = 100_000;
+
+/// Statistics of a table.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many positions are counted.
+    pub count: u64,
+    /// How many of them are lost.
+    pub losing: u64,
+    /// How many of them are drawn.
+    pub drawn: u64,
+    /// Item v counts the positions of value v. It is empty where only outcomes were asked for.
+    pub histogram: Vec<u64>,
+    /// For a heap game, the largest value and the rare values, from heap 0 on.
+    #[serde(flatten)]
+    pub statistics: Option<Statistics>,
+    /// Whether the ranges were counted in full.
+    pub complete: bool,
+    /// Which engine did the work, and why.
+    #[serde(skip)]
+    pub engine: Message,
+    /// The limit that stopped the work.
+    #[serde(skip)]
+    pub stopped: Option<Error>,
+}
+
+/// How many positions in the ranges are lost.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number. Each ordering of a symmetric position counts.
+    pub losing: Int,
+    /// What it rests on.
+    pub basis: Basis,
+    /// The formula, if one was used.
+    pub formula: Option<String>,
+    /// The ranges, as settings.
+    pub ranges: String,
+}
+
+impl Game {
+    /// The statistics of the table. A heap game needs no room for the table itself.
+    pub fn summary(&self, options: &TableOptions, budget: &Budget) -> Result<Summary> {
+        if let Some((code, heaps)) = self.heaps(options.cells, budget).filter(|_| !self.is_misere()) {
+            let grundy_heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } = grundy_heaps::summary(code, heaps, budget);
+            return Ok(Summary { count, losing, drawn: 0, histogram, statistics: Some(statistics), complete: stopped.is_none(), engine, stopped });
+        }
+        let table = self.table(options, budget)?;
+        let (mut outcomes, mut histogram) = ([0; 3], Vec::new());
+        for cell in table.cells() {
+            if let Some(outcome) = cell.outcome() {
+                outcomes[outcome as usize] += 1;
+            }
+            if let Some(value) = cell.value().filter(|_| !options.outcomes) {
+                histogram.resize(histogram.len().max(value as usize + 1), 0);
+                histogram[value as usize] += 1;
+            }
+        }
+        let (count, losing, drawn) = (outcomes.iter().sum(), outcomes[Outcome::P as usize], outcomes[Outcome::D as usize]);
+        Ok(Summary { count, losing, drawn, histogram, statistics: None, complete: table.stopped.is_none(), engine: table.engine, stopped: table.stopped })
+    }
+
+    /// Counts the losing positions in the ranges: by a proved formula where they are large and one allows it, else by
+    /// table, and by a conjectured formula only where no table is in reach.
+    pub fn count(&self, budget: &Budget) -> Result<Count> {
+        self.refuse_ranged_params(&[])?;
+        let rules = self.computed_rules(budget)?;
+        let domain = rules.map(|rules| (self.domain(rules, None), rules.axes()));
+        let ranges = domain.as_ref().map(|(domain, axes)| domain.describe(axes)).unwrap_or_default();
+        let cells = domain.as_ref().map_or(0, |(domain, axes)| domain.size(axes));
+        let ends = |range| numbers_of(range).map(|range| (Int::from(*range.start()), Int::from(*range.end())));
+        let ends = domain.as_ref().and_then(|(domain, _)| domain.0.iter().map(ends).collect::<Option<Vec<_>>>());
+        let mut by_formula = None;
+        if let (Some(rules), Some(ends), true) = (rules, ends, cells > FEW_CELLS) {
+            let claims = self.patterns(rules, &[], Wanted::Outcomes, budget)?.claims(rules)?;
+            if let Some(claim) = claims.outcomes()
+                && let Some(losing) = grundy_apply::count(rules, claim, &ends, budget)?
+            {
+                by_formula = Some(Count { losing, basis: claim.basis(), formula: Some(claim.formula.source.text.clone()), ranges: ranges.clone() });
+            }
+        }
+        if let Some(count) = by_formula.take_if(|count| count.basis == Basis::Proved || cells > 100 * FEW_CELLS) {
+            return Ok(count);
+        }
+        let summary = self.summary(&TableOptions { outcomes: true, ..TableOptions::default() }, budget);
+        match summary.and_then(|summary| summary.stopped.map_or(Ok(summary.losing), Err)) {
+            Ok(losing) => Ok(Count { losing: losing.into(), basis: Basis::Computed, formula: None, ranges }),
+            Err(error) => by_formula.filter(|_| error.is_limit()).ok_or(error),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The coloured graph of the game below a position.
+
+use std::collections::{HashMap, HashSet};
+
+use grundy_base::{Budget, Error, Message, Outcome, Result, msg};
+use grundy_lang::Int;
+use serde::Serialize;
+
+use crate::game::Kind;
+use crate::position::{Place, opening};
+use crate::{Game, Position};
+
+/// The id of the position in which nothing is left.
+const NOTHING: &str = "\u{2205}";
+/// An example has at most this many positions below it.
+const EXAMPLE_NODES: usize = 10;
+
+/// How much of a game's graph to give.
+#[derive(Clone, Debug)]
+pub struct GraphOptions {
+    /// How many moves to follow.
+    pub depth: Option<usize>,
+    /// Whether to keep just one winning move from each won position.
+    pub strategy: bool,
+    /// More positions than this are an error.
+    pub max_nodes: usize,
+}
+
+impl Default for GraphOptions {
+    fn default() -> Self {
+        Self { depth: None, strategy: false, max_nodes: 100_000 }
+    }
+}
+
+/// Positions and the moves between them. The first node is the one that was asked about.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Graph {
+    /// The positions, nearest first.
+    pub nodes: Vec<Node>,
+    /// The moves.
+    pub edges: Vec<Edge>,
+    /// Whether nothing was left out.
+    pub complete: bool,
+}
+
+/// A position, or a sum of them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// The position as it prints, with ` + ` between the parts of a sum.
+    pub id: String,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, if it has a finite one.
+    pub value: Option<Int>,
+    /// The parts.
+    pub parts: Vec<Position>,
+}
+
+/// A move.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The id of the node that it leaves.
+    pub from: String,
+    /// The id of the node that it reaches.
+    pub to: String,
+    /// What it is called.
+    pub label: Message,
+    /// Whether it wins.
+    pub winning: bool,
+}
+
+/// Sums, numbered as they were found, and their moves.
+#[derive(Default)]
+struct Explored {
+    sums: Vec<Vec<Position>>,
+    numbers: HashMap<Vec<Place>, usize>,
+    moves: Vec<Vec<(usize, Message)>>,
+    /// Whether the depth left moves out.
+    cut: bool,
+}
+
+impl Explored {
+    fn number(&mut self, mut sum: Vec<Position>) -> usize {
+        sum.sort_by_cached_key(|part| (if let Place::State(state) = &part.place { Some(state.clone()) } else { None }, part.to_string()));
+        *self.numbers.entry(sum.iter().map(|part| part.place.clone()).collect()).or_insert_with(|| {
+            self.sums.push(sum);
+            self.sums.len() - 1
+        })
+    }
+
+    fn id(&self, node: usize) -> String {
+        let parts: Vec<String> = self.sums[node].iter().map(Position::to_string).collect();
+        if parts.is_empty() { NOTHING.into() } else { parts.join(" + ") }
+    }
+}
+
+impl Game {
+    /// The graph below a sum. Without one it is the whole of a graph file, or that below an [example](Self::example).
+    pub fn graph(&self, sum: &[Position], options: &GraphOptions, budget: &Budget) -> Result<Graph> {
+        let roots = match (&self.kind, sum) {
+            (Kind::Graph(file), []) => file.graph().vertices().map(|vertex| vec![self.vertex(vertex)]).collect(),
+            (_, []) => vec![self.example(budget)?],
+            _ => vec![sum.to_vec()],
+        };
+        let root_count = roots.len();
+        let explored = self.explore(roots, options, budget)?;
+        let colours = self.colours(&explored, budget)?;
+        let wins = |from: usize, to: usize| {
+            let nearer = colours[from].2.zip(colours[to].2).is_none_or(|(before, after)| after < before);
+            colours[from].0 == Outcome::N && colours[to].0 == Outcome::P && nearer
+        };
+        let (mut order, mut edges): (Vec<usize>, _) = ((0..root_count).collect(), Vec::new());
+        let (mut reached, mut next): (HashSet<usize>, _) = (order.iter().copied().collect(), 0);
+        while let Some(&from) = order.get(next) {
+            let moves = explored.moves.get(from).map_or(&[][..], Vec::as_slice);
+            let best = moves.iter().position(|&(to, _)| wins(from, to)).filter(|_| options.strategy);
+            for (to, label) in best.map_or(moves, |best| &moves[best..=best]) {
+                order.extend(reached.insert(*to).then_some(*to));
+                edges.push(Edge { from: explored.id(from), to: explored.id(*to), label: label.clone(), winning: wins(from, *to) });
+            }
+            next += 1;
+        }
+        let node = |node: usize| Node { id: explored.id(node), outcome: colours[node].0, value: colours[node].1.clone(), parts: explored.sums[node].clone() };
+        Ok(Graph { nodes: order.into_iter().map(node).collect(), edges, complete: !explored.cut && !options.strategy })
+    }
+
+    fn explore(&self, roots: Vec<Vec<Position>>, options: &GraphOptions, budget: &Budget) -> Result<Explored> {
+        let (mut explored, mut memory, mut edges) = (Explored::default(), budget.reserve(0)?, 0);
+        let mut depths: Vec<usize> = roots.into_iter().map(|root| explored.number(root)).map(|_| 0).collect();
+        let splits = matches!(&self.kind, Kind::Rules(rules) if rules.program().splits());
+        while let Some(sum) = explored.sums.get(explored.moves.len()).cloned() {
+            let (depth, mut moves, mut seen) = (depths[explored.moves.len()], Vec::new(), HashSet::new());
+            for (at, part) in sum.iter().enumerate() {
+                if sum.len() == 1 && self.is_misere() && self.verdict(part, budget)?.is_some() {
+                    continue;
+                }
+                for option in self.moves(part, budget)? {
+                    if Some(depth) == options.depth {
+                        explored.cut = true;
+                        break;
+                    }
+                    // A split leaves many parts that have no move, which would only clutter the graph.
+                    let mut left = option.to;
+                    left.retain(|part| !splits || !self.moves(part, budget).is_ok_and(|moves| moves.is_empty()));
+                    let to = explored.number([&sum[..at], &left, &sum[at + 1..]].concat());
+                    depths.resize(explored.sums.len(), depth + 1);
+                    moves.extend(seen.insert(to).then_some((to, option.label)));
+                    if explored.sums.len() > options.max_nodes {
+                        return Err(Error::unreached(msg!("this graph has more than {count} positions", count = options.max_nodes))
+                            .help(msg!("start from a smaller position, or follow fewer moves with --depth")));
+                    }
+                }
+            }
+            edges += moves.len() as u64;
+            memory.resize(400 * edges)?;
+            explored.moves.push(moves);
+            budget.report(msg!("positions"), explored.moves.len() as u64, None)?;
+        }
+        Ok(explored)
+    }
+
+    /// For each node its outcome, its value, and where play can circle the number of moves to the end.
+    fn colours(&self, explored: &Explored, budget: &Budget) -> Result<Vec<(Outcome, Option<Int>, Option<u32>)>> {
+        let graph: grundy_graphs::Graph = explored.moves.iter().map(|moves| moves.iter().map(|&(to, _)| to as u32)).collect();
+        let analysis = self.analyse(&graph, budget)?;
+        let (may_circle, decided) = match &self.kind {
+            Kind::Rules(rules) => (rules.program().loopy, rules.is_misere() && !rules.program().endings.is_empty()),
+            _ => (true, false),
+        };
+        let colour = |node: u32| {
+            let circles = analysis.leads_to_cycle(node);
+            // Where the picture is not the whole game, or has a cycle that is an error, the solver must say.
+            if explored.cut || decided || (circles && !may_circle) {
+                let solution = self.solve(&explored.sums[node as usize], 0, budget)?;
+                return Ok((solution.outcome, solution.value, solution.moves_to_end));
+            }
+            let value = analysis.value(node).and_then(|value| value.finite()).map(Int::from);
+            Ok((analysis.outcome(node), value, analysis.moves_to_end(node).filter(|_| circles)))
+        };
+        graph.vertices().map(colour).collect()
+    }
+
+    /// A position that makes a good picture: the one that the settings give, or one with about ten below it.
+    pub fn example(&self, budget: &Budget) -> Result<Vec<Position>> {
+        let missing = match self.positions(&[] as &[&str], budget) {
+            Ok(given) => return Ok(given),
+            Err(missing) => missing,
+        };
+        let mut candidates: Vec<Position> = Vec::new();
+        match (&self.kind, self.computed_rules(budget)?) {
+            (Kind::Board(board, ..), None) => candidates.extend(board.openings(&[])?.into_iter().map(|board| Place::Board(board).into())),
+            (Kind::Graph(file), _) => candidates.extend(file.graph().vertices().take(100).map(|vertex| self.vertex(vertex))),
+            _ => {
+                let rules = self.rules(budget)?;
+                let (axes, _memory) = self.domain(rules, Some(if rules.axes().len() == 1 { 30 } else { 64 })).axes(rules.axes(), budget)?;
+                grundy_solve::Table::build(axes, budget, |position| {
+                    candidates.extend(opening(rules, position, budget).ok());
+                    if candidates.len() < 200 { Ok(grundy_solve::Cell::Unknown) } else { Err(Error::unreached(msg!("a position is needed"))) }
+                })?;
+            }
+        }
+        let small = GraphOptions { max_nodes: EXAMPLE_NODES, ..GraphOptions::default() };
+        let size = |position: &Position| self.explore(vec![vec![position.clone()]], &small, budget).map_or(0, |explored| explored.sums.len());
+        candidates.into_iter().rev().max_by_key(size).map(|best| vec![best]).ok_or(missing)
+    }
+}

@@ -1,0 +1,141 @@
+//! The least period of a game of one heap.
+
+use std::path::Path;
+
+use grundy_base::{Budget, Error, Message, Result, Status, msg};
+use grundy_heaps::{PeriodOptions, Statistics, Theorem};
+use grundy_lang::{Kind, Rules};
+use grundy_prove::{About, Certificate, Prover};
+use grundy_solve::{Domain, Range, Want};
+use serde::Serialize;
+
+use crate::Game;
+use crate::analysis::{timed, tolerate};
+use crate::settings::numbers_of;
+
+/// How far a game without a heap code is computed, and with how much work, unless a range is set.
+const HEAPS: u64 = 20_000;
+const WORK: u64 = 3_000_000_000;
+
+/// G(n + period) = G(n) + saltus for all n from the preperiod on.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Period {
+    /// Proved, conjectured or unknown.
+    pub status: Status,
+    /// The least preperiod, counting from heap 0.
+    pub preperiod: Option<u64>,
+    /// The least period.
+    pub period: Option<u64>,
+    /// What each period adds.
+    pub saltus: Option<u64>,
+    /// The periodicity theorem that proves it, if one does.
+    pub theorem: Option<Theorem>,
+    /// How many heaps were computed. A conjecture holds on all of them.
+    pub heaps: u64,
+    /// How many of those came from the checkpoint.
+    pub resumed: u64,
+    /// The largest value and the rare values, where the kernels did the work.
+    #[serde(flatten)]
+    pub statistics: Option<Statistics>,
+    /// The first values, up to the end of the first period or a thousand.
+    pub values: Vec<u32>,
+    /// Why the status is what it is.
+    pub notes: Vec<Message>,
+    /// Which engine did the work, and why.
+    #[serde(skip)]
+    pub engine: Message,
+    /// The limit, or the failure to save, that ended the run.
+    #[serde(skip)]
+    pub stopped: Option<Error>,
+    #[serde(skip)]
+    certificate: Option<Certificate>,
+}
+
+/// The least period that holds on the last half of the values at least, three times over: with its preperiod and saltus.
+fn apparent_period(values: &[u32]) -> Option<(usize, usize, u32)> {
+    let last = values.len().checked_sub(1)?;
+    (1..=values.len() / 6).find_map(|period| {
+        let saltus = values[last].checked_sub(values[last - period])?;
+        let preperiod = (0..=last - period).rev().find(|&n| values[n] + saltus != values[n + period]).map_or(0, |broken| broken + 1);
+        (preperiod <= last / 2).then_some((preperiod, period, saltus))
+    })
+}
+
+fn shown(values: impl Iterator<Item = u32>, preperiod: Option<u64>, period: Option<u64>) -> Vec<u32> {
+    values.take(preperiod.zip(period).map_or(u64::MAX, |(preperiod, period)| preperiod + period).min(1000) as usize).collect()
+}
+
+impl Game {
+    /// Computes until the least period is proved, or to the end of the range that is set. A heap game saves its values
+    /// to `checkpoint`, and resumes from it.
+    pub fn period(&self, checkpoint: Option<&Path>, budget: &Budget) -> Result<Period> {
+        self.refuse_ranged_params(&[])?;
+        let rules = self.rules(budget)?;
+        if !matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) || rules.program().loopy {
+            return Err(Error::input(msg!("a period needs a finite game whose position is one number")).help(msg!("`find` looks for patterns in any game")));
+        }
+        let last_heap = self.range_of(&rules.axes()[0].name).and_then(numbers_of).map(|range| *range.end());
+        let Some(code) = self.code(budget).filter(|_| !rules.is_misere()) else {
+            return match checkpoint {
+                Some(_) => Err(Error::input(msg!("only a take-and-break game under normal play has checkpoints"))),
+                None => self.period_of_rules(rules, last_heap, budget),
+            };
+        };
+        let report = grundy_heaps::period(code, &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap }, budget)?;
+        let grundy_heaps::PeriodReport { status, preperiod, period, saltus, theorem, heaps, resumed, statistics, notes, sequence, .. } = report;
+        let (values, engine, stopped) = (shown(sequence.values().iter(), preperiod, period), sequence.kernel().clone(), sequence.stopped().cloned());
+        Ok(Period { status, preperiod, period, saltus, theorem, heaps, resumed, statistics: Some(statistics), values, notes, engine, stopped, certificate: None })
+    }
+
+    /// Reads a period off the table, and hands it to the prover as a formula.
+    fn period_of_rules(&self, rules: &Rules, last_heap: Option<u64>, budget: &Budget) -> Result<Period> {
+        let mut solver = self.solver(rules, budget);
+        solver.limit_work(if last_heap.is_some() { u64::MAX } else { WORK });
+        let table = solver.partial_table(&Domain(vec![Range::Numbers(0..=last_heap.unwrap_or(HEAPS))]), Want::Values)?;
+        let outside = table.cells().take_while(|&cell| cell == grundy_solve::Cell::Outside).count();
+        let values: Vec<u32> = table.cells().skip(outside).map_while(|cell| cell.value()).collect();
+        let (found, heaps) = (apparent_period(&values), (outside + values.len()) as u64);
+        let (preperiod, period) = (found.map(|found| (outside + found.0) as u64), found.map(|found| found.1 as u64));
+        let mut report = Period {
+            status: if found.is_some() { Status::Conjectured } else { Status::Unknown },
+            preperiod,
+            period,
+            saltus: found.map(|found| found.2.into()),
+            theorem: None,
+            heaps,
+            resumed: 0,
+            statistics: None,
+            values: if outside == 0 { shown(values.iter().copied(), preperiod, period) } else { Vec::new() },
+            notes: vec![msg!("No period shows in the first {heaps} heaps.", heaps)],
+            engine: crate::game::explain(solver.engine()),
+            stopped: table.stopped().filter(|_| last_heap.is_some() || budget.check().is_err()).cloned(),
+            certificate: None,
+        };
+        let Some((start, period, saltus)) = found else { return Ok(report) };
+        let (n, first) = (&rules.axes()[0].name, outside + start);
+        let mut formula = format!("{:?}[({n} - {first}) % {period}] + {saltus} * (({n} - {first}) / {period})", &values[start..start + period]);
+        if start > 0 {
+            formula = format!("if {n} < {first} then {:?}[{n} - {outside}] else {formula}", &values[..start]);
+        }
+        report.notes = vec![msg!("The period holds on the first {heaps} heaps, and no proof was found.", heaps)];
+        match tolerate(Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)))? {
+            Some(proof) if proof.status == Status::Proved => Ok(Period { status: Status::Proved, notes: proof.proof, certificate: proof.certificate, ..report }),
+            Some(crate::Proof { counterexample: Some(wrong), .. }) => {
+                let notes = [msg!("The first {heaps} heaps look periodic, but the period breaks.", heaps)].into_iter().chain(wrong.explanation).collect();
+                Ok(Period { status: Status::Unknown, preperiod: None, period: None, saltus: None, notes, ..report })
+            }
+            _ => Ok(report),
+        }
+    }
+
+    /// The certificate of a period of this game, if it is proved.
+    pub fn period_certificate(&self, period: &Period, budget: &Budget) -> Result<Option<Certificate>> {
+        match (period.status, period.preperiod, period.period, period.saltus) {
+            (Status::Proved, Some(preperiod), Some(length), Some(saltus)) if period.certificate.is_none() => {
+                grundy_prove::period_certificate(self.rules(budget)?, preperiod, length, saltus, budget).map(Some)
+            }
+            _ => Ok(period.certificate.clone()),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Writes the program that solves a game.
+
+use grundy_apply::{Claim, Claims};
+use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
+use grundy_emit::{Extent, Method, Options, Print};
+use grundy_lang::{Formula, Rules, Type, Value};
+use grundy_prove::{About, Certificate};
+use grundy_solve::Range;
+
+use crate::analysis::Wanted;
+use crate::{Analysis, Game, Patterns};
+
+/// Where a program's formulas come from.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Formulas<'a> {
+    /// Look for them. If there is none and ranges are set, the program builds the table.
+    Search,
+    /// These, which are first put to the prover.
+    Given(&'a [(About, &'a str)]),
+    /// Those that an analysis of this game found.
+    Found(&'a Analysis),
+    /// The one that this certificate, as JSON, proves of this game.
+    Certified(&'a str),
+}
+
+fn extent(range: &Range) -> Extent {
+    let largest = |value: &Value| value.items().iter().chain([value]).filter_map(|item| item.as_int()?.to_u64()).max();
+    match range {
+        Range::Numbers(numbers) => Extent { most: *numbers.end(), len: 0 },
+        Range::Lists { lengths, max } => Extent { most: *max, len: *lengths.end() as u64 },
+        Range::Strings { lengths, .. } => Extent { most: 0, len: *lengths.end() as u64 },
+        Range::One(value) => Extent { most: largest(value).unwrap_or(0), len: value.length() as u64 },
+    }
+}
+
+impl Game {
+    /// One self-contained source file. Each case gives the params of [`any`](Self::any), whatever `options` says.
+    pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<String> {
+        self.refuse_ranged_params(&self.setup.any)?;
+        let (rules, options) = (self.rules(budget)?, &Options { any: self.setup.any.clone(), ..options.clone() });
+        // A formula must hold for whatever the program reads.
+        let mut varying = self.setup.any.clone();
+        let mut reads_lists = false;
+        for name in &options.read {
+            reads_lists |= rules.program().params[rules.param_named(name)?].default.expr.ty != Type::Int;
+            varying.extend((!varying.contains(name)).then(|| name.clone()));
+        }
+        let wanted = if options.print == Print::Value || options.sum { Wanted::Values } else if options.print == Print::Move { Wanted::Both } else { Wanted::Outcomes };
+        let claims = match formulas {
+            Formulas::Search if reads_lists || (options.sum && rules.is_misere()) => Claims::default(),
+            Formulas::Search => self.patterns(rules, &varying, wanted, budget)?.claims(rules)?,
+            Formulas::Given(given) => self.tested(rules, given, varying == self.setup.any, budget)?,
+            Formulas::Found(analysis) => Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?,
+            Formulas::Certified(text) => certified(rules, text, &varying, budget)?,
+        };
+        let serves = if wanted == Wanted::Values { claims.values() } else { claims.outcomes() };
+        if serves.is_some() || matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)) {
+            return grundy_emit::emit(rules, Method::Formulas(&claims), options, budget);
+        }
+        let extents = rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect::<Option<Vec<_>>>();
+        match extents {
+            Some(extents) => grundy_emit::emit(rules, Method::Table(&extents), options, budget),
+            None => Err(Error::unreached(msg!("no formula was found for this program")).help(msg!(
+                "give the problem's limits, as in `{ranges}`, and the program builds the table itself",
+                ranges = self.domain(rules, Some(1000)).describe(rules.axes())
+            ))),
+        }
+    }
+
+    /// The user's formulas, unless one is refuted. They are proved only if the proof covers all that may vary.
+    fn tested(&self, rules: &Rules, given: &[(About, &str)], covers: bool, budget: &Budget) -> Result<Claims> {
+        let mut claims = Claims::default();
+        for proof in self.prove(given, budget)? {
+            let text = proof.formula.unwrap_or_default();
+            if let Some(wrong) = proof.counterexample {
+                let error = Error::new(ErrorKind::Refuted, msg!("the formula `{formula}` is false", formula = text));
+                return Err(wrong.explanation.into_iter().fold(error, Error::note));
+            }
+            let status = if proof.status == Status::Proved && covers { Status::Proved } else { Status::Conjectured };
+            let checked = (!proof.checked.is_empty()).then(|| msg!("checked on {ranges}", ranges = proof.checked.join("; ")));
+            let claim = Claim { formula: Formula::from_text(rules, &text, proof.about.ty())?, status, checked };
+            *if proof.about == About::P { &mut claims.p } else { &mut claims.sg } = Some(claim);
+        }
+        Ok(claims)
+    }
+}
+
+fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> Result<Claims> {
+    let verdict = grundy_prove::verify(text, budget)?;
+    if !verdict.valid {
+        return Err(verdict.reason.into_iter().fold(Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")), Error::note));
+    }
+    let proved = Certificate::parse(text)?.game(budget)?;
+    let params = rules.program().params.iter().zip(rules.param_values().iter().zip(proved.param_values()));
+    let same_params = params.into_iter().all(|(param, (ours, theirs))| verdict.any.contains(&param.name) || (ours == theirs && !varying.contains(&param.name)));
+    if proved.source().text != rules.source().text || proved.is_misere() != rules.is_misere() || !same_params {
+        return Err(Error::input(msg!("the certificate is about other rules or other params")).help(msg!("`grundy verify` shows what it proves")));
+    }
+    let claim = |text: Option<String>, about: About| {
+        text.map(|text| Ok(Claim { formula: Formula::from_text(rules, &text, about.ty())?, status: Status::Proved, checked: None })).transpose()
+    };
+    Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)? })
+}

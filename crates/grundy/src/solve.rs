@@ -1,0 +1,253 @@
+//! Who wins a sum of positions, and how: by computing where that is in reach, else by a period or a formula.
+
+use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg};
+use grundy_boards::{Board, Query};
+use grundy_graphs::GraphFile;
+use grundy_heaps::Code;
+use grundy_lang::{Int, Interpreter, Rules, State, Value};
+use grundy_solve::{Engine, Loopy};
+use serde::Serialize;
+
+use crate::analysis::Wanted;
+use crate::game::{Kind, explain};
+use crate::position::{Place, boards, of_states, states, vertices};
+use crate::table::{retrograde, tuned};
+use crate::{Game, Position};
+
+/// The work that is tried before a formula is looked for: less where the numbers are beyond any table.
+const QUICK: u64 = 1_500_000_000;
+const GLANCE: u64 = 50_000_000;
+/// The work that is tried before a formula that is only conjectured is relied on.
+const PATIENT: u64 = 10_000_000_000;
+/// A position with more than this many below it, number by number, is beyond any table.
+const HUGE: f64 = 1e10;
+
+/// Who wins a sum, and how.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, if it is known and finite.
+    pub value: Option<Int>,
+    /// What all this rests on.
+    pub basis: Basis,
+    /// Moves that win.
+    pub winning_moves: Vec<WinningMove>,
+    /// Whether there is no other.
+    pub winning_moves_complete: bool,
+    /// In a game with cycles, how long play lasts when the winner hurries and the loser delays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves_to_end: Option<u32>,
+    /// The formula or the rule that was used, and anything else worth saying.
+    pub notes: Vec<Message>,
+    /// Which engine did the work, and why.
+    #[serde(skip)]
+    pub engine: Message,
+    /// The limit that cut the search for the value or the moves short. What is here holds nonetheless.
+    #[serde(skip)]
+    pub stopped: Option<Error>,
+}
+
+/// A move that wins.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WinningMove {
+    /// Which position of the sum is played in, from 0.
+    pub part: usize,
+    /// What that position becomes.
+    pub to: Vec<Position>,
+    /// What the move is called.
+    pub label: Message,
+    /// The board with the move marked on it, if the game has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+}
+
+impl WinningMove {
+    pub(crate) fn new(part: usize, to: Vec<State>, label: Message) -> Self {
+        Self { part, to: of_states(to), label, picture: None }
+    }
+}
+
+impl Solution {
+    pub(crate) fn new(outcome: Outcome, value: Option<impl Into<Int>>, basis: Basis, engine: Message) -> Self {
+        let (winning_moves, notes, winning_moves_complete) = (Vec::new(), Vec::new(), outcome != Outcome::N);
+        Self { outcome, value: value.map(Into::into), basis, winning_moves, winning_moves_complete, moves_to_end: None, notes, engine, stopped: None }
+    }
+
+    fn computed(solved: grundy_solve::Solution, engine: Message) -> Self {
+        let moves = solved.moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
+        let solution = Self::new(solved.outcome, solved.value, Basis::Computed, engine);
+        Self { winning_moves: moves.collect(), winning_moves_complete: solved.complete, stopped: solved.stopped, ..solution }
+    }
+}
+
+/// Keeps a limit that another method may get round as the inner error.
+pub(crate) fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if !matches!(error.kind(), ErrorKind::Unreached | ErrorKind::Memory) => Err(error),
+        result => Ok(result),
+    }
+}
+
+fn is_huge(state: &State) -> bool {
+    let numbers = state.0.iter().flat_map(|field| field.items().iter().chain([field])).filter_map(Value::as_int);
+    numbers.map(|number| number.clamped() as f64 + 1.0).product::<f64>() > HUGE
+}
+
+impl Game {
+    /// Solves a sum, with up to `max_moves` winning moves.
+    pub fn solve(&self, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
+        self.refuse_ranged_params(&[])?;
+        match (&self.kind, self.computed_rules(budget)?) {
+            (Kind::Board(board, ..), None) => self.solve_boards(&**board, sum, max_moves, budget),
+            (Kind::Graph(file), _) => self.solve_tokens(file, sum, max_moves, budget),
+            _ => self.solve_states(self.rules(budget)?, sum, max_moves, budget),
+        }
+    }
+
+    fn solve_states(&self, rules: &Rules, sum: &[Position], most: usize, budget: &Budget) -> Result<Solution> {
+        let states = states(sum)?;
+        if rules.program().loopy {
+            let (solved, moves_to_end) = Loopy::new(rules, budget)?.solve(&states, most)?;
+            return Ok(Solution { moves_to_end, ..Solution::computed(solved, retrograde()) });
+        }
+        let compute = |work: u64| {
+            let mut solver = self.solver(rules, budget);
+            let mut solved = solver.limit_work(work).solve(&states, most)?;
+            let short_of_work = solved.stopped.take_if(|error| error.kind() == ErrorKind::Unreached);
+            short_of_work.map_or(Ok(Solution::computed(solved, explain(solver.engine()))), Err)
+        };
+        if self.setup.engine.is_some_and(|engine| engine != Engine::Heaps || self.code(budget).is_none()) {
+            return compute(u64::MAX);
+        }
+        let (huge, code) = (states.iter().any(is_huge), self.code(budget));
+        let quickly = || compute(if huge || code.is_some() { GLANCE } else { QUICK });
+        if rules.is_misere()
+            && (states.len() > 1 || rules.program().splits())
+            && let Ok(mut solution) = attempt(self.solve_misere(rules, &states, most, budget))?
+        {
+            solution.value = solution.value.or_else(|| quickly().ok()?.value);
+            return Ok(solution);
+        }
+        let mut limit = match attempt(quickly())? {
+            Ok(solution) => return Ok(solution),
+            Err(limit) => limit,
+        };
+        if let Some(code) = code.filter(|_| !rules.is_misere()) {
+            match attempt(solve_heaps(code, &states, most, budget))? {
+                Ok(solution) => return Ok(solution),
+                Err(error) => limit = error,
+            }
+        }
+        match self.solve_by_formula(rules, sum, &states, most, budget)? {
+            Some(solution) if solution.basis == Basis::Proved || huge => Ok(solution),
+            Some(solution) => compute(PATIENT).or_else(|error| if error.is_limit() && error.kind() != ErrorKind::Interrupted { Ok(solution) } else { Err(error) }),
+            None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
+            None => compute(if states.iter().any(|state| state.0.iter().any(|field| field.as_int() > Some(&Int::from(1i64 << 40)))) { PATIENT } else { u64::MAX })
+                .map_err(|error| if error.is_limit() { error.note(msg!("no formula was found either")) } else { error }),
+        }
+    }
+
+    fn solve_by_formula(&self, rules: &Rules, sum: &[Position], states: &[State], most: usize, budget: &Budget) -> Result<Option<Solution>> {
+        if rules.axes().is_empty() || (rules.is_misere() && sum.len() != 1) {
+            return Ok(None);
+        }
+        let claims = self.patterns(rules, &[], if rules.is_misere() { Wanted::Outcomes } else { Wanted::Both }, budget)?.claims(rules)?;
+        let Some(claim) = (if sum.len() == 1 { claims.outcomes() } else { claims.values() }) else { return Ok(None) };
+        let engine = msg!("engine: a formula, because the position is beyond a table");
+        let mut solution = if rules.program().start.is_none() {
+            let solved = grundy_apply::solve(rules, &claims, states, most, budget)?;
+            let moves = solved.winning_moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
+            let solution = Solution::new(solved.outcome, solved.value, solved.basis, engine);
+            Solution { winning_moves: moves.collect(), winning_moves_complete: solved.winning_moves_complete, ..solution }
+        } else {
+            // The formula speaks of opening positions alone, so it gives no moves.
+            let Some(openings) = sum.iter().map(|position| position.axes.as_ref()).collect::<Option<Vec<_>>>() else { return Ok(None) };
+            let interpreter = &mut Interpreter::new(rules, budget);
+            let mut values = |claim: &grundy_apply::Claim| openings.iter().map(|axes| interpreter.formula(&claim.formula, axes)).collect::<Result<Vec<_>>>();
+            let total = |values: Vec<Value>| values.iter().filter_map(Value::as_int).fold(Int::ZERO, |total, value| &total ^ value);
+            let value = claims.values().filter(|values| values.basis() == claim.basis()).map(|claim| values(claim).map(total)).transpose()?;
+            let losing = value.as_ref().map_or_else(|| values(claim).map(|truths| truths == [Value::Bool(true)]), |value| Ok(value.is_zero()))?;
+            Solution::new(Outcome::losing_if(losing), value, claim.basis(), engine)
+        };
+        let used = claims.values().filter(|_| solution.value.is_some()).unwrap_or(claim);
+        solution.notes.push(msg!("The formula is: {formula}", formula = used.formula.source.text));
+        solution.notes.extend(used.checked.clone().filter(|_| solution.basis == Basis::Conjectured).map(|checked| msg!("It is not proved, only {checked}.", checked)));
+        Ok(Some(solution))
+    }
+
+    fn solve_boards(&self, board: &dyn Board, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
+        let solved = board.solve(&boards(sum)?, Query { misere: self.setup.misere, max_moves }, budget)?;
+        let winning = |won: grundy_boards::Move| WinningMove {
+            part: won.part,
+            to: won.to.into_iter().map(|to| Place::Board(to).into()).collect(),
+            label: won.label,
+            picture: won.picture,
+        };
+        Ok(Solution {
+            winning_moves: solved.winning_moves.into_iter().map(winning).collect(),
+            winning_moves_complete: solved.winning_moves_complete,
+            notes: solved.note.into_iter().collect(),
+            stopped: solved.stopped,
+            ..Solution::new(solved.outcome, solved.value, solved.basis, tuned())
+        })
+    }
+
+    fn solve_tokens(&self, file: &GraphFile, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
+        let (tokens, analysis) = (vertices(sum)?, self.analyse(file.graph(), budget)?);
+        let verdict = analysis.solve(&tokens, max_moves)?;
+        let winning = |won: &grundy_graphs::Move| WinningMove { part: won.part, to: vec![self.vertex(won.to)], label: self.edge_label(tokens[won.part], won.to), picture: None };
+        let infinite = verdict.value.as_ref().filter(|value| value.finite().is_none());
+        Ok(Solution {
+            winning_moves: verdict.winning_moves.iter().map(winning).collect(),
+            winning_moves_complete: verdict.winning_moves_complete,
+            moves_to_end: verdict.moves_to_end,
+            notes: infinite.map(|value| msg!("The value is {value}, which acts as no Nim heap.", value)).into_iter().collect(),
+            ..Solution::new(verdict.outcome, verdict.value.as_ref().and_then(|value| value.finite()), Basis::Computed, retrograde())
+        })
+    }
+}
+
+pub(crate) fn heap_sizes(states: &[State]) -> Result<Vec<u64>> {
+    let sizes = states.iter().map(|state| state.0.first()?.as_int()?.to_u64()).collect::<Option<_>>();
+    sizes.ok_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")))
+}
+
+/// A move in a heap game, from the sizes of what it leaves.
+pub(crate) fn heap_move(part: usize, heap: u64, left: &[u64]) -> WinningMove {
+    let take = heap - left.iter().sum::<u64>();
+    let label = match (take, left.len()) {
+        (_, 0 | 1) => msg!("take {take}", take),
+        (0, _) => msg!("split the heap"),
+        _ => msg!("take {take} and split the rest", take),
+    };
+    let left = if left.is_empty() { &[0] } else { left };
+    WinningMove::new(part, left.iter().map(|&size| State(vec![size.into()])).collect(), label)
+}
+
+fn solve_heaps(code: &Code, states: &[State], most: usize, budget: &Budget) -> Result<Solution> {
+    let heaps = heap_sizes(states)?;
+    let last = heaps.iter().copied().max().unwrap_or(0);
+    // A heap that no table could hold needs a period, and the search for one may never end.
+    let reach = if last > budget.memory_left() && budget.time_left().is_none() { budget.clone().with_time(crate::analysis::TIME) } else { budget.clone() };
+    let sequence = grundy_heaps::sequence(code, last, &reach);
+    let Some(values) = heaps.iter().map(|&heap| sequence.value(heap)).collect::<Option<Vec<_>>>() else {
+        let error = sequence.stopped().cloned().unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
+        return Err(error.note(msg!("no period is proved up to heap {heap}", heap = sequence.values().len().saturating_sub(1))));
+    };
+    let (total, in_table) = (values.iter().fold(0, |total, value| total ^ value), sequence.values().get(last).is_some());
+    let basis = if in_table { Basis::Computed } else { Basis::Proved };
+    let mut solution = Solution::new(Outcome::losing_if(total == 0), Some(total), basis, sequence.kernel().clone());
+    if let Some(grundy_heaps::Period { preperiod, period, saltus }) = sequence.period().filter(|_| !in_table) {
+        solution.notes.push(msg!("From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}.", preperiod, period, saltus));
+    }
+    solution.winning_moves_complete |= most > 0;
+    for (part, (&heap, value)) in heaps.iter().zip(values).enumerate().filter(|_| total != 0 && most > 0) {
+        let found = sequence.moves_to(heap, total ^ value, most - solution.winning_moves.len(), budget)?;
+        solution.winning_moves.extend(found.moves.iter().map(|won| heap_move(part, heap, &won.parts)));
+        solution.winning_moves_complete &= found.complete;
+    }
+    Ok(solution)
+}
