@@ -96,7 +96,8 @@ impl Game {
     /// With no word it is the position that the settings give, or the only one of a game without axes.
     /// Where a position is one number, a list of numbers is a sum.
     pub fn positions(&self, words: &[impl AsRef<str>], budget: &Budget) -> Result<Vec<Position>> {
-        if words.is_empty() {
+        let mut sum: Vec<_> = self.vertex_words().iter().map(|word| self.state(word, budget)).collect::<Result<_>>()?;
+        if words.is_empty() && sum.is_empty() {
             let value = |axis: &String| if let Some(Range::One(value)) = self.range_of(axis) { Some(value.to_string()) } else { None };
             return match self.axes().iter().map(value).collect::<Option<Vec<_>>>() {
                 Some(values) => self.positions(&[values.join(",")], budget),
@@ -104,7 +105,6 @@ impl Game {
                     .help(msg!("a position of this game has one value for each of: {names}", names = self.axes().join(",")))),
             };
         }
-        let mut sum = Vec::new();
         for word in words.iter().map(AsRef::as_ref) {
             let Some(rules) = self.computed_rules(budget)? else {
                 sum.push(self.state(word, budget)?);

@@ -24,6 +24,11 @@ fn ends(text: &str) -> Option<(&str, &str, bool)> {
 impl Game {
     pub(crate) fn with_settings(mut self, budget: &Budget) -> Result<Self> {
         let mut params = Vec::new();
+        // A graph has no settings, but a vertex may be called `n=7`.
+        if let Kind::Graph(file) = &self.kind {
+            self.vertex_words().iter().try_for_each(|word| file.vertex(word).map(drop))?;
+            return Ok(self);
+        }
         for (name, text) in self.setup.settings.clone() {
             let (base, part) = name.split_once('.').map_or((name.as_str(), None), |(base, part)| (base, Some(part)));
             match self.kind_of(base)? {
@@ -48,6 +53,12 @@ impl Game {
             *rules = rules.with_params_within(&params, budget)?;
         }
         Ok(self)
+    }
+
+    /// For a graph, the vertices whose names look like settings.
+    pub(crate) fn vertex_words(&self) -> Vec<String> {
+        let settings = self.setup.settings.iter().filter(|_| matches!(self.kind, Kind::Graph(_)));
+        settings.map(|(name, value)| format!("{name}={value}")).collect()
     }
 
     fn kind_of(&self, name: &str) -> Result<Setting> {

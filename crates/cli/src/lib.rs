@@ -1,0 +1,45 @@
+//! The `grundy` command, as a function. It only translates between words and the library.
+
+mod args;
+mod commands;
+mod language;
+mod progress;
+mod session;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use args::Cli;
+use session::Session;
+
+/// Rules nest, and every stage recurses over them.
+const STACK: usize = 64 << 20;
+
+/// The grammar of the command line, in English.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit code.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+    let locale = language::chosen(&words);
+    let matches = language::translated(command(), locale).try_get_matches_from(words);
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let work = || {
+        let mut session = Session::new(&cli.global, locale);
+        let result = commands::run(&cli.command, &mut session);
+        session.finish(result)
+    };
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or(101),
+        Err(_) => work(),
+    })
+}

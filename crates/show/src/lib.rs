@@ -1,0 +1,13 @@
+//! Reports as text: for a terminal, and as CSV, Markdown, Mermaid and DOT.
+
+mod answers;
+mod formulas;
+mod graph;
+mod page;
+mod table;
+
+pub use answers::{catalogue, check, count, period, quotient, solution, summary};
+pub use formulas::{analysis, patterns, proof, verdict};
+pub use graph::{dot, mermaid};
+pub use page::{Style, printable};
+pub use table::{TableFormat, TableView, write_table};
