@@ -111,10 +111,14 @@ pub struct GameArgs {
 }
 
 /// Reads one of some named values.
-pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(choices: [(impl Into<String>, T); N]) -> impl TypedValueParser<Value = T> {
+pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(impl Into<String>, T); N],
+) -> impl TypedValueParser<Value = T> {
     let choices = choices.map(|(name, value)| (name.into(), value));
     let names = PossibleValuesParser::new(choices.iter().map(|(name, _)| name.clone()));
-    names.try_map(move |given: String| choices.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("unknown value"))
+    names.try_map(move |given: String| {
+        choices.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("unknown value")
+    })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

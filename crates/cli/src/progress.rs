@@ -30,7 +30,11 @@ impl Bar {
             stale.finish_and_clear();
         }
         let (bar, _) = state.1.get_or_insert_with(|| {
-            let template = if total.is_some() { "{bar:30} {human_pos}/{human_len} {msg}  {per_sec}  {eta}" } else { "{spinner} {human_pos} {msg}  {per_sec}  {elapsed}" };
+            let template = if total.is_some() {
+                "{bar:30} {human_pos}/{human_len} {msg}  {per_sec}  {eta}"
+            } else {
+                "{spinner} {human_pos} {msg}  {per_sec}  {elapsed}"
+            };
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
             (ProgressBar::no_length().with_style(style).with_position(progress.done), total.is_some())
         });

@@ -60,7 +60,10 @@ fn has_colour(stream: &impl IsTerminal) -> bool {
 fn setting(word: &str) -> Option<(String, String)> {
     let (name, value) = word.split_once(['=', '\u{ff1d}'])?;
     let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name.trim_end().chars().all(|character| character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii());
+        && name
+            .trim_end()
+            .chars()
+            .all(|character| character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii());
     (is_name && !value.starts_with('=')).then(|| (name.trim_end().into(), value.trim().into()))
 }
 
@@ -94,9 +97,22 @@ impl<'a> Session<'a> {
     /// The setup that the words after the game give, and the words that are left.
     pub fn setup(&self, args: &GameArgs) -> (Setup, Vec<String>) {
         let words = args.words.iter().skip(usize::from(args.rules.is_none()));
-        let header = if args.header { Header::Present } else if args.no_header { Header::Absent } else { Header::Detect };
+        let header = if args.header {
+            Header::Present
+        } else if args.no_header {
+            Header::Absent
+        } else {
+            Header::Detect
+        };
         let settings = words.clone().filter_map(|word| setting(word)).collect();
-        let setup = Setup { settings, any: args.any.clone(), misere: self.global.misere, engine: self.global.engine, header, files: true };
+        let setup = Setup {
+            settings,
+            any: args.any.clone(),
+            misere: self.global.misere,
+            engine: self.global.engine,
+            header,
+            files: true,
+        };
         (setup, words.filter(|word| setting(word).is_none() && *word != "+").cloned().collect())
     }
 

@@ -89,13 +89,25 @@ pub(crate) enum Wanted {
 
 impl From<Guess> for Finding {
     fn from(guess: Guess) -> Self {
-        Self { formula: guess.formula, status: guess.status, checked: guess.checked.summary, proof: Vec::new(), open: Vec::new(), certificate: None }
+        Self {
+            formula: guess.formula,
+            status: guess.status,
+            checked: guess.checked.summary,
+            proof: Vec::new(),
+            open: Vec::new(),
+            certificate: None,
+        }
     }
 }
 
 impl From<grundy_find::Report> for Patterns {
     fn from(report: grundy_find::Report) -> Self {
-        Self { p: report.p.map(Into::into), sg: report.sg.map(Into::into), clues: report.clues, stopped: report.stopped }
+        Self {
+            p: report.p.map(Into::into),
+            sg: report.sg.map(Into::into),
+            clues: report.clues,
+            stopped: report.stopped,
+        }
     }
 }
 
@@ -106,7 +118,16 @@ impl Patterns {
         }
         let claim = |finding: &Option<Finding>, about: About| {
             let parsed = |finding: &Finding| Formula::from_text(rules, &finding.formula, about.ty());
-            finding.as_ref().map(|finding| Ok(Claim { formula: parsed(finding)?, status: finding.status, checked: Some(finding.checked.clone()) })).transpose()
+            finding
+                .as_ref()
+                .map(|finding| {
+                    Ok(Claim {
+                        formula: parsed(finding)?,
+                        status: finding.status,
+                        checked: Some(finding.checked.clone()),
+                    })
+                })
+                .transpose()
         };
         Ok(Claims { p: claim(&self.p, About::P)?, sg: claim(&self.sg, About::Sg)? })
     }
@@ -142,7 +163,8 @@ impl Game {
     pub fn find(&self, budget: &Budget) -> Result<Patterns> {
         self.refuse_ranged_params(&self.setup.any)?;
         let rules = self.rules(budget)?;
-        let request = Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
+        let request =
+            Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
         grundy_find::find(rules, &request, &timed(budget).0.with_default_memory(MEMORY)).map(Into::into)
     }
 
@@ -159,13 +181,17 @@ impl Game {
         let (any, limits) = (&self.setup.any, timed(budget));
         let (within, time) = &limits;
         let check = self.check(within)?;
-        let rules = if let Kind::Rules(rules) = &self.kind { Some(rules).filter(|rules| !rules.program().loopy) } else { None };
+        let rules =
+            if let Kind::Rules(rules) = &self.kind { Some(rules).filter(|rules| !rules.program().loopy) } else { None };
         if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
             return Err(error.clone());
         }
         let table = tolerate(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
-        let mut analysis = Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
-        let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else { return Ok(analysis) };
+        let mut analysis =
+            Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
+        let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else {
+            return Ok(analysis);
+        };
         let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
         let patterns = tolerate(search(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
@@ -197,7 +223,11 @@ impl Game {
         if guessing {
             let request = self.request(rules, any, Wanted::Both, budget)?;
             let found = grundy_find::find(rules, &request, &within.clone().with_time(time.mul_f64(FINDING)))?;
-            claims.extend([(About::Sg, found.sg), (About::P, found.p)].into_iter().filter_map(|(about, guess)| Some((about, guess?.formula))));
+            claims.extend(
+                [(About::Sg, found.sg), (About::P, found.p)]
+                    .into_iter()
+                    .filter_map(|(about, guess)| Some((about, guess?.formula))),
+            );
         }
         claims.sort_by_key(|(about, _)| *about == About::P);
         let (mut prover, mut proofs) = (Prover::new(rules, any, &within)?, Vec::new());
@@ -240,10 +270,16 @@ fn search(rules: &Rules, mut request: Request, (budget, time): &(Budget, Duratio
             prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
             *slot = match tolerate(prover.prove(about, &guess.formula))? {
                 Some(Proof { counterexample: Some(wrong), .. }) => {
-                    request.refuted.push(Refutation { formula: guess.formula, params: wrong.params.into_iter().collect(), position: wrong.position });
+                    request.refuted.push(Refutation {
+                        formula: guess.formula,
+                        params: wrong.params.into_iter().collect(),
+                        position: wrong.position,
+                    });
                     None
                 }
-                Some(Proof { status: Status::Proved, proof, certificate, .. }) => Some(Finding { status: Status::Proved, proof, certificate, ..guess }),
+                Some(Proof { status: Status::Proved, proof, certificate, .. }) => {
+                    Some(Finding { status: Status::Proved, proof, certificate, ..guess })
+                }
                 proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
             };
         }

@@ -42,17 +42,41 @@ pub fn catalogue() -> Vec<Entry> {
         written!("squares", msg!("Take a square number of counters."), "OEIS A014586"),
         written!("wythoff", msg!("Take from one of two heaps, or equally from both."), "Luogu P2252"),
         written!("fibonacci-nim", msg!("Take at most twice what was just taken."), "Luogu P6487 (COCI 2010/11 HRPA)"),
-        written!("euclid", msg!("Take a multiple of one number from the other. Whoever makes a zero wins."), "POJ 2348"),
+        written!(
+            "euclid",
+            msg!("Take a multiple of one number from the other. Whoever makes a zero wins."),
+            "POJ 2348"
+        ),
         written!("lasker", msg!("Take from a heap, or split it in two."), "HDU 3032 (Lasker's Nim)"),
         written!("moore", msg!("Take from up to k heaps at once."), "Luogu P2490 (SDOI2011; reduces to Moore's Nim)"),
         written!("kayles", msg!("Knock down one pin of a row, or two that stand together."), "OEIS A002186"),
-        written!("dawson", msg!("Knock down two pins that stand together (Dawson's Kayles)."), "Project Euler 306 (Dawson's Kayles)"),
+        written!(
+            "dawson",
+            msg!("Knock down two pins that stand together (Dawson's Kayles)."),
+            "Project Euler 306 (Dawson's Kayles)"
+        ),
         written!("grundy", msg!("Split a heap into two unequal heaps."), "OEIS A002188"),
-        written!("turning-turtles", msg!("Turn one or two coins, the last from heads to tails."), "CGSuite, Spawning(1-2)"),
-        written!("mock-turtles", msg!("Turn up to three coins, the last from heads to tails."), "CGSuite, Spawning(1-3)"),
+        written!(
+            "turning-turtles",
+            msg!("Turn one or two coins, the last from heads to tails."),
+            "CGSuite, Spawning(1-2)"
+        ),
+        written!(
+            "mock-turtles",
+            msg!("Turn up to three coins, the last from heads to tails."),
+            "CGSuite, Spawning(1-3)"
+        ),
         written!("ruler", msg!("Turn a run of coins, the last from heads to tails."), "CGSuite, Spawning(1+C)"),
-        written!("turnips", msg!("Turn three equally spaced coins, the last from heads to tails."), "CGSuite, Spawning(3E)"),
-        written!("turning-corners", msg!("Turn the four corners of a rectangle, the farthest from heads to tails."), "Ferguson, Game Theory Part I, section 5.2 (judge form: HDU 3404)"),
+        written!(
+            "turnips",
+            msg!("Turn three equally spaced coins, the last from heads to tails."),
+            "CGSuite, Spawning(3E)"
+        ),
+        written!(
+            "turning-corners",
+            msg!("Turn the four corners of a rectangle, the farthest from heads to tails."),
+            "Ferguson, Game Theory Part I, section 5.2 (judge form: HDU 3404)"
+        ),
     ];
     let tuned = |entry: grundy_boards::Entry| Entry {
         name: entry.name,

@@ -58,13 +58,30 @@ impl Check {
     fn new(status: Status, reason: Message) -> Self {
         let finite = (status != Status::Unknown).then_some(status != Status::Refuted);
         let (rank, ranges, terminals) = Default::default();
-        Self { finite, status, reason, rank, ranges, positions: 0, terminals, terminal_count: 0, cycle: None, error: None }
+        Self {
+            finite,
+            status,
+            reason,
+            rank,
+            ranges,
+            positions: 0,
+            terminals,
+            terminal_count: 0,
+            cycle: None,
+            error: None,
+        }
     }
 
     fn cyclic(cycle: Vec<Position>) -> Self {
         let shown = cycle.iter().take(TERMINALS_SHOWN).map(Position::to_string);
-        let shown: Vec<_> = shown.chain((cycle.len() > TERMINALS_SHOWN).then(|| "...".into())).chain(cycle.first().map(Position::to_string)).collect();
-        Self { cycle: Some(cycle), ..Self::new(Status::Refuted, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> "))) }
+        let shown: Vec<_> = shown
+            .chain((cycle.len() > TERMINALS_SHOWN).then(|| "...".into()))
+            .chain(cycle.first().map(Position::to_string))
+            .collect();
+        Self {
+            cycle: Some(cycle),
+            ..Self::new(Status::Refuted, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
+        }
     }
 }
 
@@ -82,24 +99,53 @@ impl Game {
     fn check_rules(&self, rules: &Rules, budget: &Budget) -> Result<Check> {
         let look = |cells| {
             let (domain, work) = (self.domain(rules, cells), if self.has_ranges() { u64::MAX } else { SURVEY_WORK });
-            grundy_solve::survey(rules, &domain, TERMINALS_SHOWN, work, budget).map(|seen| (seen, domain.describe(rules.axes())))
+            grundy_solve::survey(rules, &domain, TERMINALS_SHOWN, work, budget)
+                .map(|seen| (seen, domain.describe(rules.axes())))
         };
         let (mut seen, mut ranges) = look(None)?;
         if seen.stopped.is_some() && seen.cycle.is_none() && !self.has_ranges() {
             (seen, ranges) = look(Some(9))?;
         }
-        let rank = match seen.cycle.is_none().then(|| Prover::new(rules, &self.setup.any, &budget.clone().with_time(RANK_TIME))?.termination()) {
+        let rank = match seen
+            .cycle
+            .is_none()
+            .then(|| Prover::new(rules, &self.setup.any, &budget.clone().with_time(RANK_TIME))?.termination())
+        {
             Some(Err(error)) if error.kind() == ErrorKind::Interrupted || !error.is_limit() => return Err(error),
             rank => rank.and_then(Result::ok).flatten(),
         };
         let check = match (seen.cycle, rank, seen.stopped) {
             (Some((cycle, error)), ..) => Check { error: Some(error), ..Check::cyclic(of_states(cycle)) },
             (_, Some(rank), _) => Check { rank: rank.rank, ..Check::new(Status::Proved, rank.reason) },
-            (.., None) => Check::new(Status::Conjectured, msg!("Play ends from the {count} positions that were seen, but no rank was found that every move lowers.", count = seen.positions)),
-            (.., error) => Check { error, ..Check::new(Status::Unknown, msg!("No rank was found, and play was still reaching new positions after {count}.", count = seen.positions)) },
+            (.., None) => Check::new(
+                Status::Conjectured,
+                msg!(
+                    "Play ends from the {count} positions that were seen, but no rank was found that every move lowers.",
+                    count = seen.positions
+                ),
+            ),
+            (.., error) => Check {
+                error,
+                ..Check::new(
+                    Status::Unknown,
+                    msg!(
+                        "No rank was found, and play was still reaching new positions after {count}.",
+                        count = seen.positions
+                    ),
+                )
+            },
         };
-        let terminals = seen.terminals.into_iter().map(|(state, outcome)| Terminal { position: Place::State(state).into(), outcome });
-        Ok(Check { ranges, positions: seen.positions, terminals: terminals.collect(), terminal_count: seen.terminal_count, ..check })
+        let terminals = seen
+            .terminals
+            .into_iter()
+            .map(|(state, outcome)| Terminal { position: Place::State(state).into(), outcome });
+        Ok(Check {
+            ranges,
+            positions: seen.positions,
+            terminals: terminals.collect(),
+            terminal_count: seen.terminal_count,
+            ..check
+        })
     }
 
     fn check_graph(&self, file: &GraphFile, budget: &Budget) -> Result<Check> {
@@ -109,7 +155,14 @@ impl Game {
             None => Check::new(Status::Proved, msg!("The graph has no cycle.")),
         };
         let ends = || graph.vertices().filter(|&vertex| graph.options(vertex).is_empty());
-        let terminals = ends().take(TERMINALS_SHOWN).map(|vertex| Terminal { position: self.vertex(vertex), outcome: analysis.outcome(vertex) });
-        Ok(Check { positions: graph.vertex_count() as u64, terminals: terminals.collect(), terminal_count: ends().count() as u64, ..check })
+        let terminals = ends()
+            .take(TERMINALS_SHOWN)
+            .map(|vertex| Terminal { position: self.vertex(vertex), outcome: analysis.outcome(vertex) });
+        Ok(Check {
+            positions: graph.vertex_count() as u64,
+            terminals: terminals.collect(),
+            terminal_count: ends().count() as u64,
+            ..check
+        })
     }
 }

@@ -55,8 +55,18 @@ impl Game {
     /// The statistics of the table. A heap game needs no room for the table itself.
     pub fn summary(&self, options: &TableOptions, budget: &Budget) -> Result<Summary> {
         if let Some((code, heaps)) = self.heaps(options.cells, budget).filter(|_| !self.is_misere()) {
-            let grundy_heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } = grundy_heaps::summary(code, heaps, budget);
-            return Ok(Summary { count, losing, drawn: 0, histogram, statistics: Some(statistics), complete: stopped.is_none(), engine, stopped });
+            let grundy_heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } =
+                grundy_heaps::summary(code, heaps, budget);
+            return Ok(Summary {
+                count,
+                losing,
+                drawn: 0,
+                histogram,
+                statistics: Some(statistics),
+                complete: stopped.is_none(),
+                engine,
+                stopped,
+            });
         }
         let table = self.table(options, budget)?;
         let (mut outcomes, mut histogram) = ([0; 3], Vec::new());
@@ -69,8 +79,18 @@ impl Game {
                 histogram[value as usize] += 1;
             }
         }
-        let (count, losing, drawn) = (outcomes.iter().sum(), outcomes[Outcome::P as usize], outcomes[Outcome::D as usize]);
-        Ok(Summary { count, losing, drawn, histogram, statistics: None, complete: table.stopped.is_none(), engine: table.engine, stopped: table.stopped })
+        let (count, losing, drawn) =
+            (outcomes.iter().sum(), outcomes[Outcome::P as usize], outcomes[Outcome::D as usize]);
+        Ok(Summary {
+            count,
+            losing,
+            drawn,
+            histogram,
+            statistics: None,
+            complete: table.stopped.is_none(),
+            engine: table.engine,
+            stopped: table.stopped,
+        })
     }
 
     /// Counts the losing positions in the ranges: by a proved formula where they are large and one allows it, else by
@@ -89,7 +109,12 @@ impl Game {
             if let Some(claim) = claims.outcomes()
                 && let Some(losing) = grundy_apply::count(rules, claim, &ends, budget)?
             {
-                by_formula = Some(Count { losing, basis: claim.basis(), formula: Some(claim.formula.source.text.clone()), ranges: ranges.clone() });
+                by_formula = Some(Count {
+                    losing,
+                    basis: claim.basis(),
+                    formula: Some(claim.formula.source.text.clone()),
+                    ranges: ranges.clone(),
+                });
             }
         }
         if let Some(count) = by_formula.take_if(|count| count.basis == Basis::Proved || cells > 100 * FEW_CELLS) {

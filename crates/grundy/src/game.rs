@@ -51,7 +51,8 @@ pub(crate) enum Kind {
 
 /// Whether text is meant as rules: after any comments, it starts with a statement or has a `state`.
 fn is_rules(text: &str) -> bool {
-    let lines = || text.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with('#')).take(200);
+    let lines =
+        || text.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with('#')).take(200);
     let starts = |line: &str, keywords: &[&str]| {
         let keyword = line.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
         keywords.contains(&keyword) && !line[keyword.len()..].trim_start().starts_with([',', '-', '>', '\u{ff0c}'])
@@ -66,7 +67,8 @@ impl Game {
         let path = Path::new(word);
         if path.exists() && !path.is_dir() {
             let is_game = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
-            let source = Source::read(path, if is_game { grundy_lang::limits::SOURCE_BYTES } else { budget.memory_left() / 2 })?;
+            let source =
+                Source::read(path, if is_game { grundy_lang::limits::SOURCE_BYTES } else { budget.memory_left() / 2 })?;
             let read = if is_game || is_rules(&source.text) { Self::from_rules } else { Self::from_graph };
             return read(source, setup, budget);
         }
@@ -113,7 +115,9 @@ impl Game {
             let game = Self::from_rules(Source::new(code.to_string(), code.rules()), setup, budget)?;
             return Ok(Some(Self { code: Some(code).into(), ..game }));
         }
-        let Some(entry) = catalogue().into_iter().find(|entry| entry.name.eq_ignore_ascii_case(word)) else { return Ok(None) };
+        let Some(entry) = catalogue().into_iter().find(|entry| entry.name.eq_ignore_ascii_case(word)) else {
+            return Ok(None);
+        };
         if let Some(rules) = entry.rules {
             let text = format!("# {}\n# Source: {}\n{rules}", entry.description.english(), entry.source);
             return Self::from_rules(Source::new(entry.name, text), setup, budget).map(Some);
@@ -165,7 +169,8 @@ impl Game {
     /// The params with their values, but for those that may have any value or have a range.
     pub fn params(&self) -> Vec<(String, grundy_lang::Value)> {
         let Kind::Rules(rules) = &self.kind else { return Vec::new() };
-        let all = rules.program().params.iter().map(|param| param.name.clone()).zip(rules.param_values().iter().cloned());
+        let all =
+            rules.program().params.iter().map(|param| param.name.clone()).zip(rules.param_values().iter().cloned());
         all.filter(|(name, _)| !self.setup.any.contains(name) && self.range_of(name).is_none()).collect()
     }
 

@@ -72,6 +72,9 @@ pub struct Edge {
     pub winning: bool,
 }
 
+/// A node's outcome, its value, and where play can circle the number of moves to the end.
+type Colour = (Outcome, Option<Int>, Option<u32>);
+
 /// Sums, numbered as they were found, and their moves.
 #[derive(Default)]
 struct Explored {
@@ -84,7 +87,9 @@ struct Explored {
 
 impl Explored {
     fn number(&mut self, mut sum: Vec<Position>) -> usize {
-        sum.sort_by_cached_key(|part| (if let Place::State(state) = &part.place { Some(state.clone()) } else { None }, part.to_string()));
+        sum.sort_by_cached_key(|part| {
+            (if let Place::State(state) = &part.place { Some(state.clone()) } else { None }, part.to_string())
+        });
         *self.numbers.entry(sum.iter().map(|part| part.place.clone()).collect()).or_insert_with(|| {
             self.sums.push(sum);
             self.sums.len() - 1
@@ -119,11 +124,21 @@ impl Game {
             let best = moves.iter().position(|&(to, _)| wins(from, to)).filter(|_| options.strategy);
             for (to, label) in best.map_or(moves, |best| &moves[best..=best]) {
                 order.extend(reached.insert(*to).then_some(*to));
-                edges.push(Edge { from: explored.id(from), to: explored.id(*to), label: label.clone(), winning: wins(from, *to) });
+                edges.push(Edge {
+                    from: explored.id(from),
+                    to: explored.id(*to),
+                    label: label.clone(),
+                    winning: wins(from, *to),
+                });
             }
             next += 1;
         }
-        let node = |node: usize| Node { id: explored.id(node), outcome: colours[node].0, value: colours[node].1.clone(), parts: explored.sums[node].clone() };
+        let node = |node: usize| Node {
+            id: explored.id(node),
+            outcome: colours[node].0,
+            value: colours[node].1.clone(),
+            parts: explored.sums[node].clone(),
+        };
         Ok(Graph { nodes: order.into_iter().map(node).collect(), edges, complete: !explored.cut && !options.strategy })
     }
 
@@ -149,8 +164,11 @@ impl Game {
                     depths.resize(explored.sums.len(), depth + 1);
                     moves.extend(seen.insert(to).then_some((to, option.label)));
                     if explored.sums.len() > options.max_nodes {
-                        return Err(Error::unreached(msg!("this graph has more than {count} positions", count = options.max_nodes))
-                            .help(msg!("start from a smaller position, or follow fewer moves with --depth")));
+                        return Err(Error::unreached(msg!(
+                            "this graph has more than {count} positions",
+                            count = options.max_nodes
+                        ))
+                        .help(msg!("start from a smaller position, or follow fewer moves with --depth")));
                     }
                 }
             }
@@ -162,9 +180,9 @@ impl Game {
         Ok(explored)
     }
 
-    /// For each node its outcome, its value, and where play can circle the number of moves to the end.
-    fn colours(&self, explored: &Explored, budget: &Budget) -> Result<Vec<(Outcome, Option<Int>, Option<u32>)>> {
-        let graph: grundy_graphs::Graph = explored.moves.iter().map(|moves| moves.iter().map(|&(to, _)| to as u32)).collect();
+    fn colours(&self, explored: &Explored, budget: &Budget) -> Result<Vec<Colour>> {
+        let graph: grundy_graphs::Graph =
+            explored.moves.iter().map(|moves| moves.iter().map(|&(to, _)| to as u32)).collect();
         let analysis = self.analyse(&graph, budget)?;
         let (may_circle, decided) = match &self.kind {
             Kind::Rules(rules) => (rules.program().loopy, rules.is_misere() && !rules.program().endings.is_empty()),
@@ -191,19 +209,31 @@ impl Game {
         };
         let mut candidates: Vec<Position> = Vec::new();
         match (&self.kind, self.computed_rules(budget)?) {
-            (Kind::Board(board, ..), None) => candidates.extend(board.openings(&[])?.into_iter().map(|board| Place::Board(board).into())),
-            (Kind::Graph(file), _) => candidates.extend(file.graph().vertices().take(100).map(|vertex| self.vertex(vertex))),
+            (Kind::Board(board, ..), None) => {
+                candidates.extend(board.openings(&[])?.into_iter().map(|board| Place::Board(board).into()))
+            }
+            (Kind::Graph(file), _) => {
+                candidates.extend(file.graph().vertices().take(100).map(|vertex| self.vertex(vertex)))
+            }
             _ => {
                 let rules = self.rules(budget)?;
-                let (axes, _memory) = self.domain(rules, Some(if rules.axes().len() == 1 { 30 } else { 64 })).axes(rules.axes(), budget)?;
+                let (axes, _memory) = self
+                    .domain(rules, Some(if rules.axes().len() == 1 { 30 } else { 64 }))
+                    .axes(rules.axes(), budget)?;
                 grundy_solve::Table::build(axes, budget, |position| {
                     candidates.extend(opening(rules, position, budget).ok());
-                    if candidates.len() < 200 { Ok(grundy_solve::Cell::Unknown) } else { Err(Error::unreached(msg!("a position is needed"))) }
+                    if candidates.len() < 200 {
+                        Ok(grundy_solve::Cell::Unknown)
+                    } else {
+                        Err(Error::unreached(msg!("a position is needed")))
+                    }
                 })?;
             }
         }
         let small = GraphOptions { max_nodes: EXAMPLE_NODES, ..GraphOptions::default() };
-        let size = |position: &Position| self.explore(vec![vec![position.clone()]], &small, budget).map_or(0, |explored| explored.sums.len());
+        let size = |position: &Position| {
+            self.explore(vec![vec![position.clone()]], &small, budget).map_or(0, |explored| explored.sums.len())
+        };
         candidates.into_iter().rev().max_by_key(size).map(|best| vec![best]).ok_or(missing)
     }
 }

@@ -35,13 +35,17 @@ pub use check::{Check, Terminal};
 pub use count::{Count, Summary};
 pub use game::{Game, Setup};
 pub use graph::{Edge, Graph, GraphOptions, Node};
-pub use grundy_base::{Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Status};
+pub use grundy_base::{
+    Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Status,
+};
 pub use grundy_find::{Clues, Data, Layout};
 pub use grundy_graphs::Header;
 pub use grundy_heaps::Statistics;
 pub use grundy_lang::{Int, Value};
 pub use grundy_misere::Quotient;
-pub use grundy_prove::{About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, Report as Proof, Verdict, verify};
+pub use grundy_prove::{
+    About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, Report as Proof, Verdict, verify,
+};
 pub use grundy_solve::{Axis, Cell, Engine};
 pub use period::Period;
 pub use position::{Move, Position};

@@ -44,7 +44,12 @@ impl Numbered {
                     return Err(Error::input(msg!("misère theory needs a game without cycles")));
                 }
                 let options = interpreter.options(&state)?;
-                let mut parts: Vec<State> = options.iter().flat_map(|option| &option.to).filter(|part| !self.numbers.contains_key(part)).cloned().collect();
+                let mut parts: Vec<State> = options
+                    .iter()
+                    .flat_map(|option| &option.to)
+                    .filter(|part| !self.numbers.contains_key(part))
+                    .cloned()
+                    .collect();
                 parts.sort_by(|a, b| b.cmp(a));
                 stack.push((state, Some(options)));
                 stack.extend(parts.into_iter().map(|part| (part, None)));
@@ -90,14 +95,19 @@ impl Game {
         let (mut interpreter, mut numbered, mut numbers) = (limited(rules, budget), Numbered::default(), Vec::new());
         let layout = grundy_solve::Table::build(axes, budget, |position| {
             let Some(state) = interpreter.opening(position)? else { return Ok(Cell::Outside) };
-            numbers.push(if code.is_some() { heap_sizes(&[state])?[0] } else { numbered.number(&state, &mut interpreter, budget)? });
+            numbers.push(if code.is_some() {
+                heap_sizes(&[state])?[0]
+            } else {
+                numbered.number(&state, &mut interpreter, budget)?
+            });
             Ok(Cell::Unknown)
         })?;
         layout.stopped().cloned().map_or(Ok(()), Err)?;
         if numbers.is_empty() {
             return Err(Error::input(msg!("no position of the game lies in these ranges")));
         }
-        let game: Box<dyn grundy_misere::Game> = if let Some(code) = code { Box::new(code.clone()) } else { Box::new(numbered) };
+        let game: Box<dyn grundy_misere::Game> =
+            if let Some(code) = code { Box::new(code.clone()) } else { Box::new(numbered) };
         Ok(Positions { game, layout, numbers })
     }
 
@@ -106,14 +116,30 @@ impl Game {
         let Positions { game, layout, numbers } = self.numbered_positions(options.cells, budget)?;
         let last = numbers.iter().copied().max().unwrap_or(0);
         let mut numbers = numbers.into_iter();
-        let numbers: Vec<Option<usize>> = layout.cells().map(|cell| (cell != Cell::Outside).then(|| numbers.next().map(|number| number as usize))?).collect();
+        let numbers: Vec<Option<usize>> = layout
+            .cells()
+            .map(|cell| (cell != Cell::Outside).then(|| numbers.next().map(|number| number as usize))?)
+            .collect();
         let theory = grundy_misere::table(&*game, last, budget)?;
-        let mut cells = numbers.iter().map(|number| number.map_or(Cell::Outside, |number| theory.rows.get(number).map_or(Cell::Unknown, |row| Cell::Value(row.value))));
-        let cells = grundy_solve::Table::build(layout.axes().to_vec(), budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
+        let mut cells = numbers.iter().map(|number| {
+            number.map_or(Cell::Outside, |number| {
+                theory.rows.get(number).map_or(Cell::Unknown, |row| Cell::Value(row.value))
+            })
+        });
+        let cells =
+            grundy_solve::Table::build(layout.axes().to_vec(), budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
         let mut table = Table::new(self.axes(), cells, msg!("engine: misère canonical forms and quotients"));
-        let column = |name, text: &dyn Fn(usize) -> Option<String>| Column { name, texts: numbers.iter().map(|number| number.and_then(text).unwrap_or_default()).collect() };
-        table.columns.extend(options.genus.then(|| column("genus", &|number| theory.rows.get(number).map(|row| row.genus.to_string()))));
-        table.notes = [msg!("Values and outcomes are those of misère play.")].into_iter().chain(theory.tameness.explanation).collect();
+        let column = |name, text: &dyn Fn(usize) -> Option<String>| Column {
+            name,
+            texts: numbers.iter().map(|number| number.and_then(text).unwrap_or_default()).collect(),
+        };
+        table.columns.extend(
+            options.genus.then(|| column("genus", &|number| theory.rows.get(number).map(|row| row.genus.to_string()))),
+        );
+        table.notes = [msg!("Values and outcomes are those of misère play.")]
+            .into_iter()
+            .chain(theory.tameness.explanation)
+            .collect();
         table.stopped = theory.stopped;
         if options.canonical {
             let forms = grundy_misere::canonical_forms(&*game, last, FORM_LENGTH, budget)?;
@@ -128,7 +154,11 @@ impl Game {
     pub fn quotient(&self, max_order: usize, budget: &Budget) -> Result<Quotient> {
         self.refuse_ranged_params(&[])?;
         if let Some((code, heaps)) = self.heaps(None, budget) {
-            return grundy_misere::quotient(code, QuotientOptions { up_to: self.has_ranges().then(|| *heaps.end()), max_order }, budget);
+            return grundy_misere::quotient(
+                code,
+                QuotientOptions { up_to: self.has_ranges().then(|| *heaps.end()), max_order },
+                budget,
+            );
         }
         let Positions { game, numbers, .. } = self.numbered_positions(None, budget)?;
         let last = numbers.into_iter().max().unwrap_or(0);
@@ -136,10 +166,14 @@ impl Game {
         let rules = self.rules(budget)?;
         let ranges = self.domain(rules, Some(24)).describe(rules.axes());
         quotient.up_to = quotient.up_to.or(Some(last));
-        quotient.explanation.insert(0, msg!("This is about the positions with {ranges} and those below them, and no others.", ranges));
+        quotient
+            .explanation
+            .insert(0, msg!("This is about the positions with {ranges} and those below them, and no others.", ranges));
         if (0..=last).any(|number| game.name(number) != number.to_string()) {
             let names: Vec<String> = (0..=last).map(|number| game.name(number)).collect();
-            quotient.explanation.push(msg!("The heaps 0, 1, 2, ... stand for the positions {names}.", names = names.join(", ")));
+            quotient
+                .explanation
+                .push(msg!("The heaps 0, 1, 2, ... stand for the positions {names}.", names = names.join(", ")));
         }
         Ok(quotient)
     }
@@ -151,8 +185,18 @@ impl Game {
             Some(_) => heap_sizes(sum)?,
             None => sum.iter().map(|state| numbered.number(state, &mut interpreter, budget)).collect::<Result<_>>()?,
         };
-        let solved = grundy_misere::solve(code.map_or(&numbered, |code| code as &dyn grundy_misere::Game), &numbers, most, budget)?;
-        let mut solution = Solution::new(solved.outcome, solved.value, solved.basis, msg!("engine: misère canonical forms and quotients"));
+        let solved = grundy_misere::solve(
+            code.map_or(&numbered, |code| code as &dyn grundy_misere::Game),
+            &numbers,
+            most,
+            budget,
+        )?;
+        let mut solution = Solution::new(
+            solved.outcome,
+            solved.value,
+            solved.basis,
+            msg!("engine: misère canonical forms and quotients"),
+        );
         for won in solved.winning_moves {
             if code.is_some() {
                 solution.winning_moves.push(heap_move(won.part, numbers[won.part], &won.to));
@@ -164,7 +208,9 @@ impl Game {
                 left == won.to
             };
             let option = Interpreter::new(rules, budget).labelled_options(&sum[won.part])?.into_iter().find(leaves);
-            solution.winning_moves.extend(option.map(|option| WinningMove::new(won.part, option.to, Message::verbatim(option.label.unwrap_or_default()))));
+            solution.winning_moves.extend(option.map(|option| {
+                WinningMove::new(won.part, option.to, Message::verbatim(option.label.unwrap_or_default()))
+            }));
         }
         solution.winning_moves_complete = solved.winning_moves_complete;
         solution.notes = [solved.reason].into_iter().chain(solved.difference).collect();

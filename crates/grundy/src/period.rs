@@ -57,13 +57,18 @@ fn apparent_period(values: &[u32]) -> Option<(usize, usize, u32)> {
     let last = values.len().checked_sub(1)?;
     (1..=values.len() / 6).find_map(|period| {
         let saltus = values[last].checked_sub(values[last - period])?;
-        let preperiod = (0..=last - period).rev().find(|&n| values[n] + saltus != values[n + period]).map_or(0, |broken| broken + 1);
+        let preperiod = (0..=last - period)
+            .rev()
+            .find(|&n| values[n] + saltus != values[n + period])
+            .map_or(0, |broken| broken + 1);
         (preperiod <= last / 2).then_some((preperiod, period, saltus))
     })
 }
 
 fn shown(values: impl Iterator<Item = u32>, preperiod: Option<u64>, period: Option<u64>) -> Vec<u32> {
-    values.take(preperiod.zip(period).map_or(u64::MAX, |(preperiod, period)| preperiod + period).min(1000) as usize).collect()
+    values
+        .take(preperiod.zip(period).map_or(u64::MAX, |(preperiod, period)| preperiod + period).min(1000) as usize)
+        .collect()
 }
 
 impl Game {
@@ -73,7 +78,8 @@ impl Game {
         self.refuse_ranged_params(&[])?;
         let rules = self.rules(budget)?;
         if !matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) || rules.program().loopy {
-            return Err(Error::input(msg!("a period needs a finite game whose position is one number")).help(msg!("`find` looks for patterns in any game")));
+            return Err(Error::input(msg!("a period needs a finite game whose position is one number"))
+                .help(msg!("`find` looks for patterns in any game")));
         }
         let last_heap = self.range_of(&rules.axes()[0].name).and_then(numbers_of).map(|range| *range.end());
         let Some(code) = self.code(budget).filter(|_| !rules.is_misere()) else {
@@ -82,17 +88,49 @@ impl Game {
                 None => self.period_of_rules(rules, last_heap, budget),
             };
         };
-        let report = grundy_heaps::period(code, &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap }, budget)?;
-        let grundy_heaps::PeriodReport { status, preperiod, period, saltus, theorem, heaps, resumed, statistics, notes, sequence, .. } = report;
-        let (values, engine, stopped) = (shown(sequence.values().iter(), preperiod, period), sequence.kernel().clone(), sequence.stopped().cloned());
-        Ok(Period { status, preperiod, period, saltus, theorem, heaps, resumed, statistics: Some(statistics), values, notes, engine, stopped, certificate: None })
+        let report =
+            grundy_heaps::period(code, &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap }, budget)?;
+        let grundy_heaps::PeriodReport {
+            status,
+            preperiod,
+            period,
+            saltus,
+            theorem,
+            heaps,
+            resumed,
+            statistics,
+            notes,
+            sequence,
+            ..
+        } = report;
+        let (values, engine, stopped) = (
+            shown(sequence.values().iter(), preperiod, period),
+            sequence.kernel().clone(),
+            sequence.stopped().cloned(),
+        );
+        Ok(Period {
+            status,
+            preperiod,
+            period,
+            saltus,
+            theorem,
+            heaps,
+            resumed,
+            statistics: Some(statistics),
+            values,
+            notes,
+            engine,
+            stopped,
+            certificate: None,
+        })
     }
 
     /// Reads a period off the table, and hands it to the prover as a formula.
     fn period_of_rules(&self, rules: &Rules, last_heap: Option<u64>, budget: &Budget) -> Result<Period> {
         let mut solver = self.solver(rules, budget);
         solver.limit_work(if last_heap.is_some() { u64::MAX } else { WORK });
-        let table = solver.partial_table(&Domain(vec![Range::Numbers(0..=last_heap.unwrap_or(HEAPS))]), Want::Values)?;
+        let table =
+            solver.partial_table(&Domain(vec![Range::Numbers(0..=last_heap.unwrap_or(HEAPS))]), Want::Values)?;
         let outside = table.cells().take_while(|&cell| cell == grundy_solve::Cell::Outside).count();
         let values: Vec<u32> = table.cells().skip(outside).map_while(|cell| cell.value()).collect();
         let (found, heaps) = (apparent_period(&values), (outside + values.len()) as u64);
@@ -114,15 +152,25 @@ impl Game {
         };
         let Some((start, period, saltus)) = found else { return Ok(report) };
         let (n, first) = (&rules.axes()[0].name, outside + start);
-        let mut formula = format!("{:?}[({n} - {first}) % {period}] + {saltus} * (({n} - {first}) / {period})", &values[start..start + period]);
+        let mut formula = format!(
+            "{:?}[({n} - {first}) % {period}] + {saltus} * (({n} - {first}) / {period})",
+            &values[start..start + period]
+        );
         if start > 0 {
             formula = format!("if {n} < {first} then {:?}[{n} - {outside}] else {formula}", &values[..start]);
         }
         report.notes = vec![msg!("The period holds on the first {heaps} heaps, and no proof was found.", heaps)];
-        match tolerate(Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)))? {
-            Some(proof) if proof.status == Status::Proved => Ok(Period { status: Status::Proved, notes: proof.proof, certificate: proof.certificate, ..report }),
+        match tolerate(
+            Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)),
+        )? {
+            Some(proof) if proof.status == Status::Proved => {
+                Ok(Period { status: Status::Proved, notes: proof.proof, certificate: proof.certificate, ..report })
+            }
             Some(crate::Proof { counterexample: Some(wrong), .. }) => {
-                let notes = [msg!("The first {heaps} heaps look periodic, but the period breaks.", heaps)].into_iter().chain(wrong.explanation).collect();
+                let notes = [msg!("The first {heaps} heaps look periodic, but the period breaks.", heaps)]
+                    .into_iter()
+                    .chain(wrong.explanation)
+                    .collect();
                 Ok(Period { status: Status::Unknown, preperiod: None, period: None, saltus: None, notes, ..report })
             }
             _ => Ok(report),

@@ -98,11 +98,15 @@ impl Game {
     pub fn positions(&self, words: &[impl AsRef<str>], budget: &Budget) -> Result<Vec<Position>> {
         let mut sum: Vec<_> = self.vertex_words().iter().map(|word| self.state(word, budget)).collect::<Result<_>>()?;
         if words.is_empty() && sum.is_empty() {
-            let value = |axis: &String| if let Some(Range::One(value)) = self.range_of(axis) { Some(value.to_string()) } else { None };
+            let value = |axis: &String| {
+                if let Some(Range::One(value)) = self.range_of(axis) { Some(value.to_string()) } else { None }
+            };
             return match self.axes().iter().map(value).collect::<Option<Vec<_>>>() {
                 Some(values) => self.positions(&[values.join(",")], budget),
-                None => Err(Error::input(msg!("a position is needed"))
-                    .help(msg!("a position of this game has one value for each of: {names}", names = self.axes().join(",")))),
+                None => Err(Error::input(msg!("a position is needed")).help(msg!(
+                    "a position of this game has one value for each of: {names}",
+                    names = self.axes().join(",")
+                ))),
             };
         }
         for word in words.iter().map(AsRef::as_ref) {
@@ -113,7 +117,9 @@ impl Game {
             let values = self.values(word, rules.axes(), budget)?;
             match (&values[..], rules.axes()) {
                 ([Value::List(items)], [Field { kind: FieldKind::Natural, .. }]) => {
-                    items.iter().try_for_each(|item| opening(rules, std::slice::from_ref(item), budget).map(|position| sum.push(position)))?;
+                    items.iter().try_for_each(|item| {
+                        opening(rules, std::slice::from_ref(item), budget).map(|position| sum.push(position))
+                    })?;
                 }
                 _ => sum.push(opening(rules, &values, budget)?),
             }
@@ -134,7 +140,11 @@ impl Game {
                 let conformed = values.iter().zip(fields).map(|(value, field)| value.conform(&field.kind.ty()));
                 let values = conformed.collect::<Option<Vec<_>>>().filter(|_| values.len() == fields.len());
                 let state = values.map(|values| Interpreter::new(rules, budget).state(values)).transpose()?.flatten();
-                Place::State(state.ok_or_else(|| Error::input(msg!("{position} is not a position of this game", position = word)))?)
+                Place::State(
+                    state.ok_or_else(|| {
+                        Error::input(msg!("{position} is not a position of this game", position = word))
+                    })?,
+                )
             }
         };
         Ok(place.into())
@@ -155,14 +165,19 @@ impl Game {
         };
         let text = source.text.trim();
         let (values, warnings) = match only {
-            Some(FieldKind::String) if !text.starts_with(['"', '\'', '\u{201c}']) => return Ok(vec![Value::string(text.chars())]),
-            Some(_) if word.starts_with('@') => return Ok(vec![Value::list(grundy_graphs::read_integers(&source, self.setup.header)?.items)]),
+            Some(FieldKind::String) if !text.starts_with(['"', '\'', '\u{201c}']) => {
+                return Ok(vec![Value::string(text.chars())]);
+            }
+            Some(_) if word.starts_with('@') => {
+                return Ok(vec![Value::list(grundy_graphs::read_integers(&source, self.setup.header)?.items)]);
+            }
             _ if text.is_empty() => return Ok(Vec::new()),
             _ => constants(&source, budget)?,
         };
         // Nobody writes a position as a xor, and to solve 10^18 as 24 would be a wrong answer.
         if let Some(warning) = warnings.into_iter().next() {
-            let error = Error::input(warning.message().clone()).help(msg!("write `{form}`", form = text.replace('^', "**")));
+            let error =
+                Error::input(warning.message().clone()).help(msg!("write `{form}`", form = text.replace('^', "**")));
             return Err(error);
         }
         Ok(match (&values[..], only) {
@@ -176,7 +191,10 @@ impl Game {
     pub fn moves(&self, position: &Position, budget: &Budget) -> Result<Vec<Move>> {
         Ok(match (&self.kind, &position.place) {
             (Kind::Board(board, ..), Place::Board(from)) => {
-                let option = |option: grundy_boards::Move| Move { to: option.to.into_iter().map(|to| Place::Board(to).into()).collect(), label: option.label };
+                let option = |option: grundy_boards::Move| Move {
+                    to: option.to.into_iter().map(|to| Place::Board(to).into()).collect(),
+                    label: option.label,
+                };
                 board.options(from, budget)?.into_iter().map(option).collect()
             }
             (Kind::Graph(file), &Place::Vertex(from, _)) => {
@@ -193,7 +211,10 @@ impl Game {
                     result.sort();
                     seen.insert(result)
                 });
-                let option = |option: grundy_lang::Move| Move { to: of_states(option.to), label: Message::verbatim(option.label.unwrap_or_default()) };
+                let option = |option: grundy_lang::Move| Move {
+                    to: of_states(option.to),
+                    label: Message::verbatim(option.label.unwrap_or_default()),
+                };
                 options.into_iter().map(option).collect()
             }
         })
@@ -201,7 +222,9 @@ impl Game {
 
     pub(crate) fn edge_label(&self, from: Vertex, to: Vertex) -> Message {
         match &self.kind {
-            Kind::Graph(file) => file.label(from, to).map_or_else(|| msg!("to {vertex}", vertex = file.name(to)), Message::verbatim),
+            Kind::Graph(file) => {
+                file.label(from, to).map_or_else(|| msg!("to {vertex}", vertex = file.name(to)), Message::verbatim)
+            }
             _ => Message::verbatim(""),
         }
     }
@@ -214,7 +237,11 @@ impl Game {
 
     /// The position as lines of text, if the game has a board to draw.
     pub fn picture(&self, position: &Position) -> Result<Option<String>> {
-        if let (Kind::Board(board, ..), Place::Board(position)) = (&self.kind, &position.place) { board.picture(position) } else { Ok(None) }
+        if let (Kind::Board(board, ..), Place::Board(position)) = (&self.kind, &position.place) {
+            board.picture(position)
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -222,7 +249,8 @@ pub(crate) fn opening(rules: &Rules, values: &[Value], budget: &Budget) -> Resul
     let Some(state) = Interpreter::new(rules, budget).opening(values)? else {
         let error = Error::input(msg!("{position} is not a position of this game", position = State(values.to_vec())));
         let program = rules.program();
-        let condition = program.start.as_ref().and_then(|start| start.condition.as_ref()).or(program.condition.as_ref());
+        let condition =
+            program.start.as_ref().and_then(|start| start.condition.as_ref()).or(program.condition.as_ref());
         return Err(match condition.filter(|_| matches!(rules.arrange_axes(values), Ok(Some(_)))) {
             Some(condition) => error.at(rules.source(), condition.expr.span),
             None => error.note(msg!("no number in a position may be negative")),

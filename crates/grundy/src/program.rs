@@ -46,12 +46,20 @@ impl Game {
             reads_lists |= rules.program().params[rules.param_named(name)?].default.expr.ty != Type::Int;
             varying.extend((!varying.contains(name)).then(|| name.clone()));
         }
-        let wanted = if options.print == Print::Value || options.sum { Wanted::Values } else if options.print == Print::Move { Wanted::Both } else { Wanted::Outcomes };
+        let wanted = if options.print == Print::Value || options.sum {
+            Wanted::Values
+        } else if options.print == Print::Move {
+            Wanted::Both
+        } else {
+            Wanted::Outcomes
+        };
         let claims = match formulas {
             Formulas::Search if reads_lists || (options.sum && rules.is_misere()) => Claims::default(),
             Formulas::Search => self.patterns(rules, &varying, wanted, budget)?.claims(rules)?,
             Formulas::Given(given) => self.tested(rules, given, varying == self.setup.any, budget)?,
-            Formulas::Found(analysis) => Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?,
+            Formulas::Found(analysis) => {
+                Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?
+            }
             Formulas::Certified(text) => certified(rules, text, &varying, budget)?,
         };
         let serves = if wanted == Wanted::Values { claims.values() } else { claims.outcomes() };
@@ -78,7 +86,8 @@ impl Game {
                 return Err(wrong.explanation.into_iter().fold(error, Error::note));
             }
             let status = if proof.status == Status::Proved && covers { Status::Proved } else { Status::Conjectured };
-            let checked = (!proof.checked.is_empty()).then(|| msg!("checked on {ranges}", ranges = proof.checked.join("; ")));
+            let checked =
+                (!proof.checked.is_empty()).then(|| msg!("checked on {ranges}", ranges = proof.checked.join("; ")));
             let claim = Claim { formula: Formula::from_text(rules, &text, proof.about.ty())?, status, checked };
             *if proof.about == About::P { &mut claims.p } else { &mut claims.sg } = Some(claim);
         }
@@ -89,16 +98,25 @@ impl Game {
 fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> Result<Claims> {
     let verdict = grundy_prove::verify(text, budget)?;
     if !verdict.valid {
-        return Err(verdict.reason.into_iter().fold(Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")), Error::note));
+        return Err(verdict
+            .reason
+            .into_iter()
+            .fold(Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")), Error::note));
     }
     let proved = Certificate::parse(text)?.game(budget)?;
     let params = rules.program().params.iter().zip(rules.param_values().iter().zip(proved.param_values()));
-    let same_params = params.into_iter().all(|(param, (ours, theirs))| verdict.any.contains(&param.name) || (ours == theirs && !varying.contains(&param.name)));
+    let same_params = params.into_iter().all(|(param, (ours, theirs))| {
+        verdict.any.contains(&param.name) || (ours == theirs && !varying.contains(&param.name))
+    });
     if proved.source().text != rules.source().text || proved.is_misere() != rules.is_misere() || !same_params {
-        return Err(Error::input(msg!("the certificate is about other rules or other params")).help(msg!("`grundy verify` shows what it proves")));
+        return Err(Error::input(msg!("the certificate is about other rules or other params"))
+            .help(msg!("`grundy verify` shows what it proves")));
     }
     let claim = |text: Option<String>, about: About| {
-        text.map(|text| Ok(Claim { formula: Formula::from_text(rules, &text, about.ty())?, status: Status::Proved, checked: None })).transpose()
+        text.map(|text| {
+            Ok(Claim { formula: Formula::from_text(rules, &text, about.ty())?, status: Status::Proved, checked: None })
+        })
+        .transpose()
     };
     Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)? })
 }

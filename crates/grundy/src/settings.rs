@@ -17,7 +17,8 @@ const CELLS: [u64; 3] = [48, 256, 216];
 /// The ends of `A..B` or `A..<B`, and whether B is left out.
 fn ends(text: &str) -> Option<(&str, &str, bool)> {
     let (from, to) = text.split_once("..").or_else(|| text.split_once("\u{3002}\u{3002}"))?;
-    let balanced = from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count() && !from.contains('"');
+    let balanced =
+        from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count() && !from.contains('"');
     balanced.then(|| to.strip_prefix('<').map_or((from, to, false), |to| (from, to, true)))
 }
 
@@ -33,7 +34,9 @@ impl Game {
             let (base, part) = name.split_once('.').map_or((name.as_str(), None), |(base, part)| (base, Some(part)));
             match self.kind_of(base)? {
                 Setting::Axis(kind) => self.set_axis(base, kind, part, &text, budget)?,
-                _ if part.is_some() => return Err(Error::input(msg!("`{name}` is a param, which takes one value", name = base))),
+                _ if part.is_some() => {
+                    return Err(Error::input(msg!("`{name}` is a param, which takes one value", name = base)));
+                }
                 Setting::Param(Type::Int) if ends(&text).is_some() => {
                     let range = self.numbers(&name, &text, budget)?;
                     self.set_range(base, Range::Numbers(range));
@@ -74,7 +77,9 @@ impl Game {
                 }
                 known.extend(params.iter().map(|param| param.name.clone()));
             }
-            Kind::Board(_, axes, _) => return Ok(if axes.contains(&name) { Setting::Axis(FieldKind::Natural) } else { Setting::Done }),
+            Kind::Board(_, axes, _) => {
+                return Ok(if axes.contains(&name) { Setting::Axis(FieldKind::Natural) } else { Setting::Done });
+            }
             Kind::Graph(_) => known.clear(),
         }
         let error = Error::input(msg!("this game has no param or axis `{name}`", name));
@@ -101,7 +106,9 @@ impl Game {
         let mut range = given.unwrap_or_else(|| self.default_range(&field, CELLS[0]));
         match (&mut range, part) {
             (Range::Numbers(numbers), None) if ends(text).is_some() => *numbers = self.numbers(&name, text, budget)?,
-            (range, None) if ends(text).is_none() => *range = Range::One(self.value(&name, text, &kind.ty(), budget)?),
+            (range, None) if ends(text).is_none() => {
+                *range = Range::One(self.value(&name, text, &kind.ty(), budget)?)
+            }
             (Range::Lists { lengths, .. } | Range::Strings { lengths, .. }, Some("len")) => {
                 let numbers = self.numbers(&name, text, budget)?;
                 *lengths = *numbers.start() as usize..=*numbers.end() as usize;
@@ -125,7 +132,8 @@ impl Game {
     fn numbers(&mut self, name: &str, text: &str, budget: &Budget) -> Result<RangeInclusive<u64>> {
         let (from, to, exclusive) = ends(text).unwrap_or((text, text, false));
         let mut end = |text: &str| {
-            let number = self.value(name, text, &Type::Int, budget)?.as_i64().and_then(|number| u64::try_from(number).ok());
+            let number =
+                self.value(name, text, &Type::Int, budget)?.as_i64().and_then(|number| u64::try_from(number).ok());
             number.ok_or_else(|| Error::input(msg!("a range of `{name}` must lie from 0 up to 2^63 - 1", name)))
         };
         let (from, to) = (end(from)?, end(to)?.checked_sub(exclusive.into()));
@@ -144,7 +152,11 @@ impl Game {
                 let (mut values, warnings) = constants(&Source::new(name, text), budget)?;
                 self.warnings.extend(warnings);
                 // `S=1,3,4` and `S=2` can only mean lists.
-                if values.len() == 1 && values[0].conform(ty).is_some() { values.remove(0) } else { Value::list(values) }
+                if values.len() == 1 && values[0].conform(ty).is_some() {
+                    values.remove(0)
+                } else {
+                    Value::list(values)
+                }
             }
         };
         value.conform(ty).ok_or_else(|| Error::input(msg!("`{name}` must be {wanted}", name, wanted = ty.describe())))
@@ -153,9 +165,8 @@ impl Game {
     fn value_in_file(&mut self, path: &Path, ty: &Type, is_table: bool, budget: &Budget) -> Result<Value> {
         let source = Source::read(path, budget.memory_left() / 16)?;
         let (value, notices) = match ty {
-            Type::List(item) if **item == Type::Int => {
-                grundy_graphs::read_integers(&source, self.setup.header).map(|list| (Value::list(list.items), list.notices))?
-            }
+            Type::List(item) if **item == Type::Int => grundy_graphs::read_integers(&source, self.setup.header)
+                .map(|list| (Value::list(list.items), list.notices))?,
             _ if is_table => grundy_graphs::read_rows(&source, self.setup.header, budget)
                 .map(|list| (Value::list(list.items.into_iter().map(Value::list)), list.notices))?,
             Type::Str => (Value::string(source.text.trim().chars()), Vec::new()),
@@ -167,7 +178,9 @@ impl Game {
 
     /// A range of about `cells` values.
     fn default_range(&self, axis: &Field, cells: u64) -> Range {
-        let growing = |range: &dyn Fn(usize) -> Range| (2..40).map(range).take_while(|range| range.size(axis.kind) <= 2 * cells).last().unwrap_or(range(1));
+        let growing = |range: &dyn Fn(usize) -> Range| {
+            (2..40).map(range).take_while(|range| range.size(axis.kind) <= 2 * cells).last().unwrap_or(range(1))
+        };
         match axis.kind {
             FieldKind::Natural => Range::Numbers(0..=cells.max(2) - 1),
             FieldKind::String => growing(&|size| Range::Strings { lengths: 0..=size, alphabet: self.alphabet() }),
@@ -191,15 +204,26 @@ impl Game {
         }
         alphabet.sort_unstable();
         alphabet.dedup();
-        let others: Vec<char> = ('a'..='c').filter(|letter| !alphabet.contains(letter)).take(2usize.saturating_sub(alphabet.len())).collect();
+        let others: Vec<char> = ('a'..='c')
+            .filter(|letter| !alphabet.contains(letter))
+            .take(2usize.saturating_sub(alphabet.len()))
+            .collect();
         [alphabet, others].concat()
     }
 
     /// The given ranges of the axes, and for the others such as make about `cells` cells together.
     pub(crate) fn domain(&self, rules: &Rules, cells: Option<u64>) -> Domain {
         let free = rules.axes().iter().filter(|axis| self.range_of(&axis.name).is_none()).count().max(1);
-        let each = (cells.unwrap_or(CELLS[free.min(3) - 1]) as f64).powf(1.0 / free as f64).round() as u64;
-        Domain(rules.axes().iter().map(|axis| self.range_of(&axis.name).cloned().unwrap_or_else(|| self.default_range(axis, each))).collect())
+        let count = rules.axes().len().max(1);
+        let (cells, axes) = cells.map_or((CELLS[count.min(3) - 1], count), |cells| (cells, free));
+        let each = (cells as f64).powf(1.0 / axes as f64).round() as u64;
+        Domain(
+            rules
+                .axes()
+                .iter()
+                .map(|axis| self.range_of(&axis.name).cloned().unwrap_or_else(|| self.default_range(axis, each)))
+                .collect(),
+        )
     }
 
     /// Whether any axis was given a range.
@@ -217,8 +241,10 @@ impl Game {
     /// Fails if a param has a range, unless it is one of `allowed`.
     pub(crate) fn refuse_ranged_params(&self, allowed: &[String]) -> Result<()> {
         match self.ranged_params().into_iter().find(|(name, _)| !allowed.iter().any(|known| known == name)) {
-            Some((name, _)) => Err(Error::input(msg!("the param `{name}` needs one value here", name))
-                .help(msg!("`table` and `sweep` take a range, and `--any {name}` asks for a formula for all its values", name))),
+            Some((name, _)) => Err(Error::input(msg!("the param `{name}` needs one value here", name)).help(msg!(
+                "`table` and `sweep` take a range, and `--any {name}` asks for a formula for all its values",
+                name
+            ))),
             None => Ok(()),
         }
     }

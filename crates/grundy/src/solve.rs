@@ -73,13 +73,29 @@ impl WinningMove {
 impl Solution {
     pub(crate) fn new(outcome: Outcome, value: Option<impl Into<Int>>, basis: Basis, engine: Message) -> Self {
         let (winning_moves, notes, winning_moves_complete) = (Vec::new(), Vec::new(), outcome != Outcome::N);
-        Self { outcome, value: value.map(Into::into), basis, winning_moves, winning_moves_complete, moves_to_end: None, notes, engine, stopped: None }
+        Self {
+            outcome,
+            value: value.map(Into::into),
+            basis,
+            winning_moves,
+            winning_moves_complete,
+            moves_to_end: None,
+            notes,
+            engine,
+            stopped: None,
+        }
     }
 
     fn computed(solved: grundy_solve::Solution, engine: Message) -> Self {
-        let moves = solved.moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
+        let moves =
+            solved.moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
         let solution = Self::new(solved.outcome, solved.value, Basis::Computed, engine);
-        Self { winning_moves: moves.collect(), winning_moves_complete: solved.complete, stopped: solved.stopped, ..solution }
+        Self {
+            winning_moves: moves.collect(),
+            winning_moves_complete: solved.complete,
+            stopped: solved.stopped,
+            ..solution
+        }
     }
 }
 
@@ -143,38 +159,81 @@ impl Game {
         }
         match self.solve_by_formula(rules, sum, &states, most, budget)? {
             Some(solution) if solution.basis == Basis::Proved || huge => Ok(solution),
-            Some(solution) => compute(PATIENT).or_else(|error| if error.is_limit() && error.kind() != ErrorKind::Interrupted { Ok(solution) } else { Err(error) }),
+            Some(solution) => compute(PATIENT).or_else(|error| {
+                if error.is_limit() && error.kind() != ErrorKind::Interrupted { Ok(solution) } else { Err(error) }
+            }),
             None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
-            None => compute(if states.iter().any(|state| state.0.iter().any(|field| field.as_int() > Some(&Int::from(1i64 << 40)))) { PATIENT } else { u64::MAX })
-                .map_err(|error| if error.is_limit() { error.note(msg!("no formula was found either")) } else { error }),
+            None => compute(
+                if states.iter().any(|state| state.0.iter().any(|field| field.as_int() > Some(&Int::from(1i64 << 40))))
+                {
+                    PATIENT
+                } else {
+                    u64::MAX
+                },
+            )
+            .map_err(|error| if error.is_limit() { error.note(msg!("no formula was found either")) } else { error }),
         }
     }
 
-    fn solve_by_formula(&self, rules: &Rules, sum: &[Position], states: &[State], most: usize, budget: &Budget) -> Result<Option<Solution>> {
+    fn solve_by_formula(
+        &self,
+        rules: &Rules,
+        sum: &[Position],
+        states: &[State],
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Solution>> {
         if rules.axes().is_empty() || (rules.is_misere() && sum.len() != 1) {
             return Ok(None);
         }
-        let claims = self.patterns(rules, &[], if rules.is_misere() { Wanted::Outcomes } else { Wanted::Both }, budget)?.claims(rules)?;
+        let claims = self
+            .patterns(rules, &[], if rules.is_misere() { Wanted::Outcomes } else { Wanted::Both }, budget)?
+            .claims(rules)?;
         let Some(claim) = (if sum.len() == 1 { claims.outcomes() } else { claims.values() }) else { return Ok(None) };
         let engine = msg!("engine: a formula, because the position is beyond a table");
         let mut solution = if rules.program().start.is_none() {
             let solved = grundy_apply::solve(rules, &claims, states, most, budget)?;
-            let moves = solved.winning_moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
+            let moves = solved
+                .winning_moves
+                .into_iter()
+                .map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
             let solution = Solution::new(solved.outcome, solved.value, solved.basis, engine);
-            Solution { winning_moves: moves.collect(), winning_moves_complete: solved.winning_moves_complete, ..solution }
+            Solution {
+                winning_moves: moves.collect(),
+                winning_moves_complete: solved.winning_moves_complete,
+                ..solution
+            }
         } else {
             // The formula speaks of opening positions alone, so it gives no moves.
-            let Some(openings) = sum.iter().map(|position| position.axes.as_ref()).collect::<Option<Vec<_>>>() else { return Ok(None) };
+            let Some(openings) = sum.iter().map(|position| position.axes.as_ref()).collect::<Option<Vec<_>>>() else {
+                return Ok(None);
+            };
             let interpreter = &mut Interpreter::new(rules, budget);
-            let mut values = |claim: &grundy_apply::Claim| openings.iter().map(|axes| interpreter.formula(&claim.formula, axes)).collect::<Result<Vec<_>>>();
-            let total = |values: Vec<Value>| values.iter().filter_map(Value::as_int).fold(Int::ZERO, |total, value| &total ^ value);
-            let value = claims.values().filter(|values| values.basis() == claim.basis()).map(|claim| values(claim).map(total)).transpose()?;
-            let losing = value.as_ref().map_or_else(|| values(claim).map(|truths| truths == [Value::Bool(true)]), |value| Ok(value.is_zero()))?;
+            let mut values = |claim: &grundy_apply::Claim| {
+                openings.iter().map(|axes| interpreter.formula(&claim.formula, axes)).collect::<Result<Vec<_>>>()
+            };
+            let total = |values: Vec<Value>| {
+                values.iter().filter_map(Value::as_int).fold(Int::ZERO, |total, value| &total ^ value)
+            };
+            let value = claims
+                .values()
+                .filter(|values| values.basis() == claim.basis())
+                .map(|claim| values(claim).map(total))
+                .transpose()?;
+            let losing = value.as_ref().map_or_else(
+                || values(claim).map(|truths| truths == [Value::Bool(true)]),
+                |value| Ok(value.is_zero()),
+            )?;
             Solution::new(Outcome::losing_if(losing), value, claim.basis(), engine)
         };
         let used = claims.values().filter(|_| solution.value.is_some()).unwrap_or(claim);
         solution.notes.push(msg!("The formula is: {formula}", formula = used.formula.source.text));
-        solution.notes.extend(used.checked.clone().filter(|_| solution.basis == Basis::Conjectured).map(|checked| msg!("It is not proved, only {checked}.", checked)));
+        solution.notes.extend(
+            used.checked
+                .clone()
+                .filter(|_| solution.basis == Basis::Conjectured)
+                .map(|checked| msg!("It is not proved, only {checked}.", checked)),
+        );
         Ok(Some(solution))
     }
 
@@ -198,14 +257,27 @@ impl Game {
     fn solve_tokens(&self, file: &GraphFile, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
         let (tokens, analysis) = (vertices(sum)?, self.analyse(file.graph(), budget)?);
         let verdict = analysis.solve(&tokens, max_moves)?;
-        let winning = |won: &grundy_graphs::Move| WinningMove { part: won.part, to: vec![self.vertex(won.to)], label: self.edge_label(tokens[won.part], won.to), picture: None };
+        let winning = |won: &grundy_graphs::Move| WinningMove {
+            part: won.part,
+            to: vec![self.vertex(won.to)],
+            label: self.edge_label(tokens[won.part], won.to),
+            picture: None,
+        };
         let infinite = verdict.value.as_ref().filter(|value| value.finite().is_none());
         Ok(Solution {
             winning_moves: verdict.winning_moves.iter().map(winning).collect(),
             winning_moves_complete: verdict.winning_moves_complete,
             moves_to_end: verdict.moves_to_end,
-            notes: infinite.map(|value| msg!("The value is {value}, which acts as no Nim heap.", value)).into_iter().collect(),
-            ..Solution::new(verdict.outcome, verdict.value.as_ref().and_then(|value| value.finite()), Basis::Computed, retrograde())
+            notes: infinite
+                .map(|value| msg!("The value is {value}, which acts as no Nim heap.", value))
+                .into_iter()
+                .collect(),
+            ..Solution::new(
+                verdict.outcome,
+                verdict.value.as_ref().and_then(|value| value.finite()),
+                Basis::Computed,
+                retrograde(),
+            )
         })
     }
 }
@@ -231,17 +303,30 @@ fn solve_heaps(code: &Code, states: &[State], most: usize, budget: &Budget) -> R
     let heaps = heap_sizes(states)?;
     let last = heaps.iter().copied().max().unwrap_or(0);
     // A heap that no table could hold needs a period, and the search for one may never end.
-    let reach = if last > budget.memory_left() && budget.time_left().is_none() { budget.clone().with_time(crate::analysis::TIME) } else { budget.clone() };
+    let reach = if last > budget.memory_left() && budget.time_left().is_none() {
+        budget.clone().with_time(crate::analysis::TIME)
+    } else {
+        budget.clone()
+    };
     let sequence = grundy_heaps::sequence(code, last, &reach);
     let Some(values) = heaps.iter().map(|&heap| sequence.value(heap)).collect::<Option<Vec<_>>>() else {
-        let error = sequence.stopped().cloned().unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
-        return Err(error.note(msg!("no period is proved up to heap {heap}", heap = sequence.values().len().saturating_sub(1))));
+        let error =
+            sequence.stopped().cloned().unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
+        return Err(
+            error.note(msg!("no period is proved up to heap {heap}", heap = sequence.values().len().saturating_sub(1)))
+        );
     };
-    let (total, in_table) = (values.iter().fold(0, |total, value| total ^ value), sequence.values().get(last).is_some());
+    let (total, in_table) =
+        (values.iter().fold(0, |total, value| total ^ value), sequence.values().get(last).is_some());
     let basis = if in_table { Basis::Computed } else { Basis::Proved };
     let mut solution = Solution::new(Outcome::losing_if(total == 0), Some(total), basis, sequence.kernel().clone());
     if let Some(grundy_heaps::Period { preperiod, period, saltus }) = sequence.period().filter(|_| !in_table) {
-        solution.notes.push(msg!("From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}.", preperiod, period, saltus));
+        solution.notes.push(msg!(
+            "From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}.",
+            preperiod,
+            period,
+            saltus
+        ));
     }
     solution.winning_moves_complete |= most > 0;
     for (part, (&heap, value)) in heaps.iter().zip(values).enumerate().filter(|_| total != 0 && most > 0) {

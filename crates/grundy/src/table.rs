@@ -163,21 +163,32 @@ impl Game {
             (_, Some(rules)) if !self.ranged_params().is_empty() => self.table_over_params(rules, options, budget),
             (Kind::Board(board, ..), None) => self.board_table(&**board, budget),
             (Kind::Graph(file), _) => self.graph_table(file, budget),
-            _ => self.heap_table(options, budget).unwrap_or_else(|| self.rules_table(self.rules(budget)?, options, budget)),
+            _ => self
+                .heap_table(options, budget)
+                .unwrap_or_else(|| self.rules_table(self.rules(budget)?, options, budget)),
         }
     }
 
     /// The range of the heap, if this is a heap game that the kernels should take.
-    pub(crate) fn heaps(&self, cells: Option<u64>, budget: &Budget) -> Option<(&grundy_heaps::Code, std::ops::RangeInclusive<u64>)> {
+    pub(crate) fn heaps(
+        &self,
+        cells: Option<u64>,
+        budget: &Budget,
+    ) -> Option<(&grundy_heaps::Code, std::ops::RangeInclusive<u64>)> {
         let code = self.code(budget).filter(|_| self.ranged_params().is_empty())?;
         Some((code, numbers_of(self.domain(self.rules(budget).ok()?, cells).0.first()?)?))
     }
 
     fn heap_table(&self, options: &TableOptions, budget: &Budget) -> Option<Result<Table>> {
         // A sliding window beats the kernels on a long run of subtractions.
-        let (code, heaps) = self.heaps(options.cells, budget).filter(|(code, _)| !self.is_misere() && (code.most_heaps() != Some(1) || code.last_place() < 16 || self.setup.engine.is_some()))?;
+        let (code, heaps) = self.heaps(options.cells, budget).filter(|(code, _)| {
+            !self.is_misere() && (code.most_heaps() != Some(1) || code.last_place() < 16 || self.setup.engine.is_some())
+        })?;
         Some(grundy_heaps::values(code, *heaps.end(), budget).map(|values| Table {
-            axes: vec![(self.axes().remove(0), Axis::Numbers { first: *heaps.start(), count: (heaps.end() - heaps.start()) as usize + 1 })],
+            axes: vec![(
+                self.axes().remove(0),
+                Axis::Numbers { first: *heaps.start(), count: (heaps.end() - heaps.start()) as usize + 1 },
+            )],
             columns: Vec::new(),
             notes: Vec::new(),
             engine: explain(Engine::Heaps),
@@ -193,7 +204,9 @@ impl Game {
         }
         loop {
             let smaller = self.domain(rules, Some(domain.size(rules.axes()) / 3));
-            let may_shrink = !self.has_ranges() && self.ranged_params().is_empty() && smaller.size(rules.axes()) < domain.size(rules.axes());
+            let may_shrink = !self.has_ranges()
+                && self.ranged_params().is_empty()
+                && smaller.size(rules.axes()) < domain.size(rules.axes());
             let mut solver = self.solver(rules, budget);
             solver.limit_work(if may_shrink { DEFAULT_WORK } else { u64::MAX });
             let table = solver.partial_table(&domain, if options.outcomes { Want::Outcomes } else { Want::Values });
@@ -208,13 +221,20 @@ impl Game {
     fn table_over_params(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
         let params = self.ranged_params();
         let (inner, _memory) = self.domain(rules, options.cells).axes(rules.axes(), budget)?;
-        let axis = |(_, range): &(_, std::ops::RangeInclusive<u64>)| Axis::Numbers { first: *range.start(), count: (range.end() - range.start()) as usize + 1 };
+        let axis = |(_, range): &(_, std::ops::RangeInclusive<u64>)| Axis::Numbers {
+            first: *range.start(),
+            count: (range.end() - range.start()) as usize + 1,
+        };
         let (size, mut index, mut current) = (inner.iter().map(Axis::len).product::<usize>(), 0, None);
         let table = grundy_solve::Table::build(params.iter().map(axis).chain(inner).collect(), budget, |position| {
             if index % size == 0 {
                 let settings: Vec<_> = params.iter().map(|(name, _)| *name).zip(position.iter().cloned()).collect();
                 // Values that break a param's `where` are outside the game.
-                current = rules.with_params_within(&settings, budget).ok().map(|rules| self.rules_table(&rules, options, budget)).transpose()?;
+                current = rules
+                    .with_params_within(&settings, budget)
+                    .ok()
+                    .map(|rules| self.rules_table(&rules, options, budget))
+                    .transpose()?;
                 current.as_ref().and_then(|table| table.stopped.clone()).map_or(budget.check(), Err)?;
             }
             index += 1;
@@ -226,11 +246,15 @@ impl Game {
 
     fn board_table(&self, board: &dyn Board, budget: &Budget) -> Result<Table> {
         let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
-        let given = |axis: &String| self.range_of(axis).and_then(numbers_of).map(|range| narrow(*range.start())..=narrow(*range.end()));
+        let given = |axis: &String| {
+            self.range_of(axis).and_then(numbers_of).map(|range| narrow(*range.start())..=narrow(*range.end()))
+        };
         let (names, ranges): (_, Vec<_>) = (self.axes(), self.axes().iter().map(given).collect());
         let axes = if names.len() == 2 {
             let ranges: Vec<_> = ranges.into_iter().map(|range| range.unwrap_or(1..=5)).collect();
-            let axes = ranges.iter().map(|range| Axis::Numbers { first: (*range.start()).into(), count: range.clone().count() });
+            let axes = ranges
+                .iter()
+                .map(|range| Axis::Numbers { first: (*range.start()).into(), count: range.clone().count() });
             (axes.collect(), board.openings(&ranges.into_iter().map(Some).collect::<Vec<_>>())?)
         } else {
             let openings = board.openings(&ranges)?;
@@ -238,7 +262,8 @@ impl Game {
             (names.iter().map(|_| words.clone()).collect(), openings)
         };
         let solved = board.table(&axes.1, self.setup.misere, budget);
-        let mut cells = solved.entries.iter().map(|entry| entry.value.map_or(Cell::Outcome(entry.outcome), Cell::Value));
+        let mut cells =
+            solved.entries.iter().map(|entry| entry.value.map_or(Cell::Outcome(entry.outcome), Cell::Value));
         let table = grundy_solve::Table::build(axes.0, budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
         Ok(Table { stopped: solved.stopped, ..Table::new(names, table, tuned()) })
     }
@@ -250,17 +275,27 @@ impl Game {
     fn graph_table(&self, file: &GraphFile, budget: &Budget) -> Result<Table> {
         let (analysis, vertices) = (self.analyse(file.graph(), budget)?, file.graph().vertices());
         let mut cells = vertices.clone().map(|vertex| {
-            analysis.value(vertex).and_then(|value| value.finite()).map_or(Cell::Outcome(analysis.outcome(vertex)), Cell::Value)
+            analysis
+                .value(vertex)
+                .and_then(|value| value.finite())
+                .map_or(Cell::Outcome(analysis.outcome(vertex)), Cell::Value)
         });
         let names = Axis::Values(vertices.clone().map(|vertex| name_value(file.name(vertex))).collect());
         let cells = grundy_solve::Table::build(vec![names], budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
         let mut table = Table::new(self.axes(), cells, retrograde());
         if vertices.clone().any(|vertex| analysis.leads_to_cycle(vertex)) {
-            let infinite = |vertex| analysis.value(vertex).filter(|value| value.finite().is_none()).map(|value| value.to_string());
+            let infinite =
+                |vertex| analysis.value(vertex).filter(|value| value.finite().is_none()).map(|value| value.to_string());
             let length = |vertex| analysis.moves_to_end(vertex).map(|moves| moves.to_string());
             table.columns = vec![
-                Column { name: "infinite_value", texts: vertices.clone().map(|vertex| infinite(vertex).unwrap_or_default()).collect() },
-                Column { name: "moves_to_end", texts: vertices.map(|vertex| length(vertex).unwrap_or_default()).collect() },
+                Column {
+                    name: "infinite_value",
+                    texts: vertices.clone().map(|vertex| infinite(vertex).unwrap_or_default()).collect(),
+                },
+                Column {
+                    name: "moves_to_end",
+                    texts: vertices.map(|vertex| length(vertex).unwrap_or_default()).collect(),
+                },
             ];
         }
         Ok(table)
@@ -269,7 +304,10 @@ impl Game {
 
 /// The name of a vertex: as a number where that is how it is written.
 fn name_value(name: &str) -> Value {
-    name.parse::<u64>().ok().filter(|number| number.to_string() == name).map_or_else(|| Value::string(name.chars()), Value::from)
+    name.parse::<u64>()
+        .ok()
+        .filter(|number| number.to_string() == name)
+        .map_or_else(|| Value::string(name.chars()), Value::from)
 }
 
 pub(crate) fn retrograde() -> Message {

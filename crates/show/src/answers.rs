@@ -11,7 +11,10 @@ const SHOWN: usize = 200;
 /// The catalogue, a line a game.
 pub fn catalogue(entries: &[Entry], style: Style) -> String {
     let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-    entries.iter().map(|entry| format!("{}  {}\n", style.bold(&left(entry.name, width)), style.say(&entry.description))).collect()
+    entries
+        .iter()
+        .map(|entry| format!("{}  {}\n", style.bold(&left(entry.name, width)), style.say(&entry.description)))
+        .collect()
 }
 
 /// Whether the game is finite, and where it ends.
@@ -31,7 +34,8 @@ pub(crate) fn write_check(check: &Check, page: &mut Page) {
     page.say(&check.reason);
     let more = if check.terminal_count > check.terminals.len() as u64 { ", ..." } else { "" };
     let ending = |outcome| {
-        let positions = check.terminals.iter().filter(|terminal| terminal.outcome == outcome).map(|terminal| &terminal.position);
+        let positions =
+            check.terminals.iter().filter(|terminal| terminal.outcome == outcome).map(|terminal| &terminal.position);
         Some(joined(positions, ", ")).filter(|positions| !positions.is_empty()).map(|positions| positions + more)
     };
     if let Some(positions) = ending(Outcome::P) {
@@ -72,8 +76,13 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
     }
     for won in &solution.winning_moves {
         let to = if won.to.is_empty() { "\u{2205}".into() } else { joined(&won.to, " + ") };
-        let change = if won.picture.is_some() { String::new() } else { printable(&format!(": {} -> {to}", sum[won.part])) };
-        let part = if sum.len() > 1 { format!("({}) ", style.say(&msg!("part {number}", number = won.part + 1))) } else { String::new() };
+        let change =
+            if won.picture.is_some() { String::new() } else { printable(&format!(": {} -> {to}", sum[won.part])) };
+        let part = if sum.len() > 1 {
+            format!("({}) ", style.say(&msg!("part {number}", number = won.part + 1)))
+        } else {
+            String::new()
+        };
         page.lines(&format!("{part}{}{change}", style.say(&won.label)));
         won.picture.iter().for_each(|picture| page.block(picture));
     }
@@ -94,7 +103,13 @@ pub fn summary(summary: &Summary, style: Style) -> String {
         (None, Some(value)) => page.say(&msg!("Largest value: {value}", value)),
         _ => {}
     }
-    let counts: Vec<String> = summary.histogram.iter().enumerate().filter(|(_, count)| **count > 0).map(|(value, count)| format!("{value}:{count}")).collect();
+    let counts: Vec<String> = summary
+        .histogram
+        .iter()
+        .enumerate()
+        .filter(|(_, count)| **count > 0)
+        .map(|(value, count)| format!("{value}:{count}"))
+        .collect();
     if !counts.is_empty() {
         page.heading(msg!("Each value, with how often it occurs"));
         counts.chunks(10).take(SHOWN).for_each(|row| page.lines(&row.join("  ")));
@@ -104,12 +119,21 @@ pub fn summary(summary: &Summary, style: Style) -> String {
 }
 
 fn write_statistics(statistics: &grundy::Statistics, page: &mut Page) {
-    page.say(&msg!("Largest value: {value}, first at heap {heap}", value = statistics.largest, heap = statistics.largest_at));
+    page.say(&msg!(
+        "Largest value: {value}, first at heap {heap}",
+        value = statistics.largest,
+        heap = statistics.largest_at
+    ));
     if let Some(sparse) = &statistics.sparse {
         let (mask, count) = (format!("{:#x}", sparse.mask), sparse.rare_count);
         let last = sparse.last_rare.map_or("-".into(), |heap| heap.to_string());
         page.say(&match sparse.parity {
-            Some(_) => msg!("Rare values: {count} under the mask {mask} with the heap's parity, the last at heap {last}", count, mask, last),
+            Some(_) => msg!(
+                "Rare values: {count} under the mask {mask} with the heap's parity, the last at heap {last}",
+                count,
+                mask,
+                last
+            ),
             None => msg!("Rare values: {count} under the mask {mask}, the last at heap {last}", count, mask, last),
         });
     }
@@ -119,7 +143,11 @@ fn write_statistics(statistics: &grundy::Statistics, page: &mut Page) {
 pub fn count(count: &Count, style: Style) -> String {
     let mut page = Page::new(style);
     let sentence = msg!("Losing positions: {count}", count = count.losing);
-    write_basis(count.basis, &format!("{} {}", style.say(&sentence), style.faint(&printable(&count.ranges))), &mut page);
+    write_basis(
+        count.basis,
+        &format!("{} {}", style.say(&sentence), style.faint(&printable(&count.ranges))),
+        &mut page,
+    );
     if let Some(formula) = &count.formula {
         page.say(&msg!("The formula is: {formula}", formula));
     }
@@ -130,7 +158,9 @@ pub fn count(count: &Count, style: Style) -> String {
 pub fn period(report: &Period, style: Style) -> String {
     let mut page = Page::new(style);
     let sentence = match (report.preperiod, report.period, report.saltus) {
-        (Some(preperiod), Some(period), Some(saltus @ 1..)) => msg!("Period {period} with saltus {saltus}, from heap {preperiod} on.", preperiod, period, saltus),
+        (Some(preperiod), Some(period), Some(saltus @ 1..)) => {
+            msg!("Period {period} with saltus {saltus}, from heap {preperiod} on.", preperiod, period, saltus)
+        }
         (Some(preperiod), Some(period), _) => msg!("Period {period}, from heap {preperiod} on.", preperiod, period),
         _ => msg!("No period was found."),
     };
@@ -138,7 +168,11 @@ pub fn period(report: &Period, style: Style) -> String {
     page.say_all(&report.notes);
     page.say(&msg!("Heaps computed: {heaps}", heaps = report.heaps));
     report.statistics.iter().for_each(|statistics| write_statistics(statistics, &mut page));
-    let values = match report.preperiod.filter(|_| report.values.len() <= SHOWN).and_then(|start| report.values.split_at_checked(start as usize)) {
+    let values = match report
+        .preperiod
+        .filter(|_| report.values.len() <= SHOWN)
+        .and_then(|start| report.values.split_at_checked(start as usize))
+    {
         Some((prefix, cycle)) => format!("{} ({})", joined(prefix, " "), joined(cycle, " ")),
         None => joined(report.values.iter().take(40), " ") + " ...",
     };
@@ -151,7 +185,10 @@ pub fn period(report: &Period, style: Style) -> String {
 /// A misère quotient.
 pub fn quotient(quotient: &Quotient, style: Style) -> String {
     let mut page = Page::new(style);
-    page.claim(quotient.status, &msg!("Order {order}, with a P-portion of {size}.", order = quotient.order, size = quotient.p_portion));
+    page.claim(
+        quotient.status,
+        &msg!("Order {order}, with a P-portion of {size}.", order = quotient.order, size = quotient.p_portion),
+    );
     page.say_all(&quotient.explanation);
     let word = |element: &u32| &quotient.elements[*element as usize];
     page.heading(msg!("Presentation"));
@@ -160,7 +197,10 @@ pub fn quotient(quotient: &Quotient, style: Style) -> String {
     page.lines(&joined(quotient.losing.iter().map(word), ", "));
     page.heading(msg!("Pretending function"));
     for (row, elements) in quotient.pretending.chunks(10).enumerate().take(SHOWN) {
-        page.lines(&joined(elements.iter().zip(10 * row..).map(|(element, heap)| format!("{heap}:{}", word(element))), "  "));
+        page.lines(&joined(
+            elements.iter().zip(10 * row..).map(|(element, heap)| format!("{heap}:{}", word(element))),
+            "  ",
+        ));
     }
     page.lines(if quotient.pretending.len() > 10 * SHOWN { "..." } else { "" });
     page.text

@@ -31,7 +31,9 @@ fn write_findings(findings: [&Option<Finding>; 2], clues: &Option<Clues>, page: 
                     page.block(&finding.checked.render(page.style.locale));
                 }
             }
-            None if about == About::P => page.claim(Status::Unknown, &msg!("No formula was found for the losing positions.")),
+            None if about == About::P => {
+                page.claim(Status::Unknown, &msg!("No formula was found for the losing positions."))
+            }
             None => page.claim(Status::Unknown, &msg!("No formula was found for the values.")),
         }
     }
@@ -48,8 +50,12 @@ pub fn patterns(patterns: &Patterns, style: Style) -> String {
 fn setting(game: &Game) -> Vec<Message> {
     let params = joined(game.params().iter().map(|(name, value)| format!("{name} = {value}")), ", ");
     let params = (1..200).contains(&params.len()).then(|| msg!("This is for {params}.", params));
-    let any = (!game.any().is_empty()).then(|| msg!("The formulas are for every value of {names}.", names = game.any().join(", ")));
-    [params, any, game.is_misere().then(|| msg!("Play is misère: a player who cannot move wins."))].into_iter().flatten().collect()
+    let any = (!game.any().is_empty())
+        .then(|| msg!("The formulas are for every value of {names}.", names = game.any().join(", ")));
+    [params, any, game.is_misere().then(|| msg!("Play is misère: a player who cannot move wins."))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The whole method on one screen.
@@ -93,11 +99,14 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
 fn write_proof(proof: &Proof, page: &mut Page) {
     match &proof.formula {
         Some(formula) => write_claim(proof.about, formula, proof.status, page),
-        None if proof.status == Status::Proved => page.claim(proof.status, &msg!("An automaton that reads the digits of a position tells who wins.")),
+        None if proof.status == Status::Proved => {
+            page.claim(proof.status, &msg!("An automaton that reads the digits of a position tells who wins."))
+        }
         None => page.claim(proof.status, &msg!("No formula or automaton was found.")),
     }
     let counterexample = proof.counterexample.iter().flat_map(|wrong| &wrong.explanation);
-    let checked = (proof.status == Status::Unknown && !proof.checked.is_empty()).then(|| msg!("It agrees with the table on {ranges}.", ranges = proof.checked.join("; ")));
+    let checked = (proof.status == Status::Unknown && !proof.checked.is_empty())
+        .then(|| msg!("It agrees with the table on {ranges}.", ranges = proof.checked.join("; ")));
     for step in proof.proof.iter().chain(counterexample).chain(&proof.open).chain(&checked) {
         page.lines(&format!("  {}", page.style.say(step)));
     }
@@ -113,7 +122,11 @@ pub fn proof(proof: &Proof, style: Style) -> String {
 /// What a certificate proves, or why it is rejected.
 pub fn verdict(verdict: &Verdict, style: Style) -> String {
     let mut page = Page::new(style);
-    page.lines(&style.bold(&style.say(&if verdict.valid { msg!("The certificate is valid.") } else { msg!("The certificate is rejected.") })));
+    page.lines(&style.bold(&style.say(&if verdict.valid {
+        msg!("The certificate is valid.")
+    } else {
+        msg!("The certificate is rejected.")
+    })));
     verdict.reason.iter().for_each(|reason| page.say(reason));
     page.heading(msg!("Rules"));
     page.lines(&crate::printable(&verdict.rules.replace('\t', "    ")));

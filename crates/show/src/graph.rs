@@ -21,7 +21,9 @@ fn places(graph: &Graph) -> HashMap<&str, usize> {
 pub fn mermaid(graph: &Graph, locale: Locale) -> String {
     let text = |text: &str| -> String {
         let plain = |character: char| !character.is_control() && !"\"#&<>`\\|$%;*".contains(character);
-        text.chars().map(|character| if plain(character) { character.into() } else { format!("#{};", u32::from(character)) }).collect()
+        text.chars()
+            .map(|character| if plain(character) { character.into() } else { format!("#{};", u32::from(character)) })
+            .collect()
     };
     let (places, mut out) = (places(graph), String::from("flowchart LR\n"));
     for (at, node) in graph.nodes.iter().enumerate() {
@@ -40,15 +42,31 @@ pub fn mermaid(graph: &Graph, locale: Locale) -> String {
 
 /// A Graphviz digraph. Winning moves are thick, and P-positions have a double border.
 pub fn dot(graph: &Graph, locale: Locale) -> String {
-    let text = |text: &str| crate::printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('&', "&amp;");
-    let (places, mut out) = (places(graph), String::from("digraph game {\n    rankdir=LR;\n    node [shape=box, style=\"rounded,filled\"];\n"));
+    let text = |text: &str| {
+        crate::printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('&', "&amp;")
+    };
+    let (places, mut out) = (
+        places(graph),
+        String::from("digraph game {\n    rankdir=LR;\n    node [shape=box, style=\"rounded,filled\"];\n"),
+    );
     for (at, node) in graph.nodes.iter().enumerate() {
-        let (fill, border) = (FILLS[node.outcome as usize].1, if node.outcome == Outcome::P { ", peripheries=2" } else { "" });
-        let _ = writeln!(out, "    n{at} [label=\"{}\\n{}\", fillcolor=\"{fill}\"{border}];", text(&node.id), verdict(node));
+        let (fill, border) =
+            (FILLS[node.outcome as usize].1, if node.outcome == Outcome::P { ", peripheries=2" } else { "" });
+        let _ = writeln!(
+            out,
+            "    n{at} [label=\"{}\\n{}\", fillcolor=\"{fill}\"{border}];",
+            text(&node.id),
+            verdict(node)
+        );
     }
     for edge in &graph.edges {
         let (label, weight) = (text(&edge.label.render(locale)), if edge.winning { ", penwidth=2.5" } else { "" });
-        let _ = writeln!(out, "    n{} -> n{} [label=\"{label}\"{weight}];", places[edge.from.as_str()], places[edge.to.as_str()]);
+        let _ = writeln!(
+            out,
+            "    n{} -> n{} [label=\"{label}\"{weight}];",
+            places[edge.from.as_str()],
+            places[edge.to.as_str()]
+        );
     }
     out + "}\n"
 }

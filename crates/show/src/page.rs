@@ -23,7 +23,13 @@ impl Default for Style {
 
 /// Text with its control characters spelt out, so that a user's label cannot drive the terminal.
 pub fn printable(text: &str) -> String {
-    let spelt = |character: char| if character.is_control() && character != '\n' { character.escape_default().collect() } else { String::from(character) };
+    let spelt = |character: char| {
+        if character.is_control() && character != '\n' {
+            character.escape_default().collect()
+        } else {
+            String::from(character)
+        }
+    };
     if text.contains(char::is_control) { text.chars().map(spelt).collect() } else { text.into() }
 }
 

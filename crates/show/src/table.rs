@@ -52,7 +52,8 @@ struct Writer<'w> {
 pub fn write_table(table: &Table, view: TableView, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let style = Style { colour: style.colour && view.format == TableFormat::Text, ..style };
     let mut writer = Writer { table, view, style, out };
-    let numeric = |back: usize| table.axes.iter().rev().nth(back).is_some_and(|(_, axis)| matches!(axis, Axis::Numbers { .. }));
+    let numeric =
+        |back: usize| table.axes.iter().rev().nth(back).is_some_and(|(_, axis)| matches!(axis, Axis::Numbers { .. }));
     let compact = numeric(0) && table.columns.is_empty() && !view.losing && !table.is_empty();
     match view.format {
         TableFormat::Csv => return writer.csv(),
@@ -61,29 +62,40 @@ pub fn write_table(table: &Table, view: TableView, style: Style, out: &mut dyn W
         _ if compact && table.axes.len() == 1 && (!view.binary || view.wrap.is_some()) => writer.sequence()?,
         _ => writer.list()?,
     }
-    table.notes.iter().enumerate().try_for_each(|(at, note)| writeln!(writer.out, "{}{}", if at == 0 { "\n" } else { "" }, style.say(note)))
+    table
+        .notes
+        .iter()
+        .enumerate()
+        .try_for_each(|(at, note)| writeln!(writer.out, "{}{}", if at == 0 { "\n" } else { "" }, style.say(note)))
 }
 
 /// A field that a spreadsheet reads as text, whatever it starts with.
 fn csv_field(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', '"', '\n', '\r', ';']) { format!("\"{guard}{}\"", text.replace('"', "\"\"")) } else { format!("{guard}{text}") }
+    if text.contains([',', '"', '\n', '\r', ';']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
 }
 
 fn markdown_text(text: &str) -> String {
-    let escaped = |character: char| format!("{}{character}", if "\\`*_[]<>|&$~!".contains(character) { "\\" } else { "" });
+    let escaped =
+        |character: char| format!("{}{character}", if "\\`*_[]<>|&$~!".contains(character) { "\\" } else { "" });
     text.chars().map(escaped).collect::<String>().replace('\n', " ")
 }
 
 impl Writer<'_> {
-    fn shown(&self) -> impl Iterator<Item = usize> + use<'_> {
+    fn shown(&self) -> impl Iterator<Item = usize> {
         self.table.known().filter(|&index| !self.view.losing || self.table.cell(index).outcome() == Some(Outcome::P))
     }
 
     fn coordinate(&self, value: &Value) -> String {
         match (value, value.as_i64()) {
             (_, Some(number)) if self.view.binary => format!("{number:b}"),
-            (Value::List(items), _) if self.view.binary => format!("[{}]", joined(items.iter().map(|item| self.coordinate(item)), ", ")),
+            (Value::List(items), _) if self.view.binary => {
+                format!("[{}]", joined(items.iter().map(|item| self.coordinate(item)), ", "))
+            }
             (Value::Str(text), _) => text.iter().collect(),
             _ => value.to_string(),
         }
@@ -104,15 +116,25 @@ impl Writer<'_> {
     }
 
     /// One line of a grid. A text with an outcome is coloured, and any other is a heading.
-    fn row(&mut self, head: &str, widths: (usize, usize), texts: impl Iterator<Item = (String, Option<Outcome>)>) -> io::Result<()> {
+    fn row(
+        &mut self,
+        head: &str,
+        widths: (usize, usize),
+        texts: impl Iterator<Item = (String, Option<Outcome>)>,
+    ) -> io::Result<()> {
         if self.view.format == TableFormat::Markdown {
-            let marked = |(text, outcome): (String, _)| if outcome == Some(Outcome::P) { format!("**{text}**") } else { text };
+            let marked =
+                |(text, outcome): (String, _)| if outcome == Some(Outcome::P) { format!("**{text}**") } else { text };
             return writeln!(self.out, "| {} | {} |", markdown_text(head), joined(texts.map(marked), " | "));
         }
         write!(self.out, "{} ", self.style.faint(&right(head, widths.0)))?;
         for (text, outcome) in texts {
             let text = right(&text, widths.1);
-            write!(self.out, " {}", outcome.map_or_else(|| self.style.faint(&text), |outcome| self.style.tinted(outcome, &text)))?;
+            write!(
+                self.out,
+                " {}",
+                outcome.map_or_else(|| self.style.faint(&text), |outcome| self.style.tinted(outcome, &text))
+            )?;
         }
         writeln!(self.out)
     }
@@ -120,11 +142,16 @@ impl Writer<'_> {
     fn heading_row(&mut self, head: &str, widths: (usize, usize), texts: Vec<String>) -> io::Result<()> {
         let columns = texts.len() + 1;
         self.row(head, widths, texts.into_iter().map(|text| (text, None)))?;
-        if self.view.format == TableFormat::Markdown { writeln!(self.out, "{}|", "| --: ".repeat(columns)) } else { Ok(()) }
+        if self.view.format == TableFormat::Markdown {
+            writeln!(self.out, "{}|", "| --: ".repeat(columns))
+        } else {
+            Ok(())
+        }
     }
 
     fn cell_row(&mut self, head: &str, widths: (usize, usize), indices: std::ops::Range<usize>) -> io::Result<()> {
-        let texts: Vec<_> = indices.map(|index| self.table.cell(index)).map(|cell| (self.cell_text(cell), cell.outcome())).collect();
+        let texts: Vec<_> =
+            indices.map(|index| self.table.cell(index)).map(|cell| (self.cell_text(cell), cell.outcome())).collect();
         self.row(head, widths, texts.into_iter())
     }
 
@@ -136,7 +163,9 @@ impl Writer<'_> {
             let offsets: Vec<String> = (0..wrap.min(count)).map(|offset| format!("+{offset}")).collect();
             let widths = (number_width.max(name.width()), self.cell_width().max(offsets.last().map_or(0, String::len)));
             self.heading_row(name, widths, offsets)?;
-            return (0..count).step_by(wrap).try_for_each(|first| self.cell_row(&axis.value(first).to_string(), widths, first..count.min(first.saturating_add(wrap))));
+            return (0..count).step_by(wrap).try_for_each(|first| {
+                self.cell_row(&axis.value(first).to_string(), widths, first..count.min(first.saturating_add(wrap)))
+            });
         }
         let title = self.style.say(&if self.view.outcomes { msg!("outcome") } else { msg!("value") });
         let widths = (title.width().max(name.width()), self.cell_width().max(number_width));
@@ -154,16 +183,28 @@ impl Writer<'_> {
     fn grids(&mut self) -> io::Result<()> {
         let table = self.table;
         let [outer @ .., (down_name, down), (across_name, across)] = &table.axes[..] else { return Ok(()) };
-        let (corner, last) = (format!("{down_name}\\{across_name}"), |axis: &Axis| self.coordinate(&axis.value(axis.len() - 1)).len());
+        let (corner, last) =
+            (format!("{down_name}\\{across_name}"), |axis: &Axis| self.coordinate(&axis.value(axis.len() - 1)).len());
         let widths = (corner.width().max(last(down)), self.cell_width().max(last(across)));
         for first in (0..table.len()).step_by(down.len() * across.len()) {
             self.out.write_all(if first == 0 { b"" } else { b"\n" })?;
             if !outer.is_empty() {
-                let settings = joined(outer.iter().zip(table.position(first)).map(|((name, _), value)| format!("{name} = {value}")), ", ");
+                let settings = joined(
+                    outer.iter().zip(table.position(first)).map(|((name, _), value)| format!("{name} = {value}")),
+                    ", ",
+                );
                 let markdown = self.view.format == TableFormat::Markdown;
-                writeln!(self.out, "{}", if markdown { markdown_text(&settings) + "\n" } else { printable(&settings) })?;
+                writeln!(
+                    self.out,
+                    "{}",
+                    if markdown { markdown_text(&settings) + "\n" } else { printable(&settings) }
+                )?;
             }
-            self.heading_row(&corner, widths, (0..across.len()).map(|at| self.coordinate(&across.value(at))).collect())?;
+            self.heading_row(
+                &corner,
+                widths,
+                (0..across.len()).map(|at| self.coordinate(&across.value(at))).collect(),
+            )?;
             for (at, row) in (first..).step_by(across.len()).take(down.len()).enumerate() {
                 self.cell_row(&self.coordinate(&down.value(at)), widths, row..row + across.len())?;
             }
@@ -177,14 +218,19 @@ impl Writer<'_> {
         let mut fields: Vec<String> = self.table.position(index).iter().map(|value| self.coordinate(value)).collect();
         if !self.view.losing {
             fields.extend(cell.outcome().map(|outcome| outcome.to_string()));
-            fields.extend((!self.view.outcomes).then(|| cell.value().map(|_| self.cell_text(cell)).unwrap_or_default()));
+            fields
+                .extend((!self.view.outcomes).then(|| cell.value().map(|_| self.cell_text(cell)).unwrap_or_default()));
         }
         fields.extend(self.table.columns.iter().map(|column| column.texts.get(index).cloned().unwrap_or_default()));
         fields
     }
 
     fn header(&self, name: impl Fn(&'static str) -> String) -> Vec<String> {
-        let verdicts = ["outcome", "value"].into_iter().take(if self.view.losing { 0 } else { 2 - usize::from(self.view.outcomes) });
+        let verdicts = ["outcome", "value"].into_iter().take(if self.view.losing {
+            0
+        } else {
+            2 - usize::from(self.view.outcomes)
+        });
         let names = verdicts.chain(self.table.columns.iter().map(|column| column.name)).map(name);
         self.table.axes.iter().map(|(axis, _)| axis.clone()).chain(names).collect()
     }
@@ -202,12 +248,17 @@ impl Writer<'_> {
             })
         });
         let mut widths: Vec<usize> = header.iter().map(|name| name.width()).collect();
-        self.shown().for_each(|index| widths.iter_mut().zip(self.fields(index)).for_each(|(width, field)| *width = field.width().max(*width)));
+        self.shown().for_each(|index| {
+            widths.iter_mut().zip(self.fields(index)).for_each(|(width, field)| *width = field.width().max(*width))
+        });
         let (markdown, binary) = (self.view.format == TableFormat::Markdown, self.view.binary);
         let line = |fields: &[String]| match markdown {
             true => format!("| {} |", joined(fields.iter().map(|field| markdown_text(field)), " | ")),
             false => {
-                let padded = fields.iter().zip(&widths).map(|(field, &width)| (if binary { right } else { left })(&printable(field), width));
+                let padded = fields
+                    .iter()
+                    .zip(&widths)
+                    .map(|(field, &width)| (if binary { right } else { left })(&printable(field), width));
                 joined(padded, "  ").trim_end().to_owned()
             }
         };

@@ -47,7 +47,8 @@ pub struct Emit {
 impl Emit {
     pub fn run(&self, session: &mut Session) -> Result {
         let game = session.game(&self.game)?;
-        let (given, certificate) = (self.claims.given(), self.certificate.as_deref().map(read_certificate).transpose()?);
+        let (given, certificate) =
+            (self.claims.given(), self.certificate.as_deref().map(read_certificate).transpose()?);
         let formulas = match &certificate {
             Some(certificate) => Formulas::Certified(certificate),
             None if given.is_empty() => Formulas::Search,

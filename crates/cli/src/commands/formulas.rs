@@ -51,7 +51,8 @@ impl Find {
     pub fn run(&self, session: &mut Session) -> Result {
         let patterns = match &self.data {
             Some(path) => {
-                let source = Source::read(if path == Path::new("-") { Path::new("/dev/stdin") } else { path }, DATA_BYTES)?;
+                let source =
+                    Source::read(if path == Path::new("-") { Path::new("/dev/stdin") } else { path }, DATA_BYTES)?;
                 let data = Data::read(&source, self.layout.unwrap_or_default(), self.first.unwrap_or(0))?;
                 data.notices().iter().for_each(|notice| session.note(notice));
                 grundy::find_in(&data, &session.budget)
@@ -59,7 +60,11 @@ impl Find {
             None => session.game(&self.game)?.find(&session.budget)?,
         };
         session.report(&patterns, |style| grundy_show::patterns(&patterns, style))?;
-        if patterns.p.is_some() || patterns.sg.is_some() { Ok(Exit::Done) } else { unless_stopped(patterns.stopped).map(|_| Exit::Unknown) }
+        if patterns.p.is_some() || patterns.sg.is_some() {
+            Ok(Exit::Done)
+        } else {
+            unless_stopped(patterns.stopped).map(|_| Exit::Unknown)
+        }
     }
 }
 
@@ -76,7 +81,10 @@ pub struct Claims {
 
 impl Claims {
     pub fn given(&self) -> Vec<(About, &str)> {
-        [(About::Sg, &self.sg), (About::P, &self.p)].into_iter().filter_map(|(about, text)| Some((about, text.as_deref()?))).collect()
+        [(About::Sg, &self.sg), (About::P, &self.p)]
+            .into_iter()
+            .filter_map(|(about, text)| Some((about, text.as_deref()?)))
+            .collect()
     }
 }
 
@@ -102,8 +110,12 @@ struct Proofs<'a> {
 impl Prove {
     pub fn run(&self, session: &mut Session) -> Result {
         let proofs = session.game(&self.game)?.prove(&self.claims.given(), &session.budget)?;
-        let worst = [Status::Refuted, Status::Unknown, Status::Proved].iter().find_map(|status| proofs.iter().find(|proof| proof.status == *status));
-        session.report(&Proofs { worst, claims: &proofs }, |style| proofs.iter().map(|proof| grundy_show::proof(proof, style)).collect())?;
+        let worst = [Status::Refuted, Status::Unknown, Status::Proved]
+            .iter()
+            .find_map(|status| proofs.iter().find(|proof| proof.status == *status));
+        session.report(&Proofs { worst, claims: &proofs }, |style| {
+            proofs.iter().map(|proof| grundy_show::proof(proof, style)).collect()
+        })?;
         if let Some(path) = &self.certificate {
             match proofs.iter().find_map(|proof| proof.certificate.as_ref()) {
                 Some(certificate) => session.save(path, certificate.to_json().as_bytes())?,
@@ -119,7 +131,7 @@ impl Prove {
 }
 
 pub fn read_certificate(path: &Path) -> Result<String> {
-    Ok(Source::read(path, grundy::CERTIFICATE_BYTES as u64)?.text.clone())
+    Ok(Source::read(path, grundy::CERTIFICATE_BYTES)?.text.clone())
 }
 
 pub fn verify(path: &Path, session: &mut Session) -> Result {

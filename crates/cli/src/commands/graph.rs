@@ -34,11 +34,14 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(&self, session: &mut Session) -> Result {
-        let named = self.output.as_ref().and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
+        let named =
+            self.output.as_ref().and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
         let format = if session.json { Format::Json } else { self.format.or(named).unwrap_or(Format::Mermaid) };
         session.json = format == Format::Json;
         let (game, words) = session.game_and_words(&self.game)?;
-        let sum = game.positions(&words, &session.budget).or_else(|error| if words.is_empty() { Ok(Vec::new()) } else { Err(error) })?;
+        let sum = game
+            .positions(&words, &session.budget)
+            .or_else(|error| if words.is_empty() { Ok(Vec::new()) } else { Err(error) })?;
         let options = GraphOptions { depth: self.depth, strategy: self.strategy, ..GraphOptions::default() };
         let graph = game.graph(&sum, &options, &session.budget)?;
         let text = match format {

@@ -64,10 +64,19 @@ impl Table {
         session.engine(&table.engine);
         match self.format {
             Format::Text(format) if !session.json => {
-                let view = TableView { format, wrap: self.wrap.map(|wrap| wrap as usize), losing: self.losing, binary: self.binary, outcomes };
+                let view = TableView {
+                    format,
+                    wrap: self.wrap.map(|wrap| wrap as usize),
+                    losing: self.losing,
+                    binary: self.binary,
+                    outcomes,
+                };
                 grundy_show::write_table(&table, view, session.style, session.out())?;
             }
-            _ => session.report(&table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)), |_| String::new())?,
+            _ => session
+                .report(&table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)), |_| {
+                    String::new()
+                })?,
         }
         unless_stopped(table.stopped)
     }
