@@ -53,6 +53,9 @@ pub(crate) type Visit<'v> = &'v mut dyn FnMut(&[Value], &[Vec<Term>]) -> Control
 /// For each clause, bounds on the numbers that its `for` may choose, or on the place in its list.
 type Cell = Vec<Option<Vec<Interval>>>;
 
+/// A value for a `for`, with the guesses that gave it.
+type Choice = (Value, Vec<Term>);
+
 /// What a look at a cell showed.
 enum Look {
     Empty,
@@ -149,13 +152,7 @@ impl<'a> Search<'a> {
     }
 
     /// The values to try for one `for`, all of which are in its list; `None` if that cannot be told.
-    fn choices(
-        &mut self,
-        way: usize,
-        place: usize,
-        locals: &[Value],
-        source: Source,
-    ) -> Result<Option<Vec<(Value, Vec<Term>)>>> {
+    fn choices(&mut self, way: usize, place: usize, locals: &[Value], source: Source) -> Result<Option<Vec<Choice>>> {
         let exact = &mut self.estimator.exact;
         let given = if let Source::Given(all) = source { all[place].as_ref() } else { None };
         let unexplained = |all: &mut dyn Iterator<Item = Value>| Some(all.map(|value| (value, Vec::new())).collect());
@@ -201,7 +198,7 @@ impl<'a> Search<'a> {
         terms: &[Term],
         locals: &[Value],
         range: std::ops::RangeInclusive<Int>,
-    ) -> Result<Vec<(Value, Vec<Term>)>> {
+    ) -> Result<Vec<Choice>> {
         let number =
             |atom: &Atom| Ok(self.estimator.exact.eval(&atom.expr, locals)?.and_then(|value| value.as_int().cloned()));
         let numbers = atoms.iter().map(number).collect::<Result<Vec<_>>>()?;
