@@ -83,6 +83,12 @@ impl Budget {
         self
     }
 
+    /// The same limits, with the clock started again.
+    #[must_use]
+    pub fn renewed(&self) -> Self {
+        self.time_allowed.into_iter().fold(Self { deadline: None, ..self.clone() }, Self::with_time)
+    }
+
     /// Allows this many bytes.
     #[must_use]
     pub fn with_memory(mut self, bytes: u64) -> Self {

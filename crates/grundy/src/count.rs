@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::Wanted;
 use crate::settings::numbers_of;
-use crate::{Game, TableOptions};
+use crate::{Cell, Game, TableOptions};
 
 /// A table of more cells than this is tried only after a formula.
 const FEW_CELLS: u64 = 100_000;
@@ -70,15 +70,16 @@ impl Game {
         }
         let table = self.table(options, budget)?;
         let (mut outcomes, mut histogram) = ([0; 3], Vec::new());
-        for cell in table.cells() {
-            if let Some(outcome) = cell.outcome() {
-                outcomes[outcome as usize] += 1;
-            }
-            if let Some(value) = cell.value().filter(|_| !options.outcomes) {
-                histogram.resize(histogram.len().max(value as usize + 1), 0);
-                histogram[value as usize] += 1;
-            }
+        table.cells().for_each(|cell| match cell {
+            Cell::Value(value) if (value as usize) < histogram.len() => histogram[value as usize] += 1,
+            Cell::Value(value) => histogram.extend((histogram.len()..value as usize).map(|_| 0).chain([1])),
+            Cell::Outcome(outcome) => outcomes[outcome as usize] += 1,
+            Cell::Outside | Cell::Unknown => {}
+        });
+        for (value, count) in histogram.iter().enumerate() {
+            outcomes[Outcome::losing_if(value == 0) as usize] += count;
         }
+        histogram.retain(|_| !options.outcomes);
         let (count, losing, drawn) =
             (outcomes.iter().sum(), outcomes[Outcome::P as usize], outcomes[Outcome::D as usize]);
         Ok(Summary {

@@ -36,12 +36,12 @@ pub use count::{Count, Summary};
 pub use game::{Game, Setup};
 pub use graph::{Edge, Graph, GraphOptions, Node};
 pub use grundy_base::{
-    Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Status,
+    Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Span, Status,
 };
 pub use grundy_find::{Clues, Data, Layout};
 pub use grundy_graphs::Header;
 pub use grundy_heaps::Statistics;
-pub use grundy_lang::{Int, Value};
+pub use grundy_lang::{Builtin, Int, Value};
 pub use grundy_misere::Quotient;
 pub use grundy_prove::{
     About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, Report as Proof, Verdict, verify,

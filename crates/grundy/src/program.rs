@@ -7,7 +7,7 @@ use grundy_lang::{Formula, Rules, Type, Value};
 use grundy_prove::{About, Certificate};
 use grundy_solve::Range;
 
-use crate::analysis::Wanted;
+use crate::analysis::{Wanted, timed, tolerate};
 use crate::{Analysis, Game, Patterns};
 
 /// Where a program's formulas come from.
@@ -53,6 +53,16 @@ impl Game {
         } else {
             Wanted::Outcomes
         };
+        if options.sum
+            && rules.is_misere()
+            && varying.is_empty()
+            && matches!(formulas, Formulas::Search)
+            && let Some((code, heaps)) = self.heaps(None, budget)
+            && let Some(strategy) =
+                tolerate(grundy_misere::strategy(code, self.has_ranges().then(|| *heaps.end()), &timed(budget).0))?
+        {
+            return grundy_emit::emit(rules, Method::Misere(&strategy), options, budget);
+        }
         let claims = match formulas {
             Formulas::Search if reads_lists || (options.sum && rules.is_misere()) => Claims::default(),
             Formulas::Search => self.patterns(rules, &varying, wanted, budget)?.claims(rules)?,

@@ -17,11 +17,13 @@ pub enum Cell {
 
 impl Cell {
     /// The value, if it is known.
+    #[inline]
     pub fn value(self) -> Option<u32> {
         if let Self::Value(value) = self { Some(value) } else { None }
     }
 
     /// Who wins, if that is known.
+    #[inline]
     pub fn outcome(self) -> Option<Outcome> {
         match self {
             Self::Value(value) => Some(Outcome::losing_if(value == 0)),

@@ -7,6 +7,7 @@ use crate::memo::{Grid, Memo};
 use crate::meter::Meter;
 use crate::reference::Reference;
 use crate::structure::Structure;
+use crate::sums::Searched;
 use crate::{Axis, Cell, Domain, Engine, Table, Want, key};
 
 /// The work spent on following moves from one position before a whole box is solved instead, and more for each cell.
@@ -26,6 +27,7 @@ pub struct Solver<'a> {
     pub(crate) meter: Meter,
     pub(crate) forced: Option<Engine>,
     pub(crate) used: Option<Engine>,
+    pub(crate) search: Option<grundy_search::Solver<Searched<'a>>>,
     reference: Option<Reference<'a>>,
     states: Option<Memo<'a>>,
     /// Under misère play, sums of several parts.
@@ -41,6 +43,7 @@ impl<'a> Solver<'a> {
             meter: Meter::new(budget),
             forced: None,
             used: None,
+            search: None,
             reference: None,
             states: None,
             sums: None,

@@ -130,14 +130,14 @@ impl<'a> Solver<'a> {
         })
     }
 
-    pub(crate) fn searched_value(&self, sum: &[State]) -> Result<u32> {
+    pub(crate) fn searched_value(&mut self, sum: &[State]) -> Result<u32> {
         self.search().value(&keys(sum)?)
     }
 
-    fn search(&self) -> grundy_search::Solver<Searched<'a>> {
-        let game = Searched { rules: self.rules, budget: self.budget, idle: Mutex::default() };
+    fn search(&mut self) -> &grundy_search::Solver<Searched<'a>> {
         let solver = if self.rules.is_misere() { grundy_search::Solver::misere } else { grundy_search::Solver::new };
-        solver(game, self.budget)
+        let game = Searched { rules: self.rules, budget: self.budget, idle: Mutex::default() };
+        self.search.get_or_insert_with(|| solver(game, self.budget))
     }
 }
 
@@ -148,7 +148,7 @@ fn keys(sum: &[State]) -> Result<Vec<Key>> {
 }
 
 /// Rules as a game for nimber search.
-struct Searched<'a> {
+pub(crate) struct Searched<'a> {
     rules: &'a Rules,
     budget: &'a Budget,
     /// Each thread borrows one while it lists options.

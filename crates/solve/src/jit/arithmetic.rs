@@ -49,8 +49,10 @@ impl Writer<'_, '_> {
             BinaryOp::Sub => a - b,
             _ => a * b,
         });
-        if op == BinaryOp::Sub && self.ceilings_of(b.word).contains(&a.word) {
-            bounds = bounds.clipped(Interval { low: 0, high: i128::MAX });
+        if let Some(&(_, gap)) =
+            self.ceilings_of(b.word).iter().find(|(ceiling, _)| op == BinaryOp::Sub && *ceiling == a.word)
+        {
+            bounds = bounds.clipped(Interval { low: gap, high: i128::MAX });
         }
         let instructions = self.builder.ins();
         let (word, overflow) = match (op, bounds.within(Interval::ANY)) {
@@ -64,8 +66,10 @@ impl Writer<'_, '_> {
         if let Some(overflow) = overflow {
             self.give_up_if(overflow);
         }
-        if op == BinaryOp::Sub && b.bounds.low >= 0 {
-            self.at_most(word, a.word);
+        match op {
+            BinaryOp::Sub => self.below(word, a.word, b.bounds.low),
+            BinaryOp::Add => self.below(word, a.word, -b.bounds.high),
+            _ => {}
         }
         Int { word, bounds: bounds.clipped(Interval::ANY) }
     }
@@ -74,7 +78,13 @@ impl Writer<'_, '_> {
     fn divide(&mut self, op: BinaryOp, a: Int, divisor: Int) -> Int {
         let divisor = self.within(divisor, Interval::new(1, i64::MAX));
         let narrow = a.bounds.union(divisor.bounds).within(Interval::LENGTH);
-        let quotient = if narrow {
+        let small =
+            |constant: &i64| narrow && constant.count_ones() > 1 && a.bounds.high * i128::from(*constant) < 1 << 32;
+        let quotient = if let Some(constant) = divisor.bounds.constant().filter(small) {
+            // The reciprocal is too large by at most 2^-32, which adds less than 1 / d to so small a dividend.
+            let scaled = self.builder.ins().imul_imm_s(a.word, (1 << 32) / constant + 1);
+            self.builder.ins().ushr_imm_u(scaled, 32)
+        } else if narrow {
             let [a, divisor] = [a, divisor].map(|int| self.builder.ins().ireduce(I32, int.word));
             let quotient = self.builder.ins().udiv(a, divisor);
             self.builder.ins().uextend(I64, quotient)
@@ -95,15 +105,15 @@ impl Writer<'_, '_> {
             };
         }
         if a.bounds.low >= 0 {
-            self.at_most(quotient, a.word);
+            self.below(quotient, a.word, 0);
         }
         Int { word: quotient, bounds: a.bounds.corners(divisor.bounds, i128::div_euclid) }
     }
 
     pub fn least(&mut self, a: Int, b: Int) -> Int {
         let word = self.builder.ins().smin(a.word, b.word);
-        self.at_most(word, a.word);
-        self.at_most(word, b.word);
+        self.below(word, a.word, 0);
+        self.below(word, b.word, 0);
         Int { word, bounds: a.bounds.corners(b.bounds, i128::min) }
     }
 
@@ -128,13 +138,24 @@ impl Writer<'_, '_> {
         self.builder.ins().icmp(test, a, b)
     }
 
-    fn ceilings_of(&self, word: Word) -> Vec<Word> {
-        [word].into_iter().chain(self.ceilings.get(&word).into_iter().flatten().copied().take(16)).collect()
+    /// Whether `a` is a multiple of a constant, or else whether it is none, by one multiplication if both are small.
+    pub fn is_multiple(&mut self, a: Int, divisor: Int, wanted: bool) -> Option<Word> {
+        let constant = divisor.bounds.constant().filter(|&constant| constant > 0 && constant.count_ones() > 1)?;
+        a.bounds.union(divisor.bounds).within(Interval::LENGTH).then(|| {
+            let inverse = self.number((u64::MAX / constant as u64 + 1) as i64);
+            let fraction = self.builder.ins().imul(a.word, inverse.word);
+            let test = if wanted { IntCC::UnsignedLessThan } else { IntCC::UnsignedGreaterThanOrEqual };
+            self.builder.ins().icmp(test, fraction, inverse.word)
+        })
     }
 
-    /// Records that `word` never exceeds `ceiling`.
-    pub fn at_most(&mut self, word: Word, ceiling: Word) {
-        let ceilings = self.ceilings_of(ceiling);
+    fn ceilings_of(&self, word: Word) -> Vec<(Word, i128)> {
+        [(word, 0)].into_iter().chain(self.ceilings.get(&word).into_iter().flatten().copied().take(16)).collect()
+    }
+
+    /// Records that `word` never exceeds `ceiling - gap`.
+    pub fn below(&mut self, word: Word, ceiling: Word, gap: i128) {
+        let ceilings = self.ceilings_of(ceiling).into_iter().map(|(ceiling, more)| (ceiling, gap + more));
         self.ceilings.entry(word).or_default().extend(ceilings);
     }
 }

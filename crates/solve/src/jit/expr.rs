@@ -234,6 +234,16 @@ impl Writer<'_, '_> {
             let (above, below) = (self.compare(Le, from, item), self.compare(Le, item, to));
             return Val::Bool(self.builder.ins().band(above, below));
         }
+        if let (Eq | Ne, ExprKind::Binary(Mod, a, divisor), ExprKind::Literal(zero)) = (op, &left.kind, &right.kind)
+            && zero.as_i64() == Some(0)
+        {
+            let [a, divisor, zero] = [a, divisor, right].map(|expr| self.int(expr, env));
+            let Some(multiple) = self.is_multiple(a, divisor, op == Eq) else {
+                let remainder = self.arithmetic(Mod, a, divisor);
+                return Val::Bool(self.compare(op, remainder.word, zero.word));
+            };
+            return Val::Bool(multiple);
+        }
         let (a, b) = (self.expr(left, env), self.expr(right, env));
         match (op, &a, &b) {
             (Eq | Ne | Lt | Le | Gt | Ge, Val::Char(a), Val::Char(b)) => return Val::Bool(self.compare(op, *a, *b)),

@@ -100,13 +100,15 @@ impl Writer<'_, '_> {
             self.burn_turns(from, to);
         }
         let (top, allocations) = (self.get(offset_of!(Context, top)), self.allocations);
+        // This is just `to`, in a form that Cranelift will not compute anew in every turn.
+        let last = self.builder.ins().smax(from.word, to.word);
         let word = self.builder.append_block_param(turn, I64);
         self.builder.ins().jump(turn, &[from.word.into()]);
         self.builder.switch_to_block(turn);
         if keeps == Keeps::NothingAndMayStop {
             self.burn_fixed(TURN);
         }
-        self.at_most(word, to.word);
+        self.below(word, to.word, 0);
         inner(
             self,
             Int { word, bounds: Interval { low: from.bounds.low, high: to.bounds.high.max(from.bounds.low) } },
@@ -117,7 +119,7 @@ impl Writer<'_, '_> {
             self.set(offset_of!(Context, top), top);
         }
         let following = self.builder.ins().iadd_imm_s(word, 1);
-        let more = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, following, to.word);
+        let more = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, following, last);
         self.builder.ins().brif(more, turn, &[following.into()], done, &[]);
         self.builder.switch_to_block(done);
     }

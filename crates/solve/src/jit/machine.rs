@@ -1,6 +1,7 @@
 //! Runs compiled code, with more fuel or a larger arena when it runs short.
 
 use grundy_base::{Reservation, Result};
+use grundy_lang::tree::Clause;
 use grundy_lang::{Kind, Rules};
 
 use super::GAVE_UP;
@@ -133,13 +134,20 @@ pub(crate) struct Sweeper {
     machine: Machine,
     dims: Vec<u64>,
     stamps: Vec<u32>,
+    /// While the code keeps the values reached in one word: the rules, to compile again when they outgrow it.
+    masked: Option<Rules>,
 }
 
 impl Sweeper {
     pub fn new(rules: &Rules, grid: &Grid, meter: &mut Meter) -> Result<Option<Self>> {
         let dims = grid.dims().to_vec();
-        let machine = Machine::new(rules, meter, || compile(rules, |writer| writer.write_sweep(&dims)))?;
-        Ok(machine.map(|machine| Self { machine, dims, stamps: Vec::new() }))
+        // With few moves, a mex without branches pays. With many, one store a move is cheaper.
+        let mut clauses = rules.program().moves.iter().flat_map(|rule| &rule.clauses);
+        let few_moves = !clauses
+            .any(|clause| matches!(clause, Clause::For(_, list) if (0..dims.len()).any(|field| list.uses(field))));
+        let masked = few_moves && grid.value_bound() <= u64::BITS;
+        let machine = Machine::new(rules, meter, || compile(rules, |writer| writer.write_sweep(&dims, masked)))?;
+        Ok(machine.map(|machine| Self { machine, dims, stamps: Vec::new(), masked: masked.then(|| rules.clone()) }))
     }
 
     /// Solves the row from `at` up to where its last field is `last`. False if it stopped, with `at` on that cell.
@@ -153,6 +161,10 @@ impl Sweeper {
         );
         let mut fuel = FUEL;
         loop {
+            if let Some(rules) = self.masked.as_ref().filter(|_| grid.value_bound() > u64::BITS) {
+                let Some(stamping) = Self::new(rules, grid, meter)? else { return Ok(false) };
+                *self = stamping;
+            }
             self.attach(grid);
             let from = at[axis];
             // SAFETY: the fields and `last` lie in a grid of the compiled dimensions, as was asserted, and `attach` has
@@ -176,7 +188,7 @@ impl Sweeper {
         let (context, bound) = (&mut self.machine.context, grid.value_bound() as usize);
         // One run takes fewer stamps than it has fuel.
         if self.stamps.len() <= bound || context.stamp > i64::from(u32::MAX) - MOST_FUEL {
-            (self.stamps, context.stamp) = (vec![0; bound + 1], 0);
+            (self.stamps, context.stamp) = (vec![0; bound + 1], 1);
         }
         (context.cells, context.stamps) = (grid.address(), self.stamps.as_mut_ptr() as usize);
         context.word_limit = 4 * bound as i64;

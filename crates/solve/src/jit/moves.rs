@@ -37,6 +37,8 @@ struct Dense<'s> {
     cells: Word,
     stamps: Word,
     stamp: Word,
+    /// While all values are below 64, a bit for each that is reached. The stamps are then not used.
+    mask: Option<Variable>,
     /// The xor of the cells of the option's parts so far.
     worth: Variable,
     /// Whether there is any move, which only misère play asks.
@@ -60,7 +62,7 @@ impl Writer<'_, '_> {
 
     /// `sweep(context, fields, last)`: solves the unknown cells from `fields` along the last axis up to `last`.
     /// If it stops early, `fields` says where.
-    pub fn write_sweep(&mut self, dims: &[u64]) {
+    pub fn write_sweep(&mut self, dims: &[u64], masked: bool) {
         let load = |(at, &dim): (usize, &u64)| Int {
             word: self.builder.ins().load(I64, MEMORY, self.arguments[1], 8 * at as i32),
             bounds: Interval::new(0, dim as i64 - 1),
@@ -71,7 +73,7 @@ impl Writer<'_, '_> {
         self.count(fields[axis], last, Keeps::NothingAndMayStop, &mut |this, at, next| {
             fields[axis] = at;
             this.builder.ins().store(MEMORY, at.word, this.arguments[1], 8 * axis as i32);
-            this.solve_cell(&fields, dims, missing, next);
+            this.solve_cell(&fields, dims, masked, missing, next);
         });
         self.leave(DONE);
         self.builder.set_cold_block(missing);
@@ -79,7 +81,7 @@ impl Writer<'_, '_> {
         self.leave(MISSING);
     }
 
-    fn solve_cell(&mut self, fields: &[Int], dims: &[u64], missing: Block, next: Block) {
+    fn solve_cell(&mut self, fields: &[Int], dims: &[u64], masked: bool, missing: Block, next: Block) {
         let cells = self.get(offset_of!(Context, cells));
         let place = self.cell_address(cells, fields, dims);
         let present = self.builder.ins().load(I32, MEMORY, place, 0);
@@ -97,21 +99,30 @@ impl Writer<'_, '_> {
         self.builder.switch_to_block(legal);
         self.endings(&state, |this, outcome| settle(this, cell::known((outcome == Outcome::N).into())));
 
-        let (stamps, previous) = (self.get(offset_of!(Context, stamps)), self.get(offset_of!(Context, stamp)));
-        let stamp = self.builder.ins().iadd_imm_s(previous, 1);
-        self.set(offset_of!(Context, stamp), stamp);
+        let (stamps, stamp) = (self.get(offset_of!(Context, stamps)), self.get(offset_of!(Context, stamp)));
+        if !masked {
+            let following = self.builder.ins().iadd_imm_s(stamp, 1);
+            self.set(offset_of!(Context, stamp), following);
+        }
         let stamp = self.builder.ins().ireduce(I32, stamp);
         let (worth, zero) = (self.builder.declare_var(I64), self.number(0).word);
-        let moved = self.compiler.rules.is_misere().then(|| self.builder.declare_var(I64));
-        moved.inspect(|&moved| self.builder.def_var(moved, zero));
-        let dense = Dense { dims, cells, stamps, stamp, worth, moved, missing };
+        let [mask, moved] = [masked, self.compiler.rules.is_misere()].map(|needed| {
+            needed.then(|| self.builder.declare_var(I64)).inspect(|&variable| self.builder.def_var(variable, zero))
+        });
+        let dense = Dense { dims, cells, stamps, stamp, mask, worth, moved, missing };
         self.moves(&state, &Sink::Stamp(&dense));
         self.store_mex(&dense, place, next);
     }
 
-    /// The stamps have a spare slot past every value in the table, so the scan ends.
-    fn store_mex(&mut self, dense: &Dense, place: Word, next: Block) {
-        let [scan, found, outgrown, unreachable] = [(); 4].map(|()| self.builder.create_block());
+    /// Four times the mex. The stamps have a spare slot past every value in the table, so the scan ends.
+    fn mex_offset(&mut self, dense: &Dense) -> Word {
+        if let Some(mask) = dense.mask {
+            let reached = self.builder.use_var(mask);
+            let missed = self.builder.ins().bnot(reached);
+            let mex = self.builder.ins().ctz(missed);
+            return self.builder.ins().ishl_imm_u(mex, 2);
+        }
+        let [scan, found] = [(); 2].map(|()| self.builder.create_block());
         let (offset, zero) = (self.builder.append_block_param(scan, I64), self.number(0).word);
         self.builder.ins().jump(scan, &[zero.into()]);
         self.builder.switch_to_block(scan);
@@ -121,6 +132,12 @@ impl Writer<'_, '_> {
             (self.compare(BinaryOp::Eq, stamp, dense.stamp), self.builder.ins().iadd_imm_s(offset, 4));
         self.builder.ins().brif(seen, scan, &[following.into()], found, &[]);
         self.builder.switch_to_block(found);
+        offset
+    }
+
+    fn store_mex(&mut self, dense: &Dense, place: Word, next: Block) {
+        let [outgrown, unreachable] = [(); 2].map(|()| self.builder.create_block());
+        let offset = self.mex_offset(dense);
         let mut word = self.builder.ins().iadd_imm_s(offset, 1);
         if let Some(moved) = dense.moved {
             let (moved, terminal) = (self.builder.use_var(moved), self.number(cell::known(1).into()));
@@ -224,13 +241,19 @@ impl Writer<'_, '_> {
 
     /// Each part's cell has its low bit set, so their xor has it exactly if their number is odd.
     fn stamp(&mut self, dense: &Dense, parts: Option<usize>) {
-        let mut worth = self.builder.use_var(dense.worth);
-        if parts.is_none() {
-            worth = self.builder.ins().band_imm_s(worth, !1);
+        let (mut worth, yes) = (self.builder.use_var(dense.worth), self.number(1));
+        if let Some(mask) = dense.mask {
+            let (value, so_far) = (self.builder.ins().ushr_imm_u(worth, 2), self.builder.use_var(mask));
+            let bit = self.builder.ins().ishl(yes.word, value);
+            let reached = self.builder.ins().bor(so_far, bit);
+            self.builder.def_var(mask, reached);
+        } else {
+            if parts.is_none() {
+                worth = self.builder.ins().band_imm_s(worth, !1);
+            }
+            let slot = self.builder.ins().iadd(dense.stamps, worth);
+            self.builder.ins().store(MEMORY, dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
         }
-        let slot = self.builder.ins().iadd(dense.stamps, worth);
-        self.builder.ins().store(MEMORY, dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
-        let yes = self.number(1);
         dense.moved.inspect(|&moved| self.builder.def_var(moved, yes.word));
     }
 

@@ -73,8 +73,8 @@ pub(super) struct Writer<'w, 'a> {
     arena_full: Block,
     /// How many places so far may take from the arena. Loops compare it to see whether they must give back.
     pub allocations: usize,
-    /// For some words, others that they never exceed. It shows that `n - k` is natural when k runs up to n.
-    pub ceilings: FxHashMap<Word, Vec<Word>>,
+    /// For some words, others that they stay a gap below. It shows that `n - k` is natural when k runs up to n.
+    pub ceilings: FxHashMap<Word, Vec<(Word, i128)>>,
 }
 
 impl<'w, 'a> Writer<'w, 'a> {

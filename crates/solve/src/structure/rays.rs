@@ -11,6 +11,8 @@ use crate::memo::{Grid, advance};
 use crate::meter::Meter;
 
 const MOST_DIRECTIONS: usize = 256;
+/// Words of a line that are read at once. Each line has that many to spare.
+const BLOCK: usize = 8;
 
 /// What one step along each ray takes from each field.
 pub(crate) struct Rays(Vec<Vec<u64>>);
@@ -39,7 +41,7 @@ impl Rays {
         let longest =
             |step: &[u64]| step.iter().zip(&dims).filter_map(|(&step, dim)| (dim - 1).checked_div(step)).min();
         let most_options: u64 = families.iter().filter_map(|lines| longest(lines.step)).sum();
-        let words = (most_options / 64 + 1) as usize;
+        let words = (most_options / 64) as usize + BLOCK;
         let lines: usize = families.iter().map(|lines| lines.count).sum();
         let _memory = meter.budget.reserve((lines as u64).saturating_mul(8 * (words as u64 + 1)))?;
         for lines in &mut families {
@@ -53,12 +55,7 @@ impl Rays {
                 word = word.max(lines.full[lines.current]);
             }
             let first = word;
-            let reached =
-                |word: usize| families.iter().fold(0, |all, lines| all | lines.values[lines.current * words + word]);
-            while reached(word) == u64::MAX {
-                word += 1;
-            }
-            let value = if misere && !can_move { 1 } else { 64 * word + reached(word).trailing_ones() as usize };
+            let value = if misere && !can_move { 1 } else { mex(&families, &mut word, words) };
             families.iter_mut().for_each(|lines| lines.insert(value, words));
             grid.set_value(index, value as u32);
             advance(&mut at, &dims);
@@ -66,6 +63,22 @@ impl Rays {
             meter.spend((families.len() * (4 + word - first)) as u64)?;
         }
         Ok(())
+    }
+}
+
+/// The least value on none of the current lines. The search starts at `word`, and leaves it where it ends.
+#[inline]
+fn mex(families: &[Lines], word: &mut usize, words: usize) -> usize {
+    loop {
+        let mut reached = [0; BLOCK];
+        for lines in families {
+            let block = &lines.values[lines.current * words + *word..][..BLOCK];
+            reached.iter_mut().zip(block).for_each(|(reached, values)| *reached |= values);
+        }
+        if let Some(at) = reached.iter().position(|&values| values != u64::MAX) {
+            return 64 * (*word + at) + reached[at].trailing_ones() as usize;
+        }
+        *word += BLOCK;
     }
 }
 

@@ -24,6 +24,7 @@ fn the_shape_of_the_rules_picks_the_engine() {
         ("state n move n - k * k * k for k in 1..n", Engine::Subtraction, 250),
         ("state n split [a, n - k - a] for k in 1..2 for a in 0..n - k", Engine::Heaps, 100),
         ("state n move n - k for k in 1..n split [a, n - a] for a in 1..n - 1", Engine::Compiled, 150),
+        ("state n where n != 9 move n - k for k in 1..99", Engine::Compiled, 250),
         ("state n, q move (n - k, 2 * k) for k in 1..min(n, q)", Engine::Compiled, 30),
         ("state n, q move (n - 1, q * 1000 + k) for k in 1..2 if q < 1e12", Engine::Compiled, 5),
         ("state h: heaps move h[i := x] for i in indices(h) for x in 0..<h[i]", Engine::Packed, 0),

@@ -83,7 +83,7 @@ I: $V @ $C @ ($I + $I) @ ($I - $I) @ ($I * $I) @ ($I / $D) @ ($I % $D) @ ($I ^ $
 N: $V @ 3 @ abs($I) @ ($V + $V)
 D: 2 @ ($V + 1) @ 3 @ (-5) @ ($N + 1) @ (2 * $I + 1) @ 4294967297
 C: 1 @ 2 @ 0 @ 7 @ (-3) @ 1e9 @ 4611686018427387904 @ 9223372036854775807 @ 1e20
-B: $I < $I @ $V % 2 == 0 @ $I >= $I @ $I != $I @ ($B and $B) @ ($B or $B) @ (not $B) @ $I in $L @ $I in $I..$I @ $L < $L @ $P <= $P @ $W == $W @ $W in $W @ $W > $W @ is_prime($V) @ is_prime_power($V) @ is_square($I) @ is_fib($I) @ is_power($I, 2) @ any(x > $I for x in $L) @ all(x < $I for x in $L) @ $L in $Q @ any([$B, $B])
+B: $I < $I @ $V % 2 == 0 @ $N % 3 == 0 @ ($V * 7 + 3) % 5 != 0 @ $I >= $I @ $I != $I @ ($B and $B) @ ($B or $B) @ (not $B) @ $I in $L @ $I in $I..$I @ $L < $L @ $P <= $P @ $W == $W @ $W in $W @ $W > $W @ is_prime($V) @ is_prime_power($V) @ is_square($I) @ is_fib($I) @ is_power($I, 2) @ any(x > $I for x in $L) @ all(x < $I for x in $L) @ $L in $Q @ any([$B, $B])
 L: [$I, $I] @ (0..$V) @ [] @ [x + $I for x in $L if $B] @ ($L + $L) @ ($L * ($I % 3)) @ $L[$I:] @ $L[:$I] @ ([0] + $L)[0 := $I] @ sorted($L) @ reversed($L) @ distinct($L) @ indices($L) @ remove($L + [1], 0) @ flatten($Q) @ digits($N, 3) @ zeckendorf($N) @ primes($V) @ prime_powers($V) @ squares($V) @ powers(2, $I) @ fibs($I) @ divisors($V) @ prime_factors($V) @ min($Q + [[9]]) @ (if $B then $L else $L) @ g($V % 4)
 Q: [$L, $L] @ partitions($V % 6) @ subsets($L[:3]) @ product([$L[:2], $L[:2]]) @ partitions($V, 2) @ sorted($Q) @ distinct($Q) @ [[x] + $L for x in $L[:2]]
 P: ($I, $I) @ (1, $V) @ (if $B then $P else $P) @ $P[0 := $I] @ max($P, $P)
