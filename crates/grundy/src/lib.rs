@@ -22,6 +22,7 @@ mod count;
 mod game;
 mod graph;
 mod misere;
+mod nimlike;
 mod period;
 mod position;
 mod program;

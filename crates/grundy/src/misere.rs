@@ -64,10 +64,6 @@ impl grundy_misere::Game for Numbered {
         self.options.options(position, visit)
     }
 
-    fn count(&self) -> Option<u64> {
-        self.options.count()
-    }
-
     fn name(&self, position: u64) -> String {
         self.states[position as usize].to_string()
     }
@@ -165,7 +161,6 @@ impl Game {
         let mut quotient = grundy_misere::quotient(&*game, QuotientOptions { up_to: Some(last), max_order }, budget)?;
         let rules = self.rules(budget)?;
         let ranges = self.domain(rules, Some(24)).describe(rules.axes());
-        quotient.up_to = quotient.up_to.or(Some(last));
         quotient
             .explanation
             .insert(0, msg!("This is about the positions with {ranges} and those below them, and no others.", ranges));

@@ -21,6 +21,8 @@ const GLANCE: u64 = 50_000_000;
 const PATIENT: u64 = 10_000_000_000;
 /// A position with more than this many below it, number by number, is beyond any table.
 const HUGE: f64 = 1e10;
+/// Without a formula, work on a position with a larger number is not left to run for ever.
+const ENDLESS: i64 = 1 << 40;
 
 /// Who wins a sum, and how.
 #[derive(Clone, Debug, Serialize)]
@@ -139,7 +141,7 @@ impl Game {
             return compute(u64::MAX);
         }
         let (huge, code) = (states.iter().any(is_huge), self.code(budget));
-        let quickly = || compute(if huge || code.is_some() { GLANCE } else { QUICK });
+        let quickly = || compute(if huge { GLANCE } else { QUICK });
         if rules.is_misere()
             && (states.len() > 1 || rules.program().splits())
             && let Ok(mut solution) = attempt(self.solve_misere(rules, &states, most, budget))?
@@ -163,15 +165,14 @@ impl Game {
                 if error.is_limit() && error.kind() != ErrorKind::Interrupted { Ok(solution) } else { Err(error) }
             }),
             None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
-            None => compute(
-                if states.iter().any(|state| state.0.iter().any(|field| field.as_int() > Some(&Int::from(1i64 << 40))))
-                {
-                    PATIENT
-                } else {
-                    u64::MAX
-                },
-            )
-            .map_err(|error| if error.is_limit() { error.note(msg!("no formula was found either")) } else { error }),
+            None => {
+                let endless =
+                    states.iter().flat_map(|state| &state.0).any(|field| field.as_int() > Some(&ENDLESS.into()));
+                let beyond =
+                    || Error::unreached(msg!("this position is too large to compute, and no formula was found"));
+                compute(if endless { PATIENT } else { u64::MAX })
+                    .map_err(|error| if endless && error.kind() == ErrorKind::Unreached { beyond() } else { error })
+            }
         }
     }
 
@@ -183,8 +184,11 @@ impl Game {
         most: usize,
         budget: &Budget,
     ) -> Result<Option<Solution>> {
-        if rules.axes().is_empty() || (rules.is_misere() && sum.len() != 1) {
+        if rules.axes().is_empty() {
             return Ok(None);
+        }
+        if rules.is_misere() && sum.len() != 1 {
+            return self.solve_as_nim(rules, states, most, budget);
         }
         let claims = self
             .patterns(rules, &[], if rules.is_misere() { Wanted::Outcomes } else { Wanted::Both }, budget)?

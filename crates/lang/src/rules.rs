@@ -105,6 +105,11 @@ impl Rules {
         Ok(Self { misere: true, ..self.clone() })
     }
 
+    /// The same rules under normal play, whatever their text says.
+    pub fn with_normal_play(&self) -> Self {
+        Self { misere: false, ..self.clone() }
+    }
+
     /// The text that was read.
     pub fn source(&self) -> &Arc<Source> {
         &self.text.source

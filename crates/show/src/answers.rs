@@ -143,11 +143,10 @@ fn write_statistics(statistics: &grundy::Statistics, page: &mut Page) {
 pub fn count(count: &Count, style: Style) -> String {
     let mut page = Page::new(style);
     let sentence = msg!("Losing positions: {count}", count = count.losing);
-    write_basis(
-        count.basis,
-        &format!("{} {}", style.say(&sentence), style.faint(&printable(&count.ranges))),
-        &mut page,
-    );
+    write_basis(count.basis, &style.say(&sentence), &mut page);
+    if !count.ranges.is_empty() {
+        page.say(&msg!("This is for {params}.", params = count.ranges));
+    }
     if let Some(formula) = &count.formula {
         page.say(&msg!("The formula is: {formula}", formula));
     }

@@ -16,6 +16,8 @@ use crate::{Engine, Solver, key};
 
 /// The work spent on solving everything below a position before search takes over and prunes.
 const EXHAUSTIVE: u64 = 300_000_000;
+/// The work of interpreting one move with its label.
+const LABELLED_MOVE: u64 = 800;
 
 /// A move that wins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,6 +122,7 @@ impl<'a> Solver<'a> {
         };
         let mut rest = (usize::MAX, 0);
         valued(value).with_moves(sum, most, interpreter, |part, to| {
+            self.meter.spend(LABELLED_MOVE)?;
             if self.rules.is_misere() {
                 return Ok(self.sum_value(&after(sum, part, to))? == 0);
             }

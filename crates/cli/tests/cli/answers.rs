@@ -29,6 +29,8 @@ fn solve_names_its_basis_and_its_moves() {
     );
     assert_eq!(json("solve 0.77 1e18")["basis"], "proved");
     assert_eq!(json("solve nim 1 1 --misere")["outcome"], "N");
+    let misere = json("solve nim 1e18 1 1 --misere");
+    assert_eq!((&misere["basis"], &misere["winning_moves"][0]["to"]), (&json!("proved"), &json!([1])));
     assert_eq!(json("solve cram 3,6 --no-moves")["value"], 4);
 }
 
