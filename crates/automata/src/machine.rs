@@ -4,7 +4,7 @@ use grundy_base::{Error, Result, msg};
 use serde::{Deserialize, Serialize};
 
 use crate::dfa::{Dfa, Track, Workshop};
-use crate::logic::{Extent, Kind, Relation};
+use crate::logic::{Extent, Relation};
 use crate::{Formula, Function, Numeration, Term};
 
 /// A partial function of naturals, as an automaton that reads their digits together, most significant first.
@@ -19,12 +19,13 @@ pub struct Machine {
     pub reads_value: bool,
 }
 
-/// A [`Machine`] that is known to have at most one value for each input. It is for solvers of its own numeration.
+/// A [`Machine`] that is known to have at most one value for each input.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Graph {
     pub(crate) numeration: Numeration,
     /// The arguments and then the value, which is 0 outside the domain.
     pub(crate) total: Relation,
+    /// The arguments, and then 1 inside the domain and 0 outside.
     domain: Relation,
 }
 
@@ -37,7 +38,7 @@ impl Graph {
     /// Whether the arguments are natural and the function has a value there.
     pub fn is_defined(&self, arguments: &[Term]) -> Formula {
         let natural = Formula::all(arguments.iter().map(|argument| argument.at_least(0)));
-        natural & Formula::new(Kind::Holds(self.domain.clone(), arguments.to_vec()))
+        natural & Self { total: self.domain.clone(), ..self.clone() }.value(arguments).at_least(1)
     }
 }
 
@@ -80,6 +81,7 @@ impl Machine {
         let domain = workshop.project(&relation, arity)?;
         let elsewhere = workshop.and(&workshop.not(&domain)?, &workshop.constant(arity, &0.into())?)?;
         let total = Relation::new(workshop.or(&relation, &elsewhere)?, Extent::default());
+        let domain = workshop.or(&workshop.and(&domain, &workshop.constant(arity, &1.into())?)?, &elsewhere)?;
         Ok(Graph { numeration: workshop.numeration, total, domain: Relation::new(domain, Extent::default()) })
     }
 }

@@ -127,9 +127,13 @@ impl Session {
     /// The first obligation that stays open. Whatever the formulas built so far take for granted is checked first.
     pub fn first_open(&mut self, obligations: &[Obligation]) -> Result<Option<Topic>> {
         let recurrences = self.game.recurrences()?;
+        // What needs no particular numeration is decided fastest without one.
+        let mut plain = self.solver.plain();
         while let Some(fault) = self.game.evaluator.faults.last() {
-            let solver = &mut self.solver;
-            if !solver.is_impossible(&fault.condition)? && !solver.is_impossible(&(&fault.path & &fault.condition))? {
+            let whole = &fault.path & &fault.condition;
+            let plainly =
+                [&fault.condition, &whole].into_iter().any(|formula| plain.is_impossible(formula).unwrap_or(false));
+            if !plainly && !self.solver.is_impossible(&whole)? {
                 return Ok(Some(Topic::Defined));
             }
             self.game.evaluator.faults.pop();
@@ -138,7 +142,9 @@ impl Session {
             let during = |error: Error| {
                 error.note(msg!("it was still to be shown that {obligation}", obligation = obligation.topic.describe()))
             };
-            if !self.solver.is_impossible(&obligation.formula).map_err(during)? {
+            let plainly =
+                obligation.topic == Topic::Termination && plain.is_impossible(&obligation.formula).unwrap_or(false);
+            if !plainly && !self.solver.is_impossible(&obligation.formula).map_err(during)? {
                 return Ok(Some(obligation.topic));
             }
         }

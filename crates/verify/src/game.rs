@@ -68,7 +68,7 @@ pub struct Game {
 }
 
 /// Every ordering of some items.
-fn orderings<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+pub fn orderings<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     items.iter().fold(vec![Vec::new()], |shorter, item| {
         let inserted = |order: &Vec<T>, at| [&order[..at], std::slice::from_ref(item), &order[at..]].concat();
         shorter.iter().flat_map(|order| (0..=order.len()).rev().map(move |at| inserted(order, at))).collect()

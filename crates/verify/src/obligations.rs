@@ -80,8 +80,16 @@ impl Options {
 impl Game {
     fn options(&mut self, property: &Property) -> Result<Vec<Options>> {
         let (playing, mut all) = (self.playing(), Vec::new());
+        // Facts about a remainder by a variable need the difference of the dividends, which a name would hide.
+        let mut divides = false;
+        let answer = self.ask(property, &self.position.clone(), &self.fields.clone())?;
+        answer.truth().or_else(|_| answer.int().map(|value| value.equals(1)))?.each_application(
+            &mut |function, arguments| {
+                divides |= *function == Function::Remainder && arguments[1].as_constant().is_none();
+            },
+        );
         for branch in self.branches.clone() {
-            let branch = self.named(&branch);
+            let branch = if divides { branch } else { self.named(&branch) };
             let answer = |part: &crate::game::Part| {
                 self.ask(property, &(&playing & &branch.guard & part.count.above(0)), &part.fields)
             };

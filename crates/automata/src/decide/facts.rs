@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Solver;
 use super::relax::Scope;
+use super::{Lemma, Solver};
 use crate::logic::{Atom, prime_divisors};
 use crate::{Bitwise, Formula, Function, Numeration, Set, Term};
 
@@ -18,6 +18,7 @@ impl Solver {
     /// Terms that are worth having beside `atom`, because facts tie them to it.
     pub(super) fn companions(&self, atom: &Atom, scope: &Scope) -> Vec<Term> {
         let mut terms = self.divisor_companions(atom);
+        terms.retain(|term| term.variables().iter().all(|variable| scope.variables[..scope.free].contains(variable)));
         match atom.applied() {
             Some((Function::Quotient, [x, divisor])) => terms.push(x.clip().remainder(divisor)),
             Some((Function::Item(list), [index])) => {
@@ -66,7 +67,12 @@ impl Solver {
             (Function::Quotient, [x, divisor]) => vec![value.at_most(x), divisor.equals(0).implies(value.equals(0))],
             (Function::Product, factors) => {
                 let zero = Formula::any(factors.iter().map(|factor| factor.equals(0)));
-                vec![zero.select(value.equals(0), Formula::all(factors.iter().map(|factor| factor.at_most(value))))]
+                let grows = |factor: &Term| factor.equals(value) | (factor * 2).at_most(value);
+                let mut facts = vec![zero.select(value.equals(0), Formula::all(factors.iter().map(grows)))];
+                if let [x, y] = factors {
+                    facts.extend([(x, y), (y, x)].map(|(x, y)| x.above(0).implies(value.equals(x).iff(y.equals(1)))));
+                }
+                facts
             }
             (Function::Bits(Bitwise::And), [a, b]) => vec![value.at_most(a), value.at_most(b)],
             (Function::Bits(Bitwise::Or), [a, b]) => vec![value.at_least(a), value.at_least(b), value.at_most(a + b)],
@@ -124,6 +130,9 @@ impl Solver {
         let (a, b) = (first.term(), second.term());
         match function {
             _ if function != other => None,
+            Function::Product if [left, right].iter().all(|factors| matches!(factors, [x, y] if x == y)) => {
+                Some(a.below(&b).iff(left[0].below(&right[0])) & a.above(&b).iff(left[0].above(&right[0])))
+            }
             Function::Product | Function::Remainder | Function::Quotient => None,
             Function::Log(base) => {
                 let (x, y) = (left[0].highest_power(*base), right[0].highest_power(*base));
@@ -143,12 +152,13 @@ impl Solver {
         let remainders = || applications().filter(|(_, (function, _))| **function == Function::Remainder);
         let mut moduli: BTreeSet<Term> = remainders().map(|(_, (_, arguments))| arguments[1].clone()).collect();
         let factors: BTreeSet<&Term> = products().flat_map(|(_, (_, factors))| factors).collect();
-        if moduli.is_empty() {
+        if products().count() > 1 && moduli.is_empty() {
             moduli.extend(factors.iter().copied().cloned());
         }
         let at_hand = |term: &Term| term.parts().iter().all(|(atom, _)| !self.is_opaque(atom) || atoms.contains(atom));
         let mut facts = Vec::new();
         for modulus in &moduli {
+            let counts = self.theory.uses(Lemma::Quotients);
             let mut multiples = vec![Multiple { value: 0.into(), count: Some(0.into()) }];
             for (atom, (_, arguments)) in remainders().filter(|(_, (_, arguments))| arguments[1] == *modulus) {
                 let x = &arguments[0];
@@ -157,15 +167,17 @@ impl Solver {
                     _ => x,
                 };
                 let count = Some(Function::Quotient.of(vec![dividend.clone(), modulus.clone()]));
-                multiples
-                    .push(Multiple { value: x - atom.term(), count: count.filter(|q| x.is_natural() && at_hand(q)) });
+                multiples.push(Multiple {
+                    value: x - atom.term(),
+                    count: count.filter(|q| counts && x.is_natural() && at_hand(q)),
+                });
             }
             let counted = factors.iter().map(|&count| Multiple { value: count * modulus, count: Some(count.clone()) });
             multiples.extend(counted.filter(|multiple| at_hand(&multiple.value)));
             for (at, first) in multiples.iter().enumerate() {
-                facts.extend(
-                    multiples[..at].iter().map(|second| modulus.at_least(1).implies(apart(first, second, modulus))),
-                );
+                // A later remainder is tied to the first, which spares the automata its dividend.
+                let earlier = &multiples[usize::from(at > 1 && first.count.is_none())..at];
+                facts.extend(earlier.iter().map(|second| modulus.at_least(1).implies(apart(first, second, modulus))));
             }
         }
         facts

@@ -16,6 +16,18 @@ fn row(row: u32, folds: &[Fold]) -> Vec<Variable> {
     (OWN + 16 + row * MOST_FOLDS as u32..).take(folds.len()).collect()
 }
 
+/// How hard the solver looks for an item with some property.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// Nothing is known of folds.
+    #[default]
+    None,
+    /// One fold at a time must show that there is one.
+    EachFold,
+    /// The folds may show it together.
+    AllFolds,
+}
+
 /// The folds of one list that a formula uses.
 #[derive(Clone)]
 pub(super) struct Folds {
@@ -115,7 +127,11 @@ impl Solver {
         scope: &Scope,
     ) -> Result<Formula> {
         let (index, mut reasons) = (Term::variable(variable), Vec::new());
-        for folds in &scope.lists {
+        let together = scope.effort == Effort::AllFolds;
+        for folds in scope.lists.iter().flat_map(|all| {
+            let chunks = all.folds.chunks(if together { MOST_FOLDS } else { 1 });
+            chunks.map(|folds| Folds { list: all.list, folds: folds.to_vec(), invariant: None })
+        }) {
             let used = self.opaque_atoms(&mention([folds.shares(&index), vec![folds.list.item(&index)]].concat()));
             if used.iter().all(|atom| scope.atoms.contains(atom)) {
                 let bad = Formula::exists([variable], binding.some(folds.gives(&index) & !good));

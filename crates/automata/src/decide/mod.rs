@@ -15,6 +15,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::lists::Effort;
 use crate::dfa::{Dfa, Track, Workshop};
 use crate::logic::{Atom, Op, Relation};
 use crate::{Fold, Formula, Function, Graph, Machine, Numeration, Variable};
@@ -28,6 +29,8 @@ const OWN: Variable = Fold::INDEX + 1;
 pub enum Lemma {
     /// Quotients by a variable are kept, and count the multiples of the divisor.
     Quotients,
+    /// Of the values up to a quotient by a variable, only the first two and the last two are tried.
+    Ends,
     /// What is known of a number that divides another.
     Divisors,
     /// What is known of a number's least prime factor.
@@ -100,6 +103,21 @@ impl Solutions {
         Some(Example(values.into_iter().map(|(track, value)| (self.variables[&track], value)).collect()))
     }
 
+    /// The state of its automaton after one more digit of each variable. The first state is 0.
+    pub fn step(&self, state: usize, digit: impl Fn(Variable) -> usize) -> usize {
+        self.dfa.step(state, |track| digit(self.variables[&track]))
+    }
+
+    /// Whether the digits that lead to this state write a member.
+    pub fn accepts(&self, state: usize) -> bool {
+        self.dfa.is_accepting(state)
+    }
+
+    /// How many members have at most so many digits. Only the variables that matter are counted over.
+    pub fn count(&self, digits: usize) -> BigInt {
+        self.dfa.count(digits)
+    }
+
     /// Whether these natural values are a member.
     pub fn contains(&self, value: impl Fn(Variable) -> BigInt) -> bool {
         self.dfa.accepts(self.numeration, |track| value(self.variables[&track]))
@@ -129,6 +147,11 @@ impl Solver {
         Err(Error::unreached(msg!("the numeration, the modulus or the length of the lists is out of range")))
     }
 
+    /// A solver with the same limits on time and memory, but with the plainest theory and few states.
+    pub fn plain(&self) -> Self {
+        Self::new(Theory::default(), &self.workshop.budget, 2_000)
+    }
+
     /// Whether the formula has no opaque part, so that all the solutions found are real.
     pub fn is_exact(&self, formula: &Formula) -> bool {
         self.opaque_atoms(formula).is_empty()
@@ -137,20 +160,22 @@ impl Solver {
     /// Whether the formula certainly has no solution.
     pub fn is_impossible(&mut self, formula: &Formula) -> Result<bool> {
         self.check_theory()?;
-        // The fixed points for lists cost the most, and many questions do without them.
-        let relaxed = self.relax(formula, false)?;
-        let impossible = self.is_empty(&relaxed)?;
-        if impossible || !self.theory.uses(Lemma::Folds) {
-            return Ok(impossible);
+        // The fixed points for lists cost the most, and many questions do with the smaller ones or with none.
+        let efforts = [Effort::None, Effort::EachFold, Effort::AllFolds];
+        for &effort in &efforts[..if self.theory.uses(Lemma::Folds) { 3 } else { 1 }] {
+            let relaxed = self.relax(formula, effort)?;
+            if self.is_empty(&relaxed)? {
+                return Ok(true);
+            }
         }
-        let relaxed = self.relax(formula, true)?;
-        self.is_empty(&relaxed)
+        Ok(false)
     }
 
     /// The values of the free variables that may make the formula true.
     pub fn solve(&mut self, formula: &Formula) -> Result<Solutions> {
         self.check_theory()?;
-        let relaxed = self.relax(formula, self.theory.uses(Lemma::Folds))?;
+        let relaxed =
+            self.relax(formula, if self.theory.uses(Lemma::Folds) { Effort::AllFolds } else { Effort::None })?;
         let dfa = self.compile(&relaxed)?;
         let (mut variables, mut opaque) = (BTreeMap::new(), Vec::new());
         for &track in &dfa.tracks {
@@ -162,7 +187,7 @@ impl Solver {
         Ok(Solutions { dfa: self.eliminate(vec![dfa], opaque, true)?, variables, numeration: self.theory.numeration })
     }
 
-    /// The same formula as one automaton, which later questions need not build again. It must be exact.
+    /// The same formula as one automaton, for this solver's later questions. It must be exact.
     pub fn exactly(&mut self, formula: &Formula) -> Result<Formula> {
         self.check_theory()?;
         if !self.is_exact(formula) {

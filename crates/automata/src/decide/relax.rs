@@ -6,7 +6,7 @@
 use grundy_base::{Error, Result, msg};
 use num_traits::{One, Signed};
 
-use super::lists::Folds;
+use super::lists::{Effort, Folds};
 use super::{Lemma, Solver};
 use crate::logic::{Atom, Kind, Op, Test};
 use crate::{Formula, Function, Term, Variable};
@@ -15,8 +15,11 @@ use crate::{Formula, Function, Term, Variable};
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     pub variables: Vec<Variable>,
+    /// How many of the variables, from the first, are free in the whole formula.
+    pub free: usize,
     pub atoms: Vec<Atom>,
     pub lists: Vec<Folds>,
+    pub effort: Effort,
 }
 
 /// The opaque atoms that one quantifier brings, and what is known of them.
@@ -46,18 +49,29 @@ impl Solver {
     }
 
     /// A formula that is true wherever `formula` is, if its unbound atoms have their true values.
-    pub(super) fn relax(&mut self, formula: &Formula, folds: bool) -> Result<Formula> {
-        let formula =
-            if self.theory.uses(Lemma::Quotients) { formula.clone() } else { formula.map(&without_quotients) };
+    pub(super) fn relax(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
+        let keeps_quotients = self.theory.uses(Lemma::Quotients) || self.theory.uses(Lemma::Divisors);
+        let formula = match keeps_quotients {
+            true => formula.propagated(true),
+            false if self.theory.uses(Lemma::Ends) => {
+                at_the_ends(&formula.propagated(true), true).map(&without_quotients)
+            }
+            false => formula.propagated(true).map(&without_quotients),
+        };
         if self.is_exact(&formula) {
             return Ok(formula);
         }
-        let mut scope = Scope { variables: formula.variables().to_vec(), ..Scope::default() };
-        if folds {
+        let mut scope = Scope {
+            variables: formula.variables().to_vec(),
+            free: formula.variables().len(),
+            effort,
+            ..Scope::default()
+        };
+        if effort != Effort::None {
             self.study_lists(&formula, &mut scope)?;
         }
         let binding = self.bind(&formula, &mut scope)?;
-        Ok(binding.facts & self.weaken(&formula, true, &scope)?)
+        Ok((binding.facts & self.weaken(&formula, true, &scope)?).propagated(false))
     }
 
     /// Adds to `scope` the opaque atoms of `body`, and those that facts about them use, whose variables it has.
@@ -119,6 +133,29 @@ impl Solver {
 /// A formula in which the terms occur, for collecting their atoms.
 pub(super) fn mention(terms: Vec<Term>) -> Formula {
     Formula::all(terms.into_iter().map(|term| Formula::new(Kind::Test(Test::Zero, term))))
+}
+
+/// Where a search that must succeed runs up to a quotient, tries only its first and last few values.
+fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
+    match formula.kind() {
+        Kind::Test(..) | Kind::Holds(..) => formula.clone(),
+        Kind::Not(inner) => !at_the_ends(inner, !wider),
+        Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
+        Kind::Exists(atom, body) => {
+            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else { return formula.clone() };
+            let mut quotient = None;
+            body.visit(&mut |atom| {
+                let divides = matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none());
+                if divides && atom.extent().variables.iter().all(|own| formula.variables().contains(own)) {
+                    quotient = Some(atom.term());
+                }
+                true
+            });
+            let Some(last) = quotient.filter(|_| !wider) else { return Formula::exists([*variable], body) };
+            let instance = |value: Term| (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true);
+            Formula::any([0.into(), 1.into(), &last - 1, last].map(instance))
+        }
+    }
 }
 
 /// Multiplies a comparison through by the divisor of its quotients.

@@ -106,6 +106,35 @@ impl Dfa {
         self.accepting[end]
     }
 
+    pub fn step(&self, state: usize, digit: impl Fn(Track) -> usize) -> usize {
+        self.diagram.follow(self.roots[state], digit)
+    }
+
+    pub fn is_accepting(&self, state: usize) -> bool {
+        self.accepting[state]
+    }
+
+    /// How many words of this length are accepted.
+    pub fn count(&self, length: usize) -> BigInt {
+        let mut counts: Vec<BigInt> = self.accepting.iter().map(|&accepts| u8::from(accepts).into()).collect();
+        for _ in 0..length {
+            // Each node holds the mean over its digits, scaled by the number of letters so that it is whole.
+            let letters = BigInt::from(self.diagram.radix).pow(self.tracks.len() as u32);
+            let mut means: Vec<BigInt> = Vec::with_capacity(self.diagram.len());
+            let mean = |means: &[BigInt], link: Link| {
+                leaf(link).map_or_else(|| means[link as usize].clone(), |to| &counts[to] * &letters)
+            };
+            for node in 0..self.diagram.len() as Link {
+                means.push(
+                    self.diagram.children(node).iter().map(|&child| mean(&means, child)).sum::<BigInt>()
+                        / self.diagram.radix,
+                );
+            }
+            counts = self.roots.iter().map(|&root| mean(&means, root)).collect();
+        }
+        counts.swap_remove(0)
+    }
+
     /// An accepted tuple with the fewest digits, and the first such in the order of the letters.
     pub fn example(&self, numeration: Numeration) -> Option<BTreeMap<Track, BigInt>> {
         type Letter = Vec<(Track, usize)>;

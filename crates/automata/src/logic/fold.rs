@@ -76,6 +76,10 @@ impl Fold {
 
     /// Whether `condition` holds at some `index` of the list, other than those `omitted`.
     pub fn any(list: List, index: Variable, condition: &Formula, omitted: &[Term]) -> Formula {
+        if let Some(test) = condition.test_without(index).filter(|_| condition.bulk().0 < 1 << 10) {
+            let case = |unit| Self::any(list, index, &condition.assuming(unit), omitted);
+            return test.select(case(test.clone()), case(!test));
+        }
         // A comparison with something that the list does not fix needs only the greatest or the least item.
         let extreme = || {
             let excess = condition.as_at_most_zero()?;

@@ -5,6 +5,7 @@ mod compare;
 mod fold;
 mod formula;
 mod function;
+mod propagate;
 mod term;
 
 use std::cmp::Ordering;

@@ -259,6 +259,13 @@ impl Term {
             return Self::choice(test, case(true), case(false));
         }
         let product = |a: &Atom, b: &Atom| {
+            for (quotient, divisor) in [(a, b.term()), (b, a.term())] {
+                if let Some((Function::Quotient, [x, own])) = quotient.applied()
+                    && *own == divisor
+                {
+                    return Term::choice(&divisor.above(0), x.clip() - x.clip().remainder(&divisor), 0);
+                }
+            }
             let mut factors = [a.factors(), b.factors()].concat();
             factors.sort();
             Term::raw(Function::Product, factors)

@@ -1,0 +1,104 @@
+//! Unit propagation: what a conjunction asserts outright is taken as true in the rest of it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Formula, Kind, Op, Term};
+
+/// What is taken as true.
+struct Known {
+    /// Tests and negated tests.
+    units: FxHashSet<Formula>,
+    /// Whether terms may be rewritten too.
+    in_terms: bool,
+}
+
+impl Formula {
+    /// An equivalent formula, often with far fewer cases. Once atoms are bound, terms must be left as they are.
+    pub(crate) fn propagated(&self, in_terms: bool) -> Self {
+        self.given(&Known { units: FxHashSet::default(), in_terms })
+    }
+
+    /// A formula that agrees with this one wherever the test or negated test `unit` holds.
+    pub(crate) fn assuming(&self, unit: Formula) -> Self {
+        self.given(&Known { units: [unit].into_iter().collect(), in_terms: false })
+    }
+
+    /// A test in the formula, outside its quantifiers, that does not depend on `variable`.
+    pub(crate) fn test_without(&self, variable: super::Variable) -> Option<&Formula> {
+        match self.kind() {
+            Kind::Test(..) => Some(self).filter(|test| !test.variables().contains(&variable)),
+            Kind::Not(inner) => inner.test_without(variable),
+            Kind::All(parts) => parts.iter().find_map(|part| part.test_without(variable)),
+            Kind::Holds(..) | Kind::Exists(..) => None,
+        }
+    }
+
+    /// Whether this is a test, or its negation, in which nothing can be simplified.
+    fn is_unit(&self) -> bool {
+        let mut plain = true;
+        match self.kind() {
+            Kind::Test(_, term) => term.visit(&mut |atom| (plain &= !atom.is_choice(), plain).1),
+            Kind::Not(inner) => plain = inner.is_unit(),
+            _ => plain = false,
+        }
+        plain
+    }
+
+    /// A formula that agrees with this one wherever all of `known` holds.
+    fn given(&self, known: &Known) -> Self {
+        match self.kind() {
+            Kind::Test(..) if known.units.contains(self) => true.into(),
+            Kind::Test(..) if known.units.contains(&!self) => false.into(),
+            Kind::Test(..) | Kind::Holds(..) if !known.in_terms => self.clone(),
+            Kind::Test(test, term) => {
+                Some(term.knowing(known)).filter(|new| new != term).map_or(self.clone(), |new| test.of(&new))
+            }
+            Kind::Holds(relation, terms) => {
+                Self::new(Kind::Holds(relation.clone(), terms.iter().map(|term| term.knowing(known)).collect()))
+            }
+            Kind::Not(inner) => !inner.given(known),
+            Kind::All(parts) => {
+                let (units, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_unit());
+                let more =
+                    Known { units: known.units.iter().chain(units.iter().copied()).cloned().collect(), ..*known };
+                Self::all(
+                    units.iter().map(|unit| unit.given(known)).chain(others.iter().map(|other| other.given(&more))),
+                )
+            }
+            Kind::Exists(atom, body) => {
+                let mentions = |unit: &Formula| match **atom {
+                    Op::Variable(variable) => unit.variables().contains(&variable),
+                    _ => {
+                        let mut found = false;
+                        unit.visit(&mut |own| (found |= own == atom, !found).1);
+                        found
+                    }
+                };
+                let body = body.given(&Known {
+                    units: known.units.iter().filter(|unit| !mentions(unit)).cloned().collect(),
+                    ..*known
+                });
+                if body.as_constant().is_some() { body } else { Self::new(Kind::Exists(atom.clone(), body)) }
+            }
+        }
+    }
+}
+
+impl Term {
+    fn knowing(&self, known: &Known) -> Self {
+        self.map(|atom| match &**atom {
+            Op::Variable(_) => atom.term(),
+            // The result is natural where `known` holds, but perhaps not elsewhere.
+            Op::Choice { test, yes, no, natural } => match (test.given(known), yes.knowing(known), no.knowing(known)) {
+                (own, a, b) if (&own, &a, &b) == (test, yes, no) => Term::signed_choice(test, a, b, *natural),
+                (own, a, b) => Term::choice(&own, a, b),
+            },
+            Op::Apply(function, arguments) => {
+                match arguments.iter().map(|argument| argument.knowing(known)).collect::<Vec<_>>() {
+                    new if new == *arguments => atom.term(),
+                    new => function.clone().of(new),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! Saved certificates stay valid, and what is no proof is turned away with a reason.
+
+use grundy_base::{Budget, ErrorKind};
+use grundy_verify::{Claim, verify};
+use serde_json::{Value, json};
+
+/// A certificate with the plainest hints, and then `changes` to it and to its proof.
+fn certificate(rules: &str, claim: Claim, changes: Value) -> String {
+    let theory = json!({"numeration": {"base": 2}, "modulus": 1, "listed": 0, "lemmas": []});
+    let mut whole = json!({"format": "grundy-certificate", "version": 1, "rules": rules, "claim": claim, "proof": {"theory": theory, "rank": ["n"]}});
+    for (key, value) in changes.as_object().unwrap() {
+        let place = if ["any", "misere", "version", "extra"].contains(&key.as_str()) {
+            &mut whole
+        } else {
+            &mut whole["proof"]
+        };
+        place[key] = value.clone();
+    }
+    whole.to_string()
+}
+
+fn reason(rules: &str, p: &str, changes: Value) -> String {
+    let verdict = verify(&certificate(rules, Claim::P(p.into()), changes), &Budget::default()).unwrap();
+    verdict.reason.map_or("valid".into(), |reason| reason.english())
+}
+
+#[test]
+fn the_samples_of_version_1_are_valid() {
+    for text in [
+        include_str!("bash.json"),
+        include_str!("kayles.json"),
+        include_str!("learned.json"),
+        include_str!("recursive.json"),
+    ] {
+        let verdict = verify(text, &Budget::default()).unwrap();
+        assert!(verdict.valid, "{verdict:?}");
+    }
+}
+
+#[test]
+fn damage_is_named() {
+    let error = |text: &str| {
+        let error = verify(text, &Budget::default()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Input);
+        error.message().english()
+    };
+    let with = |changes| certificate("state n", Claim::P("true".into()), changes);
+    assert!(error(&with(json!({}))[..60]).contains("damaged"));
+    assert!(error(&"[".repeat(100_000)).contains("damaged"));
+    assert!(error("{}").contains("not a certificate"));
+    assert!(error(&with(json!({"version": 2}))).contains("version 2"));
+    assert!(error(&with(json!({"extra": 1}))).contains("unknown field `extra`"));
+    assert!(error(&with(json!({"invariant": {"oracle": {}}}))).contains("unknown variant `oracle`"));
+    assert!(error(&" ".repeat(65 << 20)).contains("at most 64M"));
+}
+
+#[test]
+fn a_kernel_is_no_proof_where_play_need_not_end() {
+    assert!(reason("state n  move 1 - n", "n != 1", json!({})).contains("play always ends"));
+    assert!(reason("state n  move n + 1", "n % 2 == 0", json!({"rank": ["-n"]})).contains("play always ends"));
+    assert!(reason("state n  split [n, n] if n > 0", "n == 0", json!({})).contains("play always ends"));
+}
+
+#[test]
+fn errors_in_rules_and_formulas_are_not_proved_away() {
+    let game = "state n  move n - 1";
+    assert_eq!(reason(game, "n % 2 == 0", json!({})), "valid");
+    for claim in [
+        "n % 2 == 0 * (1 / (n - 1e12))",
+        "n % 2 == 0 * [1, 2][n]",
+        "n % 2 == 0 * trailing_zeros(n)",
+        "n % 2 == 0 * isqrt(1e9 - n)",
+    ] {
+        assert!(reason(game, claim, json!({})).contains("have a value"), "{claim}");
+    }
+    assert!(
+        reason("state n  move n - 1 if 0 * (5 % (n - 1e9)) == 0", "n % 2 == 0", json!({})).contains("have a value")
+    );
+    assert_ne!(reason(game, "def f(x) = f(x); f(n)", json!({})), "valid");
+}
+
+#[test]
+fn a_def_that_never_returns_satisfies_no_automaton() {
+    let machine = json!({"next": [[0, 1], [0, 1]], "output": [1, 0], "reads_value": false});
+    let defs = json!({"defs": [{"name": "f", "in_rules": false, "arity": 1, "lowers": [0], "machine": machine}]});
+    assert_eq!(
+        reason("state n  move n - 1", "def f(x) = if x < 2 then x == 0 else f(x - 2); f(n)", defs.clone()),
+        "valid"
+    );
+    assert_ne!(reason("state n  move n - 1", "def f(x) = if x < 2 then x == 0 else f(x + 2); f(n)", defs), "valid");
+}
+
+#[test]
+fn a_param_without_a_where_may_be_negative() {
+    let any = json!({"any": ["m"]});
+    assert_eq!(reason("param m = 1 where m >= 0  state n  move n - 1 if m >= 0", "n % 2 == 0", any.clone()), "valid");
+    assert_ne!(reason("param m = 1  state n  move n - 1 if m >= 0", "n % 2 == 0", any.clone()), "valid");
+    assert_ne!(
+        reason("param m = 1 where m >= 0  param k = m  state n  move n - 1 if k == 1", "n % 2 == 0", any),
+        "valid"
+    );
+}
+
+#[test]
+fn a_def_shadows_a_built_in() {
+    assert_eq!(reason("def abs(x) = 2  state n  move n - abs(1)", "n % 4 < 2", json!({})), "valid");
+    assert_ne!(reason("def abs(x) = 2  state n  move n - abs(1)", "n % 2 == 0", json!({})), "valid");
+}
+
+#[test]
+fn a_proof_cannot_narrow_the_claim() {
+    assert_ne!(reason("state n  move n - 1", "n == 0", json!({"within": "n < 2"})), "valid");
+    let narrowed = |within| json!({"within": within, "invariant": {"formula": {"about": "p", "text": "n == 0"}}});
+    assert_eq!(reason("state n  start(n) = n where n < 2  move n - 1", "n == 0", narrowed("n < 2")), "valid");
+    assert_ne!(reason("state n  start(n) = n  move n - 1", "n == 0", narrowed("n < 2")), "valid");
+    assert_ne!(reason("state n  start(n) = n where n == 2  move n - 1", "false", narrowed("n == 2")), "valid");
+}
+
+#[test]
+fn a_period_needs_the_rules_to_be_the_code() {
+    let period = |rules: &str, preperiod: u32, period: u32, digits: &[u8], misere: bool| {
+        let invariant =
+            json!({"period": {"preperiod": preperiod, "period": period, "saltus": 0, "code": {"digits": digits}}});
+        verify(
+            &certificate(rules, Claim::Invariant, json!({"invariant": invariant, "misere": misere})),
+            &Budget::default(),
+        )
+        .unwrap()
+        .valid
+    };
+    assert!(period("state n  move n - 1", 0, 2, &[0, 3], false));
+    assert!(!period("state n  move n - 1", 0, 2, &[0, 3], true));
+    assert!(!period("state n  move n - 1 if n != 1e15", 0, 2, &[0, 3], false));
+    assert!(!period("state n where n != 1e15  move n - 1", 0, 2, &[0, 3], false));
+    assert!(!period("state n  win if n == 1e15  move n - 1", 0, 2, &[0, 3], false));
+    // Grundy's game and 0.4 pass a careless reading of the theorem.
+    assert!(!period("state n  split [a, n - a] for a in 1..n - 1 if 2 * a != n", 3, 3, &[4], false));
+    assert!(!period("state n  split [a, n - 1 - a] for a in 1..n - 2", 0, 1, &[0, 4], false));
+}

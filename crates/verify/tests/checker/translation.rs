@@ -1,0 +1,132 @@
+//! Random expressions: what the interpreter finds true is always among the solver's solutions.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use grundy_automata::{Lemma, Numeration, Theory};
+use grundy_base::Budget;
+use grundy_lang::{Formula, Interpreter, Rules, Type, Value};
+use grundy_verify::Proof;
+use grundy_verify::parts::{Session, on_large_stack};
+
+/// Each `#` is a number, `@` a variable, `$` a small constant and `?` a condition.
+const NUMBERS: &str = "# + #; # - #; $ * #; @ * @; # / $; # % $; # / -$; # % -$; # / (@ + 1); # % (@ + 1); @ / @; @ % @; @ / @ * @;
+    # & #; # | #; # ^ #; # & 3; # % 512; ~#; @ & -@; # >> $; # << 2; abs(#); min(#, #); max(#, #, $); gcd(#, #); isqrt(#);
+    isqrt(5 * @ * @); isqrt(2 * (a - b) ** 2); popcount(#); popcount(@) % $; bit_length(#); bit_length(@) % $; lowbit(#);
+    trailing_zeros(#); 2 ** (bit_length(@) - 1); 1 << trailing_zeros(@); if ? then # else #; int(?); [3, 1, 4][#];
+    [#, #][@ % 2]; zeckendorf(@)[0]; zeckendorf(@)[1]; last(zeckendorf(@)); len(zeckendorf(@)); sum(digits(@, 3)) % $;
+    len(digits(@, 3)); last(digits(@, 3)); digits(@, 3)[1]; count(digits(@, 2), 0); len(powers(2, #)); last(powers(3, #));
+    last(fibs(#)); mex([#, #]); sum([#] * #); xor([@] * #); sorted([#, #, #])[1]; len(#..#); (#..#)[@]; @ * @ % 3;
+    sum(x * @ for x in 1..3 if ?); [#, #, #][@ := #][1]; remove([#, #, #], @)[1]; len([1, 2, 3][#:#]); ([#] + (@..9))[@]";
+const CONDITIONS: &str = "# == #; # < #; # <= #; # == $; # > $; ? and ?; ? or ?; not ?; is_prime(#); is_prime_power(#); is_square(#);
+    is_fib(#); is_power(#, 2); is_power(#, 4); is_power(#, 3); # in [1, 4, 9]; # in #..#; @ in divisors(#); @ % @ == 0;
+    b * b < a * (a + b); b * b <= a * (a + b); (a - b) ** 2 >= 2 * b * b; @ * @ <= 20; a * a + b * b <= 0; (#, #) < (#, #);
+    bit_length(@) < trailing_zeros(@) + $; bit_length(@) == bit_length(@); [#, #] == [#] * @; is_prime(@ / 2) and a % b == 0;
+    any(x * b == a for x in 0..a); any(a - x * b == $ for x in 1..a / b); all(x % $ != 1 for x in divisors(@));
+    any(is_prime(@ - x) for x in powers(2, a)); any(a / x == b for x in divisors(a)); any(is_prime(a / x / 2) for x in divisors(a));
+    any(x ^ y == b for (x, y) in partitions(a, 2)); any(sum(c) == b for c in combinations(1..a, 2));
+    all(x % (b + 1) != 1 for x in @..a); any(x + y == b for (x, y) in product([0..a, [$, @]]))";
+
+/// Each `L` is a list.
+const LIST_NUMBERS: &str =
+    "sum(L); xor(L); len(L); min(L); max(L); count(L, $); L[0]; L[a]; last(L); xor(x % $ for x in L);
+    sum(int(x > $) for x in L); let g = L in xor(g[i] for i in indices(g) if i % 2 == 1); # + #; # % 2;
+    let g = L in sum(abs(g[i] - g[i - 1]) for i in 1..len(g) - 1); sorted(L)[0]";
+const LIST_CONDITIONS: &str = "# == #; # < #; # == $; ? and ?; not ?; all(x <= # for x in L); any(x < # for x in L); $ in L;
+    L == [1, 2]; any(h[i] > # for i in indices(h)); any(xor(rest) < x for (x, rest) in picks(h));
+    any(xor(h[i := x]) == a for i in indices(h) for x in 0..h[i] - 1); any(sum(remove(h, i)) % 2 == a for i in indices(h))";
+const LISTS: &str =
+    "h; h; h; h[a := $]; h[a := b, b := a]; remove(h, a); remove(h[b := 1], a); h + [a]; h[1:]; h[:len(h) - 1];
+    h[:a] + [b] + h[a + 1:]; h[:a] + h[a + 2:]; h[a:b]; reversed(h); [x for x in h if x > 1]; if a > 0 then h else [b]";
+
+fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> String {
+    let (numbers, conditions) = if lists { (LIST_NUMBERS, LIST_CONDITIONS) } else { (NUMBERS, CONDITIONS) };
+    let fill = |symbol: char| {
+        let menu = match symbol {
+            '@' => "a; b",
+            '$' => "1; 2; 3; 5",
+            '#' if depth == 0 || random.u32(..4) == 0 => "a; b; a; b; 2; 70; a - 3",
+            '?' if depth == 0 => "a < b; a % 2 == 0",
+            '#' => numbers,
+            '?' => conditions,
+            'L' => LISTS,
+            other => return other.to_string(),
+        };
+        let chosen = random.choice(menu.split(';').collect::<Vec<_>>()).unwrap().trim();
+        format!("({})", expression(chosen, depth.saturating_sub(1), lists, random))
+    };
+    pattern.chars().map(fill).collect()
+}
+
+fn theory(lists: bool, random: &mut Rng) -> Theory {
+    let numerations =
+        [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Base(4), Numeration::ZECKENDORF];
+    let optional = [Lemma::Quotients, Lemma::Ends, Lemma::Divisors, Lemma::Factors];
+    let lemmas = if lists { vec![Lemma::Folds] } else { optional.into_iter().filter(|_| random.bool()).collect() };
+    let numeration = if lists { Numeration::BINARY } else { random.choice(numerations).unwrap() };
+    Theory { numeration, modulus: random.choice([1, 2, 4, 6]).unwrap(), listed: random.u32(..8), lemmas }
+}
+
+/// Compares one condition and its negation at some positions. Says whether the solver got through.
+fn compare(rules: &Rules, text: &str, theory: Theory, positions: &[Vec<Value>]) -> grundy_base::Result<()> {
+    let (budget, unlimited) = (Budget::default().with_time(Duration::from_millis(200)), Budget::default());
+    let mut session =
+        Session::new(rules, &[], &Proof { theory: theory.clone(), ..Proof::default() }, false, &budget, 3000)?;
+    let (property, fields) = (session.game.property(text, rules.axes(), Type::Bool)?, session.game.fields.clone());
+    let truth = session.game.ask(&property, &true.into(), &fields)?.truth()?;
+    let faults = session.game.evaluator.faults.iter().map(|fault| &fault.path & &fault.condition);
+    let faults = faults.map(|fault| session.solver.solve(&fault)).collect::<grundy_base::Result<Vec<_>>>()?;
+    let variable = |at: usize| fields[at].int().unwrap().as_variable().unwrap();
+    let bound_in_faults = session.game.evaluator.faults.iter().any(|fault| {
+        (&fault.path & &fault.condition).variables().iter().any(|v| ![variable(0), variable(1)].contains(v))
+    });
+    let beyond = session.game.evaluator.faults.iter().any(|fault| !fault.real) && bound_in_faults;
+    let (exact, sets) =
+        (session.solver.is_exact(&truth), [session.solver.solve(&!&truth)?, session.solver.solve(&truth)?]);
+    let formula = Formula::from_text(rules, text, Type::Bool).unwrap();
+    for position in positions {
+        let point = |own| position[usize::from(own != variable(0))].as_int().unwrap().big().into_owned();
+        let (faulty, context) =
+            (faults.iter().any(|fault| fault.contains(point)), || format!("{text} at {position:?} in {theory:?}"));
+        match Interpreter::new(rules, &unlimited).formula(&formula, position) {
+            Err(error) => assert!(faulty || bound_in_faults || error.is_limit(), "an error is missed: {}", context()),
+            Ok(_) if beyond || (faulty && session.game.evaluator.faults.iter().any(|fault| !fault.real)) => {}
+            Ok(value) => {
+                let holds = usize::from(value == Value::Bool(true));
+                assert!(sets[holds].contains(point), "a solution is missed: {}", context());
+                assert!(!exact || !sets[1 - holds].contains(point), "not exact: {}", context());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn compare_many(rules: &str, lists: bool, count: u64, depth: u32) {
+    let rules = Rules::from_text(rules).unwrap();
+    let decided = (0..count * crate::rounds()).filter(|&seed| {
+        let random = &mut Rng::with_seed(seed);
+        let (text, theory) = (expression("?", depth + random.u32(..2), lists, random), theory(lists, random));
+        let position = |_| {
+            let top = random.choice(if lists { [2, 3, 4] } else { [6, 20, 70] }).unwrap();
+            let mut fields: Vec<Value> = vec![random.u32(..top).into(), random.u32(..top).into()];
+            fields.extend(
+                lists.then(|| Value::list((0..random.u32(..6)).map(|_| random.u32(..2 * top)).collect::<Vec<_>>())),
+            );
+            rules.arrange_axes(&fields).unwrap().unwrap()
+        };
+        let positions: Vec<_> = (0..120).map(position).collect();
+        on_large_stack(|| compare(&rules, &text, theory, &positions)).is_ok()
+    });
+    assert!(decided.count() as u64 > count * crate::rounds() / 4);
+}
+
+#[test]
+fn expressions_of_numbers() {
+    compare_many("state a, b", false, 300, 2);
+}
+
+#[test]
+fn expressions_of_lists() {
+    compare_many("state a, b, h: list", true, 30, 2);
+    compare_many("state a, b, h: heaps", true, 20, 2);
+}
