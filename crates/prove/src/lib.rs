@@ -16,7 +16,9 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+mod count;
 mod explain;
+mod expressions;
 mod heap;
 mod learn;
 mod oracle;
@@ -46,6 +48,7 @@ pub struct Prover<'a> {
     proved: Vec<Proof>,
     /// The last termination proof found.
     rank: Option<Termination>,
+    rank_sought: bool,
     /// Why the first attempt at the present claim failed, or the limit that stopped the search.
     obstacle: Option<Error>,
 }
@@ -60,7 +63,15 @@ impl<'a> Prover<'a> {
             }
             names.extend((!names.contains(name)).then(|| name.clone()));
         }
-        Ok(Self { rules, any: names, budget: budget.clone(), proved: Vec::new(), rank: None, obstacle: None })
+        Ok(Self {
+            rules,
+            any: names,
+            budget: budget.clone(),
+            proved: Vec::new(),
+            rank: None,
+            rank_sought: false,
+            obstacle: None,
+        })
     }
 
     /// Sets the limits for the questions to come.

@@ -184,7 +184,7 @@ impl Prover<'_> {
             return Ok(self.rank.clone());
         }
         let needs = self.needs(None)?;
-        let theories = needs.theories(needs.numerations[0]).into_iter().take(2);
+        let theories = needs.theories(needs.numerations[0]).into_iter().take(3);
         self.termination_by(&theories.map(|theory| Proof { theory, ..Proof::default() }).collect::<Vec<_>>())
     }
 }

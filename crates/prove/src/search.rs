@@ -3,7 +3,7 @@
 use grundy_automata::{Machine, Numeration};
 use grundy_base::{Error, ErrorKind, Result, Status, msg};
 use grundy_lang::Formula;
-use grundy_verify::parts::{Topic, check};
+use grundy_verify::parts::{Session, Topic, check};
 use grundy_verify::{Invariant, Proof};
 
 use crate::theories::Needs;
@@ -71,6 +71,9 @@ impl Prover<'_> {
                 goal.proofs.extend(theories.map(|theory| Proof { theory, defs: defs.clone(), ..Proof::default() }));
             }
         }
+        if !self.translates(&goal)? {
+            return Ok(());
+        }
         let splits = self.rules.program().splits();
         let stages: [fn(&mut Self, &mut Goal) -> Result<()>; _] = [
             Self::by_what_is_known,
@@ -88,6 +91,21 @@ impl Prover<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the rules and the claim have a translation at all. Without one no search can succeed.
+    fn translates(&mut self, goal: &Goal) -> Result<bool> {
+        let proof = goal.proofs.last().cloned().unwrap_or_default();
+        let translate = || {
+            let mut game = Session::new(self.rules, &self.any, &proof, false, &self.budget, FEW_STATES)?.game;
+            game.read_moves()?;
+            let (axes, opens, _) = game.opening()?;
+            let Some(formula) = goal.formula else { return Ok(()) };
+            let claim = game.property(&formula.source.text, self.rules.axes(), goal.about.ty())?;
+            game.ask(&claim, &opens, &axes).map(drop)
+        };
+        self.obstacle = translate().err();
+        self.budget.check().map(|()| self.obstacle.is_none())
     }
 
     /// Puts a proof to the checker. If only its last step fails, that may show a counterexample.
@@ -142,13 +160,21 @@ impl Prover<'_> {
         Ok(holds)
     }
 
-    /// Whether a rank is at hand. If none is found, that is the obstacle.
-    fn ends(&mut self, goal: &Goal) -> Result<bool> {
-        if self.rank.is_none() && self.termination_by(&goal.proofs[..goal.proofs.len().min(2)])?.is_none() {
-            let open = msg!("it could not be shown that {obligation}", obligation = Topic::Termination.describe());
-            return Err(self.obstacle.get_or_insert(Error::unreached(open)).clone());
+    /// Finds a rank unless one is at hand. If none is found, that is the obstacle.
+    fn ends(&mut self, goal: &Goal) -> Result<()> {
+        if !self.rank_sought {
+            let with_defs: Vec<Proof> =
+                goal.proofs.iter().filter(|proof| !proof.defs.is_empty()).take(1).cloned().collect();
+            if tolerant(self.find_termination())?.flatten().is_none() {
+                self.termination_by(&with_defs)?;
+            }
+            self.rank_sought = true;
         }
-        Ok(true)
+        if self.rank.is_some() {
+            return Ok(());
+        }
+        let open = msg!("it could not be shown that {obligation}", obligation = Topic::Termination.describe());
+        Err(self.obstacle.get_or_insert(Error::unreached(open)).clone())
     }
 
     fn by_what_is_known(&mut self, goal: &mut Goal) -> Result<()> {
@@ -238,8 +264,19 @@ impl Prover<'_> {
         Ok(())
     }
 
+    /// Learning has no natural end, so it gets a part of the time.
     fn by_learning(&mut self, goal: &mut Goal) -> Result<()> {
         self.ends(goal)?;
+        let whole = self.budget.clone();
+        let share = if goal.postponed.is_empty() { 2 } else { 5 };
+        self.budget = whole.time_left().map_or(whole.clone(), |left| whole.clone().with_time(left / share));
+        let _ = self.learn_and_try(goal);
+        self.budget = whole;
+        self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
+        self.budget.check()
+    }
+
+    fn learn_and_try(&mut self, goal: &mut Goal) -> Result<()> {
         let mut needs = goal.needs.clone();
         let others = [
             Numeration::ZECKENDORF,
@@ -271,7 +308,6 @@ impl Prover<'_> {
                 }
             }
         }
-        self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
         Ok(())
     }
 

@@ -1,15 +1,420 @@
-//! Finds a short way to win.
-use crate::{Prover, Strategy};
-use grundy_base::{Message, Result};
-use grundy_lang::Rules;
-use grundy_verify::Proof;
-impl Strategy {
-    pub(crate) fn describe(&self, _: &Rules) -> Message {
-        Message::verbatim("")
+//! Finds a short way to win: expressions for the variables of the moves are fitted to small positions, and then proved.
+
+use std::ops::ControlFlow;
+
+use grundy_automata::Numeration;
+use grundy_base::{Message, Result, Source, msg};
+use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, MoveRule, Pattern};
+use grundy_lang::{Builtin, Formula, Interpreter, Kind, Rules, State, Type, Value};
+use grundy_solve::Solver;
+use grundy_verify::parts::{Obligation, Session, Symbol, Topic};
+use grundy_verify::{Invariant, Proof};
+
+use crate::expressions::{Candidate, enumerate};
+use crate::search::FEW_STATES;
+use crate::{About, Prover, Strategy, StrategyMove, syntax, tolerant};
+
+const MOST_MOVES: usize = 8;
+/// How many winning positions the expressions are fitted to.
+const POSITIONS: usize = 240;
+
+/// A statement, with the one variable for which an expression is sought. The others run over short lists.
+struct Shape<'a> {
+    index: usize,
+    rule: &'a MoveRule,
+    /// The variable's slot and its list.
+    sought: Option<(usize, &'a Expr)>,
+    /// Whether that list is short too.
+    optional: bool,
+    /// The slots of the numbers that are bound before it.
+    earlier: Vec<usize>,
+}
+
+/// One choice of the other variables at one position, with the values of the sought one that then win.
+struct Row {
+    position: usize,
+    setting: usize,
+    inputs: Vec<Value>,
+    winning: Vec<i64>,
+}
+
+fn slots(pattern: &Pattern) -> Vec<usize> {
+    match pattern {
+        Pattern::Local(slot) => vec![*slot],
+        Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
     }
 }
+
+/// Whether the length of a list does not grow with the numbers in the position.
+fn is_short(list: &Expr, any: bool) -> bool {
+    let grows = |expr: &Expr| {
+        matches!(expr.kind, ExprKind::Local(_)) && expr.ty == Type::Int
+            || any && matches!(expr.kind, ExprKind::Param(_))
+    };
+    match &list.kind {
+        ExprKind::List(_)
+        | ExprKind::Local(_)
+        | ExprKind::Param(_)
+        | ExprKind::Builtin(Builtin::Indices | Builtin::Picks, _) => true,
+        _ => !list.any(&mut |expr| {
+            grows(expr)
+                || matches!(
+                    expr.kind,
+                    ExprKind::Index(..) | ExprKind::Builtin(Builtin::Sum | Builtin::Product | Builtin::Subsets, _)
+                )
+        }),
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn of(index: usize, rule: &'a MoveRule, any: bool) -> Option<Self> {
+        let loops: Vec<(&Pattern, &Expr)> = rule
+            .clauses
+            .iter()
+            .filter_map(|clause| if let Clause::For(pattern, list) = clause { Some((pattern, list)) } else { None })
+            .collect();
+        let long: Vec<usize> = (0..loops.len()).filter(|&at| !is_short(loops[at].1, any)).collect();
+        let number = |at: usize| match loops[at] {
+            (Pattern::Local(slot), list) if rule.locals[*slot].ty == Type::Int => Some((*slot, list)),
+            _ => None,
+        };
+        let (at, sought) = match long[..] {
+            [] if loops.len() == 1 => (0, number(0)),
+            [] => (0, None),
+            [at] => (at, Some(number(at)?)),
+            _ => return None,
+        };
+        let earlier = loops[..at]
+            .iter()
+            .flat_map(|(pattern, _)| slots(pattern))
+            .filter(|&slot| rule.locals[slot].ty == Type::Int)
+            .collect();
+        Some(Self { index, rule, sought, optional: long.is_empty(), earlier })
+    }
+
+    /// Lists each choice of the variables: the earlier numbers, the sought one, and the target.
+    fn choices(&self) -> Body {
+        let with = |kind| Expr { kind, ty: Type::Int, span: self.rule.span };
+        let sought = self.sought.map_or(ExprKind::Literal(0.into()), |(slot, _)| ExprKind::Local(slot));
+        let earlier = with(ExprKind::List(self.earlier.iter().map(|&slot| with(ExprKind::Local(slot))).collect()));
+        let item = with(ExprKind::Tuple(vec![earlier, with(sought), self.rule.target.clone()]));
+        Body {
+            expr: with(ExprKind::Comprehension(item.into(), self.rule.clauses.clone())),
+            locals: self.rule.locals.clone(),
+        }
+    }
+
+    /// The statement with one value for the sought variable.
+    fn narrowed(&self, source: &Source, value: Option<&str>) -> String {
+        let mut text = source.slice(self.rule.span).to_string();
+        if let Some(((slot, list), value)) = self.sought.zip(value) {
+            let place =
+                (list.span.start - self.rule.span.start) as usize..(list.span.end - self.rule.span.start) as usize;
+            text.replace_range(
+                place,
+                &format!("[{value}] if {}", membership(source, &self.rule.locals[slot].name, list)),
+            );
+        }
+        text
+    }
+}
+
+/// Says that `x` is in a list, without building the list.
+fn membership(source: &Source, x: &str, list: &Expr) -> String {
+    let text = |expr: &Expr| syntax::bracketed(source.slice(expr.span));
+    let passing = |test: String, top: &Expr| format!("1 <= {x} <= {} and {test}", text(top));
+    match &list.kind {
+        ExprKind::Binary(BinaryOp::Concat, a, b) => {
+            format!("({} or {})", membership(source, x, a), membership(source, x, b))
+        }
+        ExprKind::Builtin(builtin, arguments) => match (builtin, &arguments[..]) {
+            (Builtin::Primes, [top]) => passing(format!("is_prime({x})"), top),
+            (Builtin::PrimePowers, [top]) => passing(format!("is_prime_power({x})"), top),
+            (Builtin::Squares, [top]) => passing(format!("is_square({x})"), top),
+            (Builtin::Divisors, [top]) => passing(format!("{} % {x} == 0", text(top)), top),
+            _ => format!("{x} in {}", text(list)),
+        },
+        _ => format!("{x} in {}", source.slice(list.span)),
+    }
+}
+
+impl Strategy {
+    /// The moves in words.
+    pub(crate) fn describe(&self, rules: &Rules) -> Message {
+        let program = rules.program();
+        let one = |own: &StrategyMove| {
+            let rule = &program.moves[own.rule];
+            let target = syntax::abridged(rules.source().slice(rule.target.span));
+            let names: Vec<_> = rule
+                .clauses
+                .iter()
+                .flat_map(|clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { Vec::new() })
+                .map(|slot| &rule.locals[slot].name)
+                .collect();
+            let free: Vec<&str> = names
+                .into_iter()
+                .filter(|name| own.values.iter().all(|value| value.0 != **name))
+                .map(String::as_str)
+                .collect();
+            let takes =
+                |name: &str| program.fields.len() == 1 && target == format!("{} - {name}", program.fields[0].name);
+            let step = match &own.values[..] {
+                [(name, value)] if takes(name) => msg!("take {amount}", amount = value),
+                [(name, value)] => msg!("move to {target} with {name} = {value}", target, name, value),
+                _ => msg!("move to {target}", target),
+            };
+            if free.is_empty() { step } else { msg!("{step}, for a suitable {names}", step, names = free.join(", ")) }
+        };
+        self.moves
+            .iter()
+            .map(one)
+            .reduce(|first, second| msg!("{first}; or {second}", first, second))
+            .unwrap_or(msg!("there is no other position"))
+    }
+}
+
+/// Whether a sum is lost, by the proved formula if there is one.
+fn is_lost(sum: &[State], judge: Option<&Formula>, interpreter: &mut Interpreter, solver: &mut Solver) -> Result<bool> {
+    let Some(formula) = judge else { return Ok(solver.sum_value(sum)? == 0) };
+    let value = |part: &State| {
+        interpreter
+            .formula(formula, &part.0)
+            .map(|value| value.as_i64().unwrap_or((value == Value::Bool(false)).into()))
+    };
+    Ok(sum.iter().map(value).collect::<Result<Vec<_>>>()?.into_iter().fold(0, |a, b| a ^ b) == 0)
+}
+
+fn random_value(kind: Kind, random: &mut fastrand::Rng) -> Value {
+    let top = [2, 4, 16, 64][random.usize(..4)];
+    match kind {
+        Kind::Natural => random.u32(..top.max(16)).into(),
+        Kind::String => Value::string([]),
+        _ => Value::list((0..random.usize(..7)).map(|_| random.u32(..top.min(32))).collect::<Vec<_>>()),
+    }
+}
+
 impl Prover<'_> {
-    pub(crate) fn strategy(&self, _: &Proof) -> Result<Option<Strategy>> {
+    /// The winning choices of a statement at each position.
+    fn rows(
+        &self,
+        shape: &Shape,
+        settings: &[Rules],
+        judge: Option<&Formula>,
+        positions: &[(usize, State)],
+    ) -> Result<Vec<Row>> {
+        let (body, mut rows) = (shape.choices(), Vec::<Row>::new());
+        for (setting, rules) in settings.iter().enumerate() {
+            let (mut interpreter, mut solver) =
+                (Interpreter::new(rules, &self.budget), Solver::new(rules, &self.budget));
+            for (position, (_, state)) in positions.iter().enumerate().filter(|(_, (own, _))| *own == setting) {
+                let turns = if rules.program().symmetric { state.0.len() } else { 1 };
+                for fields in (0..turns).map(|turn| [&state.0[turn..], &state.0[..turn]].concat()) {
+                    for choice in interpreter.body(&body, &fields)?.items() {
+                        let [earlier, sought, target] = choice.items() else { continue };
+                        let targets = if shape.rule.split { target.items() } else { std::slice::from_ref(target) };
+                        let legal = |part: &Value| {
+                            interpreter.state(if let Value::Tuple(fields) = part {
+                                fields.to_vec()
+                            } else {
+                                vec![part.clone()]
+                            })
+                        };
+                        let Some(parts) = targets.iter().map(legal).collect::<Result<Option<Vec<_>>>>()? else {
+                            continue;
+                        };
+                        if is_lost(&parts, judge, &mut interpreter, &mut solver)? {
+                            let inputs = [&fields[..], earlier.items()].concat();
+                            match rows.last_mut().filter(|row| row.position == position && row.inputs == inputs) {
+                                Some(row) => row.winning.extend(sought.as_i64()),
+                                None => rows.push(Row {
+                                    position,
+                                    setting,
+                                    inputs,
+                                    winning: sought.as_i64().into_iter().collect(),
+                                }),
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        Ok(rows)
+    }
+
+    /// The quantities from which expressions are built, with their values in each row.
+    fn quantities(&self, shape: &Shape, proof: &Proof, settings: &[Rules], rows: &[Row]) -> Vec<Candidate> {
+        let (program, source) = (self.rules.program(), self.rules.source());
+        let earlier = shape
+            .earlier
+            .iter()
+            .map(|&slot| grundy_lang::tree::Field { name: shape.rule.locals[slot].name.clone(), kind: Kind::Natural });
+        let inputs: Vec<_> = program.fields.iter().cloned().chain(earlier).collect();
+        let numbers: Vec<&str> =
+            inputs.iter().filter(|input| input.kind == Kind::Natural).map(|input| input.name.as_str()).collect();
+        let mut texts: Vec<String> =
+            ["1", "0", "2"].into_iter().chain(numbers.iter().copied()).map(String::from).collect();
+        texts.extend(program.params.iter().map(|param| param.name.clone()));
+        for known in self.proved.iter().rev() {
+            if let Some(Invariant::Formula { text, .. }) = &known.invariant
+                && let Ok(formula) = Formula::over(self.rules, &program.fields, Source::new("formula", text), None)
+            {
+                texts.extend(syntax::pieces(&formula, program.fields.len(), &Type::Int).into_iter().take(12));
+            }
+        }
+        syntax::walk(shape.sought.map(|(_, list)| list), |expr| texts.push(source.slice(expr.span).into()));
+        for name in numbers.iter().take(2) {
+            match proof.theory.numeration {
+                Numeration::Ostrowski(a) => texts.push(format!(
+                    "({} + isqrt({} * {name} * {name})) / 2",
+                    if a == 1 { name.to_string() } else { format!("{a} * {name}") },
+                    a * a + 4
+                )),
+                _ => texts.extend([format!("{name} / 2"), format!("lowbit({name})")]),
+            }
+        }
+        let quantity = |text: String| {
+            let formula = Formula::over(self.rules, &inputs, Source::new("formula", &text), Some(Type::Int)).ok()?;
+            let value = |row: &Row| {
+                Interpreter::new(&settings[row.setting], &self.budget).formula(&formula, &row.inputs).ok()?.as_i64()
+            };
+            Some(Candidate::quantity(text, rows.iter().map(value).collect::<Option<_>>()?))
+        };
+        texts.into_iter().filter_map(quantity).collect()
+    }
+
+    /// Small winning positions, with the index of the setting that each is for.
+    fn winning_positions(&self, settings: &[Rules], judge: Option<&Formula>) -> Result<Vec<(usize, State)>> {
+        let (mut positions, mut random, fields) =
+            (Vec::new(), fastrand::Rng::with_seed(1), &self.rules.program().fields);
+        for (setting, rules) in settings.iter().enumerate() {
+            let (mut solver, mut interpreter) =
+                (Solver::new(rules, &self.budget), Interpreter::new(rules, &self.budget));
+            let mut states: Vec<State> = self.neighbourhood(rules, 64)?.into_iter().map(|(state, _)| state).collect();
+            for _ in (0..POSITIONS / settings.len()).filter(|_| judge.is_some() && rules.program().start.is_none()) {
+                states.extend(
+                    interpreter.state(fields.iter().map(|field| random_value(field.kind, &mut random)).collect())?,
+                );
+            }
+            for state in states {
+                let mut moves = false;
+                interpreter.each_option(&state, false, &mut |option| {
+                    moves = option.rule.is_some();
+                    Ok(ControlFlow::Break(()))
+                })?;
+                if moves && !is_lost(std::slice::from_ref(&state), judge, &mut interpreter, &mut solver)? {
+                    positions.push((setting, state));
+                }
+            }
+        }
+        random.shuffle(&mut positions);
+        positions.truncate(POSITIONS);
+        Ok(positions)
+    }
+
+    /// A few moves of which one wins, wherever the proved invariant says that one can win.
+    pub(crate) fn strategy(&self, proof: &Proof) -> Result<Option<Strategy>> {
+        let rules = self.rules.program().moves.iter().enumerate();
+        let shapes: Vec<Shape> =
+            rules.filter_map(|(index, rule)| Shape::of(index, rule, !self.any.is_empty())).collect();
+        let settings = self.settings(6);
+        let judge = match &proof.invariant {
+            Some(Invariant::Formula { about, text }) if *about == About::Sg || !self.rules.program().splits() => {
+                Some(Formula::over(self.rules, &self.rules.program().fields, Source::new("formula", text), None)?)
+            }
+            _ => None,
+        };
+        let positions = self.winning_positions(&settings, judge.as_ref())?;
+        let rows = shapes
+            .iter()
+            .map(|shape| self.rows(shape, &settings, judge.as_ref(), &positions))
+            .collect::<Result<Vec<_>>>()?;
+        for operations in 0..=2 {
+            let mut offers = Vec::new();
+            for (shape, rows) in shapes.iter().zip(&rows) {
+                let covered = |wins: &dyn Fn(usize, &Row) -> bool| {
+                    let mut covered = vec![false; positions.len()];
+                    rows.iter()
+                        .enumerate()
+                        .filter(|(at, row)| wins(*at, row))
+                        .for_each(|(_, row)| covered[row.position] = true);
+                    covered
+                };
+                if shape.sought.is_some() && !rows.is_empty() {
+                    for candidate in
+                        enumerate(self.quantities(shape, proof, &settings, rows), operations, &self.budget)?
+                    {
+                        let covered = covered(&|at, row| row.winning.contains(&candidate.values[at]));
+                        offers.extend(covered.contains(&true).then_some((shape, Some(candidate.text), covered)));
+                    }
+                }
+                offers.extend(shape.optional.then(|| (shape, None, covered(&|_, _| true))));
+            }
+            if let Some(strategy) = cover(offers, positions.len()).map(|chosen| self.written(&chosen))
+                && tolerant(self.wins(&strategy, proof))? == Some(true)
+            {
+                return Ok(Some(strategy));
+            }
+        }
         Ok(None)
     }
+
+    fn written(&self, chosen: &[(&Shape, Option<String>)]) -> Strategy {
+        let (source, mut rules) = (self.rules.source(), self.rules.source().text.clone());
+        for (index, rule) in self.rules.program().moves.iter().enumerate().rev() {
+            let own = chosen.iter().filter(|(shape, _)| shape.index == index);
+            let statements: Vec<String> = own.map(|(shape, value)| shape.narrowed(source, value.as_deref())).collect();
+            rules.replace_range(rule.span.start as usize..rule.span.end as usize, &statements.join("\n"));
+        }
+        let one = |(shape, value): &(&Shape, Option<String>)| {
+            let name = shape.sought.map(|(slot, _)| shape.rule.locals[slot].name.clone());
+            StrategyMove { rule: shape.index, values: name.zip(value.clone()).into_iter().collect() }
+        };
+        Strategy { moves: chosen.iter().map(one).collect(), rules }
+    }
+
+    /// Whether the narrowed rules have a winning move wherever the game's have.
+    fn wins(&self, strategy: &Strategy, proof: &Proof) -> Result<bool> {
+        let settings: Vec<_> = self.rules.settings().map(|(name, value)| (name, value.clone())).collect();
+        let narrowed = Rules::parse(Source::new("rules", &strategy.rules), &self.budget)?
+            .with_params_within(&settings, &self.budget)?;
+        let mut session = Session::new(&narrowed, &self.any, proof, false, &self.budget, FEW_STATES)?;
+        let Some(property) =
+            proof.invariant.as_ref().map(|invariant| session.invariant(invariant, &self.budget)).transpose()?.flatten()
+        else {
+            return Ok(false);
+        };
+        let game = &mut session.game;
+        game.position = &game.position.clone()
+            & match game.ask(&property, &game.position.clone(), &game.fields.clone())? {
+                Symbol::Bool(loses) => !loses,
+                value => value.int()?.above(0),
+            };
+        game.read_moves()?;
+        let mut formula = game.playing() & !game.reaches(&property, &0.into())?;
+        if self.rules.is_misere() {
+            // The two games number their fields alike, but not the variables of their moves, which are bound.
+            let mut whole = Session::new(self.rules, &self.any, proof, false, &self.budget, 1)?.game;
+            whole.read_moves()?;
+            formula = formula & whole.has_move();
+        }
+        // A def of the user's with the name of a built-in test would change what the narrowed lists mean.
+        let same_defs =
+            narrowed.program().defs.iter().all(|def| self.rules.program().defs.iter().any(|own| own.name == def.name));
+        Ok(same_defs && session.first_open(&[Obligation { topic: Topic::ReachesLoss, formula }])?.is_none())
+    }
+}
+
+/// A few of the offers that together cover every position, chosen greedily. Among equals the first wins.
+fn cover<S: Copy>(offers: Vec<(S, Option<String>, Vec<bool>)>, positions: usize) -> Option<Vec<(S, Option<String>)>> {
+    let (mut open, mut chosen) = (vec![true; positions], Vec::new());
+    while open.contains(&true) {
+        let gain = |covered: &[bool]| covered.iter().zip(&open).filter(|(covered, open)| **covered && **open).count();
+        let best = offers
+            .iter()
+            .min_by_key(|offer| std::cmp::Reverse(gain(&offer.2)))
+            .filter(|best| gain(&best.2) > 0 && chosen.len() < MOST_MOVES)?;
+        open.iter_mut().zip(&best.2).for_each(|(open, covered)| *open &= !covered);
+        chosen.push((best.0, best.1.clone()));
+    }
+    Some(chosen).filter(|chosen| !chosen.is_empty())
 }

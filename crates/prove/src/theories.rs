@@ -22,6 +22,7 @@ pub struct Needs {
     /// Whether something is divided by a variable, and whether by one that is no param.
     division: bool,
     divisors: bool,
+    products: bool,
     lists: bool,
 }
 
@@ -65,6 +66,7 @@ impl Needs {
                 }
             }
             Function::Gcd => self.sets = true,
+            Function::Product => self.products = true,
             _ => {}
         }
     }
@@ -77,6 +79,10 @@ impl Needs {
         };
         let (modulus, listed) = if self.sets { (self.modulus, 32) } else { (1, 0) };
         let mut all = vec![theory(modulus, listed, &[])];
+        if self.divisors && self.products {
+            // A move that takes a multiple of a field mostly wins by taking about as much as it can.
+            all.insert(0, theory(modulus, listed, &[Lemma::Ends]));
+        }
         if self.divisors {
             let even = self.modulus.max(1).lcm(&2);
             all.push(theory(even, listed, &[Lemma::Divisors]));

@@ -1,0 +1,19 @@
+//! The prover on known games, and on random games against brute force.
+
+mod classics;
+mod soundness;
+
+use std::time::Duration;
+
+use grundy_base::Budget;
+use grundy_lang::Rules;
+use grundy_prove::{About, Prover, Report};
+
+fn names(any: &str) -> Vec<String> {
+    any.split_whitespace().map(String::from).collect()
+}
+
+fn prove(rules: &str, any: &str, about: About, formula: &str) -> Report {
+    let (rules, budget) = (Rules::from_text(rules).unwrap(), Budget::default().with_time(Duration::from_secs(120)));
+    Prover::new(&rules, &names(any), &budget).unwrap().prove(about, formula).unwrap()
+}
