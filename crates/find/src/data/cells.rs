@@ -2,6 +2,9 @@
 
 use grundy_base::Span;
 
+/// These are cells, though they start as a comment does.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
 /// What one cell holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Content {
@@ -154,7 +157,9 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
         let mut characters: Vec<(usize, char)> =
             line.char_indices().map(|(at, character)| (start + at, plain(character))).collect();
         let is_comment = |place: usize| match characters[place..] {
-            [(_, '#'), (_, 'N'), (_, '/'), ..] => false,
+            [(_, '#'), ..] if SPREADSHEET_ERRORS.iter().any(|error| text[characters[place].0..].starts_with(error)) => {
+                false
+            }
             [(_, '#'), ..] | [(_, '/'), (_, '/'), ..] => place == 0 || characters[place - 1].1.is_whitespace(),
             _ => false,
         };

@@ -88,6 +88,37 @@ fn start_of_data(lines: &[Line]) -> usize {
     lines.iter().position(is_data).unwrap_or(0)
 }
 
+/// Whether a line is a corner and then the coordinates of a grid's columns.
+fn labels_a_grid(line: &Line) -> bool {
+    let (corner, numbers) = (&line.cells[0], line.cells.iter().filter_map(number).count());
+    (is_text(&corner.content) || corner.text.is_empty()) && numbers > 1 && 2 * numbers >= line.cells.len()
+}
+
+/// Leaves only the data. Gives the place of the last line of any title, and the header.
+fn take_header(lines: &mut Vec<Line>) -> (Option<Span>, Option<Line>) {
+    let start = start_of_data(lines);
+    let widest = lines[start..].iter().map(|line| line.cells.len()).max().unwrap_or(0);
+    let fits =
+        |line: &Line| line.cells.len() == widest || (widest > 1 && line.cells.len() >= lines[start].cells.len().max(2));
+    let has_numbers = |line: &Line| line.cells.iter().any(|cell| number(cell).is_some());
+    let is_cornered =
+        |place: usize| place < start || (lines[place].cells[0].text.is_empty() && place + 1 < lines.len());
+    let of_words = lines[..start].iter().rposition(|line| fits(line) && !has_numbers(line));
+    let place = of_words
+        .or((0..=start).rfind(|&place| is_cornered(place) && fits(&lines[place]) && labels_a_grid(&lines[place])));
+    let title = place.unwrap_or(start).checked_sub(1).map(|last| lines[last].span);
+    // What follows a header is data, however it looks, so that a slip in the first row is not passed over.
+    let header = lines.drain(..place.map_or(start, |place| place + 1)).next_back().filter(|_| place.is_some());
+    let texts = |line: &Line| line.cells.iter().map(|cell| cell.text.clone()).collect::<Vec<_>>();
+    if lines.len() > 1 {
+        let mut is_first = true;
+        lines.retain(|line| {
+            std::mem::take(&mut is_first) || header.as_ref().is_none_or(|header| texts(header) != texts(line))
+        });
+    }
+    (title, header)
+}
+
 impl Reader<'_> {
     fn fail<T>(&self, message: Message, span: Span, help: Message) -> Result<T> {
         Err(Error::input(message).at(self.source, span).help(help))
@@ -103,23 +134,9 @@ impl Reader<'_> {
                 |at: usize| Line { cells: lines.iter().map(|line| line.cells[at].clone()).collect(), ..lines[0] };
             lines = (0..lines[0].cells.len()).map(column).collect();
         }
-        let start = start_of_data(&lines);
-        let mut above: Vec<Line> = lines.drain(..start).collect();
-        let texts = |line: &Line| line.cells.iter().map(|cell| cell.text.clone()).collect::<Vec<_>>();
-        let has_corner =
-            lines.len() > 2 && lines[0].cells[0].text.is_empty() && lines[1].cells.first().and_then(number).is_some();
+        let (title, header) = take_header(&mut lines);
         let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
-        let fits = |line: &mut Line| {
-            line.cells.len() == width
-                || (line.cells.len() > 1 && line.cells.len() == lines[0].cells.len())
-                || (line.cells.len() > width && width > 1)
-                || steps_by(line.cells.iter().skip(1), 1)
-        };
-        let header = if has_corner { Some(lines.remove(0)) } else { above.pop_if(fits) };
-        lines.retain(|line| header.as_ref().is_none_or(|header| texts(header) != texts(line)));
-        let labelled = header
-            .as_ref()
-            .filter(|header| header.cells.len() > 2 && header.cells[1..].iter().all(|cell| number(cell).is_some()));
+        let labelled = header.as_ref().filter(|header| labels_a_grid(header));
         let layout = match (layout, &header) {
             (Layout::Auto, _) if labelled.is_some() => Layout::Grid,
             (Layout::Auto, Some(_)) if width > 1 => Layout::Columns,
@@ -131,8 +148,8 @@ impl Reader<'_> {
             Layout::Grid => self.grid(labelled, &lines)?,
             _ => self.sequence(&lines, layout == Layout::Sequence),
         };
-        if let Some(last) = above.last() {
-            let line = self.source.line_and_column(last.span.start).0;
+        if let Some(title) = title {
+            let line = self.source.line_and_column(title.start).0;
             reading.notices.insert(0, msg!("the text up to line {line} was taken for a title", line));
         }
         Ok(reading)

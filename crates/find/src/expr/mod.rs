@@ -195,8 +195,11 @@ impl Expr {
             (Op::Binary(op), args) => op.size() + inside(args),
             (Op::Pick(table), args) => 2 + table.len() as u32 + inside(args),
             (Op::Among(set), args) => 1 + set.iter().map(|&member| number_size(member)).sum::<u32>() + inside(args),
-            (Op::Fold(.., slot), [list, item, filter]) if *filter.op() == Op::Truth(true) => {
-                1 + list.size() + if *item.op() == Op::Var(*slot) { 0 } else { item.size() }
+            (Op::Fold(fold, _, slot), [list, item, filter]) => {
+                let word = if matches!(fold, Fold::Gcd | Fold::Mex | Fold::Distinct) { 5 } else { 1 };
+                let written =
+                    [item, filter].into_iter().filter(|part| ![Op::Var(*slot), Op::Truth(true)].contains(part.op()));
+                word + list.size() + written.map(Self::size).sum::<u32>()
             }
             (Op::If | Op::Def(_), args) => 2 + inside(args),
             (_, args) => 1 + inside(args),

@@ -217,11 +217,12 @@ impl<'a> Pursuit<'a> {
     pub fn outcomes(&self, other: Option<&Self>) -> Option<Guess> {
         let values = self.settled.as_ref()?;
         let losing = self.rows().outcomes();
-        let own = other.and_then(|other| other.settled.as_ref()).map(|settled| settled.expr.clone());
-        let mut candidates: Vec<Expr> =
-            [values.expr.zero_test(), values.expr.equals(0)].into_iter().chain(own).collect();
-        candidates.sort_by_key(Expr::size);
-        let sound = |expr: &Expr| {
+        // The search for outcomes gives plainer formulas than a zero test does, so its own may be a little longer.
+        let own = other.and_then(|other| other.settled.as_ref()).map(|own| (own.expr.size() * 2 / 3, own.expr.clone()));
+        let tests = [values.expr.zero_test(), values.expr.equals(0)].map(|test| (test.size(), test));
+        let mut candidates: Vec<(u32, Expr)> = own.into_iter().chain(tests).collect();
+        candidates.sort_by_key(|(size, _)| *size);
+        let sound = |(_, expr): &(u32, Expr)| {
             let (text, formula) =
                 self.written(expr, Target::Outcome).filter(|_| losing.first_error(expr, 0).is_none())?;
             (!self.repeats_an_error(&formula) && self.agree_far_out(&values.formula, &formula)).then_some(text)

@@ -21,6 +21,9 @@ pub(super) struct Shape {
     pub domain: Domain,
 }
 
+/// Longer lists, which would be of one or two different items, cost much and show little.
+const LONGEST_LIST: u64 = 24;
+
 impl Shape {
     /// The shapes for one setting, at their smallest. The first is the main one.
     pub fn all(scope: &Scope, setting: &Setting, budget: &Budget) -> Vec<Self> {
@@ -71,7 +74,7 @@ impl Shape {
                         Some(Range::Strings { lengths, alphabet }) => (*lengths.start(), alphabet),
                         _ => (0, &scope.alphabet),
                     };
-                    side(true, shortest as u64, u64::MAX);
+                    side(true, shortest as u64, LONGEST_LIST.max(shortest as u64));
                     if kind == Kind::String {
                         return Range::Strings { lengths: shortest..=shortest, alphabet: alphabet.clone() };
                     }
@@ -104,7 +107,8 @@ impl Shape {
     pub fn grown(&self) -> Option<Self> {
         let mut next = self.clone();
         // A length that is held is reached first, so that the shapes differ from the start.
-        let urgency = |side: &&mut Side| if side.is_length && side.most < u64::MAX { side.now / 3 } else { side.now };
+        let urgency =
+            |side: &&mut Side| if side.is_length && side.most < LONGEST_LIST { side.now / 3 } else { side.now };
         let side = next.sides.iter_mut().filter(|side| side.now < side.most).min_by_key(urgency)?;
         side.now = side.now.saturating_add((side.now / 4).saturating_sub(1).max(1)).min(side.most);
         match &mut next.domain.0[side.axis] {

@@ -8,6 +8,7 @@ mod classes;
 mod grid;
 mod index;
 mod jumps;
+mod lifting;
 mod parts;
 mod sequence;
 mod synthesis;
@@ -73,7 +74,7 @@ impl<'a> Best<'a> {
         let families: &[fn(&mut Best)] = match (rows.width(), rows.has_lists()) {
             (_, true) => &[parts::of_items],
             (1, _) => &[sequence::search, automaton::search],
-            _ => &[parts::of_axes, classes::search, grid::search, automaton::search],
+            _ => &[parts::of_axes, classes::search, lifting::search, grid::search, automaton::search],
         };
         for family in families {
             search.work.share(4, || family(&mut best));

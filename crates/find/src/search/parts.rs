@@ -65,7 +65,7 @@ enum Place {
 }
 
 /// The xor of a function of each item, which is read off the lists that have one item other than 0.
-fn itemwise(best: &Best, list: usize, place: Place) -> Option<Expr> {
+fn itemwise(best: &Best, list: usize, place: Place) -> Option<[Expr; 2]> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
     let key = |inputs: &[i64], at: usize| -> Vec<i64> {
         let items = items(rows, inputs[list]);
@@ -76,12 +76,14 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<Expr> {
     let mut singles =
         Rows::new(schema.chain((place != Place::Nothing).then_some(Input::AXIS)).collect(), Target::Value);
     let mut known: FxHashMap<Vec<i64>, i64> = FxHashMap::default();
+    let mut zeros_count = false;
     best.work().spend(rows.len() * 10);
     for (inputs, answer) in rows.iter() {
         let items = items(rows, inputs[list]);
         let nonzero = items.iter().filter(|&&item| item != 0).count();
         for at in (0..items.len()).filter(|&at| nonzero == usize::from(items[at] != 0)) {
             match known.insert(key(inputs, at), answer) {
+                None if items[at] == 0 => zeros_count |= answer != 0,
                 None => singles.push(&key(inputs, at), answer),
                 Some(other) if other != answer => return None,
                 Some(_) => {}
@@ -92,7 +94,7 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<Expr> {
         let mut parts = (0..items(rows, inputs[list]).len()).map(|at| known.get(&key(inputs, at)));
         parts.try_fold(0, |total, part| Some(total ^ part?)).is_none_or(|total| total == answer)
     };
-    let function = rows.iter().take(TESTED).all(fits).then(|| best.reduced(&singles))??;
+    let function = (!zeros_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
     let (slot, list) = (crate::expr::FIRST_LOCAL, Expr::var(list));
     let variable = Expr::var(slot);
     let (over, own) = match place {
@@ -101,14 +103,16 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<Expr> {
         Place::FromBack => (Over::Indices, vec![list.len().minus(1).minus(&variable), list.at(variable)]),
     };
     let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain(own).collect();
-    let item = function.apply(&inputs);
-    Some(match (item.op(), item.args()) {
-        (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => list.fold_if(Fold::Xor, over, slot, item, test),
-        (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => {
-            list.fold_if(Fold::Xor, over, slot, item, test.negated())
-        }
-        _ => list.fold(Fold::Xor, over, slot, item),
-    })
+    let (item, is_zero) = (function.apply(&inputs), inputs.last()?.equals(0));
+    let (item, filter) = match (item.op(), item.args()) {
+        (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => (item, test.clone()),
+        (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => (item, test.negated()),
+        _ => (&item, Expr::truth(true)),
+    };
+    // The function was fitted without 0, where it may or may not give 0 of itself.
+    Some(
+        [filter.clone(), is_zero.negated().and(filter)].map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
+    )
 }
 
 pub(super) fn of_items(best: &mut Best) {
@@ -120,7 +124,7 @@ pub(super) fn of_items(best: &mut Best) {
         Kind::List => &[Place::Nothing, Place::FromFront, Place::FromBack],
         _ => &[Place::Nothing],
     };
-    if let Some(formula) = places.iter().find_map(|&place| itemwise(best, list, place)) {
+    for formula in places.iter().find_map(|&place| itemwise(best, list, place)).into_iter().flatten() {
         best.offer(formula);
     }
 }

@@ -56,6 +56,12 @@ fn params_are_further_axes() {
 }
 
 #[test]
+fn constants_are_lifted_over_a_param() {
+    let rules = "param k = 2 where k >= 2  state n  move n / d for d in 2..k if n > 0";
+    finds(rules, &["k"], "def z(x) = if x < k then x == 0 else z(x / (2 * k)); z(n)");
+}
+
+#[test]
 fn a_creeping_recurrence_takes_its_steps_together() {
     let truth = "def g(x) = if x % k == 0 then x / k else let q = x / k + 1 in g(x - (x % k + q - 1) / q * q); g(n)";
     let rules = "param k = 2 where k >= 1  state n  move n - t for t in 1..n / k";

@@ -82,6 +82,10 @@ fn what_is_doubtful_is_an_error_at_its_line() {
         ("n,value\n-1,0\n0,1", 2, "`-1`"),
         ("n,value\n0,0\n1,1,1\n2,0\n3,1", 3, "3 cells"),
         ("0 1 2 O 1", 1, "`O`"),
+        ("n,value\nabout 0,0\n1,1\n2,2\n3,0", 2, "`about 0`"),
+        ("a,b,value\n,0,0\n0,1,1\n1,0,1", 2, "missing"),
+        ("n,value\n#REF!,0\n1,1\n2,2\n3,0", 2, "`#REF!`"),
+        ("a/b,0,one,2\n0,0,1,2\n1,1,0,3", 1, "`one`"),
     ] {
         let error = read(text, Layout::Auto).expect_err(text);
         let (source, span) = error.place().unwrap();

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::grammar::{Grammar, Join};
-use super::mask::{Column, Mask, ROWS, UNDEFINED, narrow};
+use super::mask::{Column, Mask, ROWS, UNDEFINED, each_row, narrow};
 use super::sample::Sample;
 use crate::expr::{Binary, Evaluator, Expr};
 use crate::work::Work;
@@ -57,7 +57,7 @@ impl Mapping {
 
     pub fn column(&mut self, of: &Column, sample: &Sample, work: &Work) -> Column {
         let mut evaluator = Evaluator::new(sample.rows);
-        let column = of.map(|x| self.at(x, &mut evaluator));
+        let column = each_row(|row| self.at(of[row], &mut evaluator));
         work.spend(evaluator.steps as usize * 8 + 2 * ROWS);
         column
     }
@@ -79,8 +79,8 @@ impl Join {
         macro_rules! loops {
             ($($op:ident)*) => {
                 match self {
-                    $(Self::Op(Binary::$op) => std::array::from_fn(|row| Self::Op(Binary::$op).at(a[row], b[row])),)*
-                    _ => std::array::from_fn(|row| self.at(a[row], b[row])),
+                    $(Self::Op(Binary::$op) => each_row(|row| Self::Op(Binary::$op).at(a[row], b[row])),)*
+                    _ => each_row(|row| self.at(a[row], b[row])),
                 }
             };
         }
@@ -174,8 +174,11 @@ impl Bank {
         let range = (least, column.iter().copied().fold(UNDEFINED, i32::max));
         if range.0 < range.1 && range.1 > 0 && 3 * defined.count() > sample.all.count() {
             let expr = expr(self);
-            // A term that names a number again and again is seldom what a person would write.
+            // A term that names a number again and again, or adds residues to tell cases apart,
+            // is seldom what a person would write.
+            let is_coded = expr.args().len() == 2 && expr.args().iter().all(Expr::is_residue);
             let size = expr.size()
+                + 3 * u32::from(is_coded)
                 + 2 * sample
                     .rows
                     .numbers()

@@ -76,8 +76,8 @@ impl Cases<'_> {
             let (yes, no) = (rows & self.losing(), rows - self.losing());
             let chain = work.share(2, || self.learner.chain(yes, no, bound, breadth.links));
             keep(chain.map(|chain| self.of_condition(chain)), &mut best, &mut bound);
-            let agreement =
-                self.learner.agreement(yes, no, bound, if breadth.splits.is_empty() { 1500 } else { 30_000 });
+            let count = self.learner.predicates.list.len() / if breadth.splits.is_empty() { 6 } else { 1 };
+            let agreement = self.learner.agreement(yes, no, bound, count);
             keep(agreement.map(|agreement| self.of_condition(agreement)), &mut best, &mut bound);
         }
         if !breadth.splits.is_empty() || self.sample.rows.target == Target::Value {
@@ -98,7 +98,7 @@ impl Cases<'_> {
             partial.push(((leaf.right & rows).count(), leaf));
         }
         keep(self.table(rows, bound), &mut best, &mut bound);
-        self.learner.work.spend(14 * partial.len());
+        self.learner.work.spend(20 * partial.len());
         let Some((&width, deeper)) = widths.split_first() else { return best };
         for turn in 0..width {
             partial.retain(|(count, leaf)| *count > 0 && leaf.size + LEAST_CASE < bound);
@@ -109,7 +109,7 @@ impl Cases<'_> {
             let Some(place) = (0..partial.len()).rev().max_by_key(|&place| merit(&partial[place])) else { break };
             let (_, leaf) = partial[place];
             partial.retain(|(_, other)| other.size < leaf.size || !(other.right & rows).within(leaf.right));
-            if !self.learner.work.spend(8 * partial.len()) {
+            if !self.learner.work.spend(16 * partial.len()) {
                 break;
             }
             let Some(rest) = self.peel(rows - leaf.right, bound - leaf.size - LEAST_CASE + 1, deeper) else { continue };

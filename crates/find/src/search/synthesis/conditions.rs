@@ -46,6 +46,9 @@ struct Link {
 /// The least size of a predicate, with the word that joins it on.
 const LEAST_LINK: u32 = 4;
 
+/// What comparing two conditions adds to the size. It is harder to read than `and` or `or`.
+const AGREEMENT: u32 = 3;
+
 pub(super) struct Learner<'a> {
     pub predicates: &'a Predicates<'a>,
     pub work: &'a Work<'a>,
@@ -80,11 +83,13 @@ impl Learner<'_> {
     fn links(&self, yes: Mask, no: Mask, bound: u32) -> Vec<Link> {
         let (list, both, mut links) = (&self.predicates.list, yes | no, Vec::new());
         let mut scanned = 0;
-        for (source, predicate) in list.iter().enumerate().take_while(|(_, predicate)| predicate.size < bound) {
+        for (source, &holds) in
+            self.predicates.holds[..list.partition_point(|predicate| predicate.size < bound)].iter().enumerate()
+        {
             scanned = source;
-            let (of_yes, of_no) = (predicate.holds & yes, predicate.holds & no);
-            let pure = [of_no.is_empty(), of_yes.is_empty(), of_no == no, of_yes == yes];
-            if pure == [false; 4] || !both.within(predicate.defined) {
+            let (of_yes, of_no, predicate) = (holds & yes, holds & no, &list[source]);
+            let pure = [of_no.is_empty(), of_yes.is_empty(), no.within(holds), yes.within(holds)];
+            if !(pure[0] | pure[1] | pure[2] | pure[3]) || !both.within(predicate.defined) {
                 continue;
             }
             let kinds =
@@ -113,7 +118,7 @@ impl Learner<'_> {
                 }));
             }
         }
-        self.work.spend(5 * scanned + 25 * links.len() + 50 * self.predicates.keys.len());
+        self.work.spend(8 * scanned + 50 * links.len() + 50 * self.predicates.keys.len());
         links
     }
 
@@ -130,6 +135,10 @@ impl Learner<'_> {
             let condition = self.of_link(link, yes, no);
             if link.answer { condition } else { condition.negated() }
         });
+        if widths.len() > 2 {
+            let bound = best.as_ref().map_or(bound, |best| best.size);
+            best = self.agreement(yes, no, bound, self.predicates.list.len() / 20).or(best);
+        }
         let Some((&width, deeper)) = widths.split_first() else { return best };
         for turn in 0..width {
             bound = best.as_ref().map_or(bound, |best| best.size);
@@ -143,7 +152,7 @@ impl Learner<'_> {
                     _ => 64 * share / (link.size + 3),
                 }
             };
-            self.work.spend(6 * links.len());
+            self.work.spend(12 * links.len());
             let Some(place) = (0..links.len()).rev().max_by_key(|&place| merit(&links[place])) else { break };
             let link = links.remove(place);
             links.retain(|other| {
@@ -169,7 +178,7 @@ impl Learner<'_> {
             self.work.spend(60);
             for (op, rows) in [(Binary::Ne, yes), (Binary::Eq, no)] {
                 if let Some(&first) = earlier.get(&((second.holds & both) ^ rows))
-                    && first.size + second.size < best.map_or(bound - 1, |(a, b, _)| a.size + b.size)
+                    && first.size + second.size < best.map_or(bound - AGREEMENT, |(a, b, _)| a.size + b.size)
                 {
                     best = Some((first, second, op));
                 }
@@ -178,7 +187,9 @@ impl Learner<'_> {
         }
         best.map(|(a, b, op)| {
             let expr = self.predicates.expr(a).binary(op, self.predicates.expr(b));
-            Condition { expr, size: a.size + b.size + 1, holds: yes, fails: no }
+            let (differ, defined) = (a.holds ^ b.holds, a.defined & b.defined);
+            let holds = if op == Binary::Ne { differ & defined } else { defined - differ };
+            Condition { expr, size: a.size + b.size + AGREEMENT, holds, fails: defined - holds }
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::sample::Sample;
 use super::{lists, periods, relations, slopes};
 use crate::expr::{Binary, Expr, Unary};
+use crate::rows::Rows;
 use crate::search::Best;
 
 /// A term or a condition to start from.
@@ -146,9 +147,11 @@ impl Grammar {
         use Unary::*;
         let x = Expr::var(0);
         let triangular_root = x.times(8).plus(1).unary(Isqrt).minus(1).over(2);
-        self.with_joins(&[(Binary::Mul, 2), (Binary::Div, 2)])
+        let oblong_root = x.times(4).plus(1).unary(Isqrt).minus(1).over(2);
+        Self { may_recurse: true, ..self }
+            .with_joins(&[(Binary::Mul, 2), (Binary::Div, 2)])
             .with_functions(&[(Isqrt, 1), (LeastFib, 1), (FibTerms, 2), (FibsUpTo, 2), (IsFib, 1), (IsSquare, 1)])
-            .with_mappings([(x.times(&x), 1), (triangular_root, 3)])
+            .with_mappings([(x.times(&x), 1), (triangular_root, 2), (oblong_root, 2)])
     }
 
     /// Digits in the bases 3 and 10, in those that the rules name, and in a param.
@@ -171,6 +174,15 @@ impl Grammar {
     }
 }
 
+/// The squares of the inputs and, of two axes, the product, the smaller and the larger: each as cheap as one step.
+fn quadratic_and_sorted(rows: &Rows) -> Vec<Atom> {
+    let mut terms: Vec<Expr> = rows.numbers().into_iter().map(Expr::var).map(|input| input.times(&input)).collect();
+    if let [a, b] = rows.axes()[..] {
+        terms.extend([Binary::Mul, Binary::Min, Binary::Max].map(|op| Expr::var(a).binary(op, Expr::var(b))));
+    }
+    terms.into_iter().map(|term| Atom::new(term, 2)).collect()
+}
+
 /// The grammars that suit a table, likeliest first.
 pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
     let rows = best.rows;
@@ -183,8 +195,7 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
         let sizes = main.clone().with_mappings([(Expr::var(0).times(2), 1)]).arithmetic(&constants);
         return vec![main.with_atoms(others).with_joins(&[(Binary::Xor, 2)]), sizes];
     }
-    let squares = rows.numbers().into_iter().map(|input| Atom::new(Expr::var(input).times(Expr::var(input)), 2));
-    let fitted = periods::atoms(best).into_iter().chain(relations::equations(sample)).chain(squares);
+    let fitted = periods::atoms(best).into_iter().chain(relations::equations(sample)).chain(quadratic_and_sorted(rows));
     let mut grammars = vec![plain.clone().with_atoms(fitted).arithmetic(&constants), plain.clone().bits()];
     // A table this small is a side question, such as which params give which sequence.
     if best.depth == 0 || rows.len() > 60 {

@@ -59,7 +59,12 @@ impl Features<'_> {
         ]);
         main.extend([here().equals(1), here().at_most(1)].map(|test| (self.of_items(Fold::All, test), 1)));
         main.extend([(self.list.at(0), 2), (self.counted_from_the_end(1), 2)]);
-        main.push((self.whole(Fold::Gcd), 3));
+        main.push((self.whole(Fold::Gcd), 2));
+        let by_params = self.moduli.iter().filter(|modulus| modulus.as_number().is_none());
+        main.extend(
+            by_params
+                .flat_map(|modulus| [self.list.len(), self.whole(Fold::Sum)].map(|total| (total.modulo(modulus), 2))),
+        );
         main
     }
 

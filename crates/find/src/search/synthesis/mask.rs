@@ -15,6 +15,16 @@ pub(super) fn narrow(value: Option<i64>) -> i32 {
     value.and_then(|value| value.try_into().ok()).unwrap_or(UNDEFINED)
 }
 
+/// Unlike `array::from_fn`, this loop is reliably inlined and vectorised.
+#[inline(always)]
+pub(super) fn each_row<T: Copy + Default>(mut value: impl FnMut(usize) -> T) -> [T; ROWS] {
+    let mut column = [T::default(); ROWS];
+    for (row, cell) in column.iter_mut().enumerate() {
+        *cell = value(row);
+    }
+    column
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Mask([u64; ROWS / 64]);
 
@@ -25,8 +35,8 @@ macro_rules! wordwise {
 
             #[inline]
             fn $method(self, other: Self) -> Self {
-                let word = |$a: u64, $b: u64| $result;
-                Self(std::array::from_fn(|at| word(self.0[at], other.0[at])))
+                let (word, a, b) = (|$a: u64, $b: u64| $result, self.0, other.0);
+                Self([word(a[0], b[0]), word(a[1], b[1]), word(a[2], b[2]), word(a[3], b[3])])
             }
         }
     )*};
@@ -46,7 +56,7 @@ impl Mask {
     #[inline]
     pub fn of(test: impl Fn(usize) -> bool) -> Self {
         // Bytes first, since that loop vectorises; the product then gathers the low bit of each of eight bytes.
-        let bytes: [u8; ROWS] = std::array::from_fn(|row| test(row).into());
+        let bytes: [u8; ROWS] = each_row(|row| test(row).into());
         let (groups, _) = bytes.as_chunks::<8>();
         let gather = |group: usize| u64::from_le_bytes(groups[group]).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         Self(std::array::from_fn(|word| (0..8).fold(0, |bits, part| bits | gather(8 * word + part) << (8 * part))))

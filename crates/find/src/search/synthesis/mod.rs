@@ -26,6 +26,7 @@ use cases::{Breadth, Cases};
 use conditions::Learner;
 use grammar::Grammar;
 use leaves::Leaf;
+pub(super) use periods::forms;
 use predicates::Predicates;
 use sample::Sample;
 
@@ -126,7 +127,7 @@ impl Synthesis<'_> {
 
 pub(super) fn search(best: &mut Best) {
     let (rows, work) = (best.rows, best.work());
-    let may_recurse = !rows.has_lists() && rows.axes().len() == 1 && rows.width() > 1;
+    let may_recurse = !rows.has_lists() && (1..=2).contains(&rows.axes().len()) && rows.width() > 1;
     let mut synthesis = Synthesis {
         sample: Sample::new(rows, work),
         reach: &REACHES[best.search.level.min(REACHES.len() - 1)],

@@ -9,7 +9,7 @@ const LINES: usize = 60;
 const POINTS: usize = 1500;
 
 /// Small linear forms in one or two of the inputs, and products.
-pub(super) fn forms(inputs: &[usize]) -> Vec<Expr> {
+pub(in crate::search) fn forms(inputs: &[usize]) -> Vec<Expr> {
     let mut bases = Vec::new();
     for (place, &first) in inputs.iter().enumerate() {
         let x = Expr::var(first);

@@ -44,14 +44,16 @@ pub(super) struct Predicates<'a> {
     all: Mask,
     /// Ascending by size.
     pub list: Vec<Predicate>,
+    /// Where each holds, packed for the scans.
+    pub holds: Vec<Mask>,
     pub keys: Vec<Key>,
     places: FxHashMap<(Mask, Mask), usize>,
 }
 
 impl<'a> Predicates<'a> {
     pub fn new(grammar: &'a Grammar, bank: &'a Bank, sample: &Sample, most: usize, work: &Work) -> Self {
-        let (list, keys, places) = Default::default();
-        let mut tests = Self { bank, grammar, all: sample.all, list, keys, places };
+        let (list, holds, keys, places) = Default::default();
+        let mut tests = Self { bank, grammar, all: sample.all, list, holds, keys, places };
         for (place, atom) in (0..).zip(&grammar.atoms).filter(|(_, atom)| atom.expr.is_condition()) {
             tests.add_column(&sample.column(&atom.expr, work), atom.size, false, Form::Atom(place));
         }
@@ -70,6 +72,8 @@ impl<'a> Predicates<'a> {
             tests.compare_terms(cost, most, work);
         }
         tests.list.sort_by_key(|test| test.size);
+        tests.holds = tests.list.iter().map(|test| test.holds).collect();
+        work.spend(250 * tests.list.len());
         tests.find_keys(sample, work);
         tests
     }
@@ -138,6 +142,8 @@ impl<'a> Predicates<'a> {
                     let (defined, size, is_fixed) =
                         (a.defined & b.defined, a.size + b.size + 1, a.is_fixed && b.is_fixed);
                     for (op, holds) in [(Binary::Eq, equal), (Binary::Lt, below), (Binary::Le, below | equal)] {
+                        // To order residues is to tell cases apart by a trick.
+                        let size = size + 4 * u32::from(a.is_residue && op != Binary::Eq);
                         self.add(Predicate {
                             holds,
                             defined,
