@@ -6,8 +6,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use grundy::Engine;
+use grundy_base::msg;
 
-use crate::commands::{emit, formulas, graph, heaps, solve, table};
+use crate::commands::{emit, formulas, graph, heaps, play, plot, solve, table};
+use crate::language::Expected;
 
 /// A workbench for impartial games: tables, patterns, proofs and programs from a game's rules
 #[derive(Parser)]
@@ -32,6 +34,8 @@ pub enum Command {
     Solve(solve::Solve),
     /// Draw the coloured graph below a position
     Graph(graph::Graph),
+    /// Plot values: a scatter plot for one axis, a heat map for two
+    Plot(plot::Plot),
     /// Guess formulas, without proving them
     Find(formulas::Find),
     /// Prove or refute a formula for all positions
@@ -49,6 +53,8 @@ pub enum Command {
     Count(GameArgs),
     /// Compute the misère quotient
     Quotient(heaps::Quotient),
+    /// Play against the computer
+    Play(play::Play),
     /// List the catalogue
     List,
     /// Print the rules of a catalogue game or a heap code
@@ -121,15 +127,17 @@ pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
     })
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn seconds(text: &str) -> Result<Duration, Expected> {
     let seconds = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
+    seconds.ok_or(Expected(msg!("expected a number of seconds, such as 10 or 0.5")))
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+fn size(text: &str) -> Result<u64, Expected> {
     let text = text.to_ascii_uppercase();
     let text = text.trim_end_matches('B').trim_end_matches('I');
     let power = text.chars().last().and_then(|unit| "KMGT".find(unit)).map_or(0, |place| place + 1);
     let amount = text[..text.len() - usize::from(power > 0)].trim().parse().ok().filter(|amount: &f64| *amount > 0.0);
-    amount.map(|amount| (amount * 1024f64.powi(power as i32)) as u64).ok_or("expected a size, such as 512M or 4G")
+    amount
+        .map(|amount| (amount * 1024f64.powi(power as i32)) as u64)
+        .ok_or(Expected(msg!("expected a size, such as 512M or 4G")))
 }

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 
 use clap::Command;
 use clap::builder::{Resettable, StyledStr};
-use grundy::Locale;
+use clap::error::{ContextKind, ErrorKind};
+use grundy::{Error, Locale, Message};
 use grundy_base::{msg, translate};
 
 /// From `--locale`, else from the environment. It is needed before parsing, which may print the help.
@@ -48,8 +49,59 @@ fn translate_built(mut command: Command, locale: Locale) -> Command {
         let heading = argument
             .get_help_heading()
             .map_or_else(|| usual.render(locale), |heading| translate(heading, locale).to_owned());
-        let help = text(argument.get_help());
-        argument.help(help).long_help(None).help_heading(heading)
+        let mut help = argument.get_help().map_or_else(String::new, |help| translate(&help.to_string(), locale).into());
+        if argument.get_action().takes_values() {
+            let choices: Vec<_> =
+                argument.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+            let default =
+                argument.get_default_values().first().map(|value| msg!("[default: {value}]", value = value.display()));
+            let choices =
+                (!choices.is_empty()).then(|| msg!("[possible values: {values}]", values = choices.join(", ")));
+            help.extend(default.into_iter().chain(choices).map(|note| format!(" {}", note.render(locale))));
+        }
+        let hide = argument.get_action().takes_values();
+        argument.hide_default_value(hide).hide_possible_values(hide).help(help).long_help(None).help_heading(heading)
     });
     command.mut_subcommands(|inner| translate_built(inner, locale))
+}
+
+/// What an option's value should have been.
+#[derive(Debug)]
+pub struct Expected(pub Message);
+
+impl std::fmt::Display for Expected {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0.english())
+    }
+}
+
+impl std::error::Error for Expected {}
+
+/// A fault in the command line, in a language that clap does not speak.
+pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
+    let about = |kind| fault.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
+    let argument = about(ContextKind::InvalidArg).unwrap_or_default();
+    let headline = match (fault.kind(), about(ContextKind::InvalidValue)) {
+        _ if locale == Locale::En => return None,
+        (ErrorKind::InvalidSubcommand, _) => {
+            msg!("there is no command `{name}`", name = about(ContextKind::InvalidSubcommand)?)
+        }
+        (ErrorKind::MissingSubcommand, _) => msg!("a command is needed"),
+        (ErrorKind::UnknownArgument, _) => msg!("unexpected argument `{argument}`", argument),
+        (ErrorKind::MissingRequiredArgument, _) => msg!("`{argument}` is needed", argument),
+        (ErrorKind::ArgumentConflict, _) => match about(ContextKind::PriorArg)? {
+            other if other == argument => msg!("`{argument}` may be given only once", argument),
+            other => msg!("`{argument}` cannot be used with `{other}`", argument, other),
+        },
+        (ErrorKind::InvalidValue, None) => msg!("`{argument}` needs a value", argument),
+        (_, Some(value)) => msg!("`{value}` is not a value for `{argument}`", value, argument),
+        _ => return None,
+    };
+    let expected = std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Expected>());
+    let choices = about(ContextKind::ValidValue).map(|values| msg!("[possible values: {values}]", values));
+    let meant = [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
+    let help = meant.into_iter().find_map(about).map(|meant| msg!("did you mean `{meant}`?", meant));
+    let error = Error::input(headline).help(help.unwrap_or_else(|| msg!("--help lists the commands and options")));
+    let notes = expected.map(|expected| expected.0.clone()).into_iter().chain(choices);
+    Some(notes.fold(error, Error::note).render(locale, false))
 }

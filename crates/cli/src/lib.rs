@@ -7,6 +7,7 @@ mod progress;
 mod session;
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use clap::{CommandFactory, FromArgMatches};
 
@@ -29,7 +30,10 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
-            let _ = error.print();
+            let _ = match language::translated_error(&error, locale) {
+                Some(text) => writeln!(std::io::stderr(), "{text}"),
+                None => error.print(),
+            };
             return if error.use_stderr() { 2 } else { 0 };
         }
     };

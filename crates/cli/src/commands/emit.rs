@@ -9,12 +9,15 @@ use super::formulas::{Claims, read_certificate};
 use crate::args::{GameArgs, choice};
 use crate::session::{Exit, Result, Session};
 
+pub const LANGUAGES: [(&str, Language); 3] =
+    [("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust)];
+
 #[derive(clap::Args)]
 pub struct Emit {
     #[command(flatten)]
     game: GameArgs,
     /// The language of the program
-    #[arg(long, default_value = "cpp", value_parser = choice([("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust)]))]
+    #[arg(long, default_value = "cpp", value_parser = choice(LANGUAGES))]
     lang: Language,
     /// What it prints for each case
     #[arg(long, default_value = "winner", value_parser = choice([("winner", Print::Winner), ("value", Print::Value), ("move", Print::Move)]))]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use grundy::{About, Data, Error, ErrorKind, Layout, Proof, Source, Status};
 use grundy_base::msg;
+use grundy_draw::{Report, ReportOptions};
 use serde::Serialize;
 
 use crate::args::{GameArgs, choice};
@@ -15,14 +16,37 @@ const DATA_BYTES: u64 = 256 << 20;
 pub struct Analyze {
     #[command(flatten)]
     game: GameArgs,
+    /// Also write a report, whose name ends in .md or .html
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The language of the program
+    #[arg(long, requires = "output", default_value = "cpp", value_parser = choice(super::emit::LANGUAGES))]
+    lang: grundy::emit::Language,
+}
+
+fn report_format(path: &Path) -> Result<fn(&Report) -> String> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md" | "markdown") => Ok(Report::markdown),
+        Some("html" | "htm") => Ok(Report::html),
+        _ => Err(Error::input(msg!("the name {name} does not tell the format", name = path.display()))
+            .help(msg!("end it in .md or .html"))
+            .into()),
+    }
 }
 
 impl Analyze {
     pub fn run(&self, session: &mut Session) -> Result {
+        let format = self.output.as_deref().map(report_format).transpose()?;
         let game = session.game(&self.game)?;
         let analysis = game.analyze(&session.budget)?;
         analysis.table.iter().for_each(|table| session.engine(&table.engine));
+        // A closed pipe must not cost the report, nor a failure to write it the analysis.
+        let saved = self.output.as_ref().zip(format).map_or(Ok(()), |(path, format)| {
+            let options = ReportOptions { locale: session.style.locale, language: self.lang };
+            session.save(path, format(&Report::new(&game, &analysis, &options, &session.budget)?).as_bytes())
+        });
         session.report(&analysis, |style| grundy_show::analysis(&game, &analysis, style))?;
+        saved?;
         unless_stopped(analysis.stopped.filter(|error| error.kind() == ErrorKind::Interrupted))
     }
 }

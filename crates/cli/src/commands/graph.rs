@@ -11,6 +11,7 @@ use crate::session::{Exit, Result, Session};
 enum Format {
     Mermaid,
     Dot,
+    Svg,
     Json,
 }
 
@@ -47,6 +48,7 @@ impl Graph {
         let text = match format {
             Format::Mermaid => grundy_show::mermaid(&graph, session.style.locale),
             Format::Dot => grundy_show::dot(&graph, session.style.locale),
+            Format::Svg => grundy_draw::graph_svg(&graph, session.style.locale)?,
             Format::Json => serde_json::to_string(&graph).map_err(std::io::Error::from)? + "\n",
         };
         match &self.output {

@@ -4,6 +4,8 @@ pub mod emit;
 pub mod formulas;
 pub mod graph;
 pub mod heaps;
+pub mod play;
+pub mod plot;
 pub mod solve;
 pub mod table;
 
@@ -11,13 +13,18 @@ use crate::args::{Command, GameArgs};
 use crate::session::{Exit, Result, Session};
 
 pub fn run(command: &Command, session: &mut Session) -> Result {
-    session.stop_on_interrupt();
+    // At a prompt, Ctrl-C should end the program at once.
+    if !matches!(command, Command::Play(_)) {
+        session.stop_on_interrupt();
+    }
     match command {
         Command::Analyze(args) => args.run(session),
         Command::Check(args) => solve::check(args, session),
         Command::Table(args) => args.run(session),
         Command::Solve(args) => args.run(session),
         Command::Graph(args) => args.run(session),
+        Command::Plot(args) => args.run(session),
+        Command::Play(args) => args.run(session),
         Command::Find(args) => args.run(session),
         Command::Prove(args) => args.run(session),
         Command::Verify { file } => formulas::verify(file, session),
