@@ -7,6 +7,7 @@ pub mod heaps;
 pub mod play;
 pub mod plot;
 pub mod solve;
+pub mod sweep;
 pub mod table;
 
 use crate::args::{Command, GameArgs};
@@ -32,6 +33,7 @@ pub fn run(command: &Command, session: &mut Session) -> Result {
         Command::Emit(args) => args.run(session),
         Command::Count(args) => table::count(args, session),
         Command::Quotient(args) => args.run(session),
+        Command::Sweep(args) => args.run(session),
         Command::List => {
             let entries = grundy::catalogue();
             session.report(&entries, |style| grundy_show::catalogue(&entries, style)).map(|()| Exit::Done)

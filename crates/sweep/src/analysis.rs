@@ -1,0 +1,167 @@
+//! What is asked of each game.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use grundy::{Budget, Error, ErrorKind, Game, Result, Status};
+use grundy_base::msg;
+use serde_json::{Map, Value, json};
+
+use crate::row::VERSION;
+use crate::{Family, Formula, Row, Standing};
+
+/// The default time for a heap code, where most periods show at once or never, and for other work.
+const CODE_TIME: Duration = Duration::from_secs(1);
+const TIME: Duration = Duration::from_secs(10);
+const MOST_VALUES: usize = 1000;
+const MOST_ORDER: usize = 4096;
+
+/// What is asked of each game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Analysis {
+    /// The period of a heap code. For rules, a period if they have one heap, and failing its proof, formulas.
+    #[default]
+    Auto,
+    /// The period alone.
+    Period,
+    /// Formulas alone.
+    Formula,
+    /// The misère quotient.
+    Quotient,
+}
+
+impl Analysis {
+    /// Every analysis.
+    pub const ALL: [Self; 4] = [Self::Auto, Self::Period, Self::Formula, Self::Quotient];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Period => "period",
+            Self::Formula => "formula",
+            Self::Quotient => "quotient",
+        }
+    }
+}
+
+impl Family {
+    fn analysis(&self) -> Analysis {
+        match self.request().analysis {
+            Analysis::Auto if self.is_codes() => Analysis::Period,
+            Analysis::Auto if !self.is_one_heap() || !self.request().setup.any.is_empty() => Analysis::Formula,
+            analysis => analysis,
+        }
+    }
+
+    /// The time for one game, unless a limit is given. A code's only setting is its range, which ends the work too.
+    pub(crate) fn default_time(&self) -> Option<Duration> {
+        match self.analysis() {
+            Analysis::Period if self.is_codes() => self.request().setup.settings.is_empty().then_some(CODE_TIME),
+            _ => Some(TIME),
+        }
+    }
+
+    /// Analyses one game. Whatever goes wrong is in the row; there is none only if the work was cancelled.
+    pub(crate) fn analyse(&self, index: usize, budget: &Budget) -> Option<Row> {
+        let began = Instant::now();
+        let work = || answer(&self.open(&self.member(index), budget)?, self.analysis(), budget);
+        let row = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(row)) => row,
+            Ok(Err(error)) if error.is_limit() => Row { stopped: limit(Some(error)), ..Row::default() },
+            Ok(Err(error)) => failure(&error),
+            Err(_) => failure(&Error::input(msg!("Grundy failed on this game; please report it as a bug"))),
+        };
+        let cancelled = budget.check().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
+        let seconds = began.elapsed().as_micros() as f64 / 1e6;
+        (!cancelled).then(|| self.named(index, Row { seconds, ..row }))
+    }
+
+    /// The row of a game that failed outside the analysis, such as by ending its process.
+    pub fn failure(&self, index: usize, error: &Error) -> Row {
+        self.named(index, failure(error))
+    }
+
+    fn named(&self, index: usize, row: Row) -> Row {
+        let member = self.member(index);
+        let params = member.params.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        Row { version: VERSION, id: member.id(), game: member.game, params, question: self.question(), ..row }
+    }
+}
+
+fn failure(error: &Error) -> Row {
+    let parts: Vec<_> = [error.message()].into_iter().chain(error.notes()).map(|part| part.english()).collect();
+    Row { status: Standing::Error, error: Some(parts.join("; ")), ..Row::default() }
+}
+
+fn limit(error: Option<Error>) -> Option<String> {
+    error.map(|error| error.message().english())
+}
+
+fn object(value: Value) -> Map<String, Value> {
+    if let Value::Object(map) = value { map } else { Map::new() }
+}
+
+fn answer(game: &Game, analysis: Analysis, budget: &Budget) -> Result<Row> {
+    match analysis {
+        Analysis::Period => period(game, budget),
+        Analysis::Formula => formulas(game, budget),
+        Analysis::Quotient => quotient(game, budget),
+        Analysis::Auto => {
+            let half = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
+            match period(game, &half) {
+                Ok(periodic) if periodic.status == Standing::Proved => Ok(periodic),
+                Ok(periodic) => match formulas(game, budget) {
+                    Ok(row) if row.status > periodic.status => Ok(row),
+                    Err(error) if !error.is_limit() => Err(error),
+                    _ => Ok(periodic),
+                },
+                Err(error) if error.is_limit() => formulas(game, budget),
+                Err(error) => Err(error),
+            }
+        }
+    }
+}
+
+fn period(game: &Game, budget: &Budget) -> Result<Row> {
+    let found = game.period(None, budget)?;
+    let mut statistics = object(json!({ "heaps": found.heaps, "theorem": found.theorem }));
+    statistics.extend(object(json!(found.statistics)));
+    Ok(Row {
+        status: found.status.into(),
+        preperiod: found.preperiod,
+        period: found.period,
+        saltus: found.saltus,
+        statistics,
+        values: found.values.into_iter().map(Some).collect(),
+        stopped: limit(found.stopped),
+        ..Row::default()
+    })
+}
+
+fn formulas(game: &Game, budget: &Budget) -> Result<Row> {
+    let found = game.analyze(budget)?;
+    let is_proved = |formula: &Formula| formula.status == Status::Proved;
+    let sg = found.sg.map(Formula::from);
+    // Proved values settle the game, and a guess at its losing positions adds nothing.
+    let p = found.p.map(Formula::from).filter(|p| is_proved(p) || !sg.as_ref().is_some_and(is_proved));
+    let status = p.iter().chain(&sg).map(|formula| formula.status.into()).min().unwrap_or_default();
+    let mut row = Row { status, p, sg, stopped: limit(found.stopped), ..Row::default() };
+    if let Some(table) = found.table {
+        let known = || table.known().map(|index| table.cell(index));
+        row.statistics = object(json!({
+            "positions": known().count(),
+            "losing": known().filter(|cell| cell.outcome() == Some(grundy::Outcome::P)).count(),
+            "largest": known().filter_map(|cell| cell.value()).max(),
+        }));
+        let valued = table.cells().take_while(|&cell| cell.value().is_some() || cell == grundy::Cell::Outside);
+        row.values = valued.take(MOST_VALUES).map(|cell| cell.value()).collect();
+    }
+    Ok(row)
+}
+
+fn quotient(game: &Game, budget: &Budget) -> Result<Row> {
+    let found = game.quotient(MOST_ORDER, budget)?;
+    let statistics = object(json!({ "order": found.order, "p_portion": found.p_portion, "up_to": found.up_to }));
+    Ok(Row { status: found.status.into(), statistics, stopped: limit(found.stopped), ..Row::default() })
+}
