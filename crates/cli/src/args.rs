@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use grundy::Engine;
 use grundy_base::msg;
 
-use crate::commands::{emit, formulas, graph, heaps, play, plot, solve, sweep, table};
+use crate::commands::{emit, formulas, graph, heaps, play, plot, serve, solve, sweep, table};
 use crate::language::Expected;
 
 /// A workbench for impartial games: tables, patterns, proofs and programs from a game's rules
@@ -57,6 +57,8 @@ pub enum Command {
     Play(play::Play),
     /// Run one analysis over a family of games
     Sweep(sweep::Sweep),
+    /// Serve the workbench to a browser
+    Serve(serve::Serve),
     /// List the catalogue
     List,
     /// Print the rules of a catalogue game or a heap code

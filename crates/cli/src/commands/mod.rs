@@ -6,6 +6,7 @@ pub mod graph;
 pub mod heaps;
 pub mod play;
 pub mod plot;
+pub mod serve;
 pub mod solve;
 pub mod sweep;
 pub mod table;
@@ -34,6 +35,7 @@ pub fn run(command: &Command, session: &mut Session) -> Result {
         Command::Count(args) => table::count(args, session),
         Command::Quotient(args) => args.run(session),
         Command::Sweep(args) => args.run(session),
+        Command::Serve(args) => args.run(session),
         Command::List => {
             let entries = grundy::catalogue();
             session.report(&entries, |style| grundy_show::catalogue(&entries, style)).map(|()| Exit::Done)
