@@ -7,6 +7,11 @@ use crate::text::printable;
 
 /// Text that no Markdown reader takes for markup, and that is still easy to edit.
 fn literal(text: &str) -> String {
+    escaped(text, false)
+}
+
+/// Where text opens a line, it could also open a list or a quotation.
+fn escaped(text: &str, opens_line: bool) -> String {
     let mut out = String::new();
     for character in text.chars().map(printable) {
         let marks = match character {
@@ -15,8 +20,8 @@ fn literal(text: &str) -> String {
             '(' | ':' if out.ends_with(']') => true,
             '/' => out.ends_with(':'),
             '.' if out.ends_with("www") => true,
-            '.' | ')' => out.bytes().all(|byte| byte.is_ascii_digit()),
-            '>' | '-' | '+' | '=' => out.is_empty(),
+            '.' | ')' => opens_line && out.bytes().all(|byte| byte.is_ascii_digit()),
+            '>' | '-' | '+' | '=' => opens_line && out.is_empty(),
             _ => false,
         };
         out.extend(marks.then_some('\\').into_iter().chain([character]));
@@ -25,11 +30,11 @@ fn literal(text: &str) -> String {
 }
 
 fn sentence(text: &str) -> String {
-    let span = |(text, is_code): (&str, bool)| match is_code {
+    let span = |(at, (text, is_code)): (usize, (&str, bool))| match is_code {
         true => format!("`{}`", text.chars().map(printable).collect::<String>()),
-        false => literal(text),
+        false => escaped(text, at == 0),
     };
-    spans(text.trim()).into_iter().map(span).collect()
+    spans(text.trim()).into_iter().enumerate().map(span).collect()
 }
 
 /// A fence that is longer than any run of backticks inside it.
