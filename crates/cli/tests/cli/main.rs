@@ -2,8 +2,10 @@
 
 mod answers;
 mod cases;
+mod chinese;
 mod input;
 mod manual;
+mod play;
 
 use std::path::Path;
 use std::process::{Command, Output};
