@@ -12,12 +12,12 @@ split [a, n - a] for a in 1..n / 2 as "split"
 
 const [browser, server] = [await launch(), await serve()];
 try {
-  const path = fileURLToPath(new URL("../../docs/workbench.png", import.meta.url));
+  const path = fileURLToPath(new URL("../../docs/images/workbench.png", import.meta.url));
   const options = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 };
   await visit(
     browser,
     server,
-    { rules, view: "graph", at: "4" },
+    { rules, view: "graph", at: "3" },
     async (page) => {
       await claim(page, "sg");
       await settled(page);
