@@ -184,7 +184,10 @@ impl Reservation {
         let fits = |used: u64| (bytes <= self.bytes || total(used) <= self.limit).then(|| total(used));
         if let Err(used) = self.used.fetch_update(Relaxed, Relaxed, fits) {
             let (needed, limit) = (format_bytes(total(used)), format_bytes(self.limit));
-            let message = msg!("this needs at least {needed} of memory, and the limit is {limit}", needed, limit);
+            let message = match needed == limit {
+                true => msg!("this needs more memory than the limit of {limit}", limit),
+                false => msg!("this needs at least {needed} of memory, and the limit is {limit}", needed, limit),
+            };
             return Err(Error::new(ErrorKind::Memory, message)
                 .help(msg!("allow more with --memory SIZE, or ask about smaller positions")));
         }

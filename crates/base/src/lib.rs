@@ -10,6 +10,7 @@ mod verdict;
 
 pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};
 pub use error::{Error, ErrorKind, Result};
+pub use machine::resident_memory;
 pub use message::{Argument, Locale, Message, ToArgument};
 pub use source::{Source, Span, decode};
 pub use translation::translate;

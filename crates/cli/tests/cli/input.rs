@@ -42,6 +42,24 @@ fn limits_exit_with_3_and_still_print_json() {
     assert!(late["complete"] == false && late["count"].as_u64() < Some(10_000_000), "{late}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn values_that_are_large_only_together_meet_the_memory_limit() {
+    let hoards = [
+        "len([[[0] * 1e5] for i in 1..1e6])",
+        "len([(1 << 200000) + i for i in 1..1e6])",
+        "keep(100000)",
+        "len(subsets(1..60))",
+        "len(partitions(500))",
+    ];
+    for hoard in hoards {
+        let keep = "def keep(d) = if d == 0 then 0 else let x = [d] * 1e5 in keep(d - 1) + len(x)";
+        let run =
+            run(&format!("table -e '{keep}  state n  move n - 1 if {hoard} > 0' n=1 --memory 40M --engine reference"));
+        assert!(run.code == 3 && run.err.contains("-->"), "{hoard}: {}", run.err);
+    }
+}
+
 #[test]
 fn rule_files_read_as_people_save_them() {
     let folder = tempfile::tempdir().unwrap();

@@ -8,7 +8,7 @@ use grundy_base::{Error, Result, msg};
 use super::Interpreter;
 use super::numbers::bounded;
 use crate::rules::abridged;
-use crate::{Builtin, Int, Value, choices};
+use crate::{Builtin, Int, Value, choices, limits};
 
 /// The index as a place in `of`, if it is in range.
 pub(super) fn place(of: &Value, index: &Int) -> Result<usize> {
@@ -136,23 +136,33 @@ impl Interpreter<'_> {
                 return Err(Error::unreached(msg!("{n} is too large to partition", n = abridged(n))));
             }
         }
-        let (mut all, mut size) = (Vec::new(), 0);
-        let mut keep = |choice: &[Value]| {
-            size += 4 + choice.len();
-            self.room_for(size)?;
-            all.push(Value::List(Arc::new(choice.to_vec())));
-            self.spend(1 + choice.len())
-        };
         let items = arguments[0].items();
-        match (builtin, number(0), number(1)) {
-            (Builtin::Subsets, ..) => choices::subsets(items, keep),
-            (Builtin::Product, ..) => choices::product(&items.iter().map(Value::items).collect::<Vec<_>>(), keep),
-            (_, Some(n), count) => choices::partitions(nearest(n), count.map(nearest), |parts| {
-                keep(&parts.iter().map(|&part| part.into()).collect::<Vec<_>>())
-            }),
-            (_, _, Some(size)) if !size.is_negative() => choices::combinations(items, size.clamped(), keep),
+        let each = |visit: &mut dyn FnMut(&[Value]) -> Result<()>| match (builtin, number(0), number(1)) {
+            (Builtin::Subsets, ..) => choices::subsets(items, visit),
+            (Builtin::Product, ..) => choices::product(&items.iter().map(Value::items).collect::<Vec<_>>(), visit),
+            (_, Some(n), count) => {
+                let mut choice = Vec::new();
+                choices::partitions(nearest(n), count.map(nearest), |parts| {
+                    choice.clear();
+                    choice.extend(parts.iter().map(|&part| Value::from(part)));
+                    visit(&choice)
+                })
+            }
+            (_, _, Some(size)) if !size.is_negative() => choices::combinations(items, size.clamped(), visit),
             _ => Ok(()),
-        }?;
+        };
+        // Counting is far quicker than building, so too many choices are refused at once.
+        let (mut count, mut size) = (0, 0);
+        each(&mut |choice| {
+            (count, size) = (count + 1, size + 4 + choice.len());
+            if size > limits::LIST_ITEMS { self.room_for(size) } else { self.spend(1 + choice.len()) }
+        })?;
+        self.room_for(size)?;
+        let mut all = Vec::with_capacity(count);
+        each(&mut |choice| {
+            all.push(Value::List(Arc::new(choice.to_vec())));
+            if all.len() % 4096 == 0 { self.budget.check() } else { Ok(()) }
+        })?;
         Ok(Value::List(Arc::new(all)))
     }
 }

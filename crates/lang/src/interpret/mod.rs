@@ -7,7 +7,7 @@ mod options;
 
 use std::sync::Arc;
 
-use grundy_base::{Budget, Error, ErrorKind, Result, Source, msg};
+use grundy_base::{Budget, Error, ErrorKind, Reservation, Result, Source, msg, resident_memory};
 
 use crate::tree::{Body, Def, Local};
 use crate::{Formula, Rules, Value, limits};
@@ -15,6 +15,8 @@ pub use options::Move;
 
 /// Steps between looks at the clock.
 const STEPS_PER_CHECK: u64 = 1 << 14;
+/// Steps of one evaluation between looks at the memory. A step allocates some tens of bytes at most.
+const STEPS_PER_WEIGHING: u64 = 1 << 19;
 
 /// Evaluates rules and formulas exactly. Keep one for many positions: it remembers the primes.
 pub struct Interpreter<'a> {
@@ -25,6 +27,9 @@ pub struct Interpreter<'a> {
     steps: u64,
     next_check: u64,
     step_limit: u64,
+    next_weighing: u64,
+    /// In a long evaluation: the process's memory at the first look, and the claim for what it has gained since.
+    held: Option<(u64, Reservation)>,
     calls: u32,
     stack_segments: u32,
     primes: numbers::Sieved,
@@ -49,6 +54,8 @@ impl<'a> Interpreter<'a> {
             steps: 0,
             next_check: STEPS_PER_CHECK,
             step_limit: u64::MAX,
+            next_weighing: STEPS_PER_WEIGHING,
+            held: None,
             calls: 0,
             stack_segments: 0,
             primes: numbers::Sieved::default(),
@@ -100,6 +107,9 @@ impl<'a> Interpreter<'a> {
         self.stack.resize(base + locals.len(), Value::Bool(false));
         let result = self.spend(1).and_then(|()| work(self, base));
         self.stack.truncate(base);
+        if base == 0 && self.calls == 0 {
+            (self.next_weighing, self.held) = (self.steps.saturating_add(STEPS_PER_WEIGHING), None);
+        }
         result
     }
 
@@ -115,7 +125,21 @@ impl<'a> Interpreter<'a> {
             return Err(Error::unreached(msg!("this takes too many steps to evaluate")));
         }
         self.next_check = self.steps.saturating_add(STEPS_PER_CHECK).min(self.step_limit);
+        if self.steps > self.next_weighing {
+            self.weigh()?;
+        }
         self.budget.check()
+    }
+
+    /// Values share their parts and may nest, so only the system knows how much they take together.
+    fn weigh(&mut self) -> Result<()> {
+        self.next_weighing = self.steps.saturating_add(STEPS_PER_WEIGHING);
+        match (resident_memory(), &mut self.held) {
+            (Some(now), Some((first, claim))) => claim.resize(now.saturating_sub(*first))?,
+            (Some(now), None) => self.held = Some((now, self.budget.reserve(0)?)),
+            (None, _) => {}
+        }
+        Ok(())
     }
 
     /// Fails unless a list of this many items may be built.
