@@ -114,10 +114,15 @@ impl<'a> Checker<'a> {
     fn unknown_variable(&self, name: &str, span: Span) -> Error {
         let in_sight = self.scope.visible.iter().map(|&slot| &self.scope.locals[slot]).chain(&self.params);
         let names: Vec<&str> = in_sight.map(|local| local.name.as_str()).collect();
-        let help = if self.fields.iter().any(|field| field == name) {
+        let help = if name.ends_with(['\u{b2}', '\u{b3}']) {
+            msg!("a power is written `k ** 2`")
+        } else if self.fields.iter().any(|field| field == name) {
             msg!("the state's fields cannot be seen here; a def takes what it needs as arguments")
         } else if Builtin::named(name).is_some() || self.def_named(name).is_some() {
             msg!("`{name}` is a function: call it, as in `{name}(n)`", name)
+        } else if name.len() > 2 && self.units[self.unit].source.text[..span.start as usize].trim_end().ends_with("//")
+        {
+            msg!("a comment starts with `#`")
         } else if let Some(meant) = closest(name, names.iter().copied().chain(["true", "false"])) {
             msg!("did you mean `{meant}`?", meant)
         } else if self.units[self.unit].in_rules {

@@ -239,9 +239,11 @@ impl Parser<'_> {
                 return Err(self.too_deep(self.span()));
             }
             clauses.push(if self.eat("for") {
-                let pattern = self.pattern()?;
-                self.expect("in")
-                    .map_err(|error| error.help(msg!("write `for k in 1..n`, or `for (a, b) in pairs`")))?;
+                let form = || msg!("write `for k in 1..n`, or `for (a, b) in pairs`");
+                let pattern = self
+                    .pattern()
+                    .map_err(|error| if error.suggestion().is_none() { error.help(form()) } else { error })?;
+                self.expect("in").map_err(|error| error.help(form()))?;
                 Clause::For(pattern, self.expr()?)
             } else if self.eat("if") {
                 Clause::If(self.expr()?)

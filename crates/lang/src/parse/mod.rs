@@ -134,9 +134,17 @@ impl<'a> Parser<'a> {
             (TokenKind::Name(name), _) if name == "xor" => msg!("xor is written `a ^ b`"),
             (TokenKind::Name(name), _) if name == "elif" => msg!("write `else if`"),
             (TokenKind::Name(_), _) | (_, "(") if after_number && touching => msg!("a product needs its sign: `2 * k`"),
-            (_, "//") => msg!("a comment starts with `#`"),
+            _ if self.is_in_comment() => msg!("a comment starts with `#`"),
             _ => return None,
         })
+    }
+
+    /// Whether the next token opens a comment of C++, or follows the first word of one.
+    fn is_in_comment(&self) -> bool {
+        let follows = self.at >= 2 && self.tokens[self.at - 2].symbol() == "//";
+        let after_word = matches!(self.previous().kind, TokenKind::Name(_)) && !self.at_end();
+        let opens = |token: &Token| self.source.text[token.span.start as usize..].starts_with("/*");
+        self.symbol() == "//" || (follows && after_word) || opens(self.ahead(0)) || opens(self.previous())
     }
 
     fn too_deep(&self, span: Span) -> Error {

@@ -88,6 +88,9 @@ impl Parser<'_> {
             (Some(meant), _) => error.help(msg!("did you mean `{meant}`?", meant)),
             (_, ",") => error.help(msg!("a state of several fields goes in brackets: `move (a - 1, b)`")),
             (_, "where") => error.help(msg!("a condition on a move is written with `if`")),
+            (_, "for" | "if") => {
+                error.help(msg!("clauses follow the move, as in `move n - k for k in 1..3 if k != 2`"))
+            }
             _ if error.suggestion().is_some() => error,
             _ => error.help(msg!("a statement starts with one of: {keywords}", keywords = STATEMENTS.join(", "))),
         }
@@ -111,6 +114,12 @@ impl Parser<'_> {
             fields.push(self.field()?);
         }
         let span = self.span();
+        let gap = self.source.slice(Span { start: self.previous().span.end, end: span.start });
+        if matches!(&self.ahead(0).kind, TokenKind::Name(name) if name.chars().count() == 1) && !gap.contains('\n') {
+            return Err(self
+                .unexpected(msg!("a statement"))
+                .help(msg!("separate several fields with commas: `state a, b`")));
+        }
         Ok(StateDecl { fields, symmetric: self.eat("symmetric").then_some(span), condition: self.condition()? })
     }
 

@@ -21,6 +21,13 @@ state n move n - k for k in range(1, 3) @ range @ `a..<b`
 state n move n - 1 if n = 3 @ = @ write `==`
 state n move n - 1 if n > 2 else n @ else @ if CONDITION then A else B
 state n move n - 2k for k in 1..2 @ k @ `2 * k`
+state n move n - 1 // take one @ one @ starts with `#`
+state n move n - 1 // take @ take @ starts with `#`
+state n /* heap */ move n - 1 @ / @ starts with `#`
+state n for k in 1..3 move n - k @ for @ clauses follow the move
+state n move n - k for 1 <= k <= 3 @ 1 @ for k in 1..n
+state n move n - k² for k in 1..n @ k² @ k ** 2
+state a b move (a - 1, b) @ b @ with commas
 state n mvoe n - 1 @ mvoe @ did you mean `move`
 state n move n - k @ k @ for k in
 state n move n - k for k in prime_power(n) @ prime_power @ `prime_powers`
