@@ -1,7 +1,7 @@
 //! Formulas, with how far they are established.
 
 use grundy_base::{Basis, Message, Status};
-use grundy_lang::Formula;
+use grundy_lang::{Formula, Rules};
 
 /// A formula and its standing.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Claims {
     pub p: Option<Claim>,
     /// The value.
     pub sg: Option<Claim>,
+    /// The rules with just a few of their moves, of which one is proved to win wherever a position is won.
+    pub winning: Option<Rules>,
 }
 
 impl Claims {

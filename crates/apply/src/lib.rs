@@ -7,7 +7,7 @@
 //!
 //! let rules = Rules::from_text("state n  move n - k for k in 1..n")?;
 //! let formula = Formula::from_text(&rules, "n", Type::Int)?;
-//! let claims = Claims { p: None, sg: Some(Claim { formula, status: Status::Proved, checked: None }) };
+//! let claims = Claims { p: None, sg: Some(Claim { formula, status: Status::Proved, checked: None }), winning: None };
 //! let sum = [10u64.pow(18), 7].map(|heap| State(vec![Value::from(heap)]));
 //! let solution = solve(&rules, &claims, &sum, 100, &Budget::default())?;
 //! assert_eq!(solution.winning_moves[0].to, [State(vec![Value::from(7)])]);

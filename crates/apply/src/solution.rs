@@ -82,6 +82,9 @@ pub fn solve(rules: &Rules, claims: &Claims, sum: &[State], max_moves: usize, bu
     let value = claims.values().filter(|claim| claim.basis() <= judge.basis()).map(&mut worths).transpose()?;
     let mut list = Listing { rules, budget, sum, found: Vec::new(), seen: HashSet::new(), max_moves, error: None };
     let is_complete = total.is_zero() || (max_moves > 0 && list.fill(judge, &values, &total)?);
+    if let Some(narrowed) = claims.winning.as_ref().filter(|_| !is_complete && max_moves > 0) {
+        list.follow(narrowed, judge, &values, &total)?;
+    }
     list.found.sort_by_key(|found| found.part);
     Ok(Solution {
         outcome: Outcome::losing_if(total.is_zero()),
@@ -130,6 +133,24 @@ impl Listing<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Adds the winning moves among the few that `narrowed` rules give.
+    fn follow(&mut self, narrowed: &Rules, judge: &Claim, values: &[Int], total: &Int) -> Result<()> {
+        let mut interpreter = Interpreter::new(narrowed, self.budget);
+        interpreter.limit_steps(ENOUGH);
+        for (part, state) in self.sum.iter().enumerate().filter(|(part, _)| values[*part] == *total) {
+            for option in interpreter.labelled_options(state).unwrap_or_default() {
+                let mut judging = Interpreter::new(self.rules, self.budget);
+                let add = |sum: Int, to: &State| Ok::<_, Error>(&sum ^ &worth(&mut judging, judge, to)?);
+                // Outcomes do not add, so they judge no sum.
+                let adds = judge.formula.body.expr.ty == grundy_lang::Type::Int || option.to.len() <= 1;
+                if adds && option.to.iter().try_fold(Int::ZERO, add)?.is_zero() {
+                    let _ = self.add(part, option.to, option.label.unwrap_or_default());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Breaks off once the list is full; else says whether every move in the part was considered.

@@ -8,7 +8,7 @@
 //!
 //! let rules = Rules::from_text("state n  move n - k for k in 1..5")?;
 //! let formula = Formula::from_text(&rules, "n % 6 == 0", Type::Bool)?;
-//! let claims = Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None };
+//! let claims = Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None, winning: None };
 //! let program = emit(&rules, Method::Formulas(&claims), &Options::default(), &Budget::default())?;
 //! assert!(program.contains("return n % 6 == 0;"));
 //! # Ok::<(), grundy_base::Error>(())

@@ -6,7 +6,7 @@ use grundy_apply::{Claim, Claims};
 use grundy_base::{Budget, Error, ErrorKind, Message, Result, Source, Status, msg};
 use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
 use grundy_lang::{Formula, Rules};
-use grundy_prove::{About, Certificate, Prover};
+use grundy_prove::{About, Certificate, Prover, Strategy};
 use serde::Serialize;
 
 use crate::game::Kind;
@@ -22,6 +22,8 @@ const LEARNING: f64 = 0.1;
 const MEMORY: u64 = 2 << 30;
 /// How often the finder may guess again after the prover has refuted a guess.
 const ROUNDS: usize = 3;
+/// A param above this is beyond the tables that formulas are fitted to.
+const HUGE: i64 = 10_000;
 
 /// A formula, and how far it is established.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +39,8 @@ pub struct Finding {
     pub proof: Vec<Message>,
     /// If a proof was tried in vain, what stayed open.
     pub open: Vec<Message>,
+    /// How to win, if a short way was found and proved.
+    pub strategy: Option<Strategy>,
     /// What the checker accepted.
     #[serde(skip)]
     pub certificate: Option<Certificate>,
@@ -95,6 +99,7 @@ impl From<Guess> for Finding {
             checked: guess.checked.summary,
             proof: Vec::new(),
             open: Vec::new(),
+            strategy: None,
             certificate: None,
         }
     }
@@ -112,6 +117,10 @@ impl From<grundy_find::Report> for Patterns {
 }
 
 impl Patterns {
+    fn strategy(&self) -> Option<&Strategy> {
+        self.p.iter().chain(&self.sg).find_map(|finding| finding.strategy.as_ref())
+    }
+
     pub(crate) fn claims(&self, rules: &Rules) -> Result<Claims> {
         if let Some(error) = self.stopped.clone().filter(|error| error.kind() == ErrorKind::Interrupted) {
             return Err(error);
@@ -129,7 +138,8 @@ impl Patterns {
                 })
                 .transpose()
         };
-        Ok(Claims { p: claim(&self.p, About::P)?, sg: claim(&self.sg, About::Sg)? })
+        let winning = self.strategy().map(|strategy| strategy.narrowed(rules, &Budget::unlimited())).transpose()?;
+        Ok(Claims { p: claim(&self.p, About::P)?, sg: claim(&self.sg, About::Sg)?, winning })
     }
 }
 
@@ -170,10 +180,8 @@ impl Game {
 
     /// Guesses formulas and tries to prove them, heedless of any ranges.
     pub(crate) fn patterns(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Patterns> {
-        match self.request(rules, any, wanted, budget) {
-            Ok(request) => search(rules, request, &timed(budget)),
-            Err(_) => Ok(Patterns::default()),
-        }
+        let Ok(request) = self.request(rules, any, wanted, budget) else { return Ok(Patterns::default()) };
+        search_widely(rules, request, &timed(budget))
     }
 
     /// Runs the whole method, in ten seconds unless the budget has a time limit.
@@ -193,14 +201,24 @@ impl Game {
             return Ok(analysis);
         };
         let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
-        let patterns = tolerate(search(rules, request, &limits))?.unwrap_or_default();
+        let patterns = tolerate(search_widely(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
         if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
             let learned = tolerate(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
             analysis.automaton = learned.filter(|proof| proof.status == Status::Proved);
         }
-        if let Some(claims) = tolerate(patterns.claims(rules))?.filter(|_| any.is_empty()) {
-            analysis.strategy = tolerate(grundy_apply::how_to_win(rules, &claims, &brief()))?.flatten();
+        let learned = analysis.automaton.as_ref().and_then(|automaton| automaton.strategy.as_ref());
+        if let Some(strategy) = patterns.strategy().or(learned) {
+            analysis.strategy = Some(advice(strategy, patterns.sg.is_some() && !rules.is_misere()));
+        } else if let Some(claims) = tolerate(patterns.claims(rules))? {
+            analysis.strategy = match any.is_empty() {
+                true => tolerate(grundy_apply::how_to_win(rules, &claims, &brief()))?.flatten(),
+                // Moves that were tried at one value of a param say nothing of the others.
+                false => claims
+                    .p
+                    .filter(|_| rules.program().start.is_none() && !rules.program().splits())
+                    .map(|_| msg!("Move to a position where the formula for losing holds.")),
+            };
         }
         let Patterns { p, sg, clues, stopped } = patterns;
         Ok(Analysis { p, sg, clues, stopped, ..analysis })
@@ -245,11 +263,36 @@ impl Game {
     }
 }
 
+/// A proved strategy in words. Where values `add`, it is no strategy for sums.
+fn advice(strategy: &Strategy, add: bool) -> Message {
+    let alone = msg!("From a winning position, {how}. That leaves a losing one.", how = strategy.advice);
+    if add { msg!("{alone} In a sum, move so that the values of all parts xor to 0.", alone) } else { alone }
+}
+
 /// Goes on without a step that reached a limit, unless the work was cancelled.
 pub(crate) fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.is_limit() && error.kind() != ErrorKind::Interrupted => Ok(None),
         result => result.map(Some),
+    }
+}
+
+/// No table shows what a huge param does, so a formula is sought for all its values first. Only a proved one is taken.
+fn search_widely(rules: &Rules, request: Request, limits: &(Budget, Duration)) -> Result<Patterns> {
+    let params = rules.program().params.iter().zip(rules.param_values());
+    let huge =
+        params.filter(|(param, value)| value.as_int() > Some(&HUGE.into()) && !request.any.contains(&param.name));
+    let huge: Vec<String> = huge.map(|(param, _)| param.name.clone()).collect();
+    if huge.is_empty() {
+        return search(rules, request, limits);
+    }
+    let wider = Request { any: [request.any.clone(), huge].concat(), effort: request.effort / 2, ..request.clone() };
+    let half = (limits.0.clone().with_time(limits.1 / 2), limits.1);
+    let proved = |found: &Patterns| found.p.iter().chain(&found.sg).any(|finding| finding.status == Status::Proved);
+    match search(rules, wider, &half) {
+        Ok(found) if proved(&found) => Ok(found),
+        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+        _ => search(rules, request, limits),
     }
 }
 
@@ -277,8 +320,8 @@ fn search(rules: &Rules, mut request: Request, (budget, time): &(Budget, Duratio
                     });
                     None
                 }
-                Some(Proof { status: Status::Proved, proof, certificate, .. }) => {
-                    Some(Finding { status: Status::Proved, proof, certificate, ..guess })
+                Some(Proof { status: Status::Proved, proof, strategy, certificate, .. }) => {
+                    Some(Finding { status: Status::Proved, proof, strategy, certificate, ..guess })
                 }
                 proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
             };

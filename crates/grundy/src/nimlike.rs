@@ -61,7 +61,8 @@ impl Game {
         for (part, state) in sum.iter().enumerate().filter(|_| !total.is_zero() && most > 0) {
             let wanted = misere_value(values[..part].iter().chain(&values[part + 1..]));
             let formula = Formula::from_text(normal, &format!("{defs}\n; ({value}) == {wanted}"), Type::Bool)?;
-            let aim = Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None };
+            let aim =
+                Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None, winning: None };
             let room = most - solution.winning_moves.len();
             let found = grundy_apply::solve(normal, &aim, std::slice::from_ref(state), room, budget)?;
             let moves =

@@ -128,5 +128,5 @@ fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> 
         })
         .transpose()
     };
-    Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)? })
+    Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)?, winning: None })
 }

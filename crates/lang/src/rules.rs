@@ -24,7 +24,7 @@ struct Text {
     source: Arc<Source>,
     program: Program,
     /// Kept for formulas, which may call them at other types.
-    defs: Vec<syntax::Def>,
+    defs: Arc<[syntax::Def]>,
     warnings: Vec<Error>,
 }
 
@@ -35,7 +35,7 @@ impl Rules {
         let file = parser.file()?;
         let (program, warnings) = (check::program(&source, &file)?, parser.warnings);
         let settings = vec![None; program.params.len()];
-        let text = Arc::new(Text { source, program, defs: file.defs, warnings });
+        let text = Arc::new(Text { source, program, defs: file.defs.into(), warnings });
         let rules = Self { text, settings, values: Vec::new(), misere: false }.bound(budget)?;
         if file.misere { rules.with_misere() } else { Ok(rules) }
     }
@@ -108,6 +108,14 @@ impl Rules {
     /// The same rules under normal play, whatever their text says.
     pub fn with_normal_play(&self) -> Self {
         Self { misere: false, ..self.clone() }
+    }
+
+    /// The same game with every state as an opening position. Its [`source`](Self::source) still has the `start`.
+    pub fn without_start(&self) -> Self {
+        let Text { source, program, defs, warnings } = &*self.text;
+        let program = Program { start: None, ..program.clone() };
+        let text = Text { source: source.clone(), program, defs: defs.clone(), warnings: warnings.clone() };
+        Self { text: Arc::new(text), ..self.clone() }
     }
 
     /// The text that was read.

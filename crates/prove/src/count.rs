@@ -16,11 +16,11 @@ impl Prover<'_> {
     pub fn count(&self, formula: &str, ranges: &[(Int, Int)]) -> Result<Option<Int>> {
         on_large_stack(|| {
             let parsed = grundy_lang::Formula::from_text(self.rules, formula, Type::Bool)?;
-            let Some(needs) = tolerant(self.needs(Some(&parsed)))?.filter(|_| self.any.is_empty()) else {
+            let Some(needs) = tolerant(self.needs(Some(&parsed), None))?.filter(|_| self.any.is_empty()) else {
                 return Ok(None);
             };
             for &numeration in &needs.numerations {
-                let mut proof = Proof { defs: self.def_tables(Some(&parsed), numeration)?, ..Proof::default() };
+                let mut proof = Proof { defs: self.def_tables(&[&parsed], numeration)?, ..Proof::default() };
                 proof.theory.numeration = numeration;
                 if let Some(count) = tolerant(self.count_in(&proof, formula, ranges))?.flatten() {
                     return Ok(Some(count));

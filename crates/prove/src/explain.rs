@@ -57,9 +57,14 @@ fn reading(numeration: Numeration) -> Message {
 
 impl Prover<'_> {
     /// Writes the proof of an accepted invariant into the report, with a strategy if one is found in time.
-    pub(crate) fn explain(&self, proof: &Proof, report: &mut Report) -> Result<()> {
+    pub(crate) fn explain(&mut self, proof: &Proof, report: &mut Report) -> Result<()> {
         let budget = self.budget.clone().with_time(POLISH);
         let quick = Prover { proved: self.proved.clone(), ..Prover::new(self.rules, &self.any, &budget)? };
+        let mut find_strategy = |report: &mut Report| {
+            self.strategy = self.strategy.take().or_else(|| quick.strategy(proof).ok().flatten());
+            report.strategy.clone_from(&self.strategy);
+            self.strategy.as_ref().map(|strategy| strategy.advice.clone())
+        };
         let (about, text) = match &proof.invariant {
             Some(Invariant::Formula { about, text }) => (*about, Some(text.as_str())),
             Some(Invariant::Automaton { about, .. }) => (*about, None),
@@ -68,31 +73,38 @@ impl Prover<'_> {
                 report.proof.extend(
                     report.formula.is_some().then(|| msg!("The claim agrees with these values at every heap.")),
                 );
+                let how = find_strategy(report);
+                report
+                    .proof
+                    .extend(how.map(|how| msg!("Every winning position has a move to a losing one: {how}.", how)));
                 return Ok(());
             }
             None => return Ok(()),
         };
-        let (steps, strengthened) = (&mut report.proof, text != report.formula.as_deref() || about != report.about);
+        let (mut steps, strengthened) = (Vec::new(), text != report.formula.as_deref() || about != report.about);
+        let program = self.rules.program();
+        if program.symmetric && text.is_some() {
+            let order = program.fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" <= ");
+            steps.push(msg!("The fields are unordered, so the formula is read with {order}.", order));
+        }
         steps.extend(lemma(proof).filter(|_| strengthened || text.is_none()));
         steps.push(msg!(
             "Play ends: {reason}.",
             reason = rank::described(proof.rank.clone(), proof.within.clone()).reason
         ));
         steps.extend(quick.terminal_step(proof, about).ok().flatten());
-        let changing = text.filter(|_| about == About::P).and_then(|text| quick.changing(proof, text).ok().flatten());
-        steps.push(match (about, changing) {
-            (About::P, Some(quantity)) => {
-                msg!("Every move changes {quantity}, and no move leads from a losing position to another.", quantity)
-            }
+        let residue = text.and_then(|text| quick.residue_step(proof, text).ok().flatten());
+        let reason = residue.or_else(|| quick.changing(proof, text.filter(|_| about == About::P)?).ok().flatten());
+        steps.push(match (about, reason) {
+            (About::P, Some(reason)) => msg!("No move leads from a losing position to another: {reason}.", reason),
             (About::P, None) => msg!("No move leads from a losing position to another."),
-            (About::Sg, _) if self.rules.program().splits() => {
+            (About::Sg, Some(reason)) => msg!("No move keeps the value: {reason}.", reason),
+            (About::Sg, None) if quick.rules.program().splits() => {
                 msg!("No move keeps the value; the value of a sum is the xor of its parts' values.")
             }
-            (About::Sg, _) => msg!("No move keeps the value."),
+            (About::Sg, None) => msg!("No move keeps the value."),
         });
-        steps.extend(text.and_then(|text| quick.residue_step(proof, text).ok().flatten()));
-        report.strategy = quick.strategy(proof).ok().flatten();
-        let how = report.strategy.as_ref().map(|strategy| strategy.describe(self.rules));
+        let how = find_strategy(report);
         steps.push(match (about, how) {
             (About::P, Some(how)) => msg!("Every other position has a move to a losing one: {how}.", how),
             (About::P, None) => msg!("Every other position has a move to a losing one."),
@@ -109,6 +121,7 @@ impl Prover<'_> {
             "Each step was decided for all sizes, by automata in {numeration}.",
             numeration = reading(proof.theory.numeration)
         ));
+        report.proof = steps;
         Ok(())
     }
 
@@ -158,10 +171,10 @@ impl Prover<'_> {
         let others = listed.map(|listed| game.playing() & !game.has_move() & !Formula::any(listed));
         let complete = tolerant(others.and_then(|others| session.solver.is_impossible(&others)))? == Some(true);
         let list = stuck.iter().take(4).map(State::to_string).collect::<Vec<_>>().join(", ");
-        let positions = if complete {
-            msg!("There is no move at {list} alone", list)
+        let positions = if complete && self.rules.program().endings.is_empty() {
+            msg!("Play stops only at {list}", list)
         } else {
-            msg!("There is no move at positions such as {list}", list)
+            msg!("Play stops at positions such as {list}", list)
         };
         Ok(Some(match (about, self.rules.is_misere()) {
             (About::P, false) => msg!("{positions}, where the player to move loses, as claimed.", positions),
@@ -174,8 +187,8 @@ impl Prover<'_> {
         }))
     }
 
-    /// A number in the formula, other than a field, that every move changes.
-    fn changing(&self, proof: &Proof, text: &str) -> Result<Option<String>> {
+    /// That every move changes some number in the formula, other than a field.
+    fn changing(&self, proof: &Proof, text: &str) -> Result<Option<Message>> {
         let fields = &self.rules.program().fields;
         let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
         let mut session = self.session(proof)?;
@@ -194,7 +207,7 @@ impl Prover<'_> {
                 Ok(true)
             };
             if tolerant(changes())? == Some(true) {
-                return Ok(Some(syntax::abridged(&piece)));
+                return Ok(Some(msg!("every move changes {quantity}", quantity = syntax::abridged(&piece))));
             }
         }
         Ok(None)
@@ -223,7 +236,7 @@ impl Prover<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(msg!("The reason is that no move takes a multiple of {modulus}.", modulus)))
+        Ok(Some(msg!("none takes a multiple of {modulus}", modulus)))
     }
 
     /// A learned invariant as a formula over the axes, where that is short.

@@ -21,11 +21,13 @@ mod explain;
 mod expressions;
 mod heap;
 mod learn;
+mod lift;
 mod oracle;
 mod rank;
 mod refute;
 mod report;
 mod samples;
+mod scope;
 mod search;
 mod strategy;
 mod syntax;
@@ -49,6 +51,8 @@ pub struct Prover<'a> {
     /// The last termination proof found.
     rank: Option<Termination>,
     rank_sought: bool,
+    /// A proved way to win, which serves every later proof.
+    strategy: Option<Strategy>,
     /// Why the first attempt at the present claim failed, or the limit that stopped the search.
     obstacle: Option<Error>,
 }
@@ -70,6 +74,7 @@ impl<'a> Prover<'a> {
             proved: Vec::new(),
             rank: None,
             rank_sought: false,
+            strategy: None,
             obstacle: None,
         })
     }

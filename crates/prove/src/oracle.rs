@@ -1,6 +1,6 @@
 //! The tables from which automata are learned: of a game's values, and of recursive defs.
 
-use grundy_automata::Numeration;
+use grundy_automata::{Numeration, Theory};
 use grundy_base::{ErrorKind, Result, Source};
 use grundy_lang::tree::{Body, Def, Expr, ExprKind};
 use grundy_lang::{Formula, Interpreter, Kind, Rules, Type, Value};
@@ -109,6 +109,11 @@ impl Prover<'_> {
         for cells in SIZES {
             let grid = self.def_grid(&call, def.arity, cells)?;
             let Some(machine) = learn(&grid, numeration, &self.budget)? else { continue };
+            let theory = Theory { numeration, ..Theory::default() };
+            let solver = grundy_automata::Solver::new(theory, &self.budget, 50_000);
+            if tolerant(solver.graph(&machine, grid.arity as u32))?.is_none() {
+                continue;
+            }
             let choices = (0..def.arity).map(|at| vec![at]).chain((def.arity > 1).then(|| (0..def.arity).collect()));
             for lowers in choices {
                 let table = DefTable {
@@ -134,12 +139,12 @@ impl Prover<'_> {
         Ok(None)
     }
 
-    /// Automata for those recursive defs of the rules and of `formula` that have one.
-    pub(crate) fn def_tables(&self, formula: Option<&Formula>, numeration: Numeration) -> Result<Vec<DefTable>> {
+    /// Automata for those recursive defs of the rules and of `formulas` that have one.
+    pub(crate) fn def_tables(&self, formulas: &[&Formula], numeration: Numeration) -> Result<Vec<DefTable>> {
         let plain = Formula::from_text(self.rules, "0", Type::Int)?;
         let of_rules = Formula { defs: self.rules.program().defs.clone(), ..plain };
         let mut tables: Vec<DefTable> = Vec::new();
-        for unit in [&of_rules].into_iter().chain(formula) {
+        for unit in [&of_rules].into_iter().chain(formulas.iter().copied()) {
             for (index, def) in unit.defs.iter().enumerate().rev().filter(|(index, _)| is_recursive(&unit.defs, *index))
             {
                 let numeric = def.body.locals[..def.arity].iter().all(|local| local.ty == Type::Int);

@@ -15,7 +15,7 @@ const MOST_RANKS: usize = 6;
 const TRIES: usize = 24;
 
 /// The sum of some quantities with these weights, the positive ones first.
-fn weighted(quantities: &[String], weights: &[i64]) -> String {
+pub(crate) fn weighted(quantities: &[String], weights: &[i64]) -> String {
     let mut terms: Vec<_> = quantities.iter().zip(weights).filter(|(_, weight)| **weight != 0).collect();
     terms.sort_by_key(|(_, weight)| **weight < 0);
     let term = |(quantity, weight): (&String, &i64)| {
@@ -183,7 +183,7 @@ impl Prover<'_> {
         if self.rank.is_some() {
             return Ok(self.rank.clone());
         }
-        let needs = self.needs(None)?;
+        let needs = self.needs(None, None)?;
         let theories = needs.theories(needs.numerations[0]).into_iter().take(3);
         self.termination_by(&theories.map(|theory| Proof { theory, ..Proof::default() }).collect::<Vec<_>>())
     }

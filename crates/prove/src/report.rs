@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use grundy_base::{Error, Message, Outcome, Status, msg};
-use grundy_lang::{Int, State, Value};
+use grundy_base::{Budget, Error, Message, Outcome, Result, Source, Status, msg};
+use grundy_lang::{Int, Rules, State, Value};
 use serde::Serialize;
 
 use crate::{About, Certificate};
@@ -116,11 +116,22 @@ pub struct Counterexample {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Strategy {
+    /// The moves in words, such as "take n % 6".
+    pub advice: Message,
     /// The moves to try.
     pub moves: Vec<StrategyMove>,
     /// The game's rules with just those moves. At a winning position they give a few of its options, however large
     /// it is, and one of them is lost for the opponent. At a losing position they may fail.
     pub rules: String,
+}
+
+impl Strategy {
+    /// The [narrowed rules](Self::rules), with the params and the convention of play of `game`.
+    pub fn narrowed(&self, game: &Rules, budget: &Budget) -> Result<Rules> {
+        let settings: Vec<_> = game.settings().map(|(name, value)| (name, value.clone())).collect();
+        let rules = Rules::parse(Source::new("rules", &self.rules), budget)?.with_params_within(&settings, budget)?;
+        if game.is_misere() { rules.with_misere() } else { Ok(rules.with_normal_play()) }
+    }
 }
 
 /// A `move` or `split` statement, with expressions for its `for` variables.

@@ -66,16 +66,23 @@ impl Prover<'_> {
         all
     }
 
-    /// Some legal states that small opening positions lead to, and the states that each of those leads to.
-    pub(crate) fn neighbourhood(&self, rules: &Rules, cells: u64) -> Result<Vec<(State, Vec<State>)>> {
+    /// Small values of the axes, with the opening positions that they give.
+    pub(crate) fn openings(&self, rules: &Rules, cells: u64) -> Result<Vec<(Vec<Value>, State)>> {
         let (axes, _memory) = domain(rules, rules.axes(), cells).axes(rules.axes(), &self.budget)?;
-        let mut interpreter = Interpreter::new(rules, &self.budget);
+        let (mut interpreter, mut found) = (Interpreter::new(rules, &self.budget), Vec::new());
         interpreter.limit_steps(cells * 400);
-        let (mut states, mut found) = (Vec::new(), Vec::new());
         for tuple in tuples(&axes.iter().map(|axis| axis.len()).collect::<Vec<_>>()) {
             let position: Vec<Value> = axes.iter().zip(tuple).map(|(axis, at)| axis.value(at)).collect();
-            states.extend(tolerant(interpreter.opening(&position))?.flatten());
+            found.extend(tolerant(interpreter.opening(&position))?.flatten().map(|state| (position, state)));
         }
+        Ok(found)
+    }
+
+    /// Some legal states that small opening positions lead to, and the states that each of those leads to.
+    pub(crate) fn neighbourhood(&self, rules: &Rules, cells: u64) -> Result<Vec<(State, Vec<State>)>> {
+        let mut states: Vec<State> = self.openings(rules, cells)?.into_iter().map(|(_, state)| state).collect();
+        let (mut interpreter, mut found) = (Interpreter::new(rules, &self.budget), Vec::new());
+        interpreter.limit_steps(cells * 400);
         let mut seen = rustc_hash::FxHashSet::default();
         states.retain(|state| seen.insert(state.clone()));
         while let Some(state) = states.get(found.len()).filter(|_| found.len() < 2 * cells as usize).cloned() {

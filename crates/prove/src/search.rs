@@ -1,7 +1,8 @@
 //! The search for a certificate: which invariants and theories are tried, and in which order.
 
 use grundy_automata::{Machine, Numeration};
-use grundy_base::{Error, ErrorKind, Result, Status, msg};
+use grundy_base::{Budget, Error, ErrorKind, Result, Source, Status, msg};
+use grundy_find::Request;
 use grundy_lang::Formula;
 use grundy_verify::parts::{Session, Topic, check};
 use grundy_verify::{Invariant, Proof};
@@ -12,6 +13,8 @@ use crate::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, synt
 /// The limits on states in the first round and the second. A wrong guess should fail early.
 pub const FEW_STATES: usize = 40_000;
 const MANY_STATES: usize = 1 << 20;
+/// The work that the finder may do for one invariant.
+const GUESSING: u64 = grundy_find::DEFAULT_EFFORT / 3;
 
 /// The claim being worked on.
 struct Goal<'g> {
@@ -23,6 +26,8 @@ struct Goal<'g> {
     proofs: Vec<Proof>,
     /// Attempts that failed only for the limit on states.
     postponed: Vec<Proof>,
+    /// The automata that have been tried.
+    learned: Vec<Machine>,
     report: &'g mut Report,
 }
 
@@ -60,17 +65,23 @@ impl Prover<'_> {
         Ok(())
     }
 
-    fn pursue(&mut self, about: About, formula: Option<&Formula>, report: &mut Report) -> Result<()> {
-        let needs = self.needs(formula)?;
-        let mut goal = Goal { about, formula, needs, proofs: Vec::new(), postponed: Vec::new(), report };
-        for numeration in goal.needs.numerations.clone() {
+    /// One proof for each theory that suits a claim and an invariant, with the automata of their recursive defs.
+    fn outlines(&self, claim: Option<&Formula>, invariant: Option<&Formula>) -> Result<(Needs, Vec<Proof>)> {
+        let (needs, mut proofs) = (self.needs(claim, invariant)?, Vec::<Proof>::new());
+        for &numeration in &needs.numerations {
             // Recursion is learned in one numeration: the first in which that works.
-            if goal.proofs.iter().all(|proof| proof.defs.is_empty()) {
-                let defs = self.def_tables(formula, numeration)?;
-                let theories = goal.needs.theories(numeration).into_iter();
-                goal.proofs.extend(theories.map(|theory| Proof { theory, defs: defs.clone(), ..Proof::default() }));
+            if proofs.iter().all(|proof| proof.defs.is_empty()) {
+                let defs = self.def_tables(&claim.into_iter().chain(invariant).collect::<Vec<_>>(), numeration)?;
+                let theories = needs.theories(numeration).into_iter();
+                proofs.extend(theories.map(|theory| Proof { theory, defs: defs.clone(), ..Proof::default() }));
             }
         }
+        Ok((needs, proofs))
+    }
+
+    fn pursue(&mut self, about: About, formula: Option<&Formula>, report: &mut Report) -> Result<()> {
+        let (needs, proofs) = self.outlines(formula, None)?;
+        let mut goal = Goal { about, formula, needs, proofs, postponed: Vec::new(), learned: Vec::new(), report };
         if !self.translates(&goal)? {
             return Ok(());
         }
@@ -81,7 +92,9 @@ impl Prover<'_> {
             if splits { Self::directly } else { Self::by_finite_code },
             Self::by_a_failure,
             Self::by_a_part,
-            Self::by_learning,
+            |prover, goal| prover.by_learning(goal, &oracle::SIZES[..3]),
+            Self::by_a_guess,
+            |prover, goal| prover.by_learning(goal, &oracle::SIZES[3..]),
             Self::by_period,
             Self::with_more_states,
         ];
@@ -112,7 +125,7 @@ impl Prover<'_> {
     fn attempt(&mut self, goal: &mut Goal, mut proof: Proof, max_states: usize) -> Result<Option<Topic>> {
         let needs_rank = !matches!(proof.invariant, Some(Invariant::Period(_))) && proof.rank.is_empty();
         if needs_rank && let Some(ends) = self.rank.clone() {
-            (proof.rank, proof.within) = (ends.rank, ends.within);
+            (proof.rank, proof.within) = (ends.rank, proof.within.or(ends.within));
         }
         let certificate = Certificate::new(self.rules, &self.any, goal.claim(), proof.clone());
         let open = match check(&certificate, &self.budget, max_states) {
@@ -208,14 +221,65 @@ impl Prover<'_> {
     fn directly(&mut self, goal: &mut Goal) -> Result<()> {
         let Some(formula) = goal.formula else { return Ok(()) };
         self.ends(goal)?;
-        let over_fields = Invariant::Formula { about: goal.about, text: formula.source.text.clone() };
-        self.try_invariant(goal, self.rules.program().start.is_some().then_some(over_fields), None)?;
-        if self.rules.program().start.is_some() {
-            self.obstacle = Some(Error::unreached(msg!(
-                "no statement about all states was found from which the claim about the opening positions follows"
-            )));
+        if self.rules.program().start.is_none() {
+            return self.try_invariant(goal, None, None).map(drop);
+        }
+        self.obstacle = Some(Error::unreached(msg!(
+            "no statement about all states was found from which the claim about the opening positions follows"
+        )));
+        for text in self.lifts(goal.about, formula)? {
+            self.try_formula(goal, goal.about, text)?;
         }
         Ok(())
+    }
+
+    /// Tries a formula over the fields as the invariant: of all states, and then of those that play can reach.
+    fn try_formula(&mut self, goal: &mut Goal, about: About, text: String) -> Result<()> {
+        if goal.is_settled() {
+            return Ok(());
+        }
+        let source = Source::new("formula", &text);
+        let formula = Formula::over(self.rules, &self.rules.program().fields, source, Some(about.ty()))?;
+        let (proofs, invariant) = (self.outlines(goal.formula, Some(&formula))?.1, Invariant::Formula { about, text });
+        let scope = proofs.first().map(|proof| tolerant(self.scope(proof))).transpose()?.flatten().flatten();
+        for within in [None].into_iter().chain(scope.map(Some)) {
+            for proof in proofs.iter().cloned() {
+                if !goal.is_settled() {
+                    let proof = Proof { invariant: Some(invariant.clone()), within: within.clone(), ..proof };
+                    self.attempt(goal, proof, FEW_STATES)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the claim says too little to prove itself, the finder looks for a formula about all states.
+    fn by_a_guess(&mut self, goal: &mut Goal) -> Result<()> {
+        let (opens, splits) = (self.rules.program().start.is_some(), self.rules.program().splits());
+        if goal.formula.is_none() || !(opens || (splits && goal.about == About::P)) {
+            return Ok(());
+        }
+        self.ends(goal)?;
+        let (outcomes, values) = (opens && goal.about == About::P, splits || goal.about == About::Sg);
+        // Outcomes are the cheaper to find, and are often all that there is.
+        for (about, wanted) in [(About::P, outcomes), (About::Sg, values)] {
+            if !wanted || goal.is_settled() {
+                continue;
+            }
+            let (outcomes, values) = (about == About::P, about == About::Sg);
+            let request = Request { any: self.any.clone(), outcomes, values, effort: GUESSING, ..Request::default() };
+            let found = grundy_find::find(&self.rules.without_start(), &request, &self.share(2));
+            self.budget.check()?;
+            if let Some(guess) = found.ok().and_then(|found| found.p.or(found.sg)) {
+                tolerant(self.try_formula(goal, about, guess.formula))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The budget, with one of so many equal parts of the time that is left.
+    fn share(&self, parts: u32) -> Budget {
+        self.budget.time_left().map_or(self.budget.clone(), |left| self.budget.clone().with_time(left / parts))
     }
 
     fn by_finite_code(&mut self, goal: &mut Goal) -> Result<()> {
@@ -265,18 +329,17 @@ impl Prover<'_> {
     }
 
     /// Learning has no natural end, so it gets a part of the time.
-    fn by_learning(&mut self, goal: &mut Goal) -> Result<()> {
+    fn by_learning(&mut self, goal: &mut Goal, sizes: &[usize]) -> Result<()> {
         self.ends(goal)?;
-        let whole = self.budget.clone();
-        let share = if goal.postponed.is_empty() { 2 } else { 5 };
-        self.budget = whole.time_left().map_or(whole.clone(), |left| whole.clone().with_time(left / share));
-        let _ = self.learn_and_try(goal);
+        let share = self.share(if goal.postponed.is_empty() { 3 } else { 8 });
+        let whole = std::mem::replace(&mut self.budget, share);
+        let _ = self.learn_and_try(goal, sizes);
         self.budget = whole;
         self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
         self.budget.check()
     }
 
-    fn learn_and_try(&mut self, goal: &mut Goal) -> Result<()> {
+    fn learn_and_try(&mut self, goal: &mut Goal, sizes: &[usize]) -> Result<()> {
         let mut needs = goal.needs.clone();
         let others = [
             Numeration::ZECKENDORF,
@@ -292,16 +355,15 @@ impl Prover<'_> {
             .for_each(|other| needs.prefer(other));
         let about = if self.rules.program().splits() { About::Sg } else { goal.about };
         let within = self.rank.as_ref().and_then(|ends| ends.within.clone());
-        let mut tried: Vec<Machine> = Vec::new();
-        for cells in oracle::SIZES {
+        for &cells in sizes {
             let Some(grid) = self.game_grid(about, cells, within.as_deref())? else { break };
             for &numeration in &needs.numerations {
                 let Some(machine) =
-                    learn::learn(&grid, numeration, &self.budget)?.filter(|machine| !tried.contains(machine))
+                    learn::learn(&grid, numeration, &self.budget)?.filter(|machine| !goal.learned.contains(machine))
                 else {
                     continue;
                 };
-                tried.push(machine.clone());
+                goal.learned.push(machine.clone());
                 self.try_invariant(goal, Some(Invariant::Automaton { about, machine }), Some(numeration))?;
                 if goal.is_settled() {
                     return Ok(());

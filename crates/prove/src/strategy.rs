@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use grundy_automata::Numeration;
 use grundy_base::{Message, Result, Source, msg};
-use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, MoveRule, Pattern};
+use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, LabelPart, MoveRule, Pattern};
 use grundy_lang::{Builtin, Formula, Interpreter, Kind, Rules, State, Type, Value};
 use grundy_solve::Solver;
 use grundy_verify::parts::{Obligation, Session, Symbol, Topic};
@@ -104,6 +104,39 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The move in words, with `value` for the sought variable: by its label if it has one.
+    fn describe(&self, rules: &Rules, value: Option<&str>) -> Message {
+        let (source, fields) = (rules.source(), &rules.program().fields);
+        let chosen = self.sought.map(|(slot, _)| slot).zip(value);
+        let written = |expr: &Expr| match chosen {
+            Some((slot, value)) if matches!(expr.kind, ExprKind::Local(own) if own == slot) => value.to_string(),
+            Some((slot, value)) => syntax::written(source, expr, &[(slot, syntax::bracketed(value))]),
+            None => source.slice(expr.span).to_string(),
+        };
+        let target = syntax::abridged(source.slice(self.rule.target.span));
+        let tells = |label: &[LabelPart], slot| {
+            label.iter().any(|part| matches!(part, LabelPart::Value(expr) if expr.uses(slot)))
+        };
+        let step = match (&self.rule.label, chosen.map(|(slot, value)| (slot, &self.rule.locals[slot].name, value))) {
+            (Some(label), Some((slot, ..))) if tells(label, slot) => {
+                let part = |part: &LabelPart| match part {
+                    LabelPart::Text(text) => text.clone(),
+                    LabelPart::Value(expr) => written(expr),
+                };
+                Message::verbatim(label.iter().map(part).collect::<String>())
+            }
+            (_, Some((_, name, value))) if fields.len() == 1 && target == format!("{} - {name}", fields[0].name) => {
+                msg!("take {amount}", amount = value)
+            }
+            (_, Some((_, name, value))) => msg!("move to {target} with {name} = {value}", target, name, value),
+            (_, None) => msg!("move to {target}", target),
+        };
+        let bound = |clause: &Clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { Vec::new() };
+        let free = self.rule.clauses.iter().flat_map(bound).filter(|&slot| chosen.is_none_or(|own| own.0 != slot));
+        let names = free.map(|slot| self.rule.locals[slot].name.as_str()).collect::<Vec<_>>().join(", ");
+        if names.is_empty() { step } else { msg!("{step}, for a suitable {names}", step, names) }
+    }
+
     /// The statement with one value for the sought variable.
     fn narrowed(&self, source: &Source, value: Option<&str>) -> String {
         let mut text = source.slice(self.rule.span).to_string();
@@ -135,41 +168,6 @@ fn membership(source: &Source, x: &str, list: &Expr) -> String {
             _ => format!("{x} in {}", text(list)),
         },
         _ => format!("{x} in {}", source.slice(list.span)),
-    }
-}
-
-impl Strategy {
-    /// The moves in words.
-    pub(crate) fn describe(&self, rules: &Rules) -> Message {
-        let program = rules.program();
-        let one = |own: &StrategyMove| {
-            let rule = &program.moves[own.rule];
-            let target = syntax::abridged(rules.source().slice(rule.target.span));
-            let names: Vec<_> = rule
-                .clauses
-                .iter()
-                .flat_map(|clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { Vec::new() })
-                .map(|slot| &rule.locals[slot].name)
-                .collect();
-            let free: Vec<&str> = names
-                .into_iter()
-                .filter(|name| own.values.iter().all(|value| value.0 != **name))
-                .map(String::as_str)
-                .collect();
-            let takes =
-                |name: &str| program.fields.len() == 1 && target == format!("{} - {name}", program.fields[0].name);
-            let step = match &own.values[..] {
-                [(name, value)] if takes(name) => msg!("take {amount}", amount = value),
-                [(name, value)] => msg!("move to {target} with {name} = {value}", target, name, value),
-                _ => msg!("move to {target}", target),
-            };
-            if free.is_empty() { step } else { msg!("{step}, for a suitable {names}", step, names = free.join(", ")) }
-        };
-        self.moves
-            .iter()
-            .map(one)
-            .reduce(|first, second| msg!("{first}; or {second}", first, second))
-            .unwrap_or(msg!("there is no other position"))
     }
 }
 
@@ -369,14 +367,18 @@ impl Prover<'_> {
             let name = shape.sought.map(|(slot, _)| shape.rule.locals[slot].name.clone());
             StrategyMove { rule: shape.index, values: name.zip(value.clone()).into_iter().collect() }
         };
-        Strategy { moves: chosen.iter().map(one).collect(), rules }
+        let steps = chosen.iter().map(|(shape, value)| shape.describe(self.rules, value.as_deref()));
+        let advice = steps.reduce(|first, second| msg!("{first}; or {second}", first, second));
+        Strategy {
+            advice: advice.unwrap_or(msg!("there is no other position")),
+            moves: chosen.iter().map(one).collect(),
+            rules,
+        }
     }
 
     /// Whether the narrowed rules have a winning move wherever the game's have.
     fn wins(&self, strategy: &Strategy, proof: &Proof) -> Result<bool> {
-        let settings: Vec<_> = self.rules.settings().map(|(name, value)| (name, value.clone())).collect();
-        let narrowed = Rules::parse(Source::new("rules", &strategy.rules), &self.budget)?
-            .with_params_within(&settings, &self.budget)?;
+        let narrowed = strategy.narrowed(self.rules, &self.budget)?;
         let mut session = Session::new(&narrowed, &self.any, proof, false, &self.budget, FEW_STATES)?;
         let Some(property) =
             proof.invariant.as_ref().map(|invariant| session.invariant(invariant, &self.budget)).transpose()?.flatten()

@@ -121,12 +121,16 @@ pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numer
 }
 
 impl Prover<'_> {
-    /// What the rules need, and a formula over the axes if there is one.
-    pub(crate) fn needs(&self, formula: Option<&grundy_lang::Formula>) -> Result<Needs> {
+    /// What the rules need, with a formula over the axes and an invariant over the fields where there are such.
+    pub(crate) fn needs(
+        &self,
+        formula: Option<&grundy_lang::Formula>,
+        invariant: Option<&grundy_lang::Formula>,
+    ) -> Result<Needs> {
         let fields = self.rules.program().fields.iter().chain(self.rules.axes());
         let mut needs =
             Needs { lists: fields.into_iter().any(|field| field.kind != Kind::Natural), ..Needs::default() };
-        let defs = formula.iter().map(|formula| &formula.defs).chain([&self.rules.program().defs]);
+        let defs = formula.iter().chain(&invariant).map(|formula| &formula.defs).chain([&self.rules.program().defs]);
         defs.flat_map(|defs| recursion_bases(defs, self.rules.param_values())).for_each(|base| needs.prefer(base));
         let mut game = Session::new(self.rules, &self.any, &Proof::default(), true, &self.budget, 1)?.game;
         let mut symbols = vec![Symbol::Bool(game.position.clone())];
@@ -135,6 +139,15 @@ impl Prover<'_> {
         {
             let claim = game.property(&formula.source.text, self.rules.axes(), formula.body.expr.ty.clone())?;
             symbols.extend(tolerant(game.ask(&claim, &opens, &axes))?);
+        }
+        if let Some(invariant) = invariant {
+            let (fields, ty) = (&self.rules.program().fields, invariant.body.expr.ty.clone());
+            let property = game.property(&invariant.source.text, fields, ty)?;
+            symbols.extend(tolerant(game.ask(&property, &game.position.clone(), &game.fields.clone()))?);
+            // A call of a recursive def has no translation yet, which hides its arguments.
+            needs.division |= invariant.body.expr.any(&mut |expr| {
+                matches!(&expr.kind, ExprKind::Binary(BinaryOp::Div, _, divisor) if matches!(divisor.kind, ExprKind::Local(_)))
+            });
         }
         tolerant(game.read_moves())?;
         symbols.extend(game.steps().into_iter().flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])));

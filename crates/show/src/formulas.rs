@@ -73,18 +73,7 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
     }
     page.heading(msg!("Pattern"));
     write_findings([&analysis.p, &analysis.sg], &analysis.clues, &mut page);
-    let findings = [&analysis.sg, &analysis.p].into_iter().flatten();
-    let mut steps: Vec<&Message> = Vec::new();
-    for step in findings.clone().flat_map(|finding| &finding.proof) {
-        steps.extend((!steps.contains(&step)).then_some(step));
-    }
-    if !steps.is_empty() {
-        page.heading(msg!("Proof"));
-        steps.into_iter().for_each(|step| page.say(step));
-    } else if let Some(finding) = findings.rev().find(|finding| !finding.open.is_empty()) {
-        page.heading(msg!("Why it is not proved"));
-        page.say_all(&finding.open);
-    }
+    write_proofs([&analysis.p, &analysis.sg], &mut page);
     if let Some(automaton) = &analysis.automaton {
         page.heading(msg!("Automaton"));
         write_proof(automaton, &mut page);
@@ -94,6 +83,28 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
         page.say(strategy);
     }
     page.text
+}
+
+/// The proof for the losing positions, what that for the values adds to it, and what stayed open.
+fn write_proofs(findings: [&Option<Finding>; 2], page: &mut Page) {
+    let [outcomes, values] = findings.map(|finding| finding.as_ref().map_or(&[][..], |finding| &finding.proof));
+    if !outcomes.is_empty() {
+        page.heading(msg!("Proof"));
+        page.say_all(outcomes);
+    }
+    let further: Vec<Message> = values.iter().filter(|step| !outcomes.contains(step)).cloned().collect();
+    if !further.is_empty() {
+        page.heading(msg!("Proof of the values"));
+        page.say_all(&further);
+    }
+    if let Some(finding) = findings.into_iter().flatten().find(|finding| !finding.open.is_empty()) {
+        page.heading(if outcomes.is_empty() {
+            msg!("Why it is not proved")
+        } else {
+            msg!("Why the values are not proved")
+        });
+        page.say_all(&finding.open);
+    }
 }
 
 fn write_proof(proof: &Proof, page: &mut Page) {

@@ -52,14 +52,37 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
         }
         Err(error) => Some(error.message().clone()),
     };
-    let Certificate { rules, mut params, any, misere, claim, proof, .. } = certificate;
+    let words = describe(&certificate, certificate.game(budget).ok().as_ref());
+    let Certificate { rules, mut params, any, misere, claim, .. } = certificate;
     params.retain(|name, _| !any.contains(name));
     let formula = |about| claim.formula().filter(|own| own.0 == about).map(|own| own.1.to_string());
-    let (p, sg, claim) = (formula(About::P), formula(About::Sg), describe(&claim, &proof));
+    let (p, sg, claim) = (formula(About::P), formula(About::Sg), words);
     Ok(Verdict { valid: reason.is_none(), reason, rules, params, any, misere, claim, p, sg })
 }
 
-fn describe(claim: &Claim, proof: &Proof) -> Message {
+/// The claim in words, with all that limits it. The rules are missing only if the certificate is rejected.
+fn describe(Certificate { claim, proof, .. }: &Certificate, rules: Option<&Rules>) -> Message {
+    let names = rules.iter().flat_map(|rules| &rules.program().fields).map(|field| field.name.as_str());
+    let (names, is_formula) = (names.collect::<Vec<_>>(), claim.formula().is_some());
+    let opens = rules.is_some_and(|rules| rules.program().start.is_some());
+    let mut words = bare(claim, proof);
+    if opens && !is_formula {
+        words = msg!(
+            "{words}, as read on the state ({fields}) and not on the arguments of `start`",
+            words,
+            fields = names.join(", ")
+        );
+    }
+    if let Some(condition) = proof.within.as_ref().filter(|_| !is_formula) {
+        words = msg!("{words}, where {condition}", words, condition);
+    }
+    if rules.is_some_and(|rules| rules.program().symmetric) && !(opens && is_formula) {
+        words = msg!("{words}, where {condition}", words, condition = names.join(" <= "));
+    }
+    words
+}
+
+fn bare(claim: &Claim, proof: &Proof) -> Message {
     match (claim, &proof.invariant) {
         (Claim::P(formula), _) => msg!("the player to move loses exactly when {formula}", formula),
         (Claim::Sg(formula), _) => msg!("the value is {formula}", formula),

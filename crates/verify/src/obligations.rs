@@ -85,7 +85,8 @@ impl Game {
         let answer = self.ask(property, &self.position.clone(), &self.fields.clone())?;
         answer.truth().or_else(|_| answer.int().map(|value| value.equals(1)))?.each_application(
             &mut |function, arguments| {
-                divides |= *function == Function::Remainder && arguments[1].as_constant().is_none();
+                divides |= matches!(function, Function::Remainder | Function::Quotient)
+                    && arguments[1].as_constant().is_none();
             },
         );
         for branch in self.branches.clone() {

@@ -18,7 +18,7 @@ fn game(rules: &str, formula: &str) -> (Rules, Claims) {
             checked: None,
         })
     };
-    let claims = Claims { p: claim(Type::Bool), sg: claim(Type::Int) };
+    let claims = Claims { p: claim(Type::Bool), sg: claim(Type::Int), winning: None };
     assert!(claims.outcomes().is_some(), "{formula} does not parse");
     (rules, claims)
 }

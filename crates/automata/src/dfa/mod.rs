@@ -233,10 +233,47 @@ impl Workshop {
         })
     }
 
+    /// The classes that refinement gives if no hashes collide, and how many. None holds states of both verdicts.
+    fn likely_classes(&self, dfa: &Dfa) -> Result<(Vec<u32>, usize)> {
+        let mix = |hash: u64, more: u64| (hash.rotate_left(27) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut states: Vec<u64> = dfa.accepting.iter().map(|&accepts| mix(1, accepts.into())).collect();
+        let (mut nodes, mut next) = (vec![0; dfa.diagram.len()], states.clone());
+        let (mut classes, mut count) = (FxHashMap::default(), 0);
+        loop {
+            self.budget.check()?;
+            for _ in 0..2 {
+                let hash = |nodes: &[u64], link: Link| leaf(link).map_or_else(|| nodes[link as usize], |to| states[to]);
+                for node in 0..nodes.len() {
+                    let children = dfa.diagram.children(node as Link);
+                    let (first, mut same) = (hash(&nodes, children[0]), true);
+                    let mut joint = mix(dfa.diagram.track(node as Link).into(), first);
+                    for &child in &children[1..] {
+                        same &= hash(&nodes, child) == first;
+                        joint = mix(joint, hash(&nodes, child));
+                    }
+                    nodes[node] = if same { first } else { joint };
+                }
+                for (state, &root) in dfa.roots.iter().enumerate() {
+                    next[state] = mix(mix(2, states[state]), hash(&nodes, root));
+                }
+                std::mem::swap(&mut states, &mut next);
+            }
+            classes.clear();
+            let number = |key: (&u64, &bool)| {
+                let fresh = classes.len() as u32;
+                *classes.entry((*key.0, *key.1)).or_insert(fresh)
+            };
+            let class: Vec<u32> = states.iter().zip(&dfa.accepting).map(number).collect();
+            if classes.len() <= count || classes.len() == dfa.states() {
+                return Ok((class, classes.len()));
+            }
+            count = classes.len();
+        }
+    }
+
     /// Merges equivalent states, by Moore's refinement. Every state must be reachable.
     fn minimise(&self, dfa: Dfa) -> Result<Dfa> {
-        let mut class: Vec<u32> = dfa.accepting.iter().map(|&accepts| u32::from(accepts != dfa.accepting[0])).collect();
-        let mut count = 1 + usize::from(class.contains(&1));
+        let (mut class, mut count) = self.likely_classes(&dfa)?;
         let mut builder = Builder::new(dfa.diagram.radix);
         let (mut links, mut signatures) = (Vec::with_capacity(dfa.diagram.len()), FxHashMap::default());
         loop {

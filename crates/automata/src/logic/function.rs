@@ -174,6 +174,14 @@ impl Function {
             (Self::Clip, [x]) if x.is_natural() => x.clone(),
             (Self::Product, _) => arguments.iter().fold(1.into(), |product, factor| product * factor),
             (Self::Quotient, [x, one]) if is(one, 1) => x.clip(),
+            // Dividing by c y is dividing by y and then by c, which automata can do.
+            (Self::Quotient, [x, divisor])
+                if let [(atom, weight)] = divisor.parts()
+                    && divisor.offset().is_zero()
+                    && *weight > 1.into() =>
+            {
+                Self::Quotient.of(vec![Self::Quotient.of(vec![x.clone(), atom.term()]), weight.into()])
+            }
             (Self::Remainder, [x, modulus]) if let Some(m) = modulus.as_constant().filter(|m| m.is_positive()) => {
                 let x = x.modulo(m);
                 if x.as_constant().is_some() { x } else { Term::raw(self, vec![x, modulus.clone()]) }

@@ -184,7 +184,15 @@ impl Term {
             _ if !values.iter().any(|(variable, _)| atom.extent().variables.contains(variable)) => atom.term(),
             Op::Variable(own) => values.iter().find(|pair| pair.0 == *own).map_or(atom.term(), |pair| pair.1.clone()),
             Op::Choice { test, yes, no, natural } => {
-                Self::signed_choice(&test.substitute(values), yes.substitute(values), no.substitute(values), *natural)
+                let (test, yes, no) = (test.substitute(values), yes.substitute(values), no.substitute(values));
+                // The choice is known to be natural only where its variables are, and facts rely on that everywhere.
+                let stays = |(variable, value): &(Variable, Term)| {
+                    value.is_natural() || !atom.extent().variables.contains(variable)
+                };
+                match *natural && values.iter().all(stays) {
+                    true => Self::signed_choice(&test, yes, no, true),
+                    false => Self::choice(&test, yes, no),
+                }
             }
             Op::Apply(function, arguments) => {
                 function.clone().of(arguments.iter().map(|argument| argument.substitute(values)).collect())

@@ -15,8 +15,8 @@ fn claims(rules: &Rules, formula: &str) -> Claims {
     let parsed = |ty| Formula::from_text(rules, formula, ty);
     let claim = |formula| Claim { formula, status: Status::Proved, checked: None };
     match parsed(Type::Bool) {
-        Ok(p) => Claims { p: Some(claim(p)), sg: None },
-        Err(_) => Claims { p: None, sg: Some(claim(parsed(Type::Int).unwrap())) },
+        Ok(p) => Claims { p: Some(claim(p)), sg: None, winning: None },
+        Err(_) => Claims { p: None, sg: Some(claim(parsed(Type::Int).unwrap())), winning: None },
     }
 }
 

@@ -24,12 +24,7 @@ pub const TRUE: &[(&str, &str, About, &str)] = &[
     (KAYLES, "", P, "n == 0"),
     ("state n  move n / d for d in 2..3 if n > 0", "", P, "def z(x) = if x < 3 then x == 0 else z(x / 6); z(n)"),
     ("state n, q  start(n) = (n, n - 1)  move (n - k, 2 * k) for k in 1..min(n, q)", "", P, "is_fib(n)"),
-    (
-        "state n  win if n == 0  lose if n == 1  move n - k for k in 1..3  misere",
-        "",
-        Sg,
-        "if n == 0 then 1 else (n - 1) % 4",
-    ),
+    ("state n  win if n == 0  lose if n == 1  move n - k for k in 1..3  misere", "", Sg, "[1, 0, 2, 3][n % 4]"),
     (LASKER, "", Sg, "if n % 4 == 3 then n + 1 else if n > 0 and n % 4 == 0 then n - 1 else n"),
     (WYTHOFF, "", P, "a == (b - a + isqrt(5 * (a - b) ** 2)) / 2"),
     (
