@@ -84,8 +84,17 @@ impl Family {
 
     fn named(&self, index: usize, row: Row) -> Row {
         let member = self.member(index);
-        let params = member.params.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        let params = member.params.iter().map(|(name, value)| (name.clone(), exact(value))).collect();
         Row { version: VERSION, id: member.id(), game: member.game, params, question: self.question(), ..row }
+    }
+}
+
+/// A param as JSON. An integer beyond 64 bits is a string of digits, since most readers would round a number.
+fn exact(value: &grundy::Value) -> Value {
+    match value {
+        grundy::Value::Int(int) if int.to_i64().is_none() && int.to_u64().is_none() => int.to_string().into(),
+        grundy::Value::List(items) | grundy::Value::Tuple(items) => items.iter().map(exact).collect(),
+        _ => json!(value),
     }
 }
 

@@ -64,7 +64,7 @@ pub struct Row {
     pub id: String,
     /// The code, the catalogue name or the file's name.
     pub game: String,
-    /// The params that were set.
+    /// The params that were set. An integer beyond 64 bits is a string of digits.
     pub params: BTreeMap<String, Value>,
     /// How far the game was solved.
     pub status: Standing,

@@ -58,6 +58,12 @@ fn params_take_ranges_lists_and_expressions() {
 }
 
 #[test]
+fn a_huge_param_is_not_rounded() {
+    let (rows, _) = sweep(&family("param S = [1]  state n  move n - 1", &["S=[1],[2,10**30+1]"]), &budget());
+    assert_eq!(rows[1].params["S"], serde_json::json!([2, "1000000000000000000000000000001"]));
+}
+
+#[test]
 fn a_failure_is_its_own_row() {
     let (rows, summary) = sweep(&family("param k = 1 where k != 2  state n  move n - 6 / k", &["k=0..3"]), &budget());
     let statuses: Vec<_> = rows.iter().map(|row| row.status).collect();
