@@ -22,6 +22,11 @@ pub fn command() -> clap::Command {
     Cli::command()
 }
 
+/// The language that the environment asks for.
+pub fn locale() -> grundy::Locale {
+    language::chosen(&[])
+}
+
 /// Runs a command line, whose first word is the program's name, and gives the exit code.
 pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();

@@ -28,7 +28,7 @@ use grundy::{Game, Message, Outcome};
 use grundy_base::msg;
 pub use math::{latex, mathml};
 pub use plot::{Plot, Screen};
-pub use report::{Report, ReportOptions};
+pub use report::{Report, ReportOptions, table_html};
 
 /// A heading for pictures of a game: its name without any folder, its params, and whether play is misère.
 pub fn title(game: &Game) -> String {

@@ -109,6 +109,16 @@ impl Game {
         Self { notices, ..Self::new(source.name.clone(), Kind::Graph(Box::new(file)), setup) }.with_settings(budget)
     }
 
+    /// A token on a graph that a program lists. Vertex v is called `names[v]`, with primes if that name is taken.
+    ///
+    /// # Panics
+    ///
+    /// If an edge has an end that is no vertex.
+    pub fn from_edges(names: &[String], edges: Vec<[u32; 2]>, setup: &Setup, budget: &Budget) -> Result<Self> {
+        let file = GraphFile::listed(names, edges, budget)?;
+        Self::new("graph".into(), Kind::Graph(Box::new(file)), setup).with_settings(budget)
+    }
+
     fn named(word: &str, setup: &Setup, budget: &Budget) -> Result<Option<Self>> {
         if Code::looks_like(word) {
             let code = Code::parse(word)?;

@@ -68,6 +68,15 @@ impl Table {
         Self { axes, columns: Vec::new(), notes: Vec::new(), engine, stopped, cells: Cells::Words(table) }
     }
 
+    /// A table over other axes, whose cells are those at `indices` here. It has no columns.
+    pub fn select(&self, axes: Vec<(String, Axis)>, indices: &[usize], budget: &Budget) -> Result<Self> {
+        let ((names, axes), mut indices) = (axes.into_iter().unzip(), indices.iter());
+        let cells = grundy_solve::Table::build(axes, budget, |_| {
+            Ok(indices.next().filter(|&&index| index < self.len()).map_or(Cell::Outside, |&index| self.cell(index)))
+        })?;
+        Ok(Self::new(names, cells, self.engine.clone()))
+    }
+
     /// How many cells there are.
     pub fn len(&self) -> usize {
         self.axes.iter().map(|(_, axis)| axis.len()).product()

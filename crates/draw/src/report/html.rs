@@ -20,7 +20,7 @@ fn list(tag: &str, items: &[String]) -> String {
     )
 }
 
-fn table(Grid(rows): &Grid) -> String {
+pub(super) fn table(Grid(rows): &Grid) -> String {
     let mut out = String::from("<div class=\"wide\"><table>\n");
     for (down, row) in rows.iter().enumerate() {
         let cell = |(across, Entry { text, outcome }): (usize, &Entry)| match (down, across, outcome) {

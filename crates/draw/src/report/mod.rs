@@ -67,6 +67,11 @@ impl Report {
     }
 }
 
+/// The first cells of a table as HTML, with no style sheet. A cell's class is its outcome.
+pub fn table_html(table: &Table, locale: Locale) -> String {
+    grid::grids(table, locale).iter().map(html::table).collect()
+}
+
 struct Writer<'a> {
     game: &'a Game,
     analysis: &'a Analysis,

@@ -92,6 +92,34 @@ impl Data {
         data
     }
 
+    /// Positions of natural numbers and lists of them, each given once, with their values; for `outcomes`, with 1
+    /// where the player to move loses and else 0. `None` if there is none, or they differ in shape.
+    pub fn from_entries(names: Vec<String>, entries: &[(Vec<Value>, i64)], outcomes: bool) -> Option<Self> {
+        let input = |value: &Value| Input { kind: value.as_int().map_or(Kind::List, |_| Kind::Natural), ..Input::AXIS };
+        let first = entries.first().filter(|(first, _)| (1..=FIRST_LOCAL.into()).contains(&first.len()))?;
+        let target = if outcomes { Target::Outcome } else { Target::Value };
+        let mut rows = Rows::new(first.0.iter().map(input).collect(), target);
+        let is_natural = |value: &Value| value.as_i64().is_some_and(|number| number >= 0);
+        let fits = |(value, input): (&Value, &Input)| match value {
+            Value::List(items) => input.kind == Kind::List && items.iter().all(is_natural),
+            _ => input.kind == Kind::Natural && is_natural(value),
+        };
+        for (position, answer) in entries {
+            (position.len() == rows.width() && position.iter().zip(&rows.schema).all(fits)).then_some(())?;
+            let words: Vec<i64> = position.iter().map(|value| rows.word(value)).collect::<Option<_>>()?;
+            rows.push(&words, *answer);
+        }
+        Some(Self::named(rows, names, Vec::new()))
+    }
+
+    /// With these names for the coordinates if formulas can use them, else with the usual ones.
+    fn named(rows: Rows, names: Vec<String>, notices: Vec<Message>) -> Self {
+        let is_name = |name: &String| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let are_usable =
+            names.len() == rows.width() && names.iter().all(is_name) && rules_over(&names, &rows.schema).is_ok();
+        Self { names: if are_usable { names } else { usual_names(rows.width()) }, rows, notices }
+    }
+
     /// How the text was understood. Show these, since a table without a header can be read in several ways.
     pub fn notices(&self) -> &[Message] {
         &self.notices
@@ -178,10 +206,7 @@ impl Data {
         if (is_binary || matches!(first.answer.content, Content::Truth(_))) && !marks_losses {
             notices.push(msg!("0 or false was taken to mean that the player to move loses"));
         }
-        let is_name = |name: &String| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        let are_usable =
-            names.len() == rows.width() && names.iter().all(is_name) && rules_over(&names, &rows.schema).is_ok();
-        Ok(Self { names: if are_usable { names } else { usual_names(rows.width()) }, rows, notices })
+        Ok(Self::named(rows, names, notices))
     }
 }
 

@@ -178,6 +178,10 @@ impl<'a> Builder<'a> {
         self.reserve(0)?;
         self.sort_numbers();
         self.doubt_spellings();
+        Ok(self.build())
+    }
+
+    pub fn build(mut self) -> GraphFile {
         let undirected = self.both_ways.iter().filter(|&&both| both).count();
         if undirected > 0 {
             self.notices
@@ -190,6 +194,6 @@ impl<'a> Builder<'a> {
         let labelled = arcs.map(|(index, [from, _])| (from, self.label_numbers.get(index).copied().unwrap_or(0)));
         let label_numbers = (self.labels.len() > 1).then(|| Graph::from_edges(self.names.len(), labelled));
         let Self { names, captions, edges, labels, notices, reservation, .. } = self;
-        Ok(GraphFile { graph, names, captions, edges, label_numbers, labels, notices, _reservation: reservation })
+        GraphFile { graph, names, captions, edges, label_numbers, labels, notices, _reservation: reservation }
     }
 }

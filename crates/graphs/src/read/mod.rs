@@ -62,6 +62,26 @@ impl GraphFile {
         builder.finish()
     }
 
+    /// A graph that a program lists. Vertex v is called `names[v]`, with primes if an earlier one has that name.
+    ///
+    /// # Panics
+    ///
+    /// If an edge has an end that is no vertex.
+    pub fn listed(names: &[String], edges: Vec<[Vertex; 2]>, budget: &Budget) -> Result<Self> {
+        assert!(edges.iter().flatten().all(|&end| (end as usize) < names.len()), "an edge must join two vertices");
+        let source = Source::new("", "");
+        let mut builder = Builder::new(&source, budget)?;
+        builder.edges = edges;
+        for (vertex, name) in (0..).zip(names) {
+            let mut name = std::borrow::Cow::from(name);
+            while builder.names.number(&name) != vertex {
+                name.to_mut().push('\'');
+            }
+        }
+        builder.reserve(0)?;
+        Ok(builder.build())
+    }
+
     /// The moves. An edge without a direction is a move each way.
     pub fn graph(&self) -> &Graph {
         &self.graph
