@@ -1,0 +1,145 @@
+//! A sweep, whose games run here or wherever Python sends them.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use grundy::{Error, Message, Result};
+use grundy_sweep::{Analysis, Family, Results, Row, Subject};
+use pyo3::prelude::*;
+
+use crate::answer::{Answer, json};
+use crate::error::raise;
+use crate::setup::{Setup, choose};
+use crate::work::Budget;
+
+/// A request as plain data, which can be sent to another machine.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request {
+    /// The word, or what to call the rules.
+    name: String,
+    rules: Option<String>,
+    setup: Setup,
+    subsets: Vec<(String, String)>,
+    analysis: String,
+}
+
+impl Request {
+    fn family(self) -> Result<Family> {
+        let Self { name, rules, setup, subsets, analysis } = self;
+        let subject = match rules {
+            Some(text) => Subject::Rules { name, text },
+            None => Subject::Word(name),
+        };
+        let analysis = choose("analysis", &analysis, Analysis::ALL.map(|analysis| (analysis.name(), analysis)))?;
+        Family::new(grundy_sweep::Request { subject, setup: setup.read()?, subsets, analysis })
+    }
+}
+
+struct Done {
+    results: Results,
+    /// The line of each game.
+    lines: Vec<Option<String>>,
+}
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Sweep {
+    family: Family,
+    done: Mutex<Done>,
+}
+
+impl Sweep {
+    fn done(&self) -> MutexGuard<'_, Done> {
+        self.done.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, index: usize, row: &Row) -> Result<()> {
+        let mut done = self.done();
+        done.results.add(index, row)?;
+        done.lines[index] = Some(row.line());
+        Ok(())
+    }
+}
+
+#[pymethods]
+impl Sweep {
+    #[new]
+    fn new(py: Python, request: Request, output: Option<PathBuf>, budget: &Budget) -> PyResult<Self> {
+        budget.run(py, |_| {
+            let family = request.family()?;
+            let mut lines = vec![None; family.size()];
+            let results = match output {
+                Some(path) => Results::in_file(&family, &path, |index, row| lines[index] = Some(row.line()))?,
+                None => Results::new(&family),
+            };
+            Ok(Self { family, done: Mutex::new(Done { results, lines }) })
+        })
+    }
+
+    /// The request with its files read.
+    fn request(&self) -> Request {
+        let grundy_sweep::Request { subject, setup, subsets, analysis } = self.family.request().clone();
+        let (name, rules) = match subject {
+            Subject::Word(word) => (word, None),
+            Subject::Rules { name, text } => (name, Some(text)),
+        };
+        Request { name, rules, setup: setup.into(), subsets, analysis: analysis.name().into() }
+    }
+
+    /// The numbers of the games that have no row, or with `retry` no proof.
+    fn pending(&self, retry: bool) -> Vec<usize> {
+        if retry { self.done().results.unproved() } else { self.done().results.pending() }
+    }
+
+    fn run(&self, py: Python, indices: Vec<usize>, budget: &Budget) -> PyResult<()> {
+        budget.run(py, |budget| self.family.run(&indices, budget, |index, row| self.record(index, &row)))
+    }
+
+    /// Records rows that [`analyse`] gave.
+    fn add(&self, py: Python, rows: Vec<(usize, String)>) -> PyResult<()> {
+        let add = |(index, line): &(usize, String)| self.record(*index, &Row::parse(line.as_bytes())?);
+        py.detach(|| rows.iter().try_for_each(add)).map_err(|error| raise(py, &error))
+    }
+
+    fn add_failure(&self, py: Python, index: usize, reason: &str) -> PyResult<()> {
+        let row = self.family.failure(index, &Error::input(Message::verbatim(reason)));
+        py.detach(|| self.record(index, &row)).map_err(|error| raise(py, &error))
+    }
+
+    fn close(&self, py: Python) -> PyResult<()> {
+        py.detach(|| self.done().results.close()).map_err(|error| raise(py, &error))
+    }
+
+    /// The summary, and the rows in the family's order.
+    fn finish(&self, py: Python) -> (String, Vec<String>) {
+        py.detach(|| {
+            let mut done = self.done();
+            let summary = done.results.summary(&self.family);
+            let answer = Answer::new(&summary, |summary, style| {
+                summary.lines(false).iter().map(|line| style.say(line) + "\n").collect()
+            });
+            (json(&answer), std::mem::take(&mut done.lines).into_iter().flatten().collect())
+        })
+    }
+}
+
+/// Analyses games in turn, and begins no new one after `seconds`. It finishes at least one.
+#[pyfunction]
+pub fn analyse(
+    py: Python,
+    request: Request,
+    indices: Vec<usize>,
+    seconds: f64,
+    budget: &Budget,
+) -> PyResult<Vec<(usize, String)>> {
+    budget.run(py, |budget| {
+        let (family, began, mut rows) = (request.family()?, Instant::now(), Vec::new());
+        // `None` ends the run without a fault.
+        let ended = family.run(&indices, budget, |index, row| -> Result<(), Option<Error>> {
+            rows.push((index, row.line()));
+            if began.elapsed().as_secs_f64() < seconds { Ok(()) } else { Err(None) }
+        });
+        ended.err().flatten().map_or(Ok(rows), Err)
+    })
+}

@@ -1,0 +1,115 @@
+//! A table, whose cells go to NumPy a block at a time.
+
+use std::sync::Arc;
+
+use grundy::{Axis, Cell, Outcome, Value};
+use grundy_show::TableView;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::answer::{json, style};
+use crate::error::raise;
+use crate::listed::numbers;
+use crate::pictures::Plot;
+use crate::work::Budget;
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Table {
+    table: Arc<grundy::Table>,
+    /// Whether outcomes alone were asked for.
+    outcomes: bool,
+}
+
+/// An axis as its first number and its length, or as a name for each value.
+#[derive(FromPyObject)]
+enum Marks {
+    Numbers(u64, usize),
+    Names(Vec<String>),
+}
+
+impl From<Marks> for Axis {
+    fn from(marks: Marks) -> Self {
+        match marks {
+            Marks::Numbers(first, count) => Self::Numbers { first, count },
+            Marks::Names(names) => Self::Values(names.iter().map(|name| Value::string(name.chars())).collect()),
+        }
+    }
+}
+
+impl Table {
+    pub fn new(table: grundy::Table, outcomes: bool) -> Self {
+        Self { table: Arc::new(table), outcomes }
+    }
+
+    /// Four bytes for each cell from `start` up to `end`.
+    fn block<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        end: usize,
+        word: impl Fn(Cell) -> u32 + Sync,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let cells = start..end.min(self.table.len());
+        PyBytes::new_with(py, 4 * cells.len(), |bytes| {
+            let slots = bytes.as_chunks_mut().0.iter_mut().zip(cells);
+            slots.for_each(|(slot, index)| *slot = word(self.table.cell(index)).to_ne_bytes());
+            Ok(())
+        })
+    }
+}
+
+#[pymethods]
+impl Table {
+    /// For each axis its name, its length, and JSON of its first number or of all its values.
+    fn axes(&self) -> Vec<(&str, usize, String)> {
+        let marks = |axis: &Axis| match axis {
+            Axis::Numbers { first, .. } => json(first),
+            Axis::Values(values) => json(values),
+        };
+        self.table.axes.iter().map(|(name, axis)| (name.as_str(), axis.len(), marks(axis))).collect()
+    }
+
+    fn columns(&self) -> Vec<(&str, &[String])> {
+        self.table.columns.iter().map(|column| (column.name, column.texts.as_slice())).collect()
+    }
+
+    /// The exception for the limit that left cells unknown.
+    fn stopped(&self, py: Python) -> Option<PyErr> {
+        self.table.stopped.as_ref().map(|error| raise(py, error))
+    }
+
+    /// As `int32`, with -1 for no value.
+    fn values<'py>(&self, py: Python<'py>, start: usize, end: usize) -> PyResult<Bound<'py, PyBytes>> {
+        self.block(py, start, end, |cell| cell.value().filter(|_| !self.outcomes).unwrap_or(u32::MAX))
+    }
+
+    /// As `U1`, with the empty string for no outcome.
+    fn outcomes<'py>(&self, py: Python<'py>, start: usize, end: usize) -> PyResult<Bound<'py, PyBytes>> {
+        let letter = |outcome| match outcome {
+            Outcome::P => 'P',
+            Outcome::N => 'N',
+            Outcome::D => 'D',
+        };
+        self.block(py, start, end, |cell| cell.outcome().map_or('\0', letter).into())
+    }
+
+    fn select(&self, py: Python, axes: Vec<(String, Marks)>, indices: &[u8], budget: &Budget) -> PyResult<Self> {
+        let axes = axes.into_iter().map(|(name, marks)| (name, marks.into())).collect();
+        let indices: Vec<usize> = numbers(indices).map(|index| index as usize).collect();
+        budget.run(py, |budget| Ok(Self::new(self.table.select(axes, &indices, budget)?, self.outcomes)))
+    }
+
+    fn text(&self, py: Python) -> PyResult<String> {
+        let (view, mut text) = (TableView { outcomes: self.outcomes, ..TableView::default() }, Vec::new());
+        py.detach(|| grundy_show::write_table(&self.table, view, style(), &mut text))?;
+        Ok(String::from_utf8_lossy(&text).into())
+    }
+
+    fn html(&self, py: Python) -> String {
+        py.detach(|| grundy_draw::table_html(&self.table, style().locale))
+    }
+
+    fn plot(&self, py: Python, title: String) -> PyResult<Plot> {
+        py.detach(|| Plot::new(title, self.table.clone(), self.outcomes)).map_err(|error| raise(py, &error))
+    }
+}

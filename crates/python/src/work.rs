@@ -1,0 +1,62 @@
+//! Runs work without the GIL, so that other threads go on and Ctrl-C is heard.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::error::raise;
+
+/// Rules nest, and every stage recurses over them. Python's threads have far smaller stacks.
+const STACK: usize = 64 << 20;
+/// How soon Ctrl-C is noticed.
+const POLL: Duration = Duration::from_millis(20);
+
+/// The limits of one call. Its clock runs from when it is made.
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Budget(grundy::Budget);
+
+#[pymethods]
+impl Budget {
+    #[new]
+    fn new(time: Option<f64>, memory: Option<u64>, threads: Option<usize>) -> PyResult<Self> {
+        let time = time.map(Duration::try_from_secs_f64).transpose();
+        let time = time.map_err(|cause| PyValueError::new_err(cause.to_string()))?;
+        let budget = time.into_iter().fold(grundy::Budget::default(), grundy::Budget::with_time);
+        let budget = memory.into_iter().fold(budget, grundy::Budget::with_memory);
+        Ok(Self(threads.into_iter().fold(budget, grundy::Budget::with_threads)))
+    }
+
+    /// For work that is done in Python: fails if it is late, or may not hold so many bytes.
+    fn check(&self, py: Python, bytes: u64) -> PyResult<()> {
+        self.0.check().and_then(|()| self.0.reserve(bytes)).map(drop).map_err(|error| raise(py, &error))
+    }
+}
+
+impl Budget {
+    /// Runs `work` on a thread of its own. A signal whose handler raises cancels it, and that exception is passed on.
+    pub fn run<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&grundy::Budget) -> grundy::Result<T> + Send,
+    ) -> PyResult<T> {
+        let (caller, done) = (thread::current(), AtomicBool::new(false));
+        thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || {
+                let result = work(&self.0);
+                done.store(true, Ordering::Release);
+                caller.unpark();
+                result
+            })?;
+            let mut signals = Ok(());
+            while signals.is_ok() && !done.load(Ordering::Acquire) && !worker.is_finished() {
+                py.detach(|| thread::park_timeout(POLL));
+                signals = py.check_signals().inspect_err(|_| self.0.canceller().cancel());
+            }
+            let result = py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            signals.and_then(|()| result.map_err(|error| raise(py, &error)))
+        })
+    }
+}
