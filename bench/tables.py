@@ -31,9 +31,10 @@ class Run(NamedTuple):
     output: str
 
 
-def run(command: list[str]) -> Run:
+def run(command: list[str], quiet: bool = False) -> Run:
+    errors = subprocess.DEVNULL if quiet else None
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
