@@ -50,7 +50,7 @@ impl Machine {
     }
 
     fn relation(&self, arity: Track, workshop: &Workshop) -> Result<Dfa> {
-        let (radix, tracks) = (workshop.numeration.radix(), arity + u32::from(self.reads_value));
+        let (radix, tracks) = (workshop.numeration.radix(), arity.saturating_add(self.reads_value.into()));
         if !self.is_well_formed(radix.checked_pow(tracks)) {
             return Err(Error::unreached(msg!("an automaton's table has the wrong shape")));
         }

@@ -2,6 +2,7 @@
 
 use grundy_automata::{Formula, Numeration, Term};
 use grundy_base::{Message, Outcome, Result, Source, msg};
+use grundy_lang::tree::{BinaryOp, ExprKind};
 use grundy_lang::{Interpreter, Rules, State, Type, Value};
 use grundy_verify::parts::{Session, Theorem, Values, theorem_for};
 use grundy_verify::{Invariant, Period, Proof};
@@ -59,6 +60,7 @@ impl Prover<'_> {
     /// Writes the proof of an accepted invariant into the report, with a strategy if one is found in time.
     pub(crate) fn explain(&mut self, proof: &Proof, report: &mut Report) -> Result<()> {
         let budget = self.budget.clone().with_time(POLISH);
+        let proof = &Proof { theory: self.with_folds(proof.theory.clone()), ..proof.clone() };
         let quick = Prover { proved: self.proved.clone(), ..Prover::new(self.rules, &self.any, &budget)? };
         let mut find_strategy = |report: &mut Report| {
             self.strategy = self.strategy.take().or_else(|| quick.strategy(proof).ok().flatten());
@@ -90,7 +92,7 @@ impl Prover<'_> {
         steps.extend(lemma(proof).filter(|_| strengthened || text.is_none()));
         steps.push(msg!(
             "Play ends: {reason}.",
-            reason = rank::described(proof.rank.clone(), proof.within.clone()).reason
+            reason = rank::described(self.rules, proof.rank.clone(), proof.within.clone()).reason
         ));
         steps.extend(quick.terminal_step(proof, about).ok().flatten());
         let residue = text.and_then(|text| quick.residue_step(proof, text).ok().flatten());
@@ -99,6 +101,9 @@ impl Prover<'_> {
             (About::P, Some(reason)) => msg!("No move leads from a losing position to another: {reason}.", reason),
             (About::P, None) => msg!("No move leads from a losing position to another."),
             (About::Sg, Some(reason)) => msg!("No move keeps the value: {reason}.", reason),
+            (About::Sg, None) if proof.by_item => {
+                msg!("No move keeps the xor, and each item's share of it can be lowered to any smaller number.")
+            }
             (About::Sg, None) if quick.rules.program().splits() => {
                 msg!("No move keeps the value; the value of a sum is the xor of its parts' values.")
             }
@@ -187,42 +192,32 @@ impl Prover<'_> {
         }))
     }
 
-    /// That every move changes some number in the formula, other than a field.
+    /// Where the formula says that some number other than a field has one value, that every move changes that number.
     fn changing(&self, proof: &Proof, text: &str) -> Result<Option<Message>> {
         let fields = &self.rules.program().fields;
         let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
-        let mut session = self.session(proof)?;
-        let compound =
-            |piece: &String| fields.iter().all(|field| field.name != *piece) && !self.rules.program().splits();
-        for piece in syntax::pieces(&formula, fields.len(), &Type::Int).into_iter().filter(compound).take(2) {
-            let mut changes = || {
-                let (quantity, game) = ([session.game.property(&piece, fields, Type::Int)?], &mut session.game);
-                let before = game.ranks(&quantity, &game.position.clone(), &game.fields.clone())?;
-                for (occurs, fields) in game.steps() {
-                    let after = session.game.ranks(&quantity, &occurs, &fields)?;
-                    if !session.solver.is_impossible(&(occurs & before[0].equals(&after[0])))? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            };
-            if tolerant(changes())? == Some(true) {
-                return Ok(Some(msg!("every move changes {quantity}", quantity = syntax::abridged(&piece))));
+        let ExprKind::Binary(BinaryOp::Eq, number, value) = &formula.body.expr.kind else { return Ok(None) };
+        let varies = (0..fields.len()).any(|slot| value.uses(slot));
+        if varies || matches!(number.kind, ExprKind::Local(_)) || self.rules.program().splits() {
+            return Ok(None);
+        }
+        let (mut session, piece) = (self.session(proof)?, formula.source.slice(number.span));
+        let (quantity, game) = ([session.game.property(piece, fields, Type::Int)?], &mut session.game);
+        let before = game.ranks(&quantity, &game.position.clone(), &game.fields.clone())?;
+        for (occurs, fields) in game.steps() {
+            let after = session.game.ranks(&quantity, &occurs, &fields)?;
+            if !session.solver.is_impossible(&(occurs & before[0].equals(&after[0])))? {
+                return Ok(None);
             }
         }
-        Ok(None)
+        Ok(Some(msg!("every move changes {quantity}", quantity = syntax::abridged(piece))))
     }
 
     /// In a game of one heap, that no move takes a multiple of the formula's modulus.
     fn residue_step(&self, proof: &Proof, text: &str) -> Result<Option<Message>> {
-        let (fields, mut moduli) = (&self.rules.program().fields, Vec::new());
-        let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
-        syntax::walk([&formula.body.expr], |expr| {
-            if let grundy_lang::tree::ExprKind::Binary(grundy_lang::tree::BinaryOp::Mod, _, modulus) = &expr.kind {
-                moduli
-                    .push(formula.source.slice(modulus.span).trim_start_matches('(').trim_end_matches(')').to_string());
-            }
-        });
+        let fields = &self.rules.program().fields;
+        let moduli =
+            syntax::moduli(&grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?);
         let ([modulus], [_], false) = (&moduli[..], &fields[..], self.rules.program().splits()) else {
             return Ok(None);
         };
@@ -236,7 +231,10 @@ impl Prover<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(msg!("none takes a multiple of {modulus}", modulus)))
+        Ok(Some(match proof.rank == [fields[0].name.clone()] {
+            true => msg!("none takes a multiple of {modulus}", modulus),
+            false => msg!("none changes {name} by a multiple of {modulus}", name = fields[0].name, modulus),
+        }))
     }
 
     /// A learned invariant as a formula over the axes, where that is short.

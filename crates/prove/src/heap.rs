@@ -52,7 +52,7 @@ pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCo
 }
 
 /// The least period that the end of some values shows twice over, with its preperiod and saltus.
-fn pattern(values: &[u32]) -> Option<(u64, u64, u64)> {
+pub(crate) fn pattern(values: &[u32]) -> Option<(u64, u64, u64)> {
     let last = values.len() - 1;
     (1..values.len() / 2).find_map(|period| {
         let saltus = values[last].checked_sub(values[last - period])?;

@@ -16,6 +16,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+mod choices;
 mod count;
 mod explain;
 mod expressions;
@@ -29,6 +30,7 @@ mod report;
 mod samples;
 mod scope;
 mod search;
+mod slices;
 mod strategy;
 mod syntax;
 mod theories;

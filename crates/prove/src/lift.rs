@@ -45,17 +45,23 @@ fn measures(rules: &Rules, any: &[String]) -> Vec<String> {
     all
 }
 
-/// The claim with `readings` for its axes. If `guarded`, each `win if` and `lose if` overrules it.
-fn lifted(rules: &Rules, about: About, claim: &Formula, readings: &[&String], guarded: bool) -> String {
+/// The claim with `readings` for its axes: as it is, with a constant outside the `where` of the `start`, and overruled
+/// by each `win if` and `lose if`.
+fn lifted(rules: &Rules, about: About, claim: &Formula, readings: &[&String]) -> Vec<String> {
     let names: Vec<_> = readings.iter().map(|reading| syntax::bracketed(reading)).enumerate().collect();
-    let defs = claim.source.text[..claim.body.expr.span.start as usize].trim_end().trim_end_matches(';');
-    let mut text = if defs.is_empty() { String::new() } else { format!("{defs}\n;") };
-    for ending in rules.program().endings.iter().filter(|_| guarded) {
-        let lost = ending.outcome == Outcome::P;
-        let verdict = if about == About::P { lost.to_string() } else { u8::from(!lost).to_string() };
-        text += &format!("if {} then {verdict} else ", rules.source().slice(ending.condition.expr.span));
+    let (defs, body) = (syntax::defs(claim), syntax::written(&claim.source, &claim.body.expr, &names));
+    let verdict = |lost: bool| if about == About::P { lost.to_string() } else { u8::from(!lost).to_string() };
+    let mut guards = vec![String::new()];
+    if let Some(condition) = rules.program().start.as_ref().and_then(|start| start.condition.as_ref()) {
+        let inside = syntax::written(rules.source(), &condition.expr, &names);
+        guards.extend([true, false].map(|lost| format!("if not ({inside}) then {} else ", verdict(lost))));
     }
-    text + &syntax::written(&claim.source, &claim.body.expr, &names)
+    let overrule = |ending: &grundy_lang::tree::Ending| {
+        let condition = rules.source().slice(ending.condition.expr.span);
+        format!("if {condition} then {} else ", verdict(ending.outcome == Outcome::P))
+    };
+    guards.push(rules.program().endings.iter().map(overrule).collect());
+    guards.into_iter().map(|guard| format!("{defs}{guard}{body}")).collect()
 }
 
 impl Prover<'_> {
@@ -121,9 +127,8 @@ impl Prover<'_> {
         let mut found = Vec::new();
         for choice in choices.iter().take(MOST_READINGS) {
             self.budget.check()?;
-            let texts = [false, true].map(|guarded| lifted(self.rules, about, claim, choice, guarded));
-            found.extend(texts.into_iter().filter(|text| self.over_fields(text, about.ty()).is_some_and(fits)));
-            found.dedup();
+            let mut texts = lifted(self.rules, about, claim, choice).into_iter();
+            found.extend(texts.find(|text| self.over_fields(text, about.ty()).is_some_and(fits)));
             if found.len() >= 3 {
                 break;
             }

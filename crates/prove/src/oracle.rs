@@ -1,6 +1,6 @@
 //! The tables from which automata are learned: of a game's values, and of recursive defs.
 
-use grundy_automata::{Numeration, Theory};
+use grundy_automata::{Machine, Numeration, Theory};
 use grundy_base::{ErrorKind, Result, Source};
 use grundy_lang::tree::{Body, Def, Expr, ExprKind};
 use grundy_lang::{Formula, Interpreter, Kind, Rules, Type, Value};
@@ -78,6 +78,20 @@ impl Prover<'_> {
         };
         let numeric = program.fields.iter().all(|field| field.kind == Kind::Natural);
         numeric.then(|| self.grid(fields, cells, slice)).transpose()
+    }
+
+    /// An automaton for the xor of the values below a number, in a game of one heap.
+    pub(crate) fn running_xor(&self, numeration: Numeration) -> Result<Option<Machine>> {
+        for &cells in &SIZES[..2] {
+            let Some(mut grid) = tolerant(self.game_grid(About::Sg, cells, None))?.flatten() else { break };
+            for row in grid.cells.chunks_mut(grid.side) {
+                row.iter_mut().fold(0, |below, cell| below ^ cell.replace(below).unwrap_or(0));
+            }
+            if let Some(machine) = learn(&grid, numeration, &self.budget)? {
+                return Ok(Some(machine));
+            }
+        }
+        Ok(None)
     }
 
     fn def_grid(&self, call: &Formula, own: usize, cells: usize) -> Result<Grid> {

@@ -114,6 +114,13 @@ impl Prover<'_> {
     /// A rank that the session's solver proves.
     fn rank_in(&self, session: &mut Session, mut edges: Vec<Edge>) -> Result<Option<Vec<String>>> {
         let (menu, mut rank) = (menu(self.rules), Vec::new());
+        // Where counters move towards the end of a list, no sum with fixed weights falls.
+        for field in self.rules.program().fields.iter().filter(|field| field.kind == Kind::List) {
+            let (whole, total) = (vec![field.name.clone()], format!("sum({})", field.name));
+            if self.kept(&total, &edges).is_none_or(|kept| !kept.is_empty()) && proves(session, &whole, true)? {
+                return Ok(Some(whole));
+            }
+        }
         while rank.len() < MOST_RANKS {
             let mut partial = Vec::new();
             for text in menu.iter().filter(|text| !rank.contains(*text)) {
@@ -171,7 +178,7 @@ impl Prover<'_> {
                     continue;
                 }
                 if let Some(rank) = self.rank_in(&mut session, edges.clone())? {
-                    self.rank = Some(described(rank, within));
+                    self.rank = Some(described(self.rules, rank, within));
                     return Ok(self.rank.clone());
                 }
             }
@@ -193,9 +200,12 @@ impl Prover<'_> {
 fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool> {
     let mut attempt = || {
         let (rank, game) = (session.rank(rank)?, &mut session.game);
-        let mut obligations = if strictly { game.termination(&rank)? } else { Vec::new() };
-        let before = game.ranks(&rank, &game.position.clone(), &game.fields.clone())?;
-        for (occurs, fields) in game.steps().into_iter().filter(|_| !strictly) {
+        if strictly {
+            let obligations = game.termination(&rank)?;
+            return session.first_open(&obligations);
+        }
+        let (before, mut obligations) = (game.ranks(&rank, &game.position.clone(), &game.fields.clone())?, Vec::new());
+        for (occurs, fields) in game.steps() {
             let after: Vec<Term> = game.ranks(&rank, &occurs, &fields)?;
             let same = Formula::all(before.iter().zip(&after).map(|(old, new)| old.equals(new)));
             obligations.push(Obligation {
@@ -211,8 +221,11 @@ fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool
     Ok(open == Some(None))
 }
 
-pub(crate) fn described(rank: Vec<String>, within: Option<String>) -> Termination {
+pub(crate) fn described(rules: &Rules, rank: Vec<String>, within: Option<String>) -> Termination {
     let reason = match &rank[..] {
+        [list] if rules.program().fields.iter().any(|field| field.name == *list && field.kind == Kind::List) => {
+            msg!("every move keeps the length of {list} and lowers it in dictionary order", list)
+        }
         [only] => msg!("every move lowers {rank}, which cannot fall for ever", rank = only),
         _ => msg!(
             "every move lowers ({ranks}) in dictionary order, and none of them can fall for ever",

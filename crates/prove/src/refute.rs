@@ -216,7 +216,7 @@ fn telling_option(
         let copies = |part: &grundy_verify::parts::Part| {
             Some(vec![state(&part.fields)?; Some(number(&part.count)?.clamped()).filter(|&count| count <= 64)?])
         };
-        let parts = branch.parts.iter().map(copies).collect::<Option<Vec<_>>>();
+        let parts = branch.parts.iter().map(copies).collect::<Option<Vec<_>>>().filter(|_| !session.game.has_runs());
         return parts
             .map(|parts| Some(parts.concat()))
             .ok_or_else(|| grundy_base::Error::unreached(grundy_base::msg!("the option is too large to show")));

@@ -1,9 +1,9 @@
 //! The search for a certificate: which invariants and theories are tried, and in which order.
 
-use grundy_automata::{Machine, Numeration};
+use grundy_automata::{Lemma, Machine, Numeration};
 use grundy_base::{Budget, Error, ErrorKind, Result, Source, Status, msg};
 use grundy_find::Request;
-use grundy_lang::Formula;
+use grundy_lang::{Formula, Type};
 use grundy_verify::parts::{Session, Topic, check};
 use grundy_verify::{Invariant, Proof};
 
@@ -13,6 +13,8 @@ use crate::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, synt
 /// The limits on states in the first round and the second. A wrong guess should fail early.
 pub const FEW_STATES: usize = 40_000;
 const MANY_STATES: usize = 1 << 20;
+/// A param above this is a large one.
+const LARGE: i64 = 100;
 /// The work that the finder may do for one invariant.
 const GUESSING: u64 = grundy_find::DEFAULT_EFFORT / 3;
 
@@ -72,8 +74,9 @@ impl Prover<'_> {
             // Recursion is learned in one numeration: the first in which that works.
             if proofs.iter().all(|proof| proof.defs.is_empty()) {
                 let defs = self.def_tables(&claim.into_iter().chain(invariant).collect::<Vec<_>>(), numeration)?;
-                let theories = needs.theories(numeration).into_iter();
-                proofs.extend(theories.map(|theory| Proof { theory, defs: defs.clone(), ..Proof::default() }));
+                let running = if needs.runs { self.running_xor(numeration)? } else { None };
+                let outline = Proof { defs, running, ..Proof::default() };
+                proofs.extend(needs.theories(numeration).into_iter().map(|theory| Proof { theory, ..outline.clone() }));
             }
         }
         Ok((needs, proofs))
@@ -88,11 +91,14 @@ impl Prover<'_> {
         let splits = self.rules.program().splits();
         let stages: [fn(&mut Self, &mut Goal) -> Result<()>; _] = [
             Self::by_what_is_known,
+            Self::in_general,
+            Self::item_by_item,
             if splits { Self::by_finite_code } else { Self::directly },
             if splits { Self::directly } else { Self::by_finite_code },
             Self::by_a_failure,
             Self::by_a_part,
             |prover, goal| prover.by_learning(goal, &oracle::SIZES[..3]),
+            Self::by_flags,
             Self::by_a_guess,
             |prover, goal| prover.by_learning(goal, &oracle::SIZES[3..]),
             Self::by_period,
@@ -127,8 +133,19 @@ impl Prover<'_> {
         if needs_rank && let Some(ends) = self.rank.clone() {
             (proof.rank, proof.within) = (ends.rank, proof.within.or(ends.within));
         }
-        let certificate = Certificate::new(self.rules, &self.any, goal.claim(), proof.clone());
-        let open = match check(&certificate, &self.budget, max_states) {
+        let mut certificate = Certificate::new(self.rules, &self.any, goal.claim(), proof.clone());
+        let mut verdict = check(&certificate, &self.budget, max_states);
+        for choice in self.choices(goal.formula) {
+            if matches!(verdict, Ok(Some(Topic::ReachesLoss | Topic::ReachesValues))) {
+                certificate.proof.choices = vec![choice];
+                if let Some(open @ (None | Some(Topic::Follows))) =
+                    tolerant(check(&certificate, &self.budget, max_states))?
+                {
+                    (verdict, proof) = (Ok(open), certificate.proof.clone());
+                }
+            }
+        }
+        let open = match verdict {
             Ok(None) => return self.accept(certificate, goal.report).map(|()| None),
             Ok(Some(topic)) => topic,
             Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => return Err(error),
@@ -198,12 +215,18 @@ impl Prover<'_> {
             && self.rules.program().start.is_none()
         {
             let known = self.proved.last().cloned().unwrap_or_default();
-            let defs = goal
-                .proofs
-                .iter()
-                .find(|proof| proof.theory.numeration == known.theory.numeration)
-                .map(|proof| proof.defs.clone());
-            self.attempt(goal, Proof { invariant: None, defs: defs.unwrap_or_default(), ..known }, FEW_STATES / 4)?;
+            let own = goal.proofs.iter().find(|proof| proof.theory.numeration == known.theory.numeration);
+            let mut proof = Proof {
+                invariant: None,
+                by_item: false,
+                defs: own.map(|own| own.defs.clone()).unwrap_or_default(),
+                ..known
+            };
+            proof.theory = self.with_folds(proof.theory);
+            let share = self.share(4);
+            let whole = std::mem::replace(&mut self.budget, share);
+            let _ = self.attempt(goal, proof, FEW_STATES / 4);
+            self.budget = whole;
         }
         for mut known in self.proved.clone() {
             let own = goal.proofs.iter().filter(|proof| proof.theory.numeration == known.theory.numeration).take(1);
@@ -233,7 +256,52 @@ impl Prover<'_> {
         Ok(())
     }
 
-    /// Tries a formula over the fields as the invariant: of all states, and then of those that play can reach.
+    /// An automaton grows with its moduli, so a claim about a large param is easier for all its values.
+    fn in_general(&mut self, goal: &mut Goal) -> Result<()> {
+        let params = self.rules.program().params.iter().zip(self.rules.param_values());
+        let large =
+            params.filter(|(param, value)| value.as_int() > Some(&LARGE.into()) && !self.any.contains(&param.name));
+        let large: Vec<String> = large.map(|(param, _)| param.name.clone()).collect();
+        let Some(formula) = goal.formula.filter(|_| !large.is_empty()) else { return Ok(()) };
+        let mut wider = Prover::new(self.rules, &[&self.any[..], &large[..]].concat(), &self.share(3))?;
+        let mut report = Report::new(goal.about, Some(&formula.source.text));
+        if wider.settle(goal.about, formula, &mut report).is_ok() && report.status == Status::Proved {
+            report.proof.insert(0, msg!("It is shown for every value of {names}.", names = large.join(", ")));
+            *goal.report = report;
+        }
+        self.budget.check()
+    }
+
+    /// An xor over a list, in the claim or as the claim, may be the value. Then one item at a time will do.
+    fn item_by_item(&mut self, goal: &mut Goal) -> Result<()> {
+        let Some(formula) = goal.formula.filter(|_| self.rules.program().start.is_none()) else { return Ok(()) };
+        let pieces = syntax::pieces(formula, self.rules.axes().len(), &Type::Int);
+        let Some(xor) = pieces.iter().find(|piece| piece.starts_with("xor(")) else { return Ok(()) };
+        let (text, mut trial) = (syntax::defs(formula) + xor, Report::new(About::Sg, None));
+        let is_claim = goal.about == About::Sg && *xor == pieces[0];
+        if !is_claim {
+            self.compare(About::Sg, &Formula::from_text(self.rules, &text, Type::Int)?, &mut trial)?;
+        }
+        self.ends(goal)?;
+        let invariant = (!is_claim).then_some(Invariant::Formula { about: About::Sg, text });
+        let (obstacle, share) = (self.obstacle.clone(), self.share(2));
+        let whole = std::mem::replace(&mut self.budget, share);
+        // Most of these need nothing to be known of folds, and without that a theory that fails does so sooner.
+        for (with_folds, mut proof) in [false, true]
+            .into_iter()
+            .flat_map(|folds| goal.proofs.clone().into_iter().map(move |proof| (folds, proof)))
+            .collect::<Vec<_>>()
+        {
+            proof.theory.lemmas.retain(|lemma| with_folds || *lemma != Lemma::Folds);
+            if trial.status != Status::Refuted && !goal.is_settled() {
+                let _ = self.attempt(goal, Proof { invariant: invariant.clone(), by_item: true, ..proof }, FEW_STATES);
+            }
+        }
+        (self.obstacle, self.budget) = (obstacle, whole);
+        self.budget.check()
+    }
+
+    /// Tries a formula over the fields as the invariant of the states that play can reach.
     fn try_formula(&mut self, goal: &mut Goal, about: About, text: String) -> Result<()> {
         if goal.is_settled() {
             return Ok(());
@@ -242,15 +310,22 @@ impl Prover<'_> {
         let formula = Formula::over(self.rules, &self.rules.program().fields, source, Some(about.ty()))?;
         let (proofs, invariant) = (self.outlines(goal.formula, Some(&formula))?.1, Invariant::Formula { about, text });
         let scope = proofs.first().map(|proof| tolerant(self.scope(proof))).transpose()?.flatten().flatten();
-        for within in [None].into_iter().chain(scope.map(Some)) {
-            for proof in proofs.iter().cloned() {
-                if !goal.is_settled() {
-                    let proof = Proof { invariant: Some(invariant.clone()), within: within.clone(), ..proof };
-                    self.attempt(goal, proof, FEW_STATES)?;
-                }
+        for proof in proofs {
+            if !goal.is_settled() {
+                self.attempt(
+                    goal,
+                    Proof { invariant: Some(invariant.clone()), within: scope.clone(), ..proof },
+                    FEW_STATES,
+                )?;
             }
         }
         Ok(())
+    }
+
+    fn by_flags(&mut self, goal: &mut Goal) -> Result<()> {
+        let Some(text) = self.periods_by_flags()?.filter(|_| goal.formula.is_some()) else { return Ok(()) };
+        self.ends(goal)?;
+        self.try_formula(goal, About::Sg, text)
     }
 
     /// Where the claim says too little to prove itself, the finder looks for a formula about all states.

@@ -12,7 +12,7 @@ use grundy_verify::{Invariant, Proof};
 
 use crate::expressions::{Candidate, enumerate};
 use crate::search::FEW_STATES;
-use crate::{About, Prover, Strategy, StrategyMove, syntax, tolerant};
+use crate::{About, Prover, Strategy, StrategyMove, syntax};
 
 const MOST_MOVES: usize = 8;
 /// How many winning positions the expressions are fitted to.
@@ -37,6 +37,9 @@ struct Row {
     inputs: Vec<Value>,
     winning: Vec<i64>,
 }
+
+/// A statement, an expression for its variable, and whether that wins at each position.
+type Offer<S> = (S, Option<String>, Vec<bool>);
 
 fn slots(pattern: &Pattern) -> Vec<usize> {
     match pattern {
@@ -257,6 +260,7 @@ impl Prover<'_> {
                 && let Ok(formula) = Formula::over(self.rules, &program.fields, Source::new("formula", text), None)
             {
                 texts.extend(syntax::pieces(&formula, program.fields.len(), &Type::Int).into_iter().take(12));
+                texts.extend(syntax::moduli(&formula).into_iter().take(2));
             }
         }
         syntax::walk(shape.sought.map(|(_, list)| list), |expr| texts.push(source.slice(expr.span).into()));
@@ -326,34 +330,54 @@ impl Prover<'_> {
             .iter()
             .map(|shape| self.rows(shape, &settings, judge.as_ref(), &positions))
             .collect::<Result<Vec<_>>>()?;
+        let mut vague = None;
         for operations in 0..=2 {
-            let mut offers = Vec::new();
-            for (shape, rows) in shapes.iter().zip(&rows) {
-                let covered = |wins: &dyn Fn(usize, &Row) -> bool| {
-                    let mut covered = vec![false; positions.len()];
-                    rows.iter()
-                        .enumerate()
-                        .filter(|(at, row)| wins(*at, row))
-                        .for_each(|(_, row)| covered[row.position] = true);
-                    covered
-                };
-                if shape.sought.is_some() && !rows.is_empty() {
-                    for candidate in
-                        enumerate(self.quantities(shape, proof, &settings, rows), operations, &self.budget)?
-                    {
-                        let covered = covered(&|at, row| row.winning.contains(&candidate.values[at]));
-                        offers.extend(covered.contains(&true).then_some((shape, Some(candidate.text), covered)));
-                    }
-                }
-                offers.extend(shape.optional.then(|| (shape, None, covered(&|_, _| true))));
+            let chosen = match self.offers(&shapes, &rows, proof, &settings, positions.len(), operations) {
+                Err(_) if vague.is_some() => break,
+                offers => cover(offers?, positions.len()),
+            };
+            let Some(chosen) = chosen else { continue };
+            // To say that some value of its one variable wins says nothing, so an expression is sought further.
+            let is_vague = matches!(chosen[..], [(shape, None)] if shape.sought.is_some());
+            let strategy = self.written(&chosen);
+            if (is_vague && vague.is_some()) || self.wins(&strategy, proof).ok() != Some(true) {
+                continue;
             }
-            if let Some(strategy) = cover(offers, positions.len()).map(|chosen| self.written(&chosen))
-                && tolerant(self.wins(&strategy, proof))? == Some(true)
-            {
+            if !is_vague {
                 return Ok(Some(strategy));
             }
+            vague = Some(strategy);
         }
-        Ok(None)
+        Ok(vague)
+    }
+
+    /// The moves that expressions with so many operators give, each with the positions that it wins.
+    fn offers<'s>(
+        &self,
+        shapes: &'s [Shape<'s>],
+        rows: &[Vec<Row>],
+        proof: &Proof,
+        settings: &[Rules],
+        positions: usize,
+        operations: usize,
+    ) -> Result<Vec<Offer<&'s Shape<'s>>>> {
+        let mut offers = Vec::new();
+        for (shape, rows) in shapes.iter().zip(rows) {
+            let covered = |wins: &dyn Fn(usize, &Row) -> bool| {
+                let mut covered = vec![false; positions];
+                let won = rows.iter().enumerate().filter(|(at, row)| wins(*at, row));
+                won.for_each(|(_, row)| covered[row.position] = true);
+                covered
+            };
+            if shape.sought.is_some() && !rows.is_empty() {
+                for candidate in enumerate(self.quantities(shape, proof, settings, rows), operations, &self.budget)? {
+                    let covered = covered(&|at, row| row.winning.contains(&candidate.values[at]));
+                    offers.extend(covered.contains(&true).then_some((shape, Some(candidate.text), covered)));
+                }
+            }
+            offers.extend(shape.optional.then(|| (shape, None, covered(&|_, _| true))));
+        }
+        Ok(offers)
     }
 
     fn written(&self, chosen: &[(&Shape, Option<String>)]) -> Strategy {
@@ -407,7 +431,7 @@ impl Prover<'_> {
 }
 
 /// A few of the offers that together cover every position, chosen greedily. Among equals the first wins.
-fn cover<S: Copy>(offers: Vec<(S, Option<String>, Vec<bool>)>, positions: usize) -> Option<Vec<(S, Option<String>)>> {
+fn cover<S: Copy>(offers: Vec<Offer<S>>, positions: usize) -> Option<Vec<(S, Option<String>)>> {
     let (mut open, mut chosen) = (vec![true; positions], Vec::new());
     while open.contains(&true) {
         let gain = |covered: &[bool]| covered.iter().zip(&open).filter(|(covered, open)| **covered && **open).count();

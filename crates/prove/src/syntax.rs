@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use grundy_base::Source;
-use grundy_lang::tree::{Clause, Expr, ExprKind, Pattern};
+use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern};
 use grundy_lang::{Formula, Rules, Type, Value};
 
 /// Every expression at the top of a statement or a def of the rules.
@@ -81,6 +81,25 @@ pub fn written(source: &Source, expr: &Expr, names: &[(usize, String)]) -> Strin
         text.replace_range((start - expr.span.start) as usize..(end - expr.span.start) as usize, new);
     }
     text
+}
+
+/// What a formula takes remainders by.
+pub fn moduli(formula: &Formula) -> Vec<String> {
+    let mut moduli = Vec::new();
+    walk([&formula.body.expr], |expr| {
+        if let ExprKind::Binary(BinaryOp::Mod, _, modulus) = &expr.kind {
+            let text = formula.source.slice(modulus.span);
+            let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+            moduli.push(inner.filter(|inner| !inner.contains(['(', ')'])).unwrap_or(text).to_string());
+        }
+    });
+    moduli
+}
+
+/// A formula's own defs, as text that an expression can follow.
+pub fn defs(formula: &Formula) -> String {
+    let defs = formula.source.text[..formula.body.expr.span.start as usize].trim_end().trim_end_matches(';');
+    if defs.is_empty() { String::new() } else { format!("{defs}\n;") }
 }
 
 /// The parts of a formula that have type `ty` and make sense by themselves, outermost first.

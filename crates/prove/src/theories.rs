@@ -23,6 +23,10 @@ pub struct Needs {
     division: bool,
     divisors: bool,
     products: bool,
+    /// Whether prime factors are counted.
+    counts: bool,
+    /// Whether some move leaves a range of positions.
+    pub runs: bool,
     lists: bool,
 }
 
@@ -66,6 +70,8 @@ impl Needs {
                 }
             }
             Function::Gcd => self.sets = true,
+            Function::FactorCount => self.counts = true,
+            Function::LeastFactor => self.primes = true,
             Function::Product => self.products = true,
             _ => {}
         }
@@ -85,8 +91,13 @@ impl Needs {
         }
         if self.divisors {
             let even = self.modulus.max(1).lcm(&2);
-            all.push(theory(even, listed, &[Lemma::Divisors]));
-            all.extend(self.primes.then(|| theory(even, listed, &[Lemma::Divisors, Lemma::Factors])));
+            for listed in [0, listed] {
+                all.push(theory(even, listed, &[Lemma::Divisors]));
+                all.extend(self.primes.then(|| theory(even, listed, &[Lemma::Divisors, Lemma::Factors])));
+            }
+        }
+        if self.counts {
+            all.insert(0, theory(self.modulus * u32::from(self.sets), 0, &[Lemma::Quotients, Lemma::Counts]));
         }
         if self.division {
             all.extend([
@@ -121,6 +132,13 @@ pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numer
 }
 
 impl Prover<'_> {
+    /// The theory, with what is known of folds if the state has a list.
+    pub(crate) fn with_folds(&self, mut theory: Theory) -> Theory {
+        let lists = self.rules.program().fields.iter().any(|field| field.kind != Kind::Natural);
+        theory.lemmas.extend((lists && !theory.lemmas.contains(&Lemma::Folds)).then_some(Lemma::Folds));
+        theory
+    }
+
     /// What the rules need, with a formula over the axes and an invariant over the fields where there are such.
     pub(crate) fn needs(
         &self,
@@ -150,6 +168,7 @@ impl Prover<'_> {
             });
         }
         tolerant(game.read_moves())?;
+        needs.runs = game.has_runs();
         symbols.extend(game.steps().into_iter().flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])));
         for symbol in symbols {
             let formula: Formula = match symbol {

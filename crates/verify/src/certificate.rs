@@ -99,6 +99,15 @@ pub struct Proof {
     /// Automata for the recursive defs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defs: Vec<DefTable>,
+    /// Whether a value that is an xor over a list is proved one item at a time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_item: bool,
+    /// For a split into a range: an automaton for the xor of the values of all positions below a number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub running: Option<Machine>,
+    /// For a move that chooses at every index of a list: formulas over the fields, `index` and `item` for good choices.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
 }
 
 /// A statement about every state.

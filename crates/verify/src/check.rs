@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use grundy_automata::Solver;
 use grundy_base::{Budget, Error, ErrorKind, Message, Result, msg};
-use grundy_lang::{Rules, Type};
+use grundy_lang::{Kind, Rules, Type};
 use serde::Serialize;
 
 use crate::game::{Game, Property};
@@ -136,15 +136,22 @@ impl Session {
             Ok(Offer { name, in_rules: def.in_rules, arity: def.arity as usize, lowers, graph })
         };
         let offers = proof.defs.iter().map(offer).collect::<Result<_>>()?;
-        Ok(Self { game: Game::new(rules, any, proof.within.as_deref(), offers, lenient, budget)?, solver })
+        let mut game = Game::new(rules, any, proof.within.as_deref(), offers, lenient, budget)?;
+        game.by_item = proof.by_item;
+        game.choosers = proof.choices.iter().map(|text| game.chooser(text)).collect::<Result<_>>()?;
+        if let Some(machine) = &proof.running {
+            let arity = u32::try_from(1 + game.evaluator.open_params.len()).unwrap_or(u32::MAX);
+            game.running = Some(Property::Automaton(About::Sg, solver.graph(machine, arity)?));
+        }
+        Ok(Self { game, solver })
     }
 
-    /// Reads formulas over the fields as a rank.
+    /// Reads formulas over the fields as a rank. Each is a number, unless it is the name of a `list`.
     pub fn rank(&self, texts: &[String]) -> Result<Vec<Property>> {
-        texts
-            .iter()
-            .map(|text| self.game.property(text, &self.game.evaluator.rules.program().fields, Type::Int))
-            .collect()
+        let fields = &self.game.evaluator.rules.program().fields;
+        let is_list = |text: &String| fields.iter().any(|field| field.name == *text && field.kind == Kind::List);
+        let ty = |text| if is_list(text) { Kind::List.ty() } else { Type::Int };
+        texts.iter().map(|text| self.game.property(text, fields, ty(text))).collect()
     }
 
     /// The first obligation that stays open. Whatever the formulas built so far take for granted is checked first.

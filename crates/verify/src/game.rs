@@ -11,7 +11,9 @@ use grundy_lang::tree::{Body, Field};
 use grundy_lang::{Kind, Rules, Type};
 
 use crate::About;
-use crate::symbolic::{Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted};
+use crate::symbolic::{
+    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted,
+};
 
 const MOST_SYMMETRIC: usize = 4;
 
@@ -22,6 +24,8 @@ pub struct Part {
     pub fields: Vec<Symbol>,
     /// How many copies of it there are.
     pub count: Term,
+    /// The least and the greatest value of its one field, if it stands for one position for each number between.
+    pub run: Option<(Term, Term)>,
 }
 
 /// The moves that one case of one statement gives: one for all values of `variables` that satisfy `guard`.
@@ -63,6 +67,13 @@ pub struct Game {
     /// The moves, where the position is neither lost nor won.
     pub branches: Vec<Branch>,
     pub within: Option<Property>,
+    /// Offered as the xor of the values of all positions below a number.
+    pub running: Option<Property>,
+    /// Some of the moves, for which a chooser makes the choices at all indices of a list.
+    pub chosen: Option<Vec<Branch>>,
+    pub choosers: Vec<Chooser>,
+    /// Whether a value that is an xor over a list is to be proved one item at a time.
+    pub by_item: bool,
     /// One variable for each field of each part, so that a claim has the same automaton after every move.
     names: BTreeMap<(usize, usize), Variable>,
 }
@@ -108,6 +119,10 @@ impl Game {
             won: false.into(),
             branches: Vec::new(),
             within: None,
+            running: None,
+            chosen: None,
+            by_item: false,
+            choosers: Vec::new(),
             names: BTreeMap::new(),
         };
         game.read_params(any, budget)?;
@@ -196,7 +211,7 @@ impl Game {
             let list = List { name, positive: field.kind == Kind::Heaps };
             self.evaluator.lists.push(list);
             let ascends = !matches!(field.kind, Kind::List | Kind::String);
-            let stored = Rc::new(Sequence::Stored(Stored { list, edits: Vec::new(), removed: None, ascends }));
+            let stored = Rc::new(Sequence::Stored(Stored { list, edits: Vec::new(), removed: Vec::new(), ascends }));
             if field.kind == Kind::String { Symbol::Text(stored) } else { Symbol::List(stored) }
         };
         fields.iter().map(field).collect()
@@ -248,7 +263,28 @@ impl Game {
             let verdict = if ending.outcome == Outcome::P { &mut self.lost } else { &mut self.won };
             *verdict = &*verdict | (open & Formula::any(cases));
         }
-        let playing = self.playing();
+        self.branches = self.moves()?;
+        for chooser in self.choosers.clone() {
+            self.evaluator.chooser = Some(chooser);
+            let moves = self.moves();
+            self.evaluator.chooser = None;
+            self.chosen.get_or_insert_default().extend(moves?);
+        }
+        Ok(())
+    }
+
+    /// Reads a formula over the fields, `index` and `item` as a way to choose at each index of a list.
+    pub fn chooser(&self, text: &str) -> Result<Chooser> {
+        let fields = &self.evaluator.rules.program().fields;
+        let own = ["index", "item"].map(|name| Field { name: name.into(), kind: Kind::Natural });
+        let Property::Formula(unit, body) = self.property(text, &[&fields[..], &own[..]].concat(), Type::Int)? else {
+            return Err(beyond());
+        };
+        Ok(Chooser { unit, body, fields: fields.len() })
+    }
+
+    fn moves(&mut self) -> Result<Vec<Branch>> {
+        let (rules, playing, mut branches) = (self.evaluator.rules.clone(), self.playing(), Vec::new());
         for (index, rule) in rules.program().moves.iter().enumerate() {
             for fields in self.each_ordering() {
                 let (unit, mut left) = (&self.unit, Vec::new());
@@ -259,13 +295,12 @@ impl Game {
                     Ok(Way::new(Vec::new(), legal, Symbol::Tuple(Vec::new())))
                 };
                 let mut frame = Frame::new(unit, &rule.locals, &fields);
-                let ways = self
-                    .evaluator
-                    .within(&[], &playing, |evaluator| evaluator.choices(&rule.clauses, &mut frame, &mut visit));
+                let ways =
+                    self.evaluator.within(&[], &playing, |evaluator| evaluator.choices(rule, &mut frame, &mut visit));
                 for (way, (parts, locals)) in
                     ways.map_err(|error| error.at(rules.source(), rule.span))?.into_iter().zip(left)
                 {
-                    self.branches.push(Branch {
+                    branches.push(Branch {
                         rule: index,
                         guard: way.condition(),
                         variables: way.variables,
@@ -275,8 +310,8 @@ impl Game {
                 }
             }
         }
-        self.branches.retain(|branch| branch.guard.as_constant() != Some(false));
-        Ok(())
+        branches.retain(|branch| branch.guard.as_constant() != Some(false));
+        Ok(branches)
     }
 
     /// The same moves, with a variable for each number in their parts.
@@ -338,6 +373,18 @@ fn position(evaluator: &mut Evaluator, unit: &Unit, state: Symbol) -> Result<(Fo
 
 /// Whether a move's target is legal, and the positions in it.
 fn parts(evaluator: &mut Evaluator, unit: &Unit, target: Symbol, split: bool) -> Result<(Formula, Vec<Part>)> {
+    if split
+        && let Sequence::Range(low, high) = &*target.sequence()?
+        && (high - low).as_constant().is_none()
+    {
+        let variable = evaluator.fresh();
+        let member = Term::variable(variable);
+        let present = member.at_least(low) & member.at_most(high);
+        let (own, fields) =
+            evaluator.within(&[variable], &present, |evaluator| position(evaluator, unit, member.into()))?;
+        let legal = (low.at_least(0) | high.below(low)) & !Formula::exists([variable], &present & !own);
+        return Ok((legal, vec![Part { fields, count: present.indicator(), run: Some((low.clone(), high.clone())) }]));
+    }
     let ways =
         if split { evaluator.ways(&*target.sequence()?, 64)? } else { vec![Way::new(Vec::new(), true.into(), target)] };
     let (mut legal, mut parts) = (Vec::new(), Vec::new());
@@ -351,7 +398,7 @@ fn parts(evaluator: &mut Evaluator, unit: &Unit, target: Symbol, split: bool) ->
             evaluator.within(&way.variables, &present, |evaluator| position(evaluator, unit, way.item.clone()))?;
         let count = Term::choice(&present, way.count, 0);
         legal.push(present.implies(own));
-        parts.push(Part { fields, count });
+        parts.push(Part { fields, count, run: None });
     }
     Ok((Formula::all(legal), parts))
 }

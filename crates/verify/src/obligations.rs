@@ -6,7 +6,7 @@ use grundy_automata::{Bitwise, Formula, Function, Term, Variable};
 use grundy_base::{Error, Message, Result, msg};
 
 use crate::game::{Branch, Game, Property};
-use crate::symbolic::{Symbol, Unit};
+use crate::symbolic::{Sequence, Symbol, Unit, beyond};
 
 /// What an obligation is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Topic {
     Within,
     Natural,
     Ending,
+    Running,
     KeepsLoss,
     KeepsValue,
     ReachesLoss,
@@ -36,6 +37,7 @@ impl Topic {
             Self::Within => msg!("play stays among the positions that the proof covers"),
             Self::Natural => msg!("no value is negative"),
             Self::Ending => msg!("the claim is right where play ends"),
+            Self::Running => msg!("the running xor of the values equals its automaton"),
             Self::KeepsLoss => msg!("no move leads from a losing position to another"),
             Self::KeepsValue => msg!("no move keeps the value"),
             Self::ReachesLoss => msg!("every other position has a move to a losing one"),
@@ -58,6 +60,10 @@ fn never(topic: Topic, formula: Formula) -> Obligation {
     Obligation { topic, formula }
 }
 
+fn no_running() -> Error {
+    Error::unreached(msg!("a split into a range needs the values, and an automaton for their running xor"))
+}
+
 /// The moves of a branch, and the answers of a property in their parts.
 struct Options {
     branch: Branch,
@@ -78,7 +84,7 @@ impl Options {
 }
 
 impl Game {
-    fn options(&mut self, property: &Property) -> Result<Vec<Options>> {
+    fn options(&mut self, property: &Property, branches: Vec<Branch>) -> Result<Vec<Options>> {
         let (playing, mut all) = (self.playing(), Vec::new());
         // Facts about a remainder by a variable need the difference of the dividends, which a name would hide.
         let mut divides = false;
@@ -89,14 +95,38 @@ impl Game {
                     && arguments[1].as_constant().is_none();
             },
         );
-        for branch in self.branches.clone() {
-            let branch = if divides { branch } else { self.named(&branch) };
-            let answer = |part: &crate::game::Part| {
-                self.ask(property, &(&playing & &branch.guard & part.count.above(0)), &part.fields)
-            };
-            all.push(Options { answers: branch.parts.iter().map(answer).collect::<Result<_>>()?, branch });
+        for branch in branches {
+            let (mut branch, mut answers) = (if divides { branch } else { self.named(&branch) }, Vec::new());
+            let path = &playing & &branch.guard;
+            for part in &mut branch.parts {
+                answers.push(match part.run.take() {
+                    None => self.ask(property, &(&path & part.count.above(0)), &part.fields)?,
+                    Some((low, high)) => {
+                        answer.int().map_err(|_| no_running())?;
+                        part.count = low.at_most(&high).indicator();
+                        self.below(&low)?.natural_bits(Bitwise::Xor, &self.below(&(high + 1))?).into()
+                    }
+                });
+            }
+            all.push(Options { branch, answers });
         }
         Ok(all)
+    }
+
+    /// The options among which a good move is sought. Any of the real ones will do.
+    fn sought(&mut self, property: &Property) -> Result<Vec<Options>> {
+        self.options(property, self.chosen.as_ref().unwrap_or(&self.branches).clone())
+    }
+
+    /// What the proof offers as the xor of the values below a number.
+    fn below(&mut self, end: &Term) -> Result<Term> {
+        let running = self.running.clone().ok_or_else(no_running)?;
+        self.ask(&running, &true.into(), &[end.clone().into()])?.int()
+    }
+
+    /// Whether some move leaves a run of positions.
+    pub fn has_runs(&self) -> bool {
+        self.branches.iter().flat_map(|branch| &branch.parts).any(|part| part.run.is_some())
     }
 
     /// Conditions under which a sum is certainly lost, and certainly won, given the outcomes of its parts.
@@ -122,7 +152,14 @@ impl Game {
 
     /// Some move of some branch meets that branch's goal.
     pub fn some_move<'a>(&mut self, goals: impl IntoIterator<Item = (&'a Branch, Formula)>) -> Formula {
-        let (shared, mut plain, mut by_item) = (self.evaluator.fresh(), Vec::new(), Vec::new());
+        let shared = self.evaluator.fresh();
+        let (plain, by_item) = Self::moves_at(shared, goals);
+        plain | Formula::exists([shared], by_item)
+    }
+
+    /// That some move meets its goal: one that reads no item of a list, and one that reads the item at `shared`.
+    fn moves_at<'a>(shared: Variable, goals: impl IntoIterator<Item = (&'a Branch, Formula)>) -> (Formula, Formula) {
+        let (mut plain, mut by_item) = (Vec::new(), Vec::new());
         for (branch, goal) in goals {
             let (body, mut indices) = (&branch.guard & goal, Vec::<Variable>::new());
             body.each_application(&mut |function, arguments| {
@@ -139,7 +176,7 @@ impl Game {
                 None => plain.push(Formula::exists(branch.variables.clone(), body)),
             }
         }
-        Formula::any(plain) | Formula::exists([shared], Formula::any(by_item))
+        (Formula::any(plain), Formula::any(by_item))
     }
 
     /// The position has a move.
@@ -150,7 +187,7 @@ impl Game {
 
     /// Each branch, with the condition that by the property its move leads to `value`, or to a losing position.
     pub fn moves_to(&mut self, property: &Property, value: &Term) -> Result<Vec<(Branch, Formula)>> {
-        let all = self.options(property)?;
+        let all = self.sought(property)?;
         let winning = |options: Options| match options.answers.first() {
             Some(Symbol::Bool(_)) => Ok((options.branch.clone(), self.outcome(&options)?.0)),
             _ => Ok((options.branch.clone(), options.value()?.equals(value))),
@@ -179,11 +216,13 @@ impl Game {
             Symbol::Bool(loses) => {
                 obligations.push(never(Topic::Ending, position & loses.select(&self.won, &self.lost)));
                 obligations.push(never(Topic::Ending, &playing & &loses & !&has_move));
-                let (all, mut goals) = (self.options(property)?, Vec::new());
-                for options in &all {
-                    let (lost, won) = self.outcome(options)?;
+                for options in self.options(property, self.branches.clone())? {
+                    let won = self.outcome(&options)?.1;
                     obligations.push(never(Topic::KeepsLoss, &playing & &loses & &options.branch.guard & !won));
-                    goals.push((&options.branch, lost));
+                }
+                let (all, mut goals) = (self.sought(property)?, Vec::new());
+                for options in &all {
+                    goals.push((&options.branch, self.outcome(options)?.0));
                 }
                 obligations.push(never(Topic::ReachesLoss, playing & !loses & has_move & !self.some_move(goals)));
             }
@@ -195,7 +234,15 @@ impl Game {
                     position & ((&self.lost & !value.equals(0)) | (&self.won & !value.equals(1))),
                 ));
                 obligations.push(never(Topic::Ending, &playing & !value.equals(1) & !&has_move));
-                for options in self.options(property)? {
+                if self.has_runs() {
+                    let n = self.fields[0].int()?;
+                    let step = self.below(&n)?.natural_bits(Bitwise::Xor, &self.below(&(n + 1))?);
+                    obligations.push(never(Topic::Running, &self.position & !step.equals(&value)));
+                }
+                if let Some(local) = self.item_by_item(property, &value, &has_move)? {
+                    return Ok([obligations, local].concat());
+                }
+                for options in self.options(property, self.branches.clone())? {
                     obligations.push(never(
                         Topic::KeepsValue,
                         &playing & &options.branch.guard & options.value()?.equals(&value),
@@ -209,6 +256,33 @@ impl Game {
             }
         }
         Ok(obligations)
+    }
+
+    /// The Sprague-Grundy argument for a value that is an xor over a list: no move keeps it, and any one share can be
+    /// made any smaller while the rest stays. Written as xors, what a move leaves alone cancels.
+    fn item_by_item(
+        &mut self,
+        property: &Property,
+        value: &Term,
+        has_move: &Formula,
+    ) -> Result<Option<Vec<Obligation>>> {
+        let (index, playing) = (self.evaluator.fresh(), self.playing());
+        let Some((list, share)) = value.as_xor_of_items(index).filter(|_| self.by_item) else { return Ok(None) };
+        let xor = |a: &Term, b: &Term| a.natural_bits(Bitwise::Xor, b);
+        let mut obligations = Vec::new();
+        for options in self.options(property, self.branches.clone())? {
+            let kept = xor(&options.value()?, value).equals(0);
+            obligations.push(never(Topic::KeepsValue, &playing & &options.branch.guard & kept));
+        }
+        let smaller = self.any_value(&share);
+        let (wanted, all, mut goals) = (xor(&xor(value, &share), &smaller), self.sought(property)?, Vec::new());
+        for options in &all {
+            goals.push((&options.branch, xor(&options.value()?, &wanted).equals(0)));
+        }
+        let (plain, at_index) = Self::moves_at(index, goals);
+        let asked = playing & has_move & list.has(&Term::variable(index)) & smaller.below(share);
+        obligations.push(never(Topic::ReachesValues, asked & !plain & !at_index));
+        Ok(Some(obligations))
     }
 
     /// A term that takes every natural value. It is a logarithm if `like` has one, as only powers are automatic.
@@ -229,6 +303,20 @@ impl Game {
         rank.iter().map(|property| self.ask(property, path, fields)?.int()).collect()
     }
 
+    /// The fields `after` a move have a lower rank than the position.
+    fn falls(&mut self, rank: &[Property], occurs: &Formula, after: &[Symbol]) -> Result<Formula> {
+        let (position, fields) = (self.position.clone(), self.fields.clone());
+        if let [only] = rank
+            && let Symbol::List(old) = self.ask(only, &position, &fields)?
+        {
+            return match (&*old, &*self.ask(only, occurs, after)?.sequence()?) {
+                (Sequence::Stored(old), Sequence::Stored(new)) => new.precedes(old).ok_or_else(beyond),
+                _ => Err(beyond()),
+            };
+        }
+        Ok(Self::descends(&self.ranks(rank, &position, &fields)?, &self.ranks(rank, occurs, after)?))
+    }
+
     /// Each part of each move, with the condition under which it occurs.
     pub fn steps(&self) -> Vec<(Formula, Vec<Symbol>)> {
         let playing = self.playing();
@@ -243,11 +331,9 @@ impl Game {
 
     /// Every part of every move has a lower rank, and is within the proof's scope.
     pub fn termination(&mut self, rank: &[Property]) -> Result<Vec<Obligation>> {
-        let before = self.ranks(rank, &self.position.clone(), &self.fields.clone())?;
         let (mut obligations, mut steps) = (Vec::new(), self.steps());
         for (occurs, fields) in &steps {
-            obligations
-                .push(never(Topic::Termination, occurs & !Self::descends(&before, &self.ranks(rank, occurs, fields)?)));
+            obligations.push(never(Topic::Termination, occurs & !self.falls(rank, occurs, fields)?));
         }
         if let Some(within) = self.within.clone() {
             if self.evaluator.rules.program().start.is_none() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::relax::Scope;
+use super::relax::{Scope, mention};
 use super::{Lemma, Solver};
 use crate::logic::{Atom, prime_divisors};
 use crate::{Bitwise, Formula, Function, Numeration, Set, Term};
@@ -19,7 +19,12 @@ impl Solver {
     pub(super) fn companions(&self, atom: &Atom, scope: &Scope) -> Vec<Term> {
         let mut terms = self.divisor_companions(atom);
         terms.retain(|term| term.variables().iter().all(|variable| scope.variables[..scope.free].contains(variable)));
+        terms.extend(self.count_companions(atom));
         match atom.applied() {
+            Some((Function::Total(fold), _)) => terms.push(fold.share.clone()),
+            Some((Function::Others(fold), _)) => {
+                terms.extend(fold.omitted_by(atom).into_iter().flatten().map(|index| fold.list.item(index)));
+            }
             Some((Function::Quotient, [x, divisor])) => terms.push(x.clip().remainder(divisor)),
             Some((Function::Item(list), [index])) => {
                 terms.extend(
@@ -37,10 +42,12 @@ impl Solver {
             let Some((function, arguments)) = atom.applied() else { continue };
             facts.extend(self.own_facts(function, arguments, &atom.term()));
             facts.extend(scope.atoms[..at].iter().filter_map(|other| self.congruence(atom, other)));
-            facts.extend(scope.lists.iter().flat_map(|folds| folds.item_facts(atom)));
+            facts.extend(scope.lists.iter().flat_map(|folds| folds.item_facts(atom, &scope.atoms)));
         }
-        facts.extend(scope.lists.iter().filter_map(|folds| folds.possible(folds.totals())));
+        facts.extend(scope.lists.iter().flat_map(|folds| folds.possible(folds.totals())));
         facts.extend(self.divisor_facts(&scope.atoms));
+        facts.extend(self.count_facts(&scope.atoms));
+        facts.extend(power_facts(&scope.atoms));
         facts
     }
 
@@ -89,6 +96,16 @@ impl Solver {
             }
             (Function::TimesRoot(factor), [x]) => {
                 vec![value.at_least(x * factor.sqrt()), value.at_most(x * (factor.sqrt() + 1))]
+            }
+            (Function::FactorCount, [x]) => vec![value.equals(0).iff(x.at_most(1))],
+            (Function::IsPower, [x, base]) => {
+                let (is_power, first) = (value.equals(1), x.equals(1) | x.equals(base));
+                let parity = x.equals(1) | x.is_multiple_of(2).iff(base.is_multiple_of(2));
+                vec![
+                    value.at_most(1),
+                    (base.at_least(1) & &first).implies(&is_power),
+                    is_power.implies((first | (base.at_least(2) & x.at_least(base * 2))) & parity),
+                ]
             }
             (Function::Gcd, [a, b]) => self.gcd_facts(a, b, value),
             (Function::Member(set), [x]) => self.member_facts(*set, x, value),
@@ -155,7 +172,8 @@ impl Solver {
         if products().count() > 1 && moduli.is_empty() {
             moduli.extend(factors.iter().copied().cloned());
         }
-        let at_hand = |term: &Term| term.parts().iter().all(|(atom, _)| !self.is_opaque(atom) || atoms.contains(atom));
+        let at_hand =
+            |term: &Term| self.opaque_atoms(&mention(vec![term.clone()])).iter().all(|atom| atoms.contains(atom));
         let mut facts = Vec::new();
         for modulus in &moduli {
             let counts = self.theory.uses(Lemma::Quotients);
@@ -182,6 +200,28 @@ impl Solver {
         }
         facts
     }
+}
+
+/// A power of b is 1 modulo b - 1, and 1 or -1 modulo b + 1. So are the remainders of two numbers that it separates.
+fn power_facts(atoms: &[Atom]) -> Vec<Formula> {
+    let of = |wanted: Function| -> Vec<(Term, &Term, &Term)> {
+        let binary = atoms.iter().filter_map(|atom| match atom.applied()? {
+            (function, [a, b]) if *function == wanted => Some((atom.term(), a, b)),
+            _ => None,
+        });
+        binary.collect()
+    };
+    let (remainders, mut facts) = (of(Function::Remainder), Vec::new());
+    for (is_power, x, base) in of(Function::IsPower) {
+        for ((r, a, m), (s, b, other)) in remainders.iter().flat_map(|a| remainders.iter().map(move |b| (a, b))) {
+            if m == other && *a - *b == *x {
+                let steps = |by: i32| (r - s).equals(by) | (r - s).equals(*m * -by + by);
+                facts.push((is_power.above(0) & m.equals(base + 1)).implies(steps(1) | steps(-1)));
+                facts.push((is_power.above(0) & m.equals(base - 1) & m.above(0)).implies(steps(1)));
+            }
+        }
+    }
+    facts
 }
 
 fn apart(first: &Multiple, second: &Multiple, modulus: &Term) -> Formula {

@@ -1,6 +1,8 @@
 //! The decision procedure: a formula is relaxed until automata can read it, and then compiled.
 
+mod cases;
 mod compile;
+mod counts;
 mod define;
 mod divisors;
 mod facts;
@@ -35,6 +37,8 @@ pub enum Lemma {
     Divisors,
     /// What is known of a number's least prime factor.
     Factors,
+    /// How the numbers of prime factors of a number and its divisors are related.
+    Counts,
     /// The folds of a list are ones that some items give.
     Folds,
 }
@@ -75,6 +79,7 @@ pub struct Solver {
     compiled: FxHashMap<Formula, Rc<Dfa>>,
     graphs: FxHashMap<Atom, Rc<Dfa>>,
     relations: FxHashMap<Function, Relation>,
+    closures: lists::Closures,
     memory: Vec<Reservation>,
 }
 
@@ -135,6 +140,7 @@ impl Solver {
             compiled: FxHashMap::default(),
             graphs: FxHashMap::default(),
             relations: FxHashMap::default(),
+            closures: lists::Closures::default(),
             memory: Vec::new(),
         }
     }
@@ -161,10 +167,19 @@ impl Solver {
     pub fn is_impossible(&mut self, formula: &Formula) -> Result<bool> {
         self.check_theory()?;
         // The fixed points for lists cost the most, and many questions do with the smaller ones or with none.
-        let efforts = [Effort::None, Effort::EachFold, Effort::AllFolds];
-        for &effort in &efforts[..if self.theory.uses(Lemma::Folds) { 3 } else { 1 }] {
-            let relaxed = self.relax(formula, effort)?;
-            if self.is_empty(&relaxed)? {
+        let efforts = [Effort::None, Effort::EachFold, Effort::Jointly, Effort::AllFolds];
+        if !self.theory.uses(Lemma::Folds) {
+            let relaxed = self.relax(formula, Effort::None)?;
+            return self.is_empty(&relaxed);
+        }
+        for effort in efforts {
+            let decide = |solver: &mut Self| {
+                let relaxed = solver.relax(formula, effort)?;
+                solver.is_empty_by_cases(&relaxed)
+            };
+            let empty =
+                if effort == Effort::AllFolds { Some(decide(self)?) } else { self.capped(cases::MODEST, decide)? };
+            if empty == Some(true) {
                 return Ok(true);
             }
         }

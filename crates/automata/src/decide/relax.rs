@@ -6,6 +6,7 @@
 use grundy_base::{Error, Result, msg};
 use num_traits::{One, Signed};
 
+use super::cases::{MODEST, SMALL};
 use super::lists::{Effort, Folds};
 use super::{Lemma, Solver};
 use crate::logic::{Atom, Kind, Op, Test};
@@ -31,7 +32,16 @@ pub(super) struct Binding {
 impl Binding {
     /// Some values of the atoms satisfy the facts and `body`.
     pub fn some(&self, body: Formula) -> Formula {
-        self.atoms.iter().fold(&self.facts & body, |body, atom| Formula::new(Kind::Exists(atom.clone(), body)))
+        self.hide(&self.facts & body)
+    }
+
+    /// Some values of the atoms satisfy `body`.
+    pub fn hide(&self, body: Formula) -> Formula {
+        self.atoms.iter().fold(body, |body, atom| Formula::new(Kind::Exists(atom.clone(), body)))
+    }
+
+    pub fn facts(&self) -> &Formula {
+        &self.facts
     }
 }
 
@@ -100,6 +110,17 @@ impl Solver {
         Ok(Binding { atoms, facts: Formula::all(facts) })
     }
 
+    /// The binding without its facts about a number's core, if `factors`, and else without those about its factors.
+    fn one_family(&self, binding: &Binding, factors: bool) -> Binding {
+        let foreign = |atom: &Atom| match atom.applied() {
+            Some((Function::Core(_), _)) => factors,
+            Some((Function::LeastFactor | Function::GreatestDivisor, _)) => !factors,
+            _ => false,
+        };
+        let facts = binding.facts.conjuncts().iter().filter(|fact| !self.opaque_atoms(fact).iter().any(foreign));
+        Binding { atoms: binding.atoms.clone(), facts: Formula::all(facts.cloned()) }
+    }
+
     /// A formula that `formula` implies if `wider`, and else one that implies it.
     fn weaken(&mut self, formula: &Formula, wider: bool, scope: &Scope) -> Result<Formula> {
         Ok(match formula.kind() {
@@ -122,7 +143,26 @@ impl Solver {
                     true => Formula::exists([variable], binding.some(body)),
                     false => {
                         let some_item = self.some_item(variable, &binding, &body, &scope)?;
-                        Formula::exists([variable], !binding.some(!body)) | some_item
+                        let some_divisor = self.some_divisor(variable, &binding, &body, &scope);
+                        let surely = |binding: &Binding| Formula::exists([variable], !binding.some(!&body));
+                        let mut plainly = match self.theory.uses(Lemma::Factors) {
+                            // A divisor is found by one of two families of facts, and together they cost far more.
+                            true => {
+                                Formula::any([false, true].map(|factors| surely(&self.one_family(&binding, factors))))
+                            }
+                            false => surely(&binding),
+                        };
+                        let reads_items =
+                            binding.atoms.iter().any(|atom| matches!(atom.applied(), Some((Function::Item(_), _))));
+                        // Folds find an item more often than this does, so beside them it is dropped where it costs much.
+                        let states = if scope.effort == Effort::AllFolds { MODEST } else { SMALL };
+                        if reads_items
+                            && self.theory.uses(Lemma::Folds)
+                            && self.capped(states, |solver| solver.compile(&plainly))?.is_none()
+                        {
+                            plainly = false.into();
+                        }
+                        plainly | some_item | some_divisor
                     }
                 }
             }
@@ -135,6 +175,15 @@ pub(super) fn mention(terms: Vec<Term>) -> Formula {
     Formula::all(terms.into_iter().map(|term| Formula::new(Kind::Test(Test::Zero, term))))
 }
 
+/// The conjuncts of a formula, also those under its own existential quantifiers.
+fn bounds(formula: &Formula) -> Vec<&Formula> {
+    match formula.kind() {
+        Kind::All(parts) => parts.iter().flat_map(bounds).collect(),
+        Kind::Exists(_, body) => bounds(body),
+        _ => vec![formula],
+    }
+}
+
 /// Where a search that must succeed runs up to a quotient, tries only its first and last few values.
 fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
     match formula.kind() {
@@ -143,14 +192,15 @@ fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
         Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
         Kind::Exists(atom, body) => {
             let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else { return formula.clone() };
-            let mut quotient = None;
-            body.visit(&mut |atom| {
-                let divides = matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none());
-                if divides && atom.extent().variables.iter().all(|own| formula.variables().contains(own)) {
-                    quotient = Some(atom.term());
-                }
-                true
-            });
+            let bound = |test: &Formula| {
+                let excess = test.as_at_most_zero().filter(|excess| excess.variables().contains(variable))?;
+                let divides = |atom: &&Atom| {
+                    matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none())
+                        && atom.extent().variables.iter().all(|own| formula.variables().contains(own))
+                };
+                excess.parts().iter().map(|(atom, _)| atom).find(divides).map(Atom::term)
+            };
+            let quotient = bounds(&body).into_iter().find_map(bound);
             let Some(last) = quotient.filter(|_| !wider) else { return Formula::exists([*variable], body) };
             let instance = |value: Term| (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true);
             Formula::any([0.into(), 1.into(), &last - 1, last].map(instance))

@@ -22,7 +22,7 @@ pub type Track = u32;
 pub struct Workshop {
     pub numeration: Numeration,
     pub budget: Budget,
-    max_states: usize,
+    pub max_states: usize,
     steps: Cell<u32>,
     memory: RefCell<Option<Reservation>>,
 }

@@ -61,6 +61,14 @@ impl Term {
                 let length = Function::Digits(Numeration::Base(*base), vec![1; *base as usize].into(), small);
                 Term::raw(length, vec![arguments[0].greatest(&1.into())]) - 1
             }
+            Op::Apply(Function::Quotient, arguments)
+                if *modulus == 2.into()
+                    && let Some(place) = arguments[1].as_atom()
+                    && let Some((Function::Highest(Numeration::BINARY) | Function::Lowest(Numeration::BINARY), _)) =
+                        place.applied() =>
+            {
+                arguments[0].natural_bits(Bitwise::And, &arguments[1]).above(0).indicator()
+            }
             Op::Apply(Function::Product, factors) if modulus.bits() <= 3 && factors.len() <= 3 => {
                 let residue = |factor: &Term| factor.remainder(&modulus.into());
                 let times = |product: Term, factor: &Term| {

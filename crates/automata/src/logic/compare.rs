@@ -95,6 +95,19 @@ fn multiple(term: &Term, modulus: &BigInt) -> Formula {
     match term.as_constant() {
         Some(constant) => constant.is_multiple_of(modulus).into(),
         None if term.first_test().is_some() => term.is_multiple_of(modulus.clone()),
+        // Odd is not even, so that one test serves for both.
+        None if *modulus == 2.into() => {
+            let even = Term::linear(
+                term.parts().iter().map(|(atom, weight)| (atom.clone(), weight % 2 * weight.signum())),
+                BigInt::zero(),
+            );
+            let even = if even.parts().is_empty() {
+                true.into()
+            } else {
+                Formula::new(Kind::Test(Test::MultipleOf(modulus.clone()), even))
+            };
+            if term.offset().is_even() { even } else { !even }
+        }
         None => Formula::new(Kind::Test(Test::MultipleOf(modulus.clone()), term.clone())),
     }
 }
@@ -103,6 +116,18 @@ fn multiple(term: &Term, modulus: &BigInt) -> Formula {
 fn zero(term: &Term) -> Formula {
     if (term - 1).is_natural() {
         return false.into();
+    }
+    let operands = |term: &Term| match term.as_atom()?.applied()? {
+        (Function::Bits(super::Bitwise::Xor), [a, b]) => Some((a.clone(), b.clone())),
+        _ => None,
+    };
+    // A longer xor is left whole, as some of its operands may yet cancel.
+    if let Some((a, b)) = operands(term).filter(|(a, b)| operands(a).is_none() && operands(b).is_none()) {
+        return a.clip().equals(b.clip());
+    }
+    // A fold is 0 just if it is at most 0, so that one test serves for both.
+    if term.as_atom().is_some_and(|atom| matches!(atom.applied(), Some((Function::Total(_), _)))) {
+        return term.at_most(0);
     }
     if let [(atom, _)] = term.parts()
         && let Some((Function::Remainder, [dividend, modulus])) = atom.applied()

@@ -65,6 +65,14 @@ pub struct Fold {
     pub(crate) share: Term,
 }
 
+impl Term {
+    /// If the term is the xor of the shares of a list's items, that list and the share at `index`.
+    pub fn as_xor_of_items(&self, index: Variable) -> Option<(List, Term)> {
+        let (Function::Total(fold), _) = self.as_atom()?.applied()? else { return None };
+        (fold.combine == Combine::Xor && fold.total() == *self).then(|| (fold.list, fold.share(&Term::variable(index))))
+    }
+}
+
 impl Fold {
     /// Stands for an item's index in a share.
     pub(crate) const INDEX: Variable = 1 << 31;
@@ -90,10 +98,12 @@ impl Fold {
             match fixed.as_constant() {
                 Some(_) => None,
                 None if varying.is_natural() => {
-                    fold(Combine::MinPositive, &varying).map(|least| least.above(0) & (least + fixed).at_most(1))
+                    let least = fold(Combine::MinPositive, &varying);
+                    Some(least.above(0) & (least + fixed).at_most(1))
                 }
                 None if (-&varying).is_natural() => {
-                    fold(Combine::Max, &-varying).map(|most| most.above(0) & most.above(fixed))
+                    let most = fold(Combine::Max, &-varying);
+                    Some(most.above(0) & most.above(fixed))
                 }
                 None => None,
             }
@@ -115,13 +125,19 @@ impl Fold {
         if self.share == 0.into() { 0.into() } else { Term::raw(Function::Total(self.clone()), self.context()) }
     }
 
-    /// The fold of the items whose indices are not among `omitted`, if that can be stated.
-    pub fn without(&self, omitted: &[Term]) -> Option<Term> {
+    /// The fold of the items whose indices are not among `omitted`.
+    pub fn without(&self, omitted: &[Term]) -> Term {
         match (self.combine, omitted) {
-            (Combine::Sum | Combine::Xor, _) | (_, []) => Some(self.undone(omitted)),
-            (_, [index]) => Some(Term::choice(&self.list.has(index), self.others(index), self.total())),
-            _ => None,
+            (Combine::Sum | Combine::Xor, _) | (_, []) => self.undone(omitted),
+            (_, [index]) => Term::choice(&self.list.has(index), self.others(index), self.total()),
+            _ => Term::raw(Function::Others(self.clone()), [omitted, &self.context()].concat()),
         }
+    }
+
+    /// The indices that `atom` leaves out, if it is this fold without some items.
+    pub(crate) fn omitted_by<'a>(&self, atom: &'a super::Atom) -> Option<&'a [Term]> {
+        let (Function::Others(fold), arguments) = atom.applied()? else { return None };
+        arguments.strip_suffix(&self.context()[..]).filter(|_| fold == self)
     }
 
     /// The fold of all the items but one that the list has.

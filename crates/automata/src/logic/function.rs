@@ -144,19 +144,23 @@ pub enum Function {
     Gcd,
     /// 1 for a member of the set, else 0.
     Member(Set),
+    /// 1 if the first number is a power of the second, and that is positive; else 0.
+    IsPower,
     /// What is left of a number when all factors of this prime are taken out, and 0 for 0.
     Core(u32),
     /// The least prime factor, and 1 below 2.
     LeastFactor,
     /// A number divided by its least prime factor, and itself below 2.
     GreatestDivisor,
+    /// How many prime factors a number has, with repeats, and 0 for 0.
+    FactorCount,
     /// The function that an automaton computes, and 0 where that has no value.
     Graph(Graph),
     /// The item of a list with that index, and 1 past the end.
     Item(List),
     /// A fold of a whole list. Its arguments are the other variables of the fold.
     Total(Fold),
-    /// The fold of all the items but one, whose index comes before the other variables.
+    /// The fold of all the items but those at some indices, which come before the other variables.
     Others(Fold),
     /// A function of which nothing is known.
     Unknown(u32),
@@ -172,6 +176,7 @@ impl Function {
         let is = |term: &Term, value: i32| *term == value.into();
         match (&self, &arguments[..]) {
             (Self::Clip, [x]) if x.is_natural() => x.clone(),
+            (Self::Table(items), _) if items.iter().all(|&item| item == 0) => 0.into(),
             (Self::Product, _) => arguments.iter().fold(1.into(), |product, factor| product * factor),
             (Self::Quotient, [x, one]) if is(one, 1) => x.clip(),
             // Dividing by c y is dividing by y and then by c, which automata can do.

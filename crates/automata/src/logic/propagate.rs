@@ -1,8 +1,9 @@
 //! Unit propagation: what a conjunction asserts outright is taken as true in the rest of it.
 
+use num_traits::{Signed, Zero};
 use rustc_hash::FxHashSet;
 
-use super::{Formula, Kind, Op, Term};
+use super::{Formula, Kind, Op, Term, Test};
 
 /// What is taken as true.
 struct Known {
@@ -10,6 +11,30 @@ struct Known {
     units: FxHashSet<Formula>,
     /// Whether terms may be rewritten too.
     in_terms: bool,
+}
+
+impl Known {
+    /// The truth of a test, if a unit is that test or bounds the same sum.
+    fn decides(&self, test: &Formula) -> Option<bool> {
+        if self.units.contains(test) || self.units.contains(&!test) {
+            return Some(self.units.contains(test));
+        }
+        let Kind::Test(asked @ (Test::AtMostZero | Test::Zero), term) = test.kind() else { return None };
+        self.units.iter().find_map(|unit| {
+            let (holds, unit) = if let Kind::Not(inner) = unit.kind() { (false, inner) } else { (true, unit) };
+            let Kind::Test(known, other) = unit.kind() else { return None };
+            // `term` is `other + gap`.
+            let gap = (other.parts() == term.parts()).then(|| term.offset() - other.offset())?;
+            match (known, holds, asked) {
+                (Test::Zero, true, Test::AtMostZero) => Some(!gap.is_positive()),
+                (Test::Zero, true, _) => Some(gap.is_zero()),
+                (Test::AtMostZero, true, Test::AtMostZero) if !gap.is_positive() => Some(true),
+                (Test::AtMostZero, true, Test::Zero) if gap.is_negative() => Some(false),
+                (Test::AtMostZero, false, _) if !gap.is_negative() => Some(false),
+                _ => None,
+            }
+        })
+    }
 }
 
 impl Formula {
@@ -23,14 +48,34 @@ impl Formula {
         self.given(&Known { units: [unit].into_iter().collect(), in_terms: false })
     }
 
+    /// A test over the free variables on which many choices inside applications turn.
+    pub(crate) fn pivot(&self) -> Option<Formula> {
+        let (mut votes, mut seen) = (std::collections::BTreeMap::<Formula, usize>::new(), FxHashSet::default());
+        self.visit(&mut |atom| {
+            let new = seen.insert(atom.clone());
+            if new && let Op::Choice { test, .. } = &**atom {
+                let free =
+                    |own: &&Formula| own.is_unit() && own.variables().iter().all(|v| self.variables().contains(v));
+                test.tests().into_iter().filter(free).for_each(|own| *votes.entry(own.clone()).or_default() += 1);
+            }
+            new
+        });
+        votes.into_iter().max_by_key(|(test, count)| (*count, std::cmp::Reverse(test.bulk()))).map(|(test, _)| test)
+    }
+
+    /// The tests outside all quantifiers and terms.
+    fn tests(&self) -> Vec<&Formula> {
+        match self.kind() {
+            Kind::Test(..) => vec![self],
+            Kind::Not(inner) => inner.tests(),
+            Kind::All(parts) => parts.iter().flat_map(Self::tests).collect(),
+            Kind::Holds(..) | Kind::Exists(..) => Vec::new(),
+        }
+    }
+
     /// A test in the formula, outside its quantifiers, that does not depend on `variable`.
     pub(crate) fn test_without(&self, variable: super::Variable) -> Option<&Formula> {
-        match self.kind() {
-            Kind::Test(..) => Some(self).filter(|test| !test.variables().contains(&variable)),
-            Kind::Not(inner) => inner.test_without(variable),
-            Kind::All(parts) => parts.iter().find_map(|part| part.test_without(variable)),
-            Kind::Holds(..) | Kind::Exists(..) => None,
-        }
+        self.tests().into_iter().find(|test| !test.variables().contains(&variable))
     }
 
     /// Whether this is a test, or its negation, in which nothing can be simplified.
@@ -47,8 +92,7 @@ impl Formula {
     /// A formula that agrees with this one wherever all of `known` holds.
     fn given(&self, known: &Known) -> Self {
         match self.kind() {
-            Kind::Test(..) if known.units.contains(self) => true.into(),
-            Kind::Test(..) if known.units.contains(&!self) => false.into(),
+            Kind::Test(..) if let Some(truth) = known.decides(self) => truth.into(),
             Kind::Test(..) | Kind::Holds(..) if !known.in_terms => self.clone(),
             Kind::Test(test, term) => {
                 Some(term.knowing(known)).filter(|new| new != term).map_or(self.clone(), |new| test.of(&new))

@@ -232,7 +232,7 @@ impl Term {
     }
 
     /// Applies `leaf` in each case of the choices, if they are few.
-    pub(crate) fn by_cases(&self, leaf: &impl Fn(&Term) -> Term) -> Self {
+    pub fn by_cases(&self, leaf: &impl Fn(&Term) -> Term) -> Self {
         match self.first_test() {
             Some(test) if self.cases() <= 64 => {
                 Self::choice(test, self.given(test, true).by_cases(leaf), self.given(test, false).by_cases(leaf))
@@ -272,6 +272,17 @@ impl Term {
                     && *own == divisor
                 {
                     return Term::choice(&divisor.above(0), x.clip() - x.clip().remainder(&divisor), 0);
+                }
+            }
+            // A remainder by a small constant is one of a few constants.
+            for (remainder, other) in [(a, b), (b, a)] {
+                if let Some((Function::Remainder, [_, modulus])) = remainder.applied()
+                    && let Some(modulus @ 2..=3) = modulus.as_constant().and_then(num_traits::ToPrimitive::to_i32)
+                {
+                    let case = |rest: Term, value: i32| {
+                        Term::choice(&remainder.term().equals(value), other.term() * value, rest)
+                    };
+                    return (1..modulus).fold(0.into(), case);
                 }
             }
             let mut factors = [a.factors(), b.factors()].concat();

@@ -85,7 +85,7 @@ fn square_roots_are_exact_in_their_own_numeration() {
 #[test]
 fn some_item_has_the_top_bit_of_the_xor() {
     let (list, index) = (List { name: 0, positive: false }, Term::variable(1));
-    let total = Fold::new(list, Combine::Xor, 1, &list.item(&index)).without(&[]).unwrap();
+    let total = Fold::new(list, Combine::Xor, 1, &list.item(&index)).without(&[]);
     let item = list.item(&index);
     let some = |test: Formula| Formula::exists([1], list.has(&index) & test);
     let mut solver =

@@ -48,9 +48,69 @@ pub const TRUE: &[(&str, &str, About, &str)] = &[
     ),
 ];
 
+/// More true claims, one for each reduction that the above do without.
+pub const FURTHER: &[(&str, &str, About, &str)] = &[
+    (
+        "param m = 3 where m >= 1  state x, goal  start(n) = (0, n)  lose if x >= goal  move (x + k, goal) for k in 1..m",
+        "m",
+        Sg,
+        "n % (m + 1)",
+    ),
+    (
+        "state x, goal  start(n) = (1, n) where n >= 2  lose if x >= goal  move (x * k, goal) for k in 2..3",
+        "",
+        P,
+        "def z(x) = if x <= 6 then x > 3 else z((x + 5) / 6); z(n)",
+    ),
+    ("state h: heaps  start(a, b) = [a, b]  move h[i := x] for i in indices(h) for x in 0..h[i] - 1", "", P, "a == b"),
+    (
+        "state h: heaps  move h[i := h[i] - d] for i in indices(h) for d in divisors(h[i]) if d < h[i]",
+        "",
+        P,
+        "xor(trailing_zeros(x) for x in h) == 0",
+    ),
+    (
+        "param k = 4 where k >= 2  state n  move n - t for t in powers(k, n)",
+        "k",
+        P,
+        "if k % 2 == 1 then n % 2 == 0 else n % (k + 1) % 2 == 0 and n % (k + 1) != k",
+    ),
+    ("state n  move n - 2 ** i for i in 0..bit_length(n)", "", Sg, "n % 3"),
+    ("state n  move n - d for d in digits(n, 4) if d > 0", "", P, "n % 4 == 0"),
+    ("state n where n >= 1  move d for d in divisors(n) if d < n", "", Sg, "len(prime_factors(n))"),
+    ("state n where n >= 1  move n / p for p in prime_factors(n)", "", P, "len(prime_factors(n)) % 2 == 0"),
+    ("state n where n >= 1  split i..n - 1 for i in 1..n", "", Sg, "lowbit(n)"),
+    ("state h: heaps  move g for g in product([[x - 1, x] for x in h]) if g != h", "", P, "all(x % 2 == 0 for x in h)"),
+    ("state h: heaps  move [x - 1 for x in h] if len(h) > 0", "", P, "max([0] + h) % 2 == 0"),
+    (
+        "state h: heaps  move rest + [x + y] for (x, others) in picks(h) for (y, rest) in picks(others)",
+        "",
+        P,
+        "len(h) == 0 or len(h) % 2 == 1",
+    ),
+    (
+        "state h: list  move [if j == i then x else h[j] for j in indices(h)] for i in indices(h) for x in 0..h[i] - 1",
+        "",
+        P,
+        "xor(h) == 0",
+    ),
+    (
+        "state h: list where len(h) >= 2  lose if h[0] == 0  move h[0 := h[i], i := h[0] - 1] for i in 1..len(h) - 1",
+        "",
+        P,
+        "h[0] == min(h)",
+    ),
+    (
+        "state a, b symmetric  move (a, b - k * a) if a > 0 for k in 1..b / a",
+        "",
+        P,
+        "a == 0 or (a < b and b * b < a * (a + b))",
+    ),
+];
+
 #[test]
 fn true_claims_are_proved_and_their_certificates_verify() {
-    for &(rules, any, about, formula) in TRUE {
+    for &(rules, any, about, formula) in TRUE.iter().chain(FURTHER) {
         let report = prove(rules, any, about, formula);
         assert_eq!(report.status, Status::Proved, "{rules}: {:?}", report.open);
         assert!(verify(&report.certificate.unwrap().to_json(), &Budget::default()).unwrap().valid);
@@ -71,6 +131,13 @@ fn a_claim_that_fails_only_far_away_is_refuted_there() {
         let found = prove(rules, any, about, formula).counterexample.unwrap_or_else(|| panic!("{formula}"));
         assert_eq!((found.position[0].to_string(), found.actual.to_string()), (position.into(), actual.into()));
     }
+}
+
+#[test]
+fn a_claim_about_a_huge_param_is_proved_for_all_its_values() {
+    let rules = BASH.replace("= 2", "= 1e15");
+    assert_eq!(prove(&rules, "", Sg, "n % (m + 1)").certificate.unwrap().any, ["m"]);
+    assert_ne!(prove(&rules, "", P, "n % m == 0").status, Status::Proved);
 }
 
 #[test]
@@ -110,6 +177,14 @@ fn the_strategy_wins_at_huge_positions() {
 }
 
 #[test]
+fn the_winning_move_is_named_by_its_label() {
+    let advice = |rules: &str, any, formula| prove(rules, any, P, formula).strategy.unwrap().advice.english();
+    assert_eq!(advice(BASH, "m", "n % (m + 1) == 0"), "take n % (m + 1)");
+    let labelled = format!("{NIM} as \"leave {{x}} of {{h[i]}}\"");
+    assert_eq!(advice(&labelled, "", "xor(h) == 0"), "leave h[i] ^ xor(h) of h[i], for a suitable i");
+}
+
+#[test]
 fn an_automaton_is_learned_where_there_is_no_formula() {
     for (rules, about, readable) in [("state n  move n - 1  move n / 2 if n > 0", Sg, true), (WYTHOFF, P, false)] {
         let rules = Rules::from_text(rules).unwrap();
@@ -133,6 +208,8 @@ fn ranks_are_found_for_many_kinds_of_state() {
             Some("count(s, \"+\")"),
         ),
         ("state c: set  move c[i := x] for i in indices(c) for x in 0..c[i] - 1 if x not in c", "", Some("sum(c)")),
+        ("state h: list  move h[i := h[i] - 1, i + 1 := h[i + 1] + 2] for i in 0..len(h) - 2", "", Some("h")),
+        ("state h: list  move h[i := h[i] - 1, j := h[j] + 1] for i in indices(h) for j in indices(h)", "", None),
         ("state n  move if n % 2 == 0 then n / 2 else 3 * n + 1 if n > 1", "", None),
         ("state n  move n - 1  move n if n == 1e12", "", None),
     ] {

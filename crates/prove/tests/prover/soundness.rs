@@ -11,7 +11,7 @@ use grundy_prove::{About, Certificate, Prover, verify};
 use grundy_solve::{Domain, Range, Solver, Want};
 use serde_json::{Value as Json, json};
 
-use crate::classics::TRUE;
+use crate::classics::{FURTHER, TRUE};
 use crate::prove;
 
 fn rounds() -> u64 {
@@ -39,7 +39,7 @@ fn assert_true(certificate: &Certificate) {
         let (formula, mut interpreter) =
             (Formula::from_text(&rules, formula, about.ty()).unwrap(), Interpreter::new(&rules, &budget));
         for (position, cell) in table.entries() {
-            let value = cell.value().unwrap();
+            let Some(value) = cell.value() else { continue };
             let actual = if about == About::P { Value::Bool(value == 0) } else { value.into() };
             let claimed = interpreter.formula(&formula, &rules.arrange_axes(&position).unwrap().unwrap());
             assert_eq!(claimed.ok(), Some(actual), "at {position:?} in {text}");
@@ -137,6 +137,20 @@ fn a_changed_certificate_is_rejected_unless_it_is_still_true() {
         rejected += changes(&json, random).iter().filter(|changed| !accepted(&changed.to_string())).count();
     }
     assert!(rejected > 300, "{rejected}");
+}
+
+#[test]
+fn no_reduction_proves_a_spoiled_claim_or_spoiled_rules() {
+    let (random, mut rejected) = (&mut Rng::with_seed(2), 0);
+    for &(rules, any, about, formula) in TRUE[7..].iter().chain(FURTHER) {
+        let certificate = prove(rules, any, about, formula).certificate.unwrap();
+        for _ in 0..3 * rounds() {
+            let (mut other_claim, mut other_rules) = (certificate.clone(), certificate.clone());
+            (other_claim.claim, other_rules.rules) = (about.claim(spoil(formula, random)), spoil(rules, random));
+            rejected += [other_claim, other_rules].iter().filter(|other| !accepted(&other.to_json())).count();
+        }
+    }
+    assert!(rejected > 60, "{rejected}");
 }
 
 /// Fills each `$` with a small number.

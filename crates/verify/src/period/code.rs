@@ -56,7 +56,9 @@ fn same_heaps(some: &[Term], wanted: &[Term]) -> Formula {
 impl Game {
     /// Every heap is a position, whose options are those of the code once empty heaps are dropped.
     pub fn amounts_to(&mut self, code: &HeapCode) -> Result<Vec<Obligation>> {
-        let plain = !self.evaluator.rules.is_misere() && self.branches.iter().all(|branch| branch.parts.len() <= 7);
+        let plain = !self.evaluator.rules.is_misere()
+            && !self.has_runs()
+            && self.branches.iter().all(|branch| branch.parts.len() <= 7);
         let (Some([Symbol::Int(n)]), None) = (plain.then_some(&self.fields[..]), &self.within) else {
             return Err(Error::unreached(msg!("a period needs a game of one heap under normal play")));
         };

@@ -176,6 +176,7 @@ impl Evaluator {
 
     pub fn equal(&mut self, left: &Symbol, right: &Symbol) -> Result<Formula> {
         match (left, right) {
+            (Symbol::Int(a), Symbol::Int(b)) if self.sweep_excludes(&(a - b)) => Ok(false.into()),
             (Symbol::Int(a), Symbol::Int(b)) => Ok(a.equals(b)),
             (Symbol::Bool(a), Symbol::Bool(b)) => Ok(a.iff(b)),
             (Symbol::Tuple(a), Symbol::Tuple(b)) => {
@@ -183,6 +184,9 @@ impl Evaluator {
             }
             _ => {
                 let (a, b) = (left.sequence()?, right.sequence()?);
+                if let Some(same) = self.equal_throughout(&a, &b)? {
+                    return Ok(same);
+                }
                 let (items, other) = a
                     .items(256)
                     .map(|items| (items, &b))

@@ -6,7 +6,7 @@ use grundy_automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Ter
 use grundy_base::{ErrorKind, Result};
 use grundy_lang::{Builtin, Kind, Type};
 
-use super::numbers::{ascending, digit_sum, pairwise, product};
+use super::numbers::{ascending, digit_sum, is_power, pairwise, product};
 use super::value::Spread;
 use super::{Evaluator, Sequence, Stored, Symbol, Way, beyond};
 
@@ -45,7 +45,12 @@ impl Evaluator {
                 let (variable, number) = self.number_from(low);
                 vec![Way::new(vec![variable], number.at_least(low) & number.at_most(high), number.into())]
             }
-            Sequence::Items(_) | Sequence::Members(..) | Sequence::Divisors(_) => {
+            Sequence::Items(_)
+            | Sequence::Members(..)
+            | Sequence::Divisors(_)
+            | Sequence::Factors(_)
+            | Sequence::Powers(..)
+            | Sequence::Digits(..) => {
                 let (variable, number) = self.number_from(&0.into());
                 vec![Way::new(vec![variable], self.contains(sequence, &number.clone().into())?, number.into())]
             }
@@ -83,7 +88,8 @@ impl Evaluator {
                 let item = self.within(&[variable], &guard, |this| this.item(sequence, &index))?;
                 vec![Way::new(vec![variable], guard, item)]
             }
-            Sequence::Digits(..) | Sequence::Places(..) => return Err(beyond()),
+            Sequence::Mapped(way) => vec![self.renamed(way)?],
+            Sequence::Places(..) | Sequence::Choices(_) | Sequence::Subsets(_) => return Err(beyond()),
         })
     }
 
@@ -133,7 +139,7 @@ impl Evaluator {
     /// The items of a list of the state, but for those at the indices `gone`, which count from before any removal.
     fn stored_ways(&mut self, stored: &Stored, gone: &[Term]) -> Vec<Way> {
         let (variable, index) = self.number_from(&0.into());
-        let mut omitted: Vec<Term> = gone.iter().chain(&stored.removed).cloned().collect();
+        let mut omitted: Vec<Term> = [gone, &stored.gaps()].concat();
         let mut ways = Vec::new();
         for (at, _) in &stored.edits {
             let first = Formula::all(omitted.iter().map(|earlier| !earlier.equals(at)));
@@ -147,7 +153,10 @@ impl Evaluator {
 
     /// The items of a list of the state outside some short stretches of indices, and before `end`.
     fn cut_ways(&mut self, list: &Sequence, cuts: &[(Term, Term)], end: Option<&Term>) -> Result<Option<Vec<Way>>> {
-        let Sequence::Stored(stored @ Stored { removed: None, .. }) = list else { return Ok(None) };
+        let Sequence::Stored(stored) = list else { return Ok(None) };
+        if !stored.removed.is_empty() {
+            return Ok(None);
+        }
         let tail = end.map(|end| (end.clone(), stored.list.length()));
         let mut gone = Vec::new();
         for (from, to) in cuts.iter().chain(&tail) {
@@ -188,7 +197,21 @@ impl Evaluator {
                 numbers.into_iter().for_each(|number| table[number as usize] = 1);
                 x.at_least(0) & Function::Table(table.into()).of(vec![x.clone()]).at_least(1)
             }
-            (Sequence::Digits(..), _) => self.summary(Builtin::Count, sequence, Some(wanted))?.int()?.above(0),
+            (Sequence::Powers(base, top), Symbol::Int(x)) => x.at_most(top) & is_power(x, base),
+            (Sequence::Factors(n), Symbol::Int(x)) => {
+                x.is_in(grundy_automata::Set::Primes) & x.at_most(n) & n.remainder(x).equals(0)
+            }
+            (Sequence::Digits(n, base), Symbol::Int(x)) => {
+                let count = |wanted| digit_sum(n, Numeration::Base(*base), |digit| u32::from(digit == wanted));
+                Formula::any((0..*base).map(|digit| x.equals(digit) & count(digit).above(0)))
+            }
+            // Some indices of a list, of which just one can be `x`.
+            (Sequence::Ways(ways), Symbol::Int(x))
+                if let [way @ Way { spread: Some(_), item: Symbol::Int(index), .. }] = &ways[..]
+                    && index.as_variable() == Some(way.variables[0]) =>
+            {
+                x.at_least(0) & way.condition().substitute(&[(way.variables[0], x.clone())])
+            }
             _ => self.some(sequence, |this, item| this.equal(item, wanted))?,
         })
     }
@@ -234,9 +257,7 @@ impl Evaluator {
             };
             shares.push(match (&way.spread, &way.variables[..]) {
                 (None, []) => own,
-                (Some(spread), &[index]) => {
-                    Fold::new(spread.list, combine, index, &own).without(&spread.omitted).ok_or_else(beyond)?
-                }
+                (Some(spread), &[index]) => Fold::new(spread.list, combine, index, &own).without(&spread.omitted),
                 _ => return Err(beyond()),
             });
         }

@@ -7,6 +7,7 @@ mod clauses;
 mod expr;
 mod folds;
 mod numbers;
+mod pointwise;
 mod sequences;
 mod value;
 
@@ -20,6 +21,7 @@ use grundy_lang::{Rules, Type};
 
 pub use calls::{Offer, Recursion, is_recursive};
 pub use numbers::ascending;
+pub use pointwise::Chooser;
 pub use sequences::sorted;
 pub use value::{Sequence, Stored, Symbol, Way};
 
@@ -71,6 +73,8 @@ pub struct Evaluator {
     /// Whether an expression without a translation is given an unknown value, although it might be an error.
     pub lenient: bool,
     pub recursion: Recursion,
+    /// What a move that chooses at every index of a list chooses there, if not anything.
+    pub chooser: Option<Chooser>,
     path: Vec<Formula>,
     /// The variables of the loops in progress.
     bound: Vec<Variable>,
@@ -91,6 +95,7 @@ impl Evaluator {
             faults: Vec::new(),
             lenient: false,
             recursion: Recursion::default(),
+            chooser: None,
             path: Vec::new(),
             bound: Vec::new(),
             sweeps: Vec::new(),

@@ -21,6 +21,10 @@ pub(super) fn digit_count(n: &Term, base: u32) -> Term {
     Term::choice(&n.at_most(0), 0, n.log(base) + 1)
 }
 
+pub(super) fn is_power(n: &Term, base: &Term) -> Formula {
+    n.at_least(1) & Function::IsPower.of(vec![n.clone(), base.clone()]).at_least(1)
+}
+
 /// The sum of a weight for each digit of a natural.
 pub(super) fn digit_sum(n: &Term, numeration: Numeration, weight: impl Fn(u32) -> u32) -> Term {
     Function::Digits(numeration, (0..numeration.radix() as u32).map(weight).collect(), None).of(vec![n.clone()])
@@ -60,7 +64,9 @@ impl Evaluator {
         use Builtin::*;
         let binary = Numeration::BINARY;
         let places = |base: &Term| small(base, 2..=LARGEST_BASE).map(|base| Set::Places(Numeration::Base(base)));
-        if let (Isqrt | Popcount | BitLength | Zeckendorf | Divisors | Digits, [n, ..]) = (builtin, arguments) {
+        if let (Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | Digits, [n, ..]) =
+            (builtin, arguments)
+        {
             self.error_if(n.below(0));
         }
         Ok(match (builtin, arguments) {
@@ -82,6 +88,14 @@ impl Evaluator {
             (IsPrimePower, [n]) => n.is_in(Set::PrimePowers).into(),
             (IsSquare, [n]) => n.is_in(Set::Squares).into(),
             (IsFib, [n]) => n.is_in(Set::Places(Numeration::ZECKENDORF)).into(),
+            (IsPower, [n, base]) | (Powers, [base, n]) if base.as_constant().is_none() => {
+                self.error_if(base.below(1));
+                if builtin == IsPower {
+                    is_power(n, base).into()
+                } else {
+                    Sequence::Powers(base.clone(), n.clone()).into()
+                }
+            }
             (IsPower, [n, base]) => n.is_in(places(base)?).into(),
             (Primes, [n]) => Sequence::Members(Set::Primes, n.clone()).into(),
             (PrimePowers, [n]) => Sequence::Members(Set::PrimePowers, n.clone()).into(),
@@ -89,6 +103,7 @@ impl Evaluator {
             (Fibs, [n]) => Sequence::Members(Set::Places(Numeration::ZECKENDORF), n.clone()).into(),
             (Powers, [base, n]) => Sequence::Members(places(base)?, n.clone()).into(),
             (Divisors, [n]) => Sequence::Divisors(n.clone()).into(),
+            (PrimeFactors, [n]) => Sequence::Factors(n.clone()).into(),
             (Digits, [n, base]) => Sequence::Digits(n.clone(), small(base, 2..=64)?).into(),
             (Zeckendorf, [n]) => Sequence::Places(n.clone(), Numeration::ZECKENDORF).into(),
             (Partitions, [n, count]) => Sequence::Partitions(n.clone(), small(count, 0..=8)? as usize).into(),

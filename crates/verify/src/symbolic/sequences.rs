@@ -28,6 +28,33 @@ impl Sequence {
 }
 
 impl Stored {
+    /// Where the item stood that has this index after the first `removals`.
+    fn origin_after(&self, removals: usize, index: &Term) -> Term {
+        self.removed[..removals].iter().rev().fold(index.clone(), |at, gap| &at + at.at_least(gap).indicator())
+    }
+
+    /// Where the item with this index stood.
+    pub(super) fn origin(&self, index: &Term) -> Term {
+        self.origin_after(self.removed.len(), index)
+    }
+
+    /// That this list is before `other` in dictionary order, if it is an edited copy of that and so as long.
+    pub fn precedes(&self, other: &Self) -> Option<Formula> {
+        let change = |at: &Term| self.edited(at) - self.list.item(at);
+        let first = |(at, _): &(Term, Term)| {
+            change(at).below(0)
+                & Formula::all(self.edits.iter().map(|(own, _)| own.at_least(at) | change(own).equals(0)))
+        };
+        let comparable =
+            self.list == other.list && other.edits.is_empty() && self.removed.is_empty() && other.removed.is_empty();
+        comparable.then(|| Formula::any(self.edits.iter().map(first)))
+    }
+
+    /// Where the removed items stood.
+    pub(super) fn gaps(&self) -> Vec<Term> {
+        self.removed.iter().enumerate().map(|(earlier, gap)| self.origin_after(earlier, gap)).collect()
+    }
+
     /// The item that stands, after the edits, where the item with this index stood.
     pub(super) fn edited(&self, index: &Term) -> Term {
         self.edits.iter().fold(self.list.item(index), |old, (at, new)| Term::choice(&at.equals(index), new, old))
@@ -56,7 +83,9 @@ impl Evaluator {
                 let (from, to) = clipped(from, to, &self.length(inner)?);
                 to - from
             }
-            Sequence::Stored(stored) => stored.list.length() - i32::from(stored.removed.is_some()),
+            Sequence::Stored(stored) => stored.list.length() - stored.removed.len(),
+            Sequence::Mapped(way) => way.whole_list().ok_or_else(beyond)?.length(),
+            Sequence::Factors(n) => Function::FactorCount.of(vec![n.clone()]),
             Sequence::Vague { length, .. } => length.clone(),
             _ => self.fold(sequence, Combine::Sum, |_, _| Ok(1.into()))?,
         })
@@ -65,6 +94,7 @@ impl Evaluator {
     fn check_index(&mut self, sequence: &Sequence, index: &Term) -> Result<()> {
         let outside = match sequence {
             Sequence::Places(n, _) | Sequence::Digits(n, _) if *index == 0.into() => n.at_most(0),
+            Sequence::Factors(n) if *index == 0.into() => n.at_most(1),
             _ => index.below(0) | index.at_least(self.length(sequence)?),
         };
         self.error_if(outside);
@@ -109,11 +139,12 @@ impl Evaluator {
             Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) if is_first => {
                 self.extreme(sequence, false)?.into()
             }
-            Sequence::Stored(stored) => match &stored.removed {
-                Some(gap) => Term::choice(&index.below(gap), stored.edited(index), stored.edited(&(index + 1))).into(),
-                None if self.sweep_reads(stored, index) => stored.list.item(index).into(),
-                None => stored.edited(index).into(),
-            },
+            Sequence::Stored(stored) if stored.removed.is_empty() && self.sweep_reads(stored, index) => {
+                stored.list.item(index).into()
+            }
+            Sequence::Stored(stored) => stored.origin(index).by_cases(&|origin| stored.edited(origin)).into(),
+            Sequence::Mapped(way) => way.item_at(index)?,
+            Sequence::Factors(n) if is_first => Function::LeastFactor.of(vec![n.clone()]).into(),
             Sequence::Vague { item, .. } => self.unknown(item),
             _ => return Err(beyond()),
         })
@@ -164,8 +195,8 @@ impl Evaluator {
         }
         Ok(of.like(match &*sequence {
             Sequence::Items(items) => Sequence::Items(changed(items, &value)?),
-            Sequence::Stored(stored @ Stored { removed: None, .. }) => {
-                let edits = [stored.edits.clone(), vec![(index.clone(), value.int()?)]].concat();
+            Sequence::Stored(stored) => {
+                let edits = [stored.edits.clone(), vec![(stored.origin(index), value.int()?)]].concat();
                 Sequence::Stored(Stored { edits, ascends: false, ..stored.clone() })
             }
             _ => self.spliced(&sequence, index, vec![value])?,
@@ -182,8 +213,9 @@ impl Evaluator {
     /// The list without an item that it has.
     pub(super) fn removed(&mut self, sequence: &Rc<Sequence>, index: &Term) -> Result<Sequence> {
         match &**sequence {
-            Sequence::Stored(stored @ Stored { removed: None, .. }) => {
-                Ok(Sequence::Stored(Stored { removed: Some(index.clone()), ..stored.clone() }))
+            Sequence::Stored(stored) => {
+                let removed = [&stored.removed[..], std::slice::from_ref(index)].concat();
+                Ok(Sequence::Stored(Stored { removed, ..stored.clone() }))
             }
             Sequence::Items(items) => {
                 let item =
@@ -215,6 +247,8 @@ impl Evaluator {
             (Product, Sequence::Items(lists), _) => {
                 Sequence::Product(lists.iter().map(Symbol::sequence).collect::<Result<_>>()?).into()
             }
+            (Product, ..) if let Some(way) = self.aligned(&sequence)? => Sequence::Choices(way).into(),
+            (Subsets, ..) if let Some(way) = self.aligned(&sequence)? => Sequence::Subsets(way).into(),
             (Combinations, Sequence::Range(low, high), Some(size)) => {
                 Sequence::Combinations(low.clone(), high.clone(), small(&size.int()?, 0..=8)? as usize).into()
             }

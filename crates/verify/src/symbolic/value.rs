@@ -32,6 +32,10 @@ pub enum Sequence {
     /// The positive members up to a bound.
     Members(Set, Term),
     Divisors(Term),
+    /// The powers of a base that is not constant, up to a bound.
+    Powers(Term, Term),
+    /// The prime factors of a natural.
+    Factors(Term),
     Digits(Term, u32),
     /// The places that a number uses, in a numeration with the digits 0 and 1.
     Places(Term, Numeration),
@@ -39,6 +43,10 @@ pub enum Sequence {
     /// The choices of so many numbers from a range.
     Combinations(Term, Term, usize),
     Product(Vec<Rc<Sequence>>),
+    /// The choices of one item from each list of a [`Mapped`](Self::Mapped) one. Only a move can loop over them.
+    Choices(Way),
+    /// The sublists of a [`Mapped`](Self::Mapped) list. Only a move can loop over them.
+    Subsets(Way),
     Picks(Rc<Sequence>),
     Chars(Rc<Sequence>),
     Joined(Vec<Rc<Sequence>>),
@@ -49,6 +57,8 @@ pub enum Sequence {
     Slice(Rc<Sequence>, Term, Term),
     Sorted(Rc<Sequence>),
     Stored(Stored),
+    /// One item for each index of a list of the state, in order. The way has a spread that omits nothing, and no guard.
+    Mapped(Way),
     /// The items in an order that is not known.
     Ways(Vec<Way>),
     /// Only a length and a type of item are known, and perhaps a sum.
@@ -59,13 +69,14 @@ pub enum Sequence {
     },
 }
 
-/// A list of the state, with some items changed and then perhaps one removed.
+/// A list of the state, with some items changed and some removed.
 #[derive(Clone, Debug)]
 pub struct Stored {
     pub list: List,
-    /// Indices with their new items. A later one wins.
+    /// Indices of the state's list with their new items. A later one wins.
     pub edits: Vec<(Term, Term)>,
-    pub removed: Option<Term>,
+    /// The indices that were removed in turn, each as it was counted at that time.
+    pub removed: Vec<Term>,
     /// Whether the list is known to ascend.
     pub ascends: bool,
 }
@@ -93,6 +104,17 @@ pub struct Spread {
 impl Way {
     pub fn new(variables: Vec<Variable>, guard: Formula, item: Symbol) -> Self {
         Self { variables, guard, count: 1.into(), item, spread: None }
+    }
+
+    /// The list that the way runs over, if it gives one item at each of its indices.
+    pub fn whole_list(&self) -> Option<List> {
+        let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
+        self.spread.as_ref().filter(|spread| once && spread.omitted.is_empty()).map(|spread| spread.list)
+    }
+
+    /// The item that a way with a spread gives at an index.
+    pub fn item_at(&self, index: &Term) -> Result<Symbol> {
+        self.item.substitute(&[(self.variables[0], index.clone())])
     }
 
     /// Where the item occurs.
@@ -247,6 +269,7 @@ impl Sequence {
             Self::Ways(ways) => {
                 around(ways.iter().flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]))
             }
+            Self::Mapped(way) | Self::Choices(way) | Self::Subsets(way) => around([way.item.bulk()].into_iter()),
             Self::Product(parts) | Self::Joined(parts) => around(parts.iter().map(|part| part.bulk())),
             Self::Either(_, a, b) => around([a.bulk(), b.bulk()].into_iter()),
             Self::Picks(inner)
@@ -254,7 +277,7 @@ impl Sequence {
             | Self::Sorted(inner)
             | Self::Repeated(inner, _)
             | Self::Slice(inner, ..) => around([inner.bulk()].into_iter()),
-            Self::Stored(stored) => (1, stored.edits.len() as u32),
+            Self::Stored(stored) => (1, (stored.edits.len() + 100 * stored.removed.len()) as u32),
             _ => (1, 1),
         }
     }

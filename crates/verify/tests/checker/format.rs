@@ -91,6 +91,13 @@ fn a_def_that_never_returns_satisfies_no_automaton() {
 }
 
 #[test]
+fn an_automaton_of_any_arity_is_turned_away() {
+    let machine = json!({"next": [[0]], "output": [1], "reads_value": true});
+    let defs = json!({"defs": [{"name": "f", "in_rules": false, "arity": u32::MAX, "lowers": [], "machine": machine}]});
+    assert!(reason("state n", "true", defs).contains("wrong shape"));
+}
+
+#[test]
 fn a_param_without_a_where_may_be_negative() {
     let any = json!({"any": ["m"]});
     assert_eq!(reason("param m = 1 where m >= 0  state n  move n - 1 if m >= 0", "n % 2 == 0", any.clone()), "valid");
@@ -114,6 +121,44 @@ fn a_proof_cannot_narrow_the_claim() {
     assert_eq!(reason("state n  start(n) = n where n < 2  move n - 1", "n == 0", narrowed("n < 2")), "valid");
     assert_ne!(reason("state n  start(n) = n  move n - 1", "n == 0", narrowed("n < 2")), "valid");
     assert_ne!(reason("state n  start(n) = n where n == 2  move n - 1", "false", narrowed("n == 2")), "valid");
+}
+
+#[test]
+fn facts_hold_at_an_index_before_the_first() {
+    let theory = |lemma| json!({"numeration": {"base": 2}, "modulus": 1, "listed": 0, "lemmas": [lemma]});
+    let sweep =
+        "j != 0 or len(h) < 9 or (let g = h[j := 1] in sum(g[i + 1] + gcd(min(i, 2), 6) for i in 0..len(h) - 2) < 0)";
+    assert_ne!(
+        reason("state h: list, j  lose if true", sweep, json!({"theory": theory("folds"), "rank": []})),
+        "valid"
+    );
+    let ends = "any(gcd(min(k, 3), n) == 7 for k in 0..n / m) or n > 0";
+    assert_ne!(reason("state n, m where m >= 1  lose if true", ends, json!({"theory": theory("ends")})), "valid");
+}
+
+#[test]
+fn a_claim_is_stated_with_its_scope() {
+    let claim = |rules: &str, claim: Claim, changes: Value| {
+        verify(&certificate(rules, claim, changes), &Budget::default()).unwrap().claim.english()
+    };
+    let zero =
+        json!({"automaton": {"about": "sg", "machine": {"next": [[0, 0]], "output": [0], "reads_value": false}}});
+    let narrow =
+        claim("state n  start() = 0  move n - 1", Claim::Invariant, json!({"within": "n == 0", "invariant": zero}));
+    assert!(narrow.contains("the state (n)") && narrow.ends_with("where n == 0"), "{narrow}");
+    assert!(claim("state m, n symmetric  lose if true", Claim::P("true".into()), json!({})).ends_with("where m <= n"));
+}
+
+#[test]
+fn a_choice_must_be_one_that_the_move_allows() {
+    let theory = json!({"numeration": {"base": 2}, "modulus": 1, "listed": 0, "lemmas": ["folds"]});
+    let with = |p, choice| {
+        let rules = "state h: heaps  move g for g in product([[x - 1, x] for x in h]) if g != h";
+        reason(rules, p, json!({"theory": theory, "rank": ["sum(h)"], "choices": [choice]}))
+    };
+    assert_eq!(with("all(x % 2 == 0 for x in h)", "item - item % 2"), "valid");
+    assert_ne!(with("all(x % 2 == 0 for x in h)", "0"), "valid");
+    assert_ne!(with("len(h) == 0", "0"), "valid");
 }
 
 #[test]

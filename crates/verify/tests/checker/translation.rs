@@ -17,7 +17,8 @@ const NUMBERS: &str = "# + #; # - #; $ * #; @ * @; # / $; # % $; # / -$; # % -$;
     [#, #][@ % 2]; zeckendorf(@)[0]; zeckendorf(@)[1]; last(zeckendorf(@)); len(zeckendorf(@)); sum(digits(@, 3)) % $;
     len(digits(@, 3)); last(digits(@, 3)); digits(@, 3)[1]; count(digits(@, 2), 0); len(powers(2, #)); last(powers(3, #));
     last(fibs(#)); mex([#, #]); sum([#] * #); xor([@] * #); sorted([#, #, #])[1]; len(#..#); (#..#)[@]; @ * @ % 3;
-    sum(x * @ for x in 1..3 if ?); [#, #, #][@ := #][1]; remove([#, #, #], @)[1]; len([1, 2, 3][#:#]); ([#] + (@..9))[@]";
+    sum(x * @ for x in 1..3 if ?); [#, #, #][@ := #][1]; remove([#, #, #], @)[1]; len([1, 2, 3][#:#]); ([#] + (@..9))[@];
+    len(prime_factors(#)); len(prime_factors(@)) % 2; prime_factors(@)[0]; @ / (2 * @); @ / ($ * @) % 2; @ / lowbit(@) % 2";
 const CONDITIONS: &str = "# == #; # < #; # <= #; # == $; # > $; ? and ?; ? or ?; not ?; is_prime(#); is_prime_power(#); is_square(#);
     is_fib(#); is_power(#, 2); is_power(#, 4); is_power(#, 3); # in [1, 4, 9]; # in #..#; @ in divisors(#); @ % @ == 0;
     b * b < a * (a + b); b * b <= a * (a + b); (a - b) ** 2 >= 2 * b * b; @ * @ <= 20; a * a + b * b <= 0; (#, #) < (#, #);
@@ -25,19 +26,27 @@ const CONDITIONS: &str = "# == #; # < #; # <= #; # == $; # > $; ? and ?; ? or ?;
     any(x * b == a for x in 0..a); any(a - x * b == $ for x in 1..a / b); all(x % $ != 1 for x in divisors(@));
     any(is_prime(@ - x) for x in powers(2, a)); any(a / x == b for x in divisors(a)); any(is_prime(a / x / 2) for x in divisors(a));
     any(x ^ y == b for (x, y) in partitions(a, 2)); any(sum(c) == b for c in combinations(1..a, 2));
-    all(x % (b + 1) != 1 for x in @..a); any(x + y == b for (x, y) in product([0..a, [$, @]]))";
+    all(x % (b + 1) != 1 for x in @..a); any(x + y == b for (x, y) in product([0..a, [$, @]]));
+    any(2 ** i == # for i in 0..bit_length(@)); all((@ >> i) & 1 == 1 for i in $..bit_length(@) - 1); # in digits(@, 3); is_power(#, @);
+    any((a - x) % (b + 1) == a % (b + 1) + $ for x in powers(b, a)); any((a - x) % (b - 1) + 1 == a % (b - 1) for x in powers(b, a));
+    any(x > @ for x in digits(@, 4)); any(len(prime_factors(x)) == b for x in divisors(a)); @ in prime_factors(@);
+    any(len(prime_factors(a / p)) == $ for p in prime_factors(a)); any(gcd(min(k, 3), a) == $ for k in 0..a / b)";
 
 /// Each `L` is a list.
 const LIST_NUMBERS: &str =
     "sum(L); xor(L); len(L); min(L); max(L); count(L, $); L[0]; L[a]; last(L); xor(x % $ for x in L);
     sum(int(x > $) for x in L); let g = L in xor(g[i] for i in indices(g) if i % 2 == 1); # + #; # % 2;
-    let g = L in sum(abs(g[i] - g[i - 1]) for i in 1..len(g) - 1); sorted(L)[0]";
+    let g = L in sum(abs(g[i] - g[i - 1]) for i in 1..len(g) - 1); sorted(L)[0];
+    sum(if i == a then b else h[i] for i in indices(h)); xor(h[i] for i in indices(h) if i + 1 != b);
+    let g = h[a := 1] in sum(g[i + 1] + gcd(min(i, 2), 6) for i in 0..len(h) - 2)";
 const LIST_CONDITIONS: &str = "# == #; # < #; # == $; ? and ?; not ?; all(x <= # for x in L); any(x < # for x in L); $ in L;
-    L == [1, 2]; any(h[i] > # for i in indices(h)); any(xor(rest) < x for (x, rest) in picks(h));
+    L == [1, 2]; L == L; a in [i for i in indices(h) if h[i] > b]; sum(L) <= sum(L); sum(L) + len(L) < sum(L);
+    all(x % 2 == 0 for x in h) and ?; any(h[i] > # for i in indices(h)); any(xor(rest) < x for (x, rest) in picks(h));
     any(xor(h[i := x]) == a for i in indices(h) for x in 0..h[i] - 1); any(sum(remove(h, i)) % 2 == a for i in indices(h))";
 const LISTS: &str =
     "h; h; h; h[a := $]; h[a := b, b := a]; remove(h, a); remove(h[b := 1], a); h + [a]; h[1:]; h[:len(h) - 1];
-    h[:a] + [b] + h[a + 1:]; h[:a] + h[a + 2:]; h[a:b]; reversed(h); [x for x in h if x > 1]; if a > 0 then h else [b]";
+    h[:a] + [b] + h[a + 1:]; h[:a] + h[a + 2:]; h[a:b]; reversed(h); [x for x in h if x > 1]; if a > 0 then h else [b];
+    remove(remove(h, a), b); remove(h, a)[b := 2]; [x + a for x in h]; [x / 2 for x in h]; [h[i] * (i % 2) for i in indices(h)]";
 
 fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> String {
     let (numbers, conditions) = if lists { (LIST_NUMBERS, LIST_CONDITIONS) } else { (NUMBERS, CONDITIONS) };
@@ -61,7 +70,7 @@ fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> Strin
 fn theory(lists: bool, random: &mut Rng) -> Theory {
     let numerations =
         [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Base(4), Numeration::ZECKENDORF];
-    let optional = [Lemma::Quotients, Lemma::Ends, Lemma::Divisors, Lemma::Factors];
+    let optional = [Lemma::Quotients, Lemma::Ends, Lemma::Divisors, Lemma::Factors, Lemma::Counts];
     let lemmas = if lists { vec![Lemma::Folds] } else { optional.into_iter().filter(|_| random.bool()).collect() };
     let numeration = if lists { Numeration::BINARY } else { random.choice(numerations).unwrap() };
     Theory { numeration, modulus: random.choice([1, 2, 4, 6]).unwrap(), listed: random.u32(..8), lemmas }
@@ -122,11 +131,11 @@ fn compare_many(rules: &str, lists: bool, count: u64, depth: u32) {
 
 #[test]
 fn expressions_of_numbers() {
-    compare_many("state a, b", false, 300, 2);
+    compare_many("state a, b", false, 500, 2);
 }
 
 #[test]
 fn expressions_of_lists() {
-    compare_many("state a, b, h: list", true, 30, 2);
-    compare_many("state a, b, h: heaps", true, 20, 2);
+    compare_many("state a, b, h: list", true, 90, 2);
+    compare_many("state a, b, h: heaps", true, 60, 2);
 }

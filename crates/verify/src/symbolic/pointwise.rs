@@ -1,0 +1,79 @@
+//! Lists that have one item for each index of a list of the state, and moves that choose all those items at once.
+
+use grundy_automata::{Fold, Formula, List, Term};
+use grundy_base::Result;
+use grundy_lang::tree::Body;
+
+use super::value::Spread;
+use super::{Evaluator, Frame, Sequence, Symbol, Unit, Way, beyond};
+
+/// A formula that makes a move's choice at one index. Its inputs are the fields, the index and the item there.
+#[derive(Clone)]
+pub struct Chooser {
+    pub unit: Unit,
+    pub body: std::rc::Rc<Body>,
+    pub fields: usize,
+}
+
+impl Evaluator {
+    /// The items of a list that has one for each index of a list of the state, in their order.
+    pub(super) fn aligned(&mut self, sequence: &Sequence) -> Result<Option<Way>> {
+        let variable = self.fresh();
+        let index = Term::variable(variable);
+        let (list, item) = match sequence {
+            Sequence::Stored(stored) if stored.edits.is_empty() && stored.removed.is_empty() => {
+                (Some(stored.list), stored.list.item(&index).into())
+            }
+            Sequence::Range(low, high) => {
+                (self.swept_list(low, high).filter(|list| *low == 0.into() && *high == list.length() - 1), index.into())
+            }
+            Sequence::Mapped(way) => (way.whole_list(), way.item_at(&index)?),
+            _ => return Ok(None),
+        };
+        let spread = |list| Some(Spread { list, omitted: Vec::new() });
+        Ok(list.map(|list| Way { spread: spread(list), ..Way::new(vec![variable], true.into(), item) }))
+    }
+
+    /// That two lists are equal, if they have their items at the same indices.
+    pub(super) fn equal_throughout(&mut self, a: &Sequence, b: &Sequence) -> Result<Option<Formula>> {
+        let Some((a, b)) = self.aligned(a)?.zip(self.aligned(b)?) else { return Ok(None) };
+        let Some(list) = a.whole_list().filter(|list| b.whole_list() == Some(*list)) else { return Ok(None) };
+        let (Symbol::Int(own), Symbol::Int(other)) = (&a.item, b.item_at(&Term::variable(a.variables[0]))?) else {
+            return Ok(None);
+        };
+        Ok(Some(!Fold::any(list, a.variables[0], &!own.equals(other), &[])))
+    }
+
+    /// One of the `Choices` or `Subsets`: that which the chooser makes, or else any.
+    ///
+    /// Any choice is a list of its own that no quantifier binds. It stands for all choices at once, so it can show what
+    /// holds of every move, and that there is a move only if every choice gives one.
+    pub(super) fn chosen(&mut self, among: &Sequence, frame: &Frame) -> Result<Way> {
+        let (Sequence::Choices(way) | Sequence::Subsets(way)) = among else { return Err(beyond()) };
+        let (list, variable) = (way.whole_list().ok_or_else(beyond)?, self.fresh());
+        let index = Term::variable(variable);
+        let (item, unknown) = (way.item_at(&index)?, List { name: self.fresh(), positive: false }.item(&index));
+        let choose = |this: &mut Self| {
+            let Some(chooser) = this.chooser.clone() else { return Ok(None) };
+            let inputs = [&frame.locals[..chooser.fields], &[index.clone().into(), list.item(&index).into()]].concat();
+            this.body(&chooser.unit, &chooser.body, &inputs).map(Some)
+        };
+        let hinted = self.within(&[variable], &list.has(&index), choose)?;
+        let with = |guard, item| Way { variables: vec![variable], guard, item, ..way.clone() };
+        if let Sequence::Subsets(_) = among {
+            let taken = hinted.map_or(Ok(unknown), |taken| taken.int())?.above(0);
+            return Ok(Way::new(Vec::new(), true.into(), Sequence::Ways(vec![with(taken, item)]).into()));
+        }
+        let options = item.sequence()?;
+        let (allowed, item) = self.within(&[variable], &list.has(&index), |this| match hinted {
+            Some(item) => Ok((this.contains(&options, &item)?, item)),
+            None => {
+                let allowed = unknown.below(this.length(&options)?);
+                let item = this.within(&[], &allowed, |this| this.item(&options, &unknown))?;
+                Ok((allowed, item))
+            }
+        })?;
+        let guard = !Fold::any(list, variable, &!allowed, &[]);
+        Ok(Way::new(Vec::new(), guard, Sequence::Mapped(with(true.into(), item)).into()))
+    }
+}
