@@ -4,6 +4,7 @@ use grundy_base::{Message, msg};
 use grundy_lang::{Kind, State};
 use serde::Serialize;
 
+use crate::Guess;
 use crate::rows::{Rows, Target};
 
 const SHOWN: usize = 24;
@@ -39,10 +40,11 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 impl Clues {
-    /// The clues in those rows whose params are `params`; `None` if there are no such rows.
-    pub(crate) fn of(rows: &Rows, params: &[i64]) -> Option<Self> {
+    /// The clues in those rows whose params are `params` and whose numbers add up to `most` at most.
+    pub(crate) fn of(rows: &Rows, params: &[i64], most: i64) -> Option<Self> {
         let mut order: Vec<usize> = rows.by_magnitude().into_iter().map(|row| row as usize).collect();
-        order.retain(|&row| rows.inputs(row).starts_with(params));
+        let total = |row: usize| rows.inputs(row)[params.len()..].iter().copied().fold(0, i64::saturating_add);
+        order.retain(|&row| rows.inputs(row).starts_with(params) && (rows.has_lists() || total(row) <= most));
         let lost = |row: &&usize| rows.target.is_lost(rows.answers[**row]);
         let losing: Vec<usize> = order.iter().filter(lost).copied().collect();
         let position = |row: &usize| State(rows.values(*row).split_off(params.len()));
@@ -64,6 +66,14 @@ impl Clues {
         (!order.is_empty()).then_some(clues)
     }
 
+    /// Where the losing positions have a formula, only the growth of the values is worth saying.
+    pub(crate) fn beside(mut self, outcomes: Option<&Guess>) -> Self {
+        if outcomes.is_some() {
+            self.notes.drain(..self.notes.len() - self.growth.len().min(2));
+        }
+        self
+    }
+
     fn sentences(&self, last_losing: Option<State>) -> Vec<Message> {
         let mut notes = vec![match self.first_losing.is_empty() {
             true => msg!("no position in the table is lost"),
@@ -77,13 +87,13 @@ impl Clues {
             let share = format!("{:.2}", 100.0 * losing as f64 / positions.max(1) as f64);
             match largest_value {
                 Some(value) => msg!(
-                    "of the {positions} smallest positions {losing} are lost ({share}%), and the largest value is {value}",
+                    "of the {positions} smallest positions in the table {losing} are lost ({share}%), and the largest value is {value}",
                     positions,
                     losing,
                     share,
                     value
                 ),
-                None => msg!("of the {positions} smallest positions {losing} are lost ({share}%)", positions, losing, share),
+                None => msg!("of the {positions} smallest positions in the table {losing} are lost ({share}%)", positions, losing, share),
             }
         }));
         notes

@@ -39,7 +39,17 @@ impl<'a> Work<'a> {
 
     /// Runs `job` with one part in `parts` of what is left.
     pub fn share<T>(&self, parts: usize, job: impl FnOnce() -> T) -> T {
-        let limit = self.limit.replace(self.used() + self.left() / parts.max(1) as u64);
+        self.allowing(self.left() / parts.max(1) as u64, job)
+    }
+
+    /// Runs `job` with all but one part in `parts` of what is left.
+    pub fn sparing<T>(&self, parts: u64, job: impl FnOnce() -> T) -> T {
+        self.allowing(self.left() - self.left() / parts, job)
+    }
+
+    /// Runs `job` with so much work, even if that is more than is left.
+    pub fn allowing<T>(&self, units: u64, job: impl FnOnce() -> T) -> T {
+        let limit = self.limit.replace(self.used() + units);
         let result = job();
         self.limit.set(limit);
         result

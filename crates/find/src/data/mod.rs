@@ -272,6 +272,8 @@ pub fn find_in_data(data: &Data, effort: u64, budget: &Budget) -> Report {
     let p = outcomes.iter().find_map(|expr| confirmed(expr, &losing, &data.names, budget));
     let sg = values.and_then(|expr| confirmed(&expr, &data.rows, &data.names, budget));
     let is_complete = p.is_some() && (sg.is_some() || !data.has_values());
-    let (clues, stopped) = if is_complete { (None, None) } else { (Clues::of(&data.rows, &[]), budget.check().err()) };
+    let (clues, stopped) =
+        if is_complete { (None, None) } else { (Clues::of(&data.rows, &[], i64::MAX), budget.check().err()) };
+    let clues = clues.map(|clues| clues.beside(p.as_ref()));
     Report { p, sg, clues, work: work.used(), stopped }
 }

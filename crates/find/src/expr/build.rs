@@ -63,7 +63,7 @@ impl Expr {
             (Add | Sub, Op::Binary(inner @ (Add | Sub)), Op::Number(b)) => {
                 self.args()[0].plus(op.apply(inner.apply(0, self.args()[1].as_number()?)?, *b)?)
             }
-            (Add | And | Or | Mul, _, Op::Binary(inner)) if *inner == op => {
+            (Add | And | Or | Mul | Xor, _, Op::Binary(inner)) if *inner == op => {
                 self.binary(op, &other.args()[0]).binary(op, &other.args()[1])
             }
             (Add, _, Op::Binary(Sub)) => self.plus(&other.args()[0]).minus(&other.args()[1]),

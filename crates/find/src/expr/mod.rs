@@ -3,6 +3,7 @@
 mod build;
 mod eval;
 mod operators;
+mod plain;
 mod print;
 mod tidy;
 
@@ -122,6 +123,19 @@ impl Expr {
         }
     }
 
+    /// What it adds to a comparison that this operand reckons with a residue, as `k - n % 2` does. That is a case
+    /// distinction in disguise.
+    pub fn disguise(&self) -> u32 {
+        let is_step = |arg: &Self| arg.as_number().is_some();
+        match (self.op(), self.args()) {
+            (Op::Binary(Binary::Add | Binary::Sub), [a, b]) if is_step(a) || is_step(b) => a.disguise() + b.disguise(),
+            (Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Xor), args) => {
+                if args.iter().any(Self::is_residue) { 7 } else { args.iter().map(Self::disguise).sum() }
+            }
+            _ => 0,
+        }
+    }
+
     /// Whether `test` holds here or anywhere inside.
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.args().iter().any(|arg| arg.any(test))
@@ -192,7 +206,13 @@ impl Expr {
             (Op::Binary(Binary::Mul), [a, b]) if a.as_number().is_none() && b.as_number().is_none() => {
                 6 + a.size() + b.size()
             }
+            // A residue of a residue is a table in disguise.
+            (Op::Binary(Binary::Mod), [a, b]) if a.is_residue() && b.as_number().is_some() => 5 + a.size() + b.size(),
+            (Op::Binary(op), args) if op.is_comparison() => {
+                op.size() + inside(args) + args.iter().map(Self::disguise).sum::<u32>()
+            }
             (Op::Binary(op), args) => op.size() + inside(args),
+            (Op::Def(_), args) => 5 + inside(args),
             (Op::Pick(table), args) => 2 + table.len() as u32 + inside(args),
             (Op::Among(set), args) => 1 + set.iter().map(|&member| number_size(member)).sum::<u32>() + inside(args),
             (Op::Fold(fold, _, slot), [list, item, filter]) => {
@@ -201,7 +221,7 @@ impl Expr {
                     [item, filter].into_iter().filter(|part| ![Op::Var(*slot), Op::Truth(true)].contains(part.op()));
                 word + list.size() + written.map(Self::size).sum::<u32>()
             }
-            (Op::If | Op::Def(_), args) => 2 + inside(args),
+            (Op::If, args) => 2 + inside(args),
             (_, args) => 1 + inside(args),
         }
     }

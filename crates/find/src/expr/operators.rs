@@ -24,6 +24,8 @@ pub(crate) enum Unary {
     GreatestFactor,
     Factors,
     DistinctFactors,
+    XorOfExponents,
+    GreatestExponent,
     Divisors,
     PrimesUpTo,
     LeastFib,
@@ -58,6 +60,7 @@ pub(crate) enum Binary {
     NimMul,
     IsPower,
     DigitSum,
+    DigitXor,
     Digits,
 }
 
@@ -72,6 +75,10 @@ fn fibs(top: u64) -> impl Iterator<Item = u64> {
 /// The terms of `n`, largest first.
 fn zeckendorf(mut n: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || fibs(n).last().inspect(|fib| n -= fib))
+}
+
+fn exponents(n: u64) -> Vec<u64> {
+    arith::prime_factors(n).chunk_by(u64::eq).map(|run| run.len() as u64).collect()
 }
 
 fn digits(n: i64, base: i64) -> Option<impl Iterator<Item = i64>> {
@@ -107,6 +114,8 @@ impl Unary {
             Self::GreatestFactor => *arith::prime_factors(n).last()?,
             Self::Factors => arith::prime_factors(n).len() as u64,
             Self::DistinctFactors => arith::prime_factors(n).chunk_by(u64::eq).count() as u64,
+            Self::XorOfExponents => exponents(n).into_iter().fold(0, |all, exponent| all ^ exponent),
+            Self::GreatestExponent => exponents(n).into_iter().max().unwrap_or(0),
             Self::Divisors => arith::divisors(n).len() as u64,
             Self::PrimesUpTo if n <= COUNTED_PRIMES => PRIMES.partition_point(|&prime| prime <= n) as u64,
             Self::LeastFib => zeckendorf(n).last()?,
@@ -139,6 +148,8 @@ impl Unary {
             Self::GreatestFactor => ("last(prime_factors(", "))"),
             Self::Factors => ("len(prime_factors(", "))"),
             Self::DistinctFactors => ("len(distinct(prime_factors(", ")))"),
+            Self::XorOfExponents => ("let f = prime_factors(", ") in xor(count(f, p) for p in distinct(f))"),
+            Self::GreatestExponent => ("let f = prime_factors(", ") in max([0] + [count(f, p) for p in f])"),
             Self::Divisors => ("len(divisors(", "))"),
             Self::PrimesUpTo => ("len(primes(", "))"),
             Self::LeastFib => ("zeckendorf(", ")[0]"),
@@ -198,6 +209,7 @@ impl Binary {
             Self::IsPower if b == 1 || (b > 1 && a < 1) => Some((a == 1).into()),
             Self::IsPower => Some((digits(a, b)?.sum::<i64>() == 1).into()),
             Self::DigitSum => Some(digits(a, b)?.sum()),
+            Self::DigitXor => Some(digits(a, b)?.fold(0, |all, digit| all ^ digit)),
             Self::Digits => Some(digits(a, b)?.count() as i64),
             _ => None,
         }
@@ -222,12 +234,23 @@ impl Binary {
         pairs.into_iter().find_map(|(a, b)| (self == a).then_some(b).or((self == b).then_some(a)))
     }
 
+    /// The comparison that says the same with its operands exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Gt => Self::Lt,
+            Self::Le => Self::Ge,
+            Self::Ge => Self::Le,
+            _ => self,
+        }
+    }
+
     /// As [`Unary::size`].
     pub fn size(self) -> u32 {
         match self {
             Self::NimMul => 6,
             Self::Pow | Self::Gcd | Self::IsPower | Self::Min | Self::Max => 2,
-            Self::DigitSum | Self::Digits => 4,
+            Self::DigitSum | Self::DigitXor | Self::Digits => 4,
             _ => 1,
         }
     }

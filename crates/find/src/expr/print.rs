@@ -33,7 +33,8 @@ struct Printer<'a> {
     scope: Vec<(Slot, String)>,
     /// The innermost def's name, and the variables that its calls pass along unchanged.
     callee: (String, Vec<Slot>),
-    def_names: Vec<String>,
+    /// The name and the body of each def so far.
+    def_names: Vec<(String, Expr)>,
     defs: String,
 }
 
@@ -61,7 +62,13 @@ impl Printer<'_> {
     /// One of the `liked` names if any is free, else a numbered one.
     fn unused(&self, liked: &str) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", &liked[..1]));
-        let used = || self.scope.iter().map(|(_, name)| name).chain(&self.names.taken).chain(&self.def_names);
+        let used = || {
+            self.scope
+                .iter()
+                .map(|(_, name)| name)
+                .chain(&self.names.taken)
+                .chain(self.def_names.iter().map(|(name, _)| name))
+        };
         liked.chars().map(String::from).chain(numbered).find(|name| used().all(|used| used != name)).unwrap_or_default()
     }
 
@@ -92,7 +99,11 @@ impl Printer<'_> {
             Op::Char(character) => grundy_lang::Value::string([*character]).to_string(),
             Op::Var(slot) => self.name(*slot),
             Op::Unary(Unary::Not) => return self.not(&args[0]),
-            Op::Unary(op) => format!("{}{}{}", op.spelling().0, self.open(&args[0]), op.spelling().1),
+            Op::Unary(op) => {
+                let (before, after) = op.spelling();
+                let level = if before.starts_with("let ") { Level::Open } else { Level::Atom };
+                return (format!("{before}{}{after}", self.open(&args[0])), level);
+            }
             Op::Binary(op) => return self.binary(*op, &args[0], &args[1]),
             Op::If => {
                 let (condition, yes) = (self.text(&args[0], Level::Or), self.text(&args[1], Level::Or));
@@ -152,6 +163,7 @@ impl Printer<'_> {
             NimMul => ("nim_mul(", Level::Atom),
             IsPower => ("is_power(", Level::Atom),
             DigitSum => ("sum(digits(", Level::Atom),
+            DigitXor => ("xor(digits(", Level::Atom),
             Digits => ("len(digits(", Level::Atom),
         };
         // Brackets also go where readers do not remember the precedence: `and` within `or`, and around bit operators.
@@ -214,10 +226,13 @@ impl Printer<'_> {
 
     fn def(&mut self, slots: &[Slot], args: &[Expr]) -> String {
         let body = &args[0];
-        let name = self.unused(if body.is_condition() { "zp" } else { "gf" });
-        self.def_names.push(name.clone());
         let outer = self.scope[self.names.params..].iter().map(|(slot, _)| *slot);
         let passed: Vec<Slot> = outer.filter(|slot| body.uses(*slot) && !slots.contains(slot)).collect();
+        if let Some((name, _)) = self.def_names.iter().find(|(_, known)| known == body) {
+            return self.call((name.clone(), passed), &args[1..]);
+        }
+        let name = self.unused(if body.is_condition() { "zp" } else { "gf" });
+        self.def_names.push((name.clone(), body.clone()));
         let scope = self.scope.len();
         let mut variables: Vec<String> = slots.iter().map(|&slot| self.bind(slot, "xyzs")).collect();
         variables.extend(passed.iter().map(|&slot| self.name(slot)));

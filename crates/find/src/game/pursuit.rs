@@ -13,7 +13,7 @@ use crate::expr::{Binary, Evaluator, Expr, Op};
 use crate::rows::{Rows, Target, as_answer};
 use crate::search::{self, Search};
 use crate::work::Work;
-use crate::{Checked, Guess};
+use crate::{Checked, Clues, Guess};
 
 const MILLION: u64 = 1_000_000;
 const STAGES: [Stage; 4] = [
@@ -26,6 +26,10 @@ const STAGES: [Stage; 4] = [
 const CHECKED_STAGE: usize = 2;
 /// With fewer rows than this a game is hard to solve, and its tables are worth more work.
 const FEW_ROWS: usize = 1_000;
+/// A table that could pay for a formula this many times over is evidence enough, however few its rows.
+const AMPLE: u32 = 12;
+/// The size above which a formula is worth a second look.
+const LONG: u32 = 20;
 const TRIAL_WORK: u64 = 120 * MILLION;
 /// Guesses that may be refuted in one round.
 const ATTEMPTS: usize = 4;
@@ -48,13 +52,15 @@ pub(super) struct Pursuit<'a> {
     rounds: usize,
     /// Guesses that fit the rows and are wrong all the same.
     rejected: Vec<Expr>,
+    /// A guess that fits the rows, and is yet to be tested.
+    proposal: Option<Expr>,
     settled: Option<Settled>,
 }
 
 impl<'a> Pursuit<'a> {
     pub fn new(scope: &'a Scope<'a>, target: Target, effort: u64, budget: &'a Budget) -> Self {
         let (survey, work) = (Survey::new(scope, target), Work::new(budget, effort));
-        Self { scope, survey, effort, work, stages: 0, rounds: 0, rejected: Vec::new(), settled: None }
+        Self { scope, survey, effort, work, stages: 0, rounds: 0, rejected: Vec::new(), proposal: None, settled: None }
     }
 
     pub fn rows(&self) -> &Rows {
@@ -67,7 +73,7 @@ impl<'a> Pursuit<'a> {
 
     pub fn is_open(&self) -> bool {
         let worthwhile = if self.rounds < 3 { 0 } else { search::work_at(self.rounds) };
-        self.settled.is_none() && self.work.left() > worthwhile
+        self.proposal.is_some() || (self.settled.is_none() && self.work.left() > worthwhile)
     }
 
     pub fn settles_both(&self) -> bool {
@@ -86,13 +92,23 @@ impl<'a> Pursuit<'a> {
             let Stage { work, cells, settings } = STAGES[self.stages.min(STAGES.len() - 1)];
             let work = self.scaled(work.saturating_mul(4u64.saturating_pow(beyond)));
             self.survey.grow(Stage { work, cells: cells << beyond.min(3), settings }, &self.work)?;
+            if self.stages == CHECKED_STAGE && self.rows().target == Target::Value {
+                self.survey.add_singles(work, &self.work);
+            }
             self.stages += 1;
         }
         Ok(())
     }
 
-    /// Makes larger tables and searches them harder than the round before.
+    /// One round. Outcomes are tested a round late, since values that pass meanwhile are their test.
     pub fn round(&mut self) -> Result<()> {
+        self.settle()?;
+        self.propose()?;
+        if self.rows().target == Target::Value { self.settle() } else { Ok(()) }
+    }
+
+    /// Makes larger tables and searches them harder than the round before.
+    fn propose(&mut self) -> Result<()> {
         if !self.is_open() {
             return Ok(());
         }
@@ -105,24 +121,55 @@ impl<'a> Pursuit<'a> {
         if level >= CHECKED_STAGE && self.rows().len() < FEW_ROWS {
             self.grow_to(level + 1)?;
         }
-        for _ in 0..ATTEMPTS {
-            let allowance = Work::new(self.work.budget, self.scaled(search::work_at(level)).min(self.work.left()));
-            let search = Search { level, work: &allowance, constants: &self.scope.constants, rejected: &self.rejected };
-            let found = search.formula(self.rows());
-            self.work.spend(allowance.used() as usize);
-            let Some(expr) = found else { break };
-            self.settled = self.test(expr, level)?;
-            if self.settled.is_some() {
-                break;
+        self.proposal = self.search(level);
+        Ok(())
+    }
+
+    fn search_below(&self, level: usize, bound: u32) -> Option<Expr> {
+        let allowance = Work::new(self.work.budget, self.scaled(search::work_at(level)).min(self.work.left()));
+        let search = Search { level, work: &allowance, constants: &self.scope.constants, rejected: &self.rejected };
+        let found = search.formula_below(self.rows(), bound);
+        self.work.spend(allowance.used() as usize);
+        found
+    }
+
+    fn search(&self, level: usize) -> Option<Expr> {
+        let found = self.search_below(level, u32::MAX)?;
+        // The first round is hasty, and a long tree of its making often has a plainer form.
+        let has_table = found.any(&|part| matches!(part.op(), Op::Pick(_) | Op::Among(_) | Op::Fold(..)));
+        let is_hasty = level == 0 && found.size() > LONG && !has_table;
+        is_hasty.then(|| self.search_below(1, found.size())).flatten().or(Some(found))
+    }
+
+    /// Tests this round's proposal, and those that take its place when it fails.
+    fn settle(&mut self) -> Result<()> {
+        for attempt in 1..=ATTEMPTS {
+            let Some(expr) = self.proposal.take() else { break };
+            self.settled = self.test(expr, self.rounds - 1)?;
+            if self.settled.is_none() && attempt < ATTEMPTS && self.work.budget.check().is_ok() {
+                self.proposal = self.search(self.rounds - 1);
             }
         }
         Ok(())
     }
 
+    /// Takes a guess from elsewhere, if it passes every test.
+    pub fn adopt(&mut self, expr: Expr) -> Result<()> {
+        if self.rows().len() > 0 && self.rows().first_error(&expr, 0).is_none() {
+            self.settled = self.test(expr, 0)?;
+        }
+        Ok(())
+    }
+
+    pub fn formula(&self) -> Option<&Expr> {
+        self.settled.as_ref().map(|settled| &settled.expr)
+    }
+
     /// Puts a guess through the larger tables, the rule language's own interpreter and the far positions.
     fn test(&mut self, expr: Expr, level: usize) -> Result<Option<Settled>> {
         let last = CHECKED_STAGE.max(level + 1);
-        while self.stages <= last + usize::from(last == CHECKED_STAGE && self.rows().len() < FEW_ROWS) {
+        let is_thin = |rows: &Rows| rows.len() < FEW_ROWS && rows.information() < AMPLE * expr.size();
+        while self.stages <= last + usize::from(last == CHECKED_STAGE && is_thin(self.rows())) {
             let known = self.rows().len();
             self.grow_to(self.stages)?;
             if self.work.budget.check().is_err() || self.rows().first_error(&expr, known).is_some() {
@@ -209,6 +256,11 @@ impl<'a> Pursuit<'a> {
         })
     }
 
+    pub fn clues(&self) -> Option<Clues> {
+        let params = self.scope.usual_params();
+        Clues::of(self.rows(), params, self.survey.complete_to(params))
+    }
+
     pub fn guess(&self) -> Option<Guess> {
         self.settled.as_ref().map(|settled| Guess::new(settled.text.clone(), self.checked(settled.survived)))
     }
@@ -218,7 +270,8 @@ impl<'a> Pursuit<'a> {
         let values = self.settled.as_ref()?;
         let losing = self.rows().outcomes();
         // The search for outcomes gives plainer formulas than a zero test does, so its own may be a little longer.
-        let own = other.and_then(|other| other.settled.as_ref()).map(|own| (own.expr.size() * 2 / 3, own.expr.clone()));
+        let own = other.and_then(|other| other.settled.as_ref().map(|own| &own.expr).or(other.proposal.as_ref()));
+        let own = own.map(|own| (own.size() * 2 / 3, own.clone()));
         let tests = [values.expr.zero_test(), values.expr.equals(0)].map(|test| (test.size(), test));
         let mut candidates: Vec<(u32, Expr)> = own.into_iter().chain(tests).collect();
         candidates.sort_by_key(|(size, _)| *size);

@@ -13,6 +13,8 @@ struct Side {
     is_length: bool,
     now: u64,
     most: u64,
+    /// Where the game itself ends.
+    end: u64,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -59,7 +61,7 @@ impl Shape {
         let mut sides = Vec::new();
         let mut range = |(axis, kind): (usize, Kind)| {
             let given = scope.given(scope.names.params + axis);
-            let mut side = |is_length, now, most| sides.push(Side { axis, is_length, now, most });
+            let mut side = |is_length, now, most| sides.push(Side { axis, is_length, now, most, end: most });
             match (kind, given) {
                 (_, Some(one @ Range::One(_))) => one.clone(),
                 (Kind::Natural, _) => {
@@ -120,6 +122,11 @@ impl Shape {
             Range::One(_) => {}
         }
         Some(next)
+    }
+
+    /// It holds every position whose numbers add up to this at most.
+    pub fn complete_to(&self) -> u64 {
+        self.sides.iter().filter(|side| side.now < side.end).map(|side| side.now).min().unwrap_or(u64::MAX)
     }
 
     /// Whether it holds all of another box of the same setting.

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::growth::Growth;
 use super::scope::{Scope, Setting};
 use super::shape::Shape;
+use super::singles;
 use crate::rows::{Rows, Target, items};
 use crate::work::{Work, in_parallel};
 
@@ -110,6 +111,16 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
+    /// Adds long lists that are nearly blank, with about so much work.
+    pub fn add_singles(&mut self, units: u64, work: &Work) {
+        let settings = &self.scope.settings[..self.plots.len()];
+        for setting in settings {
+            let (solved, spent) = singles::solved(self.scope, setting, units / settings.len() as u64, work.budget);
+            work.spend(spent as usize);
+            solved.into_iter().for_each(|(position, value)| self.add(&setting.params, &[position], value));
+        }
+    }
+
     fn harvest(&mut self, setting: &Setting, table: &Table) {
         let program = setting.rules.program();
         let sorted_only = program.symmetric && program.start.is_none();
@@ -172,6 +183,13 @@ impl<'a> Survey<'a> {
             }
         }
         boxes.iter().map(|shape| shape.domain.describe(self.scope.rules.axes())).collect()
+    }
+
+    /// At one setting, a total such that no position whose numbers add up to no more is missing from the rows.
+    pub fn complete_to(&self, params: &[i64]) -> i64 {
+        let plot = self.plots.iter().filter(|plot| plot.setting.params == params);
+        let solved = plot.flat_map(|plot| &plot.shapes).filter(|growth| growth.is_solved());
+        solved.map(|growth| growth.shape.complete_to()).max().map_or(0, |total| total.try_into().unwrap_or(i64::MAX))
     }
 
     /// The settings that have tables.

@@ -1,8 +1,10 @@
 //! Tables that are periodic in each of several numbers.
 
+use std::collections::BTreeSet;
+
 use super::Best;
 use crate::expr::{Binary, Evaluator, Expr};
-use crate::rows::Line;
+use crate::rows::{Line, Target};
 
 const MOST_CELLS: i64 = 600;
 /// An axis that ends this soon is taken to be finite.
@@ -28,13 +30,29 @@ fn classes(input: usize, lines: &[Line], (low, high): (i64, i64)) -> Option<(Exp
     }
 }
 
+/// Tests of each input's class on its own, if the cells that hold `answer` are all the combinations of some classes.
+fn product(table: &[i64], places: &[(Expr, i64)], answer: i64) -> Option<Expr> {
+    let cells: Vec<i64> = (0..).zip(table).filter(|(_, cell)| **cell == answer).map(|(at, _)| at).collect();
+    let (mut stride, mut combinations, mut test) = (table.len() as i64, 1, Expr::truth(true));
+    for (place, count) in places {
+        stride /= count;
+        let classes: BTreeSet<i64> = cells.iter().map(|cell| cell / stride % count).collect();
+        combinations *= classes.len();
+        if classes.len() < *count as usize {
+            test = test.and(place.among(&Vec::from_iter(classes)));
+        }
+    }
+    (combinations == cells.len()).then(|| if answer == 1 { test } else { test.negated() })
+}
+
 pub(super) fn search(best: &mut Best) {
     let rows = best.rows;
-    let (mut index, mut cells) = (Expr::from(0), 1);
+    let (mut index, mut cells, mut places) = (Expr::from(0), 1, Vec::new());
     for input in 0..rows.width() {
         best.work().spend(rows.len() * 80);
         let Some((place, count)) = classes(input, &rows.lines(input), rows.extent(input)) else { return };
-        (index, cells) = (index.times(count).plus(place), count.saturating_mul(cells));
+        (index, cells) = (index.times(count).plus(&place), count.saturating_mul(cells));
+        places.push((place, count));
         if cells > MOST_CELLS {
             return;
         }
@@ -45,6 +63,7 @@ pub(super) fn search(best: &mut Best) {
         cell.into_iter().for_each(|cell| *cell = answer);
     }
     if rows.len() >= 6 * table.len() {
-        best.offer(rows.target.lookup(&table, &index));
+        let separate = [1, 0].into_iter().find_map(|answer| product(&table, &places, answer));
+        best.offer(separate.filter(|_| rows.target == Target::Outcome).unwrap_or(rows.target.lookup(&table, &index)));
     }
 }

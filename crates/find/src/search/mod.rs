@@ -4,6 +4,7 @@
 //! the table to smaller ones, and search those in turn.
 
 mod automaton;
+mod blocks;
 mod classes;
 mod grid;
 mod index;
@@ -13,7 +14,7 @@ mod parts;
 mod sequence;
 mod synthesis;
 
-use crate::expr::{Evaluator, Expr};
+use crate::expr::{Evaluator, Expr, Slot};
 use crate::rows::Rows;
 use crate::work::Work;
 
@@ -59,7 +60,12 @@ enum Offer {
 
 impl Search<'_> {
     pub fn formula(&self, rows: &Rows) -> Option<Expr> {
-        Best::of(*self, rows, 0, u32::MAX).map(|expr| jumps::hastened(&expr, rows).unwrap_or(expr))
+        self.formula_below(rows, u32::MAX)
+    }
+
+    /// A formula whose size is less than `bound`.
+    pub fn formula_below(&self, rows: &Rows, bound: u32) -> Option<Expr> {
+        Best::of(*self, rows, 0, bound).map(|expr| jumps::hastened(&expr, rows).unwrap_or(expr))
     }
 }
 
@@ -73,14 +79,19 @@ impl<'a> Best<'a> {
         }
         let families: &[fn(&mut Best)] = match (rows.width(), rows.has_lists()) {
             (_, true) => &[parts::of_items],
-            (1, _) => &[sequence::search, automaton::search],
-            _ => &[parts::of_axes, classes::search, lifting::search, grid::search, automaton::search],
+            (1, _) => &[sequence::search],
+            _ => &[parts::of_axes, classes::search, lifting::search, grid::search, blocks::search],
         };
         for family in families {
             search.work.share(4, || family(&mut best));
         }
+        // Nobody can read an automaton's table, so it is the last resort of the last round.
+        let mut spare = Self { found: None, ..best };
+        if best.found.is_none() && !rows.has_lists() && search.level + depth >= 2 {
+            search.work.share(4, || automaton::search(&mut spare));
+        }
         synthesis::search(&mut best);
-        best.found
+        best.found.or(spare.found)
     }
 
     fn work(&self) -> &'a Work<'a> {
@@ -116,5 +127,5 @@ pub(crate) fn tidied(expr: &Expr, rows: &Rows) -> Expr {
         let mut evaluator = Evaluator::new(rows);
         (0..rows.len().min(5000)).all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
     };
-    expr.with_lets(&nonzero)
+    expr.plainer(rows.schema.iter().filter(|input| input.is_param).count() as Slot).with_lets(&nonzero)
 }

@@ -1,10 +1,12 @@
-//! Values that are made of a value for each axis, or for each item of a list.
+//! Answers that are made of one for each axis, or for each item of a list.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::Best;
 use super::index::Index;
-use crate::expr::{Binary, Expr, Fold, Op, Over};
+use crate::expr::{Binary, Expr, FIRST_LOCAL, Fold, Op, Over, Slot};
 use crate::rows::{Input, Rows, Target, items};
 use grundy_lang::Kind;
 
@@ -28,6 +30,7 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
     if !rows.iter().take(TESTED).all(fits) {
         return None;
     }
+    let mut earlier: Option<Expr> = None;
     let part = |&axis: &usize| {
         let kept: Vec<usize> = (0..rows.width()).filter(|input| *input == axis || !axes.contains(input)).collect();
         let mut line = Rows::new(kept.iter().map(|&input| rows.schema[input]).collect(), Target::Value);
@@ -36,7 +39,9 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
                 line.push(&kept.iter().map(|&input| inputs[input]).collect::<Vec<_>>(), answer);
             }
         }
-        let formula = best.work().share(2, || best.reduced(&line))?;
+        // Most such games treat their axes alike.
+        let alike = earlier.take().filter(|earlier| line.first_error(earlier, 0).is_none());
+        let formula = earlier.insert(alike.or_else(|| best.work().share(2, || best.reduced(&line)))?);
         Some(formula.apply(&kept.into_iter().map(Expr::var).collect::<Vec<_>>()))
     };
     axes.iter().map(part).collect::<Option<Vec<_>>>()?.into_iter().reduce(|total, part| total.binary(op, part))
@@ -64,8 +69,8 @@ enum Place {
     FromBack,
 }
 
-/// The xor of a function of each item, which is read off the lists that have one item other than 0.
-fn itemwise(best: &Best, list: usize, place: Place) -> Option<[Expr; 2]> {
+/// The xor of a function of each item, which is read off the lists that have one item other than `blank`.
+fn itemwise(best: &Best, list: usize, place: Place, blank: i64) -> Option<[Expr; 2]> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
     let key = |inputs: &[i64], at: usize| -> Vec<i64> {
         let items = items(rows, inputs[list]);
@@ -76,14 +81,14 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<[Expr; 2]> {
     let mut singles =
         Rows::new(schema.chain((place != Place::Nothing).then_some(Input::AXIS)).collect(), Target::Value);
     let mut known: FxHashMap<Vec<i64>, i64> = FxHashMap::default();
-    let mut zeros_count = false;
+    let mut blanks_count = false;
     best.work().spend(rows.len() * 10);
     for (inputs, answer) in rows.iter() {
         let items = items(rows, inputs[list]);
-        let nonzero = items.iter().filter(|&&item| item != 0).count();
-        for at in (0..items.len()).filter(|&at| nonzero == usize::from(items[at] != 0)) {
+        let marked = items.iter().filter(|&&item| item != blank).count();
+        for at in (0..items.len()).filter(|&at| marked == usize::from(items[at] != blank)) {
             match known.insert(key(inputs, at), answer) {
-                None if items[at] == 0 => zeros_count |= answer != 0,
+                None if items[at] == blank => blanks_count |= answer != 0,
                 None => singles.push(&key(inputs, at), answer),
                 Some(other) if other != answer => return None,
                 Some(_) => {}
@@ -94,8 +99,14 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<[Expr; 2]> {
         let mut parts = (0..items(rows, inputs[list]).len()).map(|at| known.get(&key(inputs, at)));
         parts.try_fold(0, |total, part| Some(total ^ part?)).is_none_or(|total| total == answer)
     };
-    let function = (!zeros_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
-    let (slot, list) = (crate::expr::FIRST_LOCAL, Expr::var(list));
+    let function = (!blanks_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
+    let blank = match rows.schema[list].kind {
+        // A character is no number, so it may only choose the places.
+        Kind::String if function.uses(singles.width() as Slot - 1) => return None,
+        Kind::String => Expr::new(Op::Char(char::from_u32(blank as u32)?), []),
+        _ => blank.into(),
+    };
+    let (slot, list) = (FIRST_LOCAL, Expr::var(list));
     let variable = Expr::var(slot);
     let (over, own) = match place {
         Place::Nothing => (Over::Items, vec![variable]),
@@ -103,28 +114,68 @@ fn itemwise(best: &Best, list: usize, place: Place) -> Option<[Expr; 2]> {
         Place::FromBack => (Over::Indices, vec![list.len().minus(1).minus(&variable), list.at(variable)]),
     };
     let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain(own).collect();
-    let (item, is_zero) = (function.apply(&inputs), inputs.last()?.equals(0));
+    let (item, is_blank) = (function.apply(&inputs), inputs.last()?.equals(blank));
     let (item, filter) = match (item.op(), item.args()) {
         (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => (item, test.clone()),
         (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => (item, test.negated()),
         _ => (&item, Expr::truth(true)),
     };
-    // The function was fitted without 0, where it may or may not give 0 of itself.
+    // The function was fitted without blanks, where it may or may not give 0 of itself.
     Some(
-        [filter.clone(), is_zero.negated().and(filter)].map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
+        [filter.clone(), is_blank.negated().and(filter)]
+            .map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
     )
+}
+
+/// Outcomes in which every item, or some item, must be lost on its own.
+fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
+    let (rows, numbers) = (best.rows, best.rows.numbers());
+    let key = |inputs: &[i64], item: i64| numbers.iter().map(|&input| inputs[input]).chain([item]).collect::<Vec<_>>();
+    let schema = numbers.iter().map(|&input| rows.schema[input]).chain([Input::AXIS]);
+    let mut singles = Rows::new(schema.collect(), Target::Outcome);
+    best.work().spend(rows.len() * 10);
+    for (inputs, answer) in rows.iter() {
+        if let [only] = items(rows, inputs[list]) {
+            singles.push(&key(inputs, *only), answer);
+        }
+    }
+    let index = Index::new(&singles, best.work());
+    let fits = |&(_, deciding): &(Fold, i64)| {
+        rows.iter().take(TESTED).all(|(inputs, answer)| {
+            let alone: Option<Vec<i64>> =
+                items(rows, inputs[list]).iter().map(|&item| index.get(&key(inputs, item))).collect();
+            alone.is_none_or(|alone| alone.contains(&deciding) == (answer == deciding))
+        })
+    };
+    let (fold, _) = [(Fold::All, 0), (Fold::Any, 1)].into_iter().find(fits)?;
+    let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain([Expr::var(FIRST_LOCAL)]).collect();
+    let test = best.reduced(&singles)?.apply(&inputs);
+    best.offer(Expr::var(list).fold(fold, Over::Items, FIRST_LOCAL, test));
+    Some(())
 }
 
 pub(super) fn of_items(best: &mut Best) {
     let rows = best.rows;
     let lists: Vec<usize> = (0..rows.width()).filter(|&input| rows.schema[input].kind != Kind::Natural).collect();
-    let (&[list], Target::Value) = (&lists[..], rows.target) else { return };
-    let places: &[Place] = match rows.schema[list].kind {
-        Kind::String => &[],
-        Kind::List => &[Place::Nothing, Place::FromFront, Place::FromBack],
-        _ => &[Place::Nothing],
+    let [list] = lists[..] else { return };
+    if rows.target == Target::Outcome {
+        if rows.schema[list].kind != Kind::String {
+            by_each_item(best, list);
+        }
+        return;
+    }
+    let (places, blanks): (&[Place], BTreeSet<i64>) = match rows.schema[list].kind {
+        Kind::String => {
+            let letters = rows.iter().take(50).flat_map(|(inputs, _)| items(rows, inputs[list]));
+            (&[Place::FromFront, Place::FromBack], letters.copied().collect())
+        }
+        Kind::List => (&[Place::Nothing, Place::FromFront, Place::FromBack], [0].into()),
+        Kind::Heaps => (&[Place::Nothing], [0].into()),
+        // Here 0 is an item like any other.
+        _ => (&[Place::Nothing], [-1].into()),
     };
-    for formula in places.iter().find_map(|&place| itemwise(best, list, place)).into_iter().flatten() {
+    let mut ways = blanks.iter().flat_map(|&blank| places.iter().map(move |&place| (place, blank)));
+    for formula in ways.find_map(|(place, blank)| itemwise(best, list, place, blank)).into_iter().flatten() {
         best.offer(formula);
     }
 }

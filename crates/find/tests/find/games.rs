@@ -86,6 +86,32 @@ fn lists_of_any_length() {
 }
 
 #[test]
+fn rules_about_places_come_from_long_lists() {
+    let boxes = "state h: list  move h[a := h[a] - k, b := h[b] + k]
+        for a in indices(h) for b in 0..a - 1 if (a + b) % 6 == 1 for k in 1..h[a]";
+    finds(boxes, &[], "xor(h[i] for i in indices(h) if i % 6 in [1, 4, 5])");
+}
+
+#[test]
+fn every_item_may_be_judged_alone() {
+    let rules = "param m = 2 where m >= 1  state h: heaps  move g for g in product([[x, x - m] for x in h]) if g != h";
+    finds(rules, &["m"], "all(x % (2 * m) < m for x in h)");
+}
+
+#[test]
+fn a_formula_for_every_state_serves_the_openings() {
+    let rules = "state a, b, c symmetric  start(n) = (n, 2 * n, 3 * n)  move (x, b, c) for x in 0..a - 1";
+    finds(rules, &[], "n ^ 2 * n ^ 3 * n");
+}
+
+#[test]
+fn a_table_that_is_still_growing_is_no_recurrence() {
+    // The values are the odious numbers, a new one for each ternary place.
+    let report = search("state n  split [n - d, n - 2 * d] for d in 1..n / 2", &request(&[], true));
+    assert_eq!(report.sg.map(|guess| guess.formula), None);
+}
+
+#[test]
 fn a_false_period_is_not_offered() {
     // Periodic with period 25 up to heap 5050.
     let report = search(
@@ -108,6 +134,16 @@ fn without_a_pattern_there_are_clues() {
         ["0", "1", "2", "4", "7", "10"]
     );
     assert_eq!(clues.gaps[..5], [1, 1, 2, 3, 3]);
+}
+
+#[test]
+fn clues_are_about_the_smallest_positions() {
+    let rules = "state a, b symmetric  move (a - i, b) for i in 1..a  move (a - i, b - i) for i in 1..a";
+    let clues = search(rules, &Request { effort: DEFAULT_EFFORT / 20, ..request(&[], true) }).clues.unwrap();
+    // There are some t * t / 4 positions of total t or less, and no value is above the total.
+    for prefix in clues.growth {
+        assert!(prefix.largest_value.unwrap() as u64 <= 2 * prefix.positions.isqrt() + 1, "{prefix:?}");
+    }
 }
 
 #[test]

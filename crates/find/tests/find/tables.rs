@@ -58,6 +58,7 @@ fn digits_and_recurrences() {
     recovers("n", 2000, "popcount(n & n / 2) % 3 == 0");
     recovers("n", 400, "sum(digits(n, 3)) % 4");
     recovers("a, b", 24, "a & b == 0");
+    recovers("n", 700, "xor(digits(n, 10))");
 }
 
 #[test]
@@ -70,6 +71,7 @@ fn runs_and_sparse_sets() {
 #[test]
 fn factors() {
     recovers("n", 500, "len(prime_factors(n + 1))");
+    recovers("n", 300, "let f = prime_factors(n) in xor(count(f, p) for p in distinct(f))");
     recovers("n", 900, "n % 2 == 0 and is_prime(n / 2)");
 }
 
@@ -81,6 +83,25 @@ fn several_coordinates() {
     recovers("a, b", 40, "(a + 2 * b) % 11 in [0, 3, 4]");
     recovers("a, b", 60, "let d = abs(a - b) in d % 2 == 0 and min(a, b) == isqrt(d * d / 2)");
     recovers("a, b", 40, "b * b < a * (2 * b + a)");
+}
+
+#[test]
+fn blocks_and_folds_over_the_axes() {
+    recovers("a, b", 36, "3 * (a / 3 ^ b / 3) + (a + b) % 3");
+    recovers("a, b, c", 12, "(a + 1) ^ (b + 1) == c + 1");
+}
+
+#[test]
+fn formulas_read_plainly() {
+    for (axes, plain) in [
+        ("a, b", "a % 2 == 0 and b % 2 == 0"),
+        ("a, b", "a % 4 in [1, 2] and b % 4 in [1, 2]"),
+        ("n", "n % 5 in [0, 2]"),
+    ] {
+        assert_eq!(recovers(axes, 40, plain), plain);
+    }
+    let text = recovers("n", 400, "if n <= 30 then [2, 0, 1, 3][n % 4] else 1");
+    assert!(!text.contains('/'), "{text}");
 }
 
 #[test]

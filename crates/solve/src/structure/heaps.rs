@@ -183,7 +183,10 @@ fn digit(shapes: &BTreeSet<Shape>) -> Option<Digit> {
 pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &mut Meter) -> Result<()> {
     // The kernels do not count their work. This is about what a game without a sparse space costs.
     let heaps = grid.len() as u64;
-    let work = heaps.saturating_mul(20 + heaps / 64);
+    // With many digits that split, values grow large and each digit takes a pass of its own.
+    let splitting = code.digits().filter(|(_, digit)| digit.allows(2)).count() as u64;
+    let passes = if splitting > 4 { 32 * splitting } else { 1 };
+    let work = heaps.saturating_mul(20 + heaps.saturating_mul(passes) / 64);
     meter.afford(work).and_then(|()| meter.spend(work))?;
     for (heap, value) in grundy_heaps::values(code, heaps - 1, &meter.budget)?.iter().enumerate() {
         grid.set_value(heap, value);

@@ -93,6 +93,10 @@ impl Scheme {
             Rule::fit(steps.inspect(|_| _ = work.spend(8)), self.base, target)
         };
         let rules: Vec<Rule> = (0..self.modulus).map(rule).collect::<Option<_>>()?;
+        // A table that gives a value for which none has an entry is the start of an endless one.
+        let tables = || rules.iter().filter_map(|rule| if let Rule::Table(table) = rule { Some(table) } else { None });
+        let has_entry = |value: &i64| tables().any(|table| table.get(*value as usize).is_some_and(Option::is_some));
+        tables().flatten().flatten().all(has_entry).then_some(())?;
         let breaks = |&(at, _): &(i64, i64)| match &rules[(at % self.modulus) as usize] {
             rule @ Rule::Linear { of_answer: 0, .. } => {
                 !rule.gives(((at + self.shift).div_euclid(self.base), 0, sequence.get(at).unwrap_or(0)))

@@ -18,6 +18,8 @@ pub(super) struct Term {
     pub expr: Expr,
     pub cost: u32,
     pub size: u32,
+    /// Its size as an operand of a comparison.
+    pub size_compared: u32,
     pub column: Box<Column>,
     pub defined: Mask,
     /// Its least and greatest value.
@@ -187,6 +189,7 @@ impl Bank {
                     .sum::<u32>();
             self.terms.push(Term {
                 size,
+                size_compared: size + expr.disguise(),
                 is_residue: expr.is_residue(),
                 expr,
                 cost,

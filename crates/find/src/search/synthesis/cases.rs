@@ -115,11 +115,12 @@ impl Cases<'_> {
             let Some(rest) = self.peel(rows - leaf.right, bound - leaf.size - LEAST_CASE + 1, deeper) else { continue };
             let room = bound.saturating_sub(leaf.size + rest.size + 2);
             let condition = self.learner.chain(rows - leaf.right, rows - rest.right, room, Breadth::NARROW.links);
-            keep(
-                condition.map(|condition| Tree::branching(condition, &rest, &self.of_leaf(leaf))),
-                &mut best,
-                &mut bound,
-            );
+            let branching = |condition: Condition| {
+                // The condition may leave the leaf fewer rows than it was chosen for, which a smaller one can serve.
+                let plainest = self.leaves.iter().find(|other| (rows & condition.fails).within(other.right));
+                Tree::branching(condition, &rest, &self.of_leaf(plainest.unwrap_or(leaf)))
+            };
+            keep(condition.map(branching), &mut best, &mut bound);
         }
         best
     }

@@ -138,8 +138,16 @@ impl Grammar {
                 (DistinctFactors, 2),
                 (GreatestFactor, 2),
             ])
-            .with_functions(&[(Divisors, 2), (PrimesUpTo, 2), (IsPrime, 1), (IsSquare, 2), (IsPrimePower, 2)])
-            .with_mappings([(x.over(x.unary(Lowbit)), 1)])
+            .with_functions(&[
+                (XorOfExponents, 2),
+                (GreatestExponent, 3),
+                (Divisors, 2),
+                (PrimesUpTo, 2),
+                (IsPrime, 1),
+                (IsSquare, 2),
+                (IsPrimePower, 2),
+            ])
+            .with_mappings([(x.over(x.unary(Lowbit)), 1), (x.over(x.unary(LeastFactor)), 2)])
             .with_tests([(x.binary(IsPower, 2), 1)])
     }
 
@@ -162,7 +170,13 @@ impl Grammar {
         bases.sort_unstable();
         bases.dedup();
         let mappings = |&base: &i64| {
-            [(x.binary(DigitSum, base), 1), (x.binary(Digits, base), 2), (x.modulo(base), 1), (x.over(base), 2)]
+            [
+                (x.binary(DigitSum, base), 1),
+                (x.binary(DigitXor, base), 2),
+                (x.binary(Digits, base), 2),
+                (x.modulo(base), 1),
+                (x.over(base), 2),
+            ]
         };
         let params = (0..rows.width()).filter(|&input| rows.schema[input].is_param).map(Expr::var);
         let powers =
@@ -183,6 +197,32 @@ fn quadratic_and_sorted(rows: &Rows) -> Vec<Atom> {
     terms.into_iter().map(|term| Atom::new(term, 2)).collect()
 }
 
+/// Folds of one plain function over all of several axes, which the enumeration would reach too late.
+fn over_all_axes(rows: &Rows, folds: &[Binary]) -> Vec<Atom> {
+    let (x, axes) = (Expr::var(0), rows.axes());
+    let params = (0..rows.width()).filter(|&input| rows.schema[input].is_param).map(Expr::var);
+    let fold = |op: Binary, function: &dyn Fn(Expr) -> Expr| {
+        axes.iter().map(|&axis| function(Expr::var(axis))).reduce(|all, item| all.binary(op, item))
+    };
+    let mut terms = Vec::new();
+    for &op in folds.iter().filter(|_| axes.len() > 1) {
+        terms.extend(fold(op, &|axis| axis).map(|term| Atom::new(term, 3)));
+        for function in [x.plus(1), x.minus(1), x.over(2), x.over(3)] {
+            terms.extend(fold(op, &|axis| function.apply(&[axis])).map(|term| Atom::new(term, 4)));
+        }
+        for by in params.clone().flat_map(|param| [param.plus(1), param]) {
+            terms.extend(
+                [Binary::Div, Binary::Mod]
+                    .map(|cut| fold(op, &|axis| axis.binary(cut, &by)))
+                    .into_iter()
+                    .flatten()
+                    .map(|term| Atom::new(term, 4)),
+            );
+        }
+    }
+    terms
+}
+
 /// The grammars that suit a table, likeliest first.
 pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
     let rows = best.rows;
@@ -196,7 +236,13 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
         return vec![main.with_atoms(others).with_joins(&[(Binary::Xor, 2)]), sizes];
     }
     let fitted = periods::atoms(best).into_iter().chain(relations::equations(sample)).chain(quadratic_and_sorted(rows));
-    let mut grammars = vec![plain.clone().with_atoms(fitted).arithmetic(&constants), plain.clone().bits()];
+    let totals = over_all_axes(rows, &[Binary::Add, Binary::Min, Binary::Max]);
+    let totals = totals.into_iter().filter(|atom| atom.cost == 3);
+    let bitwise = over_all_axes(rows, &[Binary::Xor, Binary::BitOr, Binary::BitAnd]);
+    let mut grammars = vec![
+        plain.clone().with_atoms(fitted.chain(totals)).arithmetic(&constants),
+        plain.clone().with_atoms(bitwise).bits(),
+    ];
     // A table this small is a side question, such as which params give which sequence.
     if best.depth == 0 || rows.len() > 60 {
         let roots = plain.clone().with_atoms(slopes::atoms(best)).roots();

@@ -114,15 +114,19 @@ pub(super) fn beyond(sample: &Sample, grammar: &Grammar, bank: &mut Bank, work: 
     let (mut inner, mut found, mut evaluator) = (sample.inner(), Vec::new(), Evaluator::new(sample.rows));
     // Large answers rule out the most.
     inner.sort_by_key(|&row| std::cmp::Reverse(sample.answers[row]));
-    let outermost = &bank.terms[bank.terms.len() / 10..];
     let joins: Vec<Join> = grammar.joins.iter().map(|(join, _)| *join).filter(|join| !join.is_slow()).collect();
-    for term in outermost.iter().take_while(|_| work.spend(12 * 12 * joins.len() + 8 * grammar.mappings.len())) {
+    for (place, term) in bank.terms.iter().enumerate() {
+        // The cheaper a term is, the costlier its partner may be.
+        let partners = (bank.terms.len() * 2 / (place + 1)).clamp(12, 40);
+        if !work.spend(partners * 12 * joins.len() + 8 * grammar.mappings.len()) {
+            break;
+        }
         for mapping in &mut bank.mappings {
             if inner.iter().all(|&row| mapping.at(term.column[row], &mut evaluator) == sample.answers[row]) {
                 found.push(mapping.template.apply(std::slice::from_ref(&term.expr)));
             }
         }
-        for (a, b) in bank.terms.iter().take(12).flat_map(|small| [(term, small), (small, term)]) {
+        for (a, b) in bank.terms.iter().take(partners).flat_map(|small| [(term, small), (small, term)]) {
             if a.is_residue || b.is_residue {
                 continue;
             }

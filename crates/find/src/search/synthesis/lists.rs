@@ -78,6 +78,7 @@ impl Features<'_> {
         let x = here();
         let mut features: Vec<Expr> = [Fold::Distinct, Fold::Mex].map(|fold| self.whole(fold)).into();
         features.extend([self.of_items(Fold::Mex, x.minus(1)), self.list.at(1), self.counted_from_the_end(2)]);
+        features.push(self.count_of(self.whole(Fold::Xor)));
         let functions = [Unary::Popcount, Unary::BitLength, Unary::TrailingZeros, Unary::Lowbit, Unary::Factors];
         let shifted = [x.minus(1), x.plus(1), x.minus(self.whole(Fold::Min)), x.minus(1).over(2)];
         let quotients = self.moduli.iter().flat_map(|modulus| [x.over(modulus), x.minus(1).modulo(modulus)]);

@@ -66,6 +66,8 @@ const REACHES: [Reach; 4] = [
     },
 ];
 
+/// Every grammar gets this much work, which is enough for its plainest terms, whatever the others have taken.
+const GLANCE: u64 = 1_000_000;
 const BYTES_PER_TERM: usize = 1400;
 const BYTES_PER_PREDICATE: usize = 300;
 
@@ -104,7 +106,8 @@ impl Synthesis<'_> {
         }
         leaves::arrange(&mut all, work);
         let cases = Cases { sample, learner: Learner { predicates: &predicates, work }, leaves: &all };
-        let tree = cases.solve(sample.all, best.bound.min(reach.size).min(self.credible), reach.breadth);
+        let bound = best.bound.min(reach.size).min(self.credible);
+        let tree = work.sparing(4, || cases.solve(sample.all, bound, reach.breadth));
         if is_first_try && best.depth == 0 && tree.as_ref().is_none_or(|tree| tree.size > 14) {
             compose::search(best, sample, &bank, &mut self.composed);
         }
@@ -127,7 +130,7 @@ impl Synthesis<'_> {
 
 pub(super) fn search(best: &mut Best) {
     let (rows, work) = (best.rows, best.work());
-    let may_recurse = !rows.has_lists() && (1..=2).contains(&rows.axes().len()) && rows.width() > 1;
+    let may_recurse = !rows.has_lists() && (1..=2).contains(&rows.axes().len());
     let mut synthesis = Synthesis {
         sample: Sample::new(rows, work),
         reach: &REACHES[best.search.level.min(REACHES.len() - 1)],
@@ -140,8 +143,9 @@ pub(super) fn search(best: &mut Best) {
         // Rarer functions must earn their place, or they would often win by a trick that saves a word.
         let size = best.found.as_ref().map(Expr::size);
         best.bound = size.map_or(best.bound, |size| if grammar.is_plain { size } else { size * 3 / 5 });
-        if best.bound > if place == 0 { 1 } else { 4 } && work.left() > 0 {
-            work.share((grammars.len() - place).div_ceil(2), || synthesis.run(best, grammar));
+        if best.bound > if place == 0 { 1 } else { 4 } {
+            let share = work.left() / (grammars.len() - place).div_ceil(2) as u64;
+            work.allowing(share.max(GLANCE), || synthesis.run(best, grammar));
         }
     }
 }

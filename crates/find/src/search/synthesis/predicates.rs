@@ -64,7 +64,8 @@ impl<'a> Predicates<'a> {
                     bank.of_cost(cost.saturating_sub(mapping.cost)).take(most.saturating_sub(tests.list.len()) / 4)
                 {
                     let term = &bank.terms[place];
-                    let (size, form) = (term.size + mapping.template.size() - 1, Form::Mapped(number, place as u32));
+                    let (size, form) =
+                        (term.size_compared + mapping.template.size() - 1, Form::Mapped(number, place as u32));
                     tests.add_column(&mapping.column(&term.column, sample, work), size, term.is_fixed, form);
                 }
             }
@@ -111,7 +112,7 @@ impl<'a> Predicates<'a> {
                 }
                 if (term.range.0..=term.range.1).contains(&number) {
                     work.spend(2 * ROWS);
-                    let (column, size) = (&term.column, term.size + 1 + number_size(number.into()));
+                    let (column, size) = (&term.column, term.size_compared + 1 + number_size(number.into()));
                     let (equal, at_most) =
                         (Mask::of(|row| column[row] == number), Mask::of(|row| column[row] <= number));
                     for (op, holds) in [(Binary::Eq, equal), (Binary::Le, at_most)] {
@@ -139,8 +140,13 @@ impl<'a> Predicates<'a> {
                     work.spend(2 * ROWS);
                     let (x, y) = (&a.column, &b.column);
                     let (equal, below) = (Mask::of(|row| x[row] == y[row]), Mask::of(|row| x[row] < y[row]));
+                    // To compare a number with a term in itself, as in `n / k == n`, is seldom the plain way.
+                    let is_echo = |name: &Term, term: &Term| {
+                        !name.is_fixed && matches!(name.expr.op(), Op::Var(slot) if term.expr.uses(*slot))
+                    };
+                    let echo = 4 * u32::from(is_echo(a, b) || is_echo(b, a));
                     let (defined, size, is_fixed) =
-                        (a.defined & b.defined, a.size + b.size + 1, a.is_fixed && b.is_fixed);
+                        (a.defined & b.defined, a.size_compared + b.size_compared + 1 + echo, a.is_fixed && b.is_fixed);
                     for (op, holds) in [(Binary::Eq, equal), (Binary::Lt, below), (Binary::Le, below | equal)] {
                         // To order residues is to tell cases apart by a trick.
                         let size = size + 4 * u32::from(a.is_residue && op != Binary::Eq);
