@@ -10,7 +10,7 @@ pub struct Claim {
     pub formula: Formula,
     /// Whether it is proved.
     pub status: Status,
-    /// The positions on which it was tested, such as `n = 0..1000`.
+    /// The positions on which it was tested, as a phrase: "checked on n=0..1000".
     pub checked: Option<Message>,
 }
 

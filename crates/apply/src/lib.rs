@@ -20,6 +20,7 @@
 mod blur;
 pub mod build;
 mod claim;
+mod columns;
 mod count;
 mod estimate;
 mod exact;

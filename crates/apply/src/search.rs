@@ -9,10 +9,11 @@ use grundy_lang::{Formula, Int, Rules, Value};
 
 use crate::blur::Blur;
 use crate::build::{Defs, item_type};
+use crate::columns;
 use crate::estimate::{Estimator, bind};
 use crate::interval::Interval;
 use crate::terms::{self, Atom, Term};
-use crate::way::{Domain, Way, ways};
+use crate::way::{Domain, Way, ends_of_items, ways};
 
 /// A range of at most so many numbers is simply walked.
 pub(crate) const FEW: usize = 64;
@@ -26,13 +27,25 @@ pub(crate) struct Moves {
 
 impl Moves {
     /// `judge` is the def that `formula` was linked as.
-    pub fn new(rules: &Rules, defs: &mut Defs, judge: usize, formula: &Formula) -> Self {
+    pub fn new(rules: &Rules, defs: &mut Defs, judge: usize, formula: &Formula) -> Result<Self> {
         let (ways, pieces) = (ways(rules, defs, judge), terms::add_pieces(defs, judge, formula));
-        let guesses_of = |way: &Way| {
-            let atoms = (0..way.domains.len()).map(|place| terms::atoms(rules, defs, judge, &pieces, way, place));
-            atoms.map(|atoms| (atoms.clone(), if atoms.is_empty() { Vec::new() } else { Term::all(&atoms) })).collect()
+        let has_lists =
+            ways.iter().flat_map(|way| &way.domains).any(|domain| matches!(domain, Some(Domain::Vectors(_))));
+        let balanced = has_lists.then(|| columns::add_balanced(defs)).transpose()?;
+        let guesses_at = |way: &Way, place: usize| {
+            let atoms = match (&way.domains[place], balanced) {
+                (Some(Domain::Vectors(pairs)), Some(balanced))
+                    if let Clause::For(Pattern::Local(_), _) = &way.clauses[place]
+                        && let Some(tops) = ends_of_items(pairs, 1) =>
+                {
+                    terms::list_atoms(defs, judge, balanced, &tops)
+                }
+                _ => terms::atoms(rules, defs, judge, &pieces, way, place),
+            };
+            (atoms.clone(), Term::all(&atoms))
         };
-        Self { guesses: ways.iter().map(guesses_of).collect(), ways }
+        let guesses = ways.iter().map(|way| (0..way.domains.len()).map(|place| guesses_at(way, place)).collect());
+        Ok(Self { guesses: guesses.collect(), ways })
     }
 }
 
@@ -158,13 +171,27 @@ impl<'a> Search<'a> {
         let unexplained = |all: &mut dyn Iterator<Item = Value>| Some(all.map(|value| (value, Vec::new())).collect());
         let (from, to) = match (&self.moves.ways[way].domains[place], given) {
             (Some(Domain::Numbers(from, to)), _) => (exact.eval(from, locals)?, exact.eval(to, locals)?),
-            (Some(Domain::Vectors(ends)), Some(given)) => {
+            (Some(Domain::Vectors(ends)), _) => {
                 let Some(ends) = exact.eval(ends, locals)? else { return Ok(None) };
                 let fits = |(ends, item): (&Value, &Value)| (&ends.items()[0]..=&ends.items()[1]).contains(&item);
-                let is_member = ends.length() == given.length() && ends.items().iter().zip(given.items()).all(fits);
-                return Ok(unexplained(&mut is_member.then(|| given.clone()).into_iter()));
+                let is_member =
+                    |list: &Value| list.length() == ends.length() && ends.items().iter().zip(list.items()).all(fits);
+                let (atoms, all) = &self.moves.guesses[way][place];
+                let terms = match source {
+                    Source::Given(_) => return Ok(unexplained(&mut given.cloned().into_iter().filter(is_member))),
+                    Source::Recipe(recipe) if recipe[place].is_some() => recipe[place].as_slice(),
+                    _ => all,
+                };
+                self.long.insert((way, place));
+                self.skipped = true;
+                let mut guessed = Vec::new();
+                for &term in terms {
+                    guessed.extend(
+                        exact.eval(&term.expr(atoms), locals)?.filter(is_member).map(|list| (list, vec![term])),
+                    );
+                }
+                return Ok(Some(guessed));
             }
-            (Some(Domain::Vectors(_)), None) => return Ok(None),
             _ => {
                 let Some(list) = exact.eval(self.moves.ways[way].clauses[place].expr(), locals)? else {
                     return Ok(None);

@@ -110,7 +110,7 @@ impl Listing<'_> {
     fn fill(&mut self, judge: &Claim, values: &[Int], total: &Int) -> Result<bool> {
         let mut defs = Defs::of(self.rules);
         let def = defs.link("judge", &judge.formula, self.rules.program().fields.len());
-        let moves = Moves::new(self.rules, &mut defs, def, &judge.formula);
+        let moves = Moves::new(self.rules, &mut defs, def, &judge.formula)?;
         let mut search = Search::new(self.rules, &defs, &moves, self.budget);
         // A part whose value has to fall is certain to have a winning move.
         let mut parts: Vec<_> = values.iter().map(|value| value ^ total).enumerate().collect();

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 
 use grundy_base::{Budget, Message, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, LabelPart, MoveRule, Program};
-use grundy_lang::{Rules, Type, Value};
+use grundy_lang::{Builtin, Rules, Type, Value};
 
-use crate::build::{Defs, Scope, binary, list, node, slots};
-use crate::game::declare_fields;
+use crate::build::{Defs, Scope, binary, builtin, comprehension, index, item_type, list, node, slots};
+use crate::game::{Steps, declare_fields};
 use crate::sample::{self, Sample};
 use crate::search::{Moves, Search, Source};
 use crate::terms::Term;
-use crate::way::Way;
+use crate::way::{Domain, Way, ends_of_items};
 use crate::{Claim, Claims};
 
 /// The work for one way at one sample.
@@ -165,7 +165,7 @@ impl Cover<'_> {
 
 /// The way's rule, with its long ranges replaced by the guesses of some recipes. It still tests the ranges.
 fn narrowed(way: &Way, guesses: &[(Vec<crate::terms::Atom>, Vec<Term>)], recipes: &[Recipe]) -> MoveRule {
-    let mut clauses = Vec::new();
+    let (mut clauses, mut scope) = (Vec::new(), Scope { locals: way.rule.locals.clone() });
     for (place, clause) in way.rule.clauses.iter().enumerate() {
         let mut terms: Vec<_> = recipes.iter().filter_map(|recipe| recipe.terms[place]).collect();
         terms.dedup();
@@ -174,15 +174,28 @@ fn narrowed(way: &Way, guesses: &[(Vec<crate::terms::Atom>, Vec<Term>)], recipes
             clauses.push(clause.clone());
             continue;
         };
+        let variable = node(grundy_lang::tree::ExprKind::Local(slots(bound)[0]), item_type(range));
         clauses.push(match &exprs[..] {
-            [only] if only.ty == Type::Int => Clause::Let(bound.clone(), exprs.remove(0)),
+            [only] if only.ty == variable.ty => Clause::Let(bound.clone(), exprs.remove(0)),
             [_] => Clause::For(bound.clone(), exprs.remove(0)),
-            _ => Clause::For(bound.clone(), list(exprs, Type::Int)),
+            _ => Clause::For(bound.clone(), list(exprs, variable.ty.clone())),
         });
-        let variable = node(grundy_lang::tree::ExprKind::Local(slots(bound)[0]), Type::Int);
-        clauses.push(Clause::If(binary(variable, BinaryOp::In, range.clone())));
+        match &way.domains[place] {
+            Some(Domain::Vectors(pairs)) => {
+                // A guess has the right length, and no item of it is too high.
+                let mut steps = Steps::new(&mut scope);
+                let lows = ends_of_items(pairs, 0).map(|lows| steps.name("lows", lows));
+                clauses.append(&mut steps.clauses);
+                clauses.extend(lows.map(|lows| {
+                    let at = steps.each("i", builtin(Builtin::Indices, vec![lows.clone()], lows.ty.clone()));
+                    let within = binary(index(lows, at.clone()), BinaryOp::Le, index(variable, at));
+                    Clause::If(builtin(Builtin::All, vec![comprehension(within, steps.clauses)], Type::Bool))
+                }));
+            }
+            _ => clauses.push(Clause::If(binary(variable, BinaryOp::In, range.clone()))),
+        }
     }
-    MoveRule { clauses, ..way.rule.clone() }
+    MoveRule { clauses, locals: scope.locals, ..way.rule.clone() }
 }
 
 fn advice(rules: &Rules, moves: &Moves, recipe: &Recipe) -> Option<String> {
@@ -216,7 +229,7 @@ pub fn strategy(
     demand: Demand,
     budget: &Budget,
 ) -> Result<Strategy> {
-    let moves = Moves::new(rules, defs, judge, &claim.formula);
+    let moves = Moves::new(rules, defs, judge, &claim.formula)?;
     let games = sample::games(rules, demand.any, budget);
     let samples = sample::won_positions(&games, claim, demand.every_value, budget)?;
     let mut cover =

@@ -4,6 +4,7 @@ use grundy_lang::tree::{BinaryOp, Clause, Def, Expr, ExprKind};
 use grundy_lang::{Builtin, Formula, Int, Rules, Type};
 
 use crate::build::{Defs, binary, binding, builtin, choice, node, number, slots, walk};
+use crate::columns;
 use crate::way::{Domain, Way};
 
 /// The most pieces that are taken from a formula.
@@ -28,11 +29,16 @@ pub(crate) enum Term {
     Value { heap: Option<usize>, first: usize, second: Option<(BinaryOp, usize)>, offset: i32 },
     /// So many numbers at the low end, or at the high end.
     Window { is_high: bool, len: i64 },
+    /// This atom, which is a whole list.
+    List(usize),
 }
 
 impl Term {
     /// All guesses from these atoms, the simplest first.
     pub fn all(atoms: &[Atom]) -> Vec<Self> {
+        if atoms.iter().all(|atom| atom.expr.ty != Type::Int) {
+            return (0..atoms.len()).map(Self::List).collect();
+        }
         let pairs = (0..atoms.len()).flat_map(|a| (0..atoms.len()).map(move |b| (a, b))).filter(|(a, b)| a != b);
         let joined = pairs.flat_map(|(a, b)| {
             let ops = [BinaryOp::Sub, BinaryOp::Add, BinaryOp::BitXor]
@@ -52,6 +58,7 @@ impl Term {
                 2 * i64::from(heap.is_some()) + 2 * i64::from(second.is_some()) + i64::from(offset != 0)
             }
             Self::Window { len, .. } => len / 2,
+            Self::List(_) => 0,
         });
         all
     }
@@ -59,6 +66,7 @@ impl Term {
     /// Its numbers, given those of the atoms.
     pub fn numbers(self, atoms: &[Option<Int>]) -> Option<Vec<Int>> {
         match self {
+            Self::List(_) => None,
             Self::Window { is_high: false, len } => {
                 atoms[0].as_ref().map(|low| (0..len).map(|step| low + &step.into()).collect())
             }
@@ -101,6 +109,7 @@ impl Term {
             Self::Window { len, .. } => {
                 binary(binary(atom(1), BinaryOp::Sub, number(len - 1)), BinaryOp::Range, atom(1))
             }
+            Self::List(at) => atom(at),
             Self::Value { .. } => self.written(atom, number(1), binary).unwrap_or(number(0)),
         }
     }
@@ -200,6 +209,12 @@ pub(crate) fn add_pieces(defs: &mut Defs, judge: usize, formula: &Formula) -> Ve
         Piece { def, text, is_total }
     };
     found.into_iter().map(piece).collect()
+}
+
+/// The atoms for a `for` over lists whose items are at most `tops`. `balanced` is the def of [`columns`].
+pub(crate) fn list_atoms(defs: &Defs, judge: usize, balanced: usize, tops: &Expr) -> Vec<Atom> {
+    let atom = |modulus| Atom { expr: defs.call(balanced, vec![tops.clone(), modulus]), text: None, is_heap: false };
+    columns::moduli(&defs.0[judge].body.expr).into_iter().map(atom).collect()
 }
 
 /// The atoms for the `for` over a range that stands at `place` in a way; none for any other clause.

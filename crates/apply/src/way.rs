@@ -33,6 +33,12 @@ pub(crate) struct Way {
     pub is_decisive: bool,
 }
 
+/// For a list of pairs of ends, as [`Domain::Vectors`] has it, the list of the low ends (0) or the high ends (1).
+pub(crate) fn ends_of_items(pairs: &Expr, side: usize) -> Option<Expr> {
+    let ExprKind::Comprehension(pair, clauses) = &pairs.kind else { return None };
+    Some(comprehension((*pair.children().get(side)?).clone(), clauses.clone()))
+}
+
 fn ends(range: &Expr) -> Option<(Expr, Expr)> {
     if let ExprKind::Binary(BinaryOp::Range, from, to) = &range.kind {
         Some(((**from).clone(), (**to).clone()))

@@ -146,6 +146,9 @@ impl Dialect {
             "w" => self.widened(code).text,
             "v" if code.hold == Hold::Slice => self.owned(code).text,
             "v" => code.at_least(Level::Atom),
+            "i" if code.is_literal() && code.text.starts_with('-') => {
+                self.optional("as_index", &self.optional("cast_literal", code)).text
+            }
             "i" if !code.is_literal() => self.optional("as_index", code).text,
             "e" if matches!(code.hold, Hold::Place | Hold::Slice) => self.optional("each", code).text,
             _ => code.text.clone(),

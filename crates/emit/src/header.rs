@@ -40,6 +40,7 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
     let case = match (names(Origin::EachCase).join(" "), axes.join(" ")) {
         (any, axes) if options.sum && any.is_empty() => msg!("a count, and that many times {axes}", axes),
         (any, axes) if options.sum => msg!("{any}, a count, and that many times {axes}", any, axes),
+        _ if !options.order.is_empty() => Message::verbatim(options.order.join(" ")),
         _ if !plan.case_reads() => msg!("nothing"),
         (any, axes) => Message::verbatim(format!("{any} {axes}").trim()),
     };
@@ -49,6 +50,7 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
     let cases = match options.input {
         Input::Count => msg!("the number of cases, then for each: {case}", case),
         Input::Single => case,
+        Input::Zero => msg!("cases up to one of zeros, each: {case}", case),
         Input::Eof => msg!("cases up to the end of the input, each: {case}", case),
     };
     let all = if once.is_empty() {

@@ -30,7 +30,7 @@ mod shape;
 use grundy_apply::Claims;
 use grundy_base::{Budget, Error, Locale, Result, msg};
 use grundy_lang::tree::ExprKind;
-use grundy_lang::{Rules, Value};
+use grundy_lang::{Kind, Rules, Value};
 
 use dialect::{Dialect, Variant};
 use plan::{Origin, Plan};
@@ -69,6 +69,8 @@ pub enum Input {
     Single,
     /// Up to the end of the input.
     Eof,
+    /// Up to a case whose numbers are all 0 and whose lists are empty.
+    Zero,
 }
 
 /// What a judge asks of a program.
@@ -88,6 +90,8 @@ pub struct Options {
     pub second_wins: String,
     /// The integer params that each case gives.
     pub any: Vec<String>,
+    /// The order in which a case gives those params and the axes. If it is empty, the params come first.
+    pub order: Vec<String>,
     /// The params that the input gives once, before the cases.
     pub read: Vec<String>,
     /// The language of its header.
@@ -104,6 +108,7 @@ impl Default for Options {
             first_wins: "First".into(),
             second_wins: "Second".into(),
             any: Vec::new(),
+            order: Vec::new(),
             read: Vec::new(),
             locale: Locale::default(),
         }
@@ -124,6 +129,8 @@ pub struct Extent {
 pub enum Method<'a> {
     /// Formulas over the axes. They must hold for every value of the params that are read.
     Formulas(&'a Claims),
+    /// Formulas over the state's fields, which in a game with a `start` also judge the positions after the opening.
+    States(&'a Claims),
     /// The rules alone, within one extent for each axis.
     Table(&'a [Extent]),
     /// The tables that decide the misère sums of a game whose state is one number.
@@ -134,7 +141,7 @@ impl Method<'_> {
     /// How large each axis may be; nothing if only the limits on all programs hold.
     fn extents(self) -> Vec<Extent> {
         match self {
-            Self::Formulas(_) => Vec::new(),
+            Self::Formulas(_) | Self::States(_) => Vec::new(),
             Self::Table(extents) => extents.to_vec(),
             Self::Misere(strategy) => strategy.up_to.map(|most| Extent { most, len: 0 }).into_iter().collect(),
         }
@@ -144,9 +151,7 @@ impl Method<'_> {
 /// The source of one self-contained program.
 pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<String> {
     let plan = Plan::new(rules, method, options, budget)?;
-    if options.input == Input::Eof && !plan.case_reads() {
-        return Err(Error::input(msg!("`--input eof` needs cases that read something, but this game has no axes")));
-    }
+    check_input(rules, &plan, options)?;
     let ranges = ranges::Ranges::of(&plan, budget)?;
     let dialect = Dialect::new(options.language, Variant { wide: ranges.wide, unicode: needs_unicode(rules, &plan) });
     let items = lower::lower(&plan, &ranges, &dialect, options)?;
@@ -160,6 +165,25 @@ pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -
         .chain(items)
         .collect();
     Ok(all.join(if options.language == Language::Python { "\n\n\n" } else { "\n\n" }) + "\n")
+}
+
+fn check_input(rules: &Rules, plan: &Plan, options: &Options) -> Result<()> {
+    let params = plan.params.iter().filter(|param| param.origin == Origin::EachCase && param.derived.is_none());
+    let names: Vec<&str> =
+        params.map(|param| &*param.name).chain(rules.axes().iter().map(|axis| &*axis.name)).collect();
+    let is_an_order = options.order.len() == names.len()
+        && names.iter().all(|name| options.order.iter().any(|listed| listed == name));
+    let has_strings = !options.sum && rules.axes().iter().any(|axis| axis.kind == Kind::String);
+    Err(Error::input(match options.input {
+        Input::Eof if !plan.case_reads() => {
+            msg!("`--input eof` needs cases that read something, but this game has no axes")
+        }
+        Input::Zero if !plan.case_reads() || has_strings => msg!("`--input zero` needs cases of numbers or lists"),
+        _ if options.order.is_empty() => return Ok(()),
+        _ if options.sum => msg!("`--order` cannot be used with `--sum`"),
+        _ if !is_an_order => msg!("`--order` must name each of these once: {names}", names = names.join(", ")),
+        _ => return Ok(()),
+    }))
 }
 
 /// Whether the rules, a formula or a param has a string that is not ASCII.

@@ -1,11 +1,13 @@
 //! Counts over ranges: of each value, and of losing positions.
 
+use grundy_apply::Claim;
 use grundy_base::{Basis, Budget, Error, Message, Outcome, Result};
 use grundy_heaps::Statistics;
-use grundy_lang::Int;
+use grundy_lang::{Int, Rules};
+use grundy_prove::Prover;
 use serde::Serialize;
 
-use crate::analysis::Wanted;
+use crate::analysis::{TIME, Wanted, tolerate};
 use crate::settings::numbers_of;
 use crate::{Cell, Game, TableOptions};
 
@@ -49,6 +51,16 @@ pub struct Count {
     pub formula: Option<String>,
     /// The ranges, as settings.
     pub ranges: String,
+}
+
+/// Counts by the formula's automaton, which reads digits, or else by its periods and the places where it changes.
+fn by_formula_alone(rules: &Rules, claim: &Claim, ends: &[(Int, Int)], budget: &Budget) -> Result<Option<Int>> {
+    // A formula that automata cannot read ends at their limit on states, long before this backstop.
+    let within = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
+    match tolerate(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?.flatten() {
+        None => grundy_apply::count(rules, claim, ends, budget),
+        counted => Ok(counted),
+    }
 }
 
 impl Game {
@@ -106,9 +118,9 @@ impl Game {
         let ends = domain.as_ref().and_then(|(domain, _)| domain.0.iter().map(ends).collect::<Option<Vec<_>>>());
         let mut by_formula = None;
         if let (Some(rules), Some(ends), true) = (rules, ends, cells > FEW_CELLS) {
-            let claims = self.patterns(rules, &[], Wanted::Outcomes, budget)?.claims(rules)?;
-            if let Some(claim) = claims.outcomes()
-                && let Some(losing) = grundy_apply::count(rules, claim, &ends, budget)?
+            let claims = self.patterns(rules, &[], Wanted::Both, budget)?.claims(rules)?;
+            if let Some(claim) = &claims.p
+                && let Some(losing) = by_formula_alone(rules, claim, &ends, budget)?
             {
                 by_formula = Some(Count {
                     losing,

@@ -3,6 +3,7 @@
 use grundy_apply::{Claim, Claims};
 use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
 use grundy_emit::{Extent, Method, Options, Print};
+use grundy_lang::tree::ExprKind;
 use grundy_lang::{Formula, Rules, Type, Value};
 use grundy_prove::{About, Certificate};
 use grundy_solve::Range;
@@ -46,13 +47,12 @@ impl Game {
             reads_lists |= rules.program().params[rules.param_named(name)?].default.expr.ty != Type::Int;
             varying.extend((!varying.contains(name)).then(|| name.clone()));
         }
-        let wanted = if options.print == Print::Value || options.sum {
-            Wanted::Values
-        } else if options.print == Print::Move {
-            Wanted::Both
-        } else {
-            Wanted::Outcomes
-        };
+        let adds = options.sum || (options.print == Print::Move && rules.program().splits());
+        let wanted = if options.print == Print::Value || adds { Wanted::Values } else { Wanted::Outcomes };
+        // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
+        let sought = if wanted == Wanted::Values { wanted } else { Wanted::Both };
+        let serves =
+            |claims: &Claims| if wanted == Wanted::Values { claims.values() } else { claims.outcomes() }.is_some();
         if options.sum
             && rules.is_misere()
             && varying.is_empty()
@@ -64,16 +64,24 @@ impl Game {
             return grundy_emit::emit(rules, Method::Misere(&strategy), options, budget);
         }
         let claims = match formulas {
-            Formulas::Search if reads_lists || (options.sum && rules.is_misere()) => Claims::default(),
-            Formulas::Search => self.patterns(rules, &varying, wanted, budget)?.claims(rules)?,
+            Formulas::Search if reads_lists || (adds && rules.is_misere()) => Claims::default(),
+            Formulas::Search if options.print == Print::Move && rules.program().start.is_some() => {
+                // A move leads away from the openings, so the formula must be about every state.
+                let whole = &rules.without_start();
+                let claims = self.patterns(whole, &varying, sought, budget)?.claims(whole)?;
+                if serves(&claims) {
+                    return grundy_emit::emit(rules, Method::States(&claims), options, budget);
+                }
+                claims
+            }
+            Formulas::Search => self.patterns(rules, &varying, sought, budget)?.claims(rules)?,
             Formulas::Given(given) => self.tested(rules, given, varying == self.setup.any, budget)?,
             Formulas::Found(analysis) => {
                 Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?
             }
             Formulas::Certified(text) => certified(rules, text, &varying, budget)?,
         };
-        let serves = if wanted == Wanted::Values { claims.values() } else { claims.outcomes() };
-        if serves.is_some() || matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)) {
+        if serves(&claims) || matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)) {
             return grundy_emit::emit(rules, Method::Formulas(&claims), options, budget);
         }
         let extents = rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect::<Option<Vec<_>>>();
@@ -116,7 +124,12 @@ fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> 
     let proved = Certificate::parse(text)?.game(budget)?;
     let params = rules.program().params.iter().zip(rules.param_values().iter().zip(proved.param_values()));
     let same_params = params.into_iter().all(|(param, (ours, theirs))| {
-        verdict.any.contains(&param.name) || (ours == theirs && !varying.contains(&param.name))
+        // A default that follows a free param agrees with a set value only by chance.
+        let is_set = |rules: &Rules| rules.settings().any(|(name, _)| name == param.name);
+        let may_follow = !verdict.any.is_empty()
+            && param.default.expr.any(&mut |part| matches!(part.kind, ExprKind::Param(_) | ExprKind::Call(..)));
+        let is_same = ours == theirs && (!may_follow || is_set(rules) == is_set(&proved));
+        verdict.any.contains(&param.name) || (is_same && !varying.contains(&param.name))
     });
     if proved.source().text != rules.source().text || proved.is_misere() != rules.is_misere() || !same_params {
         return Err(Error::input(msg!("the certificate is about other rules or other params"))

@@ -8,7 +8,7 @@ use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_solve::{Engine, Loopy};
 use serde::Serialize;
 
-use crate::analysis::Wanted;
+use crate::analysis::{Wanted, tolerate};
 use crate::game::{Kind, explain};
 use crate::position::{Place, boards, of_states, states, vertices};
 use crate::table::{retrograde, tuned};
@@ -208,7 +208,7 @@ impl Game {
                 ..solution
             }
         } else {
-            // The formula speaks of opening positions alone, so it gives no moves.
+            // The formula speaks of opening positions alone, so moves need another, about every state.
             let Some(openings) = sum.iter().map(|position| position.axes.as_ref()).collect::<Option<Vec<_>>>() else {
                 return Ok(None);
             };
@@ -230,6 +230,17 @@ impl Game {
             )?;
             Solution::new(Outcome::losing_if(losing), value, claim.basis(), engine)
         };
+        if rules.program().start.is_some()
+            && solution.outcome == Outcome::N
+            && most > 0
+            && let Some(fuller) = tolerate(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
+            && let Some(fuller) = fuller.filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
+        {
+            return Ok(Some(Solution {
+                value: fuller.value.clone().or(solution.value.filter(|_| fuller.basis == solution.basis)),
+                ..fuller
+            }));
+        }
         let used = claims.values().filter(|_| solution.value.is_some()).unwrap_or(claim);
         solution.notes.push(msg!("The formula is: {formula}", formula = used.formula.source.text));
         solution.notes.extend(

@@ -6,7 +6,7 @@ use grundy_base::{Budget, Error, Result, Source, msg};
 
 use crate::check::{self, Unit};
 use crate::parse::{Parser, syntax};
-use crate::tree::{Field, Program};
+use crate::tree::{Field, Program, Start};
 use crate::{Interpreter, Kind, Value, closest};
 
 /// Checked rules, the values of their params, and the convention of play. Clones are cheap.
@@ -110,11 +110,16 @@ impl Rules {
         Self { misere: false, ..self.clone() }
     }
 
-    /// The same game with every state as an opening position. Its [`source`](Self::source) still has the `start`.
+    /// The same game with every state as an opening position. The `start` is blanked out of its text.
     pub fn without_start(&self) -> Self {
         let Text { source, program, defs, warnings } = &*self.text;
-        let program = Program { start: None, ..program.clone() };
-        let text = Text { source: source.clone(), program, defs: defs.clone(), warnings: warnings.clone() };
+        let Some(Start { span, .. }) = &program.start else { return self.clone() };
+        // A byte for a byte, so that every span stays true. The `;` ends the statement before.
+        let blank = source.slice(*span).bytes().skip(1).map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        let mut text = source.text.clone();
+        text.replace_range(span.start as usize..span.end as usize, &[';'].into_iter().chain(blank).collect::<String>());
+        let (source, program) = (Source::new(&source.name, text), Program { start: None, ..program.clone() });
+        let text = Text { source, program, defs: defs.clone(), warnings: warnings.clone() };
         Self { text: Arc::new(text), ..self.clone() }
     }
 

@@ -222,6 +222,8 @@ pub struct Start {
     pub state: Body,
     /// Its `where`.
     pub condition: Option<Body>,
+    /// The whole statement.
+    pub span: Span,
 }
 
 /// A `win if` or `lose if` statement.

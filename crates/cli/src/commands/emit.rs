@@ -25,9 +25,12 @@ pub struct Emit {
     /// A case is a count and that many positions, played as a sum
     #[arg(long)]
     sum: bool,
-    /// How the cases come: after their count, just one, or up to the end of the input
-    #[arg(long, default_value = "count", value_parser = choice([("count", Input::Count), ("single", Input::Single), ("eof", Input::Eof)]))]
+    /// How the cases come: after their count, just one, up to the end of the input, or up to a case of zeros
+    #[arg(long, default_value = "count", value_parser = choice([("count", Input::Count), ("single", Input::Single), ("eof", Input::Eof), ("zero", Input::Zero)]))]
     input: Input,
+    /// The order in which a case gives the --any params and the axes
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    order: Vec<String>,
     /// What it prints when the player to move wins
     #[arg(long, value_name = "TEXT", default_value = "First", allow_hyphen_values = true)]
     first_wins: String,
@@ -64,6 +67,7 @@ impl Emit {
             input: self.input,
             first_wins: self.first_wins.clone(),
             second_wins: self.second_wins.clone(),
+            order: self.order.clone(),
             read: self.read.clone(),
             locale: session.style.locale,
             ..Options::default()

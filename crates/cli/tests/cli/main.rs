@@ -6,6 +6,7 @@ mod chinese;
 mod input;
 mod manual;
 mod play;
+mod programs;
 
 use std::path::Path;
 use std::process::{Command, Output};

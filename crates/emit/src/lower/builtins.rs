@@ -26,21 +26,27 @@ impl Lowering<'_> {
                 let negated = self.form("checked_sub", &[&Code::small(0), &n]);
                 return self.form(builtin.name(), &[&negated]);
             }
+            (Count, [Expr { kind: ExprKind::Local(slot), .. }, _])
+                if self.plan.sorted.contains(&(self.body.def, *slot)) =>
+            {
+                "count_sorted"
+            }
             (Int, _) => "int_of",
             (Partitions, [_, _]) => "partitions_into",
             _ => builtin.name(),
         };
         let needs_a_word = matches!(builtin, IsPrime | IsPrimePower | PrimeFactors | Divisors)
             || (builtin == NimMul && !self.dialect.is_exact());
-        let lower = |argument: &Expr| match self.expr(argument) {
-            code if needs_a_word && self.ranges.number(argument).hi > u64::MAX.into() => {
-                self.form("word_sized", &[&code])
-            }
-            code => code,
-        };
+        let lower = |argument: &Expr| if needs_a_word { self.word(argument) } else { self.expr(argument) };
         let arguments: Vec<_> = arguments.iter().map(lower).collect();
         let code = self.form(form, &arguments.iter().collect::<Vec<_>>());
         Code { narrow: builtin == Int && self.is_cpp(), ..code }
+    }
+
+    /// A number that must fit 64 bits.
+    pub(super) fn word(&mut self, number: &Expr) -> Code {
+        let code = self.expr(number);
+        if self.ranges.number(number).hi > u64::MAX.into() { self.form("word_sized", &[&code]) } else { code }
     }
 
     fn pairwise(&mut self, builtin: Builtin, arguments: &[Expr]) -> Code {

@@ -34,6 +34,13 @@ impl Lowering<'_> {
                 self.aggregate(&expr.ty, items)
             }),
             ExprKind::Comprehension(..) => self.collect(expr),
+            ExprKind::Index(of, index)
+                if let ExprKind::Builtin(grundy_lang::Builtin::PrimeFactors, n) = &of.kind
+                    && matches!(&index.kind, ExprKind::Literal(first) if first.as_i64() == Some(0)) =>
+            {
+                let n = self.word(&n[0]);
+                self.form("least_factor", &[&n])
+            }
             ExprKind::Index(of, index) => {
                 let (list, index) = (self.lasting(of, &expr.ty), self.expr(index));
                 self.item(&list, &of.ty, &index)

@@ -54,7 +54,7 @@ impl<'a> Lowering<'a> {
     /// Starts on the body of a def.
     pub(super) fn enter(&mut self, index: usize) {
         let body = &self.plan.defs.0[index].body;
-        self.body = Body { locals: &body.locals, ..Body::default() };
+        self.body = Body { def: index, locals: &body.locals, ..Body::default() };
         walk(&body.expr, &mut |expr| {
             if let ExprKind::Local(slot) = expr.kind {
                 self.body.used.insert(slot);

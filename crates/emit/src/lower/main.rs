@@ -18,6 +18,7 @@ impl Lowering<'_> {
                 if is_silent && this.dialect.has("silent_prologue") { "silent_prologue" } else { "prologue" },
                 &[],
             );
+            this.params_read(&Origin::Once).into_iter().for_each(|index| _ = this.read_param(index));
             this.prepare(&Origin::Once);
             if options.input == Input::Single {
                 return this.case(options);
@@ -26,7 +27,7 @@ impl Lowering<'_> {
                 let counter = this.fresh("cases");
                 this.case(options);
                 match options.input {
-                    Input::Eof => this.form("until_end", &[]),
+                    Input::Eof | Input::Zero => this.form("until_end", &[]),
                     _ => this.form("for_times", &[&counter, &this.form("read_number", &[])]),
                 }
             });
@@ -41,18 +42,28 @@ impl Lowering<'_> {
         [self.source(&main)].into_iter().chain(variant("launch")).collect()
     }
 
-    /// Reads the params of one origin, works out those that follow from them, and fills the table if it now can.
+    fn params_read(&self, origin: &Origin) -> Vec<usize> {
+        let params = self.plan.params.iter().enumerate();
+        params.filter(|(_, param)| param.origin == *origin && param.derived.is_none()).map(|(index, _)| index).collect()
+    }
+
+    fn is_needed(&self, param: usize) -> bool {
+        self.plan.roots().iter().any(|&root| self.needs[root].contains(&param))
+    }
+
+    fn read_param(&mut self, index: usize) -> Code {
+        let param = &self.plan.params[index];
+        let variable = self.read_into(&param.name, &param.ty, self.is_needed(index));
+        self.body.params.insert(index, variable.clone());
+        variable
+    }
+
+    /// Works out the params of one origin that follow from those read, and fills the table if it now can.
     fn prepare(&mut self, origin: &Origin) {
-        let params = || self.plan.params.iter().enumerate().filter(|(_, param)| param.origin == *origin);
-        for (index, param) in params() {
-            let used = self.plan.roots().iter().any(|&root| self.needs[root].contains(&index));
-            let variable = match param.derived {
-                Some(def) => {
-                    let value = self.call(def, &[]);
-                    self.keep(&param.name, &param.ty, &value, used)
-                }
-                None => self.read_into(&param.name, &param.ty, used),
-            };
+        for (index, param) in self.plan.params.iter().enumerate().filter(|(_, param)| param.origin == *origin) {
+            let Some(def) = param.derived else { continue };
+            let value = self.call(def, &[]);
+            let variable = self.keep(&param.name, &param.ty, &value, self.is_needed(index));
             self.body.params.insert(index, variable);
         }
         if let Some(def) = self.plan.warm_up {
@@ -64,13 +75,39 @@ impl Lowering<'_> {
         }
     }
 
+    /// Reads the params and the axes of one case, and leaves the loop if that is the line of zeros.
+    fn read_case(&mut self, options: &Options) {
+        let (plan, case) = (self.plan, &self.plan.defs.0[self.plan.case]);
+        let params = self.params_read(&Origin::EachCase).into_iter();
+        let params = params.map(|index| (&plan.params[index].name, &plan.params[index].ty, true, index));
+        let axes =
+            case.body.locals[..case.arity].iter().enumerate().map(|(slot, axis)| (&axis.name, &axis.ty, false, slot));
+        let mut inputs: Vec<_> = params.chain(axes).collect();
+        inputs.sort_by_key(|(name, ..)| options.order.iter().position(|listed| listed == *name));
+        let mut tests = Vec::new();
+        for (name, ty, is_param, at) in inputs {
+            let variable = if is_param {
+                self.read_param(at)
+            } else {
+                let variable = self.read_into(name, ty, self.body.used.contains(&at));
+                self.body.variables.insert(at, variable.clone());
+                variable
+            };
+            if options.input == Input::Zero {
+                let number = if *ty == Type::Int { variable } else { self.form("len", &[&variable]) };
+                tests.push(number.infix("==", Level::Compare, &Code::small(0)));
+            }
+        }
+        let and = self.form("and", &[]).text;
+        if let Some(is_end) = tests.into_iter().reduce(|all, test| all.infix(&and, Level::And, &test)) {
+            self.when(&is_end, |this| this.say("statement", &[&Code::atom("break")]));
+        }
+    }
+
     fn case(&mut self, options: &Options) {
+        self.read_case(options);
         self.prepare(&Origin::EachCase);
         let case = &self.plan.defs.0[self.plan.case];
-        for (slot, local) in case.body.locals[..case.arity].iter().enumerate() {
-            let variable = self.read_into(&local.name, &local.ty, self.body.used.contains(&slot));
-            self.body.variables.insert(slot, variable);
-        }
         let ExprKind::Comprehension(answer, steps) = &case.body.expr.kind else { return };
         for step in steps {
             if let Clause::Let(pattern, value) = step {

@@ -64,6 +64,7 @@ struct Lowering<'a> {
 /// The function that is being written.
 #[derive(Default)]
 struct Body<'a> {
+    def: usize,
     locals: &'a [Local],
     used: HashSet<usize>,
     variables: HashMap<usize, Code>,

@@ -43,7 +43,9 @@ impl Lowering<'_> {
     pub(super) fn compared(&mut self, left: &Expr, op: BinaryOp, right: &Expr) -> Code {
         match &left.kind {
             ExprKind::Binary(BinaryOp::Mod, a, b)
-                if matches!(op, BinaryOp::Eq | BinaryOp::Ne) && self.ranges.number(right) == Interval::point(0) =>
+                if matches!(op, BinaryOp::Eq | BinaryOp::Ne)
+                    && self.ranges.number(right) == Interval::point(0)
+                    && self.ranges.number(b).hi > 0 =>
             {
                 self.expr(a).infix("%", Level::Product, &self.expr(b))
             }
@@ -89,10 +91,11 @@ impl Lowering<'_> {
             BinaryOp::Add if overflows => Some("checked_add"),
             BinaryOp::Sub if overflows => Some("checked_sub"),
             BinaryOp::Mul if overflows => Some("checked_mul"),
-            BinaryOp::Div if a.lo < 0 || b.lo < 0 => Some("floor_div"),
-            BinaryOp::Mod if a.lo < 0 || b.lo < 0 => Some("floor_mod"),
-            BinaryOp::Shl if overflows || shifts_too_far || a.lo < 0 => Some("shift_left"),
-            BinaryOp::Shr if shifts_too_far => Some("shift_right"),
+            // Compilers refuse a plain division by zero even where it is never reached.
+            BinaryOp::Div if a.lo < 0 || b.lo < 0 || b.hi == 0 => Some("floor_div"),
+            BinaryOp::Mod if a.lo < 0 || b.lo < 0 || b.hi == 0 => Some("floor_mod"),
+            BinaryOp::Shl if overflows || shifts_too_far || a.lo < 0 || b.hi < 0 => Some("shift_left"),
+            BinaryOp::Shr if shifts_too_far || b.hi < 0 => Some("shift_right"),
             BinaryOp::Pow
                 if overflows || !matches!(expr.children()[0].kind, ExprKind::Literal(_)) || a.as_point() != Some(2) =>
             {

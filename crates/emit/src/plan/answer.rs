@@ -173,7 +173,7 @@ impl Plan {
         options: &Options,
         budget: &Budget,
     ) -> Result<Vec<MoveRule>> {
-        let Method::Formulas(claims) = method else {
+        let (Method::Formulas(claims) | Method::States(claims)) = method else {
             return Ok(rules.program().moves.iter().map(|rule| with_wanted_value(rules.program(), rule)).collect());
         };
         let (claim, known) = (claim_for(rules, claims, options)?, self.defs.0.len());
@@ -181,6 +181,12 @@ impl Plan {
         let found =
             strategy(rules, claim, &mut self.defs, judge.def, Demand { any: &any, every_value: options.sum }, budget)?;
         self.roles.extend((known..self.defs.0.len()).map(|def| (def, Role::Function)));
+        // The narrowed rules number their defs apart from the game's, so they serve only if they have none.
+        let proved = claims.winning.as_ref().map(Rules::program).filter(|proved| proved.defs.is_empty());
+        if let Some(proved) = proved.filter(|_| !(options.sum || (found.guesses && found.never_failed))) {
+            self.grounds.push(msg!("It tries a few moves, one of which is proved to win."));
+            return Ok(proved.moves.iter().map(|rule| with_wanted_value(proved, rule)).collect());
+        }
         self.grounds.push(match (found.guesses, found.never_failed) {
             (true, true) => msg!(
                 "It tries a few likely moves, which sufficed in {trials} test positions. Each move that it prints is checked; it stops with an error if none wins.",

@@ -5,7 +5,7 @@ use grundy_apply::game::Left;
 use grundy_apply::{Claim, Claims};
 use grundy_base::{Error, Message, Result, Status, msg};
 use grundy_lang::tree::{BinaryOp, Expr};
-use grundy_lang::{Rules, Type};
+use grundy_lang::{Kind, Rules, Type};
 
 use super::{Plan, Role};
 use crate::{Method, Options, Print};
@@ -42,9 +42,12 @@ fn refusal(rules: &Rules, method: Method, options: &Options) -> Option<Error> {
     Some(Error::input(message))
 }
 
+fn ranges() -> Message {
+    msg!("give ranges, such as n=0..1000, and the program builds the table itself")
+}
+
 /// The formula that can answer what is asked.
 pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options) -> Result<&'c Claim> {
-    let ranges = || msg!("give ranges, such as n=0..1000, and the program builds the table itself");
     let moves = options.print == Print::Move;
     let adds = options.sum || (moves && rules.program().splits());
     if adds && rules.is_misere() {
@@ -52,11 +55,6 @@ pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options
         return Err(error
             .note(msg!("a formula serves if the state is the whole list, as in `state h: heaps`"))
             .help(ranges()));
-    }
-    if moves && rules.program().start.is_some() {
-        let error =
-            Error::unreached(msg!("a formula for the openings does not judge the positions that moves lead to"));
-        return Err(error.help(ranges()));
     }
     match (adds || options.print == Print::Value, claims.values(), claims.outcomes()) {
         (true, Some(claim), _) | (false, _, Some(claim)) => Ok(claim),
@@ -68,7 +66,7 @@ pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options
 fn standing(claim: &Claim) -> Message {
     match (claim.status, &claim.checked) {
         (Status::Proved, _) => msg!("Status: proved for all positions."),
-        (_, Some(checked)) => msg!("Status: conjectured, not proved. Checked on {checked}.", checked),
+        (_, Some(checked)) => msg!("Status: conjectured, not proved; {checked}.", checked),
         (_, None) => msg!("Status: neither proved nor checked."),
     }
 }
@@ -78,9 +76,18 @@ impl Plan {
         refusal(rules, method, options).map_or(Ok(()), Err)?;
         let program = rules.program();
         let (def, takes_sums) = match method {
-            Method::Formulas(claims) => {
-                let def = self.add_claim(claim_for(rules, claims, options)?, rules.axes().len());
-                let condition = program.start.as_ref().map_or(&program.condition, |start| &start.condition);
+            Method::Formulas(_) if options.print == Print::Move && program.start.is_some() => {
+                let message = msg!("a formula for the openings does not judge the positions that moves lead to");
+                return Err(Error::unreached(message).help(ranges()));
+            }
+            Method::Formulas(claims) | Method::States(claims) => {
+                let (inputs, condition) = match (method, &program.start) {
+                    (Method::Formulas(_), Some(start)) => (&start.arguments, &start.condition),
+                    _ => (&program.fields, &program.condition),
+                };
+                let def = self.add_claim(claim_for(rules, claims, options)?, inputs.len());
+                let is_sorted = |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
+                self.sorted.extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
                 self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));
                 (def, false)
             }
@@ -117,6 +124,7 @@ impl Plan {
         self.grounds.push(standing(claim));
         let def = self.defs.link(if is_value { "value" } else { "loses" }, &claim.formula, arity);
         self.roles.insert(def, Role::Function);
+        super::hoist::hoist(&mut self.defs.0[def].body);
         def
     }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod game;
+mod hoist;
 mod judge;
 mod params;
 mod simplify;
@@ -43,6 +44,8 @@ pub struct Plan {
     pub memoised: HashSet<usize>,
     /// Conditions that hold of the arguments of defs.
     pub assumed: HashMap<usize, Expr>,
+    /// The arguments of defs that are sorted lists, by def and place.
+    pub sorted: HashSet<(usize, usize)>,
     pub params: Vec<Param>,
     /// The def that answers one case. Its body is a comprehension without `for`, where a failed `if` ends the program.
     pub case: usize,
@@ -62,6 +65,7 @@ impl Plan {
             roles: HashMap::new(),
             memoised: HashSet::new(),
             assumed: HashMap::new(),
+            sorted: HashSet::new(),
             params: Vec::new(),
             case: 0,
             inputs: Vec::new(),

@@ -32,7 +32,10 @@ const NARROW: &[&str] = &[
     "mark([int(t) for t in [is_prime(a), is_prime_power(b), is_square(a), is_power(b, 2), is_fib(a), is_prime(-a)]])",
     "mark(primes(a % 300)) + mark(prime_powers(b % 300)) + mark(squares(a % 300 - 9)) + len(primes(b % 99999))",
     "mark(divisors(a)) + mark(prime_factors(b))",
+    "prime_factors(a + 2)[0] + int(is_prime_power(a)) + 2 * int(is_prime_power(b - 3))",
     "len(h) + mex(h) + count(h, 1) + gcd(h) + xor(h) + min(h + [9]) + max([0] + [x % 8 for x in h]) + last([3] + h)",
+    "sum(int(x == min(h)) + int(x < max([2] + h)) for x in h if x != xor(h)) + len([1 for x in h if x > max(h) / 2])",
+    "if a - 3 > a then h[-3] + 1 / 0 + int(a % 0 == 0) else 7",
     "mark(sorted(h)) + 2 * mark(reversed(h)) + 3 * mark(distinct(h)) + mark(remove(h + [1], 0)) + mark(indices(h))",
     "mark(h[a % 9 - 3:]) + mark(h[:b % 9 - 3]) + mark(h[1:3] * (a % 4 - 1)) + mark((h + [5, 6])[0 := a, 1 := b])",
     "marks(subsets(h)) + marks(combinations(h, a % 5 - 1)) + marks(product([h, 1..b % 3]))",
@@ -54,6 +57,7 @@ const WIDE: &[&str] = &[
     "isqrt(5 * a * a) + int(is_square(a * a)) + sum(h) + lcm(a, b) + gcd(a * b, a * a) + abs(a * b - b * b)",
     "popcount(a * b) + bit_length(a * b) + trailing_zeros((a + 1) << 64) + lowbit(a * b) + (a * b >> b % 200)",
     "nim_mul(a, b) + mark(zeckendorf(a * b)) + mark(digits(a * b, 7)) + 10 ** 30 - 12345678901234567890123",
+    "int(is_prime_power((101 + 2 * (a % 4)) ** (b % 10))) + mark(prime_factors(2 ** 64 - 1 - a % 200))",
     "mark(prime_factors(a + b)) + int(is_prime(a * 9 + 1)) + lcm([x % 9 for x in h]) + (a % 7) ** (b % 30)",
 ];
 

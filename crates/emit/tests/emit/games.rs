@@ -16,6 +16,8 @@ const LASKER: &str = "state n  move n - k for k in 1..n  split [a, n - a] for a 
 const LASKER_VALUE: &str = "if n % 4 == 3 then n + 1 else if n > 0 and n % 4 == 0 then n - 1 else n";
 const WYTHOFF: &str = "state a, b  move (a - i, b) for i in 1..a  move (a, b - i) for i in 1..b  move (a - i, b - i) for i in 1..min(a, b)";
 const EUCLID: &str = "state a, b symmetric  lose if a == 0  move (a - k * b, b) for k in 1..a / b";
+const MOORE: &str = "param m = 2 where m >= 1  state h: heaps
+    move g for g in product([0..x for x in h]) if 1 <= sum(int(g[i] < h[i]) for i in indices(h)) <= m";
 const ANTI_NIM: &str = "state h: heaps  move h[i := x] for i in indices(h) for x in 0..h[i] - 1  misere";
 
 /// Rules, the largest number, what is printed, and whether a case is a sum.
@@ -54,6 +56,13 @@ const FORMULAS: &[(&str, &str, Print, bool)] = &[
     (WYTHOFF, "let d = abs(a - b) in min(a, b) == (d + isqrt(5 * d * d)) / 2", Move, false),
     (EUCLID, "a == 0 or (a < b and b * b < a * (a + b))", Move, false),
     (ANTI_NIM, "xor(h) == int(all(x == 1 for x in h))", Move, false),
+    (
+        "state h: heaps  move [x for x in remove(h, i) if x >= h[i]] for i in indices(h)",
+        "all(count(h, x) % 2 == 0 for x in h)",
+        Move,
+        false,
+    ),
+    (MOORE, "all(sum((x >> b) & 1 for x in h) % (m + 1) == 0 for b in 0..bit_length(sum(h)))", Move, false),
     ("state n, q  move (n - k, 2 * k) for k in 1..min(n, q)", "n == 0 or q < zeckendorf(n)[0]", Move, false),
     (
         "state h: list  move h[i := h[i] - k, i - 1 := h[i - 1] + k] for i in 1..len(h) - 1 for k in 1..h[i]",
@@ -162,8 +171,19 @@ pub fn add_to(batch: &mut Batch) {
         ];
         batch.add(&rules, Method::Formulas(&claims), options, vec![counted(cases)]);
     }
+    add_moves_from_openings(batch);
     add_read_params(batch);
     add_misere_tables(batch);
+}
+
+fn add_moves_from_openings(batch: &mut Batch) {
+    let text =
+        "state left, most  start(n) = (n, n - 1) where n >= 1  move (left - t, 2 * t) for t in 1..min(left, most)";
+    let (rules, options) = (Rules::from_text(text).unwrap(), Options { print: Move, ..Options::default() });
+    let whole = rules.without_start();
+    let claims = claims(&whole, "left == 0 or most < zeckendorf(left)[0]");
+    let runs = vec![counted([small_cases(&rules, 60, &options), huge_cases(&rules, &claims, &options)])];
+    batch.add(&rules, Method::States(&claims), options, runs);
 }
 
 fn add_read_params(batch: &mut Batch) {

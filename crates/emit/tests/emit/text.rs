@@ -22,6 +22,11 @@ pub fn add_to(batch: &mut Batch) {
         let options = Options { print, input, first_wins, second_wins, ..Options::default() };
         batch.add(&rules, Method::Formulas(&claims), options, vec![(given.into(), Some(wanted))]);
     }
+    let rules = Rules::from_text("param k = 2  param share = 12 / k  state n, h: list").unwrap();
+    let (any, order) = (vec!["k".into()], ["h", "n", "k"].map(String::from).into());
+    let options = Options { print: Print::Value, input: Input::Zero, any, order, ..Options::default() };
+    let runs = vec![("1 5 100 3  0 0 4  0 0 0  0 7 7".into(), Some(vec![vec!["109".into()], vec!["3".into()]]))];
+    batch.add(&rules, Method::Formulas(&crate::claims(&rules, "n + sum(h) + share")), options, runs);
     let rules = Rules::from_text("state n  start() = 3  move n - 1").unwrap();
     let options = Options { input: Input::Single, ..Options::default() };
     batch.add(&rules, Method::Table(&[]), options, vec![(String::new(), Some(vec![vec!["First".into()]]))]);
@@ -32,10 +37,10 @@ fn a_simple_rule_gives_a_short_plain_program() {
     let rules = Rules::from_text("state n  move n - k for k in 1..5").unwrap();
     let mut claims = claims(&rules, "n % 6 == 0");
     let claim = claims.p.as_mut().unwrap();
-    (claim.status, claim.checked) = (Status::Conjectured, Some(msg!("n = 0..1000")));
+    (claim.status, claim.checked) = (Status::Conjectured, Some(msg!("checked on {ranges}", ranges = "n=0..1000")));
     let source = emit(&rules, Method::Formulas(&claims), &Options::default(), &Budget::default()).unwrap();
     assert!(source.contains("bool loses(long long n) {\n    return n % 6 == 0;\n}"), "{source}");
-    assert!(source.contains("// Status: conjectured, not proved. Checked on n = 0..1000."), "{source}");
+    assert!(source.contains("// Status: conjectured, not proved; checked on n=0..1000."), "{source}");
     assert!(source.lines().count() <= 26, "{source}");
 }
 

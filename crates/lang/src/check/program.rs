@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
         let inputs = inputs(&arguments);
         let (state, condition) =
             (self.body(&inputs, &start.state, state_type)?, self.condition(&inputs, &start.condition)?);
-        Ok(Start { arguments, state, condition })
+        Ok(Start { arguments, state, condition, span: start.span })
     }
 
     fn move_rule(&mut self, rule: &'a syntax::MoveRule, inputs: &[Local], state_type: &Type) -> Result<MoveRule> {

@@ -64,7 +64,8 @@ impl Parser<'_> {
                 self.expect("(").map_err(|error| error.help(msg!("write `start(n) = ...`, or `start() = ...`")))?;
                 let arguments = self.until(")", Self::field)?;
                 self.expect("=")?;
-                file.start = Some(Start { arguments, state: self.expr()?, condition: self.condition()? });
+                let (state, condition) = (self.expr()?, self.condition()?);
+                file.start = Some(Start { arguments, state, condition, span: span.to(self.previous().span) });
             }
             "move" | "split" => file.moves.push(self.move_rule(keyword == "split", span)?),
             "win" | "lose" => {

@@ -112,6 +112,7 @@ pub(crate) struct Start {
     pub arguments: Vec<(Name, Kind)>,
     pub state: Expr,
     pub condition: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Debug)]

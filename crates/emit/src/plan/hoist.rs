@@ -1,0 +1,73 @@
+//! Takes folds of a whole list out of the loops that would repeat them, as in `all(x == min(h) for x in h)`.
+
+use std::collections::HashSet;
+
+use grundy_apply::build::{Scope, binary, choice, number, pattern, rewrite, slots, walk};
+use grundy_apply::game::length;
+use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind};
+use grundy_lang::{Builtin, Type};
+
+/// The variables that are bound within an expression.
+fn bound_in(expr: &Expr) -> HashSet<usize> {
+    let mut bound = HashSet::new();
+    walk(expr, &mut |part| match &part.kind {
+        ExprKind::Let(pattern, ..) => bound.extend(slots(pattern)),
+        ExprKind::Comprehension(_, clauses) => {
+            for clause in clauses {
+                if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
+                    bound.extend(slots(pattern));
+                }
+            }
+        }
+        _ => {}
+    });
+    bound
+}
+
+/// For a fold of a list that is not among `bound`: a name, and the fold in a form that cannot fail.
+fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Expr)> {
+    let (ExprKind::Builtin(fold, arguments), Type::Int) = (&expr.kind, &expr.ty) else { return None };
+    let [list] = &arguments[..] else { return None };
+    let is_outer = |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if !bound.contains(&slot));
+    let is_padded = matches!(&list.kind, ExprKind::Binary(BinaryOp::Concat, pad, rest) if is_outer(rest)
+        && matches!(&pad.kind, ExprKind::List(items) if matches!(&items[..], [Expr { kind: ExprKind::Literal(_), .. }])));
+    let name = match fold {
+        Builtin::Min => "smallest",
+        Builtin::Max => "largest",
+        Builtin::Sum => "whole",
+        Builtin::Xor => "nim_sum",
+        Builtin::Gcd => "common",
+        _ => return None,
+    };
+    match fold {
+        _ if is_padded => Some((name, expr.clone())),
+        _ if !is_outer(list) => None,
+        Builtin::Min | Builtin::Max => {
+            Some((name, choice(binary(length(list), BinaryOp::Gt, number(0)), expr.clone(), number(0))))
+        }
+        _ => Some((name, expr.clone())),
+    }
+}
+
+pub(super) fn hoist(body: &mut Body) {
+    let mut scope = Scope { locals: std::mem::take(&mut body.locals) };
+    rewrite(&mut body.expr, &mut |expr| {
+        let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) { bound_in(expr) } else { return };
+        let ExprKind::Comprehension(item, clauses) = &mut expr.kind else { return };
+        let Some(first) = clauses.iter().position(|clause| matches!(clause, Clause::For(..))) else { return };
+        let mut lets = Vec::new();
+        let inner = clauses[first + 1..].iter_mut().map(|clause| match clause {
+            Clause::For(_, inner) | Clause::Let(_, inner) | Clause::If(inner) => inner,
+        });
+        for repeated in inner.chain([&mut **item]) {
+            rewrite(repeated, &mut |part| {
+                if let Some((name, value)) = invariant(part, &bound) {
+                    *part = scope.declare(name, Type::Int);
+                    lets.push(Clause::Let(pattern(std::slice::from_ref(part)), value));
+                }
+            });
+        }
+        clauses.splice(first..first, lets);
+    });
+    body.locals = scope.locals;
+}
