@@ -63,6 +63,10 @@ impl Game {
         {
             return grundy_emit::emit(rules, Method::Misere(&strategy), options, budget);
         }
+        if rules.program().loopy {
+            // The refusal is the same whatever might be found.
+            return grundy_emit::emit(rules, Method::Formulas(&Claims::default()), options, budget);
+        }
         let claims = match formulas {
             Formulas::Search if reads_lists || (adds && rules.is_misere()) => Claims::default(),
             Formulas::Search if options.print == Print::Move && rules.program().start.is_some() => {

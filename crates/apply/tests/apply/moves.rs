@@ -84,7 +84,8 @@ fn sorted(sum: &[State]) -> Vec<State> {
 fn small_positions_get_exactly_the_solvers_moves() {
     let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
     for (text, formula) in GAMES {
-        let (rules, claims) = game(text, formula);
+        // The interpreter tries every move, legal or not.
+        let (rules, claims) = game(&text.replace("1000000007", "7"), formula);
         let mut solver = Solver::new(&rules, &budget);
         for _ in 0..8 {
             let most = if text.contains("state h") { 4 } else { 20 };

@@ -4,9 +4,9 @@ use crate::{json, run, run_in};
 
 #[test]
 fn huge_counts_follow_the_digits() {
-    // The numbers below 2^59 with no two neighbouring ones are F(61).
-    let nim = "-e 'state a, b, c symmetric  start(n) = (n, 2 * n, 3 * n)  move (x, b, c) for x in 0..a - 1'";
-    assert_eq!(json(&format!("count {nim} n=0..2**59-1 --time 5"))["losing"], 2_504_730_781_961u64);
+    // Any two heaps have one third that makes them lost.
+    let nim = "-e 'state a, b, c symmetric  move (x, b, c) for x in 0..a - 1'";
+    assert_eq!(json(&format!("count {nim} a=0..2**30-1 b=0..2**30-1 c=0..1e18"))["losing"], 1u64 << 60);
     assert_eq!(json("count -e 'state n  move n - k for k in 1..n / 2' n=0..1e18")["losing"], 60);
 }
 

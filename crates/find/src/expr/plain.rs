@@ -55,6 +55,11 @@ impl Expr {
             return Some(list.fold_if(fold, *over, *slot, item.binary(op, number), filter));
         }
         let (shifted, modulus) = self.operands(Binary::Mod)?;
+        match (op, number) {
+            (Binary::Lt, 1) | (Binary::Le, 0) => return Some(self.equals(0)),
+            (Binary::Ge, 1) | (Binary::Gt, 0) => return Some(self.equals(0).negated()),
+            _ => {}
+        }
         let ((term, step), modulus) = (shifted.without_step(), modulus.as_number().filter(|m| (2..=6).contains(m))?);
         let holds = |residue: &i64| op.apply((residue + step % modulus).rem_euclid(modulus), number) == Some(1);
         (step != 0).then(|| term.modulo(modulus).among(&(0..modulus).filter(holds).collect::<Vec<_>>()))

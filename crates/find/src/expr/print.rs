@@ -170,7 +170,13 @@ impl Printer<'_> {
         let operand = match level {
             Level::Atom => {
                 let close = ")".repeat(symbol.matches('(').count());
-                return (format!("{symbol}{}, {}{close}", self.open(a), self.open(b)), level);
+                let (first, second) = (self.open(a), self.open(b));
+                return match first.strip_suffix(')') {
+                    Some(open) if matches!(op, Min | Max | Gcd) && *a.op() == Op::Binary(op) => {
+                        (format!("{open}, {second})"), level)
+                    }
+                    _ => (format!("{symbol}{first}, {second}{close}"), level),
+                };
             }
             Level::Comparison => Level::Sum,
             Level::Sum => Level::Product,

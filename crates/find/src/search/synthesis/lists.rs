@@ -17,6 +17,8 @@ struct Features<'a> {
     list: Expr,
     /// The moduli that are worth trying, beyond 2.
     moduli: &'a [Expr],
+    /// Where a strip may end that the items are places on.
+    ceilings: &'a [Expr],
     may_be_empty: bool,
     is_sorted: bool,
 }
@@ -134,6 +136,10 @@ impl Features<'_> {
         let parities =
             [&i, &from_end].into_iter().flat_map(|place| [0, 1].map(|parity| place.modulo(2).equals(parity)));
         for chosen in parities.chain([Expr::truth(true)]) {
+            for (ceiling, width) in self.ceilings.iter().flat_map(|ceiling| [(ceiling, 1), (ceiling, 0)]) {
+                let next = i.plus(1).equals(self.list.len()).then(ceiling, self.list.at(i.plus(1)));
+                features.push(self.of_indices(Fold::Xor, next.minus(&item).minus(width), &chosen));
+            }
             let later = is_first.negated().and(&chosen);
             let whole = [item.clone(), gap(0, 0), gap(1, 1), gap(0, 1), gap(1, 0)].map(|value| (value, &chosen));
             let between =
@@ -231,13 +237,19 @@ pub(super) fn atoms(sample: &Sample, constants: &[i64]) -> (Vec<Atom>, Vec<Atom>
     let mut moduli: Vec<Expr> =
         rows.numbers().into_iter().take(2).flat_map(|input| [Expr::var(input).plus(1), Expr::var(input)]).collect();
     let own = constants.iter().take(2).flat_map(|&constant| [constant, constant.saturating_add(1)]);
+    let ceilings: Vec<Expr> = moduli.iter().cloned().chain(own.clone().map(Expr::from)).collect();
     moduli.extend(own.chain([3, 4]).collect::<BTreeSet<i64>>().into_iter().map(Expr::from));
     let (mut main, mut others, mut earlier) = (Vec::new(), Vec::new(), None);
     for input in (0..rows.width()).filter(|&input| rows.schema[input].kind != Kind::Natural) {
         let (kind, lists) = (rows.schema[input].kind, sample.chosen.map(|row| items(rows, rows.inputs(row)[input])));
         let may_be_empty = lists.iter().any(|list| list.is_empty());
-        let features =
-            Features { list: Expr::var(input), moduli: &moduli, may_be_empty, is_sorted: kind != Kind::List };
+        let features = Features {
+            list: Expr::var(input),
+            moduli: &moduli,
+            ceilings: &ceilings,
+            may_be_empty,
+            is_sorted: kind != Kind::List,
+        };
         if kind == Kind::String {
             main.extend(
                 features
