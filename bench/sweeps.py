@@ -14,7 +14,7 @@ from tables import GRUNDY, ROUNDS, run
 import grundy
 
 # A range rather than a time limit, so that every run does the same work.
-CODES, HEAPS = "0.???", "0..60000"
+CODES, HEAPS = "0.???", "0..10000"
 GAIN, SUBSETS_SECONDS = 1.7, 5
 
 # The least time of some runs, and each game's id, status and period.

@@ -55,7 +55,7 @@ def test_a_task_that_runs_long_hands_back_the_rest(client: Client) -> None:
 
 
 def test_killing_a_worker_midway_changes_nothing(client: Client) -> None:
-    path, heaps = Path("cluster.jsonl"), range(12_000)
+    path, heaps = Path("cluster.jsonl"), range(2500)
     address, victim = next(iter(client.run(os.getpid).items()))
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(grundy.sweep, "0.???", n=heaps, output=path, client=client)

@@ -24,7 +24,8 @@ pub(crate) struct Journal {
 /// Whether a last line is what a crash leaves of a row: its start, and after a power cut perhaps zeros.
 fn is_torn(line: &[u8]) -> bool {
     let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
-    let unfinished = serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err();
+    // Any other fault may hide whole rows, as when line ends were lost, and those must not be cut off.
+    let unfinished = serde_json::from_slice::<serde_json::Value>(written).is_err_and(|fault| fault.is_eof());
     unfinished && (written.starts_with(OPENING.as_bytes()) || OPENING.as_bytes().starts_with(written))
 }
 

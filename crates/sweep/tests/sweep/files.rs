@@ -45,7 +45,8 @@ fn families_share_a_file_and_may_grow() {
 fn a_file_that_is_not_this_sweeps_is_left_alone() {
     let (bash, file) = (family("bash", &["m=0..2"]), tempfile::NamedTempFile::new().unwrap());
     let damaged = format!("{{\"version\":1,\"id\n{SAMPLE}");
-    for text in ["my notes", "a\nb\n", "\0\0\0", "{\"version\":2}", "{\"version\":1}", &damaged] {
+    let (returns, joined) = (SAMPLE.replace('\n', "\r"), SAMPLE.replace('\n', ""));
+    for text in ["my notes", "a\nb\n", "\0\0\0", "{\"version\":2}", "{\"version\":1}", &damaged, &returns, &joined] {
         fs::write(file.path(), text).unwrap();
         assert!(resume(&bash, file.path()).unwrap_err().to_string().contains("line 1"));
         assert_eq!(fs::read_to_string(file.path()).unwrap(), text);
