@@ -41,7 +41,9 @@ def find(
     elif hasattr(values, "items"):
         cells = values.items()
     else:
-        cells = _nested(values.tolist() if hasattr(values, "tolist") else values, (), first)
+        cells = list(_nested(values.tolist() if hasattr(values, "tolist") else values, (), first))
+        if len({len(position) for position, _ in cells}) > 1:
+            raise InputError("the table mixes rows with single entries")
     known = [(position, answer) for position, cell in cells if (answer := _answer(position, cell)) is not None]
     if not known:
         raise InputError("the table has no values")

@@ -38,7 +38,7 @@ class FunctionGame:
     def __init__(self, moves: Callable[[Any], Iterable[Any]], *, misere: bool = False) -> None:
         if not callable(moves):
             raise TypeError(f"`moves` must be a function from a state to its options, not {type(moves).__name__}")
-        self._moves, self._misere = moves, misere
+        self._moves, self._misere = moves, bool(misere)
         self._title: str = getattr(moves, "__name__", "game") + (" (misere)" if misere else "")
         self._kept: dict[None, Explorer] = {}
 

@@ -47,7 +47,7 @@ class Game:
         self._setup: _native.Setup = {
             "settings": list(_words.settings({**(settings or {}), **more}).items()),
             "any": _words.names(any),
-            "misere": misere,
+            "misere": bool(misere),
             "engine": engine,
         }
         # The name and the text of rules; else with no name, text; else with no text, a file.
@@ -330,7 +330,12 @@ class Game:
         return self._native.shape(budget())
 
     def _positions(self, positions: Iterable[Any]) -> list[str]:
-        return [_words.position((each,) if isinstance(each, str) and self._shape[1] else each) for each in positions]
+        def word(position: Any) -> str:
+            if isinstance(position, str):
+                return _words.literal(position) if self._shape[1] else position
+            return _words.position(position)
+
+        return [word(position) for position in positions]
 
     def _state(self, state: Any) -> Any:
         return tuple(state) if isinstance(state, list) and self._shape[0] else state

@@ -96,7 +96,7 @@ def sweep(
         "setup": {
             "settings": list(_words.settings({**(settings or {}), **more}).items()),
             "any": _words.names(any),
-            "misere": misere,
+            "misere": bool(misere),
             "engine": None,
         },
         "subsets": list(_words.settings(subsets or {}).items()),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _BLOCK = 1 << 15
 # A notebook gets the text of a table up to this size, and a plot beside the cells from this size on.
 _MOST_PRINTED = 2000
-_LEAST_PLOTTED = {1: 49, 2: 257}
+_LEAST_PLOTTED, _LEAST_PLOTTED_SQUARE = 49, 257
 _STYLE = """<style>
 .grundy-table table { border-collapse: collapse; margin: 0 0 0.6em; font-variant-numeric: tabular-nums; }
 .grundy-table th, .grundy-table td { padding: 0.15em 0.5em; border: 1px solid #8884; text-align: center; }
@@ -53,7 +53,7 @@ class Plot:
 
 
 class Table:
-    """Values and outcomes, with one dimension for each axis. Indexing and NumPy's functions see `values`."""
+    """Values and outcomes, with one dimension for each axis. Indexing, `==` and NumPy's functions see `values`."""
 
     def __init__(self, native: _native.Table, title: str, axes: dict[str, Sequence[Any]] | None = None) -> None:
         self._native, self._title = native, title
@@ -114,6 +114,12 @@ class Table:
     def __getitem__(self, index: Any) -> Any:
         return self.values[index]
 
+    def __eq__(self, other: object) -> Any:
+        return self.values == other
+
+    def __ne__(self, other: object) -> Any:
+        return self.values != other
+
     def __str__(self) -> str:
         return self._native.text().rstrip("\n")
 
@@ -126,7 +132,7 @@ class Table:
 
     def _repr_html_(self) -> str:
         plot = ""
-        if math.prod(self.shape) >= _LEAST_PLOTTED.get(len(self.shape), 0):
+        if math.prod(self.shape) >= (_LEAST_PLOTTED_SQUARE if len(self.shape) == 2 else _LEAST_PLOTTED):
             try:
                 plot = self.plot().svg()
             except GrundyError:

@@ -52,6 +52,11 @@ def settings(values: Mapping[str, Setting]) -> dict[str, str]:
     """The text after `NAME=` for each setting."""
 
     def text(value: Setting) -> str:
+        # `numpy.arange` is how many people write a range.
+        items = value.tolist() if hasattr(value, "tolist") else None
+        if isinstance(items, list) and items and isinstance(items[0], int) and not isinstance(items[0], bool):
+            run = range(items[0], items[0] + len(items))
+            value = run if items == list(run) else items
         if isinstance(value, range) and value.step == 1:
             return f"{literal(value.start)}..<{literal(value.stop)}"
         return value if isinstance(value, str) else literal(value)
@@ -63,7 +68,7 @@ def position(value: object) -> str:
     """A position as one word. A tuple has a value for each axis."""
     if isinstance(value, tuple) and value:
         return ",".join(map(literal, value))
-    return value if isinstance(value, str) else literal(value)
+    return literal(value)
 
 
 def names(given: str | Iterable[str]) -> list[str]:

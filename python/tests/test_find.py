@@ -67,6 +67,7 @@ def test_noise_gets_clues_and_no_formula() -> None:
         ([], "no values"),
         (N % 2 == 0, "won or lost"),
         ([0, 1.5], r"at \(1,\) is 1.5"),
+        ([[0, 1], 2], "mixes rows"),
         ([0, -2], "natural number"),
         ([0, "P"], "all be"),
         ("table.csv", "as a `Path`"),

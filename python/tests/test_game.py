@@ -45,6 +45,7 @@ def test_a_game_describes_itself() -> None:
         ("kayles", (np.int8(27), 4.0), ["27", "4"]),
         ("wythoff", ((4, 6),), ["4,6"]),
         ("wythoff", ("4,6",), ["4,6"]),
+        ("chomp", ([4, 2],), ["[4,2]"]),
         ("staircase", ([0, 3, 1, 4],), ["0,3,1,4"]),
         ("staircase", ((0, 3),), ["0,3"]),
         ("staircase", ((),), ["[]"]),

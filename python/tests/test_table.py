@@ -17,6 +17,11 @@ def test_values_span_many_blocks() -> None:
     np.testing.assert_array_equal(table.outcomes, np.where(table.values == 0, "P", "N"))
 
 
+def test_a_table_takes_and_compares_like_an_array() -> None:
+    table = Game("subtraction", S=np.array([1, 3])).table(n=np.arange(2, 6))
+    assert (list(table == 0), list(table != 0)) == ([True, False] * 2, [False, True] * 2)
+
+
 def test_each_axis_and_ranged_param_is_a_dimension() -> None:
     table = Game("bash").table(m=range(1, 4), n="0..9")
     assert (list(table.axes), table.shape, table[2, 7]) == (["m", "n"], (3, 10), 3)
