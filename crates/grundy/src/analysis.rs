@@ -265,7 +265,13 @@ impl Game {
 
 /// A proved strategy in words. Where values `add`, it is no strategy for sums.
 fn advice(strategy: &Strategy, add: bool) -> Message {
-    let alone = msg!("From a winning position, {how}. That leaves a losing one.", how = strategy.advice);
+    let alone = match strategy.moves.len() {
+        1 => msg!("From a winning position, {how}. That leaves a losing one.", how = strategy.advice),
+        _ => msg!(
+            "From a winning position, {how}. Choose the one of these that leaves a losing position.",
+            how = strategy.advice
+        ),
+    };
     if add { msg!("{alone} In a sum, move so that the values of all parts xor to 0.", alone) } else { alone }
 }
 

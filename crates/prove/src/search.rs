@@ -100,8 +100,9 @@ impl Prover<'_> {
             |prover, goal| prover.by_learning(goal, &oracle::SIZES[..3]),
             Self::by_flags,
             Self::by_a_guess,
-            |prover, goal| prover.by_learning(goal, &oracle::SIZES[3..]),
             Self::by_period,
+            Self::with_more_states,
+            |prover, goal| prover.by_learning(goal, &oracle::SIZES[3..]),
             Self::with_more_states,
         ];
         for stage in stages {
@@ -123,7 +124,12 @@ impl Prover<'_> {
             let claim = game.property(&formula.source.text, self.rules.axes(), goal.about.ty())?;
             game.ask(&claim, &opens, &axes).map(drop)
         };
-        self.obstacle = translate().err();
+        let hint = || {
+            msg!(
+                "proofs can use sums, remainders, bits, digits, and a list's `xor`, `sum`, `len`, `count`, `min`, `max`, `any` and `all`; it may help to write it with those"
+            )
+        };
+        self.obstacle = translate().err().map(|error| if error.place().is_some() { error.note(hint()) } else { error });
         self.budget.check().map(|()| self.obstacle.is_none())
     }
 
@@ -223,10 +229,7 @@ impl Prover<'_> {
                 ..known
             };
             proof.theory = self.with_folds(proof.theory);
-            let share = self.share(4);
-            let whole = std::mem::replace(&mut self.budget, share);
-            let _ = self.attempt(goal, proof, FEW_STATES / 4);
-            self.budget = whole;
+            self.for_a_while(0.25, |prover| prover.attempt(goal, proof, FEW_STATES / 4).map(drop))?;
         }
         for mut known in self.proved.clone() {
             let own = goal.proofs.iter().filter(|proof| proof.theory.numeration == known.theory.numeration).take(1);
@@ -263,7 +266,7 @@ impl Prover<'_> {
             params.filter(|(param, value)| value.as_int() > Some(&LARGE.into()) && !self.any.contains(&param.name));
         let large: Vec<String> = large.map(|(param, _)| param.name.clone()).collect();
         let Some(formula) = goal.formula.filter(|_| !large.is_empty()) else { return Ok(()) };
-        let mut wider = Prover::new(self.rules, &[&self.any[..], &large[..]].concat(), &self.share(3))?;
+        let mut wider = Prover::new(self.rules, &[&self.any[..], &large[..]].concat(), &self.share(0.3))?;
         let mut report = Report::new(goal.about, Some(&formula.source.text));
         if wider.settle(goal.about, formula, &mut report).is_ok() && report.status == Status::Proved {
             report.proof.insert(0, msg!("It is shown for every value of {names}.", names = large.join(", ")));
@@ -284,21 +287,20 @@ impl Prover<'_> {
         }
         self.ends(goal)?;
         let invariant = (!is_claim).then_some(Invariant::Formula { about: About::Sg, text });
-        let (obstacle, share) = (self.obstacle.clone(), self.share(2));
-        let whole = std::mem::replace(&mut self.budget, share);
         // Most of these need nothing to be known of folds, and without that a theory that fails does so sooner.
-        for (with_folds, mut proof) in [false, true]
-            .into_iter()
-            .flat_map(|folds| goal.proofs.clone().into_iter().map(move |proof| (folds, proof)))
-            .collect::<Vec<_>>()
-        {
-            proof.theory.lemmas.retain(|lemma| with_folds || *lemma != Lemma::Folds);
-            if trial.status != Status::Refuted && !goal.is_settled() {
-                let _ = self.attempt(goal, Proof { invariant: invariant.clone(), by_item: true, ..proof }, FEW_STATES);
+        let mut plain = goal.proofs.clone();
+        plain.iter_mut().for_each(|proof| proof.theory.lemmas.retain(|lemma| *lemma != Lemma::Folds));
+        let obstacle = self.obstacle.clone();
+        self.for_a_while(0.5, |prover| {
+            for proof in [plain, goal.proofs.clone()].concat() {
+                if trial.status != Status::Refuted && !goal.is_settled() {
+                    prover.attempt(goal, Proof { invariant: invariant.clone(), by_item: true, ..proof }, FEW_STATES)?;
+                }
             }
-        }
-        (self.obstacle, self.budget) = (obstacle, whole);
-        self.budget.check()
+            Ok(())
+        })?;
+        self.obstacle = obstacle;
+        Ok(())
     }
 
     /// Tries a formula over the fields as the invariant of the states that play can reach.
@@ -343,7 +345,7 @@ impl Prover<'_> {
             }
             let (outcomes, values) = (about == About::P, about == About::Sg);
             let request = Request { any: self.any.clone(), outcomes, values, effort: GUESSING, ..Request::default() };
-            let found = grundy_find::find(&self.rules.without_start(), &request, &self.share(2));
+            let found = grundy_find::find(&self.rules.without_start(), &request, &self.share(0.5));
             self.budget.check()?;
             if let Some(guess) = found.ok().and_then(|found| found.p.or(found.sg)) {
                 tolerant(self.try_formula(goal, about, guess.formula))?;
@@ -352,9 +354,18 @@ impl Prover<'_> {
         Ok(())
     }
 
-    /// The budget, with one of so many equal parts of the time that is left.
-    fn share(&self, parts: u32) -> Budget {
-        self.budget.time_left().map_or(self.budget.clone(), |left| self.budget.clone().with_time(left / parts))
+    /// The budget, with a part of the time that is left.
+    fn share(&self, part: f64) -> Budget {
+        self.budget.time_left().map_or(self.budget.clone(), |left| self.budget.clone().with_time(left.mul_f64(part)))
+    }
+
+    /// Gives `work` a part of the time that is left. However it ends, the search goes on.
+    fn for_a_while(&mut self, part: f64, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let share = self.share(part);
+        let whole = std::mem::replace(&mut self.budget, share);
+        let _ = work(self);
+        self.budget = whole;
+        self.budget.check()
     }
 
     fn by_finite_code(&mut self, goal: &mut Goal) -> Result<()> {
@@ -389,16 +400,19 @@ impl Prover<'_> {
 
     /// A formula that is wrong in a few places often has the right one as a part.
     fn by_a_part(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(formula) = goal.formula.filter(|_| self.rank.is_some() && self.rules.program().start.is_none()) else {
-            return Ok(());
-        };
-        for text in syntax::pieces(formula, self.rules.axes().len(), &goal.about.ty()).into_iter().skip(1).take(8) {
+        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else { return Ok(()) };
+        for piece in syntax::pieces(formula, self.rules.axes().len(), &goal.about.ty()).into_iter().skip(1).take(8) {
+            let text = syntax::defs(formula) + &piece;
             let Ok(part) = Formula::from_text(self.rules, &text, goal.about.ty()) else { continue };
             let mut trial = Report::new(goal.about, None);
-            if tolerant(self.compare(goal.about, &part, &mut trial))?.is_some() && trial.status != Status::Refuted {
-                self.try_invariant(goal, Some(Invariant::Formula { about: goal.about, text }), None)?;
-                break;
+            if tolerant(self.compare(goal.about, &part, &mut trial))?.is_none() || trial.status == Status::Refuted {
+                continue;
             }
+            if self.rules.program().start.is_none() {
+                return self.try_invariant(goal, Some(Invariant::Formula { about: goal.about, text }), None).map(drop);
+            }
+            let lifts = self.lifts(goal.about, &part)?;
+            return lifts.into_iter().try_for_each(|text| self.try_formula(goal, goal.about, text));
         }
         Ok(())
     }
@@ -406,12 +420,10 @@ impl Prover<'_> {
     /// Learning has no natural end, so it gets a part of the time.
     fn by_learning(&mut self, goal: &mut Goal, sizes: &[usize]) -> Result<()> {
         self.ends(goal)?;
-        let share = self.share(if goal.postponed.is_empty() { 3 } else { 8 });
-        let whole = std::mem::replace(&mut self.budget, share);
-        let _ = self.learn_and_try(goal, sizes);
-        self.budget = whole;
+        let part = if goal.postponed.is_empty() { 0.3 } else { 0.1 };
+        self.for_a_while(part, |prover| prover.learn_and_try(goal, sizes))?;
         self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
-        self.budget.check()
+        Ok(())
     }
 
     fn learn_and_try(&mut self, goal: &mut Goal, sizes: &[usize]) -> Result<()> {
@@ -448,12 +460,16 @@ impl Prover<'_> {
         Ok(())
     }
 
+    /// Tries again what failed only for its size. A third of the time is kept back for what comes after.
     fn with_more_states(&mut self, goal: &mut Goal) -> Result<()> {
-        for proof in std::mem::take(&mut goal.postponed) {
-            if !goal.is_settled() {
-                self.attempt(goal, proof, MANY_STATES)?;
+        self.for_a_while(2.0 / 3.0, |prover| {
+            for proof in std::mem::take(&mut goal.postponed) {
+                if !goal.is_settled() {
+                    prover.attempt(goal, proof, MANY_STATES)?;
+                }
             }
-        }
-        Ok(())
+            goal.postponed.clear();
+            Ok(())
+        })
     }
 }

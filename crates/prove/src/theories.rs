@@ -91,10 +91,9 @@ impl Needs {
         }
         if self.divisors {
             let even = self.modulus.max(1).lcm(&2);
-            for listed in [0, listed] {
-                all.push(theory(even, listed, &[Lemma::Divisors]));
-                all.extend(self.primes.then(|| theory(even, listed, &[Lemma::Divisors, Lemma::Factors])));
-            }
+            all.push(theory(even, 0, &[Lemma::Divisors]));
+            all.extend(self.primes.then(|| theory(even, 0, &[Lemma::Divisors, Lemma::Factors])));
+            all.push(theory(even, listed, &[Lemma::Divisors]));
         }
         if self.counts {
             all.insert(0, theory(self.modulus * u32::from(self.sets), 0, &[Lemma::Quotients, Lemma::Counts]));

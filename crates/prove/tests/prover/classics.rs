@@ -126,6 +126,7 @@ fn a_claim_that_fails_only_far_away_is_refuted_there() {
         (BASH, "m", P, "n % (m + 1) == 0 and not (m == 1e9 and n == 2e9 + 2)", "2000000002", "P"),
         (PRIME_POWERS, "", P, "n % 6 == 0 and n < 1e12", "1000000000002", "P"),
         (KAYLES, "", P, "n == 0 or n == 1e18", "1000000000000000000", "N"),
+        (FURTHER[0].0, "m", P, "n % (m + 1) == 0 or (m == 2 and n == 2 ** 40)", "1099511627776", "N"),
         (LASKER, "", P, "n % 2 ** 30 == 0", "1073741824", "N"),
     ] {
         let found = prove(rules, any, about, formula).counterexample.unwrap_or_else(|| panic!("{formula}"));

@@ -26,14 +26,16 @@ fn reason(rules: &str, p: &str, changes: Value) -> String {
 
 #[test]
 fn the_samples_of_version_1_are_valid() {
-    for text in [
-        include_str!("bash.json"),
-        include_str!("kayles.json"),
-        include_str!("learned.json"),
-        include_str!("recursive.json"),
-    ] {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/checker/samples")).unwrap();
+    let texts: Vec<String> = folder.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    for text in &texts {
         let verdict = verify(text, &Budget::default()).unwrap();
         assert!(verdict.valid, "{verdict:?}");
+    }
+    let keys =
+        "params any misere p sg ostrowski rank within formula automaton period repeating defs by_item running choices";
+    for key in keys.split(' ') {
+        assert!(texts.iter().any(|text| text.contains(&format!("\"{key}\":"))), "no sample has `{key}`");
     }
 }
 
