@@ -47,7 +47,7 @@ pub use grundy_misere::Quotient;
 pub use grundy_prove::{
     About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, Report as Proof, Strategy, Verdict, verify,
 };
-pub use grundy_solve::{Axis, Cell, Engine};
+pub use grundy_solve::{Axis, AxisValues, Cell, Engine};
 pub use period::Period;
 pub use position::{Move, Position};
 pub use program::Formulas;

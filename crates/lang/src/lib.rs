@@ -24,6 +24,7 @@ mod int;
 mod interpret;
 pub mod limits;
 mod parse;
+mod ranges;
 mod rules;
 mod suggest;
 pub mod tree;

@@ -6,7 +6,7 @@ use grundy_base::{Budget, Error, Result, Source, msg};
 
 use crate::check::{self, Unit};
 use crate::parse::{Parser, syntax};
-use crate::tree::{Field, Program, Start};
+use crate::tree::{Clause, Field, Program, Start};
 use crate::{Interpreter, Kind, Value, closest};
 
 /// Checked rules, the values of their params, and the convention of play. Clones are cheap.
@@ -16,6 +16,8 @@ pub struct Rules {
     /// The params that were set, rather than left to their defaults.
     settings: Vec<Option<Value>>,
     pub(crate) values: Vec<Value>,
+    /// For each move, clauses that give the same options sooner with these values.
+    clipped: Arc<[Option<Vec<Clause>>]>,
     misere: bool,
 }
 
@@ -36,7 +38,8 @@ impl Rules {
         let (program, warnings) = (check::program(&source, &file)?, parser.warnings);
         let settings = vec![None; program.params.len()];
         let text = Arc::new(Text { source, program, defs: file.defs.into(), warnings });
-        let rules = Self { text, settings, values: Vec::new(), misere: false }.bound(budget)?;
+        let rules =
+            Self { text, settings, values: Vec::new(), clipped: Arc::default(), misere: false }.bound(budget)?;
         if file.misere { rules.with_misere() } else { Ok(rules) }
     }
 
@@ -93,7 +96,13 @@ impl Rules {
                 return Err(Error::input(message).at(self.source(), condition.expr.span));
             }
         }
+        self.clipped = text.program.moves.iter().map(|rule| crate::ranges::clipped(rule, &self.values)).collect();
         Ok(self)
+    }
+
+    /// The clauses to run for a move. They give the options that its own do, and skip long runs of illegal ones.
+    pub fn clauses_to_run(&self, rule: usize) -> &[Clause] {
+        self.clipped[rule].as_ref().unwrap_or(&self.program().moves[rule].clauses)
     }
 
     /// The same rules under misère play.

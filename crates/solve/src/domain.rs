@@ -8,6 +8,8 @@ use grundy_base::{Budget, Error, Reservation, Result, msg};
 use grundy_lang::tree::Field;
 use grundy_lang::{Kind, Value, choices};
 
+use crate::axis::{Axis, Keys};
+
 /// The values that one axis takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Range {
@@ -34,43 +36,6 @@ pub enum Range {
 /// One range for each axis of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain(pub Vec<Range>);
-
-/// An axis of a table, with its values in order.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Axis {
-    /// `count` numbers from `first`.
-    Numbers {
-        /// The first.
-        first: u64,
-        /// How many.
-        count: usize,
-    },
-    /// Any values.
-    Values(Vec<Value>),
-}
-
-impl Axis {
-    /// How many values it has.
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Numbers { count, .. } => *count,
-            Self::Values(values) => values.len(),
-        }
-    }
-
-    /// Whether it has no value.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The value at a place.
-    pub fn value(&self, at: usize) -> Value {
-        match self {
-            Self::Numbers { first, .. } => (first + at as u64).into(),
-            Self::Values(values) => values[at].clone(),
-        }
-    }
-}
 
 fn binomial(n: u64, k: u64) -> u64 {
     let Some(rest) = n.checked_sub(k) else { return 0 };
@@ -101,36 +66,41 @@ impl Range {
 
     fn axis(&self, field: &Field) -> Result<Axis> {
         let count = self.size(field.kind) as usize;
-        let mut values = Vec::new();
-        match (self, field.kind) {
-            (Self::Numbers(range), Kind::Natural) => return Ok(Axis::Numbers { first: *range.start(), count }),
+        Ok(match (self, field.kind) {
+            (Self::Numbers(range), Kind::Natural) => Axis::Numbers { first: *range.start(), count },
             (Self::One(value), kind) => match value.as_int().and_then(grundy_lang::Int::to_u64) {
-                Some(first) if kind == Kind::Natural => return Ok(Axis::Numbers { first, count }),
-                _ => values.push(value.clone()),
+                Some(first) if kind == Kind::Natural => Axis::Numbers { first, count },
+                _ => Axis::Values([value.clone()].into_iter().collect()),
             },
-            (Self::Strings { lengths, alphabet }, Kind::String) => lengths.clone().for_each(|length| {
-                every(
-                    |keep| choices::product(&vec![&alphabet[..]; length], keep),
-                    &mut values,
-                    |text| Value::string(text.to_vec()),
-                );
-            }),
+            (Self::Strings { lengths, alphabet }, Kind::String) => {
+                let mut keys = Keys::new(Kind::String, count);
+                for length in lengths.clone() {
+                    let Ok(()) = choices::product(&vec![&alphabet[..]; length], |text| {
+                        keys.push(text.iter().map(|&character| character.into()));
+                        Ok::<_, Infallible>(())
+                    });
+                }
+                keys.into()
+            }
             (Self::Lists { lengths, max }, Kind::List | Kind::Heaps | Kind::Bag | Kind::Set) => {
-                lengths.clone().for_each(|length| lists(field.kind, length, *max, &mut values));
+                let mut keys = Keys::new(field.kind, count);
+                lengths.clone().for_each(|length| lists(field.kind, length, *max, &mut keys));
+                keys.into()
             }
             _ => return Err(Error::input(msg!("this range does not suit the axis `{name}`", name = field.name))),
-        }
-        Ok(Axis::Values(values))
+        })
     }
 
-    /// The bytes that its values take once they are listed.
+    /// The most bytes that its values take once they are listed.
     fn bytes(&self, kind: Kind) -> u64 {
-        match self {
-            Self::Lists { lengths, .. } | Self::Strings { lengths, .. } => {
-                self.size(kind).saturating_mul((*lengths.end() as u64).saturating_add(6).saturating_mul(16))
-            }
-            _ => 0,
-        }
+        let (lengths, largest) = match self {
+            Self::Lists { lengths, max } => (lengths, *max),
+            Self::Strings { lengths, .. } => (lengths, char::MAX.into()),
+            _ => return 0,
+        };
+        // Seven bits to a byte, and twice that while the store grows.
+        let item = 2 * u64::from(largest.max(1).ilog2() / 7 + 1);
+        self.size(kind).saturating_mul((*lengths.end() as u64).saturating_mul(item).saturating_add(24))
     }
 
     /// The range as settings on the command line.
@@ -149,31 +119,21 @@ impl Range {
     }
 }
 
-type Keep<'a, T> = &'a mut dyn FnMut(&[T]) -> Result<(), Infallible>;
-
-fn every<T>(
-    choose: impl FnOnce(Keep<T>) -> Result<(), Infallible>,
-    values: &mut Vec<Value>,
-    value: impl Fn(&[T]) -> Value,
-) {
-    let Ok(()) = choose(&mut |choice| {
-        values.push(value(choice));
-        Ok(())
-    });
-}
-
-fn lists(kind: Kind, length: usize, max: u64, values: &mut Vec<Value>) {
+fn lists(kind: Kind, length: usize, max: u64, keys: &mut Keys) {
     if length == 0 {
-        return values.push(Value::list::<u64>([]));
+        return keys.push(std::iter::empty());
     }
     // A multiset is a set with its i-th item lowered by i.
     let stretch = u64::from(matches!(kind, Kind::Heaps | Kind::Bag));
     let items: Vec<u64> = (u64::from(kind == Kind::Heaps)..=max + stretch * (length as u64 - 1)).collect();
-    let list = |choice: &[u64]| Value::list(choice.iter().zip(0..).map(|(item, at)| item - stretch * at));
-    match kind {
-        Kind::List => every(|keep| choices::product(&vec![&items[..]; length], keep), values, list),
-        _ => every(|keep| choices::combinations(&items, length, keep), values, list),
-    }
+    let keep = |choice: &[u64]| {
+        keys.push(choice.iter().enumerate().map(|(at, item)| item - stretch * at as u64));
+        Ok::<_, Infallible>(())
+    };
+    let Ok(()) = match kind {
+        Kind::List => choices::product(&vec![&items[..]; length], keep),
+        _ => choices::combinations(&items, length, keep),
+    };
 }
 
 impl Domain {

@@ -4,7 +4,7 @@
 //! key of a sum is its parts' keys, sorted and joined.
 
 use grundy_base::{Error, ErrorKind, Result, msg};
-use grundy_lang::tree::Field;
+use grundy_lang::tree::{BinaryOp, ExprKind, Field};
 use grundy_lang::{Kind, Rules, State, Value};
 
 #[inline]
@@ -14,6 +14,63 @@ pub(crate) fn push(key: &mut Vec<u8>, mut number: u64) {
         number >>= 7;
     }
     key.push(number as u8);
+}
+
+/// Sorts and drops items in place, and says how many are left.
+pub(crate) fn arrange(kind: Kind, items: &mut [i64]) -> usize {
+    if matches!(kind, Kind::List | Kind::String) {
+        return items.len();
+    }
+    items.sort_unstable();
+    let mut kept = 0;
+    for at in 0..items.len() {
+        let dropped =
+            (kind == Kind::Heaps && items[at] == 0) || (kind == Kind::Set && kept > 0 && items[kept - 1] == items[at]);
+        items[kept] = items[at];
+        kept += usize::from(!dropped);
+    }
+    kept
+}
+
+/// The key of a list and its length, if it is short, its items are small, and at most one has fallen out of order.
+/// That is the usual move, and it takes one pass without a branch.
+#[inline(always)]
+fn short_list(kind: Kind, items: &[i64]) -> Option<(u128, usize)> {
+    let (&last, others) = items.split_last().filter(|_| items.len() < 16)?;
+    let (mut bytes, mut all, mut least) = (0u128, last, last);
+    let sorted = !matches!(kind, Kind::List | Kind::String);
+    // The next item written must lie below this.
+    let (mut ceiling, mut disorder, slack) = (i64::MAX, false, i64::from(kind != Kind::Set));
+    for &item in others.iter().rev() {
+        let written = if sorted { least.max(item) } else { least };
+        least = if sorted { least.min(item) } else { item };
+        (bytes, all) = (bytes << 8 | u128::from(written as u8), all | item);
+        (disorder, ceiling) = (disorder | (written >= ceiling), written.wrapping_add(slack));
+    }
+    let dropped = kind == Kind::Heaps && least == 0;
+    disorder |= (least >= ceiling) | (dropped & (ceiling == 1));
+    let (bytes, length) =
+        if dropped { (bytes, others.len()) } else { (bytes << 8 | u128::from(least as u8), items.len()) };
+    ((0..0x80).contains(&all) && !(sorted && disorder)).then_some((bytes << 8 | length as u128, 1 + length))
+}
+
+/// Appends a list or a string, arranged as its kind asks; false if an item is negative.
+#[inline(always)]
+pub(crate) fn push_list(key: &mut Vec<u8>, kind: Kind, items: &[i64], spare: &mut Vec<i64>) -> bool {
+    let Some((bytes, length)) = short_list(kind, items) else { return push_any_list(key, kind, items, spare) };
+    let end = key.len() + length;
+    key.extend_from_slice(&bytes.to_le_bytes());
+    key.truncate(end);
+    true
+}
+
+#[inline(never)]
+fn push_any_list(key: &mut Vec<u8>, kind: Kind, items: &[i64], spare: &mut Vec<i64>) -> bool {
+    items.clone_into(spare);
+    let kept = arrange(kind, spare);
+    push(key, kept as u64);
+    spare[..kept].iter().for_each(|&item| push(key, item as u64));
+    items.iter().all(|&item| item >= 0)
 }
 
 /// Takes one number off the front.
@@ -79,16 +136,18 @@ pub(crate) fn overflow(rules: &Rules, rule: Option<usize>) -> Error {
 
 /// Takes one state off the front.
 pub(crate) fn unpack(fields: &[Field], key: &mut &[u8]) -> State {
-    let field = |field: &Field| {
-        let first = pop(key);
-        let items = (0..first).map(|_| pop(key));
-        match field.kind {
-            Kind::Natural => first.into(),
-            Kind::String => Value::string(items.filter_map(|code| char::from_u32(code as u32))),
-            _ => Value::list(items),
-        }
-    };
-    State(fields.iter().map(field).collect())
+    State(fields.iter().map(|field| unpack_field(field.kind, key)).collect())
+}
+
+/// Takes one field off the front.
+pub(crate) fn unpack_field(kind: Kind, key: &mut &[u8]) -> Value {
+    let first = pop(key);
+    let items = (0..first).map(|_| pop(key));
+    match kind {
+        Kind::Natural => first.into(),
+        Kind::String => Value::string(items.filter_map(|code| char::from_u32(code as u32))),
+        _ => Value::list(items),
+    }
 }
 
 /// The keys of the parts of a sum.
@@ -123,9 +182,13 @@ pub(crate) fn cycle(rules: &Rules, line: &[Vec<State>]) -> Error {
     shown.extend(line.first().map(show));
     let error = Error::new(ErrorKind::Cycle, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
         .help(msg!("forbid the move that returns, or add `loopy` to make endless play a draw"));
-    match closing_rule(rules, line) {
-        Some(rule) => error.at(rules.source(), rules.program().moves[rule].span),
-        None => error,
+    let Some(rule) = closing_rule(rules, line).map(|rule| &rules.program().moves[rule]) else { return error };
+    let is_sum = line.len() == 1 && matches!(rule.target.kind, ExprKind::Binary(BinaryOp::Add, ..));
+    let error = error.at(rules.source(), rule.span);
+    if is_sum {
+        error.note(msg!("`+` adds numbers; a move that leaves two heaps is written `split [a, b]`"))
+    } else {
+        error
     }
 }
 
@@ -137,4 +200,29 @@ fn closing_rule(rules: &Rules, line: &[Vec<State>]) -> Option<usize> {
     let (first, last) = (line.first()?, line.last()?);
     let mut options = last.iter().flat_map(|part| interpreter.options(part).unwrap_or_default());
     options.find(|option| option.to.iter().any(|part| first.contains(part)))?.rule
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_lists_pack_as_any_do() {
+        let (mut random, mut short) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..100_000 {
+            let kind = [Kind::List, Kind::Heaps, Kind::Bag, Kind::Set][random.usize(..4)];
+            let top = [3, 40, 135][random.usize(..3)];
+            let mut items: Vec<i64> = (0..random.usize(1..18)).map(|_| random.i64(0..top)).collect();
+            items.sort_unstable();
+            for _ in 0..random.usize(..3) {
+                let at = random.usize(..items.len());
+                items[at] = random.i64(-1..top);
+            }
+            let [mut quick, mut plain] = [vec![7], vec![7]];
+            let legal = push_any_list(&mut plain, kind, &items, &mut Vec::new());
+            assert_eq!((push_list(&mut quick, kind, &items, &mut Vec::new()), quick), (legal, plain), "{items:?}");
+            short += usize::from(short_list(kind, &items).is_some());
+        }
+        assert!(short > 20_000);
+    }
 }

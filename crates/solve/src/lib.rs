@@ -13,6 +13,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+mod axis;
 mod cell;
 mod domain;
 mod engine;
@@ -31,8 +32,9 @@ mod sums;
 mod survey;
 mod table;
 
+pub use axis::{Axis, AxisValues};
 pub use cell::Cell;
-pub use domain::{Axis, Domain, Range};
+pub use domain::{Domain, Range};
 pub use engine::Engine;
 pub use loopy::Loopy;
 pub use solver::Solver;

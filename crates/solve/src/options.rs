@@ -52,6 +52,16 @@ impl OptionList {
         (self.bytes.len() + 8 * (self.part_ends.len() + self.option_ends.len())) as u64
     }
 
+    pub fn has_one_part_each(&self) -> bool {
+        self.option_ends.iter().enumerate().fold(true, |so_far, (at, &end)| so_far & (end == at + 1))
+    }
+
+    /// The keys of all parts of all options.
+    pub fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        self.part_ends.iter().map(move |&end| &self.bytes[std::mem::replace(&mut start, end)..end])
+    }
+
     /// Each option, as the keys of its parts.
     pub fn iter(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &[u8]>> {
         let span = |ends: &[usize], at: usize| at.checked_sub(1).map_or(0, |before| ends[before])..ends[at];

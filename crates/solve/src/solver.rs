@@ -13,6 +13,8 @@ use crate::{Axis, Cell, Domain, Engine, Table, Want, key};
 /// The work spent on following moves from one position before a whole box is solved instead, and more for each cell.
 const PROBE: u64 = 2_000_000;
 const PROBE_PER_CELL: u64 = 8;
+/// The work of making one cell's key.
+const PACKING: u64 = 100;
 /// A table of fewer cells is not worth compiling for.
 const FEW_CELLS: u64 = 12;
 /// A table that is less than this share of the box below it is solved position by position.
@@ -281,11 +283,23 @@ impl<'a> Solver<'a> {
             let last: Vec<_> = axes.iter().map(|axis| axis.value(axis.len() - 1)).collect();
             let _ = cell(self, &last);
         }
-        let mut done = 0;
-        Table::build(axes, self.budget, |position| {
-            (self.meter.done, self.meter.total) = (done, Some(cells));
-            done += 1;
-            cell(self, position)
+        let (direct, mut key) = (self.packs_axes(), Vec::new());
+        Table::build_by_index(axes, self.budget, |table, index| {
+            (self.meter.done, self.meter.total) = (index as u64, Some(cells));
+            if !(direct && table.pack(index, &mut key)) {
+                return cell(self, &table.position(index));
+            }
+            self.meter.spend(PACKING)?;
+            let (memo, meter) = self.memo(false)?;
+            memo.value(&key, meter).map(Cell::Value)
         })
+    }
+
+    /// Whether any values of the axes are a legal state as they stand, and one for the hash table.
+    fn packs_axes(&self) -> bool {
+        let program = self.rules.program();
+        let plain = program.start.is_none() && program.condition.is_none() && !program.symmetric;
+        let whole_sums = self.rules.is_misere() && program.splits();
+        plain && !whole_sums && !self.is_dense() && matches!(self.forced, None | Some(Engine::Packed))
     }
 }

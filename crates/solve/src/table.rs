@@ -42,10 +42,18 @@ impl Table {
 
     /// Fills a table by asking about each position in turn. A limit leaves the rest unknown; other errors fail.
     pub fn build(axes: Vec<Axis>, budget: &Budget, mut cell: impl FnMut(&[Value]) -> Result<Cell>) -> Result<Self> {
+        Self::build_by_index(axes, budget, |table, index| cell(&table.position(index)))
+    }
+
+    pub(crate) fn build_by_index(
+        axes: Vec<Axis>,
+        budget: &Budget,
+        mut cell: impl FnMut(&Self, usize) -> Result<Cell>,
+    ) -> Result<Self> {
         let (words, memory) = allocate(axes.iter().map(|axis| axis.len() as u64), budget)?;
         let mut table = Self::new(axes, words, memory);
         for index in 0..table.len() {
-            match cell(&table.position(index)) {
+            match cell(&table, index) {
                 Ok(cell) => table.words[index] = cell.into(),
                 Err(error) if error.is_limit() => return Ok(Self { stopped: Some(error), ..table }),
                 Err(error) => return Err(error),
@@ -90,6 +98,16 @@ impl Table {
         let mut position: Vec<Value> = self.axes.iter().rev().map(place).collect();
         position.reverse();
         position
+    }
+
+    /// The key of the state whose fields are the axes at one cell; false if they may need arranging first.
+    pub(crate) fn pack(&self, index: usize, key: &mut Vec<u8>) -> bool {
+        let mut stride = self.len();
+        key.clear();
+        self.axes.iter().all(|axis| {
+            stride /= axis.len();
+            axis.pack(index / stride % axis.len(), key)
+        })
     }
 
     /// The positions that are in the game and known, with their cells.

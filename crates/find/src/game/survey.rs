@@ -130,7 +130,7 @@ impl<'a> Survey<'a> {
         let mut words: Vec<Vec<Option<i64>>> = table
             .axes()
             .iter()
-            .map(|axis| vec![None; if let Axis::Values(values) = axis { values.len() } else { 0 }])
+            .map(|axis| vec![None; if let Axis::Values(_) = axis { axis.len() } else { 0 }])
             .collect();
         'cells: for (mut index, cell) in table.cells().enumerate() {
             let Some(answer) = answer(cell, self.rows.target) else { continue };
@@ -139,7 +139,7 @@ impl<'a> Survey<'a> {
                 index /= axis.len();
                 let word = match axis {
                     Axis::Numbers { first, .. } => i64::try_from(first + at as u64).ok(),
-                    Axis::Values(values) => words[place][at].or_else(|| self.rows.word(&values[at])),
+                    Axis::Values(_) => words[place][at].or_else(|| self.rows.word(&axis.value(at))),
                 };
                 let Some(word) = word else { continue 'cells };
                 words[place].get_mut(at).into_iter().for_each(|known| *known = Some(word));

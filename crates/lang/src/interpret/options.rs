@@ -107,17 +107,17 @@ impl Interpreter<'_> {
     /// Hands over the options that one `move` or `split` statement gives, heedless of `win if` and `lose if`.
     pub fn options_by(&mut self, index: usize, state: &State, labels: bool, visit: Visitor) -> Flow {
         let program = self.rules.program();
-        let rule = &program.moves[index];
+        let (rule, clauses) = (&program.moves[index], self.rules.clauses_to_run(index));
         let mut ordering = state.0.clone();
         loop {
             let flow = self.within(&rule.locals, &ordering, |this, base| {
                 let frame = this.rules_frame(base);
-                this.each(&rule.clauses, &frame, &mut |this| match this.option(index, state, labels, &frame)? {
+                this.each(clauses, &frame, &mut |this| match this.option(index, state, labels, &frame)? {
                     Some(option) => visit(option),
                     None => GO_ON,
                 })
             });
-            let flow = flow.map_err(|error| noting(error, state))?;
+            let flow = flow.map_err(|error| noting(advising(error, rule), state))?;
             if flow.is_break() || !program.symmetric || !next_ordering(&mut ordering) {
                 return Ok(flow);
             }
@@ -208,6 +208,19 @@ impl Interpreter<'_> {
 #[cold]
 fn noting(error: Error, state: &State) -> Error {
     if error.place().is_some() { error.note(msg!("in position {state}", state = abridged(state))) } else { error }
+}
+
+/// A guard that stands after the clause that fails comes too late for it.
+#[cold]
+fn advising(error: Error, rule: &MoveRule) -> Error {
+    let Some((_, place)) = error.place().filter(|_| error.suggestion().is_none() && !error.is_limit()) else {
+        return error;
+    };
+    let within = |clause: &Clause| clause.expr().span.start <= place.start && place.end <= clause.expr().span.end;
+    match rule.clauses.iter().any(within) {
+        true => error.help(msg!("clauses run from left to right, so an `if` that rules this out must stand before it")),
+        false => error,
+    }
 }
 
 /// Steps to the next distinct ordering, lexicographically; false after the last.

@@ -284,8 +284,7 @@ impl Writer<'_, '_> {
 
     fn update(&mut self, of: &Expr, changes: &[(Expr, Expr)], env: &mut Env) -> Val {
         let (original, mut bounds) = self.sequence(of, env);
-        let [from, to] = [0, i64::MAX].map(|end| self.number(end).word);
-        let copy = self.helper(Op::Slice, &Type::Int, &[original, from, to]);
+        let copy = self.copy(original);
         for (index, value) in changes {
             let (index, mut value) = (self.int(index, env), self.int(value, env));
             if of.ty == Type::Str {

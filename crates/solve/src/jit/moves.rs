@@ -202,10 +202,11 @@ impl Writer<'_, '_> {
     }
 
     fn moves(&mut self, state: &[Val], sink: &Sink) {
-        for rule in &self.compiler.rules.program().moves {
+        let rules = self.compiler.rules;
+        for (index, rule) in rules.program().moves.iter().enumerate() {
             for ordering in self.orderings(state) {
                 let env = &mut Env::new(&rule.locals, ordering);
-                self.clauses(&rule.clauses, Keeps::Nothing, env, &mut |this, env, skip| {
+                self.clauses(rules.clauses_to_run(index), Keeps::Nothing, env, &mut |this, env, skip| {
                     this.option(rule, env, sink, skip)
                 });
             }
@@ -263,7 +264,8 @@ impl Writer<'_, '_> {
         self.require_legal(&state, illegal);
         let Sink::Stamp(dense) = sink else {
             let fields = self.word(&Val::Tuple(state));
-            self.helper(if of_split { Op::AddPart } else { Op::AddOption }, &Type::Int, &[fields]);
+            let word = self.helper(if of_split { Op::AddPart } else { Op::AddOption }, &Type::Int, &[fields]);
+            self.within_or(Int { word, bounds: Interval::new(0, 1) }, Interval::new(1, 1), illegal);
             return;
         };
         let inside = |(field, &dim): (&Val, &u64)| {
@@ -282,12 +284,15 @@ impl Writer<'_, '_> {
     }
 
     /// The fields, sorted and dropped as their kinds ask. If a number is negative, control goes to `illegal`.
+    /// Lists that no `where` looks at are left for the runtime to arrange as it packs them.
     fn arranged(&mut self, state: Val, illegal: Block) -> Vec<Val> {
         let program = self.compiler.rules.program();
         let fields = if let Val::Tuple(fields) = state { fields } else { vec![state] };
         let arrange = |(value, field): (Val, &grundy_lang::tree::Field)| match (value, field.kind) {
             (Val::Int(int), _) => Val::Int(self.within_or(int, Interval::NATURAL, illegal)),
-            (Val::Block(block, bounds), kind) if kind != Kind::String && (kind != Kind::List || bounds.low < 0) => {
+            (Val::Block(block, bounds), kind)
+                if program.condition.is_some() && kind != Kind::String && (kind != Kind::List || bounds.low < 0) =>
+            {
                 let arranged =
                     Int { word: self.helper(Op::Arrange(kind), &Type::Int, &[block]), bounds: Interval::NATURAL };
                 Val::Block(self.within_or(arranged, Interval::new(1, i64::MAX), illegal).word, Interval::NATURAL)

@@ -37,7 +37,7 @@ pub(super) enum Op {
     Collect,
     /// Sorts and drops items. It gives 0 if one is negative.
     Arrange(Kind),
-    /// Lists an option of one part.
+    /// Lists an option of one part. It and `AddPart` arrange lists, and give 0 if an item is negative.
     AddOption,
     StartOption,
     AddPart,
@@ -67,13 +67,16 @@ pub(super) struct Context {
     pub word_limit: i64,
     pub kinds: Vec<Kind>,
     pub options: OptionList,
+    spare: Vec<i64>,
     /// The primes, then their powers, each with how far they were sieved.
     sieved: [(u64, Vec<u64>); 2],
 }
 
 pub(super) extern "C" fn helper(context: &mut Context, call: &Call, a: i64, b: i64, c: i64) -> i64 {
     context.fuel -= CALL;
-    context.run(call, a, b, c).unwrap_or(GAVE_UP)
+    // Nearly every call lists an option, which so skips the large frame of the others.
+    let result = if let Op::AddOption = call.op { context.list(Op::AddOption, a) } else { context.run(call, a, b, c) };
+    result.unwrap_or(GAVE_UP)
 }
 
 /// The items of the block at `address`. Only ever given a word whose type, in checked rules, is that of a block.
@@ -160,6 +163,7 @@ impl Context {
         })
     }
 
+    #[inline(never)]
     fn run(&mut self, Call { op, ty }: &Call, a: i64, b: i64, c: i64) -> Option<i64> {
         match *op {
             Op::OfNumbers(builtin) => self.of_numbers(builtin, a, b),
@@ -196,32 +200,37 @@ impl Context {
                 list
             }
             Op::Arrange(_) if items(a).iter().any(|&item| item < 0) => Some(0),
-            Op::Arrange(kind) => self.edited(items(a), |block| arrange(kind, block)),
-            Op::AddOption | Op::StartOption | Op::AddPart | Op::EndOption => self.list(*op, a).map(|()| 0),
+            Op::Arrange(kind) => self.edited(items(a), |block| key::arrange(kind, block)),
+            Op::AddOption | Op::StartOption | Op::AddPart | Op::EndOption => self.list(*op, a),
         }
     }
 
-    fn list(&mut self, op: Op, fields: i64) -> Option<()> {
+    #[inline(always)]
+    fn list(&mut self, op: Op, fields: i64) -> Option<i64> {
         if matches!(op, Op::AddOption | Op::StartOption) {
             self.options.drop_unfinished();
         }
         if matches!(op, Op::AddOption | Op::AddPart) {
-            let before = self.options.bytes.len();
-            for (&field, &kind) in items(fields).iter().zip(&self.kinds) {
-                let numbers = if kind == Kind::Natural { &[] } else { items(field) };
-                key::push(
-                    &mut self.options.bytes,
-                    if kind == Kind::Natural { field as u64 } else { numbers.len() as u64 },
-                );
-                numbers.iter().for_each(|&number| key::push(&mut self.options.bytes, number as u64));
+            let (bytes, mut work) = (&mut self.options.bytes, 16);
+            let legal = items(fields).iter().zip(&self.kinds).all(|(&field, &kind)| {
+                if kind == Kind::Natural {
+                    key::push(bytes, field as u64);
+                    work += 2;
+                    return true;
+                }
+                work += 4 * items(field).len();
+                key::push_list(bytes, kind, items(field), &mut self.spare)
+            });
+            self.burn(work)?;
+            if !legal {
+                return Some(0);
             }
             self.options.end_part();
-            self.burn(16 + self.options.bytes.len() - before)?;
         }
         if matches!(op, Op::AddOption | Op::EndOption) {
             self.options.end_option();
         }
-        Some(())
+        Some(1)
     }
 
     fn sieved(&mut self, powers: bool, top: i64) -> Option<i64> {
@@ -327,20 +336,4 @@ impl Context {
         choose(&mut |choice| self.burn(4).and(self.joined(&[choice])).map(|list| all.push(list)).ok_or(())).ok()?;
         self.joined(&[&all])
     }
-}
-
-/// Sorts and drops items in place, and says how many are left.
-fn arrange(kind: Kind, items: &mut [i64]) -> usize {
-    if kind == Kind::List {
-        return items.len();
-    }
-    items.sort_unstable();
-    let mut kept = 0;
-    for at in 0..items.len() {
-        let dropped =
-            (kind == Kind::Heaps && items[at] == 0) || (kind == Kind::Set && kept > 0 && items[kept - 1] == items[at]);
-        items[kept] = items[at];
-        kept += usize::from(!dropped);
-    }
-    kept
 }

@@ -188,13 +188,13 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// Takes `words` from one end of the arena, and gives their address.
     fn take(&mut self, words: usize, from_end: bool) -> Word {
+        let bytes = self.number(8 * words as i64);
+        self.take_bytes(bytes.word, from_end)
+    }
+
+    fn take_bytes(&mut self, bytes: Word, from_end: bool) -> Word {
         let (top, end) = (self.get(offset_of!(Context, top)), self.get(offset_of!(Context, end)));
-        let bytes = 8 * words as i64;
-        let moved = if from_end {
-            self.builder.ins().iadd_imm_s(end, -bytes)
-        } else {
-            self.builder.ins().iadd_imm_s(top, bytes)
-        };
+        let moved = if from_end { self.builder.ins().isub(end, bytes) } else { self.builder.ins().iadd(top, bytes) };
         let (low, high) = if from_end { (top, moved) } else { (moved, end) };
         let full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, low, high);
         self.jump_if(full, self.arena_full);
@@ -210,6 +210,26 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.builder.ins().store(MEMORY, word, address, 8 * at as i32);
         }
         address
+    }
+
+    /// A copy of a block. Lists are mostly so short that a call would cost more than this loop.
+    pub fn copy(&mut self, block: Word) -> Word {
+        self.allocations += 1;
+        let length = self.length(block).word;
+        self.burn(length);
+        let last = self.builder.ins().ishl_imm_u(length, 3);
+        let bytes = self.builder.ins().iadd_imm_s(last, 8);
+        let (copy, [turn, done]) = (self.take_bytes(bytes, false), [(); 2].map(|()| self.builder.create_block()));
+        let offset = self.builder.append_block_param(turn, I64);
+        self.builder.ins().jump(turn, &[last.into()]);
+        self.builder.switch_to_block(turn);
+        let [from, to] = [block, copy].map(|start| self.builder.ins().iadd(start, offset));
+        let word = self.builder.ins().load(I64, MEMORY, from, 0);
+        self.builder.ins().store(MEMORY, word, to, 0);
+        let earlier = self.builder.ins().iadd_imm_s(offset, -8);
+        self.builder.ins().brif(offset, turn, &[earlier.into()], done, &[]);
+        self.builder.switch_to_block(done);
+        copy
     }
 
     /// Sets an item aside at the far end of the arena, for [`Op::Collect`].

@@ -74,6 +74,7 @@ pub(crate) struct Memo<'a> {
     options: OptionList,
     key: Vec<u8>,
     point: Vec<u64>,
+    hashes: Vec<u64>,
     by_size: Vec<(u64, Node)>,
     reached: Vec<bool>,
 }
@@ -95,6 +96,7 @@ impl<'a> Memo<'a> {
             options: OptionList::default(),
             key: Vec::new(),
             point: Vec::new(),
+            hashes: Vec::new(),
             by_size: Vec::new(),
             reached: Vec::new(),
         })
@@ -211,11 +213,24 @@ impl<'a> Memo<'a> {
     fn descend(&mut self, node: Node, options: &OptionList, meter: &mut Meter) -> Result<(), Stop> {
         let mut frame = Frame { node, parts: self.parts.len(), unvisited: self.unvisited.len(), can_empty: false };
         self.by_size.clear();
+        self.hashes.clear();
+        if self.grid.is_none() {
+            self.hashes.extend(options.parts().map(packed::hash));
+            self.packed.fetch(&self.hashes);
+            if let Some(mex) = self.small_mex(options)? {
+                self.set(node, known(mex));
+                meter.done += 1;
+                return Ok(meter.spend(LOOKUP * (2 + self.hashes.len()) as u64)?);
+            }
+        }
         for option in options.iter() {
             let count = option.len();
             frame.can_empty |= count == 0;
             for (at, key) in option.enumerate() {
-                let part = self.node(key)?;
+                let part = match self.hashes.get(self.parts.len() - frame.parts) {
+                    Some(&hash) => Node(self.packed.hashed_entry(key, hash)? << 2 | Node::PACKED),
+                    None => self.node(key)?,
+                };
                 self.parts.push(Node(part.0 | if at + 1 < count { Node::CONTINUED } else { 0 }));
                 if value_of(self.word(part)).is_none() {
                     self.by_size.push((key::size(key), part));
@@ -231,6 +246,22 @@ impl<'a> Memo<'a> {
         let bytes =
             self.line.len() * size_of::<Frame>() + (self.parts.len() + self.unvisited.len()) * size_of::<Node>();
         Ok(self.line_memory.resize(2 * bytes as u64)?)
+    }
+
+    /// The mex, if each option is one part whose value is known and small, as is usual where a table is filled in order.
+    fn small_mex(&mut self, options: &OptionList) -> Result<Option<u32>> {
+        if !options.has_one_part_each() {
+            return Ok(None);
+        }
+        let mut reached = 0u64;
+        for (key, &hash) in options.parts().zip(&self.hashes) {
+            let entry = self.packed.hashed_entry(key, hash)?;
+            let Some(value) = value_of(self.packed.word(entry)).filter(|&value| value < u64::BITS) else {
+                return Ok(None);
+            };
+            reached |= 1 << value;
+        }
+        Ok(Some(reached.trailing_ones()))
     }
 
     fn close(&mut self, frame: Frame) {

@@ -1,60 +1,134 @@
 //! A hash table from packed states to cells.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
+use std::hint::black_box;
 
 use grundy_base::{Budget, Reservation, Result};
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use crate::cell::{UNKNOWN, Word};
 use crate::key;
 
+/// A slot has an entry's offset in these bits, and the top of its hash in the others. No entry is at offset 0.
+const OFFSET: u64 = (1 << 40) - 1;
+const FIRST_SLOTS: usize = 64;
+/// Fewer slots than this stay in the processor's cache.
+const COLD_SLOTS: usize = 1 << 15;
+
 /// Entries lie end to end in one arena: a 4-byte cell, the key's length as a varint, then the key.
 /// A hit so costs one cache line beyond the index. An entry is named by its offset.
+///
+/// The index is open and at most five eighths full. It is written here so that [`fetch`](Self::fetch) can reach it.
 pub(crate) struct Packed {
-    index: HashTable<u64>,
+    slots: Vec<u64>,
+    count: usize,
     arena: Vec<u8>,
     memory: Reservation,
 }
 
-fn key_at(arena: &[u8], entry: u64) -> &[u8] {
-    let mut rest = &arena[entry as usize + 4..];
-    let length = key::pop(&mut rest);
-    &rest[..length as usize]
+#[inline]
+pub(crate) fn hash(key: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(key);
+    hasher.finish()
+}
+
+/// Most keys are a few bytes, for which a call of `memcmp` costs more than the comparison.
+#[inline]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        4..8 => (a.first_chunk::<4>() == b.first_chunk()) & (a.last_chunk::<4>() == b.last_chunk()),
+        8..=16 => (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk()),
+        _ => a == b,
+    }
 }
 
 impl Packed {
     pub fn new(budget: &Budget) -> Result<Self> {
-        Ok(Self { index: HashTable::new(), arena: Vec::new(), memory: budget.reserve(0)? })
+        Ok(Self { slots: vec![0; FIRST_SLOTS], count: 0, arena: vec![0], memory: budget.reserve(0)? })
+    }
+
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        hash as usize & (self.slots.len() - 1)
+    }
+
+    /// Brings what the lookups of these hashes will read into the cache. Without a branch between them, the misses overlap.
+    #[inline]
+    pub fn fetch(&self, hashes: &[u64]) {
+        if self.slots.len() >= COLD_SLOTS {
+            let first = |&hash: &u64| self.arena[(self.slots[self.home(hash)] & OFFSET) as usize];
+            black_box(hashes.iter().map(first).fold(0, |all, byte| all ^ byte));
+        }
     }
 
     /// The entry of a key, which starts as unknown.
     #[inline]
     pub fn entry(&mut self, key: &[u8]) -> Result<u64> {
-        let hash = FxBuildHasher.hash_one(key);
-        match self.index.find(hash, |&entry| key_at(&self.arena, entry) == key) {
-            Some(&entry) => Ok(entry),
-            None => self.insert(hash, key),
-        }
+        self.hashed_entry(key, hash(key))
     }
 
+    #[inline(always)]
+    pub fn hashed_entry(&mut self, key: &[u8], hash: u64) -> Result<u64> {
+        let mut at = self.home(hash);
+        while self.slots[at] != 0 {
+            let slot = self.slots[at];
+            if slot ^ hash <= OFFSET && same(self.key(slot & OFFSET), key) {
+                return Ok(slot & OFFSET);
+            }
+            at = self.home(at as u64 + 1);
+        }
+        self.insert(hash, key)
+    }
+
+    #[inline(never)]
     fn insert(&mut self, hash: u64, key: &[u8]) -> Result<u64> {
         let (entry, needed) = (self.arena.len(), self.arena.len() + key.len() + 16);
-        if self.index.len() == self.index.capacity() || needed > self.arena.capacity() {
-            // While the index grows, the old one and the new one, twice its size, are both there.
+        let crowded = 8 * self.count >= 5 * self.slots.len();
+        if crowded || needed > self.arena.capacity() {
             let room = self.arena.capacity().max(needed + needed / 2);
-            self.memory.resize((room + 3 * self.index.allocation_size()) as u64)?;
+            let slots = self.slots.len() << usize::from(crowded);
+            self.memory.resize(if room as u64 > OFFSET { u64::MAX } else { (room + 8 * slots) as u64 })?;
             self.arena.reserve_exact(room - entry);
+            if crowded {
+                self.reindex(slots);
+            }
         }
         self.arena.extend(UNKNOWN.to_ne_bytes());
         key::push(&mut self.arena, key.len() as u64);
         self.arena.extend_from_slice(key);
-        self.index.insert_unique(hash, entry as u64, |&entry| FxBuildHasher.hash_one(key_at(&self.arena, entry)));
+        self.count += 1;
+        self.place(hash, entry as u64);
         Ok(entry as u64)
     }
 
+    fn place(&mut self, hash: u64, entry: u64) {
+        let mut at = self.home(hash);
+        while self.slots[at] != 0 {
+            at = self.home(at as u64 + 1);
+        }
+        self.slots[at] = hash & !OFFSET | entry;
+    }
+
+    /// The arena has every key, so the old index goes before the new one comes.
+    fn reindex(&mut self, slots: usize) {
+        self.slots = Vec::new();
+        self.slots.resize(slots, 0);
+        let mut entry = 1;
+        while entry < self.arena.len() {
+            let key = self.key(entry as u64);
+            let next = key.as_ptr_range().end as usize - self.arena.as_ptr() as usize;
+            self.place(hash(key), entry as u64);
+            entry = next;
+        }
+    }
+
+    #[inline]
     pub fn key(&self, entry: u64) -> &[u8] {
-        key_at(&self.arena, entry)
+        let mut rest = &self.arena[entry as usize + 4..];
+        let length = key::pop(&mut rest);
+        &rest[..length as usize]
     }
 
     #[inline]
