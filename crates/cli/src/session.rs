@@ -147,8 +147,26 @@ impl<'a> Session<'a> {
     /// Opens the game, and reads the sum of positions.
     pub fn game_and_sum(&mut self, args: &GameArgs) -> Result<(Game, Vec<Position>)> {
         let (game, words) = self.game_and_words(args)?;
-        let sum = game.positions(&words, &self.budget)?;
+        let sum = self.sum(&game, &words)?;
         Ok((game, sum))
+    }
+
+    /// Reads a sum of positions. People put spaces where commas are meant, so it says where that may be.
+    pub fn sum(&self, game: &Game, words: &[String]) -> Result<Vec<Position>> {
+        let bare = words.len() > 1 && words.iter().all(|word| word.chars().all(char::is_alphanumeric));
+        let (count, form) = (words.len(), words.join(","));
+        let sum = game.positions(words, &self.budget).map_err(|error| match bare && count == game.axes().len() {
+            true => error.help(msg!("write `{form}`", form)),
+            false => error,
+        })?;
+        if bare && sum.iter().all(|position| position.to_string().starts_with('[')) {
+            self.note(&msg!(
+                "This is read as a sum of {count} lists of one item. One list is written {form}.",
+                count,
+                form
+            ));
+        }
+        Ok(sum)
     }
 
     /// Standard output.

@@ -242,7 +242,11 @@ impl Game {
             }));
         }
         let used = claims.values().filter(|_| solution.value.is_some()).unwrap_or(claim);
-        solution.notes.push(msg!("The formula is: {formula}", formula = used.formula.source.text));
+        let formula = &used.formula.source.text;
+        solution.notes.push(match used.formula.body.expr.ty {
+            grundy_lang::Type::Bool => msg!("The player to move loses exactly when: {formula}", formula),
+            _ => msg!("The formula is: {formula}", formula),
+        });
         solution.notes.extend(
             used.checked
                 .clone()

@@ -3,8 +3,9 @@
 use grundy_base::{Budget, Error, Message, Result, msg};
 use grundy_boards::Board;
 use grundy_graphs::{Analysis, GraphFile};
-use grundy_lang::{Rules, Value};
-use grundy_solve::{Axis, Cell, Engine, Loopy, Want};
+use grundy_lang::tree::Field;
+use grundy_lang::{Interpreter, Rules, Value};
+use grundy_solve::{Axis, Cell, Domain, Engine, Loopy, Range, Want};
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
@@ -14,6 +15,9 @@ use crate::settings::numbers_of;
 
 /// The work allowed for a table whose ranges nobody chose. Past it, smaller ranges are taken.
 const DEFAULT_WORK: u64 = 500_000_000;
+/// The most cells, and steps of the interpreter, for finding where such ranges leave the game.
+const TRIMMED_CELLS: u64 = 5000;
+const TRIMMING_STEPS: u64 = 1_000_000;
 
 /// What a table holds.
 #[derive(Clone, Debug, Default)]
@@ -207,7 +211,7 @@ impl Game {
     }
 
     pub(crate) fn rules_table(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
-        let mut domain = self.domain(rules, options.cells);
+        let mut domain = self.trimmed(rules, self.domain(rules, options.cells), budget);
         if rules.program().loopy {
             return Ok(Table::new(self.axes(), Loopy::new(rules, budget)?.table(&domain)?, retrograde()));
         }
@@ -225,6 +229,30 @@ impl Game {
             }
             domain = smaller;
         }
+    }
+
+    /// Ends the ranges of numbers that nobody chose at the last position that is in the game.
+    fn trimmed(&self, rules: &Rules, domain: Domain, budget: &Budget) -> Domain {
+        let legal = || {
+            let (mut interpreter, (axes, _memory)) =
+                (Interpreter::new(rules, budget), domain.axes(rules.axes(), budget)?);
+            interpreter.limit_steps(TRIMMING_STEPS);
+            grundy_solve::Table::build(axes, budget, |position| {
+                Ok(interpreter.opening(position)?.map_or(Cell::Outside, |_| Cell::Value(0)))
+            })
+        };
+        let program = rules.program();
+        let worthwhile = (program.condition.is_some() || program.start.is_some())
+            && self.ranged_params().is_empty()
+            && domain.size(rules.axes()) <= TRIMMED_CELLS;
+        let Some(legal) = worthwhile.then(legal).and_then(Result::ok).filter(|legal| legal.stopped().is_none()) else {
+            return domain;
+        };
+        let range = |(at, (range, axis)): (usize, (Range, &Field))| {
+            let last = legal.entries().filter_map(|(position, _)| position[at].as_int()?.to_u64()).max();
+            last.filter(|_| self.range_of(&axis.name).is_none()).map_or(range, |last| Range::Numbers(0..=last))
+        };
+        Domain(domain.0.into_iter().zip(rules.axes()).enumerate().map(range).collect())
     }
 
     fn table_over_params(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {

@@ -35,6 +35,22 @@ fn solve_names_its_basis_and_its_moves() {
 }
 
 #[test]
+fn a_huge_bound_on_takes_gives_the_game_of_a_sufficient_one() {
+    let moves = [
+        "state a, b  move (a - k, b + k / 2) for k in 1..m if k % 3 != 2  move (a, b - k) for k in 2..m + 1",
+        "state a, b symmetric  move (a - j, b - k) for j in 1..m for k in 0..m if j + k != 4",
+        "state a, b  move (b - k, t) for k in 1..m let t = min(a, k - 1)",
+        "state a, b  move (t - k, b - 1) for k in 1..min(m, 5) for t in k - 1..k + 1",
+    ];
+    for (rules, engine) in moves.into_iter().flat_map(|rules| ["reference", "compiled", "packed"].map(|e| (rules, e))) {
+        let rows =
+            |m| json(&format!("table -e 'param m = {m}  {rules}' a=0..7 b=0..7 --engine {engine}"))["rows"].clone();
+        assert!(rows("30").is_array() && rows("30") == rows("1e15"), "{rules} {engine}");
+    }
+    assert_eq!(json("solve bash 100 m=1e15")["winning_moves_complete"], true);
+}
+
+#[test]
 fn check_keeps_proved_seen_and_refuted_apart() {
     let collatz = "check -e 'state n where n >= 1  move if n % 2 == 0 then n / 2 else 3 * n + 1 if n > 1'";
     assert_eq!((&json(collatz)["finite"], &json(collatz)["status"]), (&json!(true), &json!("conjectured")));
@@ -50,6 +66,7 @@ fn tables_come_in_every_format() {
         ("bash n=1..7 --losing --format bfile", "1 3\n2 6\n"),
         ("wythoff a=0..1 b=0..2", "a\\b  0 1 2\n  0  0 1 2\n  1  1 2 0\n"),
         ("bash n=0..1 --format markdown", "| n | 0 | 1 |\n| --: | --: | --: |\n| value | **0** | 1 |\n"),
+        ("-e 'state a, b where a < 2 and b < 3  move (a, b + 1)'", "a\\b  0 1 2\n  0  0 1 0\n  1  0 1 0\n"),
         ("bash m=0..1 n=0..1 --outcomes", "m\\n  0 1\n  0  . .\n  1  P N\n"),
     ];
     for (line, text) in formats {

@@ -11,6 +11,10 @@ fn bad_input_exits_with_2_and_names_the_cause() {
     let faults = [
         ("solve wythof 1,2", "did you mean `wythoff`"),
         ("solve wythoff 1", "a,b"),
+        ("solve wythoff 1 2", "write `1,2`"),
+        ("solve -e 'state n  move a + (n - a) for a in 1..<n' 3", "split [a, b]"),
+        ("solve -e 'state h: list  move h[1:] for k in 1..h[0] if len(h) > 0' 2", "must stand before it"),
+        ("solve -e 'param m = 1e9  state n  move n - k for k in 1..m if 1 / (k - 9) < 5' 3", "by zero"),
         ("solve nim -1", "negative"),
         ("solve nim 10^18", "10**18"),
         ("solve bash m=0 5", "breaks this condition"),
@@ -28,6 +32,19 @@ fn bad_input_exits_with_2_and_names_the_cause() {
     for (line, words) in faults {
         let run = run(line);
         assert!(run.code == 2 && run.err.contains(words) && run.out.is_empty(), "{line}: {}", run.err);
+    }
+}
+
+#[test]
+fn input_that_may_mean_something_else_gets_a_word() {
+    let doubts = [
+        ("solve staircase 1 2 5", "One list is written 1,2,5"),
+        ("solve -e 'state s: string  move s[:-1] if len(s) > 0' abc", "h[len(h) - 3:]"),
+        ("solve -e 'state n  move n - 2^k for k in 0..1' 5", "2 ** k"),
+    ];
+    for (line, words) in doubts {
+        let run = run(line);
+        assert!(run.code == 0 && run.err.contains(words), "{line}: {}", run.err);
     }
 }
 

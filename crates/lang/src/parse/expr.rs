@@ -112,6 +112,15 @@ impl Parser<'_> {
         }
     }
 
+    fn warn_of_negative(&mut self, bound: &Expr) {
+        if matches!(bound.kind, ExprKind::Unary(UnaryOp::Neg, _)) {
+            let warning = Error::warning(msg!("a negative end of a slice counts as 0, and not from the back"))
+                .at(self.source, bound.span)
+                .help(msg!("the last three items are `h[len(h) - 3:]`"));
+            self.warnings.push(warning);
+        }
+    }
+
     fn comparisons(&mut self, word_in: In) -> Result<Vec<Comparison>> {
         let mut chain = Vec::new();
         while let Some((op, COMPARE, negated)) = self.operator(word_in) {
@@ -172,6 +181,7 @@ impl Parser<'_> {
             from => {
                 self.expect(":")?;
                 let to = if self.symbol() == "]" { None } else { Some(Box::new(self.expr()?)) };
+                from.iter().chain(to.as_deref()).for_each(|bound| self.warn_of_negative(bound));
                 ExprKind::Slice(of, from.map(Box::new), to)
             }
         };
