@@ -116,6 +116,16 @@ fn noise_has_no_formula() {
 }
 
 #[test]
+fn a_period_after_long_chaos_needs_a_long_table() {
+    let found = |length: i64| {
+        let mut random = fastrand::Rng::with_seed(8);
+        let values = (0..length).map(|n| if n < 600 { random.i64(..).rem_euclid(9) } else { n % 7 });
+        search(&Data::from_values(0, values), DEFAULT_EFFORT / 50).sg.is_some()
+    };
+    assert_eq!([1900, 2600].map(found), [false, true]);
+}
+
+#[test]
 fn extreme_tables_do_no_harm() {
     assert!(search(&Data::from_values(0, []), DEFAULT_EFFORT / 50).sg.is_none());
     let wild = [i64::MAX, i64::MIN, 0, -1, 1 << 40, i32::MIN.into(), i32::MAX.into()];

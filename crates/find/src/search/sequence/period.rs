@@ -11,6 +11,8 @@ const LONGEST_PERIOD: i64 = 3000;
 /// none between 53 and 270. So only this many exceptions are believed, unless all are among the first few places.
 const EXCEPTIONS_TO_A_CONSTANT: usize = 8;
 const FIRST_FEW: i64 = 64;
+/// After a longer preperiod, a period must last three times as long. That of 0.F6 starts at 604 and ends at 1929.
+const LONG_LEAD: i64 = 256;
 
 impl Sequence {
     /// The least period that holds over the later half and at least three times, and where it starts.
@@ -32,7 +34,8 @@ impl Sequence {
                 (first..self.len() - period).rev().find(|&at| breaks(at) == Some(true)).map_or(first, |at| at + 1);
             work.spend(2 * (self.len() - period - start).max(0) as usize + 5);
             let tail = self.len() - start;
-            (tail >= repeats * period && tail >= start - first && compared >= 4).then_some((period, start))
+            let lead = (start - first) * if start - first > LONG_LEAD { 3 } else { 1 };
+            (tail >= repeats * period && tail >= lead && compared >= 4).then_some((period, start))
         };
         (1..=LONGEST_PERIOD.min(self.len() / repeats)).take_while(|_| work.left() > 0).find_map(with_period)
     }
