@@ -78,6 +78,14 @@ fn values_that_are_large_only_together_meet_the_memory_limit() {
 }
 
 #[test]
+fn too_many_choices_are_refused_before_they_fill_the_memory() {
+    for choices in ["subsets(1..60)", "partitions(500)", "product([1..1000] * 9)", "combinations(1..99, 9)"] {
+        let run = run(&format!("solve -e 'state n  move n - 1 if len({choices}) > 0' 1 --engine packed"));
+        assert!(run.code == 3 && run.err.contains("more than 33554432 items"), "{choices}: {}", run.err);
+    }
+}
+
+#[test]
 fn rule_files_read_as_people_save_them() {
     let folder = tempfile::tempdir().unwrap();
     let text = "\u{feff}# \u{77f3}\u{5b50}\r\nstate \u{5806}\r\nmove \u{5806} \u{2212} k for k in \u{3010}1\u{ff0c}2\u{3011}\r\n";

@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::iter::successors;
 
-use grundy_lang::{Builtin, Kind, Type, arith, choices};
+use grundy_lang::{Builtin, Kind, Type, arith, choices, limits};
 use num_integer::Integer;
 
 use super::GAVE_UP;
@@ -14,6 +14,8 @@ use crate::options::OptionList;
 
 /// The work of a call, before that of the items it touches.
 const CALL: i64 = 8;
+/// Past this many, choices are counted before more room is made for them.
+const MANY_CHOICES: usize = 1 << 15;
 /// Primes are not sieved past this.
 const MOST_SIEVED: u64 = 1 << 27;
 
@@ -328,12 +330,17 @@ impl Context {
         }
     }
 
-    fn choices(
-        &mut self,
-        choose: impl FnOnce(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>,
-    ) -> Option<i64> {
+    fn choices(&mut self, choose: impl Fn(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>) -> Option<i64> {
         let mut all = Vec::new();
-        choose(&mut |choice| self.burn(4).and(self.joined(&[choice])).map(|list| all.push(list)).ok_or(())).ok()?;
-        self.joined(&[&all])
+        if choose(&mut |choice| self.burn(4).and(self.joined(&[choice])).map(|list| all.push(list)).ok_or(())).is_ok() {
+            return self.joined(&[&all]);
+        }
+        // Where no arena would do, asking for a larger one only delays the interpreter's refusal.
+        let mut room = limits::LIST_ITEMS;
+        let mut count = |choice: &[i64]| room.checked_sub(4 + choice.len()).map(|left| room = left).ok_or(());
+        if all.len() > MANY_CHOICES && choose(&mut count).is_err() {
+            (self.arena_full, self.fuel) = (0, self.fuel.max(0));
+        }
+        None
     }
 }
