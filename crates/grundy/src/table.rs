@@ -105,6 +105,15 @@ impl Table {
         (0..self.len()).map(|index| self.cell(index))
     }
 
+    /// Fills `out` with the values of the cells from `start` on, and with -1 where a cell has none.
+    pub fn copy_values(&self, start: usize, out: &mut [i32]) {
+        let copy = |(slot, value): (&mut i32, Option<u32>)| *slot = value.map_or(-1, |value| value as i32);
+        match &self.cells {
+            Cells::Words(table) => out.iter_mut().zip(table.values_from(start)).for_each(copy),
+            Cells::Heaps(..) => out.iter_mut().zip((start..self.len()).map(|at| self.cell(at).value())).for_each(copy),
+        }
+    }
+
     /// The values of the axes at one cell.
     pub fn position(&self, index: usize) -> Vec<Value> {
         match &self.cells {

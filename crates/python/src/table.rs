@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy::{Axis, Cell, Outcome, Value};
+use grundy::{Axis, Outcome, Value};
 use grundy_show::TableView;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -41,18 +41,20 @@ impl Table {
         Self { table: Arc::new(table), outcomes }
     }
 
-    /// Four bytes for each cell from `start` up to `end`.
+    /// Four bytes for each cell from `start` up to `end`. `fill` gives them a few at a time, from an index on.
     fn block<'py>(
         &self,
         py: Python<'py>,
         start: usize,
         end: usize,
-        word: impl Fn(Cell) -> u32 + Sync,
+        fill: impl Fn(usize, &mut [i32]),
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let cells = start..end.min(self.table.len());
-        PyBytes::new_with(py, 4 * cells.len(), |bytes| {
-            let slots = bytes.as_chunks_mut().0.iter_mut().zip(cells);
-            slots.for_each(|(slot, index)| *slot = word(self.table.cell(index)).to_ne_bytes());
+        let mut words = [0; 1024];
+        PyBytes::new_with(py, 4 * (start..end.min(self.table.len())).len(), |bytes| {
+            for (slots, first) in bytes.as_chunks_mut().0.chunks_mut(words.len()).zip((start..).step_by(words.len())) {
+                fill(first, &mut words[..slots.len()]);
+                slots.iter_mut().zip(&words).for_each(|(slot, word)| *slot = word.to_ne_bytes());
+            }
             Ok(())
         })
     }
@@ -80,7 +82,12 @@ impl Table {
 
     /// As `int32`, with -1 for no value.
     fn values<'py>(&self, py: Python<'py>, start: usize, end: usize) -> PyResult<Bound<'py, PyBytes>> {
-        self.block(py, start, end, |cell| cell.value().filter(|_| !self.outcomes).unwrap_or(u32::MAX))
+        self.block(
+            py,
+            start,
+            end,
+            |first, words| if self.outcomes { words.fill(-1) } else { self.table.copy_values(first, words) },
+        )
     }
 
     /// As `U1`, with the empty string for no outcome.
@@ -90,7 +97,11 @@ impl Table {
             Outcome::N => 'N',
             Outcome::D => 'D',
         };
-        self.block(py, start, end, |cell| cell.outcome().map_or('\0', letter).into())
+        self.block(py, start, end, |first, words| {
+            for (word, index) in words.iter_mut().zip(first..) {
+                *word = self.table.cell(index).outcome().map_or('\0', letter) as i32;
+            }
+        })
     }
 
     fn select(&self, py: Python, axes: Vec<(String, Marks)>, indices: &[u8], budget: &Budget) -> PyResult<Self> {

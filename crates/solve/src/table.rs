@@ -3,7 +3,7 @@
 use grundy_base::{Budget, Error, Reservation, Result};
 use grundy_lang::Value;
 
-use crate::cell::{UNKNOWN, Word};
+use crate::cell::{UNKNOWN, Word, value_of};
 use crate::{Axis, Cell};
 
 /// What a table must hold.
@@ -86,6 +86,12 @@ impl Table {
     /// The cells, in order.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
         self.words.iter().map(|&word| word.into())
+    }
+
+    /// The values of the cells from `start` on, read more quickly than their cells.
+    #[inline]
+    pub fn values_from(&self, start: usize) -> impl Iterator<Item = Option<u32>> {
+        self.words[start..].iter().map(|&word| value_of(word))
     }
 
     /// The values of the axes at one cell. A table of a symmetric game has every ordering of them.
