@@ -37,21 +37,25 @@ pub(crate) fn arrange(kind: Kind, items: &mut [i64]) -> usize {
 #[inline(always)]
 fn short_list(kind: Kind, items: &[i64]) -> Option<(u128, usize)> {
     let (&last, others) = items.split_last().filter(|_| items.len() < 16)?;
-    let (mut bytes, mut all, mut least) = (0u128, last, last);
-    let sorted = !matches!(kind, Kind::List | Kind::String);
-    // The next item written must lie below this.
-    let (mut ceiling, mut disorder, slack) = (i64::MAX, false, i64::from(kind != Kind::Set));
-    for &item in others.iter().rev() {
-        let written = if sorted { least.max(item) } else { least };
-        least = if sorted { least.min(item) } else { item };
-        (bytes, all) = (bytes << 8 | u128::from(written as u8), all | item);
-        (disorder, ceiling) = (disorder | (written >= ceiling), written.wrapping_add(slack));
+    let (mut bytes, mut all, mut least, mut dropped) = (0u128, last, last, false);
+    if matches!(kind, Kind::List | Kind::String) {
+        for &item in others.iter().rev() {
+            (bytes, all, least) = (bytes << 8 | least as u64 as u128, all | item, item);
+        }
+    } else {
+        // A gap between neighbours that is too small turns `gaps` negative.
+        let (mut above, mut gaps, step) = (0xff_i64, 0, i64::from(kind == Kind::Set));
+        for &item in others.iter().rev() {
+            let written = least.max(item);
+            (bytes, all, least) = (bytes << 8 | written as u64 as u128, all | item, least.min(item));
+            (gaps, above) = (gaps | above.wrapping_sub(written), written.wrapping_sub(step));
+        }
+        dropped = kind == Kind::Heaps && least == 0;
+        all |= (gaps | above.wrapping_sub(least + i64::from(dropped))) & i64::MIN;
     }
-    let dropped = kind == Kind::Heaps && least == 0;
-    disorder |= (least >= ceiling) | (dropped & (ceiling == 1));
-    let (bytes, length) =
-        if dropped { (bytes, others.len()) } else { (bytes << 8 | u128::from(least as u8), items.len()) };
-    ((0..0x80).contains(&all) && !(sorted && disorder)).then_some((bytes << 8 | length as u128, 1 + length))
+    let length = items.len() - usize::from(dropped);
+    let bytes = if dropped { bytes } else { bytes << 8 | least as u64 as u128 };
+    (0..0x80).contains(&all).then_some((bytes << 8 | length as u128, 1 + length))
 }
 
 /// Appends a list or a string, arranged as its kind asks; false if an item is negative.

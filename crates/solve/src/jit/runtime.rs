@@ -214,15 +214,16 @@ impl Context {
         }
         if matches!(op, Op::AddOption | Op::AddPart) {
             let (bytes, mut work) = (&mut self.options.bytes, 16);
-            let legal = items(fields).iter().zip(&self.kinds).all(|(&field, &kind)| {
+            let mut legal = true;
+            for (&field, &kind) in items(fields).iter().zip(&self.kinds) {
                 if kind == Kind::Natural {
                     key::push(bytes, field as u64);
                     work += 2;
-                    return true;
+                } else {
+                    legal &= key::push_list(bytes, kind, items(field), &mut self.spare);
+                    work += 4 * items(field).len();
                 }
-                work += 4 * items(field).len();
-                key::push_list(bytes, kind, items(field), &mut self.spare)
-            });
+            }
             self.burn(work)?;
             if !legal {
                 return Some(0);

@@ -44,6 +44,28 @@ fn same(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
+/// Lookups land all over the index, and with small pages each would miss the TLB too.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn prefer_huge_pages(slots: &mut Vec<u64>) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE: usize = 2 << 20;
+        let room = slots.spare_capacity_mut();
+        let (skip, bytes) = (room.as_ptr().addr().wrapping_neg() % HUGE, size_of_val(room));
+        if bytes >= skip + HUGE {
+            #[allow(unsafe_code)]
+            // SAFETY: these whole pages lie in the vector's own memory, and the advice changes none of its contents.
+            unsafe {
+                libc::madvise(
+                    room.as_mut_ptr().byte_add(skip).cast(),
+                    (bytes - skip) / HUGE * HUGE,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+}
+
 impl Packed {
     pub fn new(budget: &Budget) -> Result<Self> {
         Ok(Self { slots: vec![0; FIRST_SLOTS], count: 0, arena: vec![0], memory: budget.reserve(0)? })
@@ -114,6 +136,8 @@ impl Packed {
     /// The arena has every key, so the old index goes before the new one comes.
     fn reindex(&mut self, slots: usize) {
         self.slots = Vec::new();
+        self.slots.reserve_exact(slots);
+        prefer_huge_pages(&mut self.slots);
         self.slots.resize(slots, 0);
         let mut entry = 1;
         while entry < self.arena.len() {
