@@ -30,7 +30,7 @@ pub(super) struct Survived {
 
 /// Positions at one of which a guess is wrong.
 pub(super) struct Failure {
-    pub setting: Setting,
+    pub setting: Box<Setting>,
     pub suspects: Vec<Vec<Value>>,
 }
 
@@ -74,7 +74,7 @@ impl Trial<'_> {
             let setting = far.unwrap_or_else(|| scope.settings[round % scope.settings.len()].clone());
             let outcome =
                 work.share(count - round, || self.at_setting(&setting, round, POSITIONS / count, &mut survived, work));
-            outcome.map_err(|suspects| Failure { setting, suspects })?;
+            outcome.map_err(|suspects| Failure { setting: setting.into(), suspects })?;
         }
         Ok(survived)
     }
