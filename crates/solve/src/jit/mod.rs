@@ -16,6 +16,7 @@ mod interval;
 mod loops;
 mod machine;
 mod moves;
+mod repeats;
 mod runtime;
 mod writer;
 

@@ -12,6 +12,7 @@ use grundy_lang::{Kind, Type};
 
 use super::interval::Interval;
 use super::loops::Keeps;
+use super::repeats::without_repeats;
 use super::runtime::{Context, Op};
 use super::writer::{Env, Int, MEMORY, Val, Writer};
 use crate::cell::{self, OUTSIDE};
@@ -204,11 +205,10 @@ impl Writer<'_, '_> {
     fn moves(&mut self, state: &[Val], sink: &Sink) {
         let rules = self.compiler.rules;
         for (index, rule) in rules.program().moves.iter().enumerate() {
+            let clauses = without_repeats(rule, rules.clauses_to_run(index), &rules.program().fields);
             for ordering in self.orderings(state) {
                 let env = &mut Env::new(&rule.locals, ordering);
-                self.clauses(rules.clauses_to_run(index), Keeps::Nothing, env, &mut |this, env, skip| {
-                    this.option(rule, env, sink, skip)
-                });
+                self.clauses(&clauses, Keeps::Nothing, env, &mut |this, env, skip| this.option(rule, env, sink, skip));
             }
         }
     }

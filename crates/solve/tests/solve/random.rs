@@ -102,6 +102,19 @@ V: a @ b";
 }
 
 #[test]
+fn moves_in_equal_heaps() {
+    // Some of these tell equal heaps apart by their places, and some do not.
+    let grammar = "
+G: $Z state h: $K move $T for i in indices(h) if h[i] > 0 $C @ $Z state h: $K, g: list move ($T, $S) for i in indices(h) if h[i] > 0 $C
+K: heaps @ bag @ list
+T: h[i := $V] @ remove(h, i) + [$V] @ h[i := $V][1:] @ h[i := $V] + [] @ h[0 := 0, i := $V] @ remove(h[i := $V], 0)
+S: g @ h[i := 0] @ [i % 2] @ remove(h, i)[:1]
+V: h[i] - 1 @ h[i] / 2 @ h[i] - 1 - i % 2 @ h[i] - h[i := 1][0]
+C:  @  @ if i % 2 == 1 @ for j in indices(h) if j != i if h[j] == h[i] @ if len(remove(h, i)) > 0 @ if h[i := 9][0] < 9";
+    run(grammar, 120, 3, &[Engine::Packed]);
+}
+
+#[test]
 fn arbitrary_list_and_string_rules() {
     let grammar = "
 G: $Z state h: $K $X $M $M @ $Z state h: string, n move (h[:i] + h[i + 1:], n) for i in indices(h) if h[i] != \"a\" or $B move (h[1:] + $W[:1], n - 1)
