@@ -105,7 +105,7 @@ V: a @ b";
 fn moves_in_equal_heaps() {
     // Some of these tell equal heaps apart by their places, and some do not.
     let grammar = "
-G: $Z state h: $K move $T for i in indices(h) if h[i] > 0 $C @ $Z state h: $K, g: list move ($T, $S) for i in indices(h) if h[i] > 0 $C
+G: state h: $K move $T for i in indices(h) if h[i] > 0 $C @ state h: $K, g: list move ($T, $S) for i in indices(h) if h[i] > 0 $C
 K: heaps @ bag @ list
 T: h[i := $V] @ remove(h, i) + [$V] @ h[i := $V][1:] @ h[i := $V] + [] @ h[0 := 0, i := $V] @ remove(h[i := $V], 0)
 S: g @ h[i := 0] @ [i % 2] @ remove(h, i)[:1]
