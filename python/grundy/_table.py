@@ -56,20 +56,25 @@ class Table:
     """Values and outcomes, with one dimension for each axis. Indexing, `==` and NumPy's functions see `values`."""
 
     def __init__(self, native: _native.Table, title: str, axes: dict[str, Sequence[Any]] | None = None) -> None:
-        self._native, self._title = native, title
-        self.axes: dict[str, Sequence[Any]] = axes or {}
-        """The name of each axis, and its value at each index."""
-        for name, length, text in [] if axes else native.axes():
-            marks = _words.loads(text)
-            self.axes[name] = range(marks, marks + length) if isinstance(marks, int) else marks
+        self._native, self._title, self._given_axes = native, title, axes
         if error := native.stopped():
             error.partial = self
             raise error
 
+    @cached_property
+    def axes(self) -> dict[str, Sequence[Any]]:
+        """The name of each axis, and its value at each index."""
+        # Read late, since a million lists take longer to make than their values did.
+        axes = dict(self._given_axes or {})
+        for name, length, text in [] if axes else self._native.axes():
+            marks = _words.loads(text)
+            axes[name] = range(marks, marks + length) if isinstance(marks, int) else marks
+        return axes
+
     @property
     def shape(self) -> tuple[int, ...]:
         """The length of each axis."""
-        return tuple(map(len, self.axes.values()))
+        return tuple(self._native.shape())
 
     @cached_property
     def values(self) -> NDArray[np.int32]:

@@ -71,6 +71,10 @@ impl Table {
         self.table.axes.iter().map(|(name, axis)| (name.as_str(), axis.len(), marks(axis))).collect()
     }
 
+    fn shape(&self) -> Vec<usize> {
+        self.table.axes.iter().map(|(_, axis)| axis.len()).collect()
+    }
+
     fn columns(&self) -> Vec<(&str, &[String])> {
         self.table.columns.iter().map(|column| (column.name, column.texts.as_slice())).collect()
     }
