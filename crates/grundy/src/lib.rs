@@ -50,7 +50,7 @@ pub use grundy_prove::{
 pub use grundy_solve::{Axis, AxisValues, Cell, Engine};
 pub use period::Period;
 pub use position::{Move, Position};
-pub use program::Formulas;
+pub use program::{Formulas, Program};
 pub use solve::{Solution, WinningMove};
 pub use table::{Column, Table, TableOptions};
 

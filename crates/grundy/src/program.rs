@@ -1,12 +1,13 @@
 //! Writes the program that solves a game.
 
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
+use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Result, Status, msg};
 use grundy_emit::{Extent, Method, Options, Print};
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Formula, Rules, Type, Value};
 use grundy_prove::{About, Certificate};
 use grundy_solve::Range;
+use serde::Serialize;
 
 use crate::analysis::{Wanted, timed, tolerate};
 use crate::{Analysis, Game, Patterns};
@@ -25,6 +26,73 @@ pub enum Formulas<'a> {
     Certified(&'a str),
 }
 
+/// A program, and what its answers rest on. It reads as its source.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Program {
+    /// One self-contained source file.
+    pub source: String,
+    /// What its answers rest on.
+    pub basis: Basis,
+    /// What the user must be told, such as that it rests on a conjecture.
+    pub notes: Vec<Message>,
+}
+
+impl std::ops::Deref for Program {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.source
+    }
+}
+
+impl AsRef<[u8]> for Program {
+    fn as_ref(&self) -> &[u8] {
+        self.source.as_bytes()
+    }
+}
+
+impl std::fmt::Display for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.source)
+    }
+}
+
+impl Program {
+    fn write(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<Self> {
+        let source = grundy_emit::emit(rules, method, options, budget)?;
+        let claim = match method {
+            Method::Formulas(claims) | Method::States(claims) => needed(claims, wanted(rules, options)),
+            _ => None,
+        };
+        let basis = match method {
+            Method::Misere(_) => Basis::Proved,
+            _ => claim.map_or(Basis::Computed, Claim::basis),
+        };
+        let mut notes = Vec::new();
+        if let Some(claim) = claim
+            && basis == Basis::Conjectured
+        {
+            notes.push(msg!("This program rests on a conjecture, and may be wrong."));
+            if let Some(checked) = claim.checked.clone() {
+                notes.push(msg!("It is not proved, only {checked}.", checked));
+            }
+        }
+        Ok(Self { source, basis, notes })
+    }
+}
+
+/// Whether a program needs values, or outcomes will do.
+fn wanted(rules: &Rules, options: &Options) -> Wanted {
+    let adds = options.sum || (options.print == Print::Move && rules.program().splits());
+    if options.print == Print::Value || adds { Wanted::Values } else { Wanted::Outcomes }
+}
+
+/// The formula that a program would use.
+fn needed(claims: &Claims, wanted: Wanted) -> Option<&Claim> {
+    if wanted == Wanted::Values { claims.values() } else { claims.outcomes() }
+}
+
 fn extent(range: &Range) -> Extent {
     let largest = |value: &Value| value.items().iter().chain([value]).filter_map(|item| item.as_int()?.to_u64()).max();
     match range {
@@ -37,7 +105,7 @@ fn extent(range: &Range) -> Extent {
 
 impl Game {
     /// One self-contained source file. Each case gives the params of [`any`](Self::any), whatever `options` says.
-    pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<String> {
+    pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<Program> {
         self.refuse_ranged_params(&self.setup.any)?;
         let (rules, options) = (self.rules(budget)?, &Options { any: self.setup.any.clone(), ..options.clone() });
         // A formula must hold for whatever the program reads.
@@ -61,11 +129,11 @@ impl Game {
             && let Some(strategy) =
                 tolerate(grundy_misere::strategy(code, self.has_ranges().then(|| *heaps.end()), &timed(budget).0))?
         {
-            return grundy_emit::emit(rules, Method::Misere(&strategy), options, budget);
+            return Program::write(rules, Method::Misere(&strategy), options, budget);
         }
         if rules.program().loopy {
             // The refusal is the same whatever might be found.
-            return grundy_emit::emit(rules, Method::Formulas(&Claims::default()), options, budget);
+            return Program::write(rules, Method::Formulas(&Claims::default()), options, budget);
         }
         let claims = match formulas {
             Formulas::Search if reads_lists || (adds && rules.is_misere()) => Claims::default(),
@@ -74,7 +142,7 @@ impl Game {
                 let whole = &rules.without_start();
                 let claims = self.patterns(whole, &varying, sought, budget)?.claims(whole)?;
                 if serves(&claims) {
-                    return grundy_emit::emit(rules, Method::States(&claims), options, budget);
+                    return Program::write(rules, Method::States(&claims), options, budget);
                 }
                 claims
             }
@@ -86,11 +154,11 @@ impl Game {
             Formulas::Certified(text) => certified(rules, text, &varying, budget)?,
         };
         if serves(&claims) || matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)) {
-            return grundy_emit::emit(rules, Method::Formulas(&claims), options, budget);
+            return Program::write(rules, Method::Formulas(&claims), options, budget);
         }
         let extents = rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect::<Option<Vec<_>>>();
         match extents {
-            Some(extents) => grundy_emit::emit(rules, Method::Table(&extents), options, budget),
+            Some(extents) => Program::write(rules, Method::Table(&extents), options, budget),
             None => Err(Error::unreached(msg!("no formula was found for this program")).help(msg!(
                 "give the problem's limits, as in `{ranges}`, and the program builds the table itself",
                 ranges = self.domain(rules, Some(1000)).describe(rules.axes())
