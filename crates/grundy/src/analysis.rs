@@ -6,7 +6,7 @@ use grundy_apply::{Claim, Claims};
 use grundy_base::{Budget, Error, ErrorKind, Message, Result, Source, Status, msg};
 use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
 use grundy_lang::{Formula, Rules};
-use grundy_prove::{About, Certificate, Prover, Strategy};
+use grundy_prove::{About, Certificate, Comparison, Prover, Strategy};
 use serde::Serialize;
 
 use crate::game::Kind;
@@ -18,6 +18,8 @@ pub(crate) const TIME: Duration = Duration::from_secs(10);
 const FINDING: f64 = 0.8;
 const PROVING: f64 = 0.2;
 const LEARNING: f64 = 0.1;
+/// The part of the work, as a divisor, for comparing a guess with the table on the ranges that were set.
+const COMPARING: u64 = 8;
 /// The finder's default memory.
 const MEMORY: u64 = 2 << 30;
 /// How often the finder may guess again after the prover has refuted a guess.
@@ -155,6 +157,19 @@ fn effort(budget: &Budget) -> u64 {
     (u128::from(DEFAULT_EFFORT) * tenths / 100).try_into().unwrap_or(u64::MAX)
 }
 
+/// The work that computing may take before a conjecture is relied on: about the time allowed.
+pub(crate) fn patience(budget: &Budget) -> u64 {
+    budget.time_allowed().unwrap_or(TIME).as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// The budget with a part of the time that is left, if it has a time limit.
+pub(crate) fn share(budget: &Budget, part: f64) -> Budget {
+    match budget.time_left() {
+        Some(left) => budget.clone().with_time(left.mul_f64(part)),
+        None => budget.clone(),
+    }
+}
+
 /// Guesses formulas for a user's own table.
 pub fn find_in(data: &Data, budget: &Budget) -> Patterns {
     grundy_find::find_in_data(data, effort(budget), &timed(budget).0).into()
@@ -175,13 +190,32 @@ impl Game {
         let rules = self.rules(budget)?;
         let request =
             Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
-        grundy_find::find(rules, &request, &timed(budget).0.with_default_memory(MEMORY)).map(Into::into)
+        let within = timed(budget).0.with_default_memory(MEMORY);
+        let mut patterns = Patterns::from(grundy_find::find(rules, &request, &within)?);
+        let prover = Prover::new(rules, &self.setup.any, &within.renewed())?;
+        for (about, slot) in [(About::Sg, &mut patterns.sg), (About::P, &mut patterns.p)] {
+            let Some(guess) = slot else { continue };
+            let comparison = self.compare(&prover, rules, about, &guess.formula, patience(budget) / COMPARING);
+            if unless_guess_fails(comparison, rules)?.is_none_or(|comparison| comparison.counterexample.is_some()) {
+                *slot = None;
+            }
+        }
+        Ok(patterns)
     }
 
-    /// Guesses formulas and tries to prove them, heedless of any ranges.
+    /// Compares a formula with the table on the ranges that were set, if any were.
+    fn compare(&self, prover: &Prover, rules: &Rules, about: About, formula: &str, work: u64) -> Result<Comparison> {
+        // Rules without their `start` have other axes.
+        if self.ranges.is_empty() || rules.axes() != self.rules(&Budget::unlimited())?.axes() {
+            return Ok(Comparison::default());
+        }
+        prover.compare_on(about, formula, &self.ranges, work)
+    }
+
+    /// Guesses formulas and tries to prove them. Ranges that were set only serve to refute a guess.
     pub(crate) fn patterns(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Patterns> {
         let Ok(request) = self.request(rules, any, wanted, budget) else { return Ok(Patterns::default()) };
-        search_widely(rules, request, &timed(budget))
+        self.search_widely(rules, request, &timed(budget))
     }
 
     /// Runs the whole method, in ten seconds unless the budget has a time limit.
@@ -201,7 +235,7 @@ impl Game {
             return Ok(analysis);
         };
         let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
-        let patterns = tolerate(search_widely(rules, request, &limits))?.unwrap_or_default();
+        let patterns = tolerate(self.search_widely(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
         if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
             let learned = tolerate(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
@@ -212,7 +246,10 @@ impl Game {
             analysis.strategy = Some(advice(strategy, patterns.sg.is_some() && !rules.is_misere()));
         } else if let Some(claims) = tolerate(patterns.claims(rules))? {
             analysis.strategy = match any.is_empty() {
-                true => tolerate(grundy_apply::how_to_win(rules, &claims, &brief()))?.flatten(),
+                true => {
+                    let advice = tolerate(grundy_apply::how_to_win(rules, &claims, &brief()));
+                    unless_guess_fails(advice, rules)?.flatten().flatten()
+                }
                 // Moves that were tried at one value of a param say nothing of the others.
                 false => claims
                     .p
@@ -228,8 +265,13 @@ impl Game {
     ///
     /// With none, it tries those that [`find`](Self::find) gives, and failing that an automaton.
     pub fn prove(&self, claims: &[(About, &str)], budget: &Budget) -> Result<Vec<Proof>> {
-        self.refuse_ranged_params(&self.setup.any)?;
-        let (rules, any, (within, time)) = (self.rules(budget)?, &self.setup.any, timed(budget));
+        self.prove_for(&self.setup.any, claims, budget)
+    }
+
+    /// [`prove`](Self::prove), for all values of the params in `any`.
+    pub(crate) fn prove_for(&self, any: &[String], claims: &[(About, &str)], budget: &Budget) -> Result<Vec<Proof>> {
+        self.refuse_ranged_params(any)?;
+        let (rules, (within, time)) = (self.rules(budget)?, timed(budget));
         if rules.program().loopy {
             return Err(Error::unreached(msg!("nothing is proved about a game with cycles")));
         }
@@ -252,14 +294,34 @@ impl Game {
         for (done, (about, text)) in claims.iter().enumerate() {
             let sharers = claims.len() - done + usize::from(guessing);
             prover.set_budget(&within.clone().with_time(within.time_left().unwrap_or(time) / sharers as u32));
-            proofs.push(prover.prove(*about, text)?);
+            let proof = self.settle(&mut prover, rules, *about, text, patience(budget) / 3 / sharers as u64);
+            if !guessing {
+                proofs.push(proof?);
+            } else if let Some(proof) = unless_guess_fails(proof, rules)?
+                && proof.status != Status::Refuted
+            {
+                proofs.push(proof);
+            }
         }
         if guessing && proofs.iter().all(|proof| proof.status != Status::Proved) {
             prover.set_budget(&within);
             let learned = prover.learn(About::P)?;
-            proofs.extend((learned.status == Status::Proved || proofs.is_empty()).then_some(learned));
+            if learned.status == Status::Proved || proofs.is_empty() {
+                proofs.push(learned);
+            }
         }
         Ok(proofs)
+    }
+
+    /// Tries a formula on the ranges that were set, with that much work, and then puts it to the prover.
+    fn settle(&self, prover: &mut Prover, rules: &Rules, about: About, formula: &str, work: u64) -> Result<Proof> {
+        let comparison = self.compare(prover, rules, about, formula, work)?;
+        if let Some(refutation) = comparison.refutation(about, formula) {
+            return Ok(refutation);
+        }
+        let mut proof = prover.prove(about, formula)?;
+        proof.checked.extend(comparison.checked);
+        Ok(proof)
     }
 }
 
@@ -283,59 +345,80 @@ pub(crate) fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// No table shows what a huge param does, so a formula is sought for all its values first. Only a proved one is taken.
-fn search_widely(rules: &Rules, request: Request, limits: &(Budget, Duration)) -> Result<Patterns> {
-    let params = rules.program().params.iter().zip(rules.param_values());
-    let huge =
-        params.filter(|(param, value)| value.as_int() > Some(&HUGE.into()) && !request.any.contains(&param.name));
-    let huge: Vec<String> = huge.map(|(param, _)| param.name.clone()).collect();
-    if huge.is_empty() {
-        return search(rules, request, limits);
-    }
-    let wider = Request { any: [request.any.clone(), huge].concat(), effort: request.effort / 2, ..request.clone() };
-    let half = (limits.0.clone().with_time(limits.1 / 2), limits.1);
-    let proved = |found: &Patterns| found.p.iter().chain(&found.sg).any(|finding| finding.status == Status::Proved);
-    match search(rules, wider, &half) {
-        Ok(found) if proved(&found) => Ok(found),
-        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
-        _ => search(rules, request, limits),
+/// Whether an error lies in a formula, and not in the rules.
+pub(crate) fn is_in_formula(error: &Error, rules: &Rules) -> bool {
+    !error.is_limit() && error.place().is_some_and(|(source, _)| source.name != rules.source().name)
+}
+
+/// Goes on without a guess of our own that cannot be evaluated somewhere. That is no fault of the user's.
+pub(crate) fn unless_guess_fails<T>(result: Result<T>, rules: &Rules) -> Result<Option<T>> {
+    match result {
+        Err(error) if is_in_formula(&error, rules) => Ok(None),
+        result => result.map(Some),
     }
 }
 
-/// Guesses and proves in turn. A refuted guess is never shown; its counterexample goes back to the finder.
-fn search(rules: &Rules, mut request: Request, (budget, time): &(Budget, Duration)) -> Result<Patterns> {
-    let budget = &budget.clone().with_default_memory(MEMORY);
-    let finding = budget.clone().with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
-    let (mut prover, mut patterns) = (Prover::new(rules, &request.any, budget)?, Patterns::default());
-    for _ in 0..ROUNDS {
-        let report = grundy_find::find(rules, &request, &finding)?;
-        request.effort = request.effort.saturating_sub(report.work);
-        let (mut found, refuted) = (Patterns::from(report), request.refuted.len());
-        for (about, slot, earlier) in [(About::Sg, &mut found.sg, patterns.sg), (About::P, &mut found.p, patterns.p)] {
-            let Some(guess) = slot.take().filter(|_| earlier.is_none()) else {
-                *slot = earlier;
-                continue;
-            };
-            prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
-            *slot = match tolerate(prover.prove(about, &guess.formula))? {
-                Some(Proof { counterexample: Some(wrong), .. }) => {
-                    request.refuted.push(Refutation {
-                        formula: guess.formula,
-                        params: wrong.params.into_iter().collect(),
-                        position: wrong.position,
-                    });
-                    None
-                }
-                Some(Proof { status: Status::Proved, proof, strategy, certificate, .. }) => {
-                    Some(Finding { status: Status::Proved, proof, strategy, certificate, ..guess })
-                }
-                proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
-            };
+impl Game {
+    /// No table shows what a huge param does, so a formula is sought for all its values first. Only a proved one is taken.
+    fn search_widely(&self, rules: &Rules, request: Request, limits: &(Budget, Duration)) -> Result<Patterns> {
+        let params = rules.program().params.iter().zip(rules.param_values());
+        let huge =
+            params.filter(|(param, value)| value.as_int() > Some(&HUGE.into()) && !request.any.contains(&param.name));
+        let huge: Vec<String> = huge.map(|(param, _)| param.name.clone()).collect();
+        if huge.is_empty() {
+            return self.search(rules, request, limits);
         }
-        patterns = found;
-        if request.refuted.len() == refuted {
-            break;
+        let wider =
+            Request { any: [request.any.clone(), huge].concat(), effort: request.effort / 2, ..request.clone() };
+        let half = (limits.0.clone().with_time(limits.1 / 2), limits.1);
+        let proved = |found: &Patterns| found.p.iter().chain(&found.sg).any(|finding| finding.status == Status::Proved);
+        match self.search(rules, wider, &half) {
+            Ok(found) if proved(&found) => Ok(found),
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            _ => self.search(rules, request, limits),
         }
     }
-    Ok(patterns)
+
+    /// Guesses and proves in turn. A refuted guess is never shown; its counterexample goes back to the finder.
+    fn search(&self, rules: &Rules, mut request: Request, (budget, time): &(Budget, Duration)) -> Result<Patterns> {
+        let budget = &budget.clone().with_default_memory(MEMORY);
+        let finding = budget.clone().with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
+        let (mut prover, mut patterns) = (Prover::new(rules, &request.any, budget)?, Patterns::default());
+        for _ in 0..ROUNDS {
+            let report = grundy_find::find(rules, &request, &finding)?;
+            request.effort = request.effort.saturating_sub(report.work);
+            let (mut found, refuted) = (Patterns::from(report), request.refuted.len());
+            for (about, slot, earlier) in
+                [(About::Sg, &mut found.sg, patterns.sg), (About::P, &mut found.p, patterns.p)]
+            {
+                let Some(guess) = slot.take().filter(|_| earlier.is_none()) else {
+                    *slot = earlier;
+                    continue;
+                };
+                prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
+                let proof =
+                    tolerate(self.settle(&mut prover, rules, about, &guess.formula, patience(budget) / COMPARING / 2));
+                let Some(proof) = unless_guess_fails(proof, rules)? else { continue };
+                *slot = match proof {
+                    Some(Proof { counterexample: Some(wrong), .. }) => {
+                        request.refuted.push(Refutation {
+                            formula: guess.formula,
+                            params: wrong.params.into_iter().collect(),
+                            position: wrong.position,
+                        });
+                        None
+                    }
+                    Some(Proof { status: Status::Proved, proof, strategy, certificate, .. }) => {
+                        Some(Finding { status: Status::Proved, proof, strategy, certificate, ..guess })
+                    }
+                    proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
+                };
+            }
+            patterns = found;
+            if request.refuted.len() == refuted {
+                break;
+            }
+        }
+        Ok(patterns)
+    }
 }

@@ -5,14 +5,17 @@ use grundy_base::{Basis, Budget, Error, Message, Outcome, Result};
 use grundy_heaps::Statistics;
 use grundy_lang::{Int, Rules};
 use grundy_prove::Prover;
+use grundy_solve::Domain;
 use serde::Serialize;
 
-use crate::analysis::{TIME, Wanted, tolerate};
+use crate::analysis::{TIME, Wanted, patience, share, timed, tolerate, unless_guess_fails};
 use crate::settings::numbers_of;
 use crate::{Cell, Game, TableOptions};
 
 /// A table of more cells than this is tried only after a formula.
 const FEW_CELLS: u64 = 100_000;
+/// Where there is a conjecture, a table of more cells than this gets only the time of a search.
+const MANY_CELLS: u64 = 10_000_000;
 
 /// Statistics of a table.
 #[derive(Clone, Debug, Serialize)]
@@ -110,33 +113,42 @@ impl Game {
     /// table, and by a conjectured formula only where no table is in reach.
     pub fn count(&self, budget: &Budget) -> Result<Count> {
         self.refuse_ranged_params(&[])?;
-        let rules = self.computed_rules(budget)?;
-        let domain = rules.map(|rules| (self.domain(rules, None), rules.axes()));
-        let ranges = domain.as_ref().map(|(domain, axes)| domain.describe(axes)).unwrap_or_default();
-        let cells = domain.as_ref().map_or(0, |(domain, axes)| domain.size(axes));
-        let ends = |range| numbers_of(range).map(|range| (Int::from(*range.start()), Int::from(*range.end())));
-        let ends = domain.as_ref().and_then(|(domain, _)| domain.0.iter().map(ends).collect::<Option<Vec<_>>>());
+        let Some(rules) = self.computed_rules(budget)? else { return self.count_by_table(String::new(), budget) };
+        let domain = self.domain(rules, None);
+        let (ranges, cells) = (domain.describe(rules.axes()), domain.size(rules.axes()));
         let mut by_formula = None;
-        if let (Some(rules), Some(ends), true) = (rules, ends, cells > FEW_CELLS) {
-            let claims = self.patterns(rules, &[], Wanted::Both, budget)?.claims(rules)?;
-            if let Some(claim) = &claims.p
-                && let Some(losing) = by_formula_alone(rules, claim, &ends, budget)?
-            {
-                by_formula = Some(Count {
-                    losing,
-                    basis: claim.basis(),
-                    formula: Some(claim.formula.source.text.clone()),
-                    ranges: ranges.clone(),
-                });
+        if cells > FEW_CELLS {
+            // Half of the time is kept for the table.
+            let counted = tolerate(self.count_by_formula(rules, &domain, &share(budget, 0.5)));
+            by_formula = unless_guess_fails(counted, rules)?.flatten().flatten();
+        }
+        match by_formula {
+            None => self.count_by_table(ranges, budget),
+            Some(count) if count.basis == Basis::Proved || cells > patience(budget) => Ok(count),
+            Some(conjecture) => {
+                let within = if cells > MANY_CELLS { timed(budget).0 } else { budget.clone() };
+                Ok(tolerate(self.count_by_table(ranges, &within))?.unwrap_or(conjecture))
             }
         }
-        if let Some(count) = by_formula.take_if(|count| count.basis == Basis::Proved || cells > 100 * FEW_CELLS) {
-            return Ok(count);
+    }
+
+    fn count_by_table(&self, ranges: String, budget: &Budget) -> Result<Count> {
+        let summary = self.summary(&TableOptions { outcomes: true, ..TableOptions::default() }, budget)?;
+        match summary.stopped {
+            Some(limit) => Err(limit),
+            None => Ok(Count { losing: summary.losing.into(), basis: Basis::Computed, formula: None, ranges }),
         }
-        let summary = self.summary(&TableOptions { outcomes: true, ..TableOptions::default() }, budget);
-        match summary.and_then(|summary| summary.stopped.map_or(Ok(summary.losing), Err)) {
-            Ok(losing) => Ok(Count { losing: losing.into(), basis: Basis::Computed, formula: None, ranges }),
-            Err(error) => by_formula.filter(|_| error.is_limit()).ok_or(error),
-        }
+    }
+
+    fn count_by_formula(&self, rules: &Rules, domain: &Domain, budget: &Budget) -> Result<Option<Count>> {
+        let ends = |range| numbers_of(range).map(|range| (Int::from(*range.start()), Int::from(*range.end())));
+        let Some(ends) = domain.0.iter().map(ends).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(claim) = self.patterns(rules, &[], Wanted::Both, budget)?.claims(rules)?.p else { return Ok(None) };
+        Ok(by_formula_alone(rules, &claim, &ends, budget)?.map(|losing| Count {
+            losing,
+            basis: claim.basis(),
+            formula: Some(claim.formula.source.text.clone()),
+            ranges: domain.describe(rules.axes()),
+        }))
     }
 }

@@ -20,6 +20,7 @@ mod catalogue;
 mod check;
 mod count;
 mod game;
+mod given;
 mod graph;
 mod misere;
 mod nimlike;

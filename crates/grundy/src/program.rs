@@ -1,15 +1,15 @@
 //! Writes the program that solves a game.
 
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Result, Status, msg};
+use grundy_base::{Basis, Budget, Error, Message, Result, Status, msg};
 use grundy_emit::{Extent, Method, Options, Print};
-use grundy_lang::tree::ExprKind;
-use grundy_lang::{Formula, Rules, Type, Value};
-use grundy_prove::{About, Certificate};
+use grundy_lang::{Rules, Type, Value};
+use grundy_prove::{About, Prover};
 use grundy_solve::Range;
 use serde::Serialize;
 
-use crate::analysis::{Wanted, timed, tolerate};
+use crate::analysis::{Wanted, patience, share, timed, tolerate, unless_guess_fails};
+use crate::given::{certified, refuted};
 use crate::{Analysis, Game, Patterns};
 
 /// Where a program's formulas come from.
@@ -94,71 +94,132 @@ fn needed(claims: &Claims, wanted: Wanted) -> Option<&Claim> {
 }
 
 fn extent(range: &Range) -> Extent {
-    let largest = |value: &Value| value.items().iter().chain([value]).filter_map(|item| item.as_int()?.to_u64()).max();
+    let of_lengths = |lengths: &std::ops::RangeInclusive<usize>| Extent {
+        least_len: *lengths.start() as u64,
+        len: *lengths.end() as u64,
+        ..Extent::default()
+    };
     match range {
-        Range::Numbers(numbers) => Extent { most: *numbers.end(), len: 0 },
-        Range::Lists { lengths, max } => Extent { most: *max, len: *lengths.end() as u64 },
-        Range::Strings { lengths, .. } => Extent { most: 0, len: *lengths.end() as u64 },
-        Range::One(value) => Extent { most: largest(value).unwrap_or(0), len: value.length() as u64 },
+        Range::Numbers(numbers) => Extent { least: *numbers.start(), most: *numbers.end(), ..Extent::default() },
+        Range::Lists { lengths, max } => Extent { most: *max, ..of_lengths(lengths) },
+        Range::Strings { lengths, alphabet } => {
+            Extent { chars: Some(alphabet.iter().collect()), ..of_lengths(lengths) }
+        }
+        Range::One(value) => {
+            let numbers = value.items().iter().chain([value]).filter_map(|item| item.as_int()?.to_u64());
+            let most = numbers.max().unwrap_or(0);
+            let least = if matches!(value, Value::Int(_)) { most } else { 0 };
+            Extent { least, most, len: value.length() as u64, ..Extent::default() }
+        }
     }
+}
+
+/// The params that a program reads.
+struct Varying {
+    /// Those that are numbers, which a proof can leave open.
+    numbers: Vec<String>,
+    others: Vec<String>,
+}
+
+impl Varying {
+    fn of(rules: &Rules, options: &Options) -> Result<Self> {
+        let mut varying = Self { numbers: Vec::new(), others: Vec::new() };
+        for name in options.any.iter().chain(&options.read) {
+            let is_number = rules.program().params[rules.param_named(name)?].default.expr.ty == Type::Int;
+            let names = if is_number { &mut varying.numbers } else { &mut varying.others };
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        Ok(varying)
+    }
+
+    fn all(&self) -> Vec<String> {
+        [&self.numbers[..], &self.others[..]].concat()
+    }
+}
+
+/// What the table on the ranges says of a formula that is not proved.
+enum Evidence {
+    Refuted(Error),
+    /// It is right on all of them.
+    Whole,
+    /// They are too large, or some are missing.
+    Partial,
 }
 
 impl Game {
     /// One self-contained source file. Each case gives the params of [`any`](Self::any), whatever `options` says.
+    ///
+    /// It rests on a proved formula if there is one, else on computed values if the ranges are in reach, and only
+    /// otherwise on a conjecture.
     pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<Program> {
         self.refuse_ranged_params(&self.setup.any)?;
         let (rules, options) = (self.rules(budget)?, &Options { any: self.setup.any.clone(), ..options.clone() });
-        // A formula must hold for whatever the program reads.
-        let mut varying = self.setup.any.clone();
-        let mut reads_lists = false;
-        for name in &options.read {
-            reads_lists |= rules.program().params[rules.param_named(name)?].default.expr.ty != Type::Int;
-            varying.extend((!varying.contains(name)).then(|| name.clone()));
-        }
-        let adds = options.sum || (options.print == Print::Move && rules.program().splits());
-        let wanted = if options.print == Print::Value || adds { Wanted::Values } else { Wanted::Outcomes };
-        // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
-        let sought = if wanted == Wanted::Values { wanted } else { Wanted::Both };
-        let serves =
-            |claims: &Claims| if wanted == Wanted::Values { claims.values() } else { claims.outcomes() }.is_some();
-        if options.sum
-            && rules.is_misere()
-            && varying.is_empty()
-            && matches!(formulas, Formulas::Search)
-            && let Some((code, heaps)) = self.heaps(None, budget)
-            && let Some(strategy) =
-                tolerate(grundy_misere::strategy(code, self.has_ranges().then(|| *heaps.end()), &timed(budget).0))?
-        {
-            return Program::write(rules, Method::Misere(&strategy), options, budget);
-        }
+        let (varying, wanted) = (Varying::of(rules, options)?, wanted(rules, options));
+        let is_given = matches!(formulas, Formulas::Given(_) | Formulas::Certified(_));
+        let extents: Option<Vec<Extent>> =
+            rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect();
+        // Writing takes a moment, which the searches before it must not use up.
+        let write = |method: Method| Program::write(rules, method, options, &budget.renewed());
+        let searching = &if extents.is_some() { share(budget, 0.5) } else { budget.clone() };
+
         if rules.program().loopy {
             // The refusal is the same whatever might be found.
-            return Program::write(rules, Method::Formulas(&Claims::default()), options, budget);
+            return write(Method::Formulas(&Claims::default()));
         }
-        let claims = match formulas {
-            Formulas::Search if reads_lists || (adds && rules.is_misere()) => Claims::default(),
-            Formulas::Search if options.print == Print::Move && rules.program().start.is_some() => {
-                // A move leads away from the openings, so the formula must be about every state.
-                let whole = &rules.without_start();
-                let claims = self.patterns(whole, &varying, sought, budget)?.claims(whole)?;
-                if serves(&claims) {
-                    return Program::write(rules, Method::States(&claims), options, budget);
-                }
-                claims
+        if options.sum
+            && rules.is_misere()
+            && varying.all().is_empty()
+            && !is_given
+            && let Some((code, heaps)) = self.heaps(None, budget)
+        {
+            let last = self.has_ranges().then(|| *heaps.end());
+            if let Some(strategy) = tolerate(grundy_misere::strategy(code, last, &timed(searching).0))? {
+                return write(Method::Misere(&strategy));
             }
-            Formulas::Search => self.patterns(rules, &varying, sought, budget)?.claims(rules)?,
-            Formulas::Given(given) => self.tested(rules, given, varying == self.setup.any, budget)?,
-            Formulas::Found(analysis) => {
+        }
+
+        // A move leads away from the openings, so a formula that is to find it must be about every state.
+        let every_state = !is_given && options.print == Print::Move && rules.program().start.is_some();
+        let claims = match formulas {
+            Formulas::Given(given) => self.tested(given, &varying.numbers, &varying.others, searching)?,
+            Formulas::Certified(text) => certified(rules, text, &varying.all(), budget)?,
+            _ if every_state => self.guessed(&rules.without_start(), &varying, options, searching)?,
+            Formulas::Found(analysis) if varying.all() == self.setup.any => {
                 Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?
             }
-            Formulas::Certified(text) => certified(rules, text, &varying, budget)?,
+            _ => self.guessed(rules, &varying, options, searching)?,
         };
-        if serves(&claims) || matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)) {
-            return Program::write(rules, Method::Formulas(&claims), options, budget);
+        let by_formula = if every_state { Method::States(&claims) } else { Method::Formulas(&claims) };
+        let method = match (needed(&claims, wanted), &extents) {
+            (None, _) if is_given => Some(by_formula),
+            (None, _) => None,
+            (Some(claim), _) if claim.status == Status::Proved => Some(by_formula),
+            (Some(_), None) => Some(by_formula),
+            (Some(_), Some(extents)) if every_state => {
+                let in_reach = self.table_is_in_reach(rules, budget)?;
+                Some(if in_reach { Method::Table(extents) } else { by_formula })
+            }
+            (Some(claim), Some(extents)) => match self.evidence(rules, claim, &varying, budget)? {
+                Evidence::Refuted(error) if is_given => return Err(error),
+                Evidence::Refuted(_) => None,
+                Evidence::Whole if self.extents_are_exact(&varying, options) => Some(Method::Checked(&claims, extents)),
+                Evidence::Whole if !is_given => None,
+                Evidence::Whole | Evidence::Partial => Some(by_formula),
+            },
+        };
+        if let Some(method) = method {
+            let program = write(method);
+            if is_given {
+                return program;
+            }
+            if let Some(program) = unless_guess_fails(program, rules)? {
+                return Ok(program);
+            }
         }
-        let extents = rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect::<Option<Vec<_>>>();
-        match extents {
-            Some(extents) => Program::write(rules, Method::Table(&extents), options, budget),
+        match &extents {
+            Some(extents) => write(Method::Table(extents)),
             None => Err(Error::unreached(msg!("no formula was found for this program")).help(msg!(
                 "give the problem's limits, as in `{ranges}`, and the program builds the table itself",
                 ranges = self.domain(rules, Some(1000)).describe(rules.axes())
@@ -166,52 +227,43 @@ impl Game {
         }
     }
 
-    /// The user's formulas, unless one is refuted. They are proved only if the proof covers all that may vary.
-    fn tested(&self, rules: &Rules, given: &[(About, &str)], covers: bool, budget: &Budget) -> Result<Claims> {
-        let mut claims = Claims::default();
-        for proof in self.prove(given, budget)? {
-            let text = proof.formula.unwrap_or_default();
-            if let Some(wrong) = proof.counterexample {
-                let error = Error::new(ErrorKind::Refuted, msg!("the formula `{formula}` is false", formula = text));
-                return Err(wrong.explanation.into_iter().fold(error, Error::note));
-            }
-            let status = if proof.status == Status::Proved && covers { Status::Proved } else { Status::Conjectured };
-            let checked =
-                (!proof.checked.is_empty()).then(|| msg!("checked on {ranges}", ranges = proof.checked.join("; ")));
-            let claim = Claim { formula: Formula::from_text(rules, &text, proof.about.ty())?, status, checked };
-            *if proof.about == About::P { &mut claims.p } else { &mut claims.sg } = Some(claim);
+    /// Searches for formulas that hold for whatever the program reads.
+    fn guessed(&self, rules: &Rules, varying: &Varying, options: &Options, budget: &Budget) -> Result<Claims> {
+        let adds = options.sum || (options.print == Print::Move && rules.program().splits());
+        if !varying.others.is_empty() || (adds && rules.is_misere()) {
+            return Ok(Claims::default());
         }
-        Ok(claims)
+        // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
+        let sought = if wanted(rules, options) == Wanted::Values { Wanted::Values } else { Wanted::Both };
+        tolerate(self.patterns(rules, &varying.numbers, sought, budget))?.unwrap_or_default().claims(rules)
     }
-}
 
-fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> Result<Claims> {
-    let verdict = grundy_prove::verify(text, budget)?;
-    if !verdict.valid {
-        return Err(verdict
-            .reason
-            .into_iter()
-            .fold(Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")), Error::note));
-    }
-    let proved = Certificate::parse(text)?.game(budget)?;
-    let params = rules.program().params.iter().zip(rules.param_values().iter().zip(proved.param_values()));
-    let same_params = params.into_iter().all(|(param, (ours, theirs))| {
-        // A default that follows a free param agrees with a set value only by chance.
-        let is_set = |rules: &Rules| rules.settings().any(|(name, _)| name == param.name);
-        let may_follow = !verdict.any.is_empty()
-            && param.default.expr.any(&mut |part| matches!(part.kind, ExprKind::Param(_) | ExprKind::Call(..)));
-        let is_same = ours == theirs && (!may_follow || is_set(rules) == is_set(&proved));
-        verdict.any.contains(&param.name) || (is_same && !varying.contains(&param.name))
-    });
-    if proved.source().text != rules.source().text || proved.is_misere() != rules.is_misere() || !same_params {
-        return Err(Error::input(msg!("the certificate is about other rules or other params"))
-            .help(msg!("`grundy verify` shows what it proves")));
-    }
-    let claim = |text: Option<String>, about: About| {
-        text.map(|text| {
-            Ok(Claim { formula: Formula::from_text(rules, &text, about.ty())?, status: Status::Proved, checked: None })
+    fn evidence(&self, rules: &Rules, claim: &Claim, varying: &Varying, budget: &Budget) -> Result<Evidence> {
+        let about = if claim.formula.body.expr.ty == Type::Bool { About::P } else { About::Sg };
+        let (text, prover) = (&claim.formula.source.text, Prover::new(rules, &varying.numbers, budget)?);
+        let comparison = match prover.compare_on(about, text, &self.ranges, patience(budget)) {
+            Err(error) if crate::analysis::is_in_formula(&error, rules) => return Ok(Evidence::Refuted(error)),
+            comparison => comparison?,
+        };
+        Ok(match comparison.counterexample {
+            Some(wrong) => Evidence::Refuted(refuted(text, wrong)),
+            None if comparison.is_whole => Evidence::Whole,
+            None => Evidence::Partial,
         })
-        .transpose()
-    };
-    Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)?, winning: None })
+    }
+
+    fn table_is_in_reach(&self, rules: &Rules, budget: &Budget) -> Result<bool> {
+        let mut solver = self.solver(rules, budget);
+        let table = solver.limit_work(patience(budget)).table(&self.domain(rules, None), grundy_solve::Want::Outcomes);
+        Ok(tolerate(table)?.is_some())
+    }
+
+    /// Whether a program that keeps to the extents uses its formula on the ranges alone. The options of a position may
+    /// lie outside them, and an extent cannot describe the values of a param, or one list.
+    fn extents_are_exact(&self, varying: &Varying, options: &Options) -> bool {
+        let is_one_list = |range: &Range| matches!(range, Range::One(value) if value.as_int().is_none());
+        varying.all().is_empty()
+            && options.print != Print::Move
+            && !self.ranges.iter().any(|(_, range)| is_one_list(range))
+    }
 }

@@ -8,7 +8,7 @@ use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_solve::{Engine, Loopy};
 use serde::Serialize;
 
-use crate::analysis::{Wanted, tolerate};
+use crate::analysis::{Wanted, patience, share, tolerate, unless_guess_fails};
 use crate::game::{Kind, explain};
 use crate::position::{Place, boards, of_states, states, vertices};
 use crate::table::{retrograde, tuned};
@@ -17,8 +17,6 @@ use crate::{Game, Position};
 /// The work that is tried before a formula is looked for: less where the numbers are beyond any table.
 const QUICK: u64 = 1_500_000_000;
 const GLANCE: u64 = 50_000_000;
-/// The work that is tried before a formula that is only conjectured is relied on.
-const PATIENT: u64 = 10_000_000_000;
 /// A position with more than this many below it, number by number, is beyond any table.
 const HUGE: f64 = 1e10;
 /// Without a formula, work on a position with a larger number is not left to run for ever.
@@ -159,18 +157,23 @@ impl Game {
                 Err(error) => limit = error,
             }
         }
-        match self.solve_by_formula(rules, sum, &states, most, budget)? {
-            Some(solution) if solution.basis == Basis::Proved || huge => Ok(solution),
-            Some(solution) => compute(PATIENT).or_else(|error| {
-                if error.is_limit() && error.kind() != ErrorKind::Interrupted { Ok(solution) } else { Err(error) }
-            }),
+        // Half of the time is kept for computing.
+        let by_formula = tolerate(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
+        match unless_guess_fails(by_formula, rules)?.flatten().flatten() {
+            Some(solution) if solution.basis == Basis::Proved => Ok(solution),
+            Some(conjecture) => {
+                // A computed outcome is preferred even where the work does not last for all its winning moves.
+                let mut solver = self.solver(rules, budget);
+                let solved = tolerate(solver.limit_work(patience(budget)).solve(&states, most))?;
+                Ok(solved.map_or(conjecture, |solved| Solution::computed(solved, explain(solver.engine()))))
+            }
             None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
             None => {
                 let endless =
                     states.iter().flat_map(|state| &state.0).any(|field| field.as_int() > Some(&ENDLESS.into()));
                 let beyond =
                     || Error::unreached(msg!("this position is too large to compute, and no formula was found"));
-                compute(if endless { PATIENT } else { u64::MAX })
+                compute(if endless { patience(budget) } else { u64::MAX })
                     .map_err(|error| if endless && error.kind() == ErrorKind::Unreached { beyond() } else { error })
             }
         }

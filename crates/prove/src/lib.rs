@@ -24,6 +24,7 @@ mod heap;
 mod learn;
 mod lift;
 mod oracle;
+mod ranges;
 mod rank;
 mod refute;
 mod report;
@@ -41,6 +42,7 @@ use grundy_verify::parts::on_large_stack;
 pub use grundy_verify::{About, Certificate, Claim, MOST_BYTES, Verdict, verify};
 use grundy_verify::{Invariant, Proof};
 pub use heap::period_certificate;
+pub use ranges::Comparison;
 pub use report::{Answer, Counterexample, Report, Strategy, StrategyMove, Termination};
 
 /// Proves things about one game. What it has proved helps with what it is asked next, so ask for values before outcomes.
