@@ -7,7 +7,7 @@ use grundy_lang::{Kind, Rules, Type};
 use crate::code::WIDTH;
 use crate::dialect::Dialect;
 use crate::plan::{Origin, Plan};
-use crate::{Input, Method, Options, Print};
+use crate::{Extent, Input, Method, Options, Print};
 
 /// Text that cannot end a comment, continue it on the next line, or mean something to a compiler.
 fn harmless(text: &str) -> String {
@@ -61,13 +61,23 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
     [Some(all), has_lists.then(|| msg!("A list is its length, then its items."))].into_iter().flatten().collect()
 }
 
-fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<Message> {
-    let range = |(axis, extent): (&Field, crate::Extent)| match axis.kind {
-        Kind::Natural => format!("{} <= {}", axis.name, extent.most),
-        Kind::String => format!("len({}) <= {}", axis.name, extent.len),
-        _ => format!("len({0}) <= {1}, max({0}) <= {2}", axis.name, extent.len, extent.most),
+/// The range of an axis, as conditions.
+fn range(axis: &Field, extent: &Extent) -> String {
+    let between = |least: u64, what: &str, most: u64| {
+        if least == 0 { format!("{what} <= {most}") } else { format!("{least} <= {what} <= {most}") }
     };
-    let ranges: Vec<_> = rules.axes().iter().zip(method.extents()).map(range).collect();
+    let name = &axis.name;
+    let lengths = between(extent.least_len, &format!("len({name})"), extent.len);
+    match (axis.kind, &extent.chars) {
+        (Kind::Natural, _) => between(extent.least, name, extent.most),
+        (Kind::String, None) => lengths,
+        (Kind::String, Some(alphabet)) => format!("{lengths}, {name}[i] in {alphabet:?}"),
+        _ => format!("{lengths}, max({name}) <= {}", extent.most),
+    }
+}
+
+fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<Message> {
+    let ranges: Vec<_> = rules.axes().iter().zip(method.extents()).map(|(axis, extent)| range(axis, &extent)).collect();
     let uses = |helpers: &[&str]| helpers.iter().any(|helper| dialect.uses(helper));
     let has_lists =
         plan.inputs.iter().any(|input| input.len > 0) || plan.params.iter().any(|param| param.origin == Origin::Once);

@@ -115,13 +115,19 @@ impl Default for Options {
     }
 }
 
-/// How large one axis may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The range of one axis. A table heeds only the upper ends, since it answers rightly below them too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Extent {
+    /// The least number, if the axis is one.
+    pub least: u64,
     /// The largest number, or the largest item of a list.
     pub most: u64,
+    /// The least length of a string, or of a list as its kind keeps it.
+    pub least_len: u64,
     /// The greatest length of a list or a string.
     pub len: u64,
+    /// The characters of a string, unless it may have any.
+    pub chars: Option<String>,
 }
 
 /// What a program's answers rest on.
@@ -131,6 +137,9 @@ pub enum Method<'a> {
     Formulas(&'a Claims),
     /// Formulas over the state's fields, which in a game with a `start` also judge the positions after the opening.
     States(&'a Claims),
+    /// Formulas over the axes that agree with the computed table at every position within one extent for each axis,
+    /// for the params as they are set. The program refuses all other positions, and prints no move that leads to one.
+    Checked(&'a Claims, &'a [Extent]),
     /// The rules alone, within one extent for each axis.
     Table(&'a [Extent]),
     /// The tables that decide the misère sums of a game whose state is one number.
@@ -138,12 +147,18 @@ pub enum Method<'a> {
 }
 
 impl Method<'_> {
-    /// How large each axis may be; nothing if only the limits on all programs hold.
+    /// The range that the program accepts on each axis; nothing if only the limits on all programs hold.
     fn extents(self) -> Vec<Extent> {
+        // Numbers are read as signed words.
+        let readable = |most: u64| most.min(i64::MAX as u64);
+        let up_to = |most, len| Extent { most: readable(most), len, ..Extent::default() };
         match self {
             Self::Formulas(_) | Self::States(_) => Vec::new(),
-            Self::Table(extents) => extents.to_vec(),
-            Self::Misere(strategy) => strategy.up_to.map(|most| Extent { most, len: 0 }).into_iter().collect(),
+            Self::Checked(_, extents) => {
+                extents.iter().map(|extent| Extent { most: readable(extent.most), ..extent.clone() }).collect()
+            }
+            Self::Table(extents) => extents.iter().map(|extent| up_to(extent.most, extent.len)).collect(),
+            Self::Misere(strategy) => strategy.up_to.iter().map(|&most| up_to(most, 0)).collect(),
         }
     }
 }

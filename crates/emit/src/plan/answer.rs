@@ -3,25 +3,22 @@
 use grundy_apply::build::{
     Graft, Scope, binary, builtin, comprehension, list, node, not, number, pattern, truth, tuple,
 };
-use grundy_apply::game::{Left, Steps, declare_fields, every_number, length, state_type};
+use grundy_apply::game::{Left, Steps, declare_fields, length, state_type};
 use grundy_apply::interval::Interval;
 use grundy_apply::strategy::{Demand, strategy, with_wanted_value};
 use grundy_base::{Budget, Outcome, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, LabelPart, MoveRule};
-use grundy_lang::{Builtin, Kind, Rules, Type, Value};
+use grundy_lang::{Builtin, Kind, Rules, Type};
 
 use super::game::{after_move, each_part, unless_ended};
 use super::judge::{Judge, claim_for, is_lost};
+use super::position::{is_within, position, text};
 use super::{LARGEST_INPUT, LONGEST_INPUT, Origin, Plan, Role};
 use crate::shape::Shape;
 use crate::{Extent, Method, Options, Print};
 
 /// Below this many positions in a row, recursion cannot go deep enough to matter.
 const SHALLOW: u64 = 2_000;
-
-fn text(words: &str) -> Expr {
-    node(ExprKind::Literal(Value::string(words.chars())), Type::Str)
-}
 
 fn line(pieces: Vec<Expr>) -> Expr {
     node(ExprKind::Tuple(pieces), Type::Str)
@@ -44,30 +41,6 @@ fn description(rules: &Rules, rule: &MoveRule, graft: &Graft, left: &Left) -> Ve
                 .collect()
         }
         (None, Left::List(parts)) => vec![text(" "), as_input(parts.clone())],
-    }
-}
-
-/// Turns the axes, as they were read, into what the judge takes.
-fn position(rules: &Rules, method: Method, steps: &mut Steps, axes: Vec<Expr>) -> Vec<Expr> {
-    let program = rules.program();
-    for (axis, extent) in axes.iter().zip(method.extents()) {
-        let lowest = every_number(steps.scope, axis, BinaryOp::Ge, number(0));
-        let highest = every_number(steps.scope, axis, BinaryOp::Le, number(extent.most));
-        let short = (axis.ty != Type::Int).then(|| binary(length(axis), BinaryOp::Le, number(extent.len)));
-        steps.require([short, lowest, highest].into_iter().flatten());
-    }
-    let axes = steps.arrange(rules.axes(), program.symmetric && program.start.is_none(), axes);
-    match (method, &program.start) {
-        (Method::Formulas(_), _) => axes,
-        (_, Some(start)) => {
-            steps.require_body(start.condition.as_ref(), &axes);
-            let state = steps.scope.inline(&start.state, &axes);
-            steps.state(program, state)
-        }
-        (_, None) => {
-            steps.require_body(program.condition.as_ref(), &axes);
-            axes
-        }
     }
 }
 
@@ -111,7 +84,7 @@ impl Plan {
             Print::Value => self.verdict(rules, judge, steps.scope, &sum),
             Print::Move => {
                 let moves = self.moves_to_try(rules, method, judge, options, budget)?;
-                let def = self.add_winning_move(rules, judge, &moves, options);
+                let def = self.add_winning_move(rules, method, judge, &moves, options);
                 let arguments = match sum {
                     Left::Parts(mut only) => only.remove(0),
                     Left::List(parts) => vec![parts],
@@ -173,6 +146,7 @@ impl Plan {
         options: &Options,
         budget: &Budget,
     ) -> Result<Vec<MoveRule>> {
+        // Within ranges that a table has covered there are few moves, and a guess might lead out of them.
         let (Method::Formulas(claims) | Method::States(claims)) = method else {
             return Ok(rules.program().moves.iter().map(|rule| with_wanted_value(rules.program(), rule)).collect());
         };
@@ -197,7 +171,7 @@ impl Plan {
         Ok(found.rules)
     }
 
-    fn add_winning_move(&mut self, rules: &Rules, judge: Judge, moves: &[MoveRule], options: &Options) -> usize {
+    fn add_winning_move(&mut self, rules: &Rules, method: Method, judge: Judge, moves: &[MoveRule], options: &Options) -> usize {
         let (program, mut scope) = (rules.program(), Scope::default());
         let sum = match options.sum {
             true => Left::List(scope.declare("parts", Type::list(state_type(&program.fields)))),
@@ -225,13 +199,13 @@ impl Plan {
                 (part.fields, part.within) = (fields, Some((parts, at)));
             }
         }
-        let won = comprehension(self.lines_of_part(rules, judge, moves, steps.scope, &part), steps.clauses);
+        let won = comprehension(self.lines_of_part(rules, method, judge, moves, steps.scope, &part), steps.clauses);
         let body = comprehension(list([lost, won].into_iter().chain(stuck).collect(), Type::Str), outer.clauses);
         self.add(scope.into_def("winning_move", arity, body), Role::Lines)
     }
 
     /// A line for each winning move in one part.
-    fn lines_of_part(&self, rules: &Rules, judge: Judge, moves: &[MoveRule], scope: &mut Scope, part: &Part) -> Expr {
+    fn lines_of_part(&self, rules: &Rules, method: Method, judge: Judge, moves: &[MoveRule], scope: &mut Scope, part: &Part) -> Expr {
         let program = rules.program();
         let said = |pieces: Vec<Expr>| line([part.opening.clone(), pieces].concat());
         let mut lines = Vec::new();
@@ -244,6 +218,9 @@ impl Plan {
             let mut steps = Steps::new(scope);
             let inputs = [steps.orderings(program, &part.fields), vec![part.want.clone()]].concat();
             let (left, graft) = steps.moves(program, rule, &inputs);
+            if let Method::Checked(_, extents) = method {
+                require_within(rules, &mut steps, &left, extents);
+            }
             let after = match (&part.within, judge.takes_sums) {
                 (Some((parts, at)), true) => Left::List(after_move(parts, at, left.list(program))),
                 _ => left.clone(),
@@ -257,6 +234,25 @@ impl Plan {
             lines.push(comprehension(said(description(rules, rule, &graft, &left)), steps.clauses));
         }
         list(lines, Type::Str)
+    }
+}
+
+/// Requires that all that a move leaves is within the extents.
+fn require_within(rules: &Rules, steps: &mut Steps, left: &Left, extents: &[Extent]) {
+    let program = rules.program();
+    match left {
+        Left::Parts(parts) => {
+            for fields in parts {
+                let test = is_within(program, steps.scope, fields, extents);
+                steps.require([test]);
+            }
+        }
+        Left::List(parts) => {
+            let mut inner = Steps::new(steps.scope);
+            let (_, fields) = each_part(program, &mut inner, parts);
+            let each = comprehension(is_within(program, inner.scope, &fields, extents), inner.clauses);
+            steps.require([builtin(Builtin::All, vec![each], Type::Bool)]);
+        }
     }
 }
 

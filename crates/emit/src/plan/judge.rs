@@ -32,7 +32,10 @@ fn refusal(rules: &Rules, method: Method, options: &Options) -> Option<Error> {
         msg!("under misère play `win if` and `lose if` cannot be used in a sum")
     } else if matches!(method, Method::Misere(_)) && options.any.len() + options.read.len() > 0 {
         msg!("tables for misère sums hold for fixed params, so none can be read")
-    } else if matches!(method, Method::Table(extents) if extents.len() != rules.axes().len()) {
+    } else if matches!(method, Method::Checked(..)) && options.any.len() + options.read.len() > 0 {
+        msg!("a formula that was compared with a table holds for fixed params, so none can be read")
+    } else if matches!(method, Method::Table(extents) | Method::Checked(_, extents) if extents.len() != rules.axes().len())
+    {
         msg!("a table needs a range for each axis")
     } else if program.symmetric && program.fields.len() > MOST_SYMMETRIC && tries_moves {
         msg!("a program can try the orderings of at most {limit} symmetric fields", limit = MOST_SYMMETRIC)
@@ -63,8 +66,11 @@ pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options
     }
 }
 
-fn standing(claim: &Claim) -> Message {
+fn standing(claim: &Claim, method: Method) -> Message {
     match (claim.status, &claim.checked) {
+        _ if matches!(method, Method::Checked(..)) => {
+            msg!("Status: not proved in general, but equal to the computed table at every position that it accepts.")
+        }
         (Status::Proved, _) => msg!("Status: proved for all positions."),
         (_, Some(checked)) => msg!("Status: conjectured, not proved; {checked}.", checked),
         (_, None) => msg!("Status: neither proved nor checked."),
@@ -76,16 +82,16 @@ impl Plan {
         refusal(rules, method, options).map_or(Ok(()), Err)?;
         let program = rules.program();
         let (def, takes_sums) = match method {
-            Method::Formulas(_) if options.print == Print::Move && program.start.is_some() => {
+            Method::Formulas(_) | Method::Checked(..) if options.print == Print::Move && program.start.is_some() => {
                 let message = msg!("a formula for the openings does not judge the positions that moves lead to");
                 return Err(Error::unreached(message).help(ranges()));
             }
-            Method::Formulas(claims) | Method::States(claims) => {
+            Method::Formulas(claims) | Method::States(claims) | Method::Checked(claims, _) => {
                 let (inputs, condition) = match (method, &program.start) {
-                    (Method::Formulas(_), Some(start)) => (&start.arguments, &start.condition),
+                    (Method::Formulas(_) | Method::Checked(..), Some(start)) => (&start.arguments, &start.condition),
                     _ => (&program.fields, &program.condition),
                 };
-                let def = self.add_claim(claim_for(rules, claims, options)?, inputs.len());
+                let def = self.add_claim(claim_for(rules, claims, options)?, method, inputs.len());
                 let is_sorted = |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
                 self.sorted.extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
                 self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));
@@ -112,7 +118,7 @@ impl Plan {
         Ok(Judge { def, takes_sums })
     }
 
-    fn add_claim(&mut self, claim: &Claim, arity: usize) -> usize {
+    fn add_claim(&mut self, claim: &Claim, method: Method, arity: usize) -> usize {
         let is_value = claim.formula.body.expr.ty == Type::Int;
         let formula = claim.formula.source.text.trim();
         if formula.len() <= 400 {
@@ -121,7 +127,7 @@ impl Plan {
                 false => msg!("The player to move loses exactly when: {formula}", formula),
             });
         }
-        self.grounds.push(standing(claim));
+        self.grounds.push(standing(claim, method));
         let def = self.defs.link(if is_value { "value" } else { "loses" }, &claim.formula, arity);
         self.roles.insert(def, Role::Function);
         super::hoist::hoist(&mut self.defs.0[def].body);

@@ -5,6 +5,7 @@ mod game;
 mod hoist;
 mod judge;
 mod params;
+mod position;
 mod simplify;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

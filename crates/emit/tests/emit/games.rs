@@ -156,7 +156,7 @@ pub fn add_to(batch: &mut Batch) {
     for &(text, most, print, sum) in TABLES {
         let (rules, options) = (Rules::from_text(text).unwrap(), Options { print, sum, ..Options::default() });
         let runs = vec![counted([small_cases(&rules, most, &options)])];
-        batch.add(&rules, Method::Table(&vec![Extent { most, len: 4 }; rules.axes().len()]), options, runs);
+        batch.add(&rules, Method::Table(&vec![Extent { most, len: 4, ..Extent::default() }; rules.axes().len()]), options, runs);
     }
     for &(text, formula, print, sum) in FORMULAS {
         let rules = Rules::from_text(text).unwrap();
@@ -200,7 +200,7 @@ fn add_read_params(batch: &mut Batch) {
     let (input, wanted) = counted([0, 3].map(|m| small_cases(&with(m), 60, &options)));
     let runs =
         vec![(format!("{} {input}", written(&set)), wanted), ("0 1 0 61".into(), None), ("0 1 0 -1".into(), None)];
-    batch.add(&rules, Method::Table(&[Extent { most: 60, len: 0 }]), options, runs);
+    batch.add(&rules, Method::Table(&[Extent { most: 60, ..Extent::default() }]), options, runs);
 }
 
 fn add_misere_tables(batch: &mut Batch) {

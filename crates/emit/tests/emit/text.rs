@@ -59,6 +59,6 @@ fn what_cannot_be_answered_is_refused() {
         kind("param S = [1]  state n", "true", Options { any: vec!["S".into()], ..Options::default() }),
         ErrorKind::Input
     );
-    let (rules, extent) = (Rules::from_text("state a, b").unwrap(), [Extent { most: 1, len: 0 }]);
+    let (rules, extent) = (Rules::from_text("state a, b").unwrap(), [Extent { most: 1, ..Extent::default() }]);
     assert!(emit(&rules, Method::Table(&extent), &Options::default(), &Budget::default()).is_err());
 }
