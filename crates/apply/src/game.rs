@@ -193,8 +193,8 @@ pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &
     }
 }
 
-/// Every ordering of some items.
-pub(crate) fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+/// Every ordering of some items, the given one first.
+pub fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     items.chunks(1).fold(vec![Vec::new()], |all, item| {
         let inserted = |shorter: &Vec<T>, at| [&shorter[..at], item, &shorter[at..]].concat();
         all.iter().flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at))).collect()

@@ -28,7 +28,7 @@ pub(crate) struct Moves {
 impl Moves {
     /// `judge` is the def that `formula` was linked as.
     pub fn new(rules: &Rules, defs: &mut Defs, judge: usize, formula: &Formula) -> Result<Self> {
-        let (ways, pieces) = (ways(rules, defs, judge), terms::add_pieces(defs, judge, formula));
+        let (ways, pieces) = (ways(rules, defs, judge), terms::add_pieces(rules, defs, judge, formula));
         let has_lists =
             ways.iter().flat_map(|way| &way.domains).any(|domain| matches!(domain, Some(Domain::Vectors(_))));
         let balanced = has_lists.then(|| columns::add_balanced(defs)).transpose()?;

@@ -143,8 +143,12 @@ impl Listing<'_> {
             for option in interpreter.labelled_options(state).unwrap_or_default() {
                 let mut judging = Interpreter::new(self.rules, self.budget);
                 let add = |sum: Int, to: &State| Ok::<_, Error>(&sum ^ &worth(&mut judging, judge, to)?);
-                // Outcomes do not add, so they judge no sum.
-                let adds = judge.formula.body.expr.ty == grundy_lang::Type::Int || option.to.len() <= 1;
+                // Outcomes do not add, nor do misère values, so they judge no sum.
+                let adds = if self.rules.is_misere() {
+                    option.to.len() == 1
+                } else {
+                    judge.formula.body.expr.ty == grundy_lang::Type::Int || option.to.len() <= 1
+                };
                 if adds && option.to.iter().try_fold(Int::ZERO, add)?.is_zero() {
                     let _ = self.add(part, option.to, option.label.unwrap_or_default());
                 }

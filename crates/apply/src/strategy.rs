@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_base::{Budget, Message, Result, msg};
+use grundy_base::{Basis, Budget, Message, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, LabelPart, MoveRule, Program};
 use grundy_lang::{Builtin, Rules, Type, Value};
 
@@ -274,13 +274,14 @@ pub fn how_to_win(rules: &Rules, claims: &Claims, budget: &Budget) -> Result<Opt
         (false, true) => msg!("Move to a position of value 0."),
         (false, false) => msg!("Move to a position where the formula for losing holds."),
     };
+    let aim = if claim.basis() == Basis::Proved { aim } else { msg!("If the conjecture holds: {aim}", aim) };
     let mut defs = Defs::of(rules);
     let judge = defs.link("judge", &claim.formula, rules.program().fields.len());
     let found = match strategy(rules, claim, &mut defs, judge, Demand::default(), budget) {
         Err(error) if error.kind() == grundy_base::ErrorKind::Time => return Ok(Some(aim)),
         found => found?,
     };
-    Ok(Some(match found.advice.as_deref() {
+    let advice = match found.advice.as_deref() {
         Some([only]) => msg!(
             "{aim} In each of {trials} won positions tried, this move did it: {only}.",
             aim,
@@ -295,6 +296,11 @@ pub fn how_to_win(rules: &Rules, claims: &Claims, budget: &Budget) -> Result<Opt
                 moves = moves.join("; ")
             )
         }
-        _ => aim,
-    }))
+        _ => return Ok(Some(aim)),
+    };
+    if !rules.program().symmetric {
+        return Ok(Some(advice));
+    }
+    // Formulas see the fields ascending, but a move was tried on every ordering of them.
+    Ok(Some(msg!("{advice} Try the fields in every order: a move may need them swapped.", advice)))
 }

@@ -1,9 +1,11 @@
 //! Guesses at a `for` variable, made of the formula's own pieces and of the numbers that the rule mentions.
 
+use std::collections::BTreeSet;
+
 use grundy_lang::tree::{BinaryOp, Clause, Def, Expr, ExprKind};
 use grundy_lang::{Builtin, Formula, Int, Rules, Type};
 
-use crate::build::{Defs, binary, binding, builtin, choice, node, number, slots, walk};
+use crate::build::{Defs, binary, binding, builtin, choice, index, list, node, number, slots, walk};
 use crate::columns;
 use crate::way::{Domain, Way};
 
@@ -191,14 +193,31 @@ fn can_fail(expr: &Expr) -> bool {
     }
 }
 
+/// The text of a part of a formula, in the names that a rule has for the fields. A rule sees a symmetric pair in
+/// either order, where the formula sees it ascending.
+fn as_a_rule_reads(rules: &Rules, formula: &Formula, part: &Expr) -> String {
+    let mut text = formula.source.slice(part.span).to_string();
+    let (true, [a, b]) = (rules.program().symmetric, &rules.program().fields[..]) else { return text };
+    let mut mentions = BTreeSet::new();
+    walk(part, &mut |inner| {
+        if let ExprKind::Local(slot @ (0 | 1)) = inner.kind {
+            mentions.insert((inner.span.start - part.span.start, inner.span.end - part.span.start, slot));
+        }
+    });
+    for (from, to, slot) in mentions.into_iter().rev() {
+        text.replace_range(from as usize..to as usize, &format!("{}({}, {})", ["min", "max"][slot], a.name, b.name));
+    }
+    text
+}
+
 /// Adds a def for each of the first numbers inside the def `judge`, which is `formula` linked.
-pub(crate) fn add_pieces(defs: &mut Defs, judge: usize, formula: &Formula) -> Vec<Piece> {
+pub(crate) fn add_pieces(rules: &Rules, defs: &mut Defs, judge: usize, formula: &Formula) -> Vec<Piece> {
     let (whole, mut found) = (defs.0[judge].clone(), Vec::new());
     pieces_of(&whole.body.expr, &|piece| piece, &mut found);
     let piece = |(inner, expr): (&Expr, Expr)| {
         let is_closed = !inner.any(&mut |part| matches!(part.kind, ExprKind::Local(slot) if slot >= whole.arity))
             || !expr.any(&mut |part| matches!(part.kind, ExprKind::Let(..)));
-        let text = is_closed.then(|| formula.source.slice(inner.span).to_string());
+        let text = is_closed.then(|| as_a_rule_reads(rules, formula, inner));
         let is_total = !expr.any(&mut can_fail);
         let body = grundy_lang::tree::Body { expr, locals: whole.body.locals.clone() };
         let def = if std::ptr::eq(inner, &whole.body.expr) {
@@ -259,7 +278,13 @@ pub(crate) fn atoms(rules: &Rules, defs: &Defs, judge: usize, pieces: &[Piece], 
         atoms.push(Atom { text: piece.text.clone(), ..plain(defs.call(piece.def, arranged.clone())) });
     }
     if defs.0[judge].body.expr.ty == Type::Int {
-        let (want, own) = (variable(count), defs.call(judge, arranged));
+        let mut state = arranged;
+        if rules.program().symmetric && count > 2 {
+            // The whole formula may have no value at fields that are out of order.
+            let sorted = builtin(Builtin::Sorted, vec![list(state, Type::Int)], Type::list(Type::Int));
+            state = (0..count).map(|at| index(sorted.clone(), number(at))).collect();
+        }
+        let (want, own) = (variable(count), defs.call(judge, state));
         let power = binary(number(1), BinaryOp::Shl, builtin(Builtin::Min, vec![want.clone(), number(60)], Type::Int));
         atoms.extend([want.clone(), binary(own, BinaryOp::BitXor, want), power].map(plain));
     }

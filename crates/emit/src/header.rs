@@ -81,10 +81,12 @@ fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<
     let uses = |helpers: &[&str]| helpers.iter().any(|helper| dialect.uses(helper));
     let has_lists =
         plan.inputs.iter().any(|input| input.len > 0) || plan.params.iter().any(|param| param.origin == Origin::Once);
-    let valid = match (ranges.is_empty(), has_lists) {
+    let accepted = match (ranges.is_empty(), has_lists) {
         (false, _) => msg!("Valid for {ranges}; it stops with an error elsewhere.", ranges = ranges.join(", ")),
-        (true, true) => msg!("Valid for legal positions with numbers up to 10^18, and up to 10^7 items in a list."),
-        (true, false) => msg!("Valid for legal positions with numbers up to 10^18."),
+        (true, true) => msg!(
+            "It accepts legal positions with numbers up to 10^18, and up to 10^7 items in a list; it stops with an error elsewhere."
+        ),
+        (true, false) => msg!("It accepts legal positions with numbers up to 10^18; it stops with an error elsewhere."),
     };
     let may_overflow = dialect.variant.wide
         && uses(&["checked_add", "checked_sub", "checked_mul", "power", "shift_left", "common_multiple", "lcm"]);
@@ -101,7 +103,7 @@ fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<
         ),
         (uses(&["read_word"]) && !dialect.variant.unicode, msg!("A string is one word of ASCII characters.")),
     ];
-    [valid].into_iter().chain(notes.into_iter().filter(|note| note.0).map(|note| note.1)).collect()
+    [accepted].into_iter().chain(notes.into_iter().filter(|note| note.0).map(|note| note.1)).collect()
 }
 
 /// The header. The dialect must know by now which helpers the program has.

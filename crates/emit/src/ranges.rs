@@ -7,13 +7,13 @@ use grundy_base::{Budget, Result};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type};
 
-use crate::plan::Plan;
+use crate::plan::{Plan, Task};
 use crate::shape::Shape;
 
 /// How often the bounds of a def may grow before they jump to round figures.
 const PATIENCE: u32 = 24;
 
-/// Bounds that hold on every run whose input keeps to the stated limits.
+/// Bounds that hold on every run, since a program tests all that they assume of its input.
 #[derive(Default)]
 pub struct Ranges {
     numbers: HashMap<*const Expr, Interval>,
@@ -33,10 +33,17 @@ impl Ranges {
             Analysis { ranges, results: vec![Shape::default(); count], growth: vec![0; count], changed: true };
         analysis.ranges.arguments[plan.case] = Shape::tuple(plan.inputs.clone());
         let order = plan.reachable();
+        // A def can rely only on the tests of params that come before its first use.
+        let mut stage_of = HashMap::new();
+        for (stage, root) in plan.roots().into_iter().enumerate() {
+            for def in plan.reachable_from(vec![root]) {
+                stage_of.entry(def).or_insert(stage);
+            }
+        }
         while std::mem::take(&mut analysis.changed) {
             budget.check()?;
-            let params = analysis.params(plan);
-            order.iter().rev().for_each(|&def| analysis.def(plan, def, &params));
+            let stages = analysis.params(plan);
+            order.iter().rev().for_each(|&def| analysis.def(plan, def, &stages[stage_of[&def]]));
         }
         Ok(analysis.ranges)
     }
@@ -67,16 +74,25 @@ struct Analysis {
 }
 
 impl Analysis {
-    fn params(&mut self, plan: &Plan) -> Vec<Shape> {
+    /// Bounds on the params as each preparation starts, and then as the case does.
+    fn params(&mut self, plan: &Plan) -> Vec<Vec<Shape>> {
         let mut env = Env { params: plan.params.iter().map(|param| param.shape.clone()).collect(), locals: Vec::new() };
         for (at, param) in plan.params.iter().enumerate() {
             if let Some(def) = param.derived {
                 env.params[at] = self.results[def].clone();
             }
             self.ranges.wide |= !env.params[at].fits_in_a_word();
-            param.assumed.iter().for_each(|condition| self.assume(condition, true, &mut env));
         }
-        env.params
+        let mut stages = vec![env.params.clone()];
+        for preparation in &plan.preparations {
+            if let Task::Check(at) = preparation.task
+                && let Some(condition) = &plan.params[at].assumed
+            {
+                self.assume(condition, true, &mut env);
+            }
+            stages.push(env.params.clone());
+        }
+        stages
     }
 
     fn def(&mut self, plan: &Plan, index: usize, params: &[Shape]) {

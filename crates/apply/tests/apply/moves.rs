@@ -152,3 +152,25 @@ fn advice_names_the_move() {
     let advice = how_to_win(&rules, &claims, &Budget::default()).unwrap().unwrap().english();
     assert!(advice.ends_with("`n - k` (k = n % (m + 1))."), "{advice}");
 }
+
+#[test]
+fn advice_is_no_firmer_than_its_formula() {
+    let (rules, mut claims) = game(NIM.0, NIM.1);
+    let advice = |claims: &Claims| how_to_win(&rules, claims, &Budget::default()).unwrap().unwrap().english();
+    assert!(advice(&claims).starts_with("Move to"));
+    claims.sg.as_mut().unwrap().status = Status::Conjectured;
+    assert!(advice(&claims).starts_with("If the conjecture holds"));
+}
+
+#[test]
+fn advice_on_symmetric_fields_says_that_they_may_be_swapped() {
+    // With a <= b, which is how the formula reads them, only b has anything to spare.
+    let (rules, claims) = game("state a, b symmetric  move (a - k, b) for k in 1..a", "a == b");
+    let advice = how_to_win(&rules, &claims, &Budget::default()).unwrap().unwrap().english();
+    assert!(advice.contains("`(a - k, b)`") && advice.ends_with("may need them swapped."), "{advice}");
+
+    // The formula's `b - a` is never negative, whichever way round the rule sees the fields.
+    let (rules, claims) = game("state a, b symmetric  move (a - k, b) for k in 1..min(a - b, 999)", "(b - a) % 1000 == 0");
+    let advice = how_to_win(&rules, &claims, &Budget::default()).unwrap().unwrap().english();
+    assert!(advice.contains("k = (max(a, b) - min(a, b)) % 1000"), "{advice}");
+}

@@ -3,6 +3,7 @@
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 
+use super::guards::{has_an_item, least_argument};
 use super::{Lowering, held};
 use crate::code::{Code, Hold};
 
@@ -37,15 +38,22 @@ impl Lowering<'_> {
         };
         let needs_a_word = matches!(builtin, IsPrime | IsPrimePower | PrimeFactors | Divisors)
             || (builtin == NimMul && !self.dialect.is_exact());
-        let lower = |argument: &Expr| if needs_a_word { self.word(argument) } else { self.expr(argument) };
-        let arguments: Vec<_> = arguments.iter().map(lower).collect();
+        let lower = |(at, argument): (usize, &Expr)| {
+            let code = match (builtin, at, least_argument(builtin, at)) {
+                (_, _, Some(least)) => self.at_least(argument, least),
+                (TrailingZeros, ..) => self.nonzero("nonzero", argument),
+                (Remove, 1, _) => self.index(argument),
+                _ => self.expr(argument),
+            };
+            if needs_a_word { self.word(argument, code) } else { code }
+        };
+        let arguments: Vec<_> = arguments.iter().enumerate().map(lower).collect();
         let code = self.form(form, &arguments.iter().collect::<Vec<_>>());
         Code { narrow: builtin == Int && self.is_cpp(), ..code }
     }
 
-    /// A number that must fit 64 bits.
-    pub(super) fn word(&mut self, number: &Expr) -> Code {
-        let code = self.expr(number);
+    /// The code of a number that must fit 64 bits.
+    pub(super) fn word(&self, number: &Expr, code: Code) -> Code {
         if self.ranges.number(number).hi > u64::MAX.into() { self.form("word_sized", &[&code]) } else { code }
     }
 
@@ -73,9 +81,13 @@ impl Lowering<'_> {
             }
         }
         let bounds = self.ranges.number(expr);
+        // A maximum that starts below all items shows afterwards whether there was one.
+        let may_be_undefined = builtin == Builtin::Max && !has_an_item(list);
         let (name, first) = match builtin {
             Builtin::Any | Builtin::All => return self.search(builtin == Builtin::Any, list),
-            Builtin::Max if expr.ty == Type::Int && bounds.lo.abs() < 1 << 31 => ("best", bounds.lo),
+            Builtin::Max if expr.ty == Type::Int && bounds.lo.abs() < 1 << 30 => {
+                ("best", bounds.lo - i128::from(may_be_undefined))
+            }
             Builtin::Min | Builtin::Max => {
                 let items = self.expr(list);
                 return self.form(builtin.name(), &[&items]);
@@ -90,6 +102,9 @@ impl Lowering<'_> {
             Builtin::Sum => this.assign(&total, "+=", &item),
             _ => this.assign(&total, "=", &this.of_two(builtin, &total, &item, &Type::Int)),
         });
+        if may_be_undefined {
+            self.fail_unless(&self.compare(&total, BinaryOp::Gt, &Code::small(first), &Type::Int), "a list is empty");
+        }
         total
     }
 

@@ -38,13 +38,11 @@ impl Lowering<'_> {
                 if let ExprKind::Builtin(grundy_lang::Builtin::PrimeFactors, n) = &of.kind
                     && matches!(&index.kind, ExprKind::Literal(first) if first.as_i64() == Some(0)) =>
             {
-                let n = self.word(&n[0]);
+                let code = self.at_least(&n[0], 2);
+                let n = self.word(&n[0], code);
                 self.form("least_factor", &[&n])
             }
-            ExprKind::Index(of, index) => {
-                let (list, index) = (self.lasting(of, &expr.ty), self.expr(index));
-                self.item(&list, &of.ty, &index)
-            }
+            ExprKind::Index(of, index) => self.checked_item(of, index, &expr.ty),
             ExprKind::Member(of, at) => {
                 let tuple = self.lasting(of, &expr.ty);
                 self.member(&tuple, *at, &expr.ty)
@@ -216,7 +214,7 @@ impl Lowering<'_> {
             return self.aggregate(&of.ty, members);
         }
         for (index, value) in changes {
-            let (index, value) = (self.expr(index), self.expr(value));
+            let (index, value) = (self.index(index), self.expr(value));
             let form = if of.ty == Type::Str { "with_character" } else { "with_item" };
             copy = held(self.form(form, &[&copy, &index, &value]), &of.ty, Hold::Fresh);
         }

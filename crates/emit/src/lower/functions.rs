@@ -7,7 +7,7 @@ use grundy_lang::{Builtin, Type, Value};
 use super::{Body, Lowering, held, is_flat};
 use crate::code::{Code, Hold, Level, Statement};
 use crate::names;
-use crate::plan::{Origin, Role};
+use crate::plan::{Origin, Role, Task};
 
 /// The most entries of a memo that is an array.
 const DENSE_ENTRIES: i128 = 1 << 25;
@@ -20,7 +20,9 @@ fn is_long(expr: &Expr) -> bool {
 impl<'a> Lowering<'a> {
     /// Every function but `main`, each after those that it calls.
     pub(super) fn functions(&mut self) -> Vec<String> {
-        let order: Vec<_> = self.plan.reachable().into_iter().filter(|&def| def != self.plan.case).collect();
+        let checks = self.plan.preparations.iter().filter(|preparation| matches!(preparation.task, Task::Check(_)));
+        let in_main: Vec<_> = checks.map(|check| check.def).chain([self.plan.case]).collect();
+        let order: Vec<_> = self.plan.reachable().into_iter().filter(|def| !in_main.contains(def)).collect();
         for &index in &order {
             // A longer name of the user's might be a function of C's library.
             let name = names::plain(&self.plan.defs.0[index].name);
@@ -86,6 +88,9 @@ impl<'a> Lowering<'a> {
             declared.extend(self.dialect.has("memo_argument").then(|| self.form("memo_argument", &[])));
             self.recall(index);
         }
+        if self.plan.recursive.contains(&index) {
+            self.say("check_stack", &[]);
+        }
         let result = match role {
             Some(Role::Lines) => {
                 self.lines(&def.body.expr);
@@ -104,7 +109,7 @@ impl<'a> Lowering<'a> {
         [result, Code::atom(&self.functions[&index]), Code::commas(declared)]
     }
 
-    /// Returns at once if the result for these arguments is known.
+    /// Returns at once if the result for these arguments is known, and stops if it is still being worked out.
     fn recall(&mut self, index: usize) {
         let def = &self.plan.defs.0[index];
         let varying = self.needs[index].iter().filter(|&&at| self.plan.params[at].origin == Origin::EachCase);
@@ -175,7 +180,7 @@ impl<'a> Lowering<'a> {
                 self.finish(right);
             }
             ExprKind::Builtin(which @ (Builtin::Any | Builtin::All), list)
-                if !self.dialect.has("generator") || self.plan.is_recursive =>
+                if !self.dialect.has("generator") || !self.plan.recursive.is_empty() =>
             {
                 let decisive = *which == Builtin::Any;
                 self.each(&list[0], None, &mut |this, item| this.give_if(&item, decisive));

@@ -80,6 +80,11 @@ impl<'a> Lowering<'a> {
     /// One loop over a list, which binds `pattern` if there is one, and otherwise hands the item on.
     fn over(&mut self, pattern: Option<&Pattern>, list: &Expr, stop: Option<&Code>, visit: Visit<'_, 'a>) {
         let item_type = list.ty.item().unwrap_or(&Type::Int);
+        if let (Some(Pattern::Local(slot)), ExprKind::Builtin(Builtin::Indices, of)) = (pattern, &list.kind)
+            && let ExprKind::Local(of) = of[0].kind
+        {
+            self.body.indices.insert(*slot, of);
+        }
         let span = self.span(list).map(|span| {
             // C++ evaluates the end at every turn.
             let repeats =

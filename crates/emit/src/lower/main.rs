@@ -1,11 +1,13 @@
 //! The `main` function: reads the cases, and prints a line for each.
 
+use grundy_apply::interval::Interval;
 use grundy_lang::Type;
 use grundy_lang::tree::{Clause, ExprKind};
 
 use super::{Lowering, held};
 use crate::code::{Code, Hold, Level, Statement};
-use crate::plan::Origin;
+use crate::plan::{LARGEST_INPUT, Origin, Task};
+use crate::shape::Shape;
 use crate::{Input, Options, Print};
 
 impl Lowering<'_> {
@@ -33,7 +35,8 @@ impl Lowering<'_> {
             });
         });
         let variant = |form: &str| {
-            let deep = Some(format!("deep_{form}")).filter(|deep| self.plan.is_recursive && self.dialect.has(deep));
+            let deep =
+                Some(format!("deep_{form}")).filter(|deep| !self.plan.recursive.is_empty() && self.dialect.has(deep));
             Some(deep.unwrap_or(form.into()))
                 .filter(|form| self.dialect.has(form))
                 .map(|form| self.form(&form, &[]).text)
@@ -53,24 +56,33 @@ impl Lowering<'_> {
 
     fn read_param(&mut self, index: usize) -> Code {
         let param = &self.plan.params[index];
-        let variable = self.read_into(&param.name, &param.ty, self.is_needed(index));
+        let variable = self.read_into(&param.name, &param.ty, &param.shape, self.is_needed(index));
         self.body.params.insert(index, variable.clone());
         variable
     }
 
-    /// Works out the params of one origin that follow from those read, and fills the table if it now can.
+    /// Does what can be done once the params of one origin are read.
     fn prepare(&mut self, origin: &Origin) {
-        for (index, param) in self.plan.params.iter().enumerate().filter(|(_, param)| param.origin == *origin) {
-            let Some(def) = param.derived else { continue };
-            let value = self.call(def, &[]);
-            let variable = self.keep(&param.name, &param.ty, &value, self.is_needed(index));
-            self.body.params.insert(index, variable);
-        }
-        if let Some(def) = self.plan.warm_up {
-            let varies = self.needs[def].iter().any(|&at| self.plan.params[at].origin == Origin::EachCase);
-            if varies == (*origin == Origin::EachCase) {
-                let call = self.call(def, &[]);
-                self.say("statement", &[&call]);
+        for preparation in self.plan.preparations.iter().filter(|preparation| preparation.origin == *origin) {
+            match preparation.task {
+                Task::Derive(index) => {
+                    let (param, value) = (&self.plan.params[index], self.call(preparation.def, &[]));
+                    let variable = self.keep(&param.name, &param.ty, &value, self.is_needed(index));
+                    self.body.params.insert(index, variable);
+                }
+                Task::Check(index) => {
+                    // The condition stands in `main`, though its variables are those of its own def.
+                    let case = std::mem::take(&mut self.body);
+                    self.enter(preparation.def);
+                    self.body.params = case.params.clone();
+                    let holds = self.expr(&self.plan.defs.0[preparation.def].body.expr);
+                    self.fail_unless(&holds, &format!("{} breaks its condition", self.plan.params[index].name));
+                    self.body = case;
+                }
+                Task::FillTable => {
+                    let call = self.call(preparation.def, &[]);
+                    self.say("statement", &[&call]);
+                }
             }
         }
     }
@@ -89,7 +101,7 @@ impl Lowering<'_> {
             let variable = if is_param {
                 self.read_param(at)
             } else {
-                let variable = self.read_into(name, ty, self.body.used.contains(&at));
+                let variable = self.read_into(name, ty, &plan.inputs[at], self.body.used.contains(&at));
                 self.body.variables.insert(at, variable.clone());
                 variable
             };
@@ -114,7 +126,7 @@ impl Lowering<'_> {
                 self.bind_expr(pattern, value);
             } else {
                 let condition = self.expr(step.expr());
-                self.when(&self.not(&condition), |this| this.fail("a position is illegal or out of range"));
+                self.fail_unless(&condition, "a position is illegal or out of range");
             }
         }
         let answer = self.expr(answer);
@@ -134,38 +146,50 @@ impl Lowering<'_> {
         held(name, ty, Hold::Place)
     }
 
-    fn read_into(&mut self, wanted: &str, ty: &Type, used: bool) -> Code {
-        match self.read(wanted, ty) {
+    fn read_into(&mut self, wanted: &str, ty: &Type, shape: &Shape, used: bool) -> Code {
+        match self.read(wanted, ty, shape) {
             variable if variable.is_cheap() => held(variable, ty, Hold::Place),
             value => self.keep(wanted, ty, &value, used),
         }
     }
 
+    fn read_number(&self, bounds: Interval) -> Code {
+        if bounds == Interval::new(0, LARGEST_INPUT) {
+            self.form("read_number", &[])
+        } else if bounds == Interval::new(-LARGEST_INPUT, LARGEST_INPUT) {
+            self.form("read_signed", &[])
+        } else {
+            self.form("read_between", &[&Code::small(bounds.lo), &Code::small(bounds.hi)])
+        }
+    }
+
     /// Code for the next value of the input: a variable, or an expression to be used at once.
-    fn read(&mut self, wanted: &str, ty: &Type) -> Code {
-        let number = self.form("read_number", &[]);
+    /// It stops the program unless the value is within `shape`, from which all other bounds follow.
+    fn read(&mut self, wanted: &str, ty: &Type, shape: &Shape) -> Code {
         match ty {
-            Type::Bool => number.infix("!=", Level::Compare, &Code::small(0)),
-            Type::Str => self.form("read_text", &[]),
+            Type::Bool => self.read_number(Interval::BIT).infix("!=", Level::Compare, &Code::small(0)),
+            Type::Str => self.form("read_text", &[&Code::small(shape.len)]),
             Type::Tuple(members) => {
-                let members =
-                    members.iter().map(|ty| Code { hold: Hold::Copy, ..self.read_into("member", ty, true) }).collect();
+                let member =
+                    |(at, ty)| Code { hold: Hold::Copy, ..self.read_into("member", ty, &shape.part(at), true) };
+                let members = members.iter().enumerate().map(member).collect();
                 self.aggregate(ty, members)
             }
-            Type::List(item) if self.dialect.has("generator") && **item == Type::Int => {
-                let each = self.form("for_times", &[&number, &number]);
-                self.form("collect", &[&Code::atom(format!("{} {}", number.text, each.text))])
+            Type::List(item) if self.dialect.has("read_numbers") && **item == Type::Int => {
+                let [len, item] =
+                    [Interval::new(0, shape.len), shape.part(0).ints].map(|bounds| self.read_number(bounds));
+                self.form("read_numbers", &[&len, &item])
             }
             Type::List(item) => {
                 let list = self.declare("empty_variable", wanted, ty, &Code::atom(""));
                 self.nest(|this| {
-                    let (counter, value) = (this.fresh("left"), this.read("item", item));
+                    let (counter, value) = (this.fresh("left"), this.read("item", item, &shape.part(0)));
                     this.say("push", &[&list, &Code { hold: Hold::Fresh, ..value }]);
-                    this.form("for_times", &[&counter, &number])
+                    this.form("for_times", &[&counter, &this.read_number(Interval::new(0, shape.len))])
                 });
                 list
             }
-            _ => number,
+            _ => self.read_number(shape.ints),
         }
     }
 }

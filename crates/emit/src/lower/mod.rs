@@ -4,6 +4,7 @@ mod builtins;
 mod constants;
 mod expr;
 mod functions;
+mod guards;
 mod loops;
 mod main;
 mod numbers;
@@ -12,7 +13,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use grundy_base::{Error, Result};
 use grundy_lang::Type;
-use grundy_lang::tree::{Expr, ExprKind, Local, Pattern};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Local, Pattern};
 
 use crate::code::{Code, Hold, Statement};
 use crate::dialect::Dialect;
@@ -69,6 +70,8 @@ struct Body<'a> {
     used: HashSet<usize>,
     variables: HashMap<usize, Code>,
     params: HashMap<usize, Code>,
+    /// The variables that run over the indices of a list, each with the variable that holds that list.
+    indices: HashMap<usize, usize>,
     /// The form through which every result passes, if results are kept.
     remember: Option<&'static str>,
 }
@@ -217,11 +220,17 @@ impl Lowering<'_> {
             }
             (Pattern::Tuple(members), _) => {
                 let list = self.named("items", ty, value);
-                for (at, member) in members.iter().enumerate() {
-                    let item = self.item(&list, ty, &Code::small(at as i128));
-                    self.bind(member, ty.item().unwrap_or(ty), item);
-                }
+                let (len, wanted) = (self.form("len", &[&list]), Code::small(members.len() as i128));
+                self.fail_unless(&self.compare(&len, BinaryOp::Eq, &wanted, &Type::Int), "a list has the wrong length");
+                self.bind_items(members, ty, &list);
             }
+        }
+    }
+
+    fn bind_items(&mut self, members: &[Pattern], ty: &Type, list: &Code) {
+        for (at, member) in members.iter().enumerate() {
+            let item = self.item(list, ty, &Code::small(at as i128));
+            self.bind(member, ty.item().unwrap_or(ty), item);
         }
     }
 
@@ -232,6 +241,11 @@ impl Lowering<'_> {
                 members.iter().zip(values).for_each(|(member, value)| self.bind_expr(member, value));
             }
             _ if !self.is_used(pattern) => {}
+            (Pattern::Tuple(members), _) if self.known_length(value) == Some(members.len()) => {
+                let list = self.expr(value);
+                let list = self.named("items", &value.ty, list);
+                self.bind_items(members, &value.ty, &list);
+            }
             _ => {
                 let code = self.expr(value);
                 match &value.kind {
@@ -244,10 +258,6 @@ impl Lowering<'_> {
                 }
             }
         }
-    }
-
-    fn fail(&mut self, reason: &str) {
-        self.say("fail", &[&self.dialect.quoted(reason)]);
     }
 
     fn keyword(&mut self, text: &str) {

@@ -47,7 +47,7 @@ impl Lowering<'_> {
                     && self.ranges.number(right) == Interval::point(0)
                     && self.ranges.number(b).hi > 0 =>
             {
-                self.expr(a).infix("%", Level::Product, &self.expr(b))
+                self.expr(a).infix("%", Level::Product, &self.nonzero("divisor", b))
             }
             _ => self.expr(left),
         }
@@ -55,7 +55,12 @@ impl Lowering<'_> {
 
     pub(super) fn arithmetic(&mut self, expr: &Expr, op: BinaryOp, left: &Expr, right: &Expr) -> Code {
         let (a, b) = (self.ranges.number(left), self.ranges.number(right));
-        let (mut first, second) = (self.expr(left), self.expr(right));
+        let mut first = self.expr(left);
+        let second = match op {
+            BinaryOp::Div | BinaryOp::Mod => self.nonzero("divisor", right),
+            BinaryOp::Pow | BinaryOp::Shl | BinaryOp::Shr => self.at_least(right, 0),
+            _ => self.expr(right),
+        };
         let exact = self.dialect.is_exact();
         if op == BinaryOp::Pow && exact {
             return Code::new(

@@ -1,58 +1,42 @@
 //! What the program does with one case: from the numbers that it read to the line that it prints.
 
 use grundy_apply::build::{
-    Graft, Scope, binary, builtin, comprehension, list, node, not, number, pattern, truth, tuple,
+    Scope, binary, builtin, comprehension, index, list, node, not, number, pattern, truth, tuple,
 };
 use grundy_apply::game::{Left, Steps, declare_fields, length, state_type};
 use grundy_apply::interval::Interval;
 use grundy_apply::strategy::{Demand, strategy, with_wanted_value};
 use grundy_base::{Budget, Outcome, Result, msg};
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, LabelPart, MoveRule};
+use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule};
 use grundy_lang::{Builtin, Kind, Rules, Type};
 
+use super::describe::{describe, line, orderings};
 use super::game::{after_move, each_part, unless_ended};
 use super::judge::{Judge, claim_for, is_lost};
 use super::position::{is_within, position, text};
-use super::{LARGEST_INPUT, LONGEST_INPUT, Origin, Plan, Role};
+use super::{LARGEST_INPUT, LONGEST_INPUT, Origin, Plan, Preparation, Role, Task};
 use crate::shape::Shape;
 use crate::{Extent, Method, Options, Print};
 
 /// Below this many positions in a row, recursion cannot go deep enough to matter.
 const SHALLOW: u64 = 2_000;
 
-fn line(pieces: Vec<Expr>) -> Expr {
-    node(ExprKind::Tuple(pieces), Type::Str)
-}
-
-/// A move in words: its label, or else what it leaves.
-fn description(rules: &Rules, rule: &MoveRule, graft: &Graft, left: &Left) -> Vec<Expr> {
-    let as_input = |value: Expr| line(vec![value]);
-    let piece = |part: &LabelPart| match part {
-        LabelPart::Text(words) => text(words),
-        LabelPart::Value(value) => graft.expr(value),
-    };
-    match (&rule.label, left) {
-        (Some(label), _) => [text(" ")].into_iter().chain(label.iter().map(piece)).collect(),
-        (None, Left::Parts(parts)) => {
-            let count = rules.program().splits().then(|| text(&format!(" {}", parts.len())));
-            count
-                .into_iter()
-                .chain(parts.iter().flatten().flat_map(|field| [text(" "), as_input(field.clone())]))
-                .collect()
-        }
-        (None, Left::List(parts)) => vec![text(" "), as_input(parts.clone())],
-    }
-}
-
 /// The position that a line of output is about.
 struct Part {
     fields: Vec<Expr>,
+    /// The fields in the order of the input, which differs if they are `symmetric`.
+    given: Vec<Expr>,
     /// The value that a move in it must leave.
     want: Expr,
     /// The sum that it stands in, and its place there.
     within: Option<(Expr, Expr)>,
     /// What the line starts with.
     opening: Vec<Expr>,
+}
+
+/// Whether the fields that the judge takes are those of the input in another order.
+fn sorts_input(rules: &Rules) -> bool {
+    rules.program().symmetric && rules.program().start.is_none()
 }
 
 impl Plan {
@@ -72,12 +56,12 @@ impl Plan {
         self.inputs = shapes.collect();
         let mut scope = Scope::default();
         let mut steps = Steps::new(&mut scope);
-        let sum = match options.sum {
-            true => self.read_sum(rules, method, &mut steps),
-            false => {
-                let axes = declare_fields(steps.scope, rules.axes(), "");
-                Left::Parts(vec![position(rules, method, &mut steps, axes)])
-            }
+        let (given, sum) = if options.sum {
+            let read = steps.scope.declare("parts", Type::list(state_type(rules.axes())));
+            (vec![read.clone()], self.read_sum(rules, method, &mut steps, read))
+        } else {
+            let axes = declare_fields(steps.scope, rules.axes(), "");
+            (axes.clone(), Left::Parts(vec![position(rules, method, &mut steps, axes)]))
         };
         let answer = match options.print {
             Print::Winner => is_lost(self.verdict(rules, judge, steps.scope, &sum)),
@@ -85,10 +69,13 @@ impl Plan {
             Print::Move => {
                 let moves = self.moves_to_try(rules, method, judge, options, budget)?;
                 let def = self.add_winning_move(rules, method, judge, &moves, options);
-                let arguments = match sum {
+                let mut arguments = match sum {
                     Left::Parts(mut only) => only.remove(0),
                     Left::List(parts) => vec![parts],
                 };
+                if sorts_input(rules) {
+                    arguments.extend(given);
+                }
                 node(ExprKind::Call(def, arguments), Type::Str)
             }
         };
@@ -100,10 +87,9 @@ impl Plan {
         Ok(())
     }
 
-    fn read_sum(&mut self, rules: &Rules, method: Method, steps: &mut Steps) -> Left {
+    fn read_sum(&mut self, rules: &Rules, method: Method, steps: &mut Steps, read: Expr) -> Left {
         let part = if self.inputs.len() == 1 { self.inputs[0].clone() } else { Shape::tuple(self.inputs.clone()) };
         self.inputs = vec![Shape::list(part, LONGEST_INPUT)];
-        let read = steps.scope.declare("parts", Type::list(state_type(rules.axes())));
         let mut inner = Steps::new(steps.scope);
         let axes = declare_fields(inner.scope, rules.axes(), "");
         inner.clauses.push(Clause::For(pattern(&axes), read.clone()));
@@ -125,16 +111,30 @@ impl Plan {
         if rules.axes().iter().any(|axis| axis.kind != Kind::Natural)
             || extents.iter().all(|extent| extent.most < SHALLOW)
             || positions > if varies { 1 << 20 } else { 1 << 25 }
+            || (rules.program().condition.is_none() && self.indexes_what_is_read(judge.def))
         {
             return;
         }
         let mut scope = Scope::default();
         let mut steps = Steps::new(&mut scope);
-        let ranges = extents.iter().map(|extent| binary(number(0), BinaryOp::Range, number(extent.most)));
+        // The rules may have no meaning at the few numbers below a range, as when they divide by one.
+        let first = |extent: &Extent| number(extent.least.min(SHALLOW));
+        let ranges = extents.iter().map(|extent| binary(first(extent), BinaryOp::Range, number(extent.most)));
         let axes = rules.axes().iter().zip(ranges).map(|(axis, range)| steps.each(&axis.name, range)).collect();
         let opening = Left::Parts(vec![position(rules, Method::Table(extents), &mut steps, axes)]);
         let body = comprehension(self.verdict(rules, judge, steps.scope, &opening), steps.clauses);
-        self.warm_up = Some(self.add(scope.into_def("build_table", 0, body), Role::Effect));
+        let def = self.add(scope.into_def("build_table", 0, body), Role::Effect);
+        let origin =
+            self.params_read(def).iter().map(|&at| self.params[at].origin.clone()).fold(Origin::Once, Ord::max);
+        self.preparations.push(Preparation { origin, task: Task::FillTable, def });
+        self.preparations.sort_by(|a, b| a.origin.cmp(&b.origin));
+    }
+
+    /// Whether a def looks into a list from the input, which may be too short for all the positions of the ranges.
+    fn indexes_what_is_read(&self, def: usize) -> bool {
+        let is_read = |list: &Expr| matches!(list.kind, ExprKind::Param(at) if self.params[at].origin >= Origin::Once);
+        let mut bodies = self.reachable_from(vec![def]).into_iter().map(|def| &self.defs.0[def].body.expr);
+        bodies.any(|body| body.any(&mut |part| matches!(&part.kind, ExprKind::Index(list, _) if is_read(list))))
     }
 
     /// The rules by which to look for a winning move. Each has the wanted value as a variable after the fields.
@@ -171,11 +171,24 @@ impl Plan {
         Ok(found.rules)
     }
 
-    fn add_winning_move(&mut self, rules: &Rules, method: Method, judge: Judge, moves: &[MoveRule], options: &Options) -> usize {
+    fn add_winning_move(
+        &mut self,
+        rules: &Rules,
+        method: Method,
+        judge: Judge,
+        moves: &[MoveRule],
+        options: &Options,
+    ) -> usize {
         let (program, mut scope) = (rules.program(), Scope::default());
         let sum = match options.sum {
             true => Left::List(scope.declare("parts", Type::list(state_type(&program.fields)))),
             false => Left::Parts(vec![declare_fields(&mut scope, &program.fields, "")]),
+        };
+        let given = match &sum {
+            Left::List(parts) if sorts_input(rules) => vec![scope.declare("given", parts.ty.clone())],
+            Left::Parts(_) if sorts_input(rules) => declare_fields(&mut scope, &program.fields, "given_"),
+            Left::List(_) => Vec::new(),
+            Left::Parts(only) => only[0].clone(),
         };
         let arity = scope.locals.len();
         let mut outer = Steps::new(&mut scope);
@@ -185,7 +198,7 @@ impl Plan {
         let stuck = rules.is_misere().then(|| line_without_moves(rules, outer.scope, &sum, &options.first_wins));
         let mut steps = Steps::new(outer.scope);
         let mut part =
-            Part { fields: Vec::new(), want: number(0), within: None, opening: vec![text(&options.first_wins)] };
+            Part { fields: Vec::new(), given, want: number(0), within: None, opening: vec![text(&options.first_wins)] };
         match sum {
             Left::Parts(mut only) => part.fields = only.remove(0),
             Left::List(parts) => {
@@ -194,6 +207,13 @@ impl Plan {
                     let own = steps.name("own", self.defs.call(judge.def, fields.clone()));
                     part.want = steps.name("want", binary(own.clone(), BinaryOp::BitXor, verdict));
                     steps.require([binary(part.want.clone(), BinaryOp::Lt, own)]);
+                }
+                if sorts_input(rules) {
+                    let given = index(part.given.remove(0), at.clone());
+                    part.given = declare_fields(steps.scope, &program.fields, "given_");
+                    steps.clauses.push(Clause::Let(pattern(&part.given), given));
+                } else {
+                    part.given = fields.clone();
                 }
                 part.opening.extend([text(" "), binary(at.clone(), BinaryOp::Add, number(1))]);
                 (part.fields, part.within) = (fields, Some((parts, at)));
@@ -205,7 +225,15 @@ impl Plan {
     }
 
     /// A line for each winning move in one part.
-    fn lines_of_part(&self, rules: &Rules, method: Method, judge: Judge, moves: &[MoveRule], scope: &mut Scope, part: &Part) -> Expr {
+    fn lines_of_part(
+        &self,
+        rules: &Rules,
+        method: Method,
+        judge: Judge,
+        moves: &[MoveRule],
+        scope: &mut Scope,
+        part: &Part,
+    ) -> Expr {
         let program = rules.program();
         let said = |pieces: Vec<Expr>| line([part.opening.clone(), pieces].concat());
         let mut lines = Vec::new();
@@ -216,7 +244,8 @@ impl Plan {
         }
         for rule in moves {
             let mut steps = Steps::new(scope);
-            let inputs = [steps.orderings(program, &part.fields), vec![part.want.clone()]].concat();
+            let ordering = orderings(program, &mut steps, rule, &part.given);
+            let inputs = [ordering.fields.clone(), vec![part.want.clone()]].concat();
             let (left, graft) = steps.moves(program, rule, &inputs);
             if let Method::Checked(_, extents) = method {
                 require_within(rules, &mut steps, &left, extents);
@@ -231,7 +260,8 @@ impl Plan {
             } else {
                 verdict
             }]);
-            lines.push(comprehension(said(description(rules, rule, &graft, &left)), steps.clauses));
+            let words = describe(program, &mut steps, rule, &graft, &ordering, &left);
+            lines.push(comprehension(said(words), steps.clauses));
         }
         list(lines, Type::Str)
     }

@@ -24,8 +24,8 @@ fn bound_in(expr: &Expr) -> HashSet<usize> {
     bound
 }
 
-/// For a fold of a list that is not among `bound`: a name, and the fold in a form that cannot fail.
-fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Expr)> {
+/// For a fold of a list that is not among `bound`: a name, and the test that the fold needs in order not to fail.
+fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Option<Expr>)> {
     let (ExprKind::Builtin(fold, arguments), Type::Int) = (&expr.kind, &expr.ty) else { return None };
     let [list] = &arguments[..] else { return None };
     let is_outer = |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if !bound.contains(&slot));
@@ -40,12 +40,19 @@ fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Expr)
         _ => return None,
     };
     match fold {
-        _ if is_padded => Some((name, expr.clone())),
+        _ if is_padded => Some((name, None)),
         _ if !is_outer(list) => None,
-        Builtin::Min | Builtin::Max => {
-            Some((name, choice(binary(length(list), BinaryOp::Gt, number(0)), expr.clone(), number(0))))
-        }
-        _ => Some((name, expr.clone())),
+        Builtin::Min | Builtin::Max => Some((name, Some(binary(length(list), BinaryOp::Gt, number(0))))),
+        _ => Some((name, None)),
+    }
+}
+
+/// The variable that a list is, or whose indices it is.
+fn variable_of(list: &Expr) -> Option<usize> {
+    match &list.kind {
+        ExprKind::Local(slot) => Some(*slot),
+        ExprKind::Builtin(Builtin::Indices, of) => variable_of(&of[0]),
+        _ => None,
     }
 }
 
@@ -55,16 +62,21 @@ pub(super) fn hoist(body: &mut Body) {
         let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) { bound_in(expr) } else { return };
         let ExprKind::Comprehension(item, clauses) = &mut expr.kind else { return };
         let Some(first) = clauses.iter().position(|clause| matches!(clause, Clause::For(..))) else { return };
-        let mut lets = Vec::new();
+        let (mut lets, walked) = (Vec::new(), variable_of(clauses[first].expr()));
         let inner = clauses[first + 1..].iter_mut().map(|clause| match clause {
             Clause::For(_, inner) | Clause::Let(_, inner) | Clause::If(inner) => inner,
         });
         for repeated in inner.chain([&mut **item]) {
             rewrite(repeated, &mut |part| {
-                if let Some((name, value)) = invariant(part, &bound) {
-                    *part = scope.declare(name, Type::Int);
-                    lets.push(Clause::Let(pattern(std::slice::from_ref(part)), value));
-                }
+                let Some((name, test)) = invariant(part, &bound) else { return };
+                let (fold, variable) = (part.clone(), scope.declare(name, Type::Int));
+                let value = test.clone().map_or(fold.clone(), |test| choice(test, fold.clone(), number(0)));
+                lets.push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
+                *part = match test {
+                    // Only the list that the loop walks is sure to have an item. On another the fold must still fail.
+                    Some(test) if variable_of(fold.children()[0]) != walked => choice(test, variable, fold),
+                    _ => variable,
+                };
             });
         }
         clauses.splice(first..first, lets);

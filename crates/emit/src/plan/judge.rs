@@ -91,7 +91,12 @@ impl Plan {
                     (Method::Formulas(_) | Method::Checked(..), Some(start)) => (&start.arguments, &start.condition),
                     _ => (&program.fields, &program.condition),
                 };
-                let def = self.add_claim(claim_for(rules, claims, options)?, method, inputs.len());
+                let claim = claim_for(rules, claims, options)?;
+                let def = self.add_claim(claim, method, inputs.len());
+                if claim.status != Status::Proved && !matches!(method, Method::Checked(..)) {
+                    self.grounds.push(msg!("Wherever this conjecture was not checked, an answer may be wrong."));
+                    self.refuse_negative_params(rules);
+                }
                 let is_sorted = |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
                 self.sorted.extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
                 self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));

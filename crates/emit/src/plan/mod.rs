@@ -1,6 +1,7 @@
 //! States the whole program in the rule language's own expressions, before any target is in view.
 
 mod answer;
+mod describe;
 mod game;
 mod hoist;
 mod judge;
@@ -17,11 +18,11 @@ use grundy_lang::tree::{Expr, ExprKind};
 
 use crate::shape::Shape;
 use crate::{Method, Options};
-pub use params::{Origin, Param};
+pub use params::{Origin, Param, Preparation, Task};
 
-/// The largest number that a program is valid for.
+/// The largest number that a program reads, unless it has ranges.
 pub const LARGEST_INPUT: i128 = 10i128.pow(18);
-/// The longest list or string that a program is valid for.
+/// The longest list or string that a program reads, unless it has ranges.
 pub const LONGEST_INPUT: i128 = 10i128.pow(7);
 
 /// What a def of the plan's own making is for. The user's defs have no role.
@@ -50,11 +51,12 @@ pub struct Plan {
     pub params: Vec<Param>,
     /// The def that answers one case. Its body is a comprehension without `for`, where a failed `if` ends the program.
     pub case: usize,
-    /// Bounds on the arguments of the case.
+    /// Bounds on the arguments of the case, which are tested as those are read.
     pub inputs: Vec<Shape>,
-    /// The def that fills the table from small positions up, which keeps the recursion shallow.
-    pub warm_up: Option<usize>,
-    pub is_recursive: bool,
+    /// What is done between reading the params and answering, in order.
+    pub preparations: Vec<Preparation>,
+    /// The defs that call themselves, perhaps through others, to a depth that the input may decide.
+    pub recursive: HashSet<usize>,
     /// What the header says the answers rest on.
     pub grounds: Vec<Message>,
 }
@@ -70,14 +72,18 @@ impl Plan {
             params: Vec::new(),
             case: 0,
             inputs: Vec::new(),
-            warm_up: None,
-            is_recursive: false,
+            preparations: Vec::new(),
+            recursive: HashSet::new(),
             grounds: Vec::new(),
         };
         plan.add_params(rules, options)?;
         let judge = plan.add_judge(rules, method, options)?;
         plan.add_case(rules, method, judge, options, budget)?;
         plan.simplify(budget)?;
+        if matches!(method, Method::Misere(_)) {
+            // The tables take a sum by halves, which no stack is too small for.
+            plan.recursive.retain(|&def| plan.defs.0[def].in_rules);
+        }
         Ok(plan)
     }
 
@@ -86,9 +92,9 @@ impl Plan {
         self.defs.add(def)
     }
 
-    /// The defs that `main` calls or is.
+    /// The defs that `main` calls or is, in the order in which it comes to them.
     pub fn roots(&self) -> Vec<usize> {
-        self.params.iter().filter_map(|param| param.derived).chain(self.warm_up).chain([self.case]).collect()
+        self.preparations.iter().map(|preparation| preparation.def).chain([self.case]).collect()
     }
 
     /// The defs that one calls, once for each call.
@@ -107,7 +113,8 @@ impl Plan {
         self.reachable_from(self.roots())
     }
 
-    fn reachable_from(&self, roots: Vec<usize>) -> Vec<usize> {
+    /// The same for just these defs and those that they call.
+    pub fn reachable_from(&self, roots: Vec<usize>) -> Vec<usize> {
         let (mut order, mut seen) = (Vec::new(), HashSet::new());
         let mut pending: Vec<_> = roots.into_iter().rev().map(|def| (def, false)).collect();
         while let Some((def, is_finished)) = pending.pop() {

@@ -1,4 +1,4 @@
-//! Where each param gets its value.
+//! Where each param gets its value, and when its `where` is tested.
 
 use grundy_apply::interval::Interval;
 use grundy_base::{Error, Result, msg};
@@ -27,9 +27,32 @@ pub struct Param {
     pub origin: Origin,
     /// The def that computes it, if its default depends on a param that is read.
     pub derived: Option<usize>,
+    /// Bounds on it, which are tested as it is read.
     pub shape: Shape,
-    /// Its `where`.
+    /// Its `where`, which holds once it has been tested.
     pub assumed: Option<Expr>,
+}
+
+/// What the def of a preparation is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// It gives this param's value.
+    Derive(usize),
+    /// It is this param's `where`.
+    Check(usize),
+    /// It fills the table from small positions up, which keeps the recursion shallow.
+    FillTable,
+}
+
+/// A def that runs once the params of `origin` are read.
+pub struct Preparation {
+    pub origin: Origin,
+    pub task: Task,
+    pub def: usize,
+}
+
+fn has_negative(value: &Value) -> bool {
+    value.as_int().is_some_and(|n| n.is_negative()) || value.items().iter().any(has_negative)
 }
 
 impl Plan {
@@ -66,6 +89,46 @@ impl Plan {
             let assumed = param.condition.as_ref().map(|condition| condition.expr.clone());
             self.params.push(Param { name, ty, origin, derived, shape, assumed });
         }
+        self.prepare_params(rules);
         Ok(())
+    }
+
+    /// Derives the params in their order, and tests each `where` as soon as all that it mentions is known.
+    fn prepare_params(&mut self, rules: &Rules) {
+        // When a param is known: those that are read come before all that are derived from them.
+        let turn = |params: &[Param], at: usize| (params[at].origin.clone(), params[at].derived.map(|_| at));
+        let mut all = Vec::new();
+        for (at, param) in self.params.iter().enumerate() {
+            if let Some(def) = param.derived {
+                all.push((turn(&self.params, at), Task::Derive(at), def));
+            }
+        }
+        for (at, param) in rules.program().params.iter().enumerate() {
+            let Some(body) = param.condition.clone() else { continue };
+            let def = self.defs.add(Def { name: param.name.clone(), arity: 0, body, in_rules: true });
+            match self.params_read(def).into_iter().map(|read| turn(&self.params, read)).max() {
+                None | Some((Origin::Fixed(_), _)) => {}
+                Some(latest) => all.push((latest, Task::Check(at), def)),
+            }
+        }
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        self.preparations = all.into_iter().map(|((origin, _), task, def)| Preparation { origin, task, def }).collect();
+    }
+
+    /// Refuses negative numbers in the params that are read, where the rules give no sign that they expect any.
+    /// A conjecture has not met them.
+    pub(super) fn refuse_negative_params(&mut self, rules: &Rules) {
+        let mut names = Vec::new();
+        for (param, value) in self.params.iter_mut().zip(rules.param_values()) {
+            let is_read = param.derived.is_none() && !matches!(param.origin, Origin::Fixed(_));
+            let natural = Shape::any(&param.ty, Interval::new(0, LARGEST_INPUT), LONGEST_INPUT);
+            if is_read && param.assumed.is_none() && !has_negative(value) && natural != param.shape {
+                param.shape = natural;
+                names.push(param.name.clone());
+            }
+        }
+        if !names.is_empty() {
+            self.grounds.push(msg!("It refuses negative numbers for {names}.", names = names.join(", ")));
+        }
     }
 }

@@ -113,7 +113,9 @@ impl Plan {
             let callees = self.callees(def);
             let comes_back = |callee: &&usize| self.reachable_from(vec![**callee]).contains(&def);
             let cycles = callees.iter().filter(comes_back).count();
-            self.is_recursive |= cycles > 0;
+            if cycles > 0 {
+                self.recursive.insert(def);
+            }
             // A recurrence such as f(n / 2) + f(n / 3) would otherwise repeat its work many times over.
             let (arity, body) = (self.defs.0[def].arity, &self.defs.0[def].body);
             if cycles > 1
@@ -129,11 +131,8 @@ impl Plan {
     fn drop_needless_tests(&mut self, budget: &Budget) -> Result<()> {
         let ranges = Ranges::of(self, budget)?;
         for index in self.reachable() {
-            // The bounds of the input are what the case's own tests establish.
-            let may_drop = index != self.case;
-            let holds = |clause: &Clause| {
-                may_drop && matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1))
-            };
+            let holds =
+                |clause: &Clause| matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1));
             // Bounds are found by address, so they are all read before anything moves.
             let mut verdicts = std::collections::VecDeque::new();
             rewrite(&mut self.defs.0[index].body.expr, &mut |expr| {

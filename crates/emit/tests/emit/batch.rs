@@ -10,9 +10,17 @@ use grundy_lang::Rules;
 /// For each line of output, the lines that would be right; `None` if the program must stop with an error.
 pub type Wanted = Option<Vec<Vec<String>>>;
 
+/// A run that must print so much, and then stop with an error that has the cause in it.
+struct Stop {
+    input: String,
+    printed: &'static str,
+    cause: &'static str,
+}
+
 struct Program {
     source: String,
     runs: Vec<(String, Wanted)>,
+    stops: Vec<Stop>,
 }
 
 pub struct Batch {
@@ -27,7 +35,12 @@ impl Batch {
 
     pub fn add(&mut self, rules: &Rules, method: Method, options: Options, runs: Vec<(String, Wanted)>) {
         let source = emit(rules, method, &Options { language: self.language, ..options }, &Budget::default());
-        self.programs.push(Program { source: source.unwrap(), runs });
+        self.programs.push(Program { source: source.unwrap(), runs, stops: Vec::new() });
+    }
+
+    /// Adds a run of the last program, which must end in an error.
+    pub fn stops(&mut self, input: &str, printed: &'static str, cause: &'static str) {
+        self.programs.last_mut().unwrap().stops.push(Stop { input: input.into(), printed, cause });
     }
 
     pub fn run(self) {
@@ -36,7 +49,7 @@ impl Batch {
         self.compile(folder.path(), &binary);
         let mut faults = Vec::new();
         for (at, program) in self.programs.iter().enumerate() {
-            for (given, wanted) in &program.runs {
+            let run = |given: &str| {
                 std::fs::write(&input, given).unwrap();
                 let mut command =
                     Command::new(if self.language == Language::Python { "python3".as_ref() } else { &*binary });
@@ -44,11 +57,19 @@ impl Batch {
                     Language::Python => command.args(["-Werror", "-Xutf8", "-S", "-c", &program.source]),
                     _ => command.arg(at.to_string()),
                 };
-                let output = command.stdin(std::fs::File::open(&input).unwrap()).output().unwrap();
-                faults.extend(
-                    fault(&output, wanted).map(|fault| format!("{}\nFAULT in program {at}: {fault}", program.source)),
-                );
-            }
+                command.stdin(std::fs::File::open(&input).unwrap()).output().unwrap()
+            };
+            let wrong = program.runs.iter().filter_map(|(given, wanted)| fault(&run(given), wanted));
+            let unstopped = program.stops.iter().filter_map(|stop| {
+                Some(format!(
+                    "on {:?} it {}",
+                    stop.input,
+                    fault_in_stopping(&run(&stop.input), stop.printed, stop.cause)?
+                ))
+            });
+            faults.extend(
+                wrong.chain(unstopped).map(|fault| format!("{}\nFAULT in program {at}: {fault}", program.source)),
+            );
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
     }
@@ -96,13 +117,20 @@ impl Batch {
     }
 }
 
+/// What is wrong with a run that must end in an error, if anything. A signal is no error message.
+fn fault_in_stopping(output: &Output, printed: &str, cause: &str) -> Option<String> {
+    let (answers, complaint) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let has_stopped = output.status.code().is_some_and(|code| code != 0) && !complaint.is_empty();
+    if has_stopped && complaint.contains(cause) && answers.replace('\r', "") == printed {
+        return None;
+    }
+    Some(format!("should have stopped, but printed {answers:?} and {complaint:?}, with {}", output.status))
+}
+
 /// What is wrong with a run, if anything.
 fn fault(output: &Output, wanted: &Wanted) -> Option<String> {
     let (printed, complaint) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    let Some(wanted) = wanted else {
-        let has_stopped = output.status.code().is_some_and(|code| code != 0) && !complaint.is_empty();
-        return (!has_stopped || !printed.is_empty()).then(|| format!("should have stopped, but printed {printed}"));
-    };
+    let Some(wanted) = wanted else { return fault_in_stopping(output, "", "") };
     if !output.status.success() || printed.lines().count() != wanted.len() {
         return Some(format!("stopped after {} lines: {complaint}", printed.lines().count()));
     }

@@ -88,6 +88,17 @@ fn draw(rng: &mut Rng, rules: &Rules, most: u64, is_sum: bool) -> (String, Vec<S
     (if is_sum { format!("{parts} {}", texts.join(" ")) } else { texts.join(" ") }, states)
 }
 
+/// The ways to print a move. Those of a `symmetric` game differ in their order, which has a test of its own.
+fn move_lines(rules: &Rules, is_sum: bool, part: usize, to: &[State], label: &str) -> Vec<String> {
+    match to {
+        [only] if rules.program().symmetric => {
+            let orderings = grundy_apply::game::permutations(&only.0).into_iter();
+            orderings.map(|fields| move_line(rules, is_sum, part, &[State(fields)], label)).collect()
+        }
+        _ => vec![move_line(rules, is_sum, part, to, label)],
+    }
+}
+
 fn move_line(rules: &Rules, is_sum: bool, part: usize, to: &[State], label: &str) -> String {
     let count = rules.program().splits().then(|| to.len().to_string());
     let left: Vec<_> = count.into_iter().chain(to.iter().flat_map(|state| &state.0).map(written)).collect();
@@ -103,7 +114,7 @@ fn answers(solver: &mut Solver, rules: &Rules, sum: &[State], options: &Options)
     for (part, state) in sum.iter().enumerate().filter(|_| options.print == Move) {
         for option in Interpreter::new(rules, &budget).labelled_options(state).unwrap() {
             if solver.sum_value(&[&sum[..part], &option.to, &sum[part + 1..]].concat()).unwrap() == 0 {
-                lines.push(move_line(rules, options.sum, part, &option.to, &option.label.unwrap()));
+                lines.extend(move_lines(rules, options.sum, part, &option.to, &option.label.unwrap()));
             }
         }
     }
@@ -135,7 +146,7 @@ fn huge_cases(rules: &Rules, claims: &Claims, options: &Options) -> (String, Vec
         let lines = solution
             .winning_moves
             .iter()
-            .map(|found| move_line(rules, options.sum, found.part, &found.to, &found.label));
+            .flat_map(|found| move_lines(rules, options.sum, found.part, &found.to, &found.label));
         if solution.winning_moves_complete && !solution.winning_moves.is_empty() {
             input += &format!(
                 "\n{} {text}",
@@ -156,7 +167,12 @@ pub fn add_to(batch: &mut Batch) {
     for &(text, most, print, sum) in TABLES {
         let (rules, options) = (Rules::from_text(text).unwrap(), Options { print, sum, ..Options::default() });
         let runs = vec![counted([small_cases(&rules, most, &options)])];
-        batch.add(&rules, Method::Table(&vec![Extent { most, len: 4, ..Extent::default() }; rules.axes().len()]), options, runs);
+        batch.add(
+            &rules,
+            Method::Table(&vec![Extent { most, len: 4, ..Extent::default() }; rules.axes().len()]),
+            options,
+            runs,
+        );
     }
     for &(text, formula, print, sum) in FORMULAS {
         let rules = Rules::from_text(text).unwrap();
@@ -172,6 +188,7 @@ pub fn add_to(batch: &mut Batch) {
         batch.add(&rules, Method::Formulas(&claims), options, vec![counted(cases)]);
     }
     add_moves_from_openings(batch);
+    add_symmetric_moves(batch);
     add_read_params(batch);
     add_misere_tables(batch);
 }
@@ -184,6 +201,19 @@ fn add_moves_from_openings(batch: &mut Batch) {
     let claims = claims(&whole, "left == 0 or most < zeckendorf(left)[0]");
     let runs = vec![counted([small_cases(&rules, 60, &options), huge_cases(&rules, &claims, &options)])];
     batch.add(&rules, Method::States(&claims), options, runs);
+}
+
+fn add_symmetric_moves(batch: &mut Batch) {
+    let mut add = |text: &str, formula: &str, sum: bool, input: &str, lines: &[&str]| {
+        let (rules, options) = (Rules::from_text(text).unwrap(), Options { print: Move, sum, ..Options::default() });
+        let runs = vec![(input.into(), Some(lines.iter().map(|&line| vec![line.into()]).collect()))];
+        batch.add(&rules, Method::Formulas(&claims(&rules, formula)), options, runs);
+    };
+    let nim = "state a, b, c symmetric  move (a - k, b, c) for k in 1..a";
+    add(nim, "a ^ b ^ c", false, "3  9 1 2  2 9 1  2 1 9", &["First 3 1 2", "First 2 3 1", "First 2 1 3"]);
+    add(nim, "a ^ b ^ c", true, "1  2  1 0 1  2 9 1", &["First 2 2 3 1"]);
+    let labelled = "state a, b symmetric  move (a - k, b) for k in 1..a as \"take {k} from a\"";
+    add(labelled, "a == b", false, "2  3 7  7 3", &["First take 4 from a (a=7, b=3)"; 2]);
 }
 
 fn add_read_params(batch: &mut Batch) {

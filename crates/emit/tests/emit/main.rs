@@ -3,6 +3,7 @@
 mod batch;
 mod expressions;
 mod games;
+mod refusals;
 mod text;
 
 use grundy_apply::{Claim, Claims};
@@ -35,6 +36,7 @@ fn run_all(language: Language) {
     let mut batch = batch::Batch::new(language);
     expressions::add_to(&mut batch);
     games::add_to(&mut batch);
+    refusals::add_to(&mut batch);
     text::add_to(&mut batch);
     batch.run();
 }

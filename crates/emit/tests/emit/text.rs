@@ -41,7 +41,8 @@ fn a_simple_rule_gives_a_short_plain_program() {
     let source = emit(&rules, Method::Formulas(&claims), &Options::default(), &Budget::default()).unwrap();
     assert!(source.contains("bool loses(long long n) {\n    return n % 6 == 0;\n}"), "{source}");
     assert!(source.contains("// Status: conjectured, not proved; checked on n=0..1000."), "{source}");
-    assert!(source.lines().count() <= 26, "{source}");
+    assert!(source.contains("an answer may be wrong") && !source.contains("Valid"), "{source}");
+    assert!(source.lines().count() <= 29, "{source}");
 }
 
 #[test]
