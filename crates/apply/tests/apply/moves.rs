@@ -170,7 +170,8 @@ fn advice_on_symmetric_fields_says_that_they_may_be_swapped() {
     assert!(advice.contains("`(a - k, b)`") && advice.ends_with("may need them swapped."), "{advice}");
 
     // The formula's `b - a` is never negative, whichever way round the rule sees the fields.
-    let (rules, claims) = game("state a, b symmetric  move (a - k, b) for k in 1..min(a - b, 999)", "(b - a) % 1000 == 0");
+    let (rules, claims) =
+        game("state a, b symmetric  move (a - k, b) for k in 1..min(a - b, 999)", "(b - a) % 1000 == 0");
     let advice = how_to_win(&rules, &claims, &Budget::default()).unwrap().unwrap().english();
     assert!(advice.contains("k = (max(a, b) - min(a, b)) % 1000"), "{advice}");
 }
