@@ -42,7 +42,7 @@ fn is_word(c: char) -> bool {
 
 /// The names that source text mentions, leaving out comments, string literals, methods and the tails of paths.
 fn mentions(source: &str) -> impl Iterator<Item = &str> {
-    let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let code = source.lines().filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("# "));
     code.flat_map(|line| line.split('"').step_by(2))
         .flat_map(|code| code.split(|c| !is_word(c) && !".:$\\".contains(c)))
         .flat_map(|path| path.split(".."))

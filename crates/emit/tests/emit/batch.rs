@@ -1,6 +1,6 @@
 //! Builds many programs in one compilation, with warnings as errors, and runs each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use grundy_base::Budget;
@@ -47,12 +47,12 @@ impl Batch {
         let folder = tempfile::tempdir().unwrap();
         let (binary, input) = (folder.path().join("all"), folder.path().join("input"));
         self.compile(folder.path(), &binary);
+        let runner = if self.language == Language::Python { python() } else { binary };
         let mut faults = Vec::new();
         for (at, program) in self.programs.iter().enumerate() {
             let run = |given: &str| {
                 std::fs::write(&input, given).unwrap();
-                let mut command =
-                    Command::new(if self.language == Language::Python { "python3".as_ref() } else { &*binary });
+                let mut command = Command::new(&runner);
                 match self.language {
                     Language::Python => command.args(["-Werror", "-Xutf8", "-S", "-c", &program.source]),
                     _ => command.arg(at.to_string()),
@@ -115,6 +115,12 @@ impl Batch {
             .unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     }
+}
+
+/// The interpreter itself. What is on the path may be a script that takes longer than a run does.
+fn python() -> PathBuf {
+    let found = Command::new("python3").args(["-Xutf8", "-c", "import sys; print(sys.executable)"]).output().unwrap();
+    String::from_utf8(found.stdout).unwrap().trim_end().into()
 }
 
 /// What is wrong with a run that must end in an error, if anything. A signal is no error message.
