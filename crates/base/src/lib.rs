@@ -2,6 +2,7 @@
 
 mod budget;
 mod error;
+mod file;
 mod machine;
 mod message;
 mod source;
@@ -10,6 +11,7 @@ mod verdict;
 
 pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};
 pub use error::{Error, ErrorKind, Result};
+pub use file::replace_file;
 pub use machine::resident_memory;
 pub use message::{Argument, Locale, Message, ToArgument};
 pub use source::{Source, Span, decode};
