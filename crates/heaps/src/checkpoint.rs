@@ -1,13 +1,14 @@
 //! Saves a table so that a run can resume. `docs/heaps.md` gives the format.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crc32fast::Hasher;
-use grundy_base::{Error, Result, msg};
+use grundy_base::{Error, Result, msg, replace_file};
 
+use crate::audit::Wrong;
 use crate::values::Cell;
 use crate::{Cells, Code, Values};
 
@@ -22,44 +23,94 @@ const BLOCK: usize = 1 << 18;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-/// A checkpoint file, and when to write it.
+/// The size and the last bytes of a file. Those of a checkpoint are its checksum, so they tell it from any other.
+#[derive(Default, PartialEq)]
+struct Seal(u64, Vec<u8>);
+
+impl Seal {
+    fn of(mut file: &File) -> io::Result<Self> {
+        let (size, mut end) = (file.metadata()?.len(), Vec::new());
+        file.seek(SeekFrom::Start(size.saturating_sub(CHECKSUM)))?;
+        file.take(CHECKSUM).read_to_end(&mut end)?;
+        file.rewind()?;
+        Ok(Self(size, end))
+    }
+}
+
+/// A checkpoint file that this run has to itself, and when to write it.
 pub(crate) struct Checkpoint<'a> {
     path: &'a Path,
     code: &'a Code,
-    /// How many values the file holds, if it exists.
-    saved: Option<usize>,
+    /// The file as this run last read or wrote it. It holds the lock, which ends with the process.
+    file: File,
+    seal: Seal,
+    /// How many values the file holds.
+    saved: usize,
     wait: Duration,
     due: Instant,
 }
 
 impl<'a> Checkpoint<'a> {
-    /// Reads the file into the empty `values`. If there is none it writes one, so that a bad path shows at once.
+    /// Locks the file and reads it into the empty `values`. If there is none it writes one, so that a bad path shows at once.
     pub fn open(path: &'a Path, code: &'a Code, values: &mut Values) -> Result<Self> {
-        let mut checkpoint = Self { path, code, saved: None, wait: FIRST_WAIT, due: Instant::now() + FIRST_WAIT };
-        match fs::metadata(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => checkpoint.save(values)?,
-            Err(cause) => return Err(checkpoint.unreadable(&cause)),
-            Ok(metadata) if !metadata.is_file() => return Err(checkpoint.foreign()),
-            Ok(metadata) => checkpoint.load(metadata.len(), values)?,
+        let mut options = File::options();
+        options.read(true).write(true);
+        let (file, is_new) = match fs::metadata(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                (options.create(true).open(path).map_err(|cause| unwritable(path, &cause))?, true)
+            }
+            Err(cause) => return Err(unreadable(path, &cause)),
+            Ok(metadata) if !metadata.is_file() => return Err(foreign(path)),
+            // A lock over a network needs the right to write, but a finished checkpoint may well be read-only.
+            Ok(_) => {
+                (options.open(path).or_else(|_| File::open(path)).map_err(|cause| unreadable(path, &cause))?, false)
+            }
+        };
+        // Some cluster file systems have no locks. There the seal keeps one run from replacing another's work.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(busy(path));
         }
-        checkpoint.saved = Some(values.len());
+        let due = Instant::now() + FIRST_WAIT;
+        let mut checkpoint = Self { path, code, file, seal: Seal::default(), saved: 0, wait: FIRST_WAIT, due };
+        if is_new && checkpoint.file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            // In place, since two runs that each renamed a first file into place would each hold a lock.
+            if let Err(cause) = checkpoint.write(&checkpoint.file, values).and_then(|()| checkpoint.file.sync_all()) {
+                let _ = fs::remove_file(path);
+                return Err(unwritable(path, &cause));
+            }
+        }
+        checkpoint.seal = Seal::of(&checkpoint.file).map_err(|cause| unreadable(path, &cause))?;
+        // Another run may have saved between the opening and the lock, which is then on a file without a name.
+        if checkpoint.is_displaced().map_err(|cause| unreadable(path, &cause))? {
+            return Err(busy(path));
+        }
+        checkpoint.load(values)?;
+        checkpoint.saved = values.len();
         Ok(checkpoint)
     }
 
-    fn load(&self, size: u64, values: &mut Values) -> Result<()> {
-        let name = self.path.display();
-        let mut file = File::open(self.path).map_err(|cause| self.unreadable(&cause))?;
+    /// Whether the path has come to name something other than what this run read or wrote.
+    fn is_displaced(&self) -> io::Result<bool> {
+        match fs::metadata(self.path) {
+            Ok(metadata) => Ok(!metadata.is_file() || Seal::of(&File::open(self.path)?)? != self.seal),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
+            Err(cause) => Err(cause),
+        }
+    }
+
+    fn load(&self, values: &mut Values) -> Result<()> {
+        let (name, Seal(size, _)) = (self.path.display(), &self.seal);
         let mut checksum = Hasher::new();
         let mut read = |length: u64| {
             let mut bytes = Vec::new();
-            Read::take(&mut file, length).read_to_end(&mut bytes).map_err(|cause| self.unreadable(&cause))?;
+            Read::take(&self.file, length).read_to_end(&mut bytes).map_err(|cause| unreadable(self.path, &cause))?;
             let before = checksum.clone().finalize();
             checksum.update(&bytes);
             Ok((bytes, before))
         };
         let (header, _) = read(HEADER as u64)?;
         if !header.starts_with(MAGIC) {
-            return Err(self.foreign());
+            return Err(foreign(self.path));
         }
         let field = |from: usize, to: usize| header.get(from..to).map(little_endian).ok_or_else(|| self.damaged());
         let (version, width, code_length, count) = (field(8, 12)?, field(12, 16)?, field(16, 24)?, field(24, 32)?);
@@ -69,7 +120,8 @@ impl<'a> Checkpoint<'a> {
             return Err(refusal(Error::input(message)));
         }
         let expected = u128::from(count) * u128::from(width) + u128::from(code_length) + HEADER as u128;
-        if !matches!(width, 1 | 2 | 4) || expected + u128::from(CHECKSUM) != size.into() || code_length > 1 << 28 {
+        if !matches!(width, 1 | 2 | 4) || expected + u128::from(CHECKSUM) != u128::from(*size) || code_length > 1 << 28
+        {
             return Err(self.damaged());
         }
         let written = String::from_utf8_lossy(&read(code_length)?.0).into_owned();
@@ -112,43 +164,46 @@ impl<'a> Checkpoint<'a> {
 
     /// Replaces the file in one step, so that it is never seen half written.
     pub fn save(&mut self, values: &Values) -> Result<()> {
-        if self.saved.is_some_and(|saved| saved >= values.len()) {
+        if self.saved >= values.len() {
             return Ok(());
         }
-        // Follow a link, so that the file stays on the disk that the user chose.
-        let path = fs::canonicalize(self.path).unwrap_or_else(|_| self.path.into());
-        let mut draft = path.clone().into_os_string();
-        draft.push(".partial");
-        let draft = PathBuf::from(draft);
-        self.write_draft(&draft, &path, values).map_err(|cause| {
-            let error =
-                Error::input(msg!("cannot write the checkpoint {name}: {cause}", name = self.path.display(), cause));
-            match self.saved {
-                Some(count) => error.note(msg!("the last one, with {count} heaps, is intact", count)),
-                None => error,
+        if self.is_displaced().map_err(|cause| unreadable(self.path, &cause))? {
+            return Err(self.displaced());
+        }
+        let (mut written, mut displaced) = (None, false);
+        let outcome = replace_file(self.path, |draft| {
+            // The new file is locked before it gets the name, and the old one until after it has lost it.
+            let _ = draft.try_lock();
+            self.write(draft, values)?;
+            // The slow part comes first, so that the rename follows a second look at once.
+            draft.sync_all()?;
+            displaced = self.is_displaced()?;
+            if displaced {
+                return Err(io::ErrorKind::AlreadyExists.into());
             }
-        })?;
-        self.saved = Some(values.len());
+            written = Some((draft.try_clone()?, Seal::of(draft)?));
+            Ok(())
+        });
+        match outcome {
+            Ok(()) => (self.file, self.seal) = written.expect("the draft was written"),
+            Err(_) if displaced => return Err(self.displaced()),
+            Err(cause) => {
+                let intact = msg!("the last one, with {count} heaps, is intact", count = self.saved);
+                return Err(unwritable(self.path, &cause).note(intact));
+            }
+        }
+        self.saved = values.len();
+        // Not every system can sync a folder. At worst a power cut brings back the checkpoint before.
+        if let Ok(path) = fs::canonicalize(self.path)
+            && let Some(Ok(folder)) = path.parent().map(File::open)
+        {
+            let _ = folder.sync_all();
+        }
         Ok(())
     }
 
-    fn write_draft(&self, draft: &Path, path: &Path, values: &Values) -> io::Result<()> {
-        let file = File::options().write(true).create(true).truncate(false).open(draft)?;
-        // Two runs must not write one draft. Where files cannot be locked, the checksum is the guard.
-        if let Err(busy @ fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(busy.into());
-        }
-        let written = file.set_len(0).and_then(|()| self.write(&file, values)).and_then(|()| fs::rename(draft, path));
-        if written.is_err() {
-            let _ = fs::remove_file(draft);
-        } else if let Some(Ok(folder)) = path.parent().map(File::open) {
-            // Not every system can sync a folder. At worst a power cut brings back the checkpoint before.
-            let _ = folder.sync_all();
-        }
-        written
-    }
-
-    fn write(&self, mut file: &File, values: &Values) -> io::Result<()> {
+    fn write(&self, file: &File, values: &Values) -> io::Result<()> {
+        let mut file = BufWriter::new(file);
         let (code, width, mut checksum) = (self.code.to_string(), values.width(), Hasher::new());
         let mut put = |bytes: &[u8]| {
             checksum.update(bytes);
@@ -168,20 +223,41 @@ impl<'a> Checkpoint<'a> {
             }
         }
         file.write_all(&checksum.finalize().to_le_bytes())?;
-        file.sync_all()
-    }
-
-    fn unreadable(&self, cause: &io::Error) -> Error {
-        Error::input(msg!("cannot read {name}: {cause}", name = self.path.display(), cause))
-    }
-
-    fn foreign(&self) -> Error {
-        refusal(Error::input(msg!("{name} is not a checkpoint", name = self.path.display())))
+        file.flush()
     }
 
     fn damaged(&self) -> Error {
         refusal(Error::input(msg!("the checkpoint {name} is damaged", name = self.path.display())))
     }
+
+    fn displaced(&self) -> Error {
+        let name = self.path.display();
+        refusal(Error::input(msg!("something else has changed {name} during this run, so it is not replaced", name)))
+    }
+
+    /// The error for values that fail a test.
+    pub fn wrong(&self, Wrong(heap): Wrong) -> Error {
+        let name = self.path.display();
+        Error::input(msg!("the checkpoint {name} has a wrong value at or before heap {heap}", name, heap))
+            .help(msg!("to start afresh, name another file or remove this one"))
+    }
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    Error::input(msg!("cannot read {name}: {cause}", name = path.display(), cause))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    Error::input(msg!("cannot write the checkpoint {name}: {cause}", name = path.display(), cause))
+}
+
+fn foreign(path: &Path) -> Error {
+    refusal(Error::input(msg!("{name} is not a checkpoint", name = path.display())))
+}
+
+fn busy(path: &Path) -> Error {
+    Error::input(msg!("another run is using the checkpoint {name}", name = path.display()))
+        .help(msg!("wait for it to end, or name another file"))
 }
 
 fn refusal(error: Error) -> Error {

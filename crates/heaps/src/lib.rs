@@ -10,6 +10,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+mod audit;
 mod checkpoint;
 mod code;
 mod kernel;

@@ -12,6 +12,7 @@ use serde::Serialize;
 pub use theorems::Theorem;
 use theorems::Verdict;
 
+use crate::audit;
 use crate::checkpoint::Checkpoint;
 use crate::run::Run;
 use crate::{Code, Sequence, Statistics, Values};
@@ -62,6 +63,8 @@ pub struct PeriodReport {
     pub heaps: u64,
     /// How many of those came from the checkpoint.
     pub resumed: u64,
+    /// How many of the first of those were computed again. For a proved period that is all, unless a limit came first.
+    pub recomputed: u64,
     /// Statistics of those heaps.
     #[serde(flatten)]
     pub statistics: Statistics,
@@ -118,12 +121,15 @@ impl Finding {
 }
 
 /// Computes values until the least period is proved, a lasting pattern is beyond every theorem, or a limit is reached.
-/// It fails only if the checkpoint cannot be opened: a limit gives a report.
+/// It fails only if the checkpoint cannot be opened or has a wrong value: a limit gives a report.
 pub fn period(code: &Code, options: &PeriodOptions, budget: &Budget) -> Result<PeriodReport> {
     let mut run = Run::new(code, budget);
     let path = options.checkpoint.as_deref();
     let mut checkpoint = path.map(|path| Checkpoint::open(path, code, &mut run.values)).transpose()?;
-    let resumed = run.values.len() as u64;
+    let (resumed, mut recomputed) = (run.values.len(), 0);
+    if let Some(checkpoint) = &checkpoint {
+        recomputed = audit::spot_check(code, &run.values, budget).map_err(|wrong| checkpoint.wrong(wrong))?;
+    }
     run.count()?;
     let mut outcome = compute(&mut run, options.last_heap, checkpoint.as_mut());
     if let Some(checkpoint) = checkpoint.as_mut().filter(|_| outcome.as_ref().err().is_none_or(Error::is_limit)) {
@@ -133,7 +139,15 @@ pub fn period(code: &Code, options: &PeriodOptions, budget: &Budget) -> Result<P
         // If this fails too, the status is unknown.
         let _ = run.search(&Budget::default().with_memory(budget.memory_left()).with_time(LAST_LOOK));
     }
-    Ok(report(run, resumed, outcome))
+    // One wrong value can make a false period, and no test short of computing it again is sure to show it.
+    if let Some(checkpoint) = &checkpoint
+        && run.period().is_some()
+        && recomputed < resumed
+    {
+        let agreed = audit::recompute(code, &run.values, resumed, budget).map_err(|wrong| checkpoint.wrong(wrong))?;
+        recomputed = recomputed.max(agreed);
+    }
+    Ok(report(run, resumed as u64, recomputed as u64, outcome))
 }
 
 fn compute(run: &mut Run, last_heap: Option<u64>, mut checkpoint: Option<&mut Checkpoint>) -> Result<()> {
@@ -149,7 +163,7 @@ fn compute(run: &mut Run, last_heap: Option<u64>, mut checkpoint: Option<&mut Ch
     Ok(())
 }
 
-fn report(run: Run, resumed: u64, outcome: Result<()>) -> PeriodReport {
+fn report(run: Run, resumed: u64, recomputed: u64, outcome: Result<()>) -> PeriodReport {
     let (code, finding, heaps) = (run.code, &run.finding, run.values.len() as u64);
     let claim = finding.claim(heaps);
     let (status, notes) = match (finding.theorem, claim) {
@@ -176,6 +190,7 @@ fn report(run: Run, resumed: u64, outcome: Result<()>) -> PeriodReport {
         theorem: finding.theorem,
         heaps,
         resumed,
+        recomputed,
         statistics: run.tally.statistics(code),
         notes: notes.into_iter().flatten().collect(),
         sequence: run.finish(outcome),
