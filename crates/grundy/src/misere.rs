@@ -149,6 +149,7 @@ impl Game {
     /// The search gives up at `max_order` elements, since many quotients are infinite.
     pub fn quotient(&self, max_order: usize, budget: &Budget) -> Result<Quotient> {
         self.refuse_ranged_params(&[])?;
+        self.refuse_any()?;
         if let Some((code, heaps)) = self.heaps(None, budget) {
             return grundy_misere::quotient(
                 code,

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use grundy_base::{Budget, Error, Message, Result, Status, msg};
-use grundy_heaps::{PeriodOptions, Statistics, Theorem};
+use grundy_base::{Budget, Error, ErrorKind, Message, Result, Status, msg};
+use grundy_heaps::{Code, PeriodOptions, Sequence, Statistics, Theorem};
 use grundy_lang::{Kind, Rules};
-use grundy_prove::{About, Certificate, Prover};
+use grundy_prove::{About, Certificate, HeapCode, Origin, PeriodCheck, Prover};
 use grundy_solve::{Domain, Range, Want};
 use serde::Serialize;
 
@@ -16,6 +16,8 @@ use crate::settings::numbers_of;
 /// How far a game without a heap code is computed, and with how much work, unless a range is set.
 const HEAPS: u64 = 20_000;
 const WORK: u64 = 3_000_000_000;
+/// The checker takes a code digit by digit, and reads at least as many heaps as it has places.
+const MOST_PLACES: u64 = 1 << 25;
 
 /// G(n + period) = G(n) + saltus for all n from the preperiod on.
 #[derive(Clone, Debug, Serialize)]
@@ -31,10 +33,14 @@ pub struct Period {
     pub saltus: Option<u64>,
     /// The periodicity theorem that proves it, if one does.
     pub theorem: Option<Theorem>,
+    /// How much of the proof the checker has accepted, if the period is proved.
+    pub checker: Option<PeriodCheck>,
     /// How many heaps were computed. A conjecture holds on all of them.
     pub heaps: u64,
     /// How many of those came from the checkpoint.
     pub resumed: u64,
+    /// How many of the first of those were computed again.
+    pub recomputed: u64,
     /// The largest value and the rare values, where the kernels did the work.
     #[serde(flatten)]
     pub statistics: Option<Statistics>,
@@ -71,11 +77,131 @@ fn shown(values: impl Iterator<Item = u32>, preperiod: Option<u64>, period: Opti
         .collect()
 }
 
+/// The code as the checker takes it, unless it is too long or a move leaves more than seven heaps.
+fn checkers_code(code: &Code) -> Option<HeapCode> {
+    if code.is_restricted() || code.last_place() > MOST_PLACES {
+        return None;
+    }
+    let digit = |place| u8::try_from(code.digit(place).counts()).ok();
+    let (head, cycle) = (code.last_place() + 1, code.tail().len() as u64);
+    Some(HeapCode {
+        digits: (0..head).map(digit).collect::<Option<_>>()?,
+        repeating: (0..cycle).map(|residue| digit(head * cycle + residue)).collect::<Option<_>>()?,
+    })
+}
+
+/// Puts the period that the kernels proved before the checker, as far as that is quick.
+/// With `trust_code` the checker does not compare the rules with the code.
+/// After an error the period must not be called proved.
+pub(crate) fn check_period(
+    rules: &Rules,
+    code: &Code,
+    sequence: &Sequence,
+    trust_code: bool,
+    budget: &Budget,
+) -> Result<PeriodCheck> {
+    let (Some(grundy_heaps::Period { preperiod, period, saltus }), Some(digits)) =
+        (sequence.period(), checkers_code(code))
+    else {
+        return Ok(PeriodCheck::Skipped);
+    };
+    let found = grundy_prove::Period { preperiod, period, saltus, code: digits };
+    let origin = if rules.source().text == code.rules() {
+        Origin::Stated
+    } else if trust_code {
+        Origin::Trusted
+    } else {
+        Origin::Recognised(rules)
+    };
+    // The check is short, and a proof that came just before the deadline should not be lost to it.
+    grundy_prove::check_period(&found, sequence.values().iter(), origin, &budget.renewed())
+}
+
+/// The sentence for what [`check_period`] said.
+pub(crate) fn checker_note(check: PeriodCheck) -> Message {
+    match check {
+        PeriodCheck::Whole => msg!("The checker has computed the values again, and accepts the period."),
+        PeriodCheck::Values => {
+            msg!(
+                "The checker accepts the period of the heap code. That the rules amount to that code was not put to it."
+            )
+        }
+        PeriodCheck::Skipped => {
+            msg!("This period is beyond a quick run of the checker, so the proof rests on the kernels.")
+        }
+    }
+}
+
+impl Period {
+    /// Lets a period that the kernels proved stay proved only as far as the checker agrees.
+    fn with_check(mut self, check: Result<PeriodCheck>) -> Self {
+        let is_confirmed = self.recomputed == self.resumed;
+        match check {
+            Ok(check) => {
+                self.checker = Some(check);
+                self.notes.push(checker_note(check));
+                if check == PeriodCheck::Skipped && !is_confirmed {
+                    self.notes.push(msg!(
+                        "It also rests on the checkpoint: a limit allowed only {recomputed} of its {resumed} values to be computed again.",
+                        recomputed = self.recomputed,
+                        resumed = self.resumed
+                    ));
+                }
+                self
+            }
+            Err(limit) if matches!(limit.kind(), ErrorKind::Time | ErrorKind::Interrupted) => {
+                let notes = vec![msg!("A theorem seems to apply, but the checker was stopped before it agreed.")];
+                Self {
+                    status: Status::Conjectured,
+                    theorem: None,
+                    notes,
+                    stopped: self.stopped.or(Some(limit)),
+                    ..self
+                }
+            }
+            Err(rejection) => Self {
+                status: Status::Unknown,
+                preperiod: None,
+                period: None,
+                saltus: None,
+                theorem: None,
+                values: Vec::new(),
+                notes: vec![rejection.message().clone()],
+                stopped: Some(if is_confirmed {
+                    rejection
+                } else {
+                    rejection.help(msg!("the checkpoint may have a wrong value; try again without it"))
+                }),
+                ..self
+            },
+        }
+    }
+}
+
 impl Game {
+    /// Fails under `--any`, for an answer that would be about the param's default alone.
+    pub(crate) fn refuse_any(&self) -> Result<()> {
+        match self.any().first() {
+            Some(name) => Err(Error::input(msg!("the param `{name}` needs one value here", name))),
+            None => Ok(()),
+        }
+    }
+
     /// Computes until the least period is proved, or to the end of the range that is set. A heap game saves its values
     /// to `checkpoint`, and resumes from it.
     pub fn period(&self, checkpoint: Option<&Path>, budget: &Budget) -> Result<Period> {
+        self.find_period(checkpoint, false, budget)
+    }
+
+    /// As [`period`](Self::period), but the checker is not asked whether the rules amount to the heap code that was
+    /// recognised in them. For a small game that is nearly all the work.
+    pub fn period_trusting_code(&self, budget: &Budget) -> Result<Period> {
+        self.find_period(None, true, budget)
+    }
+
+    fn find_period(&self, checkpoint: Option<&Path>, trust_code: bool, budget: &Budget) -> Result<Period> {
         self.refuse_ranged_params(&[])?;
+        self.refuse_any()?;
         let rules = self.rules(budget)?;
         if !matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) || rules.program().loopy {
             return Err(Error::input(msg!("a period needs a finite game whose position is one number"))
@@ -98,6 +224,7 @@ impl Game {
             theorem,
             heaps,
             resumed,
+            recomputed,
             statistics,
             notes,
             sequence,
@@ -108,21 +235,27 @@ impl Game {
             sequence.kernel().clone(),
             sequence.stopped().cloned(),
         );
-        Ok(Period {
+        let report = Period {
             status,
             preperiod,
             period,
             saltus,
             theorem,
             heaps,
+            checker: None,
             resumed,
+            recomputed,
             statistics: Some(statistics),
             values,
             notes,
             engine,
             stopped,
             certificate: None,
-        })
+        };
+        if status != Status::Proved {
+            return Ok(report);
+        }
+        Ok(report.with_check(check_period(rules, code, &sequence, trust_code, budget)))
     }
 
     /// Reads a period off the table, and hands it to the prover as a formula.
@@ -142,7 +275,9 @@ impl Game {
             saltus: found.map(|found| found.2.into()),
             theorem: None,
             heaps,
+            checker: None,
             resumed: 0,
+            recomputed: 0,
             statistics: None,
             values: if outside == 0 { shown(values.iter().copied(), preperiod, period) } else { Vec::new() },
             notes: vec![msg!("No period shows in the first {heaps} heaps.", heaps)],
@@ -163,9 +298,13 @@ impl Game {
         match tolerate(
             Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)),
         )? {
-            Some(proof) if proof.status == Status::Proved => {
-                Ok(Period { status: Status::Proved, notes: proof.proof, certificate: proof.certificate, ..report })
-            }
+            Some(proof) if proof.status == Status::Proved => Ok(Period {
+                status: Status::Proved,
+                checker: Some(PeriodCheck::Whole),
+                notes: proof.proof,
+                certificate: proof.certificate,
+                ..report
+            }),
             Some(crate::Proof { counterexample: Some(wrong), .. }) => {
                 let notes = [msg!("The first {heaps} heaps look periodic, but the period breaks.", heaps)]
                     .into_iter()
@@ -184,6 +323,31 @@ impl Game {
                 grundy_prove::period_certificate(self.rules(budget)?, preperiod, length, saltus, budget).map(Some)
             }
             _ => Ok(period.certificate.clone()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Setup;
+
+    #[test]
+    fn a_period_that_the_checker_rejects_is_not_proved() {
+        let budget = Budget::default();
+        let open = |text| Game::from_text(text, &Setup::default(), &budget).unwrap();
+        let (kayles, dawson) = (open("0.77"), open("0.07"));
+        let code = kayles.code(&budget).unwrap();
+        let verify = |game: &Game, code| {
+            let sequence = grundy_heaps::sequence(code, u64::MAX, &budget);
+            check_period(game.rules(&budget).unwrap(), kayles.code(&budget).unwrap(), &sequence, false, &budget)
+        };
+        assert_eq!(verify(&kayles, code).unwrap(), PeriodCheck::Whole);
+        // As if the rules had been taken for the wrong code, and as if the kernel had given the wrong values.
+        for rejection in [verify(&dawson, code), verify(&kayles, dawson.code(&budget).unwrap())] {
+            let report = kayles.period(None, &budget).unwrap().with_check(rejection);
+            assert_eq!((report.status, report.period, report.theorem), (Status::Unknown, None, None));
+            assert!(kayles.period_certificate(&report, &budget).unwrap().is_none());
         }
     }
 }

@@ -3,12 +3,20 @@
 use grundy_base::{Budget, Error, Result, msg};
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_verify::parts::{MOST_STATES, Session, Values, on_large_stack, theorem_for};
-use grundy_verify::{HeapCode, Invariant, Period, Proof};
+pub use grundy_verify::{HeapCode, Period};
+use grundy_verify::{Invariant, Proof};
+use serde::Serialize;
 
-use crate::{Certificate, Claim, syntax};
+use crate::{Certificate, Claim, syntax, tolerant};
 
 /// How many heaps the search for a period reads.
 const MOST_HEAPS: usize = 1 << 15;
+/// What the checker does in about a second: steps on the values, and states of an automaton about the rules.
+const QUICK_STEPS: usize = 1_000_000_000;
+const QUICK_STATES: usize = 1 << 15;
+/// The largest code that it compares with rules in that time: its places, and its digits that are not 0.
+const QUICK_PLACES: usize = 1 << 17;
+const QUICK_DIGITS: usize = 256;
 
 /// The code that the options of small heaps suggest. The checker proves it.
 pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCode>> {
@@ -75,6 +83,85 @@ pub(crate) fn find_period(code: &HeapCode, budget: &Budget) -> Result<Option<Per
     Ok(None)
 }
 
+/// Whether the checker shows that the rules allow just the moves of the code. It needs a large stack.
+fn amounts_to(rules: &Rules, code: &HeapCode, most_states: usize, budget: &Budget) -> Result<bool> {
+    let mut session = Session::new(rules, &[], &Proof::default(), false, budget, most_states)?;
+    session.game.read_moves()?;
+    let obligations = session.game.amounts_to(code)?;
+    Ok(session.first_open(&obligations)?.is_none())
+}
+
+/// How much of a period's proof the checker has accepted. The rest would have taken it too long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PeriodCheck {
+    /// All of it.
+    Whole,
+    /// The code's values and the theorem, but not that the rules amount to that code.
+    Values,
+    /// Nothing.
+    Skipped,
+}
+
+/// Where a code comes from.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    /// It is the game.
+    Stated,
+    /// It was recognised in these rules, which the checker is to confirm.
+    Recognised(&'a Rules),
+    /// It was recognised in rules, which is taken on trust.
+    Trusted,
+}
+
+/// Runs the checker on a period and its `values` from heap 0, as far as that is quick. The work is counted, not timed.
+///
+/// It fails if the checker rejects the period, or is late or cancelled.
+pub fn check_period(
+    found: &Period,
+    values: impl Iterator<Item = u32>,
+    origin: Origin,
+    budget: &Budget,
+) -> Result<PeriodCheck> {
+    let rejection = || {
+        Error::unreached(msg!("the checker rejects the period that was found"))
+            .help(msg!("this is a bug in Grundy; please report it with the game"))
+    };
+    match tolerant(theorem_extends(found, values, budget))? {
+        Some(true) => {}
+        Some(false) => return Err(rejection()),
+        None => return Ok(PeriodCheck::Skipped),
+    }
+    let digits = &found.code.digits;
+    let is_small = digits.len() <= QUICK_PLACES && digits.iter().filter(|&&digit| digit != 0).count() <= QUICK_DIGITS;
+    match origin {
+        Origin::Stated => Ok(PeriodCheck::Whole),
+        Origin::Recognised(rules) if is_small => {
+            match tolerant(on_large_stack(|| amounts_to(rules, &found.code, QUICK_STATES, budget)))? {
+                Some(true) => Ok(PeriodCheck::Whole),
+                Some(false) => Err(rejection()),
+                None => Ok(PeriodCheck::Values),
+            }
+        }
+        _ => Ok(PeriodCheck::Values),
+    }
+}
+
+/// Whether the checker finds the same values, and a theorem that makes them periodic. It fails if that is not quick.
+fn theorem_extends(found: &Period, values: impl Iterator<Item = u32>, budget: &Budget) -> Result<bool> {
+    let (whole, period) = ((found.preperiod + found.period) as usize, found.period as usize);
+    // The theorem reads at least so many heaps. Asking for them at once lets the checker give up early.
+    let heaps = match (found.code.most_heaps(), found.code.repeating.is_empty() && found.saltus == 0) {
+        (most, true) => most.max(1) * whole,
+        (0 | 1, false) => whole + 2 * period,
+        (_, false) => whole + 16 * period,
+    };
+    let mut own = Values::new(&found.code, budget)?;
+    own.limit_work(QUICK_STEPS);
+    let agree = own.first(heaps)?[..whole].iter().copied().eq(values.take(whole));
+    Ok(agree && theorem_for(found.preperiod, found.period, found.saltus, &mut own)?.is_some())
+}
+
 /// The certificate for a period that was found elsewhere: G(n + period) = G(n) + saltus from the preperiod on.
 ///
 /// It is proved here that the rules are a take-and-break game. The values are left for [`verify`](crate::verify) to
@@ -93,10 +180,7 @@ pub fn period_certificate(
             ))
         };
         let code = guess_code(rules, budget)?.ok_or_else(no_code)?;
-        let mut session = Session::new(rules, &[], &Proof::default(), false, budget, MOST_STATES)?;
-        session.game.read_moves()?;
-        let obligations = session.game.amounts_to(&code)?;
-        if session.first_open(&obligations)?.is_some() {
+        if !amounts_to(rules, &code, MOST_STATES, budget)? {
             return Err(no_code());
         }
         let invariant = Some(Invariant::Period(Period { preperiod, period, saltus, code }));

@@ -4,6 +4,10 @@ use grundy_base::{Budget, Error, Reservation, Result, msg};
 
 use crate::HeapCode;
 
+/// The steps that a heap costs besides its options, and those that reading a digit costs.
+const HEAP_WORK: usize = 32;
+const DIGIT_WORK: usize = 4;
+
 /// The values of the first heaps, which grow on demand.
 pub struct Values {
     code: HeapCode,
@@ -18,6 +22,9 @@ pub struct Values {
     sums: Vec<Vec<Vec<u32>>>,
     listed: usize,
     sparse: Option<Sparse>,
+    /// The steps taken, each about one look at an option, and the most that may be.
+    work: usize,
+    most_work: usize,
 }
 
 /// Sorts heaps into rare (0) and common (1) by the parity of some bits of their value and size. Any choice is correct.
@@ -66,7 +73,14 @@ impl Values {
             sums: vec![vec![Vec::new()]; if sparse { 0 } else { code.most_heaps().saturating_sub(1) }],
             listed: 0,
             sparse: sparse.then(Sparse::default),
+            work: 0,
+            most_work: usize::MAX,
         })
+    }
+
+    /// Makes [`first`](Self::first) fail as soon as the pace so far shows that it would take more steps than this.
+    pub fn limit_work(&mut self, steps: usize) {
+        self.most_work = steps;
     }
 
     pub fn code(&self) -> &HeapCode {
@@ -77,10 +91,14 @@ impl Values {
     pub fn first(&mut self, count: usize) -> Result<&[u32]> {
         for n in self.values.len()..count {
             if n == 1 || n.is_multiple_of(256) || !self.sums.is_empty() {
+                if (self.work / n).max(HEAP_WORK).saturating_mul(count) > self.most_work {
+                    return Err(Error::unreached(msg!("the period is too long for the checker to confirm it quickly")));
+                }
                 self.memory.resize((count as u64).saturating_mul(24).saturating_add(8 * self.listed as u64))?;
                 self.budget.report(msg!("heaps"), n as u64, Some(count as u64))?;
             }
             let value = self.next_value(n);
+            self.work += HEAP_WORK + value;
             self.values.push(value as u32);
             self.seen.resize(self.seen.len().max((value + 1).next_power_of_two()), 0);
             match &mut self.sparse {
@@ -97,6 +115,7 @@ impl Values {
             let mut found = vec![false; self.seen.len()];
             for least in 1..=n / heaps {
                 let others = if heaps == 2 { &self.values[n - least..][..1] } else { &self.sums[heaps - 3][n - least] };
+                self.work += 2 + others.len();
                 others.iter().for_each(|other| found[(other ^ self.values[least]) as usize] = true);
             }
             let found: Vec<u32> = (0..found.len() as u32).filter(|&value| found[value as usize]).collect();
@@ -106,10 +125,12 @@ impl Values {
         let repeating = (self.code.digits.len()..=n).take_while(|_| !self.code.repeating.is_empty());
         for place in self.places.iter().copied().take_while(|&place| place <= n).chain(repeating) {
             let (digit, rest) = (self.code.digit(place), n - place);
+            self.work += DIGIT_WORK;
             if digit & (if rest == 0 { 1 } else { 2 }) != 0 {
                 self.seen[self.values[rest] as usize] = n;
             }
             for (_, sums) in self.sums.iter().enumerate().filter(|(extra, _)| digit >> (2 + extra) & 1 == 1) {
+                self.work += sums[rest].len();
                 sums[rest].iter().for_each(|&value| self.seen[value as usize] = n);
             }
         }
@@ -123,6 +144,7 @@ impl Values {
         // For each size that may be split, the next smaller part to try.
         let mut cursors: Vec<(usize, usize)> = splits.map(|place| (n - place, 1)).collect();
         for &(rest, _) in &cursors {
+            self.work += sparse.rare.len();
             sparse.rare.iter().take_while(|&&a| a < rest).for_each(|&a| seen[(g[a] ^ g[rest - a]) as usize] = n);
         }
         for value in 0..seen.len() {
@@ -136,6 +158,7 @@ impl Values {
                 for (rest, next) in open {
                     let end = (*next + 64).min(*rest / 2 + 1);
                     (*next..end).for_each(|a| seen[(g[a] ^ g[*rest - a]) as usize] = n);
+                    self.work += end - *next;
                     *next = end;
                 }
             }

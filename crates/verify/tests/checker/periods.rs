@@ -63,3 +63,12 @@ fn no_theorem_proves_a_period_that_later_breaks() {
     }
     assert!(proved > 100);
 }
+
+#[test]
+fn a_limit_on_work_fails_a_long_table_and_changes_no_value() {
+    let officers = HeapCode { digits: vec![0, 6], repeating: Vec::new() };
+    let mut values = Values::new(&officers, &Budget::default()).unwrap();
+    values.limit_work(1_000_000);
+    assert!(values.first(30_000).is_err());
+    assert_eq!(values.first(200).unwrap(), by_definition(&officers, 200));
+}
