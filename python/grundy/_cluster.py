@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from functools import partial
+from threading import Event, Thread
 
 from distributed import Client, Future, KilledWorker, as_completed, get_worker
 
@@ -17,6 +18,8 @@ _MOST_GAMES = 512
 # Enough tasks to keep every thread busy, and to show an adaptive cluster that there is more to do.
 _TASKS_EACH = 4
 _LEAST_THREADS = 2
+# How soon a task notices that nobody waits for it.
+_POLL_SECONDS = 0.05
 
 # The number and the line of each finished game.
 _Rows = list[tuple[int, str]]
@@ -31,7 +34,19 @@ def _analyse(
     worker = get_worker()
     if memory is None and (limit := worker.memory_manager.memory_limit):
         memory = limit // (2 * worker.state.nthreads)
-    return _native.analyse(request, indices, _TASK_SECONDS, _words.budget(time, memory, 1))
+    budget, task, ended = _words.budget(time, memory, 1), worker.state.tasks[worker.get_current_task()], Event()
+
+    def watch() -> None:
+        # Dask only marks a running task once its future is released or its client is gone. The task must stop itself.
+        while not ended.wait(_POLL_SECONDS):
+            if task.state == "cancelled":
+                budget.cancel()
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        return _native.analyse(request, indices, _TASK_SECONDS, budget)
+    finally:
+        ended.set()
 
 
 def run(sweep: _native.Sweep, indices: list[int], client: Client, time: float | None, memory: int | None) -> None:
@@ -69,11 +84,15 @@ def run(sweep: _native.Sweep, indices: list[int], client: Client, time: float | 
                 done = {index for index, _ in rows}
                 waiting.extendleft(index for index in reversed(batch) if index not in done)
     finally:
+        # A traceback keeps the futures alive, and with them their tasks.
         for future in running:
             future.release()
     # Dask blames every task that a dead worker held, so only a game that fails alone is at fault.
     for index in suspects:
+        alone = client.submit(task, [index], pure=False)
         try:
-            sweep.add(client.submit(task, [index], pure=False).result())
+            sweep.add(alone.result())
         except KilledWorker:
             sweep.add_failure(index, "every worker that ran this game died")
+        finally:
+            alone.release()

@@ -87,7 +87,8 @@ def sweep(
     values takes each in turn, and one in `subsets` takes every non-empty subset of its items.
 
     `time` and `memory` are for each game. Each row is appended to `output` when it is ready, and the games that the
-    file has are skipped, but with `retry` those that are not proved run again.
+    file has are skipped, unless other ranges or greater limits could change their rows. With `retry` all that are not
+    proved run again. If Ctrl-C or an error ends the sweep, the exception's `partial` has the finished games.
     """
     is_rules = isinstance(family, str) and re.search(r"\bstate\s", family) and not os.path.isfile(family)
     request: _native.Request = {
@@ -112,8 +113,15 @@ def sweep(
             from ._cluster import run
 
             run(native, native.pending(retry), client, time, _words.size(memory))
+    except BaseException as stop:
+        stop.partial = _finish(native)  # type: ignore[attr-defined]
+        raise
     finally:
         native.close()
+    return _finish(native)
+
+
+def _finish(native: _native.Sweep) -> Sweep:
     text, lines = native.finish()
     summary = _words.loads(text)
     groups = [build(Group, group) for group in summary["groups"]]

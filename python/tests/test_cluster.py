@@ -2,6 +2,9 @@
 
 import os
 import signal
+import subprocess
+import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -52,6 +55,37 @@ def test_workers_need_none_of_the_clients_files(client: Client) -> None:
 def test_a_task_that_runs_long_hands_back_the_rest(client: Client) -> None:
     rows = grundy.sweep("0.6?", time=0.6, output="rows.jsonl", client=client).rows
     assert ([row.id for row in rows], lines_in(Path("rows.jsonl"))) == ([f"0.6{digit}" for digit in range(8)], 8)
+
+
+def busy_threads(client: Client) -> int:
+    """Asks the workers, since the scheduler forgets a task that is released, whether or not it stops."""
+    return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+def test_ctrl_c_stops_the_workers_and_keeps_the_finished_rows(client: Client) -> None:
+    path = Path("rows.jsonl")
+
+    def interrupt() -> None:
+        wait_until(lambda: lines_in(path) and busy_threads(client) == 2)
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(interrupt)
+        # 0.00 is solved at once, and 0.04 and 0.06 never.
+        with pytest.raises(KeyboardInterrupt) as stop:
+            grundy.sweep("0.0?", time=10 * PATIENCE, output=path, client=client)
+    wait_until(lambda: busy_threads(client) == 0)
+    assert 0 < len(vars(stop.value)["partial"].rows) <= lines_in(path) < 8
+
+
+def test_the_workers_stop_when_their_client_is_killed(client: Client) -> None:
+    script = "import sys, distributed, grundy; grundy.sweep('0.6?', time=1e4, client=distributed.Client(sys.argv[1]))"
+    with subprocess.Popen([sys.executable, "-c", script, client.scheduler_info()["address"]]) as other:
+        try:
+            wait_until(lambda: busy_threads(client) == 2)
+        finally:
+            other.kill()
+    wait_until(lambda: busy_threads(client) == 0)
 
 
 def test_killing_a_worker_midway_changes_nothing(client: Client) -> None:

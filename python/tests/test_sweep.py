@@ -43,13 +43,14 @@ def test_formulas() -> None:
     assert [row.sg and (row.sg.formula, row.sg.status) for row in rows] == [("n % 3", "proved"), ("n % 6", "proved")]
 
 
-def test_a_file_resumes_and_retries() -> None:
+def test_a_file_resumes_retries_and_follows_a_larger_range() -> None:
     path = Path("rows.jsonl")
     short = grundy.sweep("0.7?", n=range(50), output=path)
-    assert grundy.sweep("0.7?", n=range(999), output=path).rows == short.rows
+    assert grundy.sweep("0.7?", n=range(50), output=path).rows == short.rows
     assert (short.rows[7].status, lines_in(path)) == ("unknown", 8)
-    longer = grundy.sweep("0.7?", n=range(999), output=path, retry=True)
-    assert (longer.rows[7].period, lines_in(path)) == (12, 8 + len(short.unsolved))
+    assert grundy.sweep("0.7?", n=range(50), output=path, retry=True).rows == short.rows
+    longer = grundy.sweep("0.7?", n=range(999), output=path)
+    assert (longer.rows[7].period, lines_in(path)) == (12, 8 + 2 * len(short.unsolved))
 
 
 def test_the_limits_are_for_each_game() -> None:

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use grundy::{Error, Message, Result};
+use grundy::{Error, ErrorKind, Message, Result};
 use grundy_sweep::{Analysis, Family, Results, Row, Subject};
 use pyo3::prelude::*;
 
@@ -54,9 +54,9 @@ impl Sweep {
         self.done.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn record(&self, index: usize, row: &Row) -> Result<()> {
+    fn record(&self, index: usize, row: Row) -> Result<()> {
         let mut done = self.done();
-        done.results.add(index, row)?;
+        let row = done.results.add(index, row)?;
         done.lines[index] = Some(row.line());
         Ok(())
     }
@@ -66,13 +66,16 @@ impl Sweep {
 impl Sweep {
     #[new]
     fn new(py: Python, request: Request, output: Option<PathBuf>, budget: &Budget) -> PyResult<Self> {
-        budget.run(py, |_| {
+        budget.run(py, |budget| {
             let family = request.family()?;
             let mut lines = vec![None; family.size()];
             let results = match output {
-                Some(path) => Results::in_file(&family, &path, |index, row| lines[index] = Some(row.line()))?,
-                None => Results::new(&family),
+                Some(path) => Results::in_file(&family, &path, budget, |index, row| lines[index] = Some(row.line()))?,
+                None => Results::new(&family, budget),
             };
+            for index in results.pending() {
+                lines[index] = None;
+            }
             Ok(Self { family, done: Mutex::new(Done { results, lines }) })
         })
     }
@@ -87,24 +90,24 @@ impl Sweep {
         Request { name, rules, setup: setup.into(), subsets, analysis: analysis.name().into() }
     }
 
-    /// The numbers of the games that have no row, or with `retry` no proof.
+    /// The numbers of the games that have no row that stands, or with `retry` no proof.
     fn pending(&self, retry: bool) -> Vec<usize> {
         if retry { self.done().results.unproved() } else { self.done().results.pending() }
     }
 
     fn run(&self, py: Python, indices: Vec<usize>, budget: &Budget) -> PyResult<()> {
-        budget.run(py, |budget| self.family.run(&indices, budget, |index, row| self.record(index, &row)))
+        budget.run(py, |budget| self.family.run(&indices, budget, |index, row| self.record(index, row)))
     }
 
     /// Records rows that [`analyse`] gave.
     fn add(&self, py: Python, rows: Vec<(usize, String)>) -> PyResult<()> {
-        let add = |(index, line): &(usize, String)| self.record(*index, &Row::parse(line.as_bytes())?);
+        let add = |(index, line): &(usize, String)| self.record(*index, Row::parse(line.as_bytes())?);
         py.detach(|| rows.iter().try_for_each(add)).map_err(|error| raise(py, &error))
     }
 
     fn add_failure(&self, py: Python, index: usize, reason: &str) -> PyResult<()> {
         let row = self.family.failure(index, &Error::input(Message::verbatim(reason)));
-        py.detach(|| self.record(index, &row)).map_err(|error| raise(py, &error))
+        py.detach(|| self.record(index, row)).map_err(|error| raise(py, &error))
     }
 
     fn close(&self, py: Python) -> PyResult<()> {
@@ -124,7 +127,7 @@ impl Sweep {
     }
 }
 
-/// Analyses games in turn, and begins no new one after `seconds`. It finishes at least one.
+/// Analyses games in turn, and begins no new one after `seconds`. It finishes at least one, unless it is cancelled.
 #[pyfunction]
 pub fn analyse(
     py: Python,
@@ -140,6 +143,9 @@ pub fn analyse(
             rows.push((index, row.line()));
             if began.elapsed().as_secs_f64() < seconds { Ok(()) } else { Err(None) }
         });
-        ended.err().flatten().map_or(Ok(rows), Err)
+        match ended {
+            Err(Some(error)) if error.kind() != ErrorKind::Interrupted => Err(error),
+            _ => Ok(rows),
+        }
     })
 }

@@ -29,6 +29,11 @@ impl Budget {
         Ok(Self(threads.into_iter().fold(budget, grundy::Budget::with_threads)))
     }
 
+    /// Stops, from any thread, the work that runs under this budget.
+    fn cancel(&self) {
+        self.0.canceller().cancel();
+    }
+
     /// For work that is done in Python: fails if it is late, or may not hold so many bytes.
     fn check(&self, py: Python, bytes: u64) -> PyResult<()> {
         self.0.check().and_then(|()| self.0.reserve(bytes)).map(drop).map_err(|error| raise(py, &error))

@@ -15,6 +15,10 @@ const CODE_TIME: Duration = Duration::from_secs(1);
 const TIME: Duration = Duration::from_secs(10);
 const MOST_VALUES: usize = 1000;
 const MOST_ORDER: usize = 4096;
+/// The checker needs milliseconds to show that rules amount to a heap code, where the period takes microseconds.
+/// So it does that for every game of a family up to the first size, and for about the second number of a larger one.
+const SMALL_FAMILY: usize = 256;
+const SAMPLED_GAMES: usize = 16;
 
 /// What is asked of each game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +50,7 @@ impl Analysis {
 }
 
 impl Family {
-    fn analysis(&self) -> Analysis {
+    pub(crate) fn analysis(&self) -> Analysis {
         match self.request().analysis {
             Analysis::Auto if self.is_codes() => Analysis::Period,
             Analysis::Auto if !self.is_one_heap() || !self.request().setup.any.is_empty() => Analysis::Formula,
@@ -54,9 +58,10 @@ impl Family {
         }
     }
 
-    /// The time for one game, unless a limit is given. A code's only setting is its range, which ends the work too.
-    pub(crate) fn default_time(&self) -> Option<Duration> {
+    /// The time for one game. A code's only setting is its range, which ends the work too.
+    pub(crate) fn time_for_each(&self, budget: &Budget) -> Option<Duration> {
         match self.analysis() {
+            _ if budget.time_allowed().is_some() => budget.time_allowed(),
             Analysis::Period if self.is_codes() => self.request().setup.settings.is_empty().then_some(CODE_TIME),
             _ => Some(TIME),
         }
@@ -65,7 +70,8 @@ impl Family {
     /// Analyses one game. Whatever goes wrong is in the row; there is none only if the work was cancelled.
     pub(crate) fn analyse(&self, index: usize, budget: &Budget) -> Option<Row> {
         let began = Instant::now();
-        let work = || answer(&self.open(&self.member(index), budget)?, self.analysis(), budget);
+        let trust_code = self.size() > SMALL_FAMILY && !(index + 1).is_multiple_of(self.size() / SAMPLED_GAMES);
+        let work = || answer(&self.open(&self.member(index), budget)?, self.analysis(), trust_code, budget);
         let row = match catch_unwind(AssertUnwindSafe(work)) {
             Ok(Ok(row)) => row,
             Ok(Err(error)) if error.is_limit() => Row { stopped: limit(Some(error)), ..Row::default() },
@@ -85,7 +91,7 @@ impl Family {
     fn named(&self, index: usize, row: Row) -> Row {
         let member = self.member(index);
         let params = member.params.iter().map(|(name, value)| (name.clone(), exact(value))).collect();
-        Row { version: VERSION, id: member.id(), game: member.game, params, question: self.question(), ..row }
+        Row { version: VERSION, id: self.id(index), game: member.game, params, question: self.question().into(), ..row }
     }
 }
 
@@ -111,14 +117,14 @@ fn object(value: Value) -> Map<String, Value> {
     if let Value::Object(map) = value { map } else { Map::new() }
 }
 
-fn answer(game: &Game, analysis: Analysis, budget: &Budget) -> Result<Row> {
+fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) -> Result<Row> {
     match analysis {
-        Analysis::Period => period(game, budget),
+        Analysis::Period => period(game, trust_code, budget),
         Analysis::Formula => formulas(game, budget),
         Analysis::Quotient => quotient(game, budget),
         Analysis::Auto => {
             let half = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
-            match period(game, &half) {
+            match period(game, trust_code, &half) {
                 Ok(periodic) if periodic.status == Standing::Proved => Ok(periodic),
                 Ok(periodic) => match formulas(game, budget) {
                     Ok(row) if row.status > periodic.status => Ok(row),
@@ -132,9 +138,9 @@ fn answer(game: &Game, analysis: Analysis, budget: &Budget) -> Result<Row> {
     }
 }
 
-fn period(game: &Game, budget: &Budget) -> Result<Row> {
-    let found = game.period(None, budget)?;
-    let mut statistics = object(json!({ "heaps": found.heaps, "theorem": found.theorem }));
+fn period(game: &Game, trust_code: bool, budget: &Budget) -> Result<Row> {
+    let found = if trust_code { game.period_trusting_code(budget)? } else { game.period(None, budget)? };
+    let mut statistics = object(json!({ "heaps": found.heaps, "theorem": found.theorem, "checker": found.checker }));
     statistics.extend(object(json!(found.statistics)));
     Ok(Row {
         status: found.status.into(),

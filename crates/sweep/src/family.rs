@@ -90,8 +90,15 @@ pub struct Family {
     swept: Vec<(String, Choices)>,
     /// The params that are set to one value.
     fixed: Vec<(String, Value)>,
+    /// The settings of a board, such as its graph, as they were typed.
+    board: BTreeMap<String, String>,
+    /// The settings of the axes, with the ends of each range worked out.
+    ranges: BTreeMap<String, String>,
+    question: String,
     /// Whether a position is one number, and play ends.
     one_heap: bool,
+    /// Whether a position has more than numbers.
+    has_lists: bool,
     len: usize,
 }
 
@@ -102,7 +109,7 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    pub fn id(&self) -> String {
+    fn id(&self) -> String {
         let literal = |value: &Value| match value.to_string() {
             text if text.contains('"') => text,
             text => text.replace(' ', ""),
@@ -116,6 +123,34 @@ fn evaluate(name: &str, text: &str, budget: &Budget) -> Result<Value> {
     let text = text.replace("\u{3002}\u{3002}", "..");
     let (mut values, _) = constants(&Source::new(name, text), budget)?;
     Ok(if values.len() == 1 { values.remove(0) } else { Value::list(values) })
+}
+
+/// The first and last number of `A..B`, `A..<B` or one number.
+fn ends(text: &str, budget: &Budget) -> Option<(i64, i64)> {
+    let text = text.replace("\u{3002}\u{3002}", "..");
+    let number = |text: &str| evaluate("", text, budget).ok()?.as_i64();
+    let (from, to) = text.split_once("..").unwrap_or((&text, &text));
+    let last = match to.strip_prefix('<') {
+        Some(end) => number(end)?.checked_sub(1)?,
+        None => number(to)?,
+    };
+    Some((number(from)?, last))
+}
+
+/// FNV-1a, since the standard hasher may change between releases.
+fn hash(bytes: &[u8]) -> String {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// For a setting `@FILE`, a hash of what the file holds now.
+fn file_hash(text: &str) -> Option<String> {
+    let path = Path::new(text.trim().strip_prefix('@')?);
+    // A pipe has been read already, and opening it again may never return.
+    if !path.is_file() {
+        return None;
+    }
+    Some(hash(&std::fs::read(path).ok()?))
 }
 
 /// The items of a list as values of a type, each once, if they all are such.
@@ -143,10 +178,22 @@ impl Family {
             }
         }
         let len = power(8, wildcards.unwrap_or(0));
-        let mut family = Self { request, wildcards, swept: Vec::new(), fixed: Vec::new(), one_heap: false, len };
+        let mut family = Self {
+            request,
+            wildcards,
+            swept: Vec::new(),
+            fixed: Vec::new(),
+            board: BTreeMap::new(),
+            ranges: BTreeMap::new(),
+            question: String::new(),
+            one_heap: false,
+            has_lists: false,
+            len,
+        };
         let plain = family.open_as(&family.name(0), &Setup::default(), &budget)?;
         let rules = Rules::parse(Source::new(plain.name(), plain.rules_text()?), &budget)?;
         family.one_heap = matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) && !rules.program().loopy;
+        family.has_lists = rules.program().fields.iter().any(|field| field.kind != Kind::Natural);
         family.read_params(&rules, &budget)?;
         family.len = family.swept.iter().fold(len, |len, (_, choices)| len.saturating_mul(choices.len()));
         if family.len > MOST_GAMES {
@@ -157,6 +204,8 @@ impl Family {
             return Err(Error::input(msg!("a period needs a finite game whose position is one number")));
         }
         family.probe(&budget)?;
+        family.read_other_settings(&plain.axes(), &budget);
+        family.question = family.hash_question();
         Ok(family)
     }
 
@@ -214,6 +263,24 @@ impl Family {
         Ok(())
     }
 
+    /// Sorts the settings that are no params of the rules into ranges and settings of a board.
+    fn read_other_settings(&mut self, axes: &[String], budget: &Budget) {
+        let params = self.member(0).params;
+        for (name, text) in self.request.setup.settings.iter().filter(|(name, _)| !params.contains_key(name)) {
+            let axis = name.split_once('.').map_or(name.as_str(), |(axis, _)| axis);
+            if !axes.iter().any(|known| known == axis) {
+                self.board.insert(name.clone(), text.trim().into());
+                continue;
+            }
+            let range = match (ends(text, budget), file_hash(text)) {
+                (Some((first, last)), _) if !name.ends_with(".chars") => format!("{first}..{last}"),
+                (_, Some(hash)) => format!("{text} {hash}"),
+                _ => text.clone(),
+            };
+            self.ranges.insert(name.clone(), range);
+        }
+    }
+
     /// The request with its files read. On any machine it gives the same games with the same numbers.
     pub fn request(&self) -> &Request {
         &self.request
@@ -226,7 +293,23 @@ impl Family {
 
     /// The [id](crate::Row::id) of a game.
     pub fn id(&self, index: usize) -> String {
-        self.member(index).id()
+        self.board.iter().fold(self.member(index).id(), |id, (name, text)| format!("{id} {name}={text}"))
+    }
+
+    pub(crate) fn ranges(&self) -> &BTreeMap<String, String> {
+        &self.ranges
+    }
+
+    /// Where the range of a game of one heap ends.
+    pub(crate) fn last_heap(&self) -> Option<u64> {
+        if !self.one_heap {
+            return None;
+        }
+        self.ranges.values().next()?.split_once("..")?.1.parse().ok()
+    }
+
+    pub(crate) fn has_lists(&self) -> bool {
+        self.has_lists
     }
 
     pub(crate) fn is_codes(&self) -> bool {
@@ -275,13 +358,18 @@ impl Family {
         }
     }
 
-    /// A hash of all that changes an answer and is not in a game's id. Limits and ranges only decide whether one is found.
-    pub(crate) fn question(&self) -> String {
+    /// A hash of all that makes a game or the question another, and is not in the game's id.
+    pub(crate) fn question(&self) -> &str {
+        &self.question
+    }
+
+    fn hash_question(&self) -> String {
         let Request { subject, setup, analysis, .. } = &self.request;
         let text = if let Subject::Rules { text, .. } = subject { text.trim() } else { "" };
-        let facts = format!("{text}\0{}\0{}\0{}", setup.misere, setup.any.join(","), analysis.name());
-        // FNV-1a, since the standard hasher may change between releases.
-        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        format!("{:016x}", facts.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+        let mut facts = format!("{text}\0{}\0{}\0{}", setup.misere, setup.any.join(","), analysis.name());
+        for file in self.board.values().filter_map(|text| file_hash(text)) {
+            facts += &format!("\0{file}\0{:?}", setup.header);
+        }
+        hash(facts.as_bytes())
     }
 }

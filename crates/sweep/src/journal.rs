@@ -1,6 +1,6 @@
 //! A file of rows that only grows, and that a crash leaves readable.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Metadata, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -93,7 +93,17 @@ impl Journal {
 
     pub fn sync(&mut self) -> Result<()> {
         self.synced = Instant::now();
-        self.file.sync_data().map_err(|cause| unwritable(&self.path, &cause))
+        self.file.sync_data().map_err(|cause| unwritable(&self.path, &cause))?;
+        // An editor saves by renaming, after which rows would go to a file without a name, and the lock guard nothing.
+        let size = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| metadata.len());
+        if size(self.path.metadata()) != size(self.file.metadata()) {
+            return Err(Error::input(msg!(
+                "{name} was moved or replaced during the sweep",
+                name = self.path.display()
+            ))
+            .help(msg!("run the sweep again, and it does the games that the file lacks")));
+        }
+        Ok(())
     }
 }
 

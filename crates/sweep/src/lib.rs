@@ -6,8 +6,9 @@
 //!
 //! let subsets = vec![("S".into(), "1..4".into())];
 //! let family = Family::new(Request { subsets, ..Request::new(Subject::Word("subtraction".into())) })?;
-//! let mut results = Results::new(&family);
-//! family.run(&results.pending(), &Budget::default(), |index, row| results.add(index, &row))?;
+//! let budget = Budget::default();
+//! let mut results = Results::new(&family, &budget);
+//! family.run(&results.pending(), &budget, |index, row| results.add(index, row).map(drop))?;
 //! assert_eq!(results.summary(&family).proved, 15);
 //! # Ok::<(), grundy::Error>(())
 //! ```
@@ -15,6 +16,7 @@
 //! The games of a family are numbered, so any part of it can run elsewhere: see [`Family::request`].
 
 mod analysis;
+mod attempt;
 mod family;
 mod journal;
 mod pool;

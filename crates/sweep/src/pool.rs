@@ -33,7 +33,7 @@ impl Family {
         }
         let threads = budget.threads().min(indices.len()).max(1);
         let memory = budget.clone().with_default_memory(budget.memory_left() / threads as u64).memory_left();
-        let time = budget.time_allowed().or(self.default_time());
+        let time = self.time_for_each(budget);
         // One budget a thread, which its games use in turn, so that none is charged for another's memory.
         let own: Vec<_> = (0..threads).map(|_| Budget::unlimited().with_memory(memory)).collect();
         let (next, (sender, receiver)) = (AtomicUsize::new(0), sync_channel(BACKLOG));

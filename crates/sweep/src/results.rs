@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use grundy::{Error, Result};
+use grundy::{Budget, Error, Result};
 use grundy_base::msg;
 
+use crate::attempt::Judge;
 use crate::journal::Journal;
 use crate::{Family, Group, Row, Standing, Summary, Unsolved};
 
@@ -44,20 +45,30 @@ pub struct Results {
     entries: Vec<Option<Entry>>,
     /// A number for each distinct sequence.
     sequences: HashMap<Sequence, usize>,
+    /// The rows from the file whose games may run again.
+    open: HashMap<usize, Row>,
+    judge: Judge,
     journal: Option<Journal>,
 }
 
 impl Results {
-    /// No results yet, and no file.
-    pub fn new(family: &Family) -> Self {
-        Self { entries: vec![None; family.size()], sequences: HashMap::new(), journal: None }
+    /// No results yet, and no file. The games are to run under the limits of `budget`.
+    pub fn new(family: &Family, budget: &Budget) -> Self {
+        let (entries, judge) = (vec![None; family.size()], Judge::new(family, budget));
+        Self { entries, sequences: HashMap::new(), open: HashMap::new(), judge, journal: None }
     }
 
     /// Results that go to a file as well, beginning with those that it has, which `earlier` is shown.
     ///
     /// Rows of other families are left alone. Of two rows of one game the later counts.
-    pub fn in_file(family: &Family, path: &Path, mut earlier: impl FnMut(usize, Row)) -> Result<Self> {
-        let (mut results, question, mut indices) = (Self::new(family), family.question(), None);
+    /// A game is pending again if other ranges or greater limits could change its row.
+    pub fn in_file(
+        family: &Family,
+        path: &Path,
+        budget: &Budget,
+        mut earlier: impl FnMut(usize, &Row),
+    ) -> Result<Self> {
+        let (mut results, question, mut indices) = (Self::new(family, budget), family.question(), None);
         let journal = Journal::open(path, |row| {
             let indices: &HashMap<_, _> =
                 indices.get_or_insert_with(|| (0..family.size()).map(|index| (family.id(index), index)).collect());
@@ -65,14 +76,28 @@ impl Results {
             if row.question != question {
                 return Err(Error::input(msg!("{id} was swept with other rules or options", id = row.id)));
             }
-            results.note(index, &row, true);
-            earlier(index, row);
+            earlier(index, &row);
+            results.resume(index, row);
             Ok(())
         })?;
         Ok(Self { journal: Some(journal), ..results })
     }
 
-    /// The numbers of the games that have no row.
+    fn resume(&mut self, index: usize, row: Row) {
+        let stands = self.judge.stands(&row);
+        if stands {
+            self.note(index, &row, true);
+        } else {
+            self.entries[index] = None;
+        }
+        if stands && row.status == Standing::Proved {
+            self.open.remove(&index);
+        } else {
+            self.open.insert(index, row);
+        }
+    }
+
+    /// The numbers of the games that have no row that stands.
     pub fn pending(&self) -> Vec<usize> {
         (0..self.entries.len()).filter(|&index| self.entries[index].is_none()).collect()
     }
@@ -84,14 +109,15 @@ impl Results {
         (0..self.entries.len()).filter(|&index| !is_proved(index)).collect()
     }
 
-    /// Records the row of a game. When this returns it is in the file, if there is one.
-    pub fn add(&mut self, index: usize, row: &Row) -> Result<()> {
+    /// Records the row of a game, and gives it as it is stored. When this returns it is in the file, if there is one.
+    pub fn add(&mut self, index: usize, row: Row) -> Result<Row> {
         if index >= self.entries.len() {
             return Err(Error::input(msg!("this family has no game number {index}", index)));
         }
-        self.journal.as_mut().map_or(Ok(()), |journal| journal.append(row))?;
-        self.note(index, row, false);
-        Ok(())
+        let row = self.judge.settle(row, self.open.remove(&index));
+        self.journal.as_mut().map_or(Ok(()), |journal| journal.append(&row))?;
+        self.note(index, &row, false);
+        Ok(row)
     }
 
     fn note(&mut self, index: usize, row: &Row, resumed: bool) {

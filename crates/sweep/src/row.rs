@@ -7,6 +7,8 @@ use grundy_base::msg;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::attempt::Attempt;
+
 /// The version of the format. It changes when a key changes its meaning, not when one is added.
 pub(crate) const VERSION: u64 = 1;
 /// How every line begins.
@@ -90,9 +92,20 @@ pub struct Row {
     pub seconds: f64,
     /// A hash of the rules and the question, by which a resumed sweep knows its own rows.
     pub(crate) question: String,
+    /// The ranges and limits, by which a resumed sweep knows what to run again. Not every stored row has them.
+    pub(crate) attempt: Option<Attempt>,
 }
 
 impl Row {
+    /// How many heaps the search for a period computed.
+    pub(crate) fn heaps(&self) -> Option<u64> {
+        self.statistics.get("heaps")?.as_u64()
+    }
+
+    pub(crate) fn has_formula(&self) -> bool {
+        self.p.is_some() || self.sg.is_some()
+    }
+
     /// The row as one line of JSON, with its line end.
     pub fn line(&self) -> String {
         serde_json::to_string(self).expect("a row's keys are strings") + "\n"

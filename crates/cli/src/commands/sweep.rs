@@ -24,7 +24,7 @@ pub struct Sweep {
     /// What to ask of each game
     #[arg(long, default_value = "auto", value_parser = choice(Analysis::ALL.map(|analysis| (analysis.name(), analysis))))]
     analysis: Analysis,
-    /// Append to this file, and skip the games that it has
+    /// Append to this file, and skip the games that it has, unless other ranges or greater limits could change their rows
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Run again the games in the file that are not proved
@@ -41,14 +41,14 @@ impl Sweep {
     pub fn run(&self, session: &mut Session) -> Result {
         let family = Family::new(self.request(session)?)?;
         let mut results = match &self.output {
-            Some(path) => Results::in_file(&family, path, |_, _| {})?,
-            None => Results::new(&family),
+            Some(path) => Results::in_file(&family, path, &session.budget, |_, _| {})?,
+            None => Results::new(&family, &session.budget),
         };
         let indices = if self.retry { results.unproved() } else { results.pending() };
         // A file takes each row at once, so that a crash loses none. Standard output takes them in order.
         let (mut waiting, mut next) = (BTreeMap::new(), 0);
         let outcome = family.run(&indices, &session.budget.clone(), |index, row| -> Result<()> {
-            results.add(index, &row)?;
+            let row = results.add(index, row)?;
             if self.output.is_none() {
                 waiting.insert(index, row.line());
             }

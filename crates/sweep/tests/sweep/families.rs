@@ -138,3 +138,40 @@ fn the_request_needs_no_files_once_it_is_read() {
     drop(folder);
     assert_eq!(Family::new(request).unwrap().id(1), "mine.game S=[4,9] a=2");
 }
+
+#[test]
+fn the_checker_accepts_every_short_period() {
+    let subsets = Family::new(Request { subsets: pairs(&["S=1..4"]), ..request("subtraction", &[]) }).unwrap();
+    let codes = ["0.??", "4.?", "0.?[?]", "0.?[3?]", "0.?8"].map(|pattern| family(pattern, &["n=0..600"]));
+    for family in codes.iter().chain([&subsets]) {
+        let (rows, summary) = sweep(family, &budget());
+        assert!(summary.proved > 0, "{}", family.id(0));
+        for row in rows {
+            assert_eq!(
+                (row.statistics["checker"] == "whole", &row.stopped),
+                (row.status == Standing::Proved, &None),
+                "{}",
+                row.id
+            );
+        }
+    }
+}
+
+#[test]
+fn a_row_says_how_much_the_checker_has_seen() {
+    let large = Family::new(Request { subsets: pairs(&["S=1..9"]), ..request("subtraction", &[]) }).unwrap();
+    let (rows, _) = sweep(&large, &budget());
+    let count = |check: &str| rows.iter().filter(|row| row.statistics["checker"] == check).count();
+    assert_eq!((count("whole"), count("values")), (16, 495));
+    let long = &sweep(&family("all-but{4,9,26,30}", &["n=0..1e5"]), &budget()).0[0];
+    assert_eq!((long.status, long.statistics["checker"].as_str()), (Standing::Proved, Some("skipped")));
+}
+
+#[test]
+fn a_period_or_a_quotient_is_not_claimed_for_any_value_of_a_param() {
+    for analysis in [Analysis::Period, Analysis::Quotient] {
+        let mut request = Request { analysis, ..request("bash", &[]) };
+        request.setup.any = vec!["m".into()];
+        assert_eq!(sweep(&Family::new(request).unwrap(), &budget()).1.errors, 1);
+    }
+}

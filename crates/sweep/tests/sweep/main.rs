@@ -24,7 +24,7 @@ fn family(game: &str, settings: &[&str]) -> Family {
 
 /// The rows in order, and their summary.
 fn sweep(family: &Family, budget: &Budget) -> (Vec<Row>, Summary) {
-    let (mut results, mut rows) = (Results::new(family), vec![Row::default(); family.size()]);
-    family.run(&results.pending(), budget, |index, row| results.add(index, &row).map(|()| rows[index] = row)).unwrap();
+    let (mut results, mut rows) = (Results::new(family, budget), vec![Row::default(); family.size()]);
+    family.run(&results.pending(), budget, |index, row| results.add(index, row).map(|row| rows[index] = row)).unwrap();
     (rows, results.summary(family))
 }
