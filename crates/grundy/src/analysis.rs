@@ -251,10 +251,10 @@ impl Game {
                     unless_guess_fails(advice, rules)?.flatten().flatten()
                 }
                 // Moves that were tried at one value of a param say nothing of the others.
-                false => claims
-                    .p
-                    .filter(|_| rules.program().start.is_none() && !rules.program().splits())
-                    .map(|_| msg!("Move to a position where the formula for losing holds.")),
+                false => claims.p.filter(|_| rules.program().start.is_none() && !rules.program().splits()).map(|p| {
+                    let aim = msg!("Move to a position where the formula for losing holds.");
+                    if p.status == Status::Proved { aim } else { msg!("If the conjecture holds: {aim}", aim) }
+                }),
             };
         }
         let Patterns { p, sg, clues, stopped } = patterns;

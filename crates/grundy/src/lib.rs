@@ -46,7 +46,8 @@ pub use grundy_heaps::Statistics;
 pub use grundy_lang::{Builtin, Int, Value};
 pub use grundy_misere::Quotient;
 pub use grundy_prove::{
-    About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, Report as Proof, Strategy, Verdict, verify,
+    About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, PeriodCheck, Report as Proof, Strategy,
+    Verdict, verify,
 };
 pub use grundy_solve::{Axis, AxisValues, Cell, Engine};
 pub use period::Period;

@@ -137,16 +137,17 @@ impl Period {
     fn with_check(mut self, check: Result<PeriodCheck>) -> Self {
         let is_confirmed = self.recomputed == self.resumed;
         match check {
+            Ok(PeriodCheck::Skipped) if !is_confirmed => {
+                let notes = vec![msg!(
+                    "A theorem seems to apply, but a limit allowed only {recomputed} of the checkpoint's {resumed} values to be computed again.",
+                    recomputed = self.recomputed,
+                    resumed = self.resumed
+                )];
+                Self { status: Status::Conjectured, theorem: None, notes, ..self }
+            }
             Ok(check) => {
                 self.checker = Some(check);
                 self.notes.push(checker_note(check));
-                if check == PeriodCheck::Skipped && !is_confirmed {
-                    self.notes.push(msg!(
-                        "It also rests on the checkpoint: a limit allowed only {recomputed} of its {resumed} values to be computed again.",
-                        recomputed = self.recomputed,
-                        resumed = self.resumed
-                    ));
-                }
                 self
             }
             Err(limit) if matches!(limit.kind(), ErrorKind::Time | ErrorKind::Interrupted) => {
@@ -349,5 +350,7 @@ mod tests {
             assert_eq!((report.status, report.period, report.theorem), (Status::Unknown, None, None));
             assert!(kayles.period_certificate(&report, &budget).unwrap().is_none());
         }
+        let unconfirmed = Period { resumed: 100, recomputed: 99, ..kayles.period(None, &budget).unwrap() };
+        assert_eq!(unconfirmed.with_check(Ok(PeriodCheck::Skipped)).status, Status::Conjectured);
     }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::analysis::{Wanted, patience, share, tolerate, unless_guess_fails};
 use crate::game::{Kind, explain};
+use crate::period::{check_period, checker_note};
 use crate::position::{Place, boards, of_states, states, vertices};
 use crate::table::{retrograde, tuned};
 use crate::{Game, Position};
@@ -152,7 +153,7 @@ impl Game {
             Err(limit) => limit,
         };
         if let Some(code) = code.filter(|_| !rules.is_misere()) {
-            match attempt(solve_heaps(code, &states, most, budget))? {
+            match attempt(solve_heaps(rules, code, &states, most, budget))? {
                 Ok(solution) => return Ok(solution),
                 Err(error) => limit = error,
             }
@@ -321,7 +322,7 @@ pub(crate) fn heap_move(part: usize, heap: u64, left: &[u64]) -> WinningMove {
     WinningMove::new(part, left.iter().map(|&size| State(vec![size.into()])).collect(), label)
 }
 
-fn solve_heaps(code: &Code, states: &[State], most: usize, budget: &Budget) -> Result<Solution> {
+fn solve_heaps(rules: &Rules, code: &Code, states: &[State], most: usize, budget: &Budget) -> Result<Solution> {
     let heaps = heap_sizes(states)?;
     let last = heaps.iter().copied().max().unwrap_or(0);
     // A heap that no table could hold needs a period, and the search for one may never end.
@@ -349,6 +350,7 @@ fn solve_heaps(code: &Code, states: &[State], most: usize, budget: &Budget) -> R
             period,
             saltus
         ));
+        solution.notes.push(checker_note(check_period(rules, code, &sequence, false, budget)?));
     }
     solution.winning_moves_complete |= most > 0;
     for (part, (&heap, value)) in heaps.iter().zip(values).enumerate().filter(|_| total != 0 && most > 0) {

@@ -41,8 +41,8 @@ use grundy_lang::{Formula, Rules, Type};
 use grundy_verify::parts::on_large_stack;
 pub use grundy_verify::{About, Certificate, Claim, MOST_BYTES, Verdict, verify};
 use grundy_verify::{Invariant, Proof};
-pub use ranges::Comparison;
 pub use heap::{HeapCode, Origin, Period, PeriodCheck, check_period, period_certificate};
+pub use ranges::Comparison;
 pub use report::{Answer, Counterexample, Report, Strategy, StrategyMove, Termination};
 
 /// Proves things about one game. What it has proved helps with what it is asked next, so ask for values before outcomes.

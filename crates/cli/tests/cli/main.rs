@@ -3,6 +3,7 @@
 mod answers;
 mod cases;
 mod chinese;
+mod guesses;
 mod input;
 mod manual;
 mod play;
