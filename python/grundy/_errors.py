@@ -51,7 +51,7 @@ class MemoryLimitError(LimitError):
 
 
 class GrundyWarning(UserWarning):
-    """A doubt about the input, or a choice between two ways to read it."""
+    """A doubt about the input, a choice between two ways to read it, or a program that rests on a conjecture."""
 
 
 def warn(remarks: Iterable[str]) -> None:

@@ -11,7 +11,20 @@ from . import _native, _reports, _words
 from ._errors import InputError, warn
 from ._function import FunctionGame
 from ._graph import Graph
-from ._reports import Analysis, Check, Count, Language, Patterns, Period, Proof, Quotient, Solution, Verdict, build
+from ._reports import (
+    Analysis,
+    Check,
+    Count,
+    Language,
+    Patterns,
+    Period,
+    Program,
+    Proof,
+    Quotient,
+    Solution,
+    Verdict,
+    build,
+)
 from ._table import Plot, Table
 from ._words import Memory, Setting, budget, loads
 
@@ -92,7 +105,7 @@ class Game:
 
     @property
     def params(self) -> dict[str, Any]:
-        """The params that have one value."""
+        """The params that have one value: not those of `any`, those with a range, or those that follow them."""
         return dict(self._about["params"])
 
     @property
@@ -145,7 +158,7 @@ class Game:
         `outcomes` skips the values, which may be much faster. `genus` and `canonical` give misère values, with those
         columns. If a limit stops the work, the `LimitError` has what was computed as `partial`.
         """
-        game = self._with(settings)
+        game = self._example(settings)
         table = game.table(budget(time, memory, threads), outcomes=outcomes, genus=genus, canonical=canonical)
         return Table(table, loads(game.describe())["title"])
 
@@ -159,7 +172,7 @@ class Game:
         **settings: Setting,
     ) -> Plot:
         """A scatter plot of the values for one axis, or a heat map for two."""
-        game = self._with(settings)
+        game = self._example(settings)
         table = game.table(budget(time, memory, threads), outcomes=outcomes, cells=_PLOT_CELLS[len(self.axes) > 1])
         return Table(table, loads(game.describe())["title"]).plot()
 
@@ -177,8 +190,10 @@ class Game:
         A position of several axes is a tuple, and several positions are a sum. Beyond a table's reach the answer comes
         from a formula, and `basis` says whether that is proved.
         """
-        game, most = self._with(settings), _words.natural("max_moves", max_moves)
-        data = loads(game.solve(self._positions(positions), most, budget(time, memory, threads)))
+        words, most = self._positions(positions), _words.natural("max_moves", max_moves)
+        game = self._with(settings)
+        data = loads(game.solve(words, most, budget(time, memory, threads)))
+        warn(game.notices(words, budget()))
         return _reports.solution(data, self._parts)
 
     def graph(
@@ -196,7 +211,9 @@ class Game:
         It follows at most `depth` moves. `strategy` keeps just one winning move from each won position.
         """
         game, depth = self._with(settings), depth and _words.natural("depth", depth)
-        graph = game.graph(self._positions(positions), depth, strategy, budget(time, memory, threads))
+        words = self._positions(positions)
+        graph = game.graph(words, depth, strategy, budget(time, memory, threads))
+        warn(game.notices(words, budget()))
         return Graph(graph, self._parts)
 
     def find(
@@ -238,7 +255,11 @@ class Game:
 
         It saves to `checkpoint` and resumes from it. With `certificate` a proved period comes with one.
         """
-        game = self._with(settings)
+        game = self._example(settings)
+        if checkpoint is not None:
+            # With more settings the game is made from its text, and no longer knows its file.
+            self._native.check_output(checkpoint)
+            game.check_output(checkpoint)
         return _reports.period(loads(game.period(checkpoint, certificate, budget(time, memory, threads))))
 
     def emit(
@@ -258,8 +279,11 @@ class Game:
         memory: Memory = None,
         threads: int | None = None,
         **settings: Setting,
-    ) -> str:
-        """The source of a program that solves the game. The keywords are the options of `grundy emit`."""
+    ) -> Program:
+        """The source of a program that solves the game. The keywords are the options of `grundy emit`.
+
+        The result is a `str` that also has a `basis`. If that is a conjecture, there is a `GrundyWarning` too.
+        """
         if certificate is not None and (p is not None or sg is not None):
             raise InputError("give formulas or a certificate, not both")
         program: _native.Program = {
@@ -271,13 +295,15 @@ class Game:
             "second_wins": second_wins,
             "read": _words.names(read),
         }
-        return self._with(settings).emit(program, (p, sg), certificate, budget(time, memory, threads))
+        data = loads(self._with(settings).emit(program, (p, sg), certificate, budget(time, memory, threads)))
+        warn(data["notes"])
+        return _reports.program(data)
 
     def count(
         self, *, time: float | None = None, memory: Memory = None, threads: int | None = None, **settings: Setting
     ) -> Count:
         """How many positions in the ranges are lost."""
-        return build(Count, loads(self._with(settings).count(budget(time, memory, threads))))
+        return build(Count, loads(self._example(settings).count(budget(time, memory, threads))))
 
     def quotient(
         self,
@@ -289,7 +315,7 @@ class Game:
         **settings: Setting,
     ) -> Quotient:
         """The misère quotient; with a range, the partial one. It gives up at `max_order` elements."""
-        game, most = self._with(settings), _words.natural("max_order", max_order)
+        game, most = self._example(settings), _words.natural("max_order", max_order)
         return _reports.quotient(loads(game.quotient(most, budget(time, memory, threads))))
 
     def __repr__(self) -> str:
@@ -318,6 +344,13 @@ class Game:
         merged = dict(self._setup["settings"]) | _words.settings(settings)
         game = self._open(self._setup | {"settings": list(merged.items())})
         warn(remark for remark in loads(game.describe())["remarks"] if remark not in self._about["remarks"])
+        return game
+
+    def _example(self, settings: Mapping[str, Setting]) -> _native.Game:
+        """The same, for work that takes one value of each param of `any`, with a warning that says which."""
+        game = self._with(settings)
+        if self._setup["any"]:
+            warn(game.notices([], budget()))
         return game
 
     @cached_property

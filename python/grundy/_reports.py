@@ -134,6 +134,20 @@ def patterns(text: str) -> Patterns:
     return build(Patterns, data, **findings(data))
 
 
+class Program(str):
+    """The source of a program, with what its answers rest on."""
+
+    basis: Basis
+    notes: list[str]
+    """What its user must be told, such as that it rests on a conjecture."""
+
+
+def program(data: Mapping[str, Any]) -> Program:
+    source = Program(data["source"])
+    source.basis, source.notes = data["basis"], data["notes"]
+    return source
+
+
 @dataclass(frozen=True, kw_only=True)
 class Counterexample:
     """A position at which a claim is false."""

@@ -126,7 +126,7 @@ class Table:
         return self.values != other
 
     def __str__(self) -> str:
-        return self._native.text().rstrip("\n")
+        return self._native.text(_words.budget()).rstrip("\n")
 
     def __repr__(self) -> str:
         extents = (f"{name}={axis if isinstance(axis, range) else '[...]'}" for name, axis in self.axes.items())

@@ -67,8 +67,8 @@ def test_a_limit_is_a_status_where_the_answer_has_one() -> None:
 
 
 def test_a_doubt_is_a_warning_at_the_callers_line() -> None:
-    with pytest.warns(grundy.GrundyWarning, match="10\\^3") as caught:
-        Game("nim").table(n="0..10^3")
+    with pytest.warns(grundy.GrundyWarning, match="is xor") as caught:
+        Game("state n  move n - 2^k for k in 0..1")
     assert [each.filename for each in caught] == [__file__]
 
 

@@ -18,7 +18,8 @@ export function problemBox(problem: Problem): HTMLElement {
 export class Job {
   readonly body = h("div", { class: "body" });
   private readonly status = h("div", { class: "status" });
-  readonly element = h("div", { class: "job" }, this.status, this.body);
+  private readonly notices = h("div", { class: "notices" });
+  readonly element = h("div", { class: "job" }, this.status, this.notices, this.body);
   private controller = new AbortController();
 
   /** Each hears of every problem that is shown. */
@@ -37,6 +38,7 @@ export class Job {
   show(...children: Child[]): void {
     this.cancel();
     this.element.removeAttribute("aria-busy");
+    fill(this.notices);
     fill(this.body, ...children);
   }
 
@@ -56,6 +58,7 @@ export class Job {
       }
       fill(this.status);
       this.element.removeAttribute("aria-busy");
+      fill(this.notices, ...(reply.answer.notices ?? []).map(problemBox));
       onAnswer(reply.answer);
     };
     this.later(() => void start(), delay);

@@ -87,7 +87,7 @@ export interface Claim {
 }
 
 export interface Analysis {
-  /** The params for which all this holds: those with a value, and those that may have any. */
+  /** The params for which all this holds: those with a value or a formula, and those that may have any. */
   params: string[];
   any: string[];
   finite: Status;
@@ -150,7 +150,8 @@ export interface Questions {
 
 export type Question = keyof Questions;
 export type Arguments<Q extends Question> = Questions[Q][0];
-export type Answer<Q extends Question> = Questions[Q][1];
+/** Any answer may come with notices: how the question was read, or what the answer rests on. */
+export type Answer<Q extends Question> = Questions[Q][1] & { notices?: Problem[] };
 
 /** One line of a response. Progress comes any number of times, and then one of the others. */
 export type Line<Q extends Question> = { progress: Progress } | { answer: Answer<Q> } | { problem: Problem };

@@ -1,10 +1,11 @@
 //! What every command shares: its limits, its game, its output and its exit code.
 
+use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy::{Budget, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source};
+use grundy::{Budget, Certificate, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source};
 use grundy_base::msg;
 use grundy_show::Style;
 use serde::Serialize;
@@ -49,6 +50,8 @@ pub struct Session<'a> {
     pub json: bool,
     out: BufWriter<io::Stdout>,
     printed: bool,
+    /// What was said on standard error, in English, for the `notes` of the JSON.
+    notes: RefCell<Vec<String>>,
     bar: Arc<Bar>,
 }
 
@@ -57,7 +60,7 @@ fn has_colour(stream: &impl IsTerminal) -> bool {
 }
 
 /// Splits `NAME=VALUE`, where the name may have a part, as in `h.len`.
-fn setting(word: &str) -> Option<(String, String)> {
+pub fn setting(word: &str) -> Option<(String, String)> {
     let (name, value) = word.split_once(['=', '\u{ff1d}'])?;
     let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && name
@@ -65,6 +68,15 @@ fn setting(word: &str) -> Option<(String, String)> {
             .chars()
             .all(|character| character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii());
     (is_name && !value.starts_with('=')).then(|| (name.trim_end().into(), value.trim().into()))
+}
+
+/// An error or a warning on one line, in English: its place, its headline, its circumstances and its fix.
+fn summary(error: &Error) -> String {
+    let sentences = [error.message()].into_iter().chain(error.notes()).chain(error.suggestion());
+    let text = sentences.map(Message::english).collect::<Vec<_>>().join("; ");
+    let Some((source, span)) = error.place() else { return text };
+    let (line, column) = source.line_and_column(span.start);
+    format!("{}:{line}:{column}: {text}", source.name)
 }
 
 impl<'a> Session<'a> {
@@ -79,7 +91,16 @@ impl<'a> Session<'a> {
         }
         let width = terminal_size::terminal_size_of(io::stdout()).map_or(100, |(width, _)| width.0.into());
         let style = Style { locale, colour: has_colour(&io::stdout()), width };
-        Self { global, budget, style, json: global.json, out: BufWriter::new(io::stdout()), printed: false, bar }
+        Self {
+            global,
+            budget,
+            style,
+            json: global.json,
+            out: BufWriter::new(io::stdout()),
+            printed: false,
+            notes: RefCell::default(),
+            bar,
+        }
     }
 
     /// Makes Ctrl-C stop the work, so that what is established can be printed or saved. A second one ends the program.
@@ -144,28 +165,24 @@ impl<'a> Session<'a> {
         .into())
     }
 
-    /// Opens the game, and reads the sum of positions.
-    pub fn game_and_sum(&mut self, args: &GameArgs) -> Result<(Game, Vec<Position>)> {
-        let (game, words) = self.game_and_words(args)?;
-        let sum = self.sum(&game, &words)?;
-        Ok((game, sum))
+    /// Opens the game of a command that takes no position, and computes with one value of each param.
+    pub fn example_game(&mut self, args: &GameArgs) -> Result<Game> {
+        let game = self.game(args)?;
+        self.note_example(&game);
+        Ok(game)
     }
 
-    /// Reads a sum of positions. People put spaces where commas are meant, so it says where that may be.
-    pub fn sum(&self, game: &Game, words: &[String]) -> Result<Vec<Position>> {
-        let bare = words.len() > 1 && words.iter().all(|word| word.chars().all(char::is_alphanumeric));
-        let (count, form) = (words.len(), words.join(","));
-        let sum = game.positions(words, &self.budget).map_err(|error| match bare && count == game.axes().len() {
-            true => error.help(msg!("write `{form}`", form)),
-            false => error,
-        })?;
-        if bare && sum.iter().all(|position| position.to_string().starts_with('[')) {
-            self.note(&msg!(
-                "This is read as a sum of {count} lists of one item. One list is written {form}.",
-                count,
-                form
-            ));
+    /// Says which values stand in for the params of `--any`.
+    pub fn note_example(&self, game: &Game) {
+        if let Some(notice) = game.example_notice() {
+            self.note(&notice);
         }
+    }
+
+    /// Reads a sum of positions, and says where the words may mean something else.
+    pub fn sum(&self, game: &Game, words: &[String]) -> Result<Vec<Position>> {
+        let sum = game.positions(words, &self.budget)?;
+        game.notices_on(words, &self.budget).iter().for_each(|notice| self.note(notice));
         Ok(sum)
     }
 
@@ -186,14 +203,64 @@ impl<'a> Session<'a> {
         if !self.json {
             return self.print(&text(self.style));
         }
-        serde_json::to_writer(self.out(), report).map_err(io::Error::from)?;
-        self.print("\n")
+        let notes = self.notes();
+        crate::json::write(self.out(), report, &notes)?;
+        Ok(self.out.flush()?)
     }
 
-    /// Says something on standard error.
+    /// Prints a report that a limit or a fault may have cut short, and ends the command with that.
+    pub fn conclude(
+        &mut self,
+        report: &impl Serialize,
+        text: impl FnOnce(Style) -> String,
+        stopped: Option<&Error>,
+    ) -> Result {
+        self.foresee(stopped);
+        self.report(report, text)?;
+        unless_stopped(stopped)
+    }
+
+    /// Saves a certificate, or says that there is none.
+    pub fn save_certificate(&self, path: &Path, certificate: Option<&Certificate>) -> grundy::Result<()> {
+        let Some(certificate) = certificate else {
+            self.note(&msg!("Nothing was proved, so no certificate is written."));
+            return Ok(());
+        };
+        save(path, certificate.to_json().as_bytes())
+    }
+
+    /// Prints a report after its file was to be saved. A closed pipe thus does not cost the file or hide its failure,
+    /// and that failure does not cost the report.
+    pub fn conclude_saved(
+        &mut self,
+        saved: grundy::Result<()>,
+        report: &impl Serialize,
+        text: impl FnOnce(Style) -> String,
+        stopped: Option<&Error>,
+    ) -> Result {
+        self.foresee(saved.as_ref().err());
+        let concluded = self.conclude(report, text, stopped);
+        saved?;
+        concluded
+    }
+
+    /// Puts among the notes an error that will be shown after the report.
+    fn foresee(&self, error: Option<&Error>) {
+        if let Some(error) = error {
+            self.notes.borrow_mut().push(summary(error));
+        }
+    }
+
+    /// What has been said on standard error.
+    pub fn notes(&self) -> Vec<String> {
+        self.notes.borrow().clone()
+    }
+
+    /// Says something on standard error, and in the JSON that follows.
     pub fn note(&self, message: &Message) {
         self.bar.clear();
-        let _ = writeln!(io::stderr(), "{}", self.style.say(message));
+        self.notes.borrow_mut().push(message.english());
+        let _ = writeln!(io::stderr(), "{}", self.style.say_line(message));
     }
 
     /// Says with `-v` which engine did the work.
@@ -205,20 +272,8 @@ impl<'a> Session<'a> {
 
     pub fn complain(&self, error: &Error) {
         self.bar.clear();
-        let _ = writeln!(io::stderr(), "{}", error.render(self.style.locale, has_colour(&io::stderr())));
-    }
-
-    /// Writes a file in one step, so that a failure leaves the old one whole.
-    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-        let saved = match path.symlink_metadata() {
-            Ok(existing) if !existing.is_file() => std::fs::write(path, bytes),
-            _ => std::fs::write(&temporary, bytes).and_then(|()| std::fs::rename(&temporary, path)),
-        };
-        saved.map_err(|cause| {
-            let _ = std::fs::remove_file(&temporary);
-            Error::input(msg!("cannot write {name}: {cause}", name = path.display(), cause)).into()
-        })
+        self.foresee(Some(error));
+        let _ = writeln!(io::stderr(), "{}", grundy_show::error(error, self.style.locale, has_colour(&io::stderr())));
     }
 
     /// Ends the command, and gives its exit code.
@@ -244,6 +299,20 @@ impl<'a> Session<'a> {
 }
 
 /// The end of a command whose report is printed: done, unless a limit stopped it.
-pub fn unless_stopped(stopped: Option<Error>) -> Result {
-    stopped.map_or(Ok(Exit::Done), |error| Err(error.into()))
+pub fn unless_stopped(stopped: Option<&Error>) -> Result {
+    stopped.map_or(Ok(Exit::Done), |error| Err(error.clone().into()))
+}
+
+/// Writes a file in one step, so that a failure leaves the old one whole.
+pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> grundy::Result<()> {
+    let saved = grundy_base::replace_file(path, |file| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?;
+        out.flush()
+    });
+    saved.map_err(|cause| Error::input(msg!("cannot write {name}: {cause}", name = path.display(), cause)))
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> grundy::Result<()> {
+    save_with(path, |out| out.write_all(bytes))
 }

@@ -11,7 +11,7 @@ pub(crate) fn printable(character: char) -> char {
     match character {
         '\n' | '\r' | '\t' => ' ',
         '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if grundy_show::is_control(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     }
 }

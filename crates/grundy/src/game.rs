@@ -1,6 +1,6 @@
 //! Opens a game from rules, a name, a heap code or a graph.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use grundy_base::{Budget, Error, Message, Result, Source, msg};
@@ -32,6 +32,8 @@ pub struct Setup {
 /// A game, with its params set and the ranges of its axes.
 pub struct Game {
     pub(crate) name: String,
+    /// The file that it was read from.
+    pub(crate) file: Option<PathBuf>,
     pub(crate) kind: Kind,
     pub(crate) setup: Setup,
     /// The ranges that were given, of axes and of params.
@@ -70,7 +72,7 @@ impl Game {
             let source =
                 Source::read(path, if is_game { grundy_lang::limits::SOURCE_BYTES } else { budget.memory_left() / 2 })?;
             let read = if is_game || is_rules(&source.text) { Self::from_rules } else { Self::from_graph };
-            return read(source, setup, budget);
+            return Ok(Self { file: std::path::absolute(path).ok(), ..read(source, setup, budget)? });
         }
         Self::named(word, setup, budget)?.ok_or_else(|| {
             let error = Error::input(msg!("`{word}` is not a file, a game of the catalogue or a heap code", word));
@@ -144,7 +146,7 @@ impl Game {
 
     fn new(name: String, kind: Kind, setup: &Setup) -> Self {
         let (ranges, notices, warnings) = Default::default();
-        Self { name, kind, setup: setup.clone(), ranges, notices, warnings, code: OnceLock::new() }
+        Self { name, file: None, kind, setup: setup.clone(), ranges, notices, warnings, code: OnceLock::new() }
     }
 
     /// Its file, name or code.
@@ -174,14 +176,6 @@ impl Game {
             Kind::Board(_, axes, _) => axes.iter().map(|axis| axis.to_string()).collect(),
             Kind::Graph(_) => vec!["vertex".into()],
         }
-    }
-
-    /// The params with their values, but for those that may have any value or have a range.
-    pub fn params(&self) -> Vec<(String, grundy_lang::Value)> {
-        let Kind::Rules(rules) = &self.kind else { return Vec::new() };
-        let all =
-            rules.program().params.iter().map(|param| param.name.clone()).zip(rules.param_values().iter().cloned());
-        all.filter(|(name, _)| !self.setup.any.contains(name) && self.range_of(name).is_none()).collect()
     }
 
     /// The params for all of whose values answers hold.

@@ -4,11 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use grundy_base::{Budget, Error, Message, Outcome, Result, msg};
 use grundy_lang::Int;
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 use crate::game::Kind;
 use crate::position::{Place, opening};
-use crate::{Game, Position};
+use crate::table::incomplete;
+use crate::{Game, Grace, Position};
 
 /// The id of the position in which nothing is left.
 const NOTHING: &str = "\u{2205}";
@@ -33,7 +35,7 @@ impl Default for GraphOptions {
 }
 
 /// Positions and the moves between them. The first node is the one that was asked about.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Graph {
     /// The positions, nearest first.
@@ -42,6 +44,46 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// Whether nothing was left out.
     pub complete: bool,
+    /// The limit for which moves are left out. The colours hold nonetheless.
+    pub stopped: Option<Error>,
+    /// How long it may take to write it. There is no limit until one is set here.
+    pub printing: Grace,
+}
+
+impl Graph {
+    /// The moves, for as long as [`printing`](Self::printing) lasts.
+    pub fn printed_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.printing.limit(0..self.edges.len()).map(|index| &self.edges[index])
+    }
+
+    /// The limit for which moves are left out, here or in printing.
+    pub fn limit(&self) -> Option<&Error> {
+        self.stopped.as_ref().or(self.printing.cut())
+    }
+
+    /// What follows its moves when it is written, if a limit has left some out.
+    pub fn closing_note(&self) -> Option<Message> {
+        self.limit().map(incomplete)
+    }
+}
+
+struct PrintedEdges<'g>(&'g Graph);
+
+impl Serialize for PrintedEdges<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.printed_edges())
+    }
+}
+
+impl Serialize for Graph {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Graph", 4)?;
+        object.serialize_field("nodes", &self.nodes)?;
+        object.serialize_field("edges", &PrintedEdges(self))?;
+        object.serialize_field("complete", &(self.complete && self.limit().is_none()))?;
+        object.serialize_field("notes", self.closing_note().as_slice())?;
+        object.end()
+    }
 }
 
 /// A position, or a sum of them.
@@ -119,14 +161,18 @@ impl Game {
         };
         let (mut order, mut edges): (Vec<usize>, _) = ((0..root_count).collect(), Vec::new());
         let (mut reached, mut next): (HashSet<usize>, _) = (order.iter().copied().collect(), 0);
-        while let Some(&from) = order.get(next) {
+        let ids: Vec<String> = (0..explored.sums.len()).map(|node| explored.id(node)).collect();
+        let grace = Grace::new(budget);
+        while let Some(&from) = order.get(next)
+            && !grace.is_over()
+        {
             let moves = explored.moves.get(from).map_or(&[][..], Vec::as_slice);
             let best = moves.iter().position(|&(to, _)| wins(from, to)).filter(|_| options.strategy);
             for (to, label) in best.map_or(moves, |best| &moves[best..=best]) {
                 order.extend(reached.insert(*to).then_some(*to));
                 edges.push(Edge {
-                    from: explored.id(from),
-                    to: explored.id(*to),
+                    from: ids[from].clone(),
+                    to: ids[*to].clone(),
                     label: label.clone(),
                     winning: wins(from, *to),
                 });
@@ -134,12 +180,19 @@ impl Game {
             next += 1;
         }
         let node = |node: usize| Node {
-            id: explored.id(node),
+            id: ids[node].clone(),
             outcome: colours[node].0,
             value: colours[node].1.clone(),
             parts: explored.sums[node].clone(),
         };
-        Ok(Graph { nodes: order.into_iter().map(node).collect(), edges, complete: !explored.cut && !options.strategy })
+        let stopped = grace.cut().cloned();
+        Ok(Graph {
+            nodes: order.into_iter().map(node).collect(),
+            edges,
+            complete: !explored.cut && !options.strategy && stopped.is_none(),
+            stopped,
+            printing: Grace::default(),
+        })
     }
 
     fn explore(&self, roots: Vec<Vec<Position>>, options: &GraphOptions, budget: &Budget) -> Result<Explored> {

@@ -19,23 +19,29 @@ mod analysis;
 mod catalogue;
 mod check;
 mod count;
+mod files;
 mod game;
 mod given;
+mod grace;
 mod graph;
 mod misere;
 mod nimlike;
+mod params;
 mod period;
 mod position;
 mod program;
 mod settings;
 mod solve;
+mod sums;
 mod table;
 
 pub use analysis::{Analysis, Finding, Patterns, find_in};
 pub use catalogue::{Entry, catalogue};
 pub use check::{Check, Terminal};
 pub use count::{Count, Summary};
+pub use files::{check_output, is_same_file};
 pub use game::{Game, Setup};
+pub use grace::Grace;
 pub use graph::{Edge, Graph, GraphOptions, Node};
 pub use grundy_base::{
     Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Span, Status,
@@ -54,6 +60,7 @@ pub use period::Period;
 pub use position::{Move, Position};
 pub use program::{Formulas, Program};
 pub use solve::{Solution, WinningMove};
+pub use sums::summands;
 pub use table::{Column, Table, TableOptions};
 
 /// How an emitted program reads and writes.

@@ -1,16 +1,19 @@
 //! Positions of any kind of game, and their moves.
 
 use std::fmt;
+use std::sync::Arc;
 
 use grundy_base::{Budget, Error, Message, Result, Source, msg};
 use grundy_graphs::Vertex;
 use grundy_lang::tree::Field;
-use grundy_lang::{Interpreter, Kind as FieldKind, Rules, State, Value, constants};
+use grundy_lang::{Interpreter, Kind as FieldKind, Rules, State, Value};
 use grundy_solve::Range;
 use serde::{Serialize, Serializer};
 
 use crate::Game;
 use crate::game::Kind;
+use crate::settings::exact_constants;
+use crate::sums::{ambiguity, summands, undivided, with_commas};
 
 /// A position of one [`Game`]. It prints in a form that [`Game::state`] reads back.
 #[derive(Clone, Debug)]
@@ -94,8 +97,17 @@ impl Game {
     /// Reads a sum of opening positions: in each word one value for each axis, with commas.
     ///
     /// With no word it is the position that the settings give, or the only one of a game without axes.
-    /// Where a position is one number, a list of numbers is a sum.
+    /// Where a position is one number, a list of numbers is a sum. A word such as `3+3` is refused, since it could be
+    /// two positions or one. [`notices_on`](Self::notices_on) has lesser doubts.
     pub fn positions(&self, words: &[impl AsRef<str>], budget: &Budget) -> Result<Vec<Position>> {
+        let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+        self.openings(&words, budget).map_err(|error| match with_commas(&words) {
+            Some(form) if words.len() == self.axes().len() => error.help(msg!("write `{form}`", form)),
+            _ => error,
+        })
+    }
+
+    fn openings(&self, words: &[&str], budget: &Budget) -> Result<Vec<Position>> {
         let mut sum: Vec<_> = self.vertex_words().iter().map(|word| self.state(word, budget)).collect::<Result<_>>()?;
         if words.is_empty() && sum.is_empty() {
             let value = |axis: &String| {
@@ -109,9 +121,9 @@ impl Game {
                 ))),
             };
         }
-        for word in words.iter().map(AsRef::as_ref) {
+        for word in words {
             let Some(rules) = self.computed_rules(budget)? else {
-                sum.push(self.state(word, budget)?);
+                sum.push(self.state(word, budget).map_err(|error| self.as_sum(word, budget).unwrap_or(error))?);
                 continue;
             };
             let values = self.values(word, rules.axes(), budget)?;
@@ -125,6 +137,13 @@ impl Game {
             }
         }
         Ok(sum)
+    }
+
+    /// The error for a word that is no board or vertex, but several with `+` between them.
+    fn as_sum(&self, word: &str, budget: &Budget) -> Option<Error> {
+        let parts = summands(word);
+        let is_sum = parts.len() > 1 && parts.iter().all(|part| self.state(part, budget).is_ok());
+        if is_sum { Some(undivided(word, &parts)) } else { None }
     }
 
     /// Reads any position as it prints, opening or not.
@@ -158,33 +177,21 @@ impl Game {
     /// The values in a word, read as the fields make natural.
     fn values(&self, word: &str, fields: &[Field], budget: &Budget) -> Result<Vec<Value>> {
         self.setup.allow_file(word)?;
-        let only = if let [only] = fields { Some(only.kind) } else { None };
         let source = match word.strip_prefix('@') {
             Some(path) => Source::read(path.as_ref(), grundy_lang::limits::SOURCE_BYTES)?,
             None => Source::new("position", word),
         };
         let text = source.text.trim();
-        let (values, warnings) = match only {
-            Some(FieldKind::String) if !text.starts_with(['"', '\'', '\u{201c}']) => {
-                return Ok(vec![Value::string(text.chars())]);
-            }
-            Some(_) if word.starts_with('@') => {
-                return Ok(vec![Value::list(grundy_graphs::read_integers(&source, self.setup.header)?.items)]);
-            }
-            _ if text.is_empty() => return Ok(Vec::new()),
-            _ => constants(&source, budget)?,
-        };
-        // Nobody writes a position as a xor, and to solve 10^18 as 24 would be a wrong answer.
-        if let Some(warning) = warnings.into_iter().next() {
-            let error =
-                Error::input(warning.message().clone()).help(msg!("write `{form}`", form = text.replace('^', "**")));
-            return Err(error);
+        if is_bare_string(text, fields) {
+            return Ok(vec![Value::string(text.chars())]);
         }
-        Ok(match (&values[..], only) {
-            ([Value::Tuple(members)], None) => members.to_vec(),
-            ([Value::Int(_), ..], Some(kind)) if kind != FieldKind::Natural => vec![Value::list(values)],
-            _ => values,
-        })
+        if fields.len() == 1 && word.starts_with('@') {
+            return Ok(vec![Value::list(grundy_graphs::read_integers(&source, self.setup.header)?.items)]);
+        }
+        match ambiguity(text, fields, budget) {
+            Some(error) => Err(error),
+            None => values_in(&source, fields, budget),
+        }
     }
 
     /// The options of a position, no two with the same result.
@@ -243,6 +250,29 @@ impl Game {
             Ok(None)
         }
     }
+}
+
+/// Whether text is a string without its quotes, in which every character stands for itself.
+pub(crate) fn is_bare_string(text: &str, fields: &[Field]) -> bool {
+    matches!(fields, [Field { kind: FieldKind::String, .. }]) && !text.starts_with(['"', '\'', '\u{201c}'])
+}
+
+pub(crate) fn read_values(text: &str, fields: &[Field], budget: &Budget) -> Result<Vec<Value>> {
+    values_in(&Source::new("position", text), fields, budget)
+}
+
+/// The values of some expressions: a tuple's members for several fields, and numbers as one list for a list field.
+fn values_in(source: &Arc<Source>, fields: &[Field], budget: &Budget) -> Result<Vec<Value>> {
+    if source.text.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let only = if let [only] = fields { Some(only.kind) } else { None };
+    let values = exact_constants(source, budget)?;
+    Ok(match (&values[..], only) {
+        ([Value::Tuple(members)], None) => members.to_vec(),
+        ([Value::Int(_), ..], Some(kind)) if kind != FieldKind::Natural => vec![Value::list(values)],
+        _ => values,
+    })
 }
 
 pub(crate) fn opening(rules: &Rules, values: &[Value], budget: &Budget) -> Result<Position> {

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use grundy_base::{Budget, Error, Result, Source, msg};
 use grundy_lang::tree::{ExprKind, Field};
@@ -20,6 +21,21 @@ fn ends(text: &str) -> Option<(&str, &str, bool)> {
     let balanced =
         from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count() && !from.contains('"');
     balanced.then(|| to.strip_prefix('<').map_or((from, to, false), |to| (from, to, true)))
+}
+
+/// The values of some expressions. What rules are only warned of is an error here, since nobody types a number as a
+/// xor, and to take 10^18 for 24 would give a wrong answer.
+pub(crate) fn exact_constants(source: &Arc<Source>, budget: &Budget) -> Result<Vec<Value>> {
+    let (values, warnings) = constants(source, budget)?;
+    let Some(warning) = warnings.first() else { return Ok(values) };
+    let mut error = Error::input(warning.message().clone());
+    if let Some((_, span)) = warning.place() {
+        error = error.at(source, span);
+    }
+    if source.text.contains('^') {
+        error = error.help(msg!("write `{form}`", form = source.text.trim().replace('^', "**")));
+    }
+    Err(error)
 }
 
 impl Game {
@@ -149,8 +165,7 @@ impl Game {
             (Some(path), _) => self.value_in_file(Path::new(path), ty, is_table, budget)?,
             (None, Some(edges)) => Value::list(edges.into_iter().map(Value::list)),
             (None, None) => {
-                let (mut values, warnings) = constants(&Source::new(name, text), budget)?;
-                self.warnings.extend(warnings);
+                let mut values = exact_constants(&Source::new(name, text), budget)?;
                 // `S=1,3,4` and `S=2` can only mean lists.
                 if values.len() == 1 && values[0].conform(ty).is_some() {
                     values.remove(0)
@@ -170,7 +185,7 @@ impl Game {
             _ if is_table => grundy_graphs::read_rows(&source, self.setup.header, budget)
                 .map(|list| (Value::list(list.items.into_iter().map(Value::list)), list.notices))?,
             Type::Str => (Value::string(source.text.trim().chars()), Vec::new()),
-            _ => (constants(&source, budget)?.0.remove(0), Vec::new()),
+            _ => (exact_constants(&source, budget)?.remove(0), Vec::new()),
         };
         self.notices.extend(notices);
         Ok(value)

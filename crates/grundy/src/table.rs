@@ -1,5 +1,7 @@
 //! Values and outcomes over ranges.
 
+use std::ops::RangeInclusive;
+
 use grundy_base::{Budget, Error, Message, Result, msg};
 use grundy_boards::Board;
 use grundy_graphs::{Analysis, GraphFile};
@@ -9,9 +11,9 @@ use grundy_solve::{Axis, Cell, Domain, Engine, Loopy, Range, Want};
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use crate::Game;
 use crate::game::{Kind, explain};
 use crate::settings::numbers_of;
+use crate::{Game, Grace};
 
 /// The work allowed for a table whose ranges nobody chose. Past it, smaller ranges are taken.
 const DEFAULT_WORK: u64 = 500_000_000;
@@ -46,6 +48,8 @@ pub struct Table {
     pub engine: Message,
     /// The limit that left some cells unknown.
     pub stopped: Option<Error>,
+    /// How long it may take to write or draw it. There is no limit until one is set here.
+    pub printing: Grace,
     pub(crate) cells: Cells,
 }
 
@@ -64,12 +68,28 @@ pub(crate) enum Cells {
     Words(grundy_solve::Table),
     /// From this heap on, at as few bytes as the values need.
     Heaps(u64, grundy_heaps::Values),
+    /// From this heap on, as far as the kernels computed them.
+    Sequence(u64, Box<grundy_heaps::Sequence>),
 }
 
 impl Table {
     pub(crate) fn new(names: Vec<String>, table: grundy_solve::Table, engine: Message) -> Self {
         let (axes, stopped) = (names.into_iter().zip(table.axes().iter().cloned()).collect(), table.stopped().cloned());
-        Self { axes, columns: Vec::new(), notes: Vec::new(), engine, stopped, cells: Cells::Words(table) }
+        Self::of_cells(axes, Cells::Words(table), engine, stopped)
+    }
+
+    fn of_cells(axes: Vec<(String, Axis)>, cells: Cells, engine: Message, stopped: Option<Error>) -> Self {
+        Self { axes, columns: Vec::new(), notes: Vec::new(), engine, stopped, printing: Grace::default(), cells }
+    }
+
+    /// The limit for which cells are unknown, or were left out in printing.
+    pub fn limit(&self) -> Option<&Error> {
+        self.stopped.as_ref().or(self.printing.cut())
+    }
+
+    /// What follows its cells when it is written: the notes, and whether it is incomplete.
+    pub fn closing_notes(&self) -> Vec<Message> {
+        self.notes.iter().cloned().chain(self.limit().map(incomplete)).collect()
     }
 
     /// A table over other axes, whose cells are those at `indices` here. It has no columns.
@@ -97,6 +117,9 @@ impl Table {
         match &self.cells {
             Cells::Words(table) => table.cell(index),
             Cells::Heaps(first, values) => values.get(first + index as u64).map_or(Cell::Unknown, Cell::Value),
+            Cells::Sequence(first, sequence) => {
+                sequence.values().get(first + index as u64).map_or(Cell::Unknown, Cell::Value)
+            }
         }
     }
 
@@ -110,7 +133,7 @@ impl Table {
         let copy = |(slot, value): (&mut i32, Option<u32>)| *slot = value.map_or(-1, |value| value as i32);
         match &self.cells {
             Cells::Words(table) => out.iter_mut().zip(table.values_from(start)).for_each(copy),
-            Cells::Heaps(..) => out.iter_mut().zip((start..self.len()).map(|at| self.cell(at).value())).for_each(copy),
+            _ => out.iter_mut().zip((start..self.len()).map(|at| self.cell(at).value())).for_each(copy),
         }
     }
 
@@ -118,13 +141,13 @@ impl Table {
     pub fn position(&self, index: usize) -> Vec<Value> {
         match &self.cells {
             Cells::Words(table) => table.position(index),
-            Cells::Heaps(first, _) => vec![(first + index as u64).into()],
+            Cells::Heaps(first, _) | Cells::Sequence(first, _) => vec![(first + index as u64).into()],
         }
     }
 
-    /// The indices of the cells that are in the game and known.
+    /// The indices of the cells that are in the game and known, for as long as [`printing`](Self::printing) lasts.
     pub fn known(&self) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(|&index| self.cell(index).outcome().is_some())
+        self.printing.limit(0..self.len()).filter(|&index| self.cell(index).outcome().is_some())
     }
 
     /// Some of the cells, to be serialised as the whole table is.
@@ -148,8 +171,8 @@ impl Serialize for Selection<'_> {
         let mut object = serializer.serialize_struct("Table", 4)?;
         object.serialize_field("axes", &self.0.axes.iter().map(|(name, _)| name).collect::<Vec<_>>())?;
         object.serialize_field("rows", &Rows(self))?;
-        object.serialize_field("notes", &self.0.notes)?;
-        object.serialize_field("complete", &self.0.stopped.is_none())?;
+        object.serialize_field("notes", &self.0.closing_notes())?;
+        object.serialize_field("complete", &self.0.limit().is_none())?;
         object.end()
     }
 }
@@ -196,7 +219,7 @@ impl Game {
         &self,
         cells: Option<u64>,
         budget: &Budget,
-    ) -> Option<(&grundy_heaps::Code, std::ops::RangeInclusive<u64>)> {
+    ) -> Option<(&grundy_heaps::Code, RangeInclusive<u64>)> {
         let code = self.code(budget).filter(|_| self.ranged_params().is_empty())?;
         Some((code, numbers_of(self.domain(self.rules(budget).ok()?, cells).0.first()?)?))
     }
@@ -206,17 +229,27 @@ impl Game {
         let (code, heaps) = self.heaps(options.cells, budget).filter(|(code, _)| {
             !self.is_misere() && (code.most_heaps() != Some(1) || code.last_place() < 16 || self.setup.engine.is_some())
         })?;
-        Some(grundy_heaps::values(code, *heaps.end(), budget).map(|values| Table {
-            axes: vec![(
-                self.axes().remove(0),
-                Axis::Numbers { first: *heaps.start(), count: (heaps.end() - heaps.start()) as usize + 1 },
-            )],
-            columns: Vec::new(),
-            notes: Vec::new(),
-            engine: explain(Engine::Heaps),
-            stopped: None,
-            cells: Cells::Heaps(*heaps.start(), values),
-        }))
+        Some(self.kernel_table(code, heaps, budget))
+    }
+
+    fn kernel_table(&self, code: &grundy_heaps::Code, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Table> {
+        let (first, last) = heaps.into_inner();
+        // A table that cannot fit is refused before any work.
+        drop(budget.reserve(last.saturating_add(1))?);
+        let sequence = Box::new(grundy_heaps::sequence(code, last, budget));
+        let (cells, stopped) = match sequence.stopped().cloned() {
+            Some(error) if !error.is_limit() => return Err(error),
+            Some(limit) => (Cells::Sequence(first, sequence), Some(limit)),
+            None if sequence.values().get(last).is_some() => (Cells::Sequence(first, sequence), None),
+            // A period was proved, and is written out to the end.
+            None => match grundy_heaps::values(code, last, budget) {
+                Ok(values) => (Cells::Heaps(first, values), None),
+                Err(limit) if limit.is_limit() => (Cells::Sequence(first, sequence), Some(limit)),
+                Err(error) => return Err(error),
+            },
+        };
+        let axis = Axis::Numbers { first, count: (last - first) as usize + 1 };
+        Ok(Table::of_cells(vec![(self.axes().remove(0), axis)], cells, explain(Engine::Heaps), stopped))
     }
 
     pub(crate) fn rules_table(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
@@ -267,7 +300,7 @@ impl Game {
     fn table_over_params(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
         let params = self.ranged_params();
         let (inner, _memory) = self.domain(rules, options.cells).axes(rules.axes(), budget)?;
-        let axis = |(_, range): &(_, std::ops::RangeInclusive<u64>)| Axis::Numbers {
+        let axis = |(_, range): &(_, RangeInclusive<u64>)| Axis::Numbers {
             first: *range.start(),
             count: (range.end() - range.start()) as usize + 1,
         };
@@ -275,16 +308,20 @@ impl Game {
         let table = grundy_solve::Table::build(params.iter().map(axis).chain(inner).collect(), budget, |position| {
             if index % size == 0 {
                 let settings: Vec<_> = params.iter().map(|(name, _)| *name).zip(position.iter().cloned()).collect();
-                // Values that break a param's `where` are outside the game.
-                current = rules
-                    .with_params_within(&settings, budget)
-                    .ok()
-                    .map(|rules| self.rules_table(&rules, options, budget))
-                    .transpose()?;
-                current.as_ref().and_then(|table| table.stopped.clone()).map_or(budget.check(), Err)?;
+                budget.check()?;
+                current = match rules.with_params_within(&settings, budget) {
+                    Ok(rules) => Some(self.rules_table(&rules, options, budget)?),
+                    Err(limit) if limit.is_limit() => return Err(limit),
+                    // Values that break a param's `where` are outside the game.
+                    Err(_) => None,
+                };
             }
             index += 1;
-            Ok(current.as_ref().map_or(Cell::Outside, |table| table.cell((index - 1) % size)))
+            let Some(table) = &current else { return Ok(Cell::Outside) };
+            match (table.cell((index - 1) % size), &table.stopped) {
+                (Cell::Unknown, Some(limit)) => Err(limit.clone()),
+                (cell, _) => Ok(cell),
+            }
         })?;
         let names = params.iter().map(|(name, _)| name.to_string()).chain(self.axes()).collect();
         Ok(Table::new(names, table, current.map_or(explain(Engine::Packed), |table| table.engine)))
@@ -346,6 +383,11 @@ impl Game {
         }
         Ok(table)
     }
+}
+
+/// What a table or a graph says of itself when a limit has cut it short.
+pub(crate) fn incomplete(limit: &Error) -> Message {
+    msg!("This is incomplete: {reason}.", reason = limit.message().clone())
 }
 
 /// The name of a vertex: as a number where that is how it is written.

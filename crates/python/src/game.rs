@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{self, Answer, json, style};
+use crate::error::raise;
 use crate::listed::Listing;
 use crate::pictures::{Graph, Report};
 use crate::setup::{Program, Setup};
@@ -71,15 +72,28 @@ impl Game {
             remarks: Vec<String>,
         }
         let (game, style) = (&self.game, style());
-        let warnings = game.warnings().iter().map(|warning| warning.render(style.locale, false));
+        let warnings = game.warnings().iter().map(|warning| grundy_show::error(warning, style.locale, false));
         json(&Description {
             name: game.name(),
             title: grundy_draw::title(game),
             axes: game.axes(),
             params: game.params().into_iter().collect(),
             misere: game.is_misere(),
-            remarks: warnings.chain(game.notices().iter().map(|notice| style.say(notice))).collect(),
+            remarks: warnings.chain(game.notices().iter().map(|notice| style.say_line(notice))).collect(),
         })
+    }
+
+    /// What the command line says of these positions, and of the params of `any`, when it computes with the game.
+    fn notices(&self, py: Python, words: Vec<String>, budget: &Budget) -> PyResult<Vec<String>> {
+        budget.run(py, |budget| {
+            let notices = self.game.example_notice().into_iter().chain(self.game.notices_on(&words, budget));
+            Ok(notices.map(|notice| style().say_line(&notice)).collect())
+        })
+    }
+
+    /// Fails if writing to `path` would replace a file that the game was read from.
+    fn check_output(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        grundy::check_output(&path, &self.game.files()).map_err(|error| raise(py, &error))
     }
 
     fn rules(&self, py: Python, budget: &Budget) -> PyResult<Option<String>> {
@@ -180,7 +194,11 @@ impl Game {
             None if given.is_empty() => Formulas::Search,
             None => Formulas::Given(&given),
         };
-        budget.run(py, |budget| self.game.emit(formulas, &program.read()?, budget))
+        budget.run(py, |budget| {
+            let program = self.game.emit(formulas, &program.read()?, budget)?;
+            let notes: Vec<_> = program.notes.iter().map(|note| style().say(note)).collect();
+            Ok(json(&serde_json::json!({ "source": program.source, "basis": program.basis, "notes": notes })))
+        })
     }
 
     fn count(&self, py: Python, budget: &Budget) -> PyResult<String> {

@@ -1,5 +1,6 @@
 //! A table, whose cells go to NumPy a block at a time.
 
+use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use grundy::{Axis, Outcome, Value};
@@ -33,6 +34,23 @@ impl From<Marks> for Axis {
             Marks::Numbers(first, count) => Self::Numbers { first, count },
             Marks::Names(names) => Self::Values(names.iter().map(|name| Value::string(name.chars())).collect()),
         }
+    }
+}
+
+/// Collects text until Ctrl-C.
+struct Interruptible<'b> {
+    text: Vec<u8>,
+    budget: &'b grundy::Budget,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.budget.check().map_err(io::Error::other)?;
+        self.text.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -114,10 +132,15 @@ impl Table {
         budget.run(py, |budget| Ok(Self::new(self.table.select(axes, &indices, budget)?, self.outcomes)))
     }
 
-    fn text(&self, py: Python) -> PyResult<String> {
-        let (view, mut text) = (TableView { outcomes: self.outcomes, ..TableView::default() }, Vec::new());
-        py.detach(|| grundy_show::write_table(&self.table, view, style(), &mut text))?;
-        Ok(String::from_utf8_lossy(&text).into())
+    fn text(&self, py: Python, budget: &Budget) -> PyResult<String> {
+        budget.run(py, |budget| {
+            let view = TableView { outcomes: self.outcomes, ..TableView::default() };
+            let mut out = BufWriter::new(Interruptible { text: Vec::new(), budget });
+            // Only the budget makes this writer fail.
+            let _ = grundy_show::write_table(&self.table, view, style(), &mut out).and_then(|()| out.flush());
+            budget.check()?;
+            Ok(String::from_utf8_lossy(&out.get_ref().text).into())
+        })
     }
 
     fn html(&self, py: Python) -> String {

@@ -3,7 +3,8 @@
 use grundy::{Basis, Check, Count, Entry, Outcome, Period, Position, Quotient, Solution, Status, Summary};
 use grundy_base::msg;
 
-use crate::page::{Page, Style, joined, left, printable};
+use crate::escape::printable_line;
+use crate::page::{Page, Style, joined, left};
 
 /// Longer lists of values are cut short.
 const SHOWN: usize = 200;
@@ -31,7 +32,7 @@ pub(crate) fn write_check(check: &Check, page: &mut Page) {
         Status::Unknown => msg!("This game is impartial, but it may not be finite."),
     };
     page.claim(if check.status == Status::Refuted { Status::Proved } else { check.status }, &verdict);
-    page.say(&check.reason);
+    page.say_line(&check.reason);
     let more = if check.terminal_count > check.terminals.len() as u64 { ", ..." } else { "" };
     let ending = |outcome| {
         let positions =
@@ -39,10 +40,10 @@ pub(crate) fn write_check(check: &Check, page: &mut Page) {
         Some(joined(positions, ", ")).filter(|positions| !positions.is_empty()).map(|positions| positions + more)
     };
     if let Some(positions) = ending(Outcome::P) {
-        page.say(&msg!("Terminal positions, lost for the player to move: {positions}", positions));
+        page.say_line(&msg!("Terminal positions, lost for the player to move: {positions}", positions));
     }
     if let Some(positions) = ending(Outcome::N) {
-        page.say(&msg!("Terminal positions, won for the player to move: {positions}", positions));
+        page.say_line(&msg!("Terminal positions, won for the player to move: {positions}", positions));
     }
 }
 
@@ -77,13 +78,13 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
     for won in &solution.winning_moves {
         let to = if won.to.is_empty() { "\u{2205}".into() } else { joined(&won.to, " + ") };
         let change =
-            if won.picture.is_some() { String::new() } else { printable(&format!(": {} -> {to}", sum[won.part])) };
+            if won.picture.is_some() { String::new() } else { printable_line(&format!(": {} -> {to}", sum[won.part])) };
         let part = if sum.len() > 1 {
             format!("({}) ", style.say(&msg!("part {number}", number = won.part + 1)))
         } else {
             String::new()
         };
-        page.lines(&format!("{part}{}{change}", style.say(&won.label)));
+        page.lines(&format!("{part}{}{change}", style.say_line(&won.label)));
         won.picture.iter().for_each(|picture| page.block(picture));
     }
     page.text

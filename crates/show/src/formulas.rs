@@ -48,7 +48,7 @@ pub fn patterns(patterns: &Patterns, style: Style) -> String {
 }
 
 fn setting(game: &Game) -> Vec<Message> {
-    let params = joined(game.params().iter().map(|(name, value)| format!("{name} = {value}")), ", ");
+    let params = game.equations().join(", ");
     let params = (1..200).contains(&params.len()).then(|| msg!("This is for {params}.", params));
     let any = (!game.any().is_empty())
         .then(|| msg!("The formulas are for every value of {names}.", names = game.any().join(", ")));
@@ -69,6 +69,7 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
         let _ = write_table(table, TableView::default(), style, &mut text);
         let text = String::from_utf8_lossy(&text);
         page.heading(msg!("Table"));
+        page.say_all(game.example_notice().as_slice());
         page.lines(&joined(text.lines().take(MOST_ROWS).chain(text.lines().nth(MOST_ROWS).map(|_| "...")), "\n"));
     }
     page.heading(msg!("Pattern"));

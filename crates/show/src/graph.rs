@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 use grundy::{Graph, Locale, Node, Outcome};
 
+use crate::escape::{is_control, printable};
+
 const FILLS: [(Outcome, &str); 3] = [(Outcome::P, "#F56C6C"), (Outcome::N, "#67C23A"), (Outcome::D, "#E6A23C")];
 
 /// `N 2`: the outcome, and the value if there is one.
@@ -20,7 +22,7 @@ fn places(graph: &Graph) -> HashMap<&str, usize> {
 /// A Mermaid flowchart. Winning moves are thick.
 pub fn mermaid(graph: &Graph, locale: Locale) -> String {
     let text = |text: &str| -> String {
-        let plain = |character: char| !character.is_control() && !"\"#&<>`\\|$%;*".contains(character);
+        let plain = |character: char| !is_control(character) && !"\"#&<>`\\|$%;*".contains(character);
         text.chars()
             .map(|character| if plain(character) { character.into() } else { format!("#{};", u32::from(character)) })
             .collect()
@@ -29,7 +31,7 @@ pub fn mermaid(graph: &Graph, locale: Locale) -> String {
     for (at, node) in graph.nodes.iter().enumerate() {
         let _ = writeln!(out, "    n{at}(\"{}<br>{}\"):::{}", text(&node.id), verdict(node), node.outcome);
     }
-    for edge in &graph.edges {
+    for edge in graph.printed_edges() {
         let (arrow, label) = (if edge.winning { "==>" } else { "-->" }, text(&edge.label.render(locale)));
         let label = if label.trim().is_empty() { label } else { format!("|\"{label}\"|") };
         let _ = writeln!(out, "    n{} {arrow}{label} n{}", places[edge.from.as_str()], places[edge.to.as_str()]);
@@ -37,13 +39,16 @@ pub fn mermaid(graph: &Graph, locale: Locale) -> String {
     for (outcome, fill) in FILLS.iter().filter(|(outcome, _)| graph.nodes.iter().any(|node| node.outcome == *outcome)) {
         let _ = writeln!(out, "    classDef {outcome} fill:{fill},color:#000");
     }
+    if let Some(note) = graph.closing_note() {
+        let _ = writeln!(out, "    %% {}", note.render(locale));
+    }
     out
 }
 
 /// A Graphviz digraph. Winning moves are thick, and P-positions have a double border.
 pub fn dot(graph: &Graph, locale: Locale) -> String {
     let text = |text: &str| {
-        crate::printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('&', "&amp;")
+        printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('&', "&amp;")
     };
     let (places, mut out) = (
         places(graph),
@@ -59,7 +64,7 @@ pub fn dot(graph: &Graph, locale: Locale) -> String {
             verdict(node)
         );
     }
-    for edge in &graph.edges {
+    for edge in graph.printed_edges() {
         let (label, weight) = (text(&edge.label.render(locale)), if edge.winning { ", penwidth=2.5" } else { "" });
         let _ = writeln!(
             out,
@@ -67,6 +72,9 @@ pub fn dot(graph: &Graph, locale: Locale) -> String {
             places[edge.from.as_str()],
             places[edge.to.as_str()]
         );
+    }
+    if let Some(note) = graph.closing_note() {
+        let _ = writeln!(out, "    label=\"{}\";", text(&note.render(locale)));
     }
     out + "}\n"
 }

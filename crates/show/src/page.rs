@@ -4,6 +4,8 @@ use grundy::{Locale, Message, Outcome, Status};
 use grundy_base::msg;
 use unicode_width::UnicodeWidthStr;
 
+use crate::escape::{printable, printable_line};
+
 /// How text is shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -21,22 +23,15 @@ impl Default for Style {
     }
 }
 
-/// Text with its control characters spelt out, so that a user's label cannot drive the terminal.
-pub fn printable(text: &str) -> String {
-    let spelt = |character: char| {
-        if character.is_control() && character != '\n' {
-            character.escape_default().collect()
-        } else {
-            String::from(character)
-        }
-    };
-    if text.contains(char::is_control) { text.chars().map(spelt).collect() } else { text.into() }
-}
-
 impl Style {
     /// A message, ready to print.
     pub fn say(self, message: &Message) -> String {
         printable(&message.render(self.locale))
+    }
+
+    /// A message that has no lines of its own, so that any line break in it is part of a name.
+    pub fn say_line(self, message: &Message) -> String {
+        printable_line(&message.render(self.locale))
     }
 
     fn paint(self, code: &str, text: &str) -> String {
@@ -108,6 +103,10 @@ impl Page {
 
     pub fn say(&mut self, message: &Message) {
         self.lines(&self.style.say(message));
+    }
+
+    pub fn say_line(&mut self, message: &Message) {
+        self.lines(&self.style.say_line(message));
     }
 
     pub fn say_all(&mut self, messages: &[Message]) {

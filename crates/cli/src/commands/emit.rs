@@ -7,7 +7,7 @@ use grundy::emit::{Input, Language, Options, Print};
 
 use super::formulas::{Claims, read_certificate};
 use crate::args::{GameArgs, choice};
-use crate::session::{Exit, Result, Session};
+use crate::session::{Exit, Result, Session, save};
 
 pub const LANGUAGES: [(&str, Language); 3] =
     [("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust)];
@@ -72,11 +72,13 @@ impl Emit {
             locale: session.style.locale,
             ..Options::default()
         };
-        let source = game.emit(formulas, &options, &session.budget)?;
-        match &self.output {
-            Some(path) => session.save(path, source.as_bytes())?,
-            None => session.report(&serde_json::json!({ "source": source }), |_| source.clone())?,
+        let program = game.emit(formulas, &options, &session.budget)?;
+        program.notes.iter().for_each(|note| session.note(note));
+        if let Some(path) = &self.output {
+            save(path, program.source.as_bytes())?;
         }
+        let object = serde_json::json!({ "source": program.source, "basis": program.basis });
+        session.report(&object, |_| if self.output.is_some() { String::new() } else { program.source })?;
         Ok(Exit::Done)
     }
 }

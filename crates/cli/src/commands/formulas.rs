@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy::{About, Data, Error, ErrorKind, Layout, Proof, Source, Status};
+use grundy::{About, Analysis, Data, Error, ErrorKind, Grace, Layout, Proof, Source, Status};
 use grundy_base::msg;
 use grundy_draw::{Report, ReportOptions};
 use serde::Serialize;
 
 use crate::args::{GameArgs, choice};
-use crate::session::{Exit, Result, Session, unless_stopped};
+use crate::session::{Exit, Result, Session, save, unless_stopped};
 
 const DATA_BYTES: u64 = 256 << 20;
 
@@ -38,16 +38,31 @@ impl Analyze {
     pub fn run(&self, session: &mut Session) -> Result {
         let format = self.output.as_deref().map(report_format).transpose()?;
         let game = session.game(&self.game)?;
-        let analysis = game.analyze(&session.budget)?;
+        let mut analysis = game.analyze(&session.budget)?;
         analysis.table.iter().for_each(|table| session.engine(&table.engine));
-        // A closed pipe must not cost the report, nor a failure to write it the analysis.
-        let saved = self.output.as_ref().zip(format).map_or(Ok(()), |(path, format)| {
+        let mut saved = Ok(());
+        if let (Some(path), Some(format)) = (&self.output, format) {
+            limit_printing(&mut analysis, session);
             let options = ReportOptions { locale: session.style.locale, language: self.lang };
-            session.save(path, format(&Report::new(&game, &analysis, &options, &session.budget)?).as_bytes())
-        });
-        session.report(&analysis, |style| grundy_show::analysis(&game, &analysis, style))?;
-        saved?;
-        unless_stopped(analysis.stopped.filter(|error| error.kind() == ErrorKind::Interrupted))
+            let report = Report::new(&game, &analysis, &options, &session.budget);
+            saved = report.and_then(|report| save(path, format(&report).as_bytes()));
+        }
+        limit_printing(&mut analysis, session);
+        let interrupted = analysis.stopped.as_ref().filter(|error| error.kind() == ErrorKind::Interrupted);
+        session.conclude_saved(
+            saved,
+            &analysis,
+            |style| grundy_show::analysis(&game, &analysis, style),
+            interrupted,
+        )?;
+        unless_stopped(analysis.table.as_ref().and_then(|table| table.printing.cut()))
+    }
+}
+
+/// Gives one output of the table its own time, since the table is as large as the ranges that were set.
+fn limit_printing(analysis: &mut Analysis, session: &Session) {
+    if let Some(table) = &mut analysis.table {
+        table.printing = Grace::new(&session.budget);
     }
 }
 
@@ -83,11 +98,11 @@ impl Find {
             }
             None => session.game(&self.game)?.find(&session.budget)?,
         };
-        session.report(&patterns, |style| grundy_show::patterns(&patterns, style))?;
+        let text = |style| grundy_show::patterns(&patterns, style);
         if patterns.p.is_some() || patterns.sg.is_some() {
-            Ok(Exit::Done)
+            session.conclude(&patterns, text, None)
         } else {
-            unless_stopped(patterns.stopped).map(|_| Exit::Unknown)
+            session.conclude(&patterns, text, patterns.stopped.as_ref()).map(|_| Exit::Unknown)
         }
     }
 }
@@ -137,20 +152,17 @@ impl Prove {
         let worst = [Status::Refuted, Status::Unknown, Status::Proved]
             .iter()
             .find_map(|status| proofs.iter().find(|proof| proof.status == *status));
-        session.report(&Proofs { worst, claims: &proofs }, |style| {
-            proofs.iter().map(|proof| grundy_show::proof(proof, style)).collect()
-        })?;
-        if let Some(path) = &self.certificate {
-            match proofs.iter().find_map(|proof| proof.certificate.as_ref()) {
-                Some(certificate) => session.save(path, certificate.to_json().as_bytes())?,
-                None => session.note(&msg!("Nothing was proved, so no certificate is written.")),
-            }
-        }
-        match worst {
-            Some(Proof { status: Status::Proved, .. }) => Ok(Exit::Done),
-            Some(Proof { status: Status::Refuted, .. }) => Ok(Exit::No),
-            _ => unless_stopped(worst.and_then(|proof| proof.stopped.clone())).map(|_| Exit::Unknown),
-        }
+        let (exit, stopped) = match worst {
+            Some(Proof { status: Status::Proved, .. }) => (Exit::Done, None),
+            Some(Proof { status: Status::Refuted, .. }) => (Exit::No, None),
+            _ => (Exit::Unknown, worst.and_then(|proof| proof.stopped.as_ref())),
+        };
+        let saved = match &self.certificate {
+            Some(path) => session.save_certificate(path, proofs.iter().find_map(|proof| proof.certificate.as_ref())),
+            None => Ok(()),
+        };
+        let text = |style| proofs.iter().map(|proof| grundy_show::proof(proof, style)).collect();
+        session.conclude_saved(saved, &Proofs { worst, claims: &proofs }, text, stopped).map(|_| exit)
     }
 }
 

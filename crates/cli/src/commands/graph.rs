@@ -1,11 +1,12 @@
 //! `graph`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use grundy::GraphOptions;
+use grundy::{Grace, GraphOptions};
 
 use crate::args::GameArgs;
-use crate::session::{Exit, Result, Session};
+use crate::session::{Result, Session, save_with, unless_stopped};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -40,21 +41,30 @@ impl Graph {
         let format = if session.json { Format::Json } else { self.format.or(named).unwrap_or(Format::Mermaid) };
         session.json = format == Format::Json;
         let (game, words) = session.game_and_words(&self.game)?;
-        let sum = game
-            .positions(&words, &session.budget)
-            .or_else(|error| if words.is_empty() { Ok(Vec::new()) } else { Err(error) })?;
+        session.note_example(&game);
+        let sum = if words.is_empty() {
+            game.positions(&words, &session.budget).unwrap_or_default()
+        } else {
+            session.sum(&game, &words)?
+        };
         let options = GraphOptions { depth: self.depth, strategy: self.strategy, ..GraphOptions::default() };
-        let graph = game.graph(&sum, &options, &session.budget)?;
+        let mut graph = game.graph(&sum, &options, &session.budget)?;
+        graph.printing = Grace::new(&session.budget);
+        let (locale, notes) = (session.style.locale, session.notes());
         let text = match format {
-            Format::Mermaid => grundy_show::mermaid(&graph, session.style.locale),
-            Format::Dot => grundy_show::dot(&graph, session.style.locale),
-            Format::Svg => grundy_draw::graph_svg(&graph, session.style.locale)?,
-            Format::Json => serde_json::to_string(&graph).map_err(std::io::Error::from)? + "\n",
+            Format::Mermaid => Some(grundy_show::mermaid(&graph, locale)),
+            Format::Dot => Some(grundy_show::dot(&graph, locale)),
+            Format::Svg => Some(grundy_draw::graph_svg(&graph, locale)?),
+            Format::Json => None,
+        };
+        let write = |out: &mut dyn Write| match &text {
+            Some(text) => out.write_all(text.as_bytes()),
+            None => crate::json::write(out, &graph, &notes),
         };
         match &self.output {
-            Some(path) => session.save(path, text.as_bytes())?,
-            None => session.print(&text)?,
+            Some(path) => save_with(path, write)?,
+            None => write(session.out())?,
         }
-        Ok(Exit::Done)
+        unless_stopped(graph.limit())
     }
 }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use grundy::Status;
-use grundy_base::msg;
 
 use crate::args::GameArgs;
-use crate::session::{Exit, Result, Session, unless_stopped};
+use crate::session::{Exit, Result, Session};
 
 #[derive(clap::Args)]
 pub struct Period {
@@ -22,17 +21,17 @@ pub struct Period {
 
 impl Period {
     pub fn run(&self, session: &mut Session) -> Result {
-        let game = session.game(&self.game)?;
+        let game = session.example_game(&self.game)?;
         let period = game.period(self.checkpoint.as_deref(), &session.budget)?;
         session.engine(&period.engine);
-        session.report(&period, |style| grundy_show::period(&period, style))?;
-        if let Some(path) = &self.certificate {
-            match game.period_certificate(&period, &session.budget)? {
-                Some(certificate) => session.save(path, certificate.to_json().as_bytes())?,
-                None => session.note(&msg!("Nothing was proved, so no certificate is written.")),
-            }
-        }
-        unless_stopped(period.stopped).map(|done| if period.status == Status::Proved { done } else { Exit::Unknown })
+        let saved = match &self.certificate {
+            Some(path) => game
+                .period_certificate(&period, &session.budget)
+                .and_then(|certificate| session.save_certificate(path, certificate.as_ref())),
+            None => Ok(()),
+        };
+        session.conclude_saved(saved, &period, |style| grundy_show::period(&period, style), period.stopped.as_ref())?;
+        Ok(if period.status == Status::Proved { Exit::Done } else { Exit::Unknown })
     }
 }
 
@@ -47,8 +46,7 @@ pub struct Quotient {
 
 impl Quotient {
     pub fn run(&self, session: &mut Session) -> Result {
-        let quotient = session.game(&self.game)?.quotient(self.max_order, &session.budget)?;
-        session.report(&quotient, |style| grundy_show::quotient(&quotient, style))?;
-        unless_stopped(quotient.stopped)
+        let quotient = session.example_game(&self.game)?.quotient(self.max_order, &session.budget)?;
+        session.conclude(&quotient, |style| grundy_show::quotient(&quotient, style), quotient.stopped.as_ref())
     }
 }

@@ -54,5 +54,5 @@ fn show(args: &GameArgs, session: &mut Session) -> Result {
     let game = session.game(args)?;
     let rules = game.rules_text()?;
     let object = serde_json::json!({ "name": game.name(), "rules": rules, "axes": game.axes() });
-    session.report(&object, |_| format!("{}\n", rules.trim_end())).map(|()| Exit::Done)
+    session.report(&object, |_| grundy_show::printable_code(rules.trim_end()) + "\n").map(|()| Exit::Done)
 }

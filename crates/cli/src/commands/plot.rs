@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use grundy::{Error, Game, Table, TableOptions};
+use grundy::{Error, Game, Grace, Table, TableOptions};
 use grundy_base::msg;
 use grundy_draw::Screen;
 
 use crate::args::GameArgs;
-use crate::session::{Result, Session, unless_stopped};
+use crate::session::{Result, Session, save};
 
 /// How many cells a picture has where no range is given, for one axis and for more.
 const PICTURE_CELLS: [u64; 2] = [500, 64 * 64];
@@ -65,8 +65,9 @@ impl Plot {
                 .help(msg!("write `{form}`", form = "-o plot.png"))
                 .into());
         }
-        let game = session.game(&self.game)?;
-        let table = self.table(&game, format, session)?;
+        let game = session.example_game(&self.game)?;
+        let mut table = self.table(&game, format, session)?;
+        table.printing = Grace::new(&session.budget);
         session.engine(&table.engine);
         let plot = grundy_draw::Plot::new(&grundy_draw::title(&game), &table)?;
         let plot = if self.outcomes { plot.outcomes_only() } else { plot };
@@ -78,19 +79,15 @@ impl Plot {
             Format::Png => plot.png(),
         };
         match &self.output {
-            Some(path) => session.save(path, &picture)?,
+            Some(path) => save(path, &picture)?,
             None if on_screen => session.out().write_all(&picture)?,
             None => {}
         }
-        if session.json {
-            let object = serde_json::json!({
-                "file": self.output.as_ref().map(|path| path.to_string_lossy()),
-                "picture": self.output.is_none().then(|| String::from_utf8_lossy(&picture)),
-                "count": table.known().count(),
-                "complete": table.stopped.is_none(),
-            });
-            session.report(&object, |_| String::new())?;
+        let mut object = serde_json::json!({ "file": null, "picture": null, "count": plot.count(), "complete": plot.limit().is_none() });
+        match &self.output {
+            Some(path) => object["file"] = path.to_string_lossy().into(),
+            None => object["picture"] = String::from_utf8_lossy(&picture).into(),
         }
-        unless_stopped(table.stopped)
+        session.conclude(&object, |_| String::new(), plot.limit())
     }
 }

@@ -38,12 +38,12 @@ impl Serve {
         };
         let url = format!("http://{}/", server.address());
         let line = msg!("The workbench is at {url} (Ctrl-C stops it)", url);
-        session.report(&serde_json::json!({ "url": url }), |style| format!("{}\n", line.render(style.locale)))?;
         if self.open
             && let Err(cause) = open(&url)
         {
             session.note(&msg!("cannot start a browser: {cause}", cause));
         }
+        session.report(&serde_json::json!({ "url": url }), |style| format!("{}\n", line.render(style.locale)))?;
         std::thread::spawn(move || server.run());
         while !session.budget.check().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
             std::thread::sleep(Duration::from_millis(100));

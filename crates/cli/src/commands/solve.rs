@@ -1,7 +1,7 @@
 //! `solve` and `check`.
 
 use crate::args::GameArgs;
-use crate::session::{Exit, Result, Session, unless_stopped};
+use crate::session::{Exit, Result, Session};
 
 #[derive(clap::Args)]
 pub struct Solve {
@@ -17,19 +17,21 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(&self, session: &mut Session) -> Result {
-        let (game, sum) = session.game_and_sum(&self.game)?;
+        let (game, words) = session.game_and_words(&self.game)?;
+        session.note_example(&game);
+        let sum = session.sum(&game, &words)?;
         let solution = game.solve(&sum, if self.no_moves { 0 } else { self.max_moves }, &session.budget)?;
         session.engine(&solution.engine);
-        session.report(&solution, |style| grundy_show::solution(&sum, &solution, style))?;
-        unless_stopped(solution.stopped)
+        session.conclude(&solution, |style| grundy_show::solution(&sum, &solution, style), solution.stopped.as_ref())
     }
 }
 
 pub fn check(args: &GameArgs, session: &mut Session) -> Result {
     let check = session.game(args)?.check(&session.budget)?;
-    session.report(&check, |style| grundy_show::check(&check, style))?;
-    match check.finite {
-        Some(finite) => Ok(if finite { Exit::Done } else { Exit::No }),
-        None => unless_stopped(check.error).map(|_| Exit::Unknown),
-    }
+    let (exit, stopped) = match check.finite {
+        Some(true) => (Exit::Done, None),
+        Some(false) => (Exit::No, None),
+        None => (Exit::Unknown, check.error.as_ref()),
+    };
+    session.conclude(&check, |style| grundy_show::check(&check, style), stopped).map(|_| exit)
 }

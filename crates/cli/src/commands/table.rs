@@ -1,6 +1,6 @@
 //! `table` and `count`.
 
-use grundy::{Cell, Outcome, TableOptions};
+use grundy::{Cell, Grace, Outcome, TableOptions};
 use grundy_show::{TableFormat, TableView};
 
 use crate::args::{GameArgs, choice};
@@ -51,16 +51,16 @@ pub struct Table {
 impl Table {
     pub fn run(&self, session: &mut Session) -> Result {
         session.json |= matches!(self.format, Format::Json);
-        let game = session.game(&self.game)?;
+        let game = session.example_game(&self.game)?;
         let outcomes = self.outcomes || (self.losing && !self.summary);
         let options = TableOptions { outcomes, genus: self.genus, canonical: self.canonical, cells: None };
         if self.summary {
             let summary = game.summary(&options, &session.budget)?;
             session.engine(&summary.engine);
-            session.report(&summary, |style| grundy_show::summary(&summary, style))?;
-            return unless_stopped(summary.stopped);
+            return session.conclude(&summary, |style| grundy_show::summary(&summary, style), summary.stopped.as_ref());
         }
-        let table = game.table(&options, &session.budget)?;
+        let mut table = game.table(&options, &session.budget)?;
+        table.printing = Grace::new(&session.budget);
         session.engine(&table.engine);
         match self.format {
             Format::Text(format) if !session.json => {
@@ -78,11 +78,11 @@ impl Table {
                     String::new()
                 })?,
         }
-        unless_stopped(table.stopped)
+        unless_stopped(table.limit())
     }
 }
 
 pub fn count(args: &GameArgs, session: &mut Session) -> Result {
-    let count = session.game(args)?.count(&session.budget)?;
+    let count = session.example_game(args)?.count(&session.budget)?;
     session.report(&count, |style| grundy_show::count(&count, style)).map(|()| Exit::Done)
 }

@@ -6,8 +6,12 @@ mod chinese;
 mod guesses;
 mod input;
 mod manual;
+mod notes;
+mod outputs;
 mod play;
+mod printing;
 mod programs;
+mod sums;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -33,7 +33,7 @@ pub(super) fn scene(plot: &Plot) -> Scene {
         None => scatter(plot),
         Some(up) => heat_map(plot, up),
     };
-    let title = Message::verbatim(text::shorten(&plot.title, 72));
+    let title = plot.heading(72);
     chart.text((MARGIN, 26.0), title, Anchor::Start, Font::Title, INK);
     let (width, height) = ((chart.reach.0 + MARGIN).ceil(), (chart.reach.1 + MARGIN).ceil());
     chart.shapes.insert(0, Shape::Rect(Area::new(0.0, 0.0, width, height), PAPER));

@@ -97,7 +97,7 @@ impl Plot<'_> {
     /// The points of a scatter plot: place, level and outcome.
     pub(super) fn points(&self) -> impl Iterator<Item = (usize, usize, Outcome)> {
         let valued = self.census.has_values();
-        (0..self.across.len()).filter_map(move |at| {
+        self.table.printing.limit(0..self.counted).filter_map(move |at| {
             let cell = self.table.cell(at);
             let outcome = cell.outcome()?;
             Some((at, if valued { cell.value()? as usize } else { outcome as usize }, outcome))
@@ -121,11 +121,16 @@ impl Plot<'_> {
         }
         let (columns, rows) = (width.div_ceil(block.0), height.div_ceil(block.1));
         let mut tallies = vec![Tally::default(); columns * rows];
-        for x in 0..width {
+        let printing = &self.table.printing;
+        for x in 0..self.counted.div_ceil(height) {
+            if printing.cut().is_some() {
+                break;
+            }
             let column = x / block.0;
             for (row, start) in (0..height).step_by(block.1).enumerate() {
                 let tally = &mut tallies[row * columns + column];
-                (start..height.min(start + block.1)).for_each(|y| tally.add(self.table.cell(x * height + y)));
+                let end = self.counted.min(x * height + height.min(start + block.1));
+                printing.limit(x * height + start..end).for_each(|index| tally.add(self.table.cell(index)));
             }
         }
         Bins { columns, rows, block, tallies }

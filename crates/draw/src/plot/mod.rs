@@ -14,16 +14,23 @@ use grundy_base::{Error, Locale, Message, Result, msg};
 use scale::Scale;
 pub use terminal::Screen;
 
+use crate::text;
+
 /// A table as a picture: a scatter plot if one axis varies, and a heat map if two do.
 ///
 /// It shows values where every cell has one, and otherwise who wins. The time to draw it is linear in the table, and
-/// the size of the result is bounded.
+/// the size of the result is bounded. When the table's [`printing`](Table::printing) ends, so does the drawing, and
+/// the title says that it is incomplete.
 pub struct Plot<'a> {
     title: String,
     table: &'a Table,
     across: Scale<'a>,
     up: Option<Scale<'a>>,
     census: Tally,
+    /// How many cells the census covers. Only those are drawn, since it sets the scales.
+    counted: usize,
+    /// The limit that cut the census short.
+    cut: Option<Error>,
 }
 
 impl<'a> Plot<'a> {
@@ -35,10 +42,16 @@ impl<'a> Plot<'a> {
             varying.extend(fixed.pop());
         }
         let mut census = Tally::default();
-        table.cells().for_each(|cell| census.add(cell));
+        let (measuring, mut counted) = (table.printing.for_measuring(), 0);
+        for index in measuring.limit(0..table.len()) {
+            census.add(table.cell(index));
+            counted += 1;
+        }
+        census.unknown += (table.len() - counted) as u64;
+        let cut = measuring.cut().cloned();
         if census.known() == 0 {
             let empty = || Error::input(msg!("no position of the game lies in these ranges"));
-            return Err(table.stopped.clone().unwrap_or_else(empty));
+            return Err(table.stopped.clone().or(cut).unwrap_or_else(empty));
         }
         let (across, up) = match &varying[..] {
             [] => {
@@ -56,7 +69,25 @@ impl<'a> Plot<'a> {
             }
         };
         let title = fixed.iter().fold(title.into(), |title, scale| format!("{title}, {}", scale.setting(0)));
-        Ok(Self { title, table, across, up, census })
+        Ok(Self { title, table, across, up, census, counted, cut })
+    }
+
+    /// How many positions it shows, unless the drawing is cut short.
+    pub fn count(&self) -> u64 {
+        self.census.known()
+    }
+
+    /// The limit for which positions are missing from what has been drawn.
+    pub fn limit(&self) -> Option<&Error> {
+        self.table.limit().or(self.cut.as_ref())
+    }
+
+    /// The title within `most` columns. Only after the drawing is it known whether that is complete.
+    fn heading(&self, most: usize) -> Message {
+        match self.limit() {
+            Some(_) => msg!("{title} (incomplete)", title = text::shorten(&self.title, most.saturating_sub(13))),
+            None => Message::verbatim(text::shorten(&self.title, most)),
+        }
     }
 
     /// Shows who wins, even where the table has values.

@@ -62,7 +62,7 @@ pub(super) fn write(plot: &Plot, screen: &Screen) -> String {
         body.legend.push(msg!("{count} not computed", count = plot.census.unknown).render(screen.locale));
     }
     let gutter = body.left.iter().map(|(_, label)| columns(label)).max().unwrap_or(0);
-    let mut lines = vec![text::shorten(&plot.title, screen.columns.max(20)), String::new(), name];
+    let mut lines = vec![plot.heading(screen.columns.max(20)).render(screen.locale), String::new(), name];
     for (row, marks) in body.rows.iter().enumerate().rev() {
         let label = body.left.iter().find(|(at, _)| *at == row).map_or("", |(_, label)| label);
         let rule = if label.is_empty() { '│' } else { '┤' };

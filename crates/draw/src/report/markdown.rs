@@ -76,5 +76,7 @@ fn block(block: &Block, locale: Locale) -> Option<String> {
 
 pub(super) fn write(title: &str, blocks: &[Block], locale: Locale) -> String {
     let blocks = blocks.iter().filter_map(|each| block(each, locale));
-    blocks.fold(format!("# {}\n", literal(title)), |text, block| text + "\n" + &block + "\n")
+    let text = blocks.fold(format!("# {}\n", literal(title)), |text, block| text + "\n" + &block + "\n");
+    // Code and formulas stand as they were written.
+    grundy_show::printable_code(&text)
 }

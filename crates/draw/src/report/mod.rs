@@ -10,12 +10,14 @@ use std::time::Duration;
 use document::Block;
 use grundy::emit::{Language, Options};
 use grundy::{Analysis, Finding, Formulas, Game, GraphOptions, Table, TableOptions};
-use grundy_base::{Budget, Error, ErrorKind, Locale, Message, Outcome, Result, Status, msg};
+use grundy_base::{Budget, Error, Locale, Message, Outcome, Result, Status, msg};
 
 use crate::Plot;
 
 /// The time for each thing that a report adds to the analysis: the graph, the plot and the program.
 const STEP_TIME: Duration = Duration::from_secs(1);
+/// The same, beyond the time limit.
+const LATE_STEP_TIME: Duration = Duration::from_millis(200);
 /// The most positions in a report's graph.
 const GRAPH_NODES: usize = 30;
 /// The cells of a plot, for one axis and for two.
@@ -38,20 +40,20 @@ pub struct Report {
 }
 
 impl Report {
-    /// Writes up an analysis of `game`. It adds a graph, a plot and a program, with at most a second for each, even if
-    /// the analysis used up the budget's time. Where one is out of reach, the report says so.
+    /// Writes up an analysis of `game`. It adds a graph, a plot and a program, with at most a second for each, and a
+    /// fifth of that once the budget's time is up. Where one is out of reach or is cancelled, the report says so.
     pub fn new(game: &Game, analysis: &Analysis, options: &ReportOptions, budget: &Budget) -> Result<Self> {
         let mut writer = Writer { game, analysis, options, budget, blocks: Vec::new(), steps: 0 };
         writer.summary();
         writer.rules();
         writer.finiteness();
         writer.terminals();
-        writer.graph()?;
-        writer.table()?;
+        writer.graph();
+        writer.table();
         if writer.seeks_formulas() {
             writer.pattern();
             writer.proof();
-            writer.program()?;
+            writer.program();
         }
         Ok(Self { title: crate::title(game), blocks: writer.blocks, locale: options.locale })
     }
@@ -81,14 +83,6 @@ struct Writer<'a> {
     steps: usize,
 }
 
-/// Keeps a failure for the report to mention, unless the work was cancelled.
-fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
-        result => Ok(result),
-    }
-}
-
 /// Makes a sentence of a message that may be only a phrase.
 fn full_sentence(text: String, locale: Locale) -> String {
     if text.ends_with(['.', '\u{3002}']) {
@@ -110,6 +104,10 @@ impl<'a> Writer<'a> {
 
     fn say(&mut self, message: Message) {
         self.blocks.push(Block::Paragraph(self.words(&message)));
+    }
+
+    fn say_all(&mut self, messages: impl IntoIterator<Item = Message>) {
+        messages.into_iter().for_each(|message| self.say(message));
     }
 
     fn step(&mut self, name: Message) {
@@ -136,7 +134,8 @@ impl<'a> Writer<'a> {
     }
 
     fn brief(&self) -> Budget {
-        self.budget.renewed().with_time(STEP_TIME)
+        let time = self.budget.time_left().unwrap_or(STEP_TIME).clamp(LATE_STEP_TIME, STEP_TIME);
+        self.budget.renewed().with_time(time)
     }
 
     /// A graph file and a game with cycles have no formulas to look for.
@@ -151,15 +150,20 @@ impl<'a> Writer<'a> {
     }
 
     fn summary(&mut self) {
+        if let Some(limit) = &self.analysis.stopped {
+            self.say(msg!("This is incomplete: {reason}.", reason = limit.message().clone()));
+        }
         let Some(p) = self.analysis.p.as_ref().filter(|p| !p.formula.contains(['\n', '`'])) else { return };
         self.claim(p.status, &msg!("The player to move loses exactly when `{formula}`.", formula = p.formula));
     }
 
     fn rules(&mut self) {
+        self.say_all(self.game.notices().iter().cloned());
+        self.say_all(self.game.warnings().iter().map(|warning| warning.message().clone()));
         let Ok(rules) = self.game.rules_text() else { return };
         self.blocks.push(Block::Heading(msg!("Rules").render(self.options.locale)));
         self.blocks.push(Block::Code("text", rules));
-        let settings: Vec<_> = self.game.params().iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let settings = self.game.equations();
         if !settings.is_empty() {
             self.say(msg!("Throughout, {settings}.", settings = settings.join(", ")));
         }
@@ -206,7 +210,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn graph(&mut self) -> Result<()> {
+    fn graph(&mut self) {
         self.step(msg!("Working backwards"));
         self.say(msg!("Colour the positions, starting from where play ends. A position is P (red), lost for the player to move, if every move leads to an N-position. It is N (green), won for that player, if some move leads to a P-position."));
         let budget = self.brief();
@@ -217,8 +221,9 @@ impl<'a> Writer<'a> {
             let sum = self.game.example(&budget)?;
             below(None, &sum).or_else(|_| below(Some(2), &sum)).or_else(|_| below(Some(1), &sum)).map_err(|_| error)
         });
-        match attempt(graph)? {
+        match graph {
             Ok(graph) => {
+                self.say_all(self.game.example_notice());
                 if !graph.complete {
                     self.say(msg!("Only the first moves are shown."));
                 }
@@ -226,35 +231,34 @@ impl<'a> Writer<'a> {
             }
             Err(error) => self.left_out(&error),
         }
-        Ok(())
     }
 
-    fn table(&mut self) -> Result<()> {
+    fn table(&mut self) {
         self.step(msg!("Table"));
         let Some(table) = &self.analysis.table else {
             self.say(msg!("No table could be computed within the limits."));
-            return Ok(());
+            return;
         };
-        if table.cells().any(|cell| cell.value().is_some()) {
+        self.say_all(self.game.example_notice());
+        if table.known().any(|index| table.cell(index).value().is_some()) {
             self.say(match self.game.is_misere() {
                 true => msg!("A position's misère value is 1 if it has no move, and otherwise the least natural number that is not the value of a position one move away. Value 0 means P. These values do not add by xor."),
                 false => msg!("A position's Sprague-Grundy value is the least natural number that is not the value of a position one move away (the mex). Value 0 means P, and the value of a sum of games is the xor of its parts' values."),
             });
         }
         self.blocks.extend(grid::grids(table, self.options.locale).into_iter().map(Block::Table));
-        let larger = self.larger_table(table)?;
+        let larger = self.larger_table(table);
         if let Ok(plot) = Plot::new(&crate::title(self.game), larger.as_ref().unwrap_or(table)) {
             self.blocks.push(Block::Plot(plot.svg(self.options.locale)));
         }
-        Ok(())
+        self.say_all(table.closing_notes());
     }
 
     /// A plot has room for more than a table.
-    fn larger_table(&self, table: &Table) -> Result<Option<Table>> {
-        let cells = PLOT_CELLS.get(table.axes.len().wrapping_sub(1)).filter(|&&cells| cells > table.len() as u64);
-        let Some(&cells) = cells else { return Ok(None) };
+    fn larger_table(&self, table: &Table) -> Option<Table> {
+        let &cells = PLOT_CELLS.get(table.axes.len().wrapping_sub(1)).filter(|&&cells| cells > table.len() as u64)?;
         let larger = self.game.table(&TableOptions { cells: Some(cells), ..TableOptions::default() }, &self.brief());
-        Ok(attempt(larger)?.ok().filter(|larger| larger.stopped.is_none()))
+        larger.ok().filter(|larger| larger.stopped.is_none())
     }
 
     fn formula(&mut self, formula: &str) {
@@ -313,7 +317,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn program(&mut self) -> Result<()> {
+    fn program(&mut self) {
         self.step(msg!("Program"));
         let ReportOptions { locale, language } = *self.options;
         let options = Options { language, locale, ..Options::default() };
@@ -322,13 +326,15 @@ impl<'a> Writer<'a> {
             Language::Python => "python",
             Language::Rust => "rust",
         };
-        match attempt(self.game.emit(Formulas::Found(self.analysis), &options, &self.brief()))? {
-            Ok(source) => self.blocks.push(Block::Code(name, source)),
+        match self.game.emit(Formulas::Found(self.analysis), &options, &self.brief()) {
+            Ok(program) => {
+                self.say_all(program.notes);
+                self.blocks.push(Block::Code(name, program.source));
+            }
             Err(error) => {
                 self.left_out(&error);
                 error.suggestion().into_iter().for_each(|help| self.say(help.clone()));
             }
         }
-        Ok(())
     }
 }

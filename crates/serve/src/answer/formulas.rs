@@ -5,13 +5,14 @@ use grundy::{About, Budget, Certificate, Check, Error, Finding, Formulas, Game, 
 use grundy_base::msg;
 use serde_json::{Value as Json, json};
 
+use super::with_notices;
 use crate::protocol::{Program, Voice};
 
 pub(super) fn analyze(game: &Game, voice: Voice, budget: &Budget) -> Result<Json> {
     let analysis = game.analyze(budget)?;
     let finding = |finding: &Option<Finding>| finding.as_ref().map(|finding| found(finding, voice));
     Ok(json!({
-        "params": game.params().iter().map(|(name, value)| format!("{name} = {value}")).collect::<Json>(),
+        "params": game.equations(),
         "any": game.any(),
         "finite": analysis.check.status,
         "check": voice.say_all(&checked(&analysis.check)),
@@ -80,5 +81,6 @@ pub(super) fn emit(game: &Game, program: &Program, voice: Voice, budget: &Budget
     let given = [(About::P, &program.p), (About::Sg, &program.sg)];
     let given: Vec<_> = given.into_iter().filter_map(|(about, text)| Some((about, text.as_deref()?))).collect();
     let formulas = if given.is_empty() { Formulas::Search } else { Formulas::Given(&given) };
-    Ok(json!({ "source": game.emit(formulas, &options, budget)? }))
+    let program = game.emit(formulas, &options, budget)?;
+    Ok(with_notices(json!({ "source": program.source }), program.notes, voice))
 }

@@ -10,8 +10,8 @@ mod tests;
 
 use std::time::Duration;
 
-use grundy::{Budget, Game, Position, Result, Setup};
-use serde_json::Value as Json;
+use grundy::{Budget, Error, Game, Message, Position, Result, Setup};
+use serde_json::{Value as Json, json};
 
 use crate::protocol::{Question, Request, Stated, Sum, Voice};
 
@@ -26,15 +26,31 @@ pub(crate) fn answer(request: &Request, voice: Voice, time: Duration, budget: &B
     match &request.question {
         Question::Library => shape::library(voice, timed),
         Question::Shape => shape::shape(&game()?, voice),
-        Question::Table { picture } => table::table(&ranged()?, *picture, voice, timed),
-        Question::Graph { at, depth, strategy } => graph::graph(&game()?, at, *depth, *strategy, voice, timed),
+        Question::Table { picture } => {
+            let game = ranged()?;
+            Ok(with_notices(table::table(&game, *picture, voice, timed)?, game.example_notice(), voice))
+        }
+        Question::Graph { at, depth, strategy } => {
+            let game = game()?;
+            Ok(with_notices(graph::graph(&game, at, *depth, *strategy, voice, timed)?, at.notices(&game, timed), voice))
+        }
         Question::Analyze => formulas::analyze(&game()?, voice, search),
         Question::Prove { about, formula } => formulas::prove(&game()?, *about, formula, voice, search),
         // The prover would spend a whole deadline on a conjecture, and leave none for the program. Without one it
         // keeps to its usual time, and the server still ends the process.
         Question::Emit(program) => formulas::emit(&ranged()?, program, voice, budget),
-        Question::Play { at } => play::turn(&game()?, at, voice, timed),
+        Question::Play { at } => {
+            let game = game()?;
+            Ok(with_notices(play::turn(&game, at, voice, timed)?, at.notices(&game, timed), voice))
+        }
     }
+}
+
+/// Adds what the command line says on standard error. Doubts about the rules come with their shape instead.
+fn with_notices(mut answer: Json, notices: impl IntoIterator<Item = Message>, voice: Voice) -> Json {
+    let notices: Vec<_> = notices.into_iter().map(|notice| voice.warning(&Error::warning(notice))).collect();
+    answer["notices"] = json!(notices);
+    answer
 }
 
 fn open(stated: &Stated, ranges: &[(String, String)], budget: &Budget) -> Result<Game> {
@@ -55,21 +71,26 @@ impl Sum {
             Self::Typed(text) => game.positions(&summands(text), budget),
         }
     }
+
+    fn notices(&self, game: &Game, budget: &Budget) -> Vec<Message> {
+        let mut notices = Vec::from_iter(game.example_notice());
+        if let Self::Typed(text) = self {
+            notices.extend(game.notices_on(&summands(text), budget));
+        }
+        notices
+    }
 }
 
-/// The pieces between the plus signs that stand outside brackets and quotes.
+/// The parts of a typed sum. Where a `+` lacks a part beside it, it is a character of a string such as `++-`.
 fn summands(text: &str) -> Vec<&str> {
-    let (mut depth, mut quoted) = (0, false);
-    let is_plus = |character: char| {
-        match character {
-            '"' => quoted = !quoted,
-            '(' | '[' | '{' if !quoted => depth += 1,
-            ')' | ']' | '}' if !quoted => depth -= 1,
-            _ => {}
-        }
-        character == '+' && depth == 0 && !quoted
-    };
-    text.split(is_plus).map(str::trim).filter(|word| !word.is_empty()).collect()
+    let parts = grundy::summands(text);
+    if text.trim().is_empty() {
+        Vec::new()
+    } else if parts.contains(&"") {
+        vec![text.trim()]
+    } else {
+        parts
+    }
 }
 
 fn names(sum: &[Position]) -> Vec<String> {

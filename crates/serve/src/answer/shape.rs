@@ -41,7 +41,11 @@ pub(super) fn shape(game: &Game, voice: Voice) -> Result<Json> {
         (None, Ok(text)) => (
             game.params()
                 .iter()
-                .map(|(name, value)| param(name, &value.to_string(), value.as_int().is_some()))
+                .map(|(name, value)| {
+                    // The form shows this until the param is set, whatever the others are set to.
+                    let default = game.formula_of(name).unwrap_or_else(|| value.to_string());
+                    param(name, &default, value.as_int().is_some())
+                })
                 .collect(),
             Rules::from_text(&text)?.axes().iter().map(|field| axis(&field.name, field.kind)).collect(),
         ),

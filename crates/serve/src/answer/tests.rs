@@ -103,3 +103,23 @@ fn places_count_as_the_editor_does() {
     let line = ask(json!({ "rules": NIM }), json!({ "ask": "prove", "about": "p", "formula": " x == 0" }));
     assert_eq!(line["problem"]["place"], json!({ "in": "formula", "from": 1, "to": 2, "line": 1 }));
 }
+
+#[test]
+fn the_page_gets_the_notices_of_the_command_line() {
+    let notice = |game: Json, question: Json| answer(game, question)["notices"][0]["message"].to_string();
+    let play = |at: &str| json!({ "ask": "play", "at": at });
+    assert!(notice(json!({ "rules": "staircase" }), play("1 + 2")).contains("One list is written 1,2"));
+    let table = json!({ "ask": "table", "picture": false });
+    assert!(notice(json!({ "rules": "bash", "any": ["m"] }), table).contains("only for m = "));
+    assert_eq!(answer(json!({ "rules": NIM }), play("3\u{ff0b}3"))["parts"], json!(["3", "3"]));
+    let strings = json!({ "rules": "state s: string  move s[1:] if len(s) > 0" });
+    assert_eq!(answer(strings, play("++-"))["parts"], json!([r#""++-""#]));
+}
+
+#[test]
+fn a_param_that_follows_another_is_shown_by_its_formula() {
+    let rules = "param m = 2 where m >= 1  param k = m + 1  state n  move n - j for j in 1..k";
+    assert_eq!(answer(json!({ "rules": rules }), json!({ "ask": "shape" }))["params"][1]["value"], "m + 1");
+    let analysis = answer(json!({ "rules": rules, "any": ["m"] }), json!({ "ask": "analyze" }));
+    assert_eq!(analysis["params"], json!(["k = m + 1"]));
+}

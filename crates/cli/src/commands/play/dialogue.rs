@@ -131,8 +131,10 @@ impl Contest<'_, '_> {
 
     fn show_position(&mut self) -> Result<()> {
         let style = self.session.style;
-        let mut text =
-            format!("\n{}\n", style.bold(&style.say(&msg!("Position: {position}", position = written(&self.sum)))));
+        let mut text = format!(
+            "\n{}\n",
+            style.bold(&style.say_line(&msg!("Position: {position}", position = written(&self.sum))))
+        );
         for part in &self.sum {
             if let Some(picture) = self.game.picture(part)? {
                 text.extend(printable(&picture).lines().map(|line| format!("    {line}\n")).chain(["\n".into()]));
@@ -143,7 +145,7 @@ impl Contest<'_, '_> {
 
     fn list(&mut self, steps: &[Step], most: usize) -> Result<()> {
         let line = |(number, step): (usize, &Step)| {
-            format!("{number:4}. {}\n", self.session.style.say(&step.describe(&self.sum)))
+            format!("{number:4}. {}\n", self.session.style.say_line(&step.describe(&self.sum)))
         };
         self.write(&(1..).zip(steps).take(most).map(line).collect::<String>())?;
         match steps.len().saturating_sub(most) {

@@ -6,7 +6,7 @@ mod opponent;
 
 use std::io;
 
-use grundy::{Budget, Game, Message, Outcome, Position, Solution};
+use grundy::{Basis, Budget, Game, Message, Outcome, Position, Solution};
 use grundy_base::msg;
 use serde::Serialize;
 
@@ -78,11 +78,14 @@ impl Step {
 impl Play {
     pub fn run(&self, session: &mut Session) -> Result {
         let (game, words) = session.game_and_words(&self.game)?;
+        session.note_example(&game);
         let sum = if words.is_empty() { game.example(&session.budget)? } else { session.sum(&game, &words)? };
         let player = if self.second { Player::Computer } else { Player::Human };
         let mut contest = Contest { game: &game, session, sum, player, turns: Vec::new() };
         // A game that cannot be solved should fail before anyone has moved.
-        contest.solve(&contest.sum, 0)?;
+        if contest.solve(&contest.sum, 0)?.basis == Basis::Conjectured {
+            contest.session.note(&msg!("This rests on a formula that is only conjectured."));
+        }
         contest.say(&msg!("Type a move's number, or: hint, why, undo, swap, moves, help, quit."))?;
         contest.play()?;
         if contest.session.json {
@@ -123,7 +126,7 @@ impl Contest<'_, '_> {
     }
 
     fn say(&mut self, message: &Message) -> Result<()> {
-        self.write(&(self.session.style.say(message) + "\n"))
+        self.write(&(self.session.style.say_line(message) + "\n"))
     }
 
     fn steps(&self, sum: &[Position]) -> Result<Vec<Step>> {
