@@ -117,7 +117,9 @@ fn control_characters_are_spelt_out_everywhere() {
         );
         // In markup a line break is only white space.
         let is_markup = line.contains("svg") || line.contains("html");
-        assert!(is_markup || !printed.lines().any(|row| row.trim().starts_with("forged")), "{line}: {printed}");
+        // An error indents all its lines, so none can pass for another message.
+        let forges = |row: &str| if run.code == 2 { row } else { row.trim_start() }.starts_with("forged");
+        assert!(is_markup || !printed.lines().any(forges), "{line}: {printed}");
     }
     let report: serde_json::Value = serde_json::from_str(&run_in(folder.path(), "table g.json --json").out).unwrap();
     assert_eq!(report["rows"][1]["position"][0], "x\x1b[31m\r\0\u{9b}\x7f\u{202e}\nforged");
