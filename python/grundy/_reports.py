@@ -258,6 +258,8 @@ class Period(Report):
     preperiod: int | None
     period: int | None
     saltus: int | None
+    checker: str | None
+    """How much of the proof the checker has accepted: "whole", "values" or "skipped"."""
     heaps: int
     """How many heaps were computed."""
     values: list[int] = field(repr=False)

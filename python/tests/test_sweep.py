@@ -65,3 +65,12 @@ def test_a_mistyped_request_is_one_error() -> None:
         grundy.sweep("subtractoin")
     with pytest.raises(TypeError, match="Client"):
         grundy.sweep("0.7?", client="a cluster")
+
+
+def test_results_never_replace_the_rules(tmp_path):
+    rules = tmp_path / "my.game"
+    text = "param m = 1  state n  move n - k for k in 1..m"
+    rules.write_text(text)
+    with pytest.raises(grundy.InputError):
+        grundy.sweep(rules, output=rules, m=range(1, 3))
+    assert rules.read_text() == text

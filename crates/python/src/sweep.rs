@@ -68,6 +68,9 @@ impl Sweep {
     fn new(py: Python, request: Request, output: Option<PathBuf>, budget: &Budget) -> PyResult<Self> {
         budget.run(py, |budget| {
             let family = request.family()?;
+            if let Some(path) = &output {
+                grundy::check_output(path, &family.request().files())?;
+            }
             let mut lines = vec![None; family.size()];
             let results = match output {
                 Some(path) => Results::in_file(&family, &path, budget, |index, row| lines[index] = Some(row.line()))?,

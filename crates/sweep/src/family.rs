@@ -51,6 +51,16 @@ impl Request {
     pub fn new(subject: Subject) -> Self {
         Self { subject, setup: Setup::default(), subsets: Vec::new(), analysis: Analysis::default() }
     }
+
+    /// The files that it may read: the game's, and those of its `@FILE` settings.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        let of_settings = self.setup.settings.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let mut files: Vec<_> = of_settings.map(Into::into).collect();
+        if let Subject::Word(word) = &self.subject {
+            files.push(word.into());
+        }
+        files
+    }
 }
 
 /// The values that one param takes.
