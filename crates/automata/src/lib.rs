@@ -24,6 +24,6 @@ mod machine;
 mod numeration;
 
 pub use decide::{Example, Lemma, Solutions, Solver, Theory};
-pub use logic::{Bitwise, Combine, Fold, Formula, Function, List, Set, Term, Variable};
+pub use logic::{Bitwise, Combine, Fold, Formula, Function, List, Point, Set, Term, Variable};
 pub use machine::{Graph, Machine};
 pub use numeration::Numeration;

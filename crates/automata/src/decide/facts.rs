@@ -1,4 +1,5 @@
-//! The stock of facts about opaque functions. Each must hold for all values of its variables.
+//! The stock of facts about opaque functions. Each must hold for all values of its variables,
+//! which `tests/facts.rs` tries on small ones.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -146,7 +147,8 @@ impl Solver {
         let ((function, left), (other, right)) = first.applied().zip(second.applied())?;
         let (a, b) = (first.term(), second.term());
         match function {
-            _ if function != other => None,
+            // A fold without one item and the same fold without two are different functions.
+            _ if function != other || left.len() != right.len() => None,
             Function::Product if [left, right].iter().all(|factors| matches!(factors, [x, y] if x == y)) => {
                 Some(a.below(&b).iff(left[0].below(&right[0])) & a.above(&b).iff(left[0].above(&right[0])))
             }

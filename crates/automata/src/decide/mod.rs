@@ -8,6 +8,8 @@ mod divisors;
 mod facts;
 mod lists;
 mod relax;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -117,7 +117,8 @@ impl Fold {
         self.share.substitute(&[(Self::INDEX, index.clone())])
     }
 
-    fn context(&self) -> Vec<Term> {
+    /// The variables of the share, but for the index.
+    pub(crate) fn context(&self) -> Vec<Term> {
         self.share.variables().iter().filter(|&&own| own != Self::INDEX).map(|&own| Term::variable(own)).collect()
     }
 

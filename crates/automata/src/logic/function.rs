@@ -114,6 +114,8 @@ impl Reduce {
 }
 
 /// A total function with natural values. It reads a negative argument as 0, except where it says otherwise.
+///
+/// [`Point`](super::Point) has the definition of each.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Function {
     /// Its argument.
@@ -160,7 +162,8 @@ pub enum Function {
     Item(List),
     /// A fold of a whole list. Its arguments are the other variables of the fold.
     Total(Fold),
-    /// The fold of all the items but those at some indices, which come before the other variables.
+    /// The fold of all the items but those at some indices, which come before the other variables. There may be
+    /// any number of indices, and one that the list does not have, a negative one too, leaves nothing out.
     Others(Fold),
     /// A function of which nothing is known.
     Unknown(u32),

@@ -5,6 +5,7 @@ mod compare;
 mod fold;
 mod formula;
 mod function;
+mod meaning;
 mod propagate;
 mod term;
 
@@ -20,6 +21,7 @@ pub use formula::Formula;
 pub(crate) use formula::{Kind, Relation, Test};
 pub use function::{Bitwise, Function, Set};
 pub(crate) use function::{Reduce, prime_divisors};
+pub use meaning::Point;
 pub use term::Term;
 pub(crate) use term::{Atom, Op};
 
