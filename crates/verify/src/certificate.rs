@@ -30,6 +30,9 @@ pub struct Certificate {
     /// Whether play is misère even if the rules do not say so.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub misere: bool,
+    /// Whether play is normal although the rules say `misere`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub normal: bool,
     /// What is proved.
     pub claim: Claim,
     /// How it is proved.
@@ -174,13 +177,15 @@ pub struct DefTable {
 impl Certificate {
     /// A certificate that is yet to be checked.
     pub fn new(rules: &Rules, any: &[String], claim: Claim, proof: Proof) -> Self {
+        let text = &rules.source().text;
         Self {
             format: FORMAT.into(),
             version: VERSION,
-            rules: rules.source().text.clone(),
+            rules: text.clone(),
             params: rules.settings().map(|(name, value)| (name.into(), value.to_string())).collect(),
             any: any.to_vec(),
             misere: rules.is_misere(),
+            normal: !rules.is_misere() && Rules::from_text(text).is_ok_and(|written| written.is_misere()),
             claim,
             proof,
         }
@@ -231,6 +236,11 @@ impl Certificate {
             settings.push((name, value));
         }
         let rules = rules.with_params_within(&settings, budget)?;
-        if self.misere { rules.with_misere() } else { Ok(rules) }
+        match (self.misere, self.normal) {
+            (true, true) => Err(Error::input(msg!("the certificate asks for both misère and normal play"))),
+            (true, false) => rules.with_misere(),
+            (false, true) => Ok(rules.with_normal_play()),
+            (false, false) => Ok(rules),
+        }
     }
 }

@@ -32,7 +32,7 @@ pub struct Verdict {
     pub params: BTreeMap<String, String>,
     /// The params that may have any value.
     pub any: Vec<String>,
-    /// Whether the certificate asks for misère play.
+    /// Whether the claim is about misère play, because the certificate or its rules say so.
     pub misere: bool,
     /// The claim, in words.
     pub claim: Message,
@@ -52,8 +52,14 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
         }
         Err(error) => Some(error.message().clone()),
     };
-    let words = describe(&certificate, certificate.game(budget).ok().as_ref());
-    let Certificate { rules, mut params, any, misere, claim, .. } = certificate;
+    let game = match certificate.game(budget) {
+        // A claim that is valid is never stated without what limits it.
+        Err(limit) if reason.is_none() => return Err(limit),
+        game => game.ok(),
+    };
+    let (words, misere) =
+        (describe(&certificate, game.as_ref()), game.map_or(certificate.misere, |game| game.is_misere()));
+    let Certificate { rules, mut params, any, claim, .. } = certificate;
     params.retain(|name, _| !any.contains(name));
     let formula = |about| claim.formula().filter(|own| own.0 == about).map(|own| own.1.to_string());
     let (p, sg, claim) = (formula(About::P), formula(About::Sg), words);
@@ -61,7 +67,7 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
 }
 
 /// The claim in words, with all that limits it. The rules are missing only if the certificate is rejected.
-fn describe(Certificate { claim, proof, .. }: &Certificate, rules: Option<&Rules>) -> Message {
+fn describe(Certificate { claim, proof, normal, .. }: &Certificate, rules: Option<&Rules>) -> Message {
     let names = rules.iter().flat_map(|rules| &rules.program().fields).map(|field| field.name.as_str());
     let (names, is_formula) = (names.collect::<Vec<_>>(), claim.formula().is_some());
     let opens = rules.is_some_and(|rules| rules.program().start.is_some());
@@ -78,6 +84,9 @@ fn describe(Certificate { claim, proof, .. }: &Certificate, rules: Option<&Rules
     }
     if rules.is_some_and(|rules| rules.program().symmetric) && !(opens && is_formula) {
         words = msg!("{words}, where {condition}", words, condition = names.join(" <= "));
+    }
+    if *normal {
+        words = msg!("{words}, under normal play whatever the rules say", words);
     }
     words
 }

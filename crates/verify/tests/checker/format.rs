@@ -9,7 +9,7 @@ fn certificate(rules: &str, claim: Claim, changes: Value) -> String {
     let theory = json!({"numeration": {"base": 2}, "modulus": 1, "listed": 0, "lemmas": []});
     let mut whole = json!({"format": "grundy-certificate", "version": 1, "rules": rules, "claim": claim, "proof": {"theory": theory, "rank": ["n"]}});
     for (key, value) in changes.as_object().unwrap() {
-        let place = if ["any", "misere", "version", "extra"].contains(&key.as_str()) {
+        let place = if ["any", "misere", "normal", "version", "extra"].contains(&key.as_str()) {
             &mut whole
         } else {
             &mut whole["proof"]
@@ -32,8 +32,7 @@ fn the_samples_of_version_1_are_valid() {
         let verdict = verify(text, &Budget::default()).unwrap();
         assert!(verdict.valid, "{verdict:?}");
     }
-    let keys =
-        "params any misere p sg ostrowski rank within formula automaton period repeating defs by_item running choices";
+    let keys = "params any misere normal p sg ostrowski rank within formula automaton period repeating defs by_item running choices";
     for key in keys.split(' ') {
         assert!(texts.iter().any(|text| text.contains(&format!("\"{key}\":"))), "no sample has `{key}`");
     }
@@ -136,6 +135,34 @@ fn facts_hold_at_an_index_before_the_first() {
     );
     let ends = "any(gcd(min(k, 3), n) == 7 for k in 0..n / m) or n > 0";
     assert_ne!(reason("state n, m where m >= 1  lose if true", ends, json!({"theory": theory("ends")})), "valid");
+}
+
+#[test]
+fn a_list_without_one_item_is_not_that_list_without_two() {
+    for lemmas in [json!([]), json!(["folds"])] {
+        let theory = json!({"numeration": {"base": 2}, "modulus": 1, "listed": 0, "lemmas": lemmas});
+        let with = |p| reason("state h: list", p, json!({"theory": theory, "rank": []}));
+        assert_ne!(with("len(h) < 3 or max(h[1:]) == max(h[2:])"), "valid");
+        assert_ne!(with("len(h) < 3 or min(h[1:]) == min(h[2:])"), "valid");
+    }
+}
+
+#[test]
+fn the_verdict_says_which_play_is_proved() {
+    let play = |rules: &str, changes: Value| {
+        let verdicts = ["n % 2 == 0", "n % 2 == 1"]
+            .map(|p| verify(&certificate(rules, Claim::P(p.into()), changes.clone()), &Budget::default()).unwrap());
+        let [normal, misere] = &verdicts;
+        assert_eq!((normal.valid, misere.valid), (!normal.misere, normal.misere), "{rules} with {changes}");
+        (normal.misere, normal.claim.english().contains("under normal play"))
+    };
+    let (plain, misere) = ("state n  move n - 1", "state n  move n - 1  misere");
+    assert_eq!(play(plain, json!({})), (false, false));
+    assert_eq!(play(plain, json!({"misere": true})), (true, false));
+    assert_eq!(play(misere, json!({})), (true, false));
+    assert_eq!(play(misere, json!({"misere": false})), (true, false));
+    assert_eq!(play(misere, json!({"normal": true})), (false, true));
+    assert!(reason(plain, "n % 2 == 0", json!({"misere": true, "normal": true})).contains("both"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Random expressions: what the interpreter finds true is always among the solver's solutions.
+//! Random expressions: the translation has the interpreter's value, and what that finds true is among the solver's solutions.
 
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_automata::{Lemma, Numeration, Theory};
+use grundy_automata::{Lemma, Numeration, Point, Theory};
 use grundy_base::Budget;
 use grundy_lang::{Formula, Interpreter, Rules, Type, Value};
 use grundy_verify::Proof;
@@ -36,7 +36,9 @@ const CONDITIONS: &str = "# == #; # < #; # <= #; # == $; # > $; ? and ?; ? or ?;
 const LIST_NUMBERS: &str =
     "sum(L); xor(L); len(L); min(L); max(L); count(L, $); L[0]; L[a]; last(L); xor(x % $ for x in L);
     sum(int(x > $) for x in L); let g = L in xor(g[i] for i in indices(g) if i % 2 == 1); # + #; # % 2;
-    let g = L in sum(abs(g[i] - g[i - 1]) for i in 1..len(g) - 1); sorted(L)[0];
+    let g = L in sum(abs(g[i] - g[i - 1]) for i in 1..len(g) - 1); sorted(L)[0]; last(sorted(L)); L[a - b];
+    sum(count(h, x) for x in L); max(L) - max(L); min(L) - min(L); max(x + max(remove(h, a)) for x in L);
+    sum(int(h[i] == max(h[i := 0])) for i in indices(h)); let g = L in sum(g[i] * i for i in indices(g) if i != a);
     sum(if i == a then b else h[i] for i in indices(h)); xor(h[i] for i in indices(h) if i + 1 != b);
     let g = h[a := 1] in sum(g[i + 1] + gcd(min(i, 2), 6) for i in 0..len(h) - 2)";
 const LIST_CONDITIONS: &str = "# == #; # < #; # == $; ? and ?; not ?; all(x <= # for x in L); any(x < # for x in L); $ in L;
@@ -46,6 +48,8 @@ const LIST_CONDITIONS: &str = "# == #; # < #; # == $; ? and ?; not ?; all(x <= #
 const LISTS: &str =
     "h; h; h; h[a := $]; h[a := b, b := a]; remove(h, a); remove(h[b := 1], a); h + [a]; h[1:]; h[:len(h) - 1];
     h[:a] + [b] + h[a + 1:]; h[:a] + h[a + 2:]; h[a:b]; reversed(h); [x for x in h if x > 1]; if a > 0 then h else [b];
+    h[2:]; h[a - 2:]; h[1:len(h) - 1]; h[:len(h) - 2]; h[:a - 1] + h[a:]; [a] + h; h * b; h[a := 0][b := 0][a := 3];
+    h[1:][a := b]; [h[i] for i in 1..len(h) - 1]; [x for x in h for y in 1..2]; [h[a := 7][i] for i in indices(h)];
     remove(remove(h, a), b); remove(h, a)[b := 2]; [x + a for x in h]; [x / 2 for x in h]; [h[i] * (i % 2) for i in indices(h)]";
 
 fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> String {
@@ -110,20 +114,73 @@ fn compare(rules: &Rules, text: &str, theory: Theory, positions: &[Vec<Value>]) 
     Ok(())
 }
 
+/// Two numbers below one of `tops`, and a short list if the rules have one.
+fn position(rules: &Rules, tops: [u32; 3], random: &mut Rng) -> Vec<Value> {
+    let top = random.choice(tops).unwrap();
+    let mut fields: Vec<Value> = vec![random.u32(..top).into(), random.u32(..top).into()];
+    if rules.axes().len() > 2 {
+        fields.push(Value::list((0..random.u32(..6)).map(|_| random.u32(..2 * top)).collect::<Vec<_>>()));
+    }
+    rules.arrange_axes(&fields).unwrap().unwrap()
+}
+
+/// Compares the translation of a number with the interpreter, with no solver between. Fails if there is none.
+fn evaluate(rules: &Rules, text: &str, positions: &[Vec<Value>]) -> grundy_base::Result<()> {
+    let budget = Budget::default();
+    let mut game = Session::new(rules, &[], &Proof::default(), false, &budget, 1)?.game;
+    let (property, fields) = (game.property(text, rules.axes(), Type::Int)?, game.fields.clone());
+    let term = game.ask(&property, &true.into(), &fields)?.int()?;
+    let variables = [0, 1].map(|at| fields[at].int().unwrap().as_variable().unwrap());
+    let formula = Formula::from_text(rules, text, Type::Int).unwrap();
+    let number = |value: &Value| value.as_int().unwrap().big().into_owned();
+    for position in positions {
+        // No loop in the menus goes further at these positions.
+        let mut point = Point { reach: 18, ..Point::default() };
+        point.numbers.extend(variables.into_iter().zip(position[..2].iter().map(number)));
+        for (list, items) in game.evaluator.lists.iter().zip(&position[2..]) {
+            point.lists.insert(*list, items.items().iter().map(number).collect());
+        }
+        let is_faulty = |real: bool| {
+            game.evaluator.faults.iter().filter(|fault| fault.real == real).any(|fault| {
+                let occurs = &fault.path & &fault.condition;
+                let loops: Vec<_> = occurs.variables().iter().copied().filter(|own| !variables.contains(own)).collect();
+                point.satisfies(&grundy_automata::Formula::exists(loops, occurs))
+            })
+        };
+        if is_faulty(false) {
+            continue;
+        }
+        match Interpreter::new(rules, &budget).formula(&formula, position) {
+            Ok(value) => assert_eq!(point.value(&term), number(&value), "{text} at {position:?}"),
+            Err(error) => assert!(error.is_limit() || is_faulty(true), "an error is missed: {text} at {position:?}"),
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_translation_has_the_value_that_the_interpreter_gives() {
+    for state in ["state a, b", "state a, b, h: list", "state a, b, h: heaps", "state a, b, h: bag"] {
+        let (rules, count) = (Rules::from_text(state).unwrap(), 600 * crate::rounds());
+        let lists = rules.axes().len() > 2;
+        let translated = (0..count).filter(|&seed| {
+            let random = &mut Rng::with_seed(seed);
+            let text = expression(random.choice(["#", "int(?)"]).unwrap(), 1 + random.u32(..2), lists, random);
+            let tops = if lists { [2, 3, 4] } else { [3, 6, 14] };
+            let positions: Vec<_> = (0..30).map(|_| position(&rules, tops, random)).collect();
+            on_large_stack(|| evaluate(&rules, &text, &positions)).is_ok()
+        });
+        assert!(translated.count() as u64 > count / 2);
+    }
+}
+
 fn compare_many(rules: &str, lists: bool, count: u64, depth: u32) {
     let rules = Rules::from_text(rules).unwrap();
     let decided = (0..count * crate::rounds()).filter(|&seed| {
         let random = &mut Rng::with_seed(seed);
         let (text, theory) = (expression("?", depth + random.u32(..2), lists, random), theory(lists, random));
-        let position = |_| {
-            let top = random.choice(if lists { [2, 3, 4] } else { [6, 20, 70] }).unwrap();
-            let mut fields: Vec<Value> = vec![random.u32(..top).into(), random.u32(..top).into()];
-            fields.extend(
-                lists.then(|| Value::list((0..random.u32(..6)).map(|_| random.u32(..2 * top)).collect::<Vec<_>>())),
-            );
-            rules.arrange_axes(&fields).unwrap().unwrap()
-        };
-        let positions: Vec<_> = (0..120).map(position).collect();
+        let tops = if lists { [2, 3, 4] } else { [6, 20, 70] };
+        let positions: Vec<_> = (0..120).map(|_| position(&rules, tops, random)).collect();
         on_large_stack(|| compare(&rules, &text, theory, &positions)).is_ok()
     });
     assert!(decided.count() as u64 > count * crate::rounds() / 4);
