@@ -4,9 +4,10 @@ use grundy_automata::{Formula, Numeration, Term};
 use grundy_base::{Message, Outcome, Result, Source, msg};
 use grundy_lang::tree::{BinaryOp, ExprKind};
 use grundy_lang::{Interpreter, Rules, State, Type, Value};
-use grundy_verify::parts::{Session, Theorem, Values, theorem_for};
+use grundy_verify::parts::{Session, Symbol, Theorem, Values, theorem_for};
 use grundy_verify::{Invariant, Period, Proof};
 
+use crate::advice::field_names;
 use crate::search::FEW_STATES;
 use crate::{About, Answer, Counterexample, Prover, Report, rank, syntax, tolerant};
 
@@ -72,9 +73,11 @@ impl Prover<'_> {
             Some(Invariant::Automaton { about, .. }) => (*about, None),
             Some(Invariant::Period(period)) => {
                 report.proof = quick.period_steps(period).unwrap_or_else(|_| vec![repeats(period)]);
-                report.proof.extend(
-                    report.formula.is_some().then(|| msg!("The claim agrees with these values at every heap.")),
-                );
+                if report.formula.is_some() && self.rules.program().start.is_some() {
+                    report.proof.push(msg!("The claim says the same of every position that it is about."));
+                } else if report.formula.is_some() {
+                    report.proof.push(msg!("The claim agrees with these values at every heap."));
+                }
                 let how = find_strategy(report);
                 report
                     .proof
@@ -83,19 +86,17 @@ impl Prover<'_> {
             }
             None => return Ok(()),
         };
-        let (mut steps, strengthened) = (Vec::new(), text != report.formula.as_deref() || about != report.about);
-        let program = self.rules.program();
-        if program.symmetric && text.is_some() {
-            let order = program.fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" <= ");
-            steps.push(msg!("The fields are unordered, so the formula is read with {order}.", order));
+        let strengthened = text != report.formula.as_deref() || about != report.about;
+        let (program, mut steps) = (self.rules.program(), quick.scope_steps(proof));
+        if strengthened || text.is_none() {
+            steps.extend(lemma(proof));
         }
-        steps.extend(lemma(proof).filter(|_| strengthened || text.is_none()));
         steps.push(msg!(
             "Play ends: {reason}.",
             reason = rank::described(self.rules, proof.rank.clone(), proof.within.clone()).reason
         ));
         steps.extend(quick.terminal_step(proof, about).ok().flatten());
-        let residue = text.and_then(|text| quick.residue_step(proof, text).ok().flatten());
+        let residue = text.and_then(|text| quick.residue_step(proof, about, text).ok().flatten());
         let reason = residue.or_else(|| quick.changing(proof, text.filter(|_| about == About::P)?).ok().flatten());
         steps.push(match (about, reason) {
             (About::P, Some(reason)) => msg!("No move leads from a losing position to another: {reason}.", reason),
@@ -109,15 +110,9 @@ impl Prover<'_> {
             }
             (About::Sg, None) => msg!("No move keeps the value."),
         });
-        let how = find_strategy(report);
-        steps.push(match (about, how) {
-            (About::P, Some(how)) => msg!("Every other position has a move to a losing one: {how}.", how),
-            (About::P, None) => msg!("Every other position has a move to a losing one."),
-            (About::Sg, Some(how)) => {
-                msg!("Every smaller value is reached by some move. To reach 0, and win: {how}.", how)
-            }
-            (About::Sg, None) => msg!("Every smaller value is reached by some move."),
-        });
+        let wins_without_a_move =
+            self.rules.is_misere() || program.endings.iter().any(|ending| ending.outcome == Outcome::N);
+        steps.push(reaching(about, find_strategy(report), wins_without_a_move));
         steps.extend(
             (strengthened && report.formula.is_some())
                 .then(|| msg!("The claim says the same of every position that it is about.")),
@@ -128,6 +123,28 @@ impl Prover<'_> {
         ));
         report.proof = steps;
         Ok(())
+    }
+
+    /// Which states the steps of a proof speak of, and how their formulas read them.
+    fn scope_steps(&self, proof: &Proof) -> Vec<Message> {
+        let (program, names, mut steps) = (self.rules.program(), field_names(self.rules, 0), Vec::new());
+        if program.start.is_some() {
+            let mut scope = msg!(
+                "The steps are about the state ({fields}), and not the arguments of `start`",
+                fields = names.join(", ")
+            );
+            if program.symmetric {
+                scope = msg!("{words}, where {condition}", words = scope, condition = names.join(" <= "));
+            }
+            if let Some(condition) = &proof.within {
+                scope = msg!("{words}, where {condition}", words = scope, condition);
+            }
+            steps.push(msg!("{phrase}.", phrase = scope));
+        } else if program.symmetric && matches!(proof.invariant, Some(Invariant::Formula { .. })) {
+            let order = names.join(" <= ");
+            steps.push(msg!("The fields are unordered, so the formula is read with {order}.", order));
+        }
+        steps
     }
 
     fn period_steps(&self, found: &Period) -> Result<Vec<Message>> {
@@ -159,23 +176,29 @@ impl Prover<'_> {
                 stuck.push(state);
             }
         }
+        let endings = (!self.rules.program().endings.is_empty())
+            .then(|| msg!("Where a `win if` or a `lose if` ends play, the claim agrees with it."));
         if stuck.is_empty() {
-            return Ok((!self.rules.program().endings.is_empty())
-                .then(|| msg!("Where a `win if` or a `lose if` ends play, the claim agrees with it.")));
+            return Ok(endings);
         }
-        let mut session = self.session(proof)?;
-        let (game, whole) = (&mut session.game, |fields: &[Value]| {
-            grundy_verify::parts::Symbol::Tuple(fields.iter().map(Into::into).collect())
-        });
-        let fields = grundy_verify::parts::Symbol::Tuple(game.fields.clone());
-        let listed = stuck
-            .iter()
-            .take(4)
-            .map(|state| game.evaluator.equal(&fields, &whole(&state.0)))
-            .collect::<Result<Vec<_>>>();
-        let others = listed.map(|listed| game.playing() & !game.has_move() & !Formula::any(listed));
-        let complete = tolerant(others.and_then(|others| session.solver.is_impossible(&others)))? == Some(true);
-        let list = stuck.iter().take(4).map(State::to_string).collect::<Vec<_>>().join(", ");
+        let Session { mut game, mut solver } = self.session(proof)?;
+        let (fields, stops) = (Symbol::Tuple(game.fields.clone()), game.playing() & !game.has_move());
+        let (mut shown, mut listed) = (Vec::new(), Vec::new());
+        for state in stuck.iter().take(4) {
+            let here =
+                tolerant(game.evaluator.equal(&fields, &Symbol::Tuple(state.0.iter().map(Into::into).collect())))?;
+            // These were found at one value of the params, and the sentence is about all.
+            let elsewhere = here.as_ref().map_or(true.into(), |here| &game.allowed & here & !&stops);
+            if self.any.is_empty() || tolerant(solver.is_impossible(&elsewhere))? == Some(true) {
+                shown.push(state.to_string());
+                listed.extend(here);
+            }
+        }
+        if shown.is_empty() {
+            return Ok(endings);
+        }
+        let complete = tolerant(solver.is_impossible(&(stops & !Formula::any(listed))))? == Some(true);
+        let list = shown.join(", ");
         let positions = if complete && self.rules.program().endings.is_empty() {
             msg!("Play stops only at {list}", list)
         } else {
@@ -198,7 +221,9 @@ impl Prover<'_> {
         let formula = grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?;
         let ExprKind::Binary(BinaryOp::Eq, number, value) = &formula.body.expr.kind else { return Ok(None) };
         let varies = (0..fields.len()).any(|slot| value.uses(slot));
-        if varies || matches!(number.kind, ExprKind::Local(_)) || self.rules.program().splits() {
+        // A piece of the formula means something else without the formula's own defs.
+        let has_defs = !syntax::defs(&formula).is_empty();
+        if varies || has_defs || matches!(number.kind, ExprKind::Local(_)) || self.rules.program().splits() {
             return Ok(None);
         }
         let (mut session, piece) = (self.session(proof)?, formula.source.slice(number.span));
@@ -213,8 +238,8 @@ impl Prover<'_> {
         Ok(Some(msg!("every move changes {quantity}", quantity = syntax::abridged(piece))))
     }
 
-    /// In a game of one heap, that no move takes a multiple of the formula's modulus.
-    fn residue_step(&self, proof: &Proof, text: &str) -> Result<Option<Message>> {
+    /// In a game of one heap, that no move takes a multiple of the formula's modulus, if that is why none keeps its answer.
+    fn residue_step(&self, proof: &Proof, about: About, text: &str) -> Result<Option<Message>> {
         let fields = &self.rules.program().fields;
         let moduli =
             syntax::moduli(&grundy_lang::Formula::over(self.rules, fields, Source::new("formula", text), None)?);
@@ -224,6 +249,17 @@ impl Prover<'_> {
         let mut session = self.session(proof)?;
         let (property, n) = (session.game.property(modulus, &[], Type::Int)?, session.game.fields[0].int()?);
         let divisor: Term = session.game.ask(&property, &true.into(), &[])?.int()?;
+        let (claim, other) =
+            (session.game.property(text, fields, about.ty())?, Term::variable(session.game.evaluator.fresh()));
+        let (here, there) = (
+            session.game.ask(&claim, &true.into(), &[n.clone().into()])?,
+            session.game.ask(&claim, &true.into(), &[other.clone().into()])?,
+        );
+        let alike = if about == About::P { here.truth()? & there.truth()? } else { here.int()?.equals(there.int()?) };
+        let apart = !n.remainder(&divisor).equals(other.remainder(&divisor));
+        if !session.solver.is_impossible(&(&session.game.allowed & alike & apart))? {
+            return Ok(None);
+        }
         for (occurs, after) in session.game.steps() {
             if !session.solver.is_impossible(
                 &(occurs & (divisor.at_most(0) | (&n - after[0].int()?).remainder(&divisor).equals(0))),
@@ -305,6 +341,21 @@ impl Prover<'_> {
             (About::Sg, _) => defs + &value,
             (About::P, of) => format!("{defs}{} == {}", syntax::bracketed(&value), u8::from(of == About::P)),
         })
+    }
+}
+
+/// The step that finds a good move, with the words for `how` to win if there are any.
+fn reaching(about: About, how: Option<Message>, wins_without_a_move: bool) -> Message {
+    let step = match (about, wins_without_a_move) {
+        (About::P, false) => msg!("Every other position has a move to a losing one"),
+        (About::P, true) => msg!("Where play goes on, every other position has a move to a losing one"),
+        (About::Sg, false) => msg!("Every smaller value is reached by some move"),
+        (About::Sg, true) => msg!("Where play goes on, every smaller value is reached by some move"),
+    };
+    match (about, how) {
+        (_, None) => msg!("{phrase}.", phrase = step),
+        (About::P, Some(how)) => msg!("{step}: {how}.", step, how),
+        (About::Sg, Some(how)) => msg!("{step}. To reach 0, and win: {how}.", step, how),
     }
 }
 

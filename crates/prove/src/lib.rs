@@ -16,6 +16,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+mod advice;
 mod choices;
 mod count;
 mod explain;

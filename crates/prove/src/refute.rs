@@ -140,7 +140,7 @@ impl Prover<'_> {
             let single = Prover { rank: self.rank.clone(), ..Prover::new(&rules, &[], &self.budget)? };
             let found = single.refute_by_descent(about, formula, proof)?;
             return Ok(found.map(|found| {
-                self.counterexample(&rules, found.position, found.claimed, found.actual, Some(found.option))
+                self.counterexample(&rules, found.position, found.claimed, found.actual, found.option.map(Some))
             }));
         }
         if session.first_open(&termination)?.is_some() {

@@ -143,6 +143,10 @@ pub struct StrategyMove {
     /// A variable's name, and its value over the fields, the params and the variables before it.
     /// Each variable that is not named runs over its list, which is short or is as long as a list of the position.
     pub values: Vec<(String, String)>,
+    /// If the fields are `symmetric`, their names in the statement and in `values`, from that of the least number up.
+    /// Where this is empty, every ordering is tried.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ascending: Vec<String>,
 }
 
 /// A proof that play ends.

@@ -269,7 +269,7 @@ impl Prover<'_> {
         let mut wider = Prover::new(self.rules, &[&self.any[..], &large[..]].concat(), &self.share(0.3))?;
         let mut report = Report::new(goal.about, Some(&formula.source.text));
         if wider.settle(goal.about, formula, &mut report).is_ok() && report.status == Status::Proved {
-            report.proof.insert(0, msg!("It is shown for every value of {names}.", names = large.join(", ")));
+            report.proof.insert(0, msg!("It is shown for every allowed value of {names}.", names = large.join(", ")));
             *goal.report = report;
         }
         self.budget.check()

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use grundy_automata::Numeration;
 use grundy_base::{Message, Result, Source, msg};
-use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, LabelPart, MoveRule, Pattern};
+use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Field, MoveRule, Pattern};
 use grundy_lang::{Builtin, Formula, Interpreter, Kind, Rules, State, Type, Value};
 use grundy_solve::Solver;
 use grundy_verify::parts::{Obligation, Session, Symbol, Topic};
 use grundy_verify::{Invariant, Proof};
 
+use crate::advice::{field_names, namesakes, one_of};
 use crate::expressions::{Candidate, enumerate};
 use crate::search::FEW_STATES;
 use crate::{About, Prover, Strategy, StrategyMove, syntax};
@@ -19,11 +20,11 @@ const MOST_MOVES: usize = 8;
 const POSITIONS: usize = 240;
 
 /// A statement, with the one variable for which an expression is sought. The others run over short lists.
-struct Shape<'a> {
+pub(crate) struct Shape<'a> {
     index: usize,
-    rule: &'a MoveRule,
+    pub rule: &'a MoveRule,
     /// The variable's slot and its list.
-    sought: Option<(usize, &'a Expr)>,
+    pub sought: Option<(usize, &'a Expr)>,
     /// Whether that list is short too.
     optional: bool,
     /// The slots of the numbers that are bound before it.
@@ -34,6 +35,8 @@ struct Shape<'a> {
 struct Row {
     position: usize,
     setting: usize,
+    /// By how many places the ascending fields of a `symmetric` state are turned, for the statement to read them.
+    turn: usize,
     inputs: Vec<Value>,
     winning: Vec<i64>,
 }
@@ -41,7 +44,7 @@ struct Row {
 /// A statement, an expression for its variable, and whether that wins at each position.
 type Offer<S> = (S, Option<String>, Vec<bool>);
 
-fn slots(pattern: &Pattern) -> Vec<usize> {
+pub(crate) fn slots(pattern: &Pattern) -> Vec<usize> {
     match pattern {
         Pattern::Local(slot) => vec![*slot],
         Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
@@ -70,7 +73,14 @@ fn is_short(list: &Expr, any: bool) -> bool {
 }
 
 impl<'a> Shape<'a> {
-    fn of(index: usize, rule: &'a MoveRule, any: bool) -> Option<Self> {
+    fn of(rules: &'a Rules, index: usize, any: bool) -> Option<Self> {
+        let (program, rule) = (rules.program(), &rules.program().moves[index]);
+        // Where a variable hides a field or a param, an expression would not mean in the statement what it says.
+        let (fields, own) = rule.locals.split_at(program.fields.len());
+        let mut outer = fields.iter().map(|field| &field.name).chain(program.params.iter().map(|param| &param.name));
+        if outer.any(|name| own.iter().any(|local| local.name == *name)) {
+            return None;
+        }
         let loops: Vec<(&Pattern, &Expr)> = rule
             .clauses
             .iter()
@@ -107,41 +117,14 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The move in words, with `value` for the sought variable: by its label if it has one.
-    fn describe(&self, rules: &Rules, value: Option<&str>) -> Message {
-        let (source, fields) = (rules.source(), &rules.program().fields);
-        let chosen = self.sought.map(|(slot, _)| slot).zip(value);
-        let written = |expr: &Expr| match chosen {
-            Some((slot, value)) if matches!(expr.kind, ExprKind::Local(own) if own == slot) => value.to_string(),
-            Some((slot, value)) => syntax::written(source, expr, &[(slot, syntax::bracketed(value))]),
-            None => source.slice(expr.span).to_string(),
-        };
-        let target = syntax::abridged(source.slice(self.rule.target.span));
-        let tells = |label: &[LabelPart], slot| {
-            label.iter().any(|part| matches!(part, LabelPart::Value(expr) if expr.uses(slot)))
-        };
-        let step = match (&self.rule.label, chosen.map(|(slot, value)| (slot, &self.rule.locals[slot].name, value))) {
-            (Some(label), Some((slot, ..))) if tells(label, slot) => {
-                let part = |part: &LabelPart| match part {
-                    LabelPart::Text(text) => text.clone(),
-                    LabelPart::Value(expr) => written(expr),
-                };
-                Message::verbatim(label.iter().map(part).collect::<String>())
-            }
-            (_, Some((_, name, value))) if fields.len() == 1 && target == format!("{} - {name}", fields[0].name) => {
-                msg!("take {amount}", amount = value)
-            }
-            (_, Some((_, name, value))) => msg!("move to {target} with {name} = {value}", target, name, value),
-            (_, None) => msg!("move to {target}", target),
-        };
-        let bound = |clause: &Clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { Vec::new() };
-        let free = self.rule.clauses.iter().flat_map(bound).filter(|&slot| chosen.is_none_or(|own| own.0 != slot));
-        let names = free.map(|slot| self.rule.locals[slot].name.as_str()).collect::<Vec<_>>().join(", ");
-        if names.is_empty() { step } else { msg!("{step}, for a suitable {names}", step, names) }
+    /// What an expression for the sought variable may read, beside the params.
+    pub fn inputs(&self, rules: &Rules) -> Vec<Field> {
+        let earlier = |&slot: &usize| Field { name: self.rule.locals[slot].name.clone(), kind: Kind::Natural };
+        rules.program().fields.iter().cloned().chain(self.earlier.iter().map(earlier)).collect()
     }
 
-    /// The statement with one value for the sought variable.
-    fn narrowed(&self, source: &Source, value: Option<&str>) -> String {
+    /// The statement with one value for the sought variable, and only for `ascending` fields if those are given.
+    fn narrowed(&self, source: &Source, value: Option<&str>, ascending: &[String]) -> String {
         let mut text = source.slice(self.rule.span).to_string();
         if let Some(((slot, list), value)) = self.sought.zip(value) {
             let place =
@@ -150,6 +133,10 @@ impl<'a> Shape<'a> {
                 place,
                 &format!("[{value}] if {}", membership(source, &self.rule.locals[slot].name, list)),
             );
+        }
+        if !ascending.is_empty() {
+            let after_target = (self.rule.target.span.end - self.rule.span.start) as usize;
+            text.insert_str(after_target, &format!(" if {} ", ascending.join(" <= ")));
         }
         text
     }
@@ -209,7 +196,8 @@ impl Prover<'_> {
                 (Interpreter::new(rules, &self.budget), Solver::new(rules, &self.budget));
             for (position, (_, state)) in positions.iter().enumerate().filter(|(_, (own, _))| *own == setting) {
                 let turns = if rules.program().symmetric { state.0.len() } else { 1 };
-                for fields in (0..turns).map(|turn| [&state.0[turn..], &state.0[..turn]].concat()) {
+                for turn in 0..turns {
+                    let fields = [&state.0[turn..], &state.0[..turn]].concat();
                     for choice in interpreter.body(&body, &fields)?.items() {
                         let [earlier, sought, target] = choice.items() else { continue };
                         let targets = if shape.rule.split { target.items() } else { std::slice::from_ref(target) };
@@ -230,6 +218,7 @@ impl Prover<'_> {
                                 None => rows.push(Row {
                                     position,
                                     setting,
+                                    turn,
                                     inputs,
                                     winning: sought.as_i64().into_iter().collect(),
                                 }),
@@ -245,11 +234,7 @@ impl Prover<'_> {
     /// The quantities from which expressions are built, with their values in each row.
     fn quantities(&self, shape: &Shape, proof: &Proof, settings: &[Rules], rows: &[Row]) -> Vec<Candidate> {
         let (program, source) = (self.rules.program(), self.rules.source());
-        let earlier = shape
-            .earlier
-            .iter()
-            .map(|&slot| grundy_lang::tree::Field { name: shape.rule.locals[slot].name.clone(), kind: Kind::Natural });
-        let inputs: Vec<_> = program.fields.iter().cloned().chain(earlier).collect();
+        let inputs = shape.inputs(self.rules);
         let numbers: Vec<&str> =
             inputs.iter().filter(|input| input.kind == Kind::Natural).map(|input| input.name.as_str()).collect();
         let mut texts: Vec<String> =
@@ -315,9 +300,9 @@ impl Prover<'_> {
 
     /// A few moves of which one wins, wherever the proved invariant says that one can win.
     pub(crate) fn strategy(&self, proof: &Proof) -> Result<Option<Strategy>> {
-        let rules = self.rules.program().moves.iter().enumerate();
+        let statements = 0..self.rules.program().moves.len();
         let shapes: Vec<Shape> =
-            rules.filter_map(|(index, rule)| Shape::of(index, rule, !self.any.is_empty())).collect();
+            statements.filter_map(|index| Shape::of(self.rules, index, !self.any.is_empty())).collect();
         let settings = self.settings(6);
         let judge = match &proof.invariant {
             Some(Invariant::Formula { about, text }) if *about == About::Sg || !self.rules.program().splits() => {
@@ -330,25 +315,88 @@ impl Prover<'_> {
             .iter()
             .map(|shape| self.rows(shape, &settings, judge.as_ref(), &positions))
             .collect::<Result<Vec<_>>>()?;
-        let mut vague = None;
+        let mut found = None;
         for operations in 0..=2 {
             let chosen = match self.offers(&shapes, &rows, proof, &settings, positions.len(), operations) {
-                Err(_) if vague.is_some() => break,
+                Err(_) if found.is_some() => break,
                 offers => cover(offers?, positions.len()),
             };
             let Some(chosen) = chosen else { continue };
             // To say that some value of its one variable wins says nothing, so an expression is sought further.
             let is_vague = matches!(chosen[..], [(shape, None)] if shape.sought.is_some());
             let strategy = self.written(&chosen);
-            if (is_vague && vague.is_some()) || self.wins(&strategy, proof).ok() != Some(true) {
+            if (is_vague && found.is_some()) || self.wins(&strategy, proof).ok() != Some(true) {
                 continue;
             }
+            found = Some((strategy, chosen));
             if !is_vague {
-                return Ok(Some(strategy));
+                break;
             }
-            vague = Some(strategy);
         }
-        Ok(vague)
+        let Some((mut strategy, chosen)) = found else { return Ok(None) };
+        let names = field_names(self.rules, 0);
+        if self.rules.program().symmetric && names.len() > 1 {
+            let mut offers = Vec::new();
+            for (shape, rows) in shapes.iter().zip(&rows) {
+                for (_, value) in chosen.iter().filter(|(own, _)| own.index == shape.index) {
+                    offers
+                        .extend(self.turned_offers(shape, value, rows, &settings, positions.len()).unwrap_or_default());
+                }
+            }
+            match cover(offers, positions.len()).and_then(|turned| self.on_ascending_fields(&turned, proof)) {
+                // The statements for every ordering give the same moves and more, and are the shorter.
+                Some(sorted) => strategy = Strategy { rules: strategy.rules, ..sorted },
+                None => {
+                    let (words, names) = (strategy.advice, names.join(", "));
+                    strategy.advice =
+                        msg!("{words}, with {names} in some order, which need not be ascending", words, names);
+                }
+            }
+        }
+        let namesakes = namesakes(self.rules).join(", ");
+        if !namesakes.is_empty() {
+            let (words, names) = (strategy.advice, namesakes);
+            strategy.advice = msg!("{words}, with {names} of the present state, and not of `start`", words, names);
+        }
+        Ok(Some(strategy))
+    }
+
+    /// A move on `symmetric` fields as one offer for each turn of the ascending fields.
+    fn turned_offers<'s>(
+        &self,
+        shape: &'s Shape<'s>,
+        value: &Option<String>,
+        rows: &[Row],
+        settings: &[Rules],
+        positions: usize,
+    ) -> Result<Vec<Offer<(&'s Shape<'s>, usize)>>> {
+        let inputs = shape.inputs(self.rules);
+        let read = |text: &String| Formula::over(self.rules, &inputs, Source::new("formula", text), Some(Type::Int));
+        let formula = value.as_ref().map(read).transpose()?;
+        let mut covered = vec![vec![false; positions]; self.rules.program().fields.len()];
+        for row in rows {
+            covered[row.turn][row.position] |= match &formula {
+                Some(formula) => {
+                    let number =
+                        Interpreter::new(&settings[row.setting], &self.budget).formula(formula, &row.inputs)?;
+                    number.as_i64().is_some_and(|number| row.winning.contains(&number))
+                }
+                None => true,
+            };
+        }
+        Ok(covered.into_iter().enumerate().map(|(turn, covered)| ((shape, turn), value.clone(), covered)).collect())
+    }
+
+    /// The strategy that makes each move on one turn of the ascending fields, if it can be said and is proved.
+    fn on_ascending_fields(&self, turned: &[((&Shape, usize), Option<String>)], proof: &Proof) -> Option<Strategy> {
+        let (names, mut moves, mut steps) = (field_names(self.rules, 0), Vec::new(), Vec::new());
+        for ((shape, turn), value) in turned {
+            steps.push(shape.describe_turned(self.rules, value.as_deref(), *turn)?);
+            moves.push((*shape, value.as_deref(), field_names(self.rules, (names.len() - turn) % names.len())));
+        }
+        let advice = msg!("{words}, where {condition}", words = one_of(steps), condition = names.join(" <= "));
+        let strategy = self.with_moves(&moves, advice);
+        self.wins(&strategy, proof).ok()?.then_some(strategy)
     }
 
     /// The moves that expressions with so many operators give, each with the positions that it wins.
@@ -381,23 +429,25 @@ impl Prover<'_> {
     }
 
     fn written(&self, chosen: &[(&Shape, Option<String>)]) -> Strategy {
+        let moves: Vec<_> = chosen.iter().map(|(shape, value)| (*shape, value.as_deref(), Vec::new())).collect();
+        self.with_moves(&moves, one_of(moves.iter().map(|(shape, value, _)| shape.describe(self.rules, *value))))
+    }
+
+    /// Each move is a statement, the value of its sought variable, and the fields that must ascend for it.
+    fn with_moves(&self, moves: &[(&Shape, Option<&str>, Vec<String>)], advice: Message) -> Strategy {
         let (source, mut rules) = (self.rules.source(), self.rules.source().text.clone());
         for (index, rule) in self.rules.program().moves.iter().enumerate().rev() {
-            let own = chosen.iter().filter(|(shape, _)| shape.index == index);
-            let statements: Vec<String> = own.map(|(shape, value)| shape.narrowed(source, value.as_deref())).collect();
+            let own = moves.iter().filter(|(shape, ..)| shape.index == index);
+            let statements: Vec<String> =
+                own.map(|(shape, value, ascending)| shape.narrowed(source, *value, ascending)).collect();
             rules.replace_range(rule.span.start as usize..rule.span.end as usize, &statements.join("\n"));
         }
-        let one = |(shape, value): &(&Shape, Option<String>)| {
+        let one = |(shape, value, ascending): &(&Shape, Option<&str>, Vec<String>)| {
             let name = shape.sought.map(|(slot, _)| shape.rule.locals[slot].name.clone());
-            StrategyMove { rule: shape.index, values: name.zip(value.clone()).into_iter().collect() }
+            let values = name.zip(value.map(String::from)).into_iter().collect();
+            StrategyMove { rule: shape.index, values, ascending: ascending.clone() }
         };
-        let steps = chosen.iter().map(|(shape, value)| shape.describe(self.rules, value.as_deref()));
-        let advice = steps.reduce(|first, second| msg!("{first}; or {second}", first, second));
-        Strategy {
-            advice: advice.unwrap_or(msg!("there is no other position")),
-            moves: chosen.iter().map(one).collect(),
-            rules,
-        }
+        Strategy { advice, moves: moves.iter().map(one).collect(), rules }
     }
 
     /// Whether the narrowed rules have a winning move wherever the game's have.

@@ -2,6 +2,7 @@
 
 mod classics;
 mod soundness;
+mod words;
 
 use std::time::Duration;
 
