@@ -171,7 +171,7 @@ impl Rows {
     /// The rows in order of how large their positions are.
     pub fn by_magnitude(&self) -> Vec<u32> {
         let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
-            Kind::Natural => word,
+            Kind::Natural => word.saturating_abs(),
             Kind::String => items(self, word).len() as i64,
             _ => items(self, word).iter().fold(0i64, |sum, item| sum.saturating_add(*item).saturating_add(1)),
         };

@@ -253,7 +253,7 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
     let is_affordable = |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
     (0..).take_while(is_affordable).find_map(|level| {
         let parts = (work.left() / search::work_at(level)) as usize;
-        work.share(parts, || Search { level, work, constants: &[], rejected: &[] }.formula(rows))
+        work.share(parts, || Search { level, work, constants: &[], words: &[], rejected: &[] }.formula(rows))
     })
 }
 

@@ -12,7 +12,7 @@ pub(super) const MOST_BITS: u32 = 60;
 
 /// Draws positions for one setting.
 pub(super) struct Far<'a> {
-    scope: &'a Scope<'a>,
+    pub scope: &'a Scope<'a>,
     /// The numbers of the rules, the params and the guess.
     special: Vec<u64>,
     bounds: Vec<(u64, u64)>,
@@ -32,6 +32,12 @@ impl<'a> Far<'a> {
             bounds: scope.rules.axes().iter().enumerate().map(bounds).collect(),
             random: Rng::with_seed(seed),
         }
+    }
+
+    /// One of the numbers of the rules, the params and the guess. The larger are likelier, as no table holds them.
+    pub fn special_number(&mut self) -> u64 {
+        let mut draw = || self.special[self.random.usize(..self.special.len())];
+        draw().max(draw())
     }
 
     /// A number below 2^bits, perhaps related to the one drawn before it.
@@ -59,7 +65,7 @@ impl<'a> Far<'a> {
             .unwrap_or_else(|| random.u64(..=top))
     }
 
-    fn list(&mut self, length: usize, bits: u32) -> Value {
+    pub fn list(&mut self, length: usize, bits: u32) -> Value {
         let mut items: Vec<u64> = Vec::new();
         let style = self.random.u8(..6);
         while items.len() < length {
@@ -75,25 +81,61 @@ impl<'a> Far<'a> {
         Value::list(items)
     }
 
-    /// Values of the axes, which may be outside the game. Lists have about `length` items.
-    pub fn position(&mut self, length: usize, bits: u32) -> Vec<Value> {
-        let (scope, mut before) = (self.scope, None);
-        let value = |(axis, field): (usize, &grundy_lang::tree::Field)| {
-            let (low, high) = self.bounds[axis];
-            let given = scope.given(scope.names.params + axis);
-            let (length, alphabet) = match given {
-                Some(Range::One(value)) => return value.clone(),
-                Some(Range::Lists { lengths, .. }) => (length.max(*lengths.start()), &scope.alphabet),
-                Some(Range::Strings { lengths, alphabet }) => (length.max(*lengths.start()), alphabet),
-                _ => (length, &scope.alphabet),
-            };
-            match field.kind {
-                Kind::Natural if high < u64::MAX => self.random.u64(low.min(high)..=high).into(),
-                Kind::Natural => (*before.insert(self.number(bits, before))).max(low).into(),
-                Kind::String => Value::string((0..length).map(|_| alphabet[self.random.usize(..alphabet.len())])),
-                _ => self.list(length, bits),
+    pub fn string(&mut self, axis: usize, length: usize) -> Value {
+        let (alphabet, words, random) = (&self.scope.alphabets[axis], &self.scope.words, &mut self.random);
+        let mut letters = [&alphabet.usual, &alphabet.usual, &alphabet.wide, &alphabet.far][random.usize(..4)].clone();
+        // A `where` may allow only some of them.
+        if random.u8(..3) == 0 {
+            random.shuffle(&mut letters);
+            letters.truncate(2);
+        }
+        let (style, mut text) = (random.u8(..6), Vec::new());
+        while text.len() < length {
+            match (style, text.last()) {
+                (0, Some(&last)) if random.u8(..4) > 0 => text.push(last),
+                (1, _) if !words.is_empty() && random.bool() => text.extend(&words[random.usize(..words.len())]),
+                _ => text.push(letters[random.usize(..letters.len())]),
             }
+        }
+        text.truncate(length);
+        if style == 2 {
+            (0..length / 2).for_each(|place| text[length - 1 - place] = text[place]);
+        }
+        Value::string(text)
+    }
+
+    /// Values of the axes, heedless of the user's ranges. They may be outside the game. Lists have about `length` items.
+    pub fn anywhere(&mut self, length: usize, bits: u32) -> Vec<Value> {
+        let (axes, mut before) = (self.scope.rules.axes(), None);
+        let value = |axis: usize| match axes[axis].kind {
+            Kind::Natural => (*before.insert(self.number(bits, before))).into(),
+            Kind::String => self.string(axis, length),
+            _ => self.list(length, bits),
         };
-        scope.rules.axes().iter().enumerate().map(value).collect()
+        (0..axes.len()).map(value).collect()
+    }
+
+    /// As [`anywhere`](Self::anywhere), but not below the user's ranges, and mostly within the bounds of the game.
+    pub fn position(&mut self, length: usize, bits: u32) -> Vec<Value> {
+        let (scope, mut position) = (self.scope, self.anywhere(length, bits));
+        // The bounds are read off a few small positions, and the game may go on past them.
+        let is_bounded = self.random.u8(..8) > 0;
+        for (axis, value) in position.iter_mut().enumerate() {
+            let input = scope.names.params + axis;
+            let (low, high) = if is_bounded { self.bounds[axis] } else { scope.allowed(input) };
+            match (scope.given(input), value.as_i64()) {
+                (Some(Range::One(only)), _) => *value = only.clone(),
+                (Some(Range::Lists { lengths, .. }), _) if *lengths.start() > 0 => {
+                    *value = self.list(lengths.start() + length.saturating_sub(1), bits);
+                }
+                (Some(Range::Strings { lengths, .. }), _) if *lengths.start() > 0 => {
+                    *value = self.string(axis, lengths.start() + length.saturating_sub(1));
+                }
+                (_, Some(_)) if high < u64::MAX => *value = self.random.u64(low.min(high)..=high).into(),
+                (_, Some(number)) if (number as u64) < low => *value = low.saturating_add(number as u64).into(),
+                _ => {}
+            }
+        }
+        position
     }
 }

@@ -84,6 +84,8 @@ impl Growth {
                     self.record(next, cells, solver.work() - before);
                     newest = Some(table);
                 }
+                Err(error) if self.shape.is_doubtful && !error.is_limit() && !is_leap => break,
+                Err(_) if self.shape.is_doubtful && is_leap => self.exponent = (3 * self.exponent).min(200),
                 // A fault far out, such as an overflow, only ends the growth.
                 Err(error)
                     if error.kind() == ErrorKind::Cycle || (!error.is_limit() && !is_leap && cells <= FIRST_CELLS) =>

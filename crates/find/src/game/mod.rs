@@ -1,12 +1,21 @@
 //! Finds formulas for a game: makes tables, searches them, and tries to refute what the search gives.
 
+mod aim;
+mod alphabet;
+mod bench;
+mod checked;
+mod demand;
+mod direction;
 mod far;
 mod growth;
+mod marks;
 mod opening;
 mod pursuit;
 mod scope;
+mod settings;
 mod shape;
 mod singles;
+mod stretch;
 mod survey;
 mod trial;
 
@@ -32,6 +41,8 @@ pub struct Request {
     ///
     /// A guess is still checked past the upper end of a range, but not below its lower end; one value stays fixed.
     pub ranges: Vec<(String, Range)>,
+    /// Whether strings that have a range hold only its characters. Otherwise a guess is checked on others too.
+    pub only_given_chars: bool,
     /// Whether to look for the losing positions.
     pub outcomes: bool,
     /// Whether to look for the values.
@@ -45,7 +56,7 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         let (any, ranges, refuted) = Default::default();
-        Self { any, ranges, outcomes: true, values: true, effort: DEFAULT_EFFORT, refuted }
+        Self { any, ranges, only_given_chars: false, outcomes: true, values: true, effort: DEFAULT_EFFORT, refuted }
     }
 }
 

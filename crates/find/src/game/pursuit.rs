@@ -1,19 +1,21 @@
 //! The search for one formula, in rounds of growing effort.
 
-use grundy_base::{Budget, Result, msg};
+use grundy_base::{Budget, Result};
 use grundy_lang::{Formula, Interpreter, Value};
 use grundy_solve::Solver;
 
+use super::bench::{Evidence, Failure};
+use super::checked::checked;
 use super::far::{Far, MOST_BITS};
 use super::scope::{Scope, Setting};
 use super::survey::{Stage, Survey, solve};
-use super::trial::{Failure, Survived, Trial};
+use super::trial::Trial;
 use super::{DEFAULT_EFFORT, Refutation};
-use crate::expr::{Binary, Evaluator, Expr, Op};
+use crate::expr::{Evaluator, Expr, Op};
 use crate::rows::{Rows, Target, as_answer};
 use crate::search::{self, Search};
 use crate::work::Work;
-use crate::{Checked, Clues, Guess};
+use crate::{Clues, Guess};
 
 const MILLION: u64 = 1_000_000;
 const STAGES: [Stage; 4] = [
@@ -31,6 +33,11 @@ const AMPLE: u32 = 12;
 /// The size above which a formula is worth a second look.
 const LONG: u32 = 20;
 const TRIAL_WORK: u64 = 120 * MILLION;
+/// The work for each test without which a guess is not offered, and the least that a small effort leaves of it.
+const DEMAND_WORK: u64 = 400 * MILLION;
+const LEAST_DEMAND_WORK: u64 = 20 * MILLION;
+/// The work for solving the ranges that the user gave.
+const RANGES_WORK: u64 = 1_000 * MILLION;
 /// Guesses that may be refuted in one round.
 const ATTEMPTS: usize = 4;
 
@@ -39,7 +46,7 @@ struct Settled {
     expr: Expr,
     text: String,
     formula: Formula,
-    survived: Survived,
+    evidence: Evidence,
 }
 
 pub(super) struct Pursuit<'a> {
@@ -50,6 +57,8 @@ pub(super) struct Pursuit<'a> {
     /// How many stages and rounds are done.
     stages: usize,
     rounds: usize,
+    /// Whether the ranges that the user gave are yet to be solved.
+    owes_ranges: bool,
     /// Guesses that fit the rows and are wrong all the same.
     rejected: Vec<Expr>,
     /// A guess that fits the rows, and is yet to be tested.
@@ -60,7 +69,8 @@ pub(super) struct Pursuit<'a> {
 impl<'a> Pursuit<'a> {
     pub fn new(scope: &'a Scope<'a>, target: Target, effort: u64, budget: &'a Budget) -> Self {
         let (survey, work) = (Survey::new(scope, target), Work::new(budget, effort));
-        Self { scope, survey, effort, work, stages: 0, rounds: 0, rejected: Vec::new(), proposal: None, settled: None }
+        let (owes_ranges, rejected) = (!scope.request.ranges.is_empty(), Vec::new());
+        Self { scope, survey, effort, work, stages: 0, rounds: 0, owes_ranges, rejected, proposal: None, settled: None }
     }
 
     pub fn rows(&self) -> &Rows {
@@ -127,7 +137,8 @@ impl<'a> Pursuit<'a> {
 
     fn search_below(&self, level: usize, bound: u32) -> Option<Expr> {
         let allowance = Work::new(self.work.budget, self.scaled(search::work_at(level)).min(self.work.left()));
-        let search = Search { level, work: &allowance, constants: &self.scope.constants, rejected: &self.rejected };
+        let Scope { constants, words, .. } = self.scope;
+        let search = Search { level, work: &allowance, constants, words, rejected: &self.rejected };
         let found = search.formula_below(self.rows(), bound);
         self.work.spend(allowance.used() as usize);
         found
@@ -145,7 +156,7 @@ impl<'a> Pursuit<'a> {
     fn settle(&mut self) -> Result<()> {
         for attempt in 1..=ATTEMPTS {
             let Some(expr) = self.proposal.take() else { break };
-            self.settled = self.test(expr, self.rounds - 1)?;
+            self.settled = self.test(expr, self.rounds - 1, self.rows().len())?;
             if self.settled.is_none() && attempt < ATTEMPTS && self.work.budget.check().is_ok() {
                 self.proposal = self.search(self.rounds - 1);
             }
@@ -156,7 +167,7 @@ impl<'a> Pursuit<'a> {
     /// Takes a guess from elsewhere, if it passes every test.
     pub fn adopt(&mut self, expr: Expr) -> Result<()> {
         if self.rows().len() > 0 && self.rows().first_error(&expr, 0).is_none() {
-            self.settled = self.test(expr, 0)?;
+            self.settled = self.test(expr, 0, 0)?;
         }
         Ok(())
     }
@@ -166,7 +177,9 @@ impl<'a> Pursuit<'a> {
     }
 
     /// Puts a guess through the larger tables, the rule language's own interpreter and the far positions.
-    fn test(&mut self, expr: Expr, level: usize) -> Result<Option<Settled>> {
+    ///
+    /// It was fitted on the first `fitted` rows.
+    fn test(&mut self, expr: Expr, level: usize, fitted: usize) -> Result<Option<Settled>> {
         let last = CHECKED_STAGE.max(level + 1);
         let is_thin = |rows: &Rows| rows.len() < FEW_ROWS && rows.information() < AMPLE * expr.size();
         while self.stages <= last + usize::from(last == CHECKED_STAGE && is_thin(self.rows())) {
@@ -176,31 +189,43 @@ impl<'a> Pursuit<'a> {
                 return Ok(None);
             }
         }
-        let allowance = Work::new(self.work.budget, self.scaled(TRIAL_WORK));
         let written = self.written(&expr, self.rows().target).filter(|(_, formula)| !self.repeats_an_error(formula));
-        let tried = written.map(|(text, formula)| (self.trial(&expr, &formula).run(&allowance), text, formula));
-        self.work.spend(allowance.used() as usize);
+        let tried = written.map(|(text, formula)| (self.try_far_out(&expr, &formula, fitted), text, formula));
         match tried {
             _ if self.work.budget.check().is_err() => return Ok(None),
-            Some((Ok(survived), text, formula)) => return Ok(Some(Settled { expr, text, formula, survived })),
-            Some((Err(Failure { setting, suspects }), ..)) => self.learn(&setting, &suspects),
-            None => {}
+            Some((Ok(evidence), text, formula)) => {
+                let known = self.rows().len();
+                if std::mem::take(&mut self.owes_ranges) {
+                    self.survey.cover_ranges(self.scaled(RANGES_WORK), &self.work)?;
+                }
+                let holds = self.work.budget.check().is_ok() && self.rows().first_error(&expr, known).is_none();
+                return Ok(holds.then_some(Settled { expr, text, formula, evidence }));
+            }
+            Some((Err(Failure::Wrong { setting, suspects }), ..)) => self.learn(&setting, &suspects),
+            Some((Err(Failure::Untested), ..)) | None => {}
         }
         self.rejected.push(expr);
         Ok(None)
     }
 
-    fn trial<'t>(&'t self, expr: &Expr, formula: &'t Formula) -> Trial<'t> {
-        fn numbers(expr: &Expr) -> Vec<i64> {
-            expr.as_number().into_iter().chain(expr.args().iter().flat_map(numbers)).collect()
-        }
-        let may_overflow = expr.any(&|part| *part.op() == Op::Binary(Binary::Pow));
-        Trial { scope: self.scope, formula, target: self.rows().target, constants: numbers(expr), may_overflow }
+    fn try_far_out(&self, expr: &Expr, formula: &Formula, fitted: usize) -> Result<Evidence, Failure> {
+        let trial = Trial::new(self.scope, self.rows(), expr, formula, self.rows().target);
+        let (work, mut evidence) = (&self.work, Evidence::new());
+        trial.has_values(work.budget)?;
+        work.allowing(self.scaled(TRIAL_WORK), || trial.at_random(&mut evidence, work))?;
+        work.allowing(self.scaled(TRIAL_WORK), || trial.at_marks(&mut evidence, work))?;
+        let units = self.scaled(DEMAND_WORK).max(LEAST_DEMAND_WORK);
+        work.allowing(units, || trial.meets_demands(fitted, &mut evidence, work))?;
+        Ok(evidence)
     }
 
     /// The text of a guess, if the rule language reads it and agrees with it on a spread of the rows.
     fn written(&self, expr: &Expr, target: Target) -> Option<(String, Formula)> {
         let (scope, rows, budget) = (self.scope, self.rows(), self.work.budget);
+        let is_stand_in = |letter: &char| !scope.words.iter().any(|word| word.contains(letter));
+        if expr.any(&|part| matches!(part.op(), Op::Char(letter) if is_stand_in(letter))) {
+            return None;
+        }
         let text = search::tidied(expr, rows).print(&scope.names);
         let formula = Formula::from_text(scope.rules, &text, target.ty()).ok()?;
         let mut evaluator = Evaluator::new(rows);
@@ -262,7 +287,8 @@ impl<'a> Pursuit<'a> {
     }
 
     pub fn guess(&self) -> Option<Guess> {
-        self.settled.as_ref().map(|settled| Guess::new(settled.text.clone(), self.checked(settled.survived)))
+        let settled = self.settled.as_ref()?;
+        Some(Guess::new(settled.text.clone(), checked(self.scope, &self.survey, &settled.evidence)))
     }
 
     /// The outcomes that these values give: the other pursuit's formula if it is shorter and agrees, else a zero test.
@@ -278,17 +304,39 @@ impl<'a> Pursuit<'a> {
         let sound = |(_, expr): &(u32, Expr)| {
             let (text, formula) =
                 self.written(expr, Target::Outcome).filter(|_| losing.first_error(expr, 0).is_none())?;
-            (!self.repeats_an_error(&formula) && self.agree_far_out(&values.formula, &formula)).then_some(text)
+            let trial = Trial::new(self.scope, &losing, expr, &formula, Target::Outcome);
+            let is_sound = !self.repeats_an_error(&formula)
+                && trial.has_values(self.work.budget).is_ok()
+                && self.agree_where_tested(values, &formula)
+                && self.agree_far_out(&values.formula, &formula);
+            is_sound.then_some(text)
         };
-        candidates.iter().find_map(sound).map(|text| Guess::new(text, self.checked(values.survived)))
+        let text = candidates.iter().find_map(sound)?;
+        Some(Guess::new(text, checked(self.scope, &self.survey, &values.evidence)))
+    }
+
+    /// The outcomes inherit the evidence for the values, so they must agree at every position of it.
+    fn agree_where_tested(&self, values: &Settled, outcomes: &Formula) -> bool {
+        let budget = self.work.budget;
+        values.evidence.iter().all(|(params, held)| {
+            let Some(setting) = self.scope.setting(params.clone(), budget) else { return false };
+            let mut interpreter = Interpreter::new(&setting.rules, budget);
+            held.iter().all(|position| {
+                interpreter.limit_steps(2 * MILLION);
+                match (interpreter.formula(&values.formula, position), interpreter.formula(outcomes, position)) {
+                    (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
+                    _ => false,
+                }
+            })
+        })
     }
 
     fn agree_far_out(&self, values: &Formula, outcomes: &Formula) -> bool {
         let budget = self.work.budget;
-        self.survey.settings().iter().all(|setting| {
+        self.scope.settings.iter().all(|setting| {
             let mut far = Far::new(self.scope, setting, &[], 3, budget);
             let mut interpreter = Interpreter::new(&setting.rules, budget);
-            (0..1200 / self.survey.settings().len() as u32).all(|draw| {
+            (0..1200 / self.scope.settings.len() as u32).all(|draw| {
                 interpreter.limit_steps(500);
                 let position = far.position(draw as usize % 9, 1 + draw % MOST_BITS);
                 let Ok(Some(_)) = interpreter.opening(&position) else { return true };
@@ -300,32 +348,5 @@ impl<'a> Pursuit<'a> {
                 }
             })
         })
-    }
-
-    fn checked(&self, Survived { positions: far_positions, largest }: Survived) -> Checked {
-        let (positions, ranges, settings) =
-            (self.rows().len() as u64, self.survey.ranges(), self.survey.settings().len());
-        let (range, params) = (ranges.join("; "), self.scope.names.inputs[..self.scope.names.params].join(", "));
-        let tables = match (range.is_empty(), params.is_empty()) {
-            (true, _) => msg!("checked on {positions} positions", positions),
-            (false, true) => msg!("checked on {positions} positions ({range})", positions, range),
-            (false, false) => msg!(
-                "checked on {positions} positions ({range} or more, at {settings} settings of {params})",
-                positions,
-                range,
-                settings,
-                params
-            ),
-        };
-        let summary = match far_positions {
-            0 => tables,
-            _ => msg!(
-                "{tables}, and at {far_positions} random ones with numbers up to {largest}",
-                tables,
-                far_positions,
-                largest
-            ),
-        };
-        Checked { summary, positions, ranges, far_positions, largest }
     }
 }

@@ -8,17 +8,26 @@ use grundy_lang::{Interpreter, Kind, Rules, Value, closest};
 use grundy_solve::Range;
 
 use super::Request;
+use super::alphabet::Alphabet;
+use super::marks::Marks;
 use crate::expr::{FIRST_LOCAL, Names};
 use crate::rows::Input;
 
 /// Params and axes are tried up to here in the search for legal values.
-const SCANNED: u64 = 200;
+pub(super) const SCANNED: u64 = 200;
 
 /// The rules at one value of each free param.
 #[derive(Clone)]
 pub(super) struct Setting {
     pub params: Vec<i64>,
     pub rules: Rules,
+}
+
+impl Setting {
+    /// Few rules are written with negative params in mind, so a fault at such a setting only leaves it without values.
+    pub fn is_negative(&self) -> bool {
+        self.params.iter().any(|&value| value < 0)
+    }
 }
 
 pub(super) struct Scope<'a> {
@@ -28,10 +37,17 @@ pub(super) struct Scope<'a> {
     pub schema: Vec<Input>,
     /// The numbers that stand in the rules, ascending.
     pub constants: Vec<i64>,
-    pub alphabet: Vec<char>,
+    /// What stands in the rules at every setting.
+    pub marks: Marks,
+    /// For each axis, the characters that it is tried over if it is a string.
+    pub alphabets: Vec<Alphabet>,
+    /// The strings whose characters a formula may name. Any other character only stands in for many.
+    pub words: Vec<Vec<char>>,
+    /// The values that the rules have for the free params.
+    pub own: Vec<i64>,
     /// The settings to make tables at, smallest first.
     pub settings: Vec<Setting>,
-    usual: usize,
+    pub usual: usize,
 }
 
 /// The expressions that say what the moves are.
@@ -66,18 +82,18 @@ impl<'a> Scope<'a> {
         }
         let taken = program.params.iter().map(|param| &param.name).chain(program.defs.iter().map(|def| &def.name));
         let names = Names { inputs, params: free.len(), taken: taken.cloned().collect() };
-        let (constants, alphabet, settings) = Default::default();
-        let mut scope = Self { rules, request, names, schema, constants, alphabet, settings, usual: 0 };
+        let own = free.iter().map(|&param| rules.param_values()[param].as_i64().unwrap_or(0)).collect();
+        let (constants, marks, alphabets, words, settings) = Default::default();
+        let mut scope =
+            Self { rules, request, names, schema, constants, marks, alphabets, words, own, settings, usual: 0 };
         scope.check_ranges()?;
-        scope.gather_literals(&free);
-        scope.choose_settings(
-            free.iter().map(|&param| rules.param_values()[param].as_i64().unwrap_or(0)).collect(),
-            budget,
-        );
+        scope.gather_constants(&free);
+        scope.choose_settings(budget);
         if scope.settings.is_empty() {
             budget.check()?;
             return Err(Error::input(msg!("no value in the ranges of the params meets their conditions")));
         }
+        scope.gather_marks(budget);
         Ok(scope)
     }
 
@@ -97,14 +113,15 @@ impl<'a> Scope<'a> {
                 Range::Strings { .. } => kind == Kind::String,
                 Range::One(value) => value.conform(&kind.ty()).is_some(),
             };
-            if !suits || range.size(kind) == 0 {
+            let has_no_letters = matches!(range, Range::Strings { alphabet, .. } if alphabet.is_empty());
+            if !suits || has_no_letters || range.size(kind) == 0 {
                 return Err(Error::input(msg!("the range of `{name}` is empty, or not of its kind", name)));
             }
         }
         Ok(())
     }
 
-    fn gather_literals(&mut self, free: &BTreeSet<usize>) {
+    fn gather_constants(&mut self, free: &BTreeSet<usize>) {
         let fixed = self.rules.param_values().iter().enumerate().filter(|(param, _)| !free.contains(param));
         let mut values: Vec<Value> = fixed.map(|(_, value)| value.clone()).collect();
         for expr in expressions(self.rules) {
@@ -115,30 +132,86 @@ impl<'a> Scope<'a> {
         }
         let numbers = values.iter().flat_map(|value| value.items().iter().chain([value])).filter_map(Value::as_i64);
         self.constants = numbers.filter(|&number| number > 1).collect::<BTreeSet<_>>().into_iter().collect();
-        let mut letters: BTreeSet<char> = values.iter().flat_map(Value::characters).copied().collect();
-        // Rules that name no character compare them with each other, and a third one shows more of that.
-        letters.extend(
-            "abc"
-                .chars()
-                .filter(|letter| !letters.contains(letter))
-                .take([3, 1, 0][letters.len().min(2)])
-                .collect::<Vec<_>>(),
-        );
-        self.alphabet = letters.into_iter().collect();
+    }
+
+    fn gather_marks(&mut self, budget: &Budget) {
+        self.marks = Marks::of(&self.settings[0].rules, budget);
+        if let [_, .., last] = &self.settings[..] {
+            let other = Marks::of(&last.rules, budget);
+            self.marks.numbers.retain(|number| other.numbers.contains(number));
+        }
+        let words = self.marks.samples.iter().map(|sample| sample.characters().to_vec());
+        self.words = words.filter(|word| !word.is_empty()).collect();
+        for input in self.names.params..self.schema.len() {
+            let alphabet = match self.given(input) {
+                Some(Range::Strings { alphabet, .. }) if self.request.only_given_chars => {
+                    self.words.extend(alphabet.iter().map(|&letter| vec![letter]));
+                    Alphabet::only(alphabet)
+                }
+                Some(Range::Strings { alphabet, .. }) => Alphabet::new(&self.marks, Some(alphabet)),
+                _ => Alphabet::new(&self.marks, None),
+            };
+            self.alphabets.push(alphabet);
+        }
     }
 
     /// The range that the user gave for an input.
-    pub fn given(&self, input: usize) -> Option<&Range> {
+    pub fn given(&self, input: usize) -> Option<&'a Range> {
         self.request.ranges.iter().rfind(|(name, _)| *name == self.names.inputs[input]).map(|(_, range)| range)
     }
 
-    /// Whether the user's ranges leave out small positions, so that a formula need not hold at the options of one.
-    pub fn is_narrowed(&self) -> bool {
-        (self.names.params..self.schema.len()).filter_map(|axis| self.given(axis)).any(|range| match range {
-            Range::Numbers(range) => *range.start() > 0 || *range.end() == 0,
-            Range::Lists { lengths, .. } => *lengths.start() > 0,
-            Range::Strings { .. } | Range::One(_) => true,
+    /// The greatest number, or the greatest item, in the range that the user gave for an input.
+    pub fn given_end(&self, input: usize) -> Option<i64> {
+        match self.given(input)? {
+            Range::Numbers(range) => (*range.end()).try_into().ok(),
+            Range::Lists { max, .. } => (*max).try_into().ok(),
+            Range::Strings { .. } | Range::One(_) => None,
+        }
+    }
+
+    /// How many of the axes have a range from the user.
+    pub fn given_axes(&self) -> usize {
+        (self.names.params..self.schema.len()).filter(|&input| self.given(input).is_some()).count()
+    }
+
+    /// Whether a formula is about an arranged position, which it is unless the user's ranges leave that out.
+    pub fn covers(&self, position: &[Value]) -> bool {
+        if self.request.ranges.is_empty() {
+            return true;
+        }
+        let inputs = self.names.params..self.schema.len();
+        let program = self.rules.program();
+        if !program.symmetric || program.start.is_some() {
+            return inputs.zip(position).all(|(input, value)| self.admits(input, value));
+        }
+        // Some ordering must fit. Fixed values choose first, and then each range takes the least number that it can.
+        let (mut inputs, mut left) = (Vec::from_iter(inputs), position.to_vec());
+        inputs.sort_by_key(|&input| self.allowed(input).1);
+        inputs.into_iter().all(|input| {
+            let place = left.iter().position(|value| self.admits(input, value));
+            place.map(|place| left.remove(place)).is_some()
         })
+    }
+
+    fn admits(&self, input: usize, value: &Value) -> bool {
+        match self.given(input) {
+            None => true,
+            Some(Range::Numbers(_)) => {
+                let (low, high) = self.allowed(input);
+                value.as_i64().map_or(high == u64::MAX, |number| (low..=high).contains(&(number as u64)))
+            }
+            Some(Range::Lists { lengths, .. }) => value.length() >= *lengths.start(),
+            Some(Range::Strings { lengths, alphabet }) => {
+                let is_given = || value.characters().iter().all(|letter| alphabet.contains(letter));
+                value.length() >= *lengths.start() && (!self.request.only_given_chars || is_given())
+            }
+            Some(Range::One(Value::List(only))) => {
+                let mut only = only.to_vec();
+                self.schema[input].kind.arrange(&mut only, &Value::from(0));
+                value.items() == only
+            }
+            Some(Range::One(only)) => value == only,
+        }
     }
 
     /// The least and the greatest value that the user allows an input that is a number.
@@ -149,63 +222,6 @@ impl<'a> Scope<'a> {
             Some(Range::One(value)) => value.as_i64().map_or((0, u64::MAX), |only| (only as u64, only as u64)),
             _ => (0, u64::MAX),
         }
-    }
-
-    /// The rules at these values of the free params, if those are allowed.
-    pub fn setting(&self, params: Vec<i64>, budget: &Budget) -> Option<Setting> {
-        let named: Vec<(&String, Value)> =
-            self.names.inputs.iter().zip(params.iter().map(|&value| value.into())).collect();
-        Some(Setting { rules: self.rules.with_params_within(&named, budget).ok()?, params })
-    }
-
-    /// A setting whose params are `offsets` above the least that the user allows.
-    pub fn setting_at(&self, offsets: impl IntoIterator<Item = u64>, budget: &Budget) -> Option<Setting> {
-        let value = |(param, offset): (usize, u64)| {
-            let (low, high) = self.allowed(param);
-            low.saturating_add(offset).min(high) as i64
-        };
-        self.setting(offsets.into_iter().enumerate().map(value).collect(), budget)
-    }
-
-    fn choose_settings(&mut self, own: Vec<i64>, budget: &Budget) {
-        let count = self.names.params;
-        let (small, all) = if count > 1 { (28, 38) } else { (13, 19) };
-        let mut random = fastrand::Rng::with_seed(1);
-        let cube = |side: u64| {
-            let corners = (0..side.saturating_pow(count as u32).min(4096)).map(move |code| {
-                (0..count as u32).map(|place| code / side.saturating_pow(place) % side).collect::<Vec<u64>>()
-            });
-            corners.filter(move |offsets| count == 0 || offsets.contains(&(side - 1)))
-        };
-        let mut smallest = (1..=SCANNED).flat_map(cube).take(20_000);
-        for attempt in 0..20_000 {
-            let offsets = match self.settings.len() < small {
-                true => smallest.next(),
-                false => Some(
-                    (0..count)
-                        .map(|_| random.u64(..16 + 9 * (self.settings.len() - small) as u64 + attempt / 100))
-                        .collect(),
-                ),
-            };
-            let Some(offsets) = offsets.filter(|_| self.settings.len() < all && (count > 0 || attempt == 0)) else {
-                break;
-            };
-            let setting = self.setting_at(offsets, budget);
-            self.settings.extend(setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)));
-        }
-        let within =
-            |(param, &value): (usize, &i64)| (self.allowed(param).0..=self.allowed(param).1).contains(&(value as u64));
-        if self.settings.is_empty() && own.iter().enumerate().all(within) {
-            // The conditions allow only large values, so look near those that the rules have.
-            let near = |step: i64| self.setting(own.iter().map(|value| value.saturating_add(step)).collect(), budget);
-            self.settings = (0..SCANNED as i64).filter_map(near).take(small).collect();
-        }
-        self.usual = self.settings.iter().take(8).position(|setting| setting.params == own).unwrap_or(0);
-    }
-
-    /// The setting that clues are about: the rules' own, if it is among the first.
-    pub fn usual_params(&self) -> &[i64] {
-        &self.settings[self.usual].params
     }
 
     /// The least and the greatest value of an axis that is a number, as far as trying small positions shows.
@@ -224,7 +240,7 @@ impl<'a> Scope<'a> {
                 let companion = |(place, field): (usize, &grundy_lang::tree::Field)| match field.kind {
                     _ if place == axis => value.into(),
                     Kind::Natural => other.into(),
-                    Kind::String => Value::string(vec![self.alphabet[0]; other as usize]),
+                    Kind::String => Value::string(vec![self.alphabets[place].usual[0]; other as usize]),
                     _ => Value::list(1..=other),
                 };
                 let position: Vec<Value> = setting.rules.axes().iter().enumerate().map(companion).collect();

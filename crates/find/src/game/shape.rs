@@ -21,6 +21,8 @@ struct Side {
 pub(super) struct Shape {
     sides: Vec<Side>,
     pub domain: Domain,
+    /// Whether the rules may never have been meant for its positions, so that a fault there is no error.
+    pub is_doubtful: bool,
 }
 
 /// Longer lists, which would be of one or two different items, cost much and show little.
@@ -39,6 +41,9 @@ impl Shape {
             let is_item = |side: &Side| !side.is_length && setting.rules.axes()[side.axis].kind != Kind::Natural;
             let many = [1, 2, 3].map(|max| full.held(|side| is_item(side).then_some(max)));
             shapes.extend(few.into_iter().chain(many));
+            if let Some(wide) = full.with_wide_alphabets(scope) {
+                shapes.insert(1, wide);
+            }
         } else {
             shapes.push(full.clone());
             for thickness in [1, 0] {
@@ -47,7 +52,7 @@ impl Shape {
                 shapes.extend(full.sides.iter().filter(open).map(|long| full.held(|side| thin(long, side))));
             }
         }
-        if (0..setting.rules.axes().len()).any(|axis| scope.given(scope.names.params + axis).is_some()) {
+        if scope.given_axes() > 0 {
             shapes.insert(0, full.as_given(scope));
         }
         let mut distinct: Vec<Self> = Vec::new();
@@ -71,14 +76,16 @@ impl Shape {
                     Range::Numbers(low..=now)
                 }
                 _ => {
-                    let (shortest, alphabet) = match given {
-                        Some(Range::Lists { lengths, .. }) => (*lengths.start(), &scope.alphabet),
-                        Some(Range::Strings { lengths, alphabet }) => (*lengths.start(), alphabet),
-                        _ => (0, &scope.alphabet),
+                    let shortest = match given {
+                        Some(Range::Lists { lengths, .. } | Range::Strings { lengths, .. }) => *lengths.start(),
+                        _ => 0,
                     };
                     side(true, shortest as u64, LONGEST_LIST.max(shortest as u64));
                     if kind == Kind::String {
-                        return Range::Strings { lengths: shortest..=shortest, alphabet: alphabet.clone() };
+                        return Range::Strings {
+                            lengths: shortest..=shortest,
+                            alphabet: scope.alphabets[axis].usual.clone(),
+                        };
                     }
                     side(false, 1, u64::MAX);
                     Range::Lists { lengths: shortest..=shortest, max: 1 }
@@ -86,13 +93,24 @@ impl Shape {
             }
         };
         let domain = Domain(setting.rules.axes().iter().map(|axis| axis.kind).enumerate().map(&mut range).collect());
-        Self { sides, domain }
+        Self { sides, domain, is_doubtful: setting.is_negative() }
+    }
+
+    /// The same shape over characters that the rules do not name, if it has strings that may hold them.
+    fn with_wide_alphabets(&self, scope: &Scope) -> Option<Self> {
+        let mut wide = Self { is_doubtful: true, ..self.clone() };
+        for (range, alphabets) in wide.domain.0.iter_mut().zip(&scope.alphabets) {
+            if let Range::Strings { alphabet, .. } = range {
+                alphabet.clone_from(&alphabets.wide);
+            }
+        }
+        if wide.domain == self.domain { None } else { Some(wide) }
     }
 
     /// The same shape with some sides kept from growing past a limit.
     fn held(&self, limit: impl Fn(&Side) -> Option<u64>) -> Self {
         let hold = |side: &Side| Side { most: limit(side).map_or(side.most, |most| most.max(side.now)), ..*side };
-        Self { sides: self.sides.iter().map(hold).collect(), domain: self.domain.clone() }
+        Self { sides: self.sides.iter().map(hold).collect(), ..self.clone() }
     }
 
     /// The box that the user named, which stops growing there.
@@ -131,7 +149,14 @@ impl Shape {
 
     /// Whether it holds all of another box of the same setting.
     pub fn contains(&self, other: &Self) -> bool {
+        let has_letters = |ranges: (&Range, &Range)| match ranges {
+            (Range::Strings { alphabet: own, .. }, Range::Strings { alphabet: other, .. }) => {
+                other.iter().all(|letter| own.contains(letter))
+            }
+            _ => true,
+        };
         self.sides.iter().zip(&other.sides).all(|(own, other)| own.now >= other.now)
+            && self.domain.0.iter().zip(&other.domain.0).all(has_letters)
     }
 
     /// The largest box that both hold.
@@ -139,11 +164,14 @@ impl Shape {
         let mut common = self.clone();
         for (range, other) in common.domain.0.iter_mut().zip(&other.domain.0) {
             match (range, other) {
-                (Range::Numbers(own), Range::Numbers(other)) => *own = *own.start()..=*own.end().min(other.end()),
+                (Range::Numbers(own), Range::Numbers(other)) => {
+                    *own = *own.start().max(other.start())..=*own.end().min(other.end());
+                }
                 (Range::Lists { lengths, max }, Range::Lists { lengths: others, max: other }) => {
                     (*lengths, *max) = (*lengths.start()..=*lengths.end().min(others.end()), (*max).min(*other));
                 }
-                (Range::Strings { lengths, .. }, Range::Strings { lengths: others, .. }) => {
+                (Range::Strings { lengths, alphabet }, Range::Strings { lengths: others, alphabet: letters }) => {
+                    alphabet.retain(|letter| letters.contains(letter));
                     *lengths = *lengths.start()..=*lengths.end().min(others.end());
                 }
                 _ => {}

@@ -11,10 +11,12 @@ const ITEMS: [u64; 6] = [1, 2, 3, 4, 5, 7];
 
 /// Such positions with their values, as far as `work` allows, and the work done.
 pub(super) fn solved(scope: &Scope, setting: &Setting, work: u64, budget: &Budget) -> (Vec<(Value, i64)>, u64) {
-    let rows: Vec<(Value, Value)> = match (setting.rules.axes(), &scope.alphabet[..]) {
-        _ if scope.is_narrowed() => Vec::new(),
-        ([axis], _) if axis.kind == Kind::List => ITEMS.map(|item| (0.into(), item.into())).into(),
-        ([axis], &[a, b]) if axis.kind == Kind::String => {
+    let rows: Vec<(Value, Value)> = match setting.rules.axes() {
+        [axis] if axis.kind == Kind::List => ITEMS.map(|item| (0.into(), item.into())).into(),
+        [axis]
+            if axis.kind == Kind::String
+                && let [a, b] = scope.alphabets[0].usual[..] =>
+        {
             [(a, b), (b, a)].map(|(blank, item)| (Value::string([blank]), Value::string([item]))).into()
         }
         _ => Vec::new(),
@@ -29,6 +31,9 @@ pub(super) fn solved(scope: &Scope, setting: &Setting, work: u64, budget: &Budge
                 Some(_) => Value::list(items.cloned()),
                 None => Value::string(items.flat_map(Value::characters).copied()),
             };
+            if !scope.covers(std::slice::from_ref(&position)) {
+                continue;
+            }
             interpreter.limit_steps(10_000);
             let Ok(Some(state)) = interpreter.opening(std::slice::from_ref(&position)) else { continue };
             let Ok(value) = solver.value(&state) else { break };

@@ -35,6 +35,8 @@ pub(crate) struct Search<'a> {
     pub work: &'a Work<'a>,
     /// Numbers that are likely to matter.
     pub constants: &'a [i64],
+    /// The strings whose characters a formula may name.
+    pub words: &'a [Vec<char>],
     /// Formulas that are not to be given.
     pub rejected: &'a [Expr],
 }
@@ -122,10 +124,11 @@ impl<'a> Best<'a> {
 
 /// The formula as it is best read.
 pub(crate) fn tidied(expr: &Expr, rows: &Rows) -> Expr {
-    // A divisor made of params is safe if no setting makes it 0, as the smallest settings are among the rows.
+    // A divisor made of params is safe if no setting makes it 0. The first rows have the smallest settings.
     let nonzero = |divisor: &Expr| {
         let mut evaluator = Evaluator::new(rows);
-        (0..rows.len().min(5000)).all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
+        let spread = (0..rows.len()).step_by(rows.len() / 2000 + 1);
+        (0..rows.len().min(5000)).chain(spread).all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
     };
     expr.plainer(rows.schema.iter().filter(|input| input.is_param).count() as Slot).with_lets(&nonzero)
 }

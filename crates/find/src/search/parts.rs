@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Best;
 use super::index::Index;
+use super::{Best, Offer};
 use crate::expr::{Binary, Expr, FIRST_LOCAL, Fold, Op, Over, Slot};
 use crate::rows::{Input, Rows, Target, items};
 use grundy_lang::Kind;
@@ -69,8 +69,24 @@ enum Place {
     FromBack,
 }
 
-/// The xor of a function of each item, which is read off the lists that have one item other than `blank`.
-fn itemwise(best: &Best, list: usize, place: Place, blank: i64) -> Option<[Expr; 2]> {
+/// The items that add nothing to the value.
+#[derive(Clone, Copy)]
+enum Blank {
+    Only(i64),
+    AllBut(i64),
+}
+
+impl Blank {
+    fn has(self, item: i64) -> bool {
+        match self {
+            Self::Only(blank) => item == blank,
+            Self::AllBut(marked) => item != marked,
+        }
+    }
+}
+
+/// The xor of a function of each item, which is read off the lists that have one item that is not blank.
+fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Expr; 2]> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
     let key = |inputs: &[i64], at: usize| -> Vec<i64> {
         let items = items(rows, inputs[list]);
@@ -85,10 +101,10 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: i64) -> Option<[Expr;
     best.work().spend(rows.len() * 10);
     for (inputs, answer) in rows.iter() {
         let items = items(rows, inputs[list]);
-        let marked = items.iter().filter(|&&item| item != blank).count();
-        for at in (0..items.len()).filter(|&at| marked == usize::from(items[at] != blank)) {
+        let marked = items.iter().filter(|&&item| !blank.has(item)).count();
+        for at in (0..items.len()).filter(|&at| marked == usize::from(!blank.has(items[at]))) {
             match known.insert(key(inputs, at), answer) {
-                None if items[at] == blank => blanks_count |= answer != 0,
+                None if blank.has(items[at]) => blanks_count |= answer != 0,
                 None => singles.push(&key(inputs, at), answer),
                 Some(other) if other != answer => return None,
                 Some(_) => {}
@@ -100,11 +116,12 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: i64) -> Option<[Expr;
         parts.try_fold(0, |total, part| Some(total ^ part?)).is_none_or(|total| total == answer)
     };
     let function = (!blanks_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
-    let blank = match rows.schema[list].kind {
+    let (Blank::Only(named) | Blank::AllBut(named)) = blank;
+    let named = match rows.schema[list].kind {
         // A character is no number, so it may only choose the places.
         Kind::String if function.uses(singles.width() as Slot - 1) => return None,
-        Kind::String => Expr::new(Op::Char(char::from_u32(blank as u32)?), []),
-        _ => blank.into(),
+        Kind::String => Expr::new(Op::Char(char::from_u32(named as u32)?), []),
+        _ => named.into(),
     };
     let (slot, list) = (FIRST_LOCAL, Expr::var(list));
     let variable = Expr::var(slot);
@@ -114,17 +131,15 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: i64) -> Option<[Expr;
         Place::FromBack => (Over::Indices, vec![list.len().minus(1).minus(&variable), list.at(variable)]),
     };
     let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain(own).collect();
-    let (item, is_blank) = (function.apply(&inputs), inputs.last()?.equals(blank));
+    let (item, is_named) = (function.apply(&inputs), inputs.last()?.equals(named));
+    let is_marked = if let Blank::Only(_) = blank { is_named.negated() } else { is_named };
     let (item, filter) = match (item.op(), item.args()) {
         (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => (item, test.clone()),
         (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => (item, test.negated()),
         _ => (&item, Expr::truth(true)),
     };
     // The function was fitted without blanks, where it may or may not give 0 of itself.
-    Some(
-        [filter.clone(), is_blank.negated().and(filter)]
-            .map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
-    )
+    Some([filter.clone(), is_marked.and(filter)].map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)))
 }
 
 /// Outcomes in which every item, or some item, must be lost on its own.
@@ -164,18 +179,22 @@ pub(super) fn of_items(best: &mut Best) {
         }
         return;
     }
-    let (places, blanks): (&[Place], BTreeSet<i64>) = match rows.schema[list].kind {
+    let (places, blanks): (&[Place], Vec<Blank>) = match rows.schema[list].kind {
         Kind::String => {
-            let letters = rows.iter().take(50).flat_map(|(inputs, _)| items(rows, inputs[list]));
-            (&[Place::FromFront, Place::FromBack], letters.copied().collect())
+            let letters: BTreeSet<i64> = best.search.words.iter().flatten().map(|&letter| letter as i64).collect();
+            let blanks = letters.into_iter().flat_map(|letter| [Blank::AllBut(letter), Blank::Only(letter)]);
+            (&[Place::FromFront, Place::FromBack], blanks.take(16).collect())
         }
-        Kind::List => (&[Place::Nothing, Place::FromFront, Place::FromBack], [0].into()),
-        Kind::Heaps => (&[Place::Nothing], [0].into()),
+        Kind::List => (&[Place::Nothing, Place::FromFront, Place::FromBack], vec![Blank::Only(0)]),
+        Kind::Heaps => (&[Place::Nothing], vec![Blank::Only(0)]),
         // Here 0 is an item like any other.
-        _ => (&[Place::Nothing], [-1].into()),
+        _ => (&[Place::Nothing], vec![Blank::Only(-1)]),
     };
-    let mut ways = blanks.iter().flat_map(|&blank| places.iter().map(move |&place| (place, blank)));
-    for formula in ways.find_map(|(place, blank)| itemwise(best, list, place, blank)).into_iter().flatten() {
-        best.offer(formula);
+    for (place, blank) in blanks.iter().flat_map(|&blank| places.iter().map(move |&place| (place, blank))) {
+        let Some(formulas) = itemwise(best, list, place, blank) else { continue };
+        // What fits the usual characters may be wrong on the others, where another choice of blanks is right.
+        if formulas.map(|formula| best.offer(formula)).iter().any(|offer| *offer != Offer::Wrong) {
+            return;
+        }
     }
 }

@@ -157,7 +157,7 @@ fn threads_do_not_change_the_result() {
 
 #[test]
 fn a_refuted_guess_is_not_offered_again() {
-    let rules = "state n  lose if n * n == 15241578750190521  move n - 1";
+    let rules = "state n  lose if n * n % 1000000000039 == 578749596122  move n - 1";
     let first = search(rules, &request(&[], true)).sg.unwrap().formula;
     let refuted = vec![Refutation { formula: first, params: Vec::new(), position: vec![123_456_789.into()] }];
     assert!(search(rules, &Request { refuted, ..request(&[], true) }).sg.is_none());

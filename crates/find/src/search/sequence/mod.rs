@@ -65,7 +65,17 @@ fn offer_from(best: &mut Best, sequence: &Sequence, start: i64, formula: &Expr) 
     let end = exceptions.values().flatten().max().map_or(0, |last| last + 1);
     let except = |rest: Expr, (&answer, places): (&i64, &Vec<i64>)| n.among(places).then(target.constant(answer), rest);
     let listed = exceptions.iter().rev().fold(formula.clone(), except);
-    let tabled = n.below(end).then(sequence.prefix(end, target), formula);
+    // A table has an entry for every place in it, so it may hold none whose answer is unknown.
+    let first = sequence.known(0..end).next().map_or(0, |(at, _)| at);
+    let Some(table) = (first..end).map(|at| sequence.get(at)).collect::<Option<Vec<i64>>>() else {
+        best.offer(listed);
+        return;
+    };
+    let tabled = if first == 0 || target == Target::Outcome {
+        n.below(end).then(sequence.prefix(end, target), formula)
+    } else {
+        n.below(first).negated().and(n.below(end)).then(target.lookup(&table, &n.minus(first)), formula)
+    };
     best.offer(if listed.size() <= tabled.size() { listed } else { tabled });
 }
 

@@ -230,7 +230,7 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
     let inputs = rows.numbers().into_iter().map(|input| Atom::new(Expr::var(input), 1));
     let plain = Grammar::plain(inputs.collect(), &constants);
     if rows.has_lists() {
-        let (main, others) = lists::atoms(sample, &constants);
+        let (main, others) = lists::atoms(sample, &constants, best.search.words);
         let main = Grammar { is_plain: true, ..plain.with_atoms(main) };
         let sizes = main.clone().with_mappings([(Expr::var(0).times(2), 1)]).arithmetic(&constants);
         return vec![main.with_atoms(others).with_joins(&[(Binary::Xor, 2)]), sizes];

@@ -11,6 +11,8 @@ use crate::rows::items;
 
 const OUTER: Slot = FIRST_LOCAL;
 const INNER: Slot = FIRST_LOCAL + 1;
+/// A word of the rules with more characters than this makes too long a test.
+const LARGEST_CLASS: usize = 10;
 
 /// The features of one list.
 struct Features<'a> {
@@ -221,6 +223,17 @@ impl Features<'_> {
         features
     }
 
+    /// Features that treat the characters of a word alike, as `c in "aeiou"` does.
+    fn of_class(&self, class: &BTreeSet<char>) -> [(Expr, u32); 3] {
+        let is_in = |place: Expr| {
+            class
+                .iter()
+                .fold(Expr::truth(false), |test, &letter| test.or(place.equals(Expr::new(Op::Char(letter), []))))
+        };
+        let count = self.of_items(Fold::Count, is_in(here()));
+        [(count, 1), (is_in(self.list.at(0)), 2), (is_in(self.counted_from_the_end(1)), 2)]
+    }
+
     /// Folds over the differences between the items of two lists.
     fn against(&self, other: &Expr) -> Vec<Expr> {
         let distance = self.list.at(here()).minus(other.at(here())).unary(Unary::Abs);
@@ -232,7 +245,7 @@ impl Features<'_> {
 }
 
 /// The few features that most formulas use, and then the many others.
-pub(super) fn atoms(sample: &Sample, constants: &[i64]) -> (Vec<Atom>, Vec<Atom>) {
+pub(super) fn atoms(sample: &Sample, constants: &[i64], words: &[Vec<char>]) -> (Vec<Atom>, Vec<Atom>) {
     let rows = sample.rows;
     let mut moduli: Vec<Expr> =
         rows.numbers().into_iter().take(2).flat_map(|input| [Expr::var(input).plus(1), Expr::var(input)]).collect();
@@ -251,10 +264,13 @@ pub(super) fn atoms(sample: &Sample, constants: &[i64]) -> (Vec<Atom>, Vec<Atom>
             is_sorted: kind != Kind::List,
         };
         if kind == Kind::String {
-            main.extend(
-                features
-                    .of_string(&lists.concat().into_iter().filter_map(|code| char::from_u32(code as u32)).collect()),
-            );
+            let seen: BTreeSet<i64> = lists.concat().into_iter().collect();
+            let named = words.iter().flatten().copied().filter(|&letter| seen.contains(&(letter as i64)));
+            main.extend(features.of_string(&named.collect()));
+            let classes: BTreeSet<BTreeSet<char>> = words.iter().map(|word| word.iter().copied().collect()).collect();
+            for class in classes.iter().filter(|class| (2..=LARGEST_CLASS).contains(&class.len())).take(8) {
+                main.extend(features.of_class(class));
+            }
             continue;
         }
         main.extend(features.main());
