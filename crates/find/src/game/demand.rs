@@ -17,8 +17,8 @@ use crate::work::Work;
 
 /// How many tests must hold beyond a size.
 const ENOUGH: usize = 4;
-/// How many positions are made up in the search for legal ones.
-const DRAWS: i64 = 400;
+/// How many positions are made up in each of two passes.
+const DRAWS: i64 = 200;
 /// A table over this many values of a number shows its pattern by itself.
 const LONG_RUN: i64 = 64;
 
@@ -54,7 +54,7 @@ impl Trial<'_> {
     }
 
     /// Tests stretched copies of `rows` until enough hold beyond `size`, or none seems to be in the game.
-    fn pass(
+    fn go_beyond(
         &self,
         (direction, size): (Direction, i64),
         setting: &Setting,
@@ -62,13 +62,16 @@ impl Trial<'_> {
         evidence: &mut Evidence,
         work: &Work,
     ) -> Result<(), Failure> {
-        let (scope, bases, allowance) = (self.scope, self.bases(rows), work.left() / 4);
+        let (scope, bases) = (self.scope, self.bases(rows));
+        // Positions of one size differ greatly in cost, so the first pass looks for cheap ones.
+        let passes = [work.left() / (4 * DRAWS as u64), work.left() / 4];
         let mut far = Far::new(scope, setting, &[], 7, work.budget);
         let mut bench = Bench::new(self, setting, work.budget);
         // Of a length that is out of reach, it can only be seen whether the game comes near it.
         let is_too_long = matches!(direction, Direction::Length(_)) && size >= LONGEST;
         let (mut held, mut is_open) = (BTreeSet::new(), false);
-        for draw in 0..DRAWS {
+        for (allowance, draw) in passes.into_iter().flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
+        {
             let base = &bases[far.random.usize(..bases.len().min(2 + draw as usize))];
             let step = far.random.i64(0..=if draw % 8 == 7 && draw > DRAWS / 2 { size.max(0) } else { draw / 8 });
             let drawn = far.stretched(base, direction, size.saturating_add(1).saturating_add(step));
@@ -114,7 +117,7 @@ impl Trial<'_> {
                     scope.setting(params.to_vec(), work.budget)
                 };
                 if let Some(setting) = setting {
-                    work.allowing(allowance, || self.pass((direction, size), &setting, &rows, evidence, work))?;
+                    work.allowing(allowance, || self.go_beyond((direction, size), &setting, &rows, evidence, work))?;
                 }
             }
         }

@@ -19,6 +19,8 @@ pub(super) struct Growth {
     pub shape: Shape,
     /// The cells and the work of the present box, once it is solved.
     solved: Option<(u64, u64)>,
+    /// Whether the present box holds a position of the game.
+    pub has_positions: bool,
     /// The work is taken to grow as this power of the cells.
     exponent: u32,
 }
@@ -30,7 +32,7 @@ fn power(base: f64, exponent: u32) -> f64 {
 
 impl Growth {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, solved: None, exponent: 2 }
+        Self { shape, solved: None, has_positions: false, exponent: 2 }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -82,6 +84,7 @@ impl Growth {
             match solver.limit_work(OVERHEAD + if is_leap { left * 2 / 3 } else { left }).table(&next.domain, want) {
                 Ok(table) => {
                     self.record(next, cells, solver.work() - before);
+                    self.has_positions |= table.cells().any(|cell| cell.outcome().is_some());
                     newest = Some(table);
                 }
                 Err(error) if self.shape.is_doubtful && !error.is_limit() && !is_leap => break,

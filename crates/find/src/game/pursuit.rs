@@ -34,7 +34,7 @@ const AMPLE: u32 = 12;
 const LONG: u32 = 20;
 const TRIAL_WORK: u64 = 120 * MILLION;
 /// The work for each test without which a guess is not offered, and the least that a small effort leaves of it.
-const DEMAND_WORK: u64 = 400 * MILLION;
+const DEMAND_WORK: u64 = 500 * MILLION;
 const LEAST_DEMAND_WORK: u64 = 20 * MILLION;
 /// The work for solving the ranges that the user gave.
 const RANGES_WORK: u64 = 1_000 * MILLION;

@@ -235,13 +235,16 @@ impl<'a> Scope<'a> {
         }
         let mut interpreter = Interpreter::new(&setting.rules, budget);
         interpreter.limit_steps(100_000);
+        // A condition may hold the other axes above any of the rules' numbers.
+        let high_enough = self.constants.last().map(|&largest| largest as u64 + 1);
         let mut legal = |&value: &u64| {
-            [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2].into_iter().any(|other| {
+            [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2].into_iter().chain(high_enough).any(|other| {
+                let length = other.min(2 * SCANNED + 2);
                 let companion = |(place, field): (usize, &grundy_lang::tree::Field)| match field.kind {
                     _ if place == axis => value.into(),
                     Kind::Natural => other.into(),
-                    Kind::String => Value::string(vec![self.alphabets[place].usual[0]; other as usize]),
-                    _ => Value::list(1..=other),
+                    Kind::String => Value::string(vec![self.alphabets[place].usual[0]; length as usize]),
+                    _ => Value::list(1..=length),
                 };
                 let position: Vec<Value> = setting.rules.axes().iter().enumerate().map(companion).collect();
                 // Where the test itself fails, nothing is ruled out.

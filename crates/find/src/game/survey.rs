@@ -237,7 +237,8 @@ impl<'a> Survey<'a> {
         };
         let mut boxes: Vec<Shape> = Vec::new();
         let is_filled = |shape: &Shape| shape.domain.size(self.scope.rules.axes()) > 0;
-        for shape in (0..first.shapes.len()).filter_map(common).filter(is_filled) {
+        let places = (0..first.shapes.len()).filter(|&place| first.shapes[place].has_positions);
+        for shape in places.filter_map(common).filter(is_filled) {
             if !boxes.iter().any(|other| other.contains(&shape)) {
                 boxes.retain(|other| !shape.contains(other));
                 boxes.push(shape);

@@ -170,6 +170,6 @@ fn the_account_of_the_checks_is_true() {
     symmetric.is_right(&[], &[4.into(), 44.into()], false);
     let checked = plain(ODD_DIGITS).report.p.unwrap().checked;
     assert!(checked.ranges.iter().any(|range| range.ends_with(r#"s.chars="13579a""#)), "{:?}", checked.ranges);
-    let summary = serde_json::to_string(&checked.summary).unwrap();
+    let summary = checked.summary.english();
     assert!(summary.contains("others with lengths up to"), "{summary}");
 }
