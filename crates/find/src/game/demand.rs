@@ -20,7 +20,7 @@ const ENOUGH: usize = 4;
 /// How many positions are made up in each of two passes.
 const DRAWS: i64 = 200;
 /// A table over this many values of a number shows its pattern by itself.
-const LONG_RUN: i64 = 64;
+const LONG_RUN: i64 = 8;
 
 impl Trial<'_> {
     /// The sizes to be passed in a direction, ascending. `fitted` has the measure of each row that was fitted on.

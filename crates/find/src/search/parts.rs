@@ -182,8 +182,9 @@ pub(super) fn of_items(best: &mut Best) {
     let (places, blanks): (&[Place], Vec<Blank>) = match rows.schema[list].kind {
         Kind::String => {
             let letters: BTreeSet<i64> = best.search.words.iter().flatten().map(|&letter| letter as i64).collect();
-            let blanks = letters.into_iter().flat_map(|letter| [Blank::AllBut(letter), Blank::Only(letter)]);
-            (&[Place::FromFront, Place::FromBack], blanks.take(16).collect())
+            let first = || letters.iter().copied().take(8);
+            let blanks = first().map(Blank::AllBut).chain(first().map(Blank::Only));
+            (&[Place::FromFront, Place::FromBack], blanks.collect())
         }
         Kind::List => (&[Place::Nothing, Place::FromFront, Place::FromBack], vec![Blank::Only(0)]),
         Kind::Heaps => (&[Place::Nothing], vec![Blank::Only(0)]),

@@ -78,7 +78,8 @@ fn strings_hold_characters_that_the_rules_do_not_name() {
 fn a_formula_names_no_stand_in_character() {
     let found = plain(r#"state s: string  move s[i := "x"] for i in indices(s) if s[i] != "x""#);
     found.is_right(&[], &[string("qx")], false);
-    let coins = plain(r#"state s: string  move s[i := "0"] for i in indices(s) if s[i] == "1" and i % 3 == 0"#);
+    let coins = r#"state s: string  move s[i := "0"] for i in indices(s) if s[i] == "1" and i % 3 == 0"#;
+    let coins = search(coins, &Request::default());
     coins.is_right(&[], &[string("q001")], false);
 }
 
