@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Budget, Error, ErrorKind, Message, Result, Source, Status, msg};
+use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg};
 use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
 use grundy_lang::{Formula, Rules};
 use grundy_prove::{About, Certificate, Comparison, Prover, Strategy};
@@ -181,7 +181,15 @@ impl Game {
             return Err(Error::unreached(msg!("formulas are not looked for in a game with cycles")));
         }
         let (outcomes, values) = (wanted != Wanted::Values, wanted != Wanted::Outcomes);
-        Ok(Request { any: any.to_vec(), outcomes, values, effort: effort(budget), ..Request::default() })
+        let only_given_chars = self.setup.settings.iter().any(|(name, _)| name.ends_with(".chars"));
+        Ok(Request {
+            any: any.to_vec(),
+            outcomes,
+            values,
+            effort: effort(budget),
+            only_given_chars,
+            ..Request::default()
+        })
     }
 
     /// Guesses formulas, and proves nothing. Ranges that were set are what they are fitted on.
@@ -243,7 +251,7 @@ impl Game {
         }
         let learned = analysis.automaton.as_ref().and_then(|automaton| automaton.strategy.as_ref());
         if let Some(strategy) = patterns.strategy().or(learned) {
-            analysis.strategy = Some(advice(strategy, patterns.sg.is_some() && !rules.is_misere()));
+            analysis.strategy = Some(advice(strategy, rules, patterns.sg.is_some()));
         } else if let Some(claims) = tolerate(patterns.claims(rules))? {
             analysis.strategy = match any.is_empty() {
                 true => {
@@ -325,16 +333,23 @@ impl Game {
     }
 }
 
-/// A proved strategy in words. Where values `add`, it is no strategy for sums.
-fn advice(strategy: &Strategy, add: bool) -> Message {
-    let alone = match strategy.moves.len() {
-        1 => msg!("From a winning position, {how}. That leaves a losing one.", how = strategy.advice),
+/// A proved strategy in words. Where there is a formula for the values, it also says how to play a sum.
+fn advice(strategy: &Strategy, rules: &Rules, has_values: bool) -> Message {
+    let how = &strategy.advice;
+    let mut advice = match strategy.moves.len() {
+        1 => msg!("From a winning position, {how}. That leaves a losing one.", how = how.clone()),
         _ => msg!(
             "From a winning position, {how}. Choose the one of these that leaves a losing position.",
-            how = strategy.advice
+            how = how.clone()
         ),
     };
-    if add { msg!("{alone} In a sum, move so that the values of all parts xor to 0.", alone) } else { alone }
+    if rules.is_misere() || rules.program().endings.iter().any(|ending| ending.outcome == Outcome::N) {
+        advice = msg!("Unless the game is won already: {advice}", advice);
+    }
+    if has_values && !rules.is_misere() {
+        advice = msg!("{alone} In a sum, move so that the values of all parts xor to 0.", alone = advice);
+    }
+    advice
 }
 
 /// Goes on without a step that reached a limit, unless the work was cancelled.
