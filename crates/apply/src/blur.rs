@@ -2,8 +2,7 @@
 
 use grundy_lang::tree::BinaryOp;
 use grundy_lang::{Builtin, Type, Value};
-
-use crate::interval::Interval;
+use grundy_lang::interval::Interval;
 
 /// A set of values. Conditions are the numbers 0 and 1.
 #[derive(Clone, Debug)]

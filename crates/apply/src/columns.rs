@@ -3,8 +3,7 @@
 use grundy_base::{Result, Source};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Field};
 use grundy_lang::{Formula, Kind, Rules, Type};
-
-use crate::build::{Defs, walk};
+use grundy_lang::build::Defs;
 
 /// From the top column down. A heap that is already lowered may take any digit, so those make up a column if there
 /// are enough of them; otherwise the heaps that are too many in it are lowered as well.
@@ -39,13 +38,13 @@ pub(crate) fn add_balanced(defs: &mut Defs) -> Result<usize> {
 /// The divisors in an expression that depend on no variable, and 2, which a xor implies.
 pub(crate) fn moduli(expr: &Expr) -> Vec<Expr> {
     let mut all = Vec::new();
-    walk(expr, &mut |part| {
+    expr.parts().for_each(|part| {
         if let ExprKind::Binary(BinaryOp::Mod, _, modulus) = &part.kind
             && !modulus.any(&mut |inner| matches!(inner.kind, ExprKind::Local(_)))
         {
             all.push((**modulus).clone());
         }
     });
-    all.push(crate::build::number(2));
+    all.push(grundy_lang::build::number(2));
     all
 }

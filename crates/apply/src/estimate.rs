@@ -3,11 +3,11 @@
 use grundy_base::{Budget, Result};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Rules, Type, Value};
+use grundy_lang::build::{Defs, node};
+use grundy_lang::interval::{Interval, opposite};
 
 use crate::blur::{Blur, LONGEST, Order};
-use crate::build::{Defs, node};
 use crate::exact::Exact;
-use crate::interval::{Interval, opposite};
 
 /// How deep defs are followed on arguments that are not known exactly.
 const DEPTH: u32 = 4;

@@ -1,10 +1,9 @@
 //! Evaluates pieces of rules and formulas exactly, one at a time.
 
-use grundy_base::{Budget, ErrorKind, Result};
+use grundy_base::{unless_failed, Budget, ErrorKind, Result};
 use grundy_lang::tree::{Body, Expr, Local};
 use grundy_lang::{Formula, Interpreter, Rules, Value};
-
-use crate::build::{Defs, truth};
+use grundy_lang::build::{Defs, truth};
 
 /// The most steps that one evaluation may take. It is what keeps a list of 10^18 items from being walked.
 const STEPS: u64 = 1 << 22;
@@ -13,14 +12,6 @@ const STEPS: u64 = 1 << 22;
 pub(crate) struct Exact<'a> {
     pub interpreter: Interpreter<'a>,
     scratch: Formula,
-}
-
-/// Passes on only the errors that must end all work. Any other means that there is no value to be had.
-pub(crate) fn tolerant<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => Err(error),
-        result => Ok(result.ok()),
-    }
 }
 
 impl<'a> Exact<'a> {
@@ -35,6 +26,6 @@ impl<'a> Exact<'a> {
         self.scratch.body.expr = expr.clone();
         self.scratch.body.locals.resize(locals.len(), Local { name: String::new(), ty: expr.ty.clone() });
         self.interpreter.limit_steps(STEPS);
-        tolerant(self.interpreter.formula(&self.scratch, locals))
+        unless_failed(self.interpreter.formula(&self.scratch, locals))
     }
 }

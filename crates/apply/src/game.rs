@@ -2,8 +2,7 @@
 
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Field, Local, MoveRule, Program};
 use grundy_lang::{Builtin, Kind, Type};
-
-use crate::build::{Graft, Scope, binary, builtin, chain, comprehension, list, number, pattern, tuple};
+use grundy_lang::build::{Substitution, Scope, binary, builtin, chain, comprehension, list, number, pattern, tuple};
 
 /// What a move leaves.
 #[derive(Clone, Debug)]
@@ -84,7 +83,7 @@ impl<'s> Steps<'s> {
 
     /// `for name in items`; returns the variable.
     pub fn each(&mut self, name: &str, items: Expr) -> Expr {
-        let variable = self.scope.declare(name, crate::build::item_type(&items));
+        let variable = self.scope.declare(name, grundy_lang::build::item_type(&items));
         self.clauses.push(Clause::For(pattern(std::slice::from_ref(&variable)), items));
         variable
     }
@@ -156,10 +155,10 @@ impl<'s> Steps<'s> {
     }
 
     /// Runs over the legal moves of one rule, whose first variables are `inputs`.
-    pub fn moves(&mut self, program: &Program, rule: &MoveRule, inputs: &[Expr]) -> (Left, Graft) {
-        let graft = self.scope.graft(&rule.locals, inputs);
-        self.clauses.extend(graft.clauses(&rule.clauses));
-        (self.target(program, rule.split, graft.expr(&rule.target)), graft)
+    pub fn moves(&mut self, program: &Program, rule: &MoveRule, inputs: &[Expr]) -> (Left, Substitution) {
+        let substitution = self.scope.substitution(&rule.locals, inputs);
+        self.clauses.extend(substitution.clauses(&rule.clauses));
+        (self.target(program, rule.split, substitution.expr(&rule.target)), substitution)
     }
 
     /// Requires that what a `move`, or a `split`, leaves is legal.

@@ -18,14 +18,12 @@
 //! The public modules are the parts that the writer of programs shares.
 
 mod blur;
-pub mod build;
 mod claim;
 mod columns;
 mod count;
 mod estimate;
 mod exact;
 pub mod game;
-pub mod interval;
 mod sample;
 mod search;
 mod solution;

@@ -1,11 +1,10 @@
 //! Won positions of all sizes, drawn from a fixed seed, to try a strategy on.
 
 use fastrand::Rng;
-use grundy_base::{Budget, Result};
+use grundy_base::{unless_failed, Budget, Result};
 use grundy_lang::{Int, Interpreter, Kind, Rules, Value};
 
 use crate::Claim;
-use crate::exact::tolerant;
 use crate::solution::{orderings, worth};
 
 /// The sizes of numbers, in bits. Large ones come first, since a guess seldom fits them by chance.
@@ -72,10 +71,10 @@ pub(crate) fn won_positions(games: &[Rules], claim: &Claim, every_value: bool, b
             let (rules, interpreter) = (&games[game], &mut interpreters[game]);
             interpreter.limit_steps(STEPS);
             let fields = rules.program().fields.iter().map(|one| field(&mut rng, one.kind, bits)).collect();
-            let Some(Some(state)) = tolerant(interpreter.state(fields))? else { continue };
-            let is_open = tolerant(interpreter.verdict(&state))? == Some(None);
+            let Some(Some(state)) = unless_failed(interpreter.state(fields))? else { continue };
+            let is_open = unless_failed(interpreter.verdict(&state))? == Some(None);
             let Some(value) =
-                tolerant(worth(interpreter, claim, &state))?.filter(|value| is_open && *value > Int::ZERO)
+                unless_failed(worth(interpreter, claim, &state))?.filter(|value| is_open && *value > Int::ZERO)
             else {
                 continue;
             };
@@ -85,7 +84,7 @@ pub(crate) fn won_positions(games: &[Rules], claim: &Claim, every_value: bool, b
                 has_moves = true;
                 Ok(std::ops::ControlFlow::Break(()))
             };
-            if rules.is_misere() && tolerant(interpreter.each_option(&state, false, stop))?.is_some() && !has_moves {
+            if rules.is_misere() && unless_failed(interpreter.each_option(&state, false, stop))?.is_some() && !has_moves {
                 continue;
             }
             let want = if every_value { rng.u64(..value.to_u64().unwrap_or(u64::MAX)) } else { 0 };

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use grundy_base::{Budget, Result};
 use grundy_lang::tree::{Clause, Pattern};
 use grundy_lang::{Formula, Int, Rules, Value};
+use grundy_lang::build::{Defs, item_type};
+use grundy_lang::interval::Interval;
 
 use crate::blur::Blur;
-use crate::build::{Defs, item_type};
 use crate::columns;
 use crate::estimate::{Estimator, bind};
-use crate::interval::Interval;
 use crate::terms::{self, Atom, Term};
 use crate::way::{Domain, Way, ends_of_items, ways};
 

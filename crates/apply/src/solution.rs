@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use grundy_base::{Basis, Budget, Error, Outcome, Result, msg};
+use grundy_base::{unless_failed, Basis, Budget, Error, Outcome, Result, msg};
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use serde::Serialize;
+use grundy_lang::build::Defs;
 
-use crate::build::Defs;
-use crate::exact::tolerant;
 use crate::search::{Moves, Search, Source};
 use crate::{Claim, Claims};
 
@@ -181,7 +180,7 @@ impl Listing<'_> {
                 let inputs = [ordering, vec![want.clone().into()]].concat();
                 let mut visit = |locals: &[Value], _: &[_]| {
                     let locals = [&locals[..fields], &locals[fields + 1..=own]].concat();
-                    match tolerant(interpreter.option_with(way.index, state, &locals)) {
+                    match unless_failed(interpreter.option_with(way.index, state, &locals)) {
                         Ok(Some(Some(option))) => self.add(part, option.to, option.label.unwrap_or_default()),
                         Ok(_) => ControlFlow::Continue(()),
                         Err(error) => {

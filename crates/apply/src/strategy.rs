@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use grundy_base::{Basis, Budget, Message, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, LabelPart, MoveRule, Program};
 use grundy_lang::{Builtin, Rules, Type, Value};
+use grundy_lang::build::{Defs, Scope, binary, builtin, comprehension, index, item_type, list, node};
 
-use crate::build::{Defs, Scope, binary, builtin, comprehension, index, item_type, list, node, slots};
 use crate::game::{Steps, declare_fields};
 use crate::sample::{self, Sample};
 use crate::search::{Moves, Search, Source};
@@ -58,15 +58,15 @@ pub fn with_wanted_value(program: &Program, rule: &MoveRule) -> MoveRule {
     let mut scope = Scope::default();
     let fields = declare_fields(&mut scope, &program.fields, "");
     scope.declare("want", Type::Int);
-    let graft = scope.graft(&rule.locals, &fields);
+    let substitution = scope.substitution(&rule.locals, &fields);
     let part = |part: &LabelPart| match part {
-        LabelPart::Value(value) => LabelPart::Value(graft.expr(value)),
+        LabelPart::Value(value) => LabelPart::Value(substitution.expr(value)),
         text => text.clone(),
     };
     let label = rule.label.as_ref().map(|label| label.iter().map(part).collect());
     MoveRule {
-        target: graft.expr(&rule.target),
-        clauses: graft.clauses(&rule.clauses),
+        target: substitution.expr(&rule.target),
+        clauses: substitution.clauses(&rule.clauses),
         label,
         locals: scope.locals,
         ..rule.clone()
@@ -174,7 +174,7 @@ fn narrowed(way: &Way, guesses: &[(Vec<crate::terms::Atom>, Vec<Term>)], recipes
             clauses.push(clause.clone());
             continue;
         };
-        let variable = node(grundy_lang::tree::ExprKind::Local(slots(bound)[0]), item_type(range));
+        let variable = node(grundy_lang::tree::ExprKind::Local(bound.slots()[0]), item_type(range));
         clauses.push(match &exprs[..] {
             [only] if only.ty == variable.ty => Clause::Let(bound.clone(), exprs.remove(0)),
             [_] => Clause::For(bound.clone(), exprs.remove(0)),
@@ -203,13 +203,13 @@ fn advice(rules: &Rules, moves: &Moves, recipe: &Recipe) -> Option<String> {
     let mut settings = Vec::new();
     for (place, term) in recipe.terms.iter().enumerate().filter_map(|(place, term)| Some((place, (*term)?))) {
         let Clause::For(bound, _) = &way.rule.clauses[place] else { return None };
-        let mut slot = slots(bound)[0];
+        let mut slot = bound.slots()[0];
         // A list such as `primes(n)` is searched as a range with a test, and its variable is named afterwards.
         for clause in &way.rule.clauses[place..] {
             if let Clause::Let(named, value) = clause
                 && matches!(value.kind, grundy_lang::tree::ExprKind::Local(source) if source == slot)
             {
-                slot = slots(named)[0];
+                slot = named.slots()[0];
             }
         }
         let is_users = slot <= rules.program().moves[way.index].locals.len();

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use grundy_lang::tree::{BinaryOp, Clause, Def, Expr, ExprKind};
 use grundy_lang::{Builtin, Formula, Int, Rules, Type};
+use grundy_lang::build::{Defs, binary, binding, builtin, choice, index, list, node, number};
 
-use crate::build::{Defs, binary, binding, builtin, choice, index, list, node, number, slots, walk};
 use crate::columns;
 use crate::way::{Domain, Way};
 
@@ -199,7 +199,7 @@ fn as_a_rule_reads(rules: &Rules, formula: &Formula, part: &Expr) -> String {
     let mut text = formula.source.slice(part.span).to_string();
     let (true, [a, b]) = (rules.program().symmetric, &rules.program().fields[..]) else { return text };
     let mut mentions = BTreeSet::new();
-    walk(part, &mut |inner| {
+    part.parts().for_each(|inner| {
         if let ExprKind::Local(slot @ (0 | 1)) = inner.kind {
             mentions.insert((inner.span.start - part.span.start, inner.span.end - part.span.start, slot));
         }
@@ -243,7 +243,7 @@ pub(crate) fn atoms(rules: &Rules, defs: &Defs, judge: usize, pieces: &[Piece], 
     let variable = |slot: usize| node(ExprKind::Local(slot), way.rule.locals[slot].ty.clone());
     let fields: Vec<_> = (0..count).map(variable).collect();
     let earlier = way.rule.clauses[..place].iter().flat_map(|clause| match clause {
-        Clause::For(bound, _) | Clause::Let(bound, _) => slots(bound),
+        Clause::For(bound, _) | Clause::Let(bound, _) => bound.slots(),
         Clause::If(_) => Vec::new(),
     });
     let known: Vec<_> = (0..count).chain(earlier).collect();
@@ -261,7 +261,7 @@ pub(crate) fn atoms(rules: &Rules, defs: &Defs, judge: usize, pieces: &[Piece], 
         });
     }
     // Only what the range itself reads is certain to have a value here.
-    walk(to, &mut |part| {
+    to.parts().for_each(|part| {
         let is_known = !part.any(&mut |inner| matches!(inner.kind, ExprKind::Local(slot) if !known.contains(&slot)));
         if matches!(part.kind, ExprKind::Index(..)) && part.ty == Type::Int && is_known && !std::ptr::eq(part, to) {
             atoms.push(Atom { expr: part.clone(), text: quoted(part), is_heap: true });

@@ -2,8 +2,8 @@
 
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
 use grundy_lang::{Builtin, Rules, Type};
+use grundy_lang::build::{Defs, Scope, binary, builtin, chain, comprehension, number, pattern, truth, tuple};
 
-use crate::build::{Defs, Scope, binary, builtin, chain, comprehension, number, pattern, truth, tuple};
 use crate::game::{Left, Steps};
 use crate::strategy::with_wanted_value;
 
@@ -105,7 +105,7 @@ fn ascending(steps: &mut Steps, range: &Expr, size: &Expr) -> Expr {
     let ranges = comprehension(range.clone(), vec![Clause::For(pattern(&slot), up_to(size.clone()))]);
     let chosen = steps.each("chosen", builtin(Builtin::Product, vec![ranges.clone()], ranges.ty));
     let [before, after] = [binary(at[0].clone(), BinaryOp::Sub, number(1)), at[0].clone()]
-        .map(|at| crate::build::index(chosen.clone(), at));
+        .map(|at| grundy_lang::build::index(chosen.clone(), at));
     let each = Clause::For(pattern(&at), up_to(binary(size.clone(), BinaryOp::Sub, number(1))));
     steps.require([builtin(
         Builtin::All,
@@ -152,7 +152,7 @@ fn require_goal(rules: &Rules, defs: &Defs, judge: usize, steps: &mut Steps, lef
     let fields = &defs.0[judge].body.locals[..rules.program().fields.len()];
     let is_value = defs.0[judge].body.expr.ty == Type::Int;
     let is_single = matches!(left, Left::Parts(parts) if parts.len() == 1);
-    let want = crate::build::node(ExprKind::Local(fields.len()), Type::Int);
+    let want = grundy_lang::build::node(ExprKind::Local(fields.len()), Type::Int);
     let goal = match left {
         _ if rules.is_misere() && !is_single => truth(false),
         _ if is_value => binary(left.nim_sum(fields, steps.scope, |part| defs.call(judge, part)), BinaryOp::Eq, want),

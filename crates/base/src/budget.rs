@@ -1,11 +1,11 @@
-//! Limits on time, memory and threads, with cancellation and progress.
+//! Limits on time, work, memory and threads, with cancellation and progress.
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::{Error, ErrorKind, Message, Result, machine, msg};
+use crate::{Error, ErrorKind, Instant, Message, Result, machine, msg};
 
 /// How far a long job has come.
 #[derive(Clone, Debug)]
@@ -32,11 +32,19 @@ impl Cancel {
 
 type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
-/// The limits of one job. Clones share the memory in use and the cancellation.
+/// An amount of work, perhaps a part of a larger one, that several budgets draw on.
+struct Allowance {
+    limit: u64,
+    spent: AtomicU64,
+    part_of: Option<Arc<Allowance>>,
+}
+
+/// The limits of one job. Clones share the work done, the memory in use and the cancellation.
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
     time_allowed: Option<Duration>,
+    work: Option<Arc<Allowance>>,
     memory: u64,
     /// Whether the limit on memory was chosen, rather than taken from the machine.
     memory_chosen: bool,
@@ -66,6 +74,7 @@ impl Budget {
         Self {
             deadline: None,
             time_allowed: None,
+            work: None,
             memory: u64::MAX,
             memory_chosen: false,
             used: Arc::default(),
@@ -86,7 +95,50 @@ impl Budget {
     /// The same limits, with the clock started again.
     #[must_use]
     pub fn renewed(&self) -> Self {
-        self.time_allowed.into_iter().fold(Self { deadline: None, ..self.clone() }, Self::with_time)
+        let deadline = self.time_allowed.and_then(|time| Instant::now().checked_add(time));
+        Self { deadline, ..self.clone() }
+    }
+
+    /// Stops after `units` more of counted work, or when the present allowance ends if that is sooner.
+    ///
+    /// A unit is about a nanosecond, and the work stops as it does at a deadline, but at the same point on every
+    /// machine. That holds as long as one thread at a time draws on the allowance.
+    #[must_use]
+    pub fn with_work(mut self, units: u64) -> Self {
+        self.work = Some(Arc::new(Allowance { limit: units, spent: AtomicU64::new(0), part_of: self.work.take() }));
+        self
+    }
+
+    /// The same limits but for that on work, for a job that counts its own and has it [charged](Self::charge) after.
+    #[must_use]
+    pub fn without_work_limit(&self) -> Self {
+        Self { work: None, ..self.clone() }
+    }
+
+    /// The budget with a part of the work that is left, if that has a limit.
+    #[must_use]
+    pub fn share(&self, part: f64) -> Self {
+        match self.work_left() {
+            Some(left) => self.clone().with_work((left as f64 * part) as u64),
+            None => self.clone(),
+        }
+    }
+
+    fn allowances(&self) -> impl Iterator<Item = &Allowance> {
+        std::iter::successors(self.work.as_deref(), |allowance| allowance.part_of.as_deref())
+    }
+
+    /// The work that is left, if it has a limit.
+    pub fn work_left(&self) -> Option<u64> {
+        self.allowances().map(|allowance| allowance.limit.saturating_sub(allowance.spent.load(Relaxed))).min()
+    }
+
+    /// Counts work that was done. In a loop, a [`Meter`](crate::Meter) does this more cheaply.
+    pub fn charge(&self, units: u64) {
+        for allowance in self.allowances() {
+            let add = |spent: u64| Some(spent.saturating_add(units));
+            let _ = allowance.spent.fetch_update(Relaxed, Relaxed, add);
+        }
     }
 
     /// Allows this many bytes.
@@ -141,12 +193,12 @@ impl Budget {
         self.memory.saturating_sub(self.used.load(Relaxed))
     }
 
-    /// Fails if the work is cancelled or late. It reads the clock, so call it about once a millisecond.
+    /// Fails if the work is cancelled, late or past its allowance. It reads the clock, so call it about once a millisecond.
     pub fn check(&self) -> Result<()> {
         if self.cancel.0.load(Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, msg!("interrupted")));
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.work_left() == Some(0) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Error::new(ErrorKind::Time, msg!("the time limit was reached"))
                 .help(msg!("allow more with --time SECONDS, or ask about smaller positions")));
         }
@@ -184,9 +236,10 @@ impl Reservation {
         let fits = |used: u64| (bytes <= self.bytes || total(used) <= self.limit).then(|| total(used));
         if let Err(used) = self.used.fetch_update(Relaxed, Relaxed, fits) {
             let (needed, limit) = (format_bytes(total(used)), format_bytes(self.limit));
-            let message = match needed == limit {
-                true => msg!("this needs more memory than the limit of {limit}", limit),
-                false => msg!("this needs at least {needed} of memory, and the limit is {limit}", needed, limit),
+            let message = if needed == limit {
+                msg!("this needs more memory than the limit of {limit}", limit)
+            } else {
+                msg!("this needs at least {needed} of memory, and the limit is {limit}", needed, limit)
             };
             return Err(Error::new(ErrorKind::Memory, message)
                 .help(msg!("allow more with --memory SIZE, or ask about smaller positions")));

@@ -1,26 +1,20 @@
 //! Translations of message templates, from the gettext catalogues in `locales/`.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use polib::catalog::Catalog;
 
 use crate::Locale;
 
-static CHINESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| entries(include_str!("../locales/zh.po")));
-
-fn entries(catalogue: &str) -> HashMap<String, String> {
-    let quoted = |keyword: &'static str| {
-        let texts = catalogue.lines().filter_map(move |line| line.strip_prefix(keyword)?.strip_suffix('"'));
-        texts.map(|text| {
-            text.split(r"\\").map(|part| part.replace("\\\"", "\"").replace(r"\n", "\n")).collect::<Vec<_>>().join("\\")
-        })
-    };
-    quoted("msgid \"").zip(quoted("msgstr \"")).collect()
-}
+static CHINESE: LazyLock<Catalog> = LazyLock::new(|| {
+    polib::po_file::parse_from_reader(&include_bytes!("../locales/zh.po")[..]).expect("the tests read this catalogue")
+});
 
 /// The template in `locale`, or in English if it has no translation.
 pub fn translate(template: &str, locale: Locale) -> &str {
-    match locale {
-        Locale::En => template,
-        Locale::Zh => CHINESE.get(template).map_or(template, String::as_str),
-    }
+    let entry = match locale {
+        Locale::En => None,
+        Locale::Zh => CHINESE.find_message(None, template, None),
+    };
+    entry.and_then(|entry| entry.msgstr().ok()).unwrap_or(template)
 }

@@ -1,6 +1,6 @@
 //! Bounds on a value of any type, and what each operation makes of them.
 
-use grundy_apply::interval::{Interval, opposite};
+use grundy_lang::interval::{Interval, opposite};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, UnaryOp};
 use grundy_lang::{Builtin, Type, Value};
 

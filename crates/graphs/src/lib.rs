@@ -16,7 +16,6 @@
 mod analysis;
 mod graph;
 mod misere;
-mod pace;
 mod read;
 mod retrograde;
 mod values;

@@ -1,11 +1,10 @@
 //! Misère sums of tokens. No rule adds their values, so they are searched whole.
 
-use grundy_base::{Budget, Error, ErrorKind, Outcome, Result, msg};
+use grundy_base::{Meter, Budget, Error, ErrorKind, Outcome, Result, msg};
 use grundy_search::{Game, Options, Solver};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::moves;
-use crate::pace::Pace;
 use crate::{Analysis, Graph, Move, Value, Verdict, Vertex};
 
 struct Token<'a>(&'a Graph);
@@ -46,7 +45,7 @@ pub(crate) fn solve_cyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, b
     let mut numbers = FxHashMap::from_iter([(placements[0].clone(), 0)]);
     let mut product = Graph::default();
     let mut reservation = budget.reserve(0)?;
-    let mut pace = Pace::new(budget, msg!("edges"), None);
+    let meter = Meter::counting(budget, msg!("edges"), None);
     while let Some(placement) = placements.get_mut(product.vertex_count()).map(std::mem::take) {
         let edges = product.edge_count();
         product.push(moves(graph, &placement).map(|step| {
@@ -55,7 +54,7 @@ pub(crate) fn solve_cyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, b
                 placements.len() as Vertex - 1
             })
         }));
-        pace.advance(product.edge_count() - edges)?;
+        meter.advance(product.edge_count() - edges)?;
         reservation.resize(product.bytes() + placements.len() as u64 * (128 + 8 * tokens.len() as u64))?;
         if product.edge_count() > i32::MAX as usize {
             return Err(Error::new(ErrorKind::Memory, msg!("the tokens have too many placements to list")));

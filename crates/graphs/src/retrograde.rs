@@ -1,8 +1,7 @@
 //! Outcomes and the length of best play, worked back from the ends.
 
-use grundy_base::{Budget, Outcome, Result, msg};
+use grundy_base::{Meter, Budget, Outcome, Result, msg};
 
-use crate::pace::Pace;
 use crate::{Graph, Vertex};
 
 pub(crate) struct Retrograde {
@@ -19,7 +18,7 @@ impl Retrograde {
         let mut open = graph.degrees();
         let mut queue: Vec<Vertex> = graph.vertices().filter(|&vertex| open[vertex as usize] == 0).collect();
         queue.iter().for_each(|&end| outcomes[end as usize] = Outcome::losing_if(!misere));
-        let mut pace = Pace::new(budget, msg!("edges"), Some(graph.edge_count()));
+        let meter = Meter::counting(budget, msg!("edges"), Some(graph.edge_count()));
         let mut head = 0;
         // The queue is in order of length, so a win is settled by its fastest option and a loss by its slowest.
         while let Some(&vertex) = queue.get(head) {
@@ -38,7 +37,7 @@ impl Retrograde {
                     queue.push(before);
                 }
             }
-            pace.advance(reversed.options(vertex).len())?;
+            meter.advance(reversed.options(vertex).len())?;
         }
         Ok(Self { outcomes, lengths })
     }

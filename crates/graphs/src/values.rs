@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use grundy_base::{Budget, Result, msg};
+use grundy_base::{Meter, Budget, Result, msg};
 
-use crate::pace::Pace;
 use crate::{Graph, Vertex};
 
 /// The value of a position in a game that may have cycles.
@@ -54,10 +53,10 @@ impl Values {
     pub fn new(graph: &Graph, reversed: &Graph, misere: bool, budget: &Budget) -> Result<Self> {
         let unset = vec![NONE; graph.vertex_count()];
         let mut values = Self { values: unset.clone(), counters: unset, acyclic: 0 };
-        let mut pace = Pace::new(budget, msg!("edges"), None);
-        let order = values.label_acyclic(graph, reversed, misere, &mut pace)?;
+        let meter = Meter::counting(budget, msg!("edges"), None);
+        let order = values.label_acyclic(graph, reversed, misere, &meter)?;
         if !misere && order.len() < graph.vertex_count() {
-            values.label_cyclic(graph, reversed, &order, &mut pace)?;
+            values.label_cyclic(graph, reversed, &order, &meter)?;
         }
         Ok(values)
     }
@@ -71,7 +70,7 @@ impl Values {
     }
 
     /// Takes the mex at each vertex once all its options have values, and gives these vertices.
-    fn label_acyclic(&mut self, graph: &Graph, reversed: &Graph, misere: bool, pace: &mut Pace) -> Result<Vec<Vertex>> {
+    fn label_acyclic(&mut self, graph: &Graph, reversed: &Graph, misere: bool, meter: &Meter) -> Result<Vec<Vertex>> {
         let mut open = graph.degrees();
         let mut last_seen_at = vec![NONE; open.iter().max().map_or(0, |&most| most as usize) + 2];
         let mut order: Vec<Vertex> = graph.vertices().filter(|&vertex| open[vertex as usize] == 0).collect();
@@ -90,7 +89,7 @@ impl Values {
                     order.push(before);
                 }
             }
-            pace.advance(options.len())?;
+            meter.advance(options.len())?;
         }
         Ok(order)
     }
@@ -98,7 +97,7 @@ impl Values {
     /// One retrograde analysis for each value k in turn, among the vertices that have options of every lower value.
     ///
     /// Such a vertex has value k if no option has, and each option that is still without a value can move to a k.
-    fn label_cyclic(&mut self, graph: &Graph, reversed: &Graph, acyclic: &[Vertex], pace: &mut Pace) -> Result<()> {
+    fn label_cyclic(&mut self, graph: &Graph, reversed: &Graph, acyclic: &[Vertex], meter: &Meter) -> Result<()> {
         let of_value = acyclic.iter().map(|&vertex| (self.values[vertex as usize], vertex));
         let acyclic_by_value = Graph::from_edges(graph.vertex_count() + 1, of_value);
         let mut candidates: Vec<Vertex> = graph.vertices().filter(|&vertex| self.leads_to_cycle(vertex)).collect();
@@ -114,7 +113,7 @@ impl Values {
                 // An option of value k is never struck off, so it blocks the vertex.
                 open[vertex as usize] = values.filter(|&value| value == NONE || value == k).count() as u32;
                 queue.extend((open[vertex as usize] == 0).then_some(vertex));
-                pace.advance(graph.options(vertex).len())?;
+                meter.advance(graph.options(vertex).len())?;
             }
             let mut head = 0;
             while let Some(&vertex) = queue.get(head) {
@@ -128,7 +127,7 @@ impl Values {
                     if self.values[before as usize] == NONE && std::mem::replace(&mut reaches[before as usize], k) != k
                     {
                         strike_off(reversed.options(before), &mut open, &mut queue);
-                        pace.advance(reversed.options(before).len())?;
+                        meter.advance(reversed.options(before).len())?;
                     }
                 }
             }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use grundy_base::{within_limits, Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg};
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg};
 use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
 use grundy_lang::{Formula, Rules};
 use grundy_prove::{About, Certificate, Comparison, Prover, Strategy};
@@ -236,26 +236,26 @@ impl Game {
         if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
             return Err(error.clone());
         }
-        let table = tolerate(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
+        let table = within_limits(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
         let mut analysis =
             Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
         let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else {
             return Ok(analysis);
         };
         let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
-        let patterns = tolerate(self.search_widely(rules, request, &limits))?.unwrap_or_default();
+        let patterns = within_limits(self.search_widely(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
         if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
-            let learned = tolerate(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
+            let learned = within_limits(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
             analysis.automaton = learned.filter(|proof| proof.status == Status::Proved);
         }
         let learned = analysis.automaton.as_ref().and_then(|automaton| automaton.strategy.as_ref());
         if let Some(strategy) = patterns.strategy().or(learned) {
             analysis.strategy = Some(advice(strategy, rules, patterns.sg.is_some()));
-        } else if let Some(claims) = tolerate(patterns.claims(rules))? {
+        } else if let Some(claims) = within_limits(patterns.claims(rules))? {
             analysis.strategy = match any.is_empty() {
                 true => {
-                    let advice = tolerate(grundy_apply::how_to_win(rules, &claims, &brief()));
+                    let advice = within_limits(grundy_apply::how_to_win(rules, &claims, &brief()));
                     unless_guess_fails(advice, rules)?.flatten().flatten()
                 }
                 // Moves that were tried at one value of a param say nothing of the others.
@@ -352,14 +352,6 @@ fn advice(strategy: &Strategy, rules: &Rules, has_values: bool) -> Message {
     advice
 }
 
-/// Goes on without a step that reached a limit, unless the work was cancelled.
-pub(crate) fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.is_limit() && error.kind() != ErrorKind::Interrupted => Ok(None),
-        result => result.map(Some),
-    }
-}
-
 /// Whether an error lies in a formula, and not in the rules.
 pub(crate) fn is_in_formula(error: &Error, rules: &Rules) -> bool {
     !error.is_limit() && error.place().is_some_and(|(source, _)| source.name != rules.source().name)
@@ -412,7 +404,7 @@ impl Game {
                 };
                 prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
                 let proof =
-                    tolerate(self.settle(&mut prover, rules, about, &guess.formula, patience(budget) / COMPARING / 2));
+                    within_limits(self.settle(&mut prover, rules, about, &guess.formula, patience(budget) / COMPARING / 2));
                 let Some(proof) = unless_guess_fails(proof, rules)? else { continue };
                 *slot = match proof {
                     Some(Proof { counterexample: Some(wrong), .. }) => {

@@ -1,14 +1,14 @@
 //! Counts over ranges: of each value, and of losing positions.
 
+use grundy_base::{within_limits, Basis, Budget, Error, Message, Outcome, Result};
 use grundy_apply::Claim;
-use grundy_base::{Basis, Budget, Error, Message, Outcome, Result};
 use grundy_heaps::Statistics;
 use grundy_lang::{Int, Rules};
 use grundy_prove::Prover;
 use grundy_solve::Domain;
 use serde::Serialize;
 
-use crate::analysis::{TIME, Wanted, patience, share, timed, tolerate, unless_guess_fails};
+use crate::analysis::{TIME, Wanted, patience, share, timed, unless_guess_fails};
 use crate::settings::numbers_of;
 use crate::{Cell, Game, TableOptions};
 
@@ -60,7 +60,7 @@ pub struct Count {
 fn by_formula_alone(rules: &Rules, claim: &Claim, ends: &[(Int, Int)], budget: &Budget) -> Result<Option<Int>> {
     // A formula that automata cannot read ends at their limit on states, long before this backstop.
     let within = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
-    match tolerate(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?.flatten() {
+    match within_limits(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?.flatten() {
         None => grundy_apply::count(rules, claim, ends, budget),
         counted => Ok(counted),
     }
@@ -119,7 +119,7 @@ impl Game {
         let mut by_formula = None;
         if cells > FEW_CELLS {
             // Half of the time is kept for the table.
-            let counted = tolerate(self.count_by_formula(rules, &domain, &share(budget, 0.5)));
+            let counted = within_limits(self.count_by_formula(rules, &domain, &share(budget, 0.5)));
             by_formula = unless_guess_fails(counted, rules)?.flatten().flatten();
         }
         match by_formula {
@@ -127,7 +127,7 @@ impl Game {
             Some(count) if count.basis == Basis::Proved || cells > patience(budget) => Ok(count),
             Some(conjecture) => {
                 let within = if cells > MANY_CELLS { timed(budget).0 } else { budget.clone() };
-                Ok(tolerate(self.count_by_table(ranges, &within))?.unwrap_or(conjecture))
+                Ok(within_limits(self.count_by_table(ranges, &within))?.unwrap_or(conjecture))
             }
         }
     }

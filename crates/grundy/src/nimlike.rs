@@ -4,12 +4,12 @@
 //! position of value 0 that has a move has one to value 1. That is all that Bouton's proof for misère Nim needs: a sum
 //! is lost exactly if its values xor to 0 and one is at least 2, or they xor to 1 and none is.
 
+use grundy_base::{within_limits, Basis, Budget, Message, Outcome, Result, Status, msg};
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Basis, Budget, Message, Outcome, Result, Status, msg};
 use grundy_lang::{Formula, Int, Interpreter, Rules, State, Type};
 use grundy_prove::{About, Prover};
 
-use crate::analysis::{Wanted, timed, tolerate};
+use crate::analysis::{Wanted, timed};
 use crate::{Game, Solution, WinningMove};
 
 /// The misère value of a sum with these normal values.
@@ -36,7 +36,7 @@ impl Game {
         let Some(sg) = found.sg.filter(|sg| sg.status == Status::Proved).map(|sg| sg.formula) else { return Ok(None) };
         let (defs, value) = sg.rsplit_once('\n').unwrap_or(("", &sg));
         let swapped = format!("{defs}\n; if ({value}) < 2 then 1 - ({value}) else ({value})");
-        let proof = tolerate(
+        let proof = within_limits(
             Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &swapped)),
         )?;
         if proof.is_none_or(|proof| proof.status != Status::Proved) {

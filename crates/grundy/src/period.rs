@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use grundy_base::{Budget, Error, ErrorKind, Message, Result, Status, msg};
+use grundy_base::{within_limits, Budget, Error, ErrorKind, Message, Result, Status, msg};
 use grundy_heaps::{Code, PeriodOptions, Sequence, Statistics, Theorem};
 use grundy_lang::{Kind, Rules};
 use grundy_prove::{About, Certificate, HeapCode, Origin, PeriodCheck, Prover};
@@ -10,7 +10,7 @@ use grundy_solve::{Domain, Range, Want};
 use serde::Serialize;
 
 use crate::Game;
-use crate::analysis::{timed, tolerate};
+use crate::analysis::timed;
 use crate::settings::numbers_of;
 
 /// How far a game without a heap code is computed, and with how much work, unless a range is set.
@@ -296,7 +296,7 @@ impl Game {
             formula = format!("if {n} < {first} then {:?}[{n} - {outside}] else {formula}", &values[..start]);
         }
         report.notes = vec![msg!("The period holds on the first {heaps} heaps, and no proof was found.", heaps)];
-        match tolerate(
+        match within_limits(
             Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)),
         )? {
             Some(proof) if proof.status == Status::Proved => Ok(Period {

@@ -1,14 +1,14 @@
 //! Writes the program that solves a game.
 
+use grundy_base::{within_limits, Basis, Budget, Error, Message, Result, Status, msg};
 use grundy_apply::{Claim, Claims};
-use grundy_base::{Basis, Budget, Error, Message, Result, Status, msg};
 use grundy_emit::{Extent, Method, Options, Print};
 use grundy_lang::{Rules, Type, Value};
 use grundy_prove::{About, Prover};
 use grundy_solve::Range;
 use serde::Serialize;
 
-use crate::analysis::{Wanted, patience, share, timed, tolerate, unless_guess_fails};
+use crate::analysis::{Wanted, patience, share, timed, unless_guess_fails};
 use crate::given::{certified, refuted};
 use crate::{Analysis, Game, Patterns};
 
@@ -175,7 +175,7 @@ impl Game {
             && let Some((code, heaps)) = self.heaps(None, budget)
         {
             let last = self.has_ranges().then(|| *heaps.end());
-            if let Some(strategy) = tolerate(grundy_misere::strategy(code, last, &timed(searching).0))? {
+            if let Some(strategy) = within_limits(grundy_misere::strategy(code, last, &timed(searching).0))? {
                 return write(Method::Misere(&strategy));
             }
         }
@@ -235,7 +235,7 @@ impl Game {
         }
         // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
         let sought = if wanted(rules, options) == Wanted::Values { Wanted::Values } else { Wanted::Both };
-        tolerate(self.patterns(rules, &varying.numbers, sought, budget))?.unwrap_or_default().claims(rules)
+        within_limits(self.patterns(rules, &varying.numbers, sought, budget))?.unwrap_or_default().claims(rules)
     }
 
     fn evidence(&self, rules: &Rules, claim: &Claim, varying: &Varying, budget: &Budget) -> Result<Evidence> {
@@ -255,7 +255,7 @@ impl Game {
     fn table_is_in_reach(&self, rules: &Rules, budget: &Budget) -> Result<bool> {
         let mut solver = self.solver(rules, budget);
         let table = solver.limit_work(patience(budget)).table(&self.domain(rules, None), grundy_solve::Want::Outcomes);
-        Ok(tolerate(table)?.is_some())
+        Ok(within_limits(table)?.is_some())
     }
 
     /// Whether a program that keeps to the extents uses its formula on the ranges alone. The options of a position may

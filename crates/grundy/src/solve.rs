@@ -1,6 +1,6 @@
 //! Who wins a sum of positions, and how: by computing where that is in reach, else by a period or a formula.
 
-use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg};
+use grundy_base::{within_reach, within_limits, Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg};
 use grundy_boards::{Board, Query};
 use grundy_graphs::GraphFile;
 use grundy_heaps::Code;
@@ -8,7 +8,7 @@ use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_solve::{Engine, Loopy};
 use serde::Serialize;
 
-use crate::analysis::{Wanted, patience, share, tolerate, unless_guess_fails};
+use crate::analysis::{Wanted, patience, share, unless_guess_fails};
 use crate::game::{Kind, explain};
 use crate::period::{check_period, checker_note};
 use crate::position::{Place, boards, of_states, states, vertices};
@@ -100,14 +100,6 @@ impl Solution {
     }
 }
 
-/// Keeps a limit that another method may get round as the inner error.
-pub(crate) fn attempt<T>(result: Result<T>) -> Result<Result<T>> {
-    match result {
-        Err(error) if !matches!(error.kind(), ErrorKind::Unreached | ErrorKind::Memory) => Err(error),
-        result => Ok(result),
-    }
-}
-
 fn is_huge(state: &State) -> bool {
     let numbers = state.0.iter().flat_map(|field| field.items().iter().chain([field])).filter_map(Value::as_int);
     numbers.map(|number| number.clamped() as f64 + 1.0).product::<f64>() > HUGE
@@ -143,29 +135,29 @@ impl Game {
         let quickly = || compute(if huge { GLANCE } else { QUICK });
         if rules.is_misere()
             && (states.len() > 1 || rules.program().splits())
-            && let Ok(mut solution) = attempt(self.solve_misere(rules, &states, most, budget))?
+            && let Ok(mut solution) = within_reach(self.solve_misere(rules, &states, most, budget))?
         {
             solution.value = solution.value.or_else(|| quickly().ok()?.value);
             return Ok(solution);
         }
-        let mut limit = match attempt(quickly())? {
+        let mut limit = match within_reach(quickly())? {
             Ok(solution) => return Ok(solution),
             Err(limit) => limit,
         };
         if let Some(code) = code.filter(|_| !rules.is_misere()) {
-            match attempt(solve_heaps(rules, code, &states, most, budget))? {
+            match within_reach(solve_heaps(rules, code, &states, most, budget))? {
                 Ok(solution) => return Ok(solution),
                 Err(error) => limit = error,
             }
         }
         // Half of the time is kept for computing.
-        let by_formula = tolerate(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
+        let by_formula = within_limits(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
         match unless_guess_fails(by_formula, rules)?.flatten().flatten() {
             Some(solution) if solution.basis == Basis::Proved => Ok(solution),
             Some(conjecture) => {
                 // A computed outcome is preferred even where the work does not last for all its winning moves.
                 let mut solver = self.solver(rules, budget);
-                let solved = tolerate(solver.limit_work(patience(budget)).solve(&states, most))?;
+                let solved = within_limits(solver.limit_work(patience(budget)).solve(&states, most))?;
                 Ok(solved.map_or(conjecture, |solved| Solution::computed(solved, explain(solver.engine()))))
             }
             None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
@@ -237,7 +229,7 @@ impl Game {
         if rules.program().start.is_some()
             && solution.outcome == Outcome::N
             && most > 0
-            && let Some(fuller) = tolerate(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
+            && let Some(fuller) = within_limits(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
             && let Some(fuller) = fuller.filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
         {
             return Ok(Some(Solution {

@@ -3,10 +3,10 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use grundy_base::{Instant, Error, Result, msg, replace_file};
 use crc32fast::Hasher;
-use grundy_base::{Error, Result, msg, replace_file};
 
 use crate::audit::Wrong;
 use crate::values::Cell;

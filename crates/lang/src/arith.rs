@@ -2,10 +2,7 @@
 
 use std::sync::LazyLock;
 
-use num_integer::Integer;
-
-/// As Miller-Rabin bases these decide every number below 3.3e24 (Sorenson and Webster).
-pub(crate) const WITNESSES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+use num_prime::nt_funcs::{factorize64, is_prime64};
 
 /// The least prime factor of each composite number below 2^16, else 0: tables ask about small numbers all the time.
 static LEAST_FACTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -16,67 +13,34 @@ static LEAST_FACTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     least
 });
 
-fn mul_mod(a: u64, b: u64, modulus: u64) -> u64 {
-    match a.checked_mul(b) {
-        Some(product) => product % modulus,
-        None => (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64,
-    }
-}
-
 /// Whether `n` is prime.
 pub fn is_prime(n: u64) -> bool {
-    if n < 1 << 16 {
-        return n >= 2 && LEAST_FACTOR[n as usize] == 0;
+    match LEAST_FACTOR.get(n.min(1 << 16) as usize) {
+        Some(&factor) => n >= 2 && factor == 0,
+        None => is_prime64(n),
     }
-    let twos = (n - 1).trailing_zeros();
-    let odd = (n - 1) >> twos;
-    let passes = |&base: &u64| {
-        let step = |power, bit: u32| mul_mod(mul_mod(power, power, n), if odd >> bit & 1 == 1 { base } else { 1 }, n);
-        let power = (0..=odd.ilog2()).rev().fold(1, step);
-        let squares = std::iter::successors(Some(power), |&power| Some(mul_mod(power, power, n)));
-        power == 1 || squares.take(twos as usize).any(|power| power == n - 1)
-    };
-    // Jaeschke: three bases decide every number below 4,759,123,141.
-    let bases: &[u64] = if n < 1 << 32 { &[2, 7, 61] } else { &WITNESSES };
-    WITNESSES.iter().all(|&prime| !n.is_multiple_of(prime)) && bases.iter().all(passes)
 }
 
-/// A proper divisor of a composite number, by Pollard's rho where it has no small one.
-fn proper_divisor(n: u64) -> u64 {
-    if n < 1 << 16 {
-        return LEAST_FACTOR[n as usize].into();
-    }
-    if let Some(small) = (2..100).find(|&small| n.is_multiple_of(small)) {
-        return small;
-    }
-    let mut shift = 0;
-    loop {
-        shift += 1;
-        let step = |x| ((u128::from(mul_mod(x, x, n)) + shift) % u128::from(n)) as u64;
-        let (mut slow, mut fast, mut divisor) = (2u64, 2u64, 1);
-        while divisor == 1 {
-            (slow, fast) = (step(slow), step(step(fast)));
-            divisor = slow.abs_diff(fast).gcd(&n);
-        }
-        if divisor != n {
-            return divisor;
-        }
-    }
+/// The Fibonacci numbers 1, 2, 3, 5, ... up to `top`.
+pub fn fibs(top: u64) -> impl Iterator<Item = u64> {
+    let pairs = std::iter::successors(Some((1u128, 2)), |&(a, b)| Some((b, a + b)));
+    pairs.map_while(move |(fib, _)| u64::try_from(fib).ok().filter(|&fib| fib <= top))
 }
 
 /// The prime factors of `n` with repeats, ascending; none for 0.
 pub fn prime_factors(n: u64) -> Vec<u64> {
-    let mut factors = if n < 2 { vec![] } else { vec![n] };
-    let mut at = 0;
-    while let Some(&factor) = factors.get(at) {
-        if is_prime(factor) {
-            at += 1;
-        } else {
-            factors[at] = proper_divisor(factor);
-            factors.push(factor / factors[at]);
-        }
+    if n >= 1 << 16 {
+        return factorize64(n).into_iter().flat_map(|(prime, times)| std::iter::repeat_n(prime, times)).collect();
     }
-    factors.sort_unstable();
+    let (mut rest, mut factors) = (n, Vec::new());
+    while rest > 1 {
+        let factor = match LEAST_FACTOR[rest as usize] {
+            0 => rest,
+            least => least.into(),
+        };
+        factors.push(factor);
+        rest /= factor;
+    }
     factors
 }
 

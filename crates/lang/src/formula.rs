@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use grundy_base::{Budget, Error, Result, Source};
+use grundy_base::{Budget, Error, Result, Source, msg};
 
 use crate::check::{self, Unit};
 use crate::parse::Parser;
-use crate::tree::{Body, Def, Field};
+use crate::tree::{Body, Def, Expr, ExprKind, Field};
 use crate::{Interpreter, Rules, Type, Value};
 
 /// An expression over a game's params and axes, with defs of its own. It stays valid when params are set.
 #[derive(Clone, Debug)]
 pub struct Formula {
-    /// The text that was read.
+    /// The text that was read, or that was written for a tree.
     pub source: Arc<Source>,
     /// The expression. Its inputs are the axes.
     pub body: Body,
@@ -41,6 +41,59 @@ impl Formula {
         let (body, defs) = check::formula(units, &rules.program().params, inputs, &expr, ty)?;
         Ok(Self { warnings: parser.warnings, source, body, defs })
     }
+
+    /// The formula of a tree that was built, whose first `inputs` variables are its inputs. It keeps those of `defs`
+    /// that it calls.
+    ///
+    /// It fails if the text would mean something else, because a def of the rules hides a built-in function.
+    pub fn from_tree(rules: &Rules, inputs: usize, mut body: Body, defs: &[Def]) -> Result<Self> {
+        let called = called_defs(&body.expr, defs);
+        let mut defs: Vec<Def> = called.iter().map(|&index| defs[index].clone()).collect();
+        for expr in defs.iter_mut().map(|def| &mut def.body.expr).chain([&mut body.expr]) {
+            expr.rewrite(&mut |part| {
+                if let ExprKind::Call(index, _) = &mut part.kind {
+                    *index = called.iter().position(|known| known == index).expect("every callee is kept");
+                }
+            });
+        }
+        let own = defs.iter().filter(|def| !def.in_rules).map(|def| &def.body.expr).chain([&body.expr]);
+        for part in own.flat_map(Expr::parts) {
+            if let ExprKind::Builtin(builtin, _) = part.kind
+                && rules.has_def(builtin.name())
+            {
+                return Err(Error::unreached(msg!("the rules give `{name}` another meaning", name = builtin.name())));
+            }
+        }
+        let source = Source::new("formula", crate::print::formula(rules, &mut body, inputs, &mut defs));
+        Ok(Self { source, body, defs, warnings: Vec::new() })
+    }
+
+    /// How it is written.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The type of its value.
+    pub fn ty(&self) -> &Type {
+        &self.body.expr.ty
+    }
+}
+
+/// The places of the defs that an expression calls, directly or not, each after those that it calls.
+fn called_defs(expr: &Expr, defs: &[Def]) -> Vec<usize> {
+    fn gather(expr: &Expr, defs: &[Def], seen: &mut [bool], order: &mut Vec<usize>) {
+        for part in expr.parts() {
+            if let ExprKind::Call(index, _) = part.kind
+                && !std::mem::replace(&mut seen[index], true)
+            {
+                gather(&defs[index].body.expr, defs, seen, order);
+                order.push(index);
+            }
+        }
+    }
+    let mut order = Vec::new();
+    gather(expr, defs, &mut vec![false; defs.len()], &mut order);
+    order
 }
 
 /// The values of expressions separated by commas, as in a position, and any doubts about them.

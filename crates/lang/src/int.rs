@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::fmt;
-use std::ops;
+use std::{fmt, ops};
 use std::sync::Arc;
 
 use num_bigint::BigInt;

@@ -1,5 +1,7 @@
 //! The rule language: text becomes a typed [`tree`], and the [`Interpreter`] says exactly what it means.
 //!
+//! Later stages make trees with [`build`], bound their values with [`interval`], and show them with [`print`](mod@print).
+//!
 //! ```
 //! use grundy_lang::{Formula, Interpreter, Rules, Type, Value};
 //!
@@ -16,25 +18,29 @@
 //! ```
 
 pub mod arith;
+pub mod build;
 mod builtin;
 mod check;
 pub mod choices;
 mod formula;
 mod int;
 mod interpret;
+pub mod interval;
 pub mod limits;
 mod parse;
+pub mod print;
 mod ranges;
 mod rules;
 mod suggest;
 pub mod tree;
 mod types;
 mod value;
+mod visit;
 
 pub use builtin::Builtin;
 pub use formula::{Formula, constants};
 pub use int::Int;
-pub use interpret::{Interpreter, Move};
+pub use interpret::{Interpreter, Move, WORK_PER_STEP};
 pub use rules::Rules;
 pub use suggest::closest;
 pub use types::{Kind, Type};

@@ -19,24 +19,11 @@ fn is_total(expr: &Expr) -> bool {
     })
 }
 
-fn binds(pattern: &Pattern, expr: &Expr) -> bool {
-    match pattern {
-        Pattern::Local(slot) => expr.uses(*slot),
-        Pattern::Tuple(members) => members.iter().any(|member| binds(member, expr)),
-    }
-}
-
 /// The heap that the variable of clause `at` is taken from, if that is known before the clause.
 fn heap(rule: &MoveRule, at: usize) -> Option<&Expr> {
     let Clause::For(Pattern::Local(taken), _) = rule.clauses[at] else { return None };
-    let is_known = |heap: &Expr| {
-        !rule.clauses[at..]
-            .iter()
-            .any(|clause| matches!(clause, Clause::For(pattern, _) | Clause::Let(pattern, _) if binds(pattern, heap)))
-    };
-    let fields =
-        if let ExprKind::Tuple(fields) = &rule.target.kind { fields } else { std::slice::from_ref(&rule.target) };
-    fields.iter().find_map(|field| match &field.kind {
+    let is_known = |heap: &Expr| !rule.clauses[at..].iter().flat_map(Clause::slots).any(|slot| heap.uses(slot));
+    rule.target_fields().iter().find_map(|field| match &field.kind {
         ExprKind::Binary(BinaryOp::Sub, heap, take) if matches!(take.kind, ExprKind::Local(slot) if slot == taken) => {
             Some(&**heap).filter(|heap| is_known(heap))
         }

@@ -189,6 +189,11 @@ impl Rules {
         Ok(arrange(axes, self.program().symmetric && self.program().start.is_none(), values))
     }
 
+    /// Whether the rules have a def of this name, called or not.
+    pub fn has_def(&self, name: &str) -> bool {
+        self.text.defs.iter().any(|def| def.name.text == name)
+    }
+
     pub(crate) fn unit(&self) -> Unit<'_> {
         Unit { source: self.source(), defs: &self.text.defs, in_rules: true }
     }

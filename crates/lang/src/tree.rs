@@ -7,7 +7,7 @@ use grundy_base::{Outcome, Span};
 
 use crate::{Builtin, Kind, Type, Value};
 
-/// An expression.
+/// An expression. Two are equal if they compute the same in the same way, wherever they stand.
 #[derive(Clone, Debug)]
 pub struct Expr {
     /// What it computes.
@@ -18,8 +18,22 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Expr {}
+
+impl std::hash::Hash for Expr {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
+}
+
 /// What an expression computes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExprKind {
     /// An integer, a boolean or a string.
     Literal(Value),
@@ -130,7 +144,7 @@ impl BinaryOp {
 }
 
 /// What a `for` or a `let` binds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Pattern {
     /// One variable, by its place in the enclosing `locals`. No two patterns bind the same one.
     Local(usize),
@@ -139,7 +153,7 @@ pub enum Pattern {
 }
 
 /// One clause of a comprehension or a move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Clause {
     /// `for` pattern `in` list.
     For(Pattern, Expr),
@@ -163,7 +177,7 @@ impl Clause {
 }
 
 /// A variable.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Local {
     /// Its name, which other variables may share.
     pub name: String,
@@ -172,7 +186,7 @@ pub struct Local {
 }
 
 /// An expression with its variables: first its inputs (fields, axes or arguments), then those that it binds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Body {
     /// The expression.
     pub expr: Expr,
@@ -181,7 +195,7 @@ pub struct Body {
 }
 
 /// A def, at one signature.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Def {
     /// Its name, which copies at other signatures share.
     pub name: String,
@@ -288,48 +302,5 @@ impl Program {
     /// Whether any rule is a `split`.
     pub fn splits(&self) -> bool {
         self.moves.iter().any(|rule| rule.split)
-    }
-}
-
-macro_rules! children {
-    ($kind:expr, $iter:ident, $clause:ident, $deref:ident $(, $mutable:tt)?) => {
-        match $kind {
-            ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::Local(_) => vec![],
-            ExprKind::Unary(_, a) | ExprKind::Member(a, _) => vec![a],
-            ExprKind::Binary(_, a, b) | ExprKind::Let(_, a, b) | ExprKind::Index(a, b) => vec![a, b],
-            ExprKind::If(a, b, c) => vec![a, b, c],
-            ExprKind::Tuple(all) | ExprKind::List(all) | ExprKind::Builtin(_, all) | ExprKind::Call(_, all) => {
-                all.$iter().collect()
-            }
-            ExprKind::Comprehension(item, clauses) => {
-                clauses.$iter().map(Clause::$clause).chain([&$($mutable)? **item]).collect()
-            }
-            ExprKind::Slice(a, b, c) => [Some(&$($mutable)? **a), b.$deref(), c.$deref()].into_iter().flatten().collect(),
-            ExprKind::Update(a, changes) => {
-                [&$($mutable)? **a].into_iter().chain(changes.$iter().flat_map(|(at, value)| [at, value])).collect()
-            }
-        }
-    };
-}
-
-impl Expr {
-    /// The expressions directly inside this one.
-    pub fn children(&self) -> Vec<&Expr> {
-        children!(&self.kind, iter, expr, as_deref)
-    }
-
-    /// The expressions directly inside this one, to be changed.
-    pub fn children_mut(&mut self) -> Vec<&mut Expr> {
-        children!(&mut self.kind, iter_mut, expr_mut, as_deref_mut, mut)
-    }
-
-    /// Whether `test` holds of this expression or of any inside it. It does not look into defs.
-    pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.any(test))
-    }
-
-    /// Whether it reads the variable `local`.
-    pub fn uses(&self, local: usize) -> bool {
-        self.any(&mut |expr| matches!(expr.kind, ExprKind::Local(slot) if slot == local))
     }
 }

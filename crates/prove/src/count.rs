@@ -1,13 +1,13 @@
 //! Counts the positions at which a formula holds, without visiting them.
 
+use grundy_base::{unless_failed, Result};
 use grundy_automata::Formula;
-use grundy_base::Result;
 use grundy_lang::{Int, Type};
 use grundy_verify::Proof;
 use grundy_verify::parts::{Session, on_large_stack};
 
 use crate::search::FEW_STATES;
-use crate::{Prover, tolerant};
+use crate::Prover;
 
 impl Prover<'_> {
     /// How many values of the axes, each within its range, give a position of the game at which `formula` is true.
@@ -16,13 +16,13 @@ impl Prover<'_> {
     pub fn count(&self, formula: &str, ranges: &[(Int, Int)]) -> Result<Option<Int>> {
         on_large_stack(|| {
             let parsed = grundy_lang::Formula::from_text(self.rules, formula, Type::Bool)?;
-            let Some(needs) = tolerant(self.needs(Some(&parsed), None))?.filter(|_| self.any.is_empty()) else {
+            let Some(needs) = unless_failed(self.needs(Some(&parsed), None))?.filter(|_| self.any.is_empty()) else {
                 return Ok(None);
             };
             for &numeration in &needs.numerations {
                 let mut proof = Proof { defs: self.def_tables(&[&parsed], numeration)?, ..Proof::default() };
                 proof.theory.numeration = numeration;
-                if let Some(count) = tolerant(self.count_in(&proof, formula, ranges))?.flatten() {
+                if let Some(count) = unless_failed(self.count_in(&proof, formula, ranges))?.flatten() {
                     return Ok(Some(count));
                 }
             }

@@ -1,7 +1,7 @@
 //! Proofs and counterexamples in words.
 
+use grundy_base::{unless_failed, Message, Outcome, Result, Source, msg};
 use grundy_automata::{Formula, Numeration, Term};
-use grundy_base::{Message, Outcome, Result, Source, msg};
 use grundy_lang::tree::{BinaryOp, ExprKind};
 use grundy_lang::{Interpreter, Rules, State, Type, Value};
 use grundy_verify::parts::{Session, Symbol, Theorem, Values, theorem_for};
@@ -9,7 +9,7 @@ use grundy_verify::{Invariant, Period, Proof};
 
 use crate::advice::field_names;
 use crate::search::FEW_STATES;
-use crate::{About, Answer, Counterexample, Prover, Report, rank, syntax, tolerant};
+use crate::{About, Answer, Counterexample, Prover, Report, rank, syntax};
 
 /// The longest that the embellishments of a proof may take.
 const POLISH: std::time::Duration = std::time::Duration::from_millis(1500);
@@ -186,10 +186,10 @@ impl Prover<'_> {
         let (mut shown, mut listed) = (Vec::new(), Vec::new());
         for state in stuck.iter().take(4) {
             let here =
-                tolerant(game.evaluator.equal(&fields, &Symbol::Tuple(state.0.iter().map(Into::into).collect())))?;
+                unless_failed(game.evaluator.equal(&fields, &Symbol::Tuple(state.0.iter().map(Into::into).collect())))?;
             // These were found at one value of the params, and the sentence is about all.
             let elsewhere = here.as_ref().map_or(true.into(), |here| &game.allowed & here & !&stops);
-            if self.any.is_empty() || tolerant(solver.is_impossible(&elsewhere))? == Some(true) {
+            if self.any.is_empty() || unless_failed(solver.is_impossible(&elsewhere))? == Some(true) {
                 shown.push(state.to_string());
                 listed.extend(here);
             }
@@ -197,7 +197,7 @@ impl Prover<'_> {
         if shown.is_empty() {
             return Ok(endings);
         }
-        let complete = tolerant(solver.is_impossible(&(stops & !Formula::any(listed))))? == Some(true);
+        let complete = unless_failed(solver.is_impossible(&(stops & !Formula::any(listed))))? == Some(true);
         let list = shown.join(", ");
         let positions = if complete && self.rules.program().endings.is_empty() {
             msg!("Play stops only at {list}", list)

@@ -1,13 +1,13 @@
 //! Games of one heap: the take-and-break code that some rules amount to, and its period.
 
-use grundy_base::{Budget, Error, Result, msg};
+use grundy_base::{unless_failed, Budget, Error, Result, msg};
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_verify::parts::{MOST_STATES, Session, Values, on_large_stack, theorem_for};
 pub use grundy_verify::{HeapCode, Period};
 use grundy_verify::{Invariant, Proof};
 use serde::Serialize;
 
-use crate::{Certificate, Claim, syntax, tolerant};
+use crate::{Certificate, Claim, syntax, };
 
 /// How many heaps the search for a period reads.
 const MOST_HEAPS: usize = 1 << 15;
@@ -127,7 +127,7 @@ pub fn check_period(
         Error::unreached(msg!("the checker rejects the period that was found"))
             .help(msg!("this is a bug in Grundy; please report it with the game"))
     };
-    match tolerant(theorem_extends(found, values, budget))? {
+    match unless_failed(theorem_extends(found, values, budget))? {
         Some(true) => {}
         Some(false) => return Err(rejection()),
         None => return Ok(PeriodCheck::Skipped),
@@ -137,7 +137,7 @@ pub fn check_period(
     match origin {
         Origin::Stated => Ok(PeriodCheck::Whole),
         Origin::Recognised(rules) if is_small => {
-            match tolerant(on_large_stack(|| amounts_to(rules, &found.code, QUICK_STATES, budget)))? {
+            match unless_failed(on_large_stack(|| amounts_to(rules, &found.code, QUICK_STATES, budget)))? {
                 Some(true) => Ok(PeriodCheck::Whole),
                 Some(false) => Err(rejection()),
                 None => Ok(PeriodCheck::Values),

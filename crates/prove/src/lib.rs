@@ -37,7 +37,7 @@ mod strategy;
 mod syntax;
 mod theories;
 
-use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
+use grundy_base::{unless_failed, Budget, Error, ErrorKind, Result, Status, msg};
 use grundy_lang::{Formula, Rules, Type};
 use grundy_verify::parts::on_large_stack;
 pub use grundy_verify::{About, Certificate, Claim, MOST_BYTES, Verdict, verify};
@@ -104,7 +104,7 @@ impl<'a> Prover<'a> {
 
     /// Proves that play ends from every position. `None` means that no rank was found.
     pub fn termination(&mut self) -> Result<Option<Termination>> {
-        on_large_stack(|| tolerant(self.find_termination()).map(Option::flatten))
+        on_large_stack(|| unless_failed(self.find_termination()).map(Option::flatten))
     }
 
     fn reporting(
@@ -140,10 +140,3 @@ impl<'a> Prover<'a> {
     }
 }
 
-/// Turns a failure that only ends one line of search into `None`.
-fn tolerant<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => Err(error),
-        other => Ok(other.ok()),
-    }
-}

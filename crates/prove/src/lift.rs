@@ -2,13 +2,13 @@
 //!
 //! Where play counts up from 0 to `goal`, the rest of the game is like an opening position with `goal - count` to go.
 
-use grundy_base::{Outcome, Result, Source};
+use grundy_base::{unless_failed, Outcome, Result, Source};
 use grundy_lang::{Formula, Interpreter, Kind, Rules, State, Type, Value};
 use grundy_solve::Solver;
 
 use crate::rank::weighted;
 use crate::samples::tuples;
-use crate::{About, Answer, Prover, syntax, tolerant};
+use crate::{About, Answer, Prover, syntax};
 
 /// How many ways to read the axes are compared with the table.
 const MOST_READINGS: usize = 600;
@@ -73,7 +73,7 @@ impl Prover<'_> {
         let (mut solver, mut answers) = (Solver::new(&rules, &self.budget), Vec::new());
         solver.limit_work(WORK);
         for (state, _) in self.neighbourhood(&rules, 64)? {
-            let Some(value) = tolerant(solver.value(&state))? else { break };
+            let Some(value) = unless_failed(solver.value(&state))? else { break };
             answers.push((state, Answer::of_value(about, value)));
         }
         Ok(Cases { openings: self.openings(&rules, 64)?, answers, rules: rules.clone() })

@@ -1,7 +1,7 @@
 //! The tables from which automata are learned: of a game's values, and of recursive defs.
 
+use grundy_base::{unless_failed, ErrorKind, Result, Source};
 use grundy_automata::{Machine, Numeration, Theory};
-use grundy_base::{ErrorKind, Result, Source};
 use grundy_lang::tree::{Body, Def, Expr, ExprKind};
 use grundy_lang::{Formula, Interpreter, Kind, Rules, Type, Value};
 use grundy_solve::{Cell, Domain, Range, Solver, Want};
@@ -10,7 +10,7 @@ use grundy_verify::{DefTable, Proof};
 
 use crate::learn::{Grid, learn};
 use crate::samples::tuples;
-use crate::{About, Prover, tolerant};
+use crate::{About, Prover};
 
 /// How many cells the tables have that are tried in turn.
 pub const SIZES: [usize; 5] = [1 << 8, 1 << 11, 1 << 14, 1 << 16, 1 << 18];
@@ -83,7 +83,7 @@ impl Prover<'_> {
     /// An automaton for the xor of the values below a number, in a game of one heap.
     pub(crate) fn running_xor(&self, numeration: Numeration) -> Result<Option<Machine>> {
         for &cells in &SIZES[..2] {
-            let Some(mut grid) = tolerant(self.game_grid(About::Sg, cells, None))?.flatten() else { break };
+            let Some(mut grid) = unless_failed(self.game_grid(About::Sg, cells, None))?.flatten() else { break };
             for row in grid.cells.chunks_mut(grid.side) {
                 row.iter_mut().fold(0, |below, cell| below ^ cell.replace(below).unwrap_or(0));
             }
@@ -125,7 +125,7 @@ impl Prover<'_> {
             let Some(machine) = learn(&grid, numeration, &self.budget)? else { continue };
             let theory = Theory { numeration, ..Theory::default() };
             let solver = grundy_automata::Solver::new(theory, &self.budget, 50_000);
-            if tolerant(solver.graph(&machine, grid.arity as u32))?.is_none() {
+            if unless_failed(solver.graph(&machine, grid.arity as u32))?.is_none() {
                 continue;
             }
             let choices = (0..def.arity).map(|at| vec![at]).chain((def.arity > 1).then(|| (0..def.arity).collect()));
@@ -145,7 +145,7 @@ impl Prover<'_> {
                     session.first_open(&[])
                 };
                 // An error means a call of a def that has no automaton yet. The whole proof will tell.
-                if tolerant(open())?.is_none_or(|open| open.is_none()) {
+                if unless_failed(open())?.is_none_or(|open| open.is_none()) {
                     return Ok(Some(table));
                 }
             }

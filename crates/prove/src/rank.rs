@@ -1,13 +1,13 @@
 //! Finds a rank that every move lowers: candidates from a menu are tried on small positions, and then proved.
 
+use grundy_base::{unless_failed, Result, Source, msg};
 use grundy_automata::{Formula, Lemma, Term};
-use grundy_base::{Result, Source, msg};
 use grundy_lang::{Int, Interpreter, Kind, Rules, State, Type, Value};
 use grundy_verify::Proof;
 use grundy_verify::parts::{Game, Obligation, Session, Topic};
 
 use crate::samples::tuples;
-use crate::{Prover, Termination, syntax, tolerant};
+use crate::{Prover, Termination, syntax};
 
 const MOST_STATES: usize = 20_000;
 const MOST_RANKS: usize = 6;
@@ -215,7 +215,7 @@ fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool
         }
         session.first_open(&obligations)
     };
-    let open = tolerant(attempt())?;
+    let open = unless_failed(attempt())?;
     // What is left unproved concerns this rank alone.
     session.game.evaluator.faults.clear();
     Ok(open == Some(None))

@@ -1,7 +1,7 @@
 //! Counterexamples beyond the table. An obligation that fails is not one by itself, so each is confirmed.
 
+use grundy_base::{unless_failed, Outcome, Result};
 use grundy_automata::{Example, Formula, Term, Variable};
-use grundy_base::{Outcome, Result};
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_verify::parts::{Game, Property, Session, Symbol};
 use grundy_verify::{Invariant, Proof};
@@ -168,7 +168,7 @@ impl Prover<'_> {
         let Some(actual) = actual(&mut session, &claim, &place, &claimed)?.filter(|actual| *actual != claimed) else {
             return Ok(None);
         };
-        let option = crate::tolerant(telling_option(&mut session, &claim, &place, &claimed))?;
+        let option = unless_failed(telling_option(&mut session, &claim, &place, &claimed))?;
         Ok(Some(self.counterexample(&rules, position, claimed, actual, option)))
     }
 }

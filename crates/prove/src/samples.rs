@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use grundy_base::Result;
+use grundy_base::{unless_failed, Result};
 use grundy_lang::tree::Field;
 use grundy_lang::{Formula, Interpreter, Kind, Rules, State, Value};
 use grundy_solve::{Cell, Domain, Range, Solver, Want};
 
-use crate::{About, Answer, Counterexample, Prover, Report, syntax, tolerant};
+use crate::{About, Answer, Counterexample, Prover, Report, syntax};
 
 /// The work that the check of a claim may take, in about nanoseconds.
 const WORK: u64 = 40_000_000;
@@ -73,7 +73,7 @@ impl Prover<'_> {
         interpreter.limit_steps(cells * 400);
         for tuple in tuples(&axes.iter().map(|axis| axis.len()).collect::<Vec<_>>()) {
             let position: Vec<Value> = axes.iter().zip(tuple).map(|(axis, at)| axis.value(at)).collect();
-            found.extend(tolerant(interpreter.opening(&position))?.flatten().map(|state| (position, state)));
+            found.extend(unless_failed(interpreter.opening(&position))?.flatten().map(|state| (position, state)));
         }
         Ok(found)
     }
@@ -86,7 +86,7 @@ impl Prover<'_> {
         let mut seen = rustc_hash::FxHashSet::default();
         states.retain(|state| seen.insert(state.clone()));
         while let Some(state) = states.get(found.len()).filter(|_| found.len() < 2 * cells as usize).cloned() {
-            let Some(options) = tolerant(interpreter.options(&state))? else { break };
+            let Some(options) = unless_failed(interpreter.options(&state))? else { break };
             let parts: Vec<State> = options.into_iter().flat_map(|option| option.to).collect();
             states.extend(parts.iter().filter(|&part| seen.insert(part.clone())).cloned());
             found.push((state, parts));
@@ -122,7 +122,7 @@ impl Prover<'_> {
                     };
                     if claimed != actual {
                         let option =
-                            tolerant(telling_option(&mut solver, &mut interpreter, &position, about, &claimed))?;
+                            unless_failed(telling_option(&mut solver, &mut interpreter, &position, about, &claimed))?;
                         report.refute(self.counterexample(rules, position, claimed, actual, option));
                         return Ok(());
                     }

@@ -1,12 +1,12 @@
 //! Finds a condition that holds throughout play from the opening positions, so that a proof may ignore other states.
 
-use grundy_base::Result;
+use grundy_base::{unless_failed, Result};
 use grundy_lang::{Kind, State, Type};
 use grundy_verify::Proof;
 use grundy_verify::parts::Session;
 
 use crate::search::FEW_STATES;
-use crate::{Prover, tolerant};
+use crate::Prover;
 
 impl Prover<'_> {
     /// The simple bounds on the numeric fields that hold in small play.
@@ -51,7 +51,7 @@ impl Prover<'_> {
                     }
                     Ok(true)
                 };
-                kept.extend((tolerant(holds())? == Some(true)).then(|| bound.clone()));
+                kept.extend((unless_failed(holds())? == Some(true)).then(|| bound.clone()));
             }
             if kept.len() == bounds.len() {
                 return Ok(proof.within);

@@ -1,14 +1,14 @@
 //! The search for a certificate: which invariants and theories are tried, and in which order.
 
+use grundy_base::{unless_failed, Budget, Error, ErrorKind, Result, Source, Status, msg};
 use grundy_automata::{Lemma, Machine, Numeration};
-use grundy_base::{Budget, Error, ErrorKind, Result, Source, Status, msg};
 use grundy_find::Request;
 use grundy_lang::{Formula, Type};
 use grundy_verify::parts::{Session, Topic, check};
 use grundy_verify::{Invariant, Proof};
 
 use crate::theories::Needs;
-use crate::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, syntax, tolerant};
+use crate::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, syntax};
 
 /// The limits on states in the first round and the second. A wrong guess should fail early.
 pub const FEW_STATES: usize = 40_000;
@@ -57,7 +57,7 @@ impl Prover<'_> {
         let proof = report.certificate.as_ref().map(|certificate| &certificate.proof);
         let Some(text) = proof.and_then(|proof| self.spelt_out(about, proof)) else { return Ok(()) };
         let mut written = Report::new(about, Some(&text));
-        tolerant(
+        unless_failed(
             Formula::from_text(self.rules, &text, about.ty())
                 .and_then(|formula| self.settle(about, &formula, &mut written)),
         )?;
@@ -107,7 +107,7 @@ impl Prover<'_> {
         ];
         for stage in stages {
             if !goal.is_settled() {
-                tolerant(stage(self, &mut goal))?;
+                unless_failed(stage(self, &mut goal))?;
             }
         }
         Ok(())
@@ -145,7 +145,7 @@ impl Prover<'_> {
             if matches!(verdict, Ok(Some(Topic::ReachesLoss | Topic::ReachesValues))) {
                 certificate.proof.choices = vec![choice];
                 if let Some(open @ (None | Some(Topic::Follows))) =
-                    tolerant(check(&certificate, &self.budget, max_states))?
+                    unless_failed(check(&certificate, &self.budget, max_states))?
                 {
                     (verdict, proof) = (Ok(open), certificate.proof.clone());
                 }
@@ -166,7 +166,7 @@ impl Prover<'_> {
             obligation = open.describe()
         )));
         if let (Topic::Follows, Some(formula)) = (open, goal.formula)
-            && let Some(found) = tolerant(self.refute_by_invariant(goal.about, formula, &proof))?.flatten()
+            && let Some(found) = unless_failed(self.refute_by_invariant(goal.about, formula, &proof))?.flatten()
         {
             goal.report.refute(found);
         }
@@ -201,7 +201,7 @@ impl Prover<'_> {
         if !self.rank_sought {
             let with_defs: Vec<Proof> =
                 goal.proofs.iter().filter(|proof| !proof.defs.is_empty()).take(1).cloned().collect();
-            if tolerant(self.find_termination())?.flatten().is_none() {
+            if unless_failed(self.find_termination())?.flatten().is_none() {
                 self.termination_by(&with_defs)?;
             }
             self.rank_sought = true;
@@ -311,7 +311,7 @@ impl Prover<'_> {
         let source = Source::new("formula", &text);
         let formula = Formula::over(self.rules, &self.rules.program().fields, source, Some(about.ty()))?;
         let (proofs, invariant) = (self.outlines(goal.formula, Some(&formula))?.1, Invariant::Formula { about, text });
-        let scope = proofs.first().map(|proof| tolerant(self.scope(proof))).transpose()?.flatten().flatten();
+        let scope = proofs.first().map(|proof| unless_failed(self.scope(proof))).transpose()?.flatten().flatten();
         for proof in proofs {
             if !goal.is_settled() {
                 self.attempt(
@@ -348,7 +348,7 @@ impl Prover<'_> {
             let found = grundy_find::find(&self.rules.without_start(), &request, &self.share(0.5));
             self.budget.check()?;
             if let Some(guess) = found.ok().and_then(|found| found.p.or(found.sg)) {
-                tolerant(self.try_formula(goal, about, guess.formula))?;
+                unless_failed(self.try_formula(goal, about, guess.formula))?;
             }
         }
         Ok(())
@@ -390,7 +390,7 @@ impl Prover<'_> {
     fn by_a_failure(&mut self, goal: &mut Goal) -> Result<()> {
         let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else { return Ok(()) };
         for proof in goal.proofs.clone().iter().take(2) {
-            if let Some(found) = tolerant(self.refute_by_descent(goal.about, formula, proof))?.flatten() {
+            if let Some(found) = unless_failed(self.refute_by_descent(goal.about, formula, proof))?.flatten() {
                 goal.report.refute(found);
                 break;
             }
@@ -405,7 +405,7 @@ impl Prover<'_> {
             let text = syntax::defs(formula) + &piece;
             let Ok(part) = Formula::from_text(self.rules, &text, goal.about.ty()) else { continue };
             let mut trial = Report::new(goal.about, None);
-            if tolerant(self.compare(goal.about, &part, &mut trial))?.is_none() || trial.status == Status::Refuted {
+            if unless_failed(self.compare(goal.about, &part, &mut trial))?.is_none() || trial.status == Status::Refuted {
                 continue;
             }
             if self.rules.program().start.is_none() {

@@ -1,14 +1,14 @@
 //! Chooses numerations and families of facts from the functions that a game and a claim use.
 
+use grundy_base::{unless_failed, Result};
 use grundy_automata::{Formula, Function, Lemma, Numeration, Set, Term, Theory};
-use grundy_base::Result;
 use grundy_lang::Kind;
 use grundy_lang::tree::{BinaryOp, Def, ExprKind};
 use grundy_verify::Proof;
 use grundy_verify::parts::{Session, Symbol, is_recursive};
 use num_integer::Integer;
 
-use crate::{Prover, syntax, tolerant};
+use crate::{Prover, syntax};
 
 /// What some formulas ask of a theory.
 #[derive(Clone, Debug, Default)]
@@ -152,21 +152,21 @@ impl Prover<'_> {
         let mut game = Session::new(self.rules, &self.any, &Proof::default(), true, &self.budget, 1)?.game;
         let mut symbols = vec![Symbol::Bool(game.position.clone())];
         if let Some(formula) = formula
-            && let Some((axes, opens, _)) = tolerant(game.opening())?
+            && let Some((axes, opens, _)) = unless_failed(game.opening())?
         {
             let claim = game.property(&formula.source.text, self.rules.axes(), formula.body.expr.ty.clone())?;
-            symbols.extend(tolerant(game.ask(&claim, &opens, &axes))?);
+            symbols.extend(unless_failed(game.ask(&claim, &opens, &axes))?);
         }
         if let Some(invariant) = invariant {
             let (fields, ty) = (&self.rules.program().fields, invariant.body.expr.ty.clone());
             let property = game.property(&invariant.source.text, fields, ty)?;
-            symbols.extend(tolerant(game.ask(&property, &game.position.clone(), &game.fields.clone()))?);
+            symbols.extend(unless_failed(game.ask(&property, &game.position.clone(), &game.fields.clone()))?);
             // A call of a recursive def has no translation yet, which hides its arguments.
             needs.division |= invariant.body.expr.any(&mut |expr| {
                 matches!(&expr.kind, ExprKind::Binary(BinaryOp::Div, _, divisor) if matches!(divisor.kind, ExprKind::Local(_)))
             });
         }
-        tolerant(game.read_moves())?;
+        unless_failed(game.read_moves())?;
         needs.runs = game.has_runs();
         symbols.extend(game.steps().into_iter().flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])));
         for symbol in symbols {

@@ -5,9 +5,9 @@
 //! an option that has it settles the matter.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use grundy_base::{Error, ErrorKind, Reservation, Result, msg};
+use grundy_base::{Instant, Error, ErrorKind, Reservation, Result, msg};
 
 use crate::engine::Engine;
 use crate::game::decompose;

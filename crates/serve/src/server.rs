@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::io;
+use std::{io, thread};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 use grundy_base::{Error, Locale, Message, Result, format_bytes, msg};

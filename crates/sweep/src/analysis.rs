@@ -1,10 +1,10 @@
 //! What is asked of each game.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use grundy_base::{Instant, msg};
 use grundy::{Budget, Error, ErrorKind, Game, Result, Status};
-use grundy_base::msg;
 use serde_json::{Map, Value, json};
 
 use crate::row::VERSION;

@@ -3,10 +3,10 @@
 use std::fs::{File, Metadata, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use grundy_base::{Instant, msg};
 use grundy::{Error, Result};
-use grundy_base::msg;
 
 use crate::Row;
 use crate::row::OPENING;

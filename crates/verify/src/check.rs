@@ -112,13 +112,8 @@ fn bare(claim: &Claim, proof: &Proof) -> Message {
 }
 
 /// Runs `work` on a stack that is deep enough for it.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(cause) => {
-            Err(Error::new(ErrorKind::Memory, msg!("there is no room for the prover's stack: {cause}", cause)))
-        }
-    })
+pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    grundy_base::with_stack(STACK, work)
 }
 
 /// A game's formulas, with the solver that a proof chooses.

@@ -11,9 +11,7 @@ use grundy_lang::tree::{Body, Field};
 use grundy_lang::{Kind, Rules, Type};
 
 use crate::About;
-use crate::symbolic::{
-    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted,
-};
+use crate::symbolic::{Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted};
 
 const MOST_SYMMETRIC: usize = 4;
 

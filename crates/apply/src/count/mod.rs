@@ -5,13 +5,13 @@ mod period;
 use grundy_base::{Budget, Result};
 use grundy_lang::tree::{BinaryOp, Clause, Expr};
 use grundy_lang::{Int, Kind, Rules, Type, Value};
+use grundy_lang::build::{Defs, Scope, binary, binding, number};
+use grundy_lang::interval::Interval;
 
 use crate::Claim;
 use crate::blur::Blur;
-use crate::build::{Defs, Scope, binary, binding, number};
 use crate::estimate::Estimator;
 use crate::game::{Steps, declare_fields};
-use crate::interval::Interval;
 use crate::search::halves;
 
 /// The work that halving may take.

@@ -3,11 +3,10 @@
 use grundy_base::Result;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Int, Type};
+use grundy_lang::interval::Interval;
 
 use crate::blur::Blur;
-use crate::build::slots;
 use crate::estimate::{Estimator, bind};
-use crate::interval::Interval;
 
 /// From `from` on, adding `period` to the axis adds `saltus` to the value, which is 0 unless it is a number.
 #[derive(Clone, Copy)]
@@ -124,7 +123,7 @@ impl<'r> Reader<'r, '_> {
                     let course = self.course(clause.expr())?.and_then(Course::level);
                     all = all.zip(course).and_then(|(all, course)| all.plus(course));
                     if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
-                        slots(pattern).into_iter().for_each(|slot| self.courses[slot] = course);
+                        pattern.slots().into_iter().for_each(|slot| self.courses[slot] = course);
                     }
                 }
                 all.zip(self.course(item)?).and_then(|(all, item)| all.plus(item.level()?))
@@ -138,7 +137,7 @@ impl<'r> Reader<'r, '_> {
             return members.iter().zip(values).try_for_each(|(member, value)| self.bind(member, value));
         }
         let course = self.course(value)?;
-        slots(pattern).into_iter().for_each(|slot| self.courses[slot] = course);
+        pattern.slots().into_iter().for_each(|slot| self.courses[slot] = course);
         Ok(())
     }
 

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use grundy_apply::interval::Interval;
+use grundy_lang::interval::Interval;
 use grundy_base::Budget;
 use grundy_lang::tree::BinaryOp::*;
 use grundy_lang::{Formula, Interpreter, Rules, Type, Value};

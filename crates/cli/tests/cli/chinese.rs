@@ -59,7 +59,7 @@ fn the_catalogue_has_exactly_the_messages_and_the_help() {
     grammar.build();
     help_in(&grammar, &mut used);
     let catalogue = std::fs::read_to_string("../base/locales/zh.po").unwrap();
-    let listed: Vec<_> = catalogue.lines().filter_map(|line| literal(line.strip_prefix("msgid ")?)).collect();
+    let listed: Vec<_> = catalogue.lines().filter_map(|line| literal(line.strip_prefix("msgid ")?)).skip(1).collect();
     let mut translated = BTreeSet::new();
     let repeated: Vec<_> = listed.iter().filter(|template| !translated.insert(template.to_string())).collect();
     let (missing, unused): (Vec<_>, Vec<_>) =

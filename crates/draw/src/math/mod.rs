@@ -9,6 +9,7 @@ use grundy::Game;
 use grundy_base::{Locale, Result, Source, msg};
 use grundy_lang::tree::{BinaryOp, Body, Clause, Def, Expr, ExprKind, Local, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Formula, Rules, Type, Value};
+
 use notation::{Math, Symbol};
 
 const EQUALS: Symbol = ("=", "=");

@@ -8,9 +8,10 @@ mod scene;
 mod svg;
 mod terminal;
 
-use data::Tally;
 use grundy::Table;
 use grundy_base::{Error, Locale, Message, Result, msg};
+
+use data::Tally;
 use scale::Scale;
 pub use terminal::Screen;
 

@@ -7,11 +7,11 @@ mod markdown;
 
 use std::time::Duration;
 
-use document::Block;
 use grundy::emit::{Language, Options};
 use grundy::{Analysis, Finding, Formulas, Game, GraphOptions, Table, TableOptions};
 use grundy_base::{Budget, Error, Locale, Message, Outcome, Result, Status, msg};
 
+use document::Block;
 use crate::Plot;
 
 /// The time for each thing that a report adds to the analysis: the graph, the plot and the program.

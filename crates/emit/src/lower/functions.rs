@@ -1,6 +1,5 @@
 //! Defs as functions, with early returns where a person would write them.
 
-use grundy_apply::build::walk;
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Builtin, Type, Value};
 
@@ -57,7 +56,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn enter(&mut self, index: usize) {
         let body = &self.plan.defs.0[index].body;
         self.body = Body { def: index, locals: &body.locals, ..Body::default() };
-        walk(&body.expr, &mut |expr| {
+        body.expr.parts().for_each(|expr| {
             if let ExprKind::Local(slot) = expr.kind {
                 self.body.used.insert(slot);
             }

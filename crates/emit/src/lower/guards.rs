@@ -2,7 +2,7 @@
 //!
 //! A guard is written only where the bounds do not show it needless.
 
-use grundy_apply::interval::Interval;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 

@@ -1,6 +1,6 @@
 //! The `main` function: reads the cases, and prints a line for each.
 
-use grundy_apply::interval::Interval;
+use grundy_lang::interval::Interval;
 use grundy_lang::Type;
 use grundy_lang::tree::{Clause, ExprKind};
 

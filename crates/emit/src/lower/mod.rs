@@ -170,7 +170,7 @@ impl Lowering<'_> {
     }
 
     fn is_used(&self, pattern: &Pattern) -> bool {
-        grundy_apply::build::slots(pattern).iter().any(|slot| self.body.used.contains(slot))
+        pattern.slots().iter().any(|slot| self.body.used.contains(slot))
     }
 
     /// A name that the compiler will not warn of if it goes unused, with its type.

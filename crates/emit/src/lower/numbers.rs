@@ -1,6 +1,6 @@
 //! Operators on integers: plain where the bounds allow, and through a careful helper elsewhere.
 
-use grundy_apply::interval::Interval;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 use super::Lowering;

@@ -1,10 +1,8 @@
 //! What the program does with one case: from the numbers that it read to the line that it prints.
 
-use grundy_apply::build::{
-    Scope, binary, builtin, comprehension, index, list, node, not, number, pattern, truth, tuple,
-};
+use grundy_lang::build::{Scope, binary, builtin, comprehension, index, list, node, not, number, pattern, truth, tuple};
 use grundy_apply::game::{Left, Steps, declare_fields, length, state_type};
-use grundy_apply::interval::Interval;
+use grundy_lang::interval::Interval;
 use grundy_apply::strategy::{Demand, strategy, with_wanted_value};
 use grundy_base::{Budget, Outcome, Result, msg};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule};
@@ -246,7 +244,7 @@ impl Plan {
             let mut steps = Steps::new(scope);
             let ordering = orderings(program, &mut steps, rule, &part.given);
             let inputs = [ordering.fields.clone(), vec![part.want.clone()]].concat();
-            let (left, graft) = steps.moves(program, rule, &inputs);
+            let (left, substitution) = steps.moves(program, rule, &inputs);
             if let Method::Checked(_, extents) = method {
                 require_within(rules, &mut steps, &left, extents);
             }
@@ -260,7 +258,7 @@ impl Plan {
             } else {
                 verdict
             }]);
-            let words = describe(program, &mut steps, rule, &graft, &ordering, &left);
+            let words = describe(program, &mut steps, rule, &substitution, &ordering, &left);
             lines.push(comprehension(said(words), steps.clauses));
         }
         list(lines, Type::Str)

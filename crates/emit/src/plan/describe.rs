@@ -1,6 +1,6 @@
 //! A winning move in words, which must be true of the position as the input gave it.
 
-use grundy_apply::build::{Graft, index, list, node, number, pattern, tuple};
+use grundy_lang::build::{Substitution, index, list, node, number, pattern, tuple};
 use grundy_apply::game::{Left, Steps, declare_fields, permutations};
 use grundy_lang::Type;
 use grundy_lang::tree::{Clause, Expr, ExprKind, LabelPart, MoveRule, Program};
@@ -56,7 +56,7 @@ pub(super) fn describe(
     program: &Program,
     steps: &mut Steps,
     rule: &MoveRule,
-    graft: &Graft,
+    substitution: &Substitution,
     ordering: &Ordering,
     left: &Left,
 ) -> Vec<Expr> {
@@ -65,7 +65,7 @@ pub(super) fn describe(
         pieces.push(text(" "));
         pieces.extend(label.iter().map(|part| match part {
             LabelPart::Text(words) => text(words),
-            LabelPart::Value(value) => graft.expr(value),
+            LabelPart::Value(value) => substitution.expr(value),
         }));
         // The rule may have seen the fields in another order than the reader does.
         if program.symmetric && names_a_field(program, label) {
@@ -85,7 +85,7 @@ pub(super) fn describe(
         Left::Parts(parts) if ordering.places.is_empty() => parts.concat(),
         Left::Parts(_) => {
             let unsorted = declare_fields(steps.scope, &program.fields, "left_");
-            steps.clauses.push(Clause::Let(pattern(&unsorted), graft.expr(&rule.target)));
+            steps.clauses.push(Clause::Let(pattern(&unsorted), substitution.expr(&rule.target)));
             let unsorted = list(unsorted, Type::Int);
             ordering.places.iter().map(|place| index(unsorted.clone(), place.clone())).collect()
         }

@@ -1,8 +1,6 @@
 //! The brute force: defs that solve a game from its rules, and keep their results.
 
-use grundy_apply::build::{
-    Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern, truth,
-};
+use grundy_lang::build::{Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern, truth};
 use grundy_apply::game::{Left, Steps, applies, declare_fields, length, state_type};
 use grundy_base::Outcome;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Program};
@@ -49,7 +47,7 @@ fn mex(scope: &mut Scope, values: Expr, misere: bool) -> Expr {
     let named = [scope.declare("values", values.ty.clone())];
     let result =
         choice(binary(length(&named[0]), BinaryOp::Eq, number(0)), number(1), mex(scope, named[0].clone(), false));
-    grundy_apply::build::binding(pattern(&named), values, result)
+    grundy_lang::build::binding(pattern(&named), values, result)
 }
 
 /// The sum without its part at `at`, and with `left` instead.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use grundy_apply::build::{Scope, binary, choice, number, pattern, rewrite, slots, walk};
+use grundy_lang::build::{Scope, binary, choice, number, pattern};
 use grundy_apply::game::length;
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
@@ -10,12 +10,12 @@ use grundy_lang::{Builtin, Type};
 /// The variables that are bound within an expression.
 fn bound_in(expr: &Expr) -> HashSet<usize> {
     let mut bound = HashSet::new();
-    walk(expr, &mut |part| match &part.kind {
-        ExprKind::Let(pattern, ..) => bound.extend(slots(pattern)),
+    expr.parts().for_each(|part| match &part.kind {
+        ExprKind::Let(pattern, ..) => bound.extend(pattern.slots()),
         ExprKind::Comprehension(_, clauses) => {
             for clause in clauses {
                 if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
-                    bound.extend(slots(pattern));
+                    bound.extend(pattern.slots());
                 }
             }
         }
@@ -58,7 +58,7 @@ fn variable_of(list: &Expr) -> Option<usize> {
 
 pub(super) fn hoist(body: &mut Body) {
     let mut scope = Scope { locals: std::mem::take(&mut body.locals) };
-    rewrite(&mut body.expr, &mut |expr| {
+    body.expr.rewrite(&mut |expr| {
         let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) { bound_in(expr) } else { return };
         let ExprKind::Comprehension(item, clauses) = &mut expr.kind else { return };
         let Some(first) = clauses.iter().position(|clause| matches!(clause, Clause::For(..))) else { return };
@@ -67,7 +67,7 @@ pub(super) fn hoist(body: &mut Body) {
             Clause::For(_, inner) | Clause::Let(_, inner) | Clause::If(inner) => inner,
         });
         for repeated in inner.chain([&mut **item]) {
-            rewrite(repeated, &mut |part| {
+            repeated.rewrite(&mut |part| {
                 let Some((name, test)) = invariant(part, &bound) else { return };
                 let (fold, variable) = (part.clone(), scope.declare(name, Type::Int));
                 let value = test.clone().map_or(fold.clone(), |test| choice(test, fold.clone(), number(0)));

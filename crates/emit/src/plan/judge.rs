@@ -1,6 +1,6 @@
 //! Chooses the def that decides positions, and refuses the requests that none could meet.
 
-use grundy_apply::build::{Scope, binary, number};
+use grundy_lang::build::{Scope, binary, number};
 use grundy_apply::game::Left;
 use grundy_apply::{Claim, Claims};
 use grundy_base::{Error, Message, Result, Status, msg};

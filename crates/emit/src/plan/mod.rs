@@ -11,7 +11,7 @@ mod simplify;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use grundy_apply::build::{Defs, walk};
+use grundy_lang::build::Defs;
 use grundy_base::{Budget, Message, Result};
 use grundy_lang::Rules;
 use grundy_lang::tree::{Expr, ExprKind};
@@ -100,7 +100,7 @@ impl Plan {
     /// The defs that one calls, once for each call.
     pub fn callees(&self, def: usize) -> Vec<usize> {
         let mut called = Vec::new();
-        walk(&self.defs.0[def].body.expr, &mut |expr| {
+        self.defs.0[def].body.expr.parts().for_each(|expr| {
             if let ExprKind::Call(index, _) = expr.kind {
                 called.push(index);
             }
@@ -132,7 +132,7 @@ impl Plan {
     fn params_read(&self, def: usize) -> BTreeSet<usize> {
         let mut read = BTreeSet::new();
         for def in self.reachable_from(vec![def]) {
-            walk(&self.defs.0[def].body.expr, &mut |expr| {
+            self.defs.0[def].body.expr.parts().for_each(|expr| {
                 if let ExprKind::Param(index) = expr.kind {
                     read.insert(index);
                 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use grundy_apply::build::{builtin, number, rewrite, slots, walk};
-use grundy_apply::interval::Interval;
+use grundy_lang::build::{builtin, number};
+use grundy_lang::interval::Interval;
 use grundy_base::{Budget, Result};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type, Value};
@@ -38,10 +38,10 @@ fn fold(expr: &mut Expr) {
 /// Drops the `let`s whose variables nothing reads; false if there are none.
 fn drop_dead_lets(body: &mut Expr) -> bool {
     let mut used = HashSet::new();
-    walk(body, &mut |expr| used.extend(if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None }));
-    let is_dead = |pattern: &Pattern| slots(pattern).iter().all(|slot| !used.contains(slot));
+    body.parts().for_each(|expr| used.extend(if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None }));
+    let is_dead = |pattern: &Pattern| pattern.slots().iter().all(|slot| !used.contains(slot));
     let mut dropped = false;
-    rewrite(body, &mut |expr| match &mut expr.kind {
+    body.rewrite(&mut |expr| match &mut expr.kind {
         ExprKind::Let(pattern, _, inner) if is_dead(pattern) => (*expr, dropped) = ((**inner).clone(), true),
         ExprKind::Comprehension(_, clauses) => clauses.retain(|clause| {
             let is_dead = matches!(clause, Clause::Let(pattern, _) if is_dead(pattern));
@@ -68,7 +68,7 @@ fn split_lets(expr: &mut Expr) {
         ExprKind::Let(pattern @ Pattern::Tuple(_), value, body) => {
             let lets = single_lets(pattern, value).into_iter().rev();
             *expr = lets
-                .fold((**body).clone(), |body, (pattern, value)| grundy_apply::build::binding(pattern, value, body));
+                .fold((**body).clone(), |body, (pattern, value)| grundy_lang::build::binding(pattern, value, body));
         }
         ExprKind::Comprehension(_, clauses) => {
             let split = |clause: Clause| match &clause {
@@ -91,7 +91,7 @@ fn join_tests(clauses: &[Clause], always: &[bool]) -> Vec<Clause> {
             (Some(Clause::If(earlier)), Clause::If(test))
                 if !test.any(&mut |part| matches!(part.kind, ExprKind::Comprehension(..))) =>
             {
-                *earlier = grundy_apply::build::binary(earlier.clone(), BinaryOp::And, test.clone());
+                *earlier = grundy_lang::build::binary(earlier.clone(), BinaryOp::And, test.clone());
             }
             _ => kept.push(clause.clone()),
         }
@@ -102,8 +102,8 @@ fn join_tests(clauses: &[Clause], always: &[bool]) -> Vec<Clause> {
 impl Plan {
     pub(super) fn simplify(&mut self, budget: &Budget) -> Result<()> {
         for def in &mut self.defs.0 {
-            rewrite(&mut def.body.expr, &mut fold);
-            rewrite(&mut def.body.expr, &mut split_lets);
+            def.body.expr.rewrite(&mut fold);
+            def.body.expr.rewrite(&mut split_lets);
         }
         self.drop_needless_tests(budget)?;
         for def in &mut self.defs.0 {
@@ -135,12 +135,12 @@ impl Plan {
                 |clause: &Clause| matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1));
             // Bounds are found by address, so they are all read before anything moves.
             let mut verdicts = std::collections::VecDeque::new();
-            rewrite(&mut self.defs.0[index].body.expr, &mut |expr| {
+            self.defs.0[index].body.expr.rewrite(&mut |expr| {
                 if let ExprKind::Comprehension(_, clauses) = &expr.kind {
                     verdicts.push_back(clauses.iter().map(holds).collect::<Vec<_>>());
                 }
             });
-            rewrite(&mut self.defs.0[index].body.expr, &mut |expr| {
+            self.defs.0[index].body.expr.rewrite(&mut |expr| {
                 if let ExprKind::Comprehension(_, clauses) = &mut expr.kind {
                     *clauses = join_tests(clauses, &verdicts.pop_front().unwrap_or_default());
                 }

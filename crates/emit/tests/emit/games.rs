@@ -6,10 +6,10 @@ use grundy_base::Budget;
 use grundy_emit::{Extent, Method, Options, Print};
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_solve::Solver;
+use Print::{Move, Value as Values, Winner};
 
 use crate::batch::Batch;
 use crate::{claims, written};
-use Print::{Move, Value as Values, Winner};
 
 const KAYLES: &str = "state n  split [a, n - k - a] for k in 1..2 for a in 0..n - k";
 const LASKER: &str = "state n  move n - k for k in 1..n  split [a, n - a] for a in 1..n - 1";

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use grundy_lang::Kind;
 
 use super::index::Index;
 use super::{Best, Offer};
 use crate::expr::{Binary, Expr, FIRST_LOCAL, Fold, Op, Over, Slot};
 use crate::rows::{Input, Rows, Target, items};
-use grundy_lang::Kind;
 
 /// Rows on which a decomposition is tested before its parts are searched.
 const TESTED: usize = 3000;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_base::{Budget, Error, Message, Reservation, Result, Source, msg};
+use grundy_base::{Meter, Budget, Error, Message, Reservation, Result, Source, msg};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::names::Names;
 use super::rows::integer;
 use super::{GraphFile, error_at, line_of};
-use crate::pace::Pace;
 use crate::{Graph, Vertex};
 
 pub(super) struct Builder<'a> {
@@ -23,7 +22,7 @@ pub(super) struct Builder<'a> {
     label_numbers: Vec<u32>,
     labels: Names,
     reservation: Reservation,
-    pace: Pace<'a>,
+    meter: Meter,
     /// How far into the text the names have been fetched into the cache.
     warmed: usize,
 }
@@ -42,7 +41,7 @@ impl<'a> Builder<'a> {
             label_numbers: Vec::new(),
             labels,
             reservation: budget.reserve(0)?,
-            pace: Pace::new(budget, msg!("edges"), None),
+            meter: Meter::counting(budget, msg!("edges"), None),
             warmed: 0,
         })
     }
@@ -89,7 +88,7 @@ impl<'a> Builder<'a> {
         }
         self.edges.push(ends);
         if self.edges.len().is_multiple_of(4096) {
-            self.pace.advance(4096)?;
+            self.meter.advance(4096)?;
             self.reserve(0)?;
         }
         Ok(())

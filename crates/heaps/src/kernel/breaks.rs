@@ -1,8 +1,7 @@
 //! Finite codes that split a heap in two at most. This keeps the rare heaps, and picks the dense or the sparse kernel.
 
-use std::time::Instant;
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Instant, Budget, Reservation, Result};
 
 use super::dense::{self, Solver};
 use super::sparse::{self, Sparse};

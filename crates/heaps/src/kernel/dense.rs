@@ -4,9 +4,9 @@
 //! heaps are few, by marking their splits and scanning for each rare value that is left.
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Instant, Budget, Result};
 
 use super::breaks::Game;
 use super::filter::{self, Filter};

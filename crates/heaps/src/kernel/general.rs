@@ -1,8 +1,7 @@
 //! Every other code: splits into three or more, equal parts, and digits that repeat.
 
-use std::time::Instant;
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Instant, Budget, Reservation, Result};
 
 use super::knapsack::Knapsack;
 use super::{SLICE, set};

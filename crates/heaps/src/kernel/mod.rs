@@ -11,9 +11,9 @@ mod set;
 mod sparse;
 mod takes;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use grundy_base::{Budget, Message, Result, msg};
+use grundy_base::{Instant, Budget, Message, Result, msg};
 
 pub(crate) use breaks::Breaks;
 pub(crate) use general::General;

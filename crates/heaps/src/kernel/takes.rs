@@ -1,8 +1,7 @@
 //! Games without splits: subtraction sets and all-but sets, however large their members.
 
-use std::time::Instant;
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Instant, Budget, Reservation, Result};
 
 use super::{Pace, set};
 use crate::values::{Cell, checked_value, no_memory, with_cells};

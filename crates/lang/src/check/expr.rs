@@ -16,7 +16,7 @@ impl<'a> Checker<'a> {
             return Err(self.error(expr.span, msg!("these rules grow to more than {limit} expressions", limit)));
         }
         let in_sight = self.scope.visible.len();
-        let (kind, ty) = stacker::maybe_grow(64 << 10, 1 << 20, || self.kind_and_type(expr))?;
+        let (kind, ty) = grundy_base::with_stack(64 << 10, || self.kind_and_type(expr))?;
         self.scope.visible.truncate(in_sight);
         Ok(Expr { kind, ty, span: expr.span })
     }

@@ -186,7 +186,7 @@ impl Interpreter<'_> {
     #[inline(never)]
     fn call(&mut self, index: usize, arguments: &[Expr], frame: &Frame) -> Result<Value> {
         let def = &frame.defs[index];
-        let grow = stacker::remaining_stack().is_none_or(|left| left < STACK_MARGIN);
+        let grow = grundy_base::is_stack_short(STACK_MARGIN);
         if self.calls >= limits::RECURSION || (grow && self.stack_segments >= STACK_SEGMENTS) {
             let message =
                 msg!("`{name}` is {depth} calls deep and has not returned", name = def.name, depth = self.calls);
@@ -198,7 +198,7 @@ impl Interpreter<'_> {
         self.stack_segments += u32::from(grow);
         let result = self.within(&def.body.locals, &arguments, |this, base| {
             let mut run = || this.eval(&def.body.expr, &Frame { base, defs: frame.defs, source });
-            if grow { stacker::grow(STACK_SEGMENT, run) } else { run() }
+            if grow { grundy_base::on_new_stack(STACK_SEGMENT, run) } else { run() }
         });
         self.calls -= 1;
         self.stack_segments -= u32::from(grow);

@@ -15,6 +15,9 @@ pub use options::Move;
 
 /// Steps between looks at the clock.
 const STEPS_PER_CHECK: u64 = 1 << 14;
+const STEPS_PER_CHARGE: u64 = 1 << 7;
+/// The work of a step, in the units of a [`Meter`](grundy_base::Meter).
+pub const WORK_PER_STEP: u64 = 100;
 /// Steps of one evaluation between looks at the memory. A step allocates some tens of bytes at most.
 const STEPS_PER_WEIGHING: u64 = 1 << 19;
 
@@ -25,6 +28,8 @@ pub struct Interpreter<'a> {
     /// The variables of every body in progress.
     stack: Vec<Value>,
     steps: u64,
+    /// How many of the steps the budget knows of.
+    charged: u64,
     next_check: u64,
     step_limit: u64,
     next_weighing: u64,
@@ -52,6 +57,7 @@ impl<'a> Interpreter<'a> {
             budget,
             stack: Vec::new(),
             steps: 0,
+            charged: 0,
             next_check: STEPS_PER_CHECK,
             step_limit: u64::MAX,
             next_weighing: STEPS_PER_WEIGHING,
@@ -108,6 +114,10 @@ impl<'a> Interpreter<'a> {
         let result = self.spend(1).and_then(|()| work(self, base));
         self.stack.truncate(base);
         if base == 0 && self.calls == 0 {
+            // An interpreter may be dropped before its first check, and many such must add up.
+            if self.steps - self.charged > STEPS_PER_CHARGE {
+                self.charge();
+            }
             (self.next_weighing, self.held) = (self.steps.saturating_add(STEPS_PER_WEIGHING), None);
         }
         result
@@ -128,7 +138,13 @@ impl<'a> Interpreter<'a> {
         if self.steps > self.next_weighing {
             self.weigh()?;
         }
+        self.charge();
         self.budget.check()
+    }
+
+    fn charge(&mut self) {
+        self.budget.charge((self.steps - self.charged).saturating_mul(WORK_PER_STEP));
+        self.charged = self.steps;
     }
 
     /// Values share their parts and may nest, so only the system knows how much they take together.

@@ -1,12 +1,15 @@
 //! Operators and built-in functions on integers of any size.
 
 use grundy_base::{Error, Result, msg};
-use num_bigint::BigInt;
+use num_prime::PrimalityUtils;
 
 use super::Interpreter;
 use crate::rules::abridged;
 use crate::tree::BinaryOp;
 use crate::{Builtin, Int, Value, arith, limits};
+
+/// As Miller-Rabin bases these decide every number below 3.3e24 (Sorenson and Webster).
+const WITNESSES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 
 /// The primes, or their powers, up to `top`.
 #[derive(Default)]
@@ -110,23 +113,18 @@ fn is_prime(n: &Int) -> Result<bool> {
         return Ok(n.to_u64().is_some_and(arith::is_prime));
     }
     let divides = |&prime: &u64| n.mod_floor(&prime.into()) == Some(Int::ZERO);
-    if arith::WITNESSES.iter().any(divides) {
+    if WITNESSES.iter().any(divides) {
         return Ok(false);
     }
     if n.bits() > 1024 {
         return Err(too_large_to_factor(n));
     }
-    let (big, below) = (n.big(), &*n.big() - 1u8);
-    let twos = below.trailing_zeros().unwrap_or(0);
-    let passes = |&base: &u64| {
-        let power = BigInt::from(base).modpow(&(&below >> twos), &big);
-        let squares = std::iter::successors(Some(power.clone()), |power| Some(power * power % &*big));
-        power == 1.into() || squares.take(twos as usize).any(|power| power == below)
-    };
-    match arith::WITNESSES.iter().all(passes) {
-        true if n.bits() > 81 => Err(too_large_to_factor(n)),
-        prime => Ok(prime),
+    let big = n.big();
+    let passes = WITNESSES.iter().all(|&base| big.magnitude().is_sprp(base.into()));
+    if passes && n.bits() > 81 {
+        return Err(too_large_to_factor(n));
     }
+    Ok(passes)
 }
 
 fn prime_factors(n: &Int) -> Result<Vec<Int>> {

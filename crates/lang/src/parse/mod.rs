@@ -158,7 +158,7 @@ impl<'a> Parser<'a> {
             return Err(self.too_deep(self.span()));
         }
         self.depth += 1;
-        let result = stacker::maybe_grow(64 << 10, 1 << 20, || parse(self));
+        let result = grundy_base::with_stack(64 << 10, || parse(self));
         self.depth -= 1;
         result
     }

@@ -3,3 +3,4 @@
 mod errors;
 mod expressions;
 mod games;
+mod printing;

@@ -18,7 +18,7 @@ const MOST_EXPRESSIONS: usize = 20_000;
 /// Expressions that may be copied by inlining defs.
 const INLINING: usize = 2_000;
 /// The compiler recurses over expressions, as deep as the language lets them nest.
-const STACK: usize = 16 << 20;
+const STACK: usize = 4 << 20;
 
 /// Takes the context, the fields of a position, and one more argument.
 type Entry = unsafe extern "C" fn(*mut Context, *mut i64, i64) -> i64;
@@ -86,7 +86,7 @@ pub(super) fn compile(rules: &Rules, write: impl FnOnce(&mut Writer)) -> Option<
     let interpreter = Interpreter::new(rules, &budget);
     let mut compiler = Compiler { rules, interpreter, storage, called: Vec::new(), inlining_left: INLINING };
     let main = compiler.declare(3)?;
-    stacker::maybe_grow(STACK / 8, STACK, || compiler.define(main, 3, write).and_then(|()| compiler.define_defs()))?;
+    grundy_base::with_stack(STACK, || compiler.define(main, 3, write).and_then(|()| compiler.define_defs()))?;
     let module = compiler.storage.module();
     module.finalize_definitions().ok()?;
     // SAFETY: `main` was declared with three word arguments and a word result, in the C calling convention.

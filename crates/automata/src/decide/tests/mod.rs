@@ -10,8 +10,7 @@ use grundy_base::Budget;
 use num_bigint::BigInt;
 
 use crate::logic::{Atom, Kind, Op, Reduce, Test};
-use crate::{Bitwise, Combine, Fold, Formula, Function, Lemma, List, Machine, Numeration, Point, Set, Solver, Term};
-use crate::{Theory, Variable};
+use crate::{Bitwise, Combine, Fold, Formula, Function, Lemma, List, Machine, Numeration, Point, Set, Solver, Term, Theory, Variable};
 
 const NUMERATIONS: [Numeration; 6] = [
     Numeration::BINARY,

@@ -1,9 +1,9 @@
 //! Builds typed expressions, and joins pieces of rules and formulas into one set of defs.
 
 use grundy_base::Span;
-use grundy_lang::tree::{BinaryOp, Body, Clause, Def, Expr, ExprKind, Local, Pattern, UnaryOp};
-use grundy_lang::{Builtin, Formula, Int, Rules, Type, Value};
 
+use crate::tree::{BinaryOp, Body, Clause, Def, Expr, ExprKind, Local, Pattern, UnaryOp};
+use crate::{Builtin, Formula, Int, Rules, Type, Value};
 use crate::interval::opposite;
 
 /// An expression that stands in no source.
@@ -19,6 +19,11 @@ pub fn number(n: impl Into<Int>) -> Expr {
 /// `true` or `false`.
 pub fn truth(truth: bool) -> Expr {
     node(ExprKind::Literal(Value::Bool(truth)), Type::Bool)
+}
+
+/// A value of the type `ty`.
+pub fn literal(value: Value, ty: Type) -> Expr {
+    node(ExprKind::Literal(value), ty)
 }
 
 /// `left op right`.
@@ -102,26 +107,6 @@ pub fn pattern(variables: &[Expr]) -> Pattern {
     if members.len() == 1 { members.remove(0) } else { Pattern::Tuple(members) }
 }
 
-/// The variables that a pattern binds.
-pub fn slots(pattern: &Pattern) -> Vec<usize> {
-    match pattern {
-        Pattern::Local(slot) => vec![*slot],
-        Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
-    }
-}
-
-/// Calls `visit` on an expression and on all inside it.
-pub fn walk<'e>(expr: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
-    visit(expr);
-    expr.children().into_iter().for_each(|child| walk(child, visit));
-}
-
-/// Calls `change` on all that is inside an expression, and then on the expression.
-pub fn rewrite(expr: &mut Expr, change: &mut impl FnMut(&mut Expr)) {
-    expr.children_mut().into_iter().for_each(|child| rewrite(child, change));
-    change(expr);
-}
-
 /// The variables of a body that is being built.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
@@ -137,14 +122,14 @@ impl Scope {
     }
 
     /// Prepares to copy pieces of another body here, with `inputs` for its first variables and new ones for the rest.
-    pub fn graft(&mut self, locals: &[Local], inputs: &[Expr]) -> Graft {
+    pub fn substitution(&mut self, locals: &[Local], inputs: &[Expr]) -> Substitution {
         let fresh = locals[inputs.len()..].iter().map(|local| self.declare(&local.name, local.ty.clone()));
-        Graft(inputs.iter().cloned().chain(fresh).collect())
+        Substitution(inputs.iter().cloned().chain(fresh).collect())
     }
 
     /// A copy of a whole body, at `inputs`.
     pub fn inline(&mut self, body: &Body, inputs: &[Expr]) -> Expr {
-        self.graft(&body.locals, inputs).expr(&body.expr)
+        self.substitution(&body.locals, inputs).expr(&body.expr)
     }
 
     /// The def whose arguments are the first `arity` variables.
@@ -155,13 +140,18 @@ impl Scope {
 
 /// What stands for each variable of a body that is being copied.
 #[derive(Clone, Debug)]
-pub struct Graft(Vec<Expr>);
+pub struct Substitution(Vec<Expr>);
 
-impl Graft {
+impl Substitution {
+    /// Puts `value` for the variable `slot` from now on.
+    pub fn set(&mut self, slot: usize, value: Expr) {
+        self.0[slot] = value;
+    }
+
     /// A copy of an expression.
     pub fn expr(&self, expr: &Expr) -> Expr {
         let mut copy = expr.clone();
-        rewrite(&mut copy, &mut |expr| match &mut expr.kind {
+        copy.rewrite(&mut |expr| match &mut expr.kind {
             ExprKind::Local(slot) => *expr = Expr { span: expr.span, ..self.0[*slot].clone() },
             ExprKind::Let(pattern, ..) => self.rename(pattern),
             ExprKind::Comprehension(_, clauses) => {
@@ -213,7 +203,7 @@ impl Defs {
         let offset = self.0.len();
         let whole = Def { name: name.into(), arity, body: formula.body.clone(), in_rules: false };
         for mut def in formula.defs.iter().cloned().chain([whole]) {
-            rewrite(&mut def.body.expr, &mut |expr| {
+            def.body.expr.rewrite(&mut |expr| {
                 if let ExprKind::Call(index, _) = &mut expr.kind {
                     *index += offset;
                 }

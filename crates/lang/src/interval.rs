@@ -1,7 +1,7 @@
 //! Interval arithmetic with the rule language's rounding. Every result holds every value that the operation can give.
 
-use grundy_lang::tree::BinaryOp;
-use grundy_lang::{Builtin, Int};
+use crate::tree::BinaryOp;
+use crate::{Builtin, Int};
 
 const INFINITY: i128 = i128::MAX;
 
