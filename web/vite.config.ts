@@ -6,7 +6,7 @@ const server = "http://127.0.0.1:7077";
 export default defineConfig({
   build: {
     // The server embeds these files by name.
-    outDir: "../crates/serve/page",
+    outDir: "../crates/cli/page",
     emptyOutDir: true,
     license: { fileName: "licenses.txt" },
     modulePreload: false,

@@ -1,4 +1,4 @@
-/** What the page asks the server, and what it answers. The other side is crates/serve/src/protocol.rs. */
+/** What the page asks the server, and what it answers. The other side is crates/cli/src/serve/protocol.rs. */
 
 export type Locale = "en" | "zh";
 export type Outcome = "P" | "N" | "D";

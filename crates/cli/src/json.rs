@@ -48,7 +48,9 @@ struct Printable;
 
 impl Formatter for Printable {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
-        while let Some((at, control)) = text.char_indices().find(|&(_, character)| grundy_show::is_control(character)) {
+        while let Some((at, control)) =
+            text.char_indices().find(|&(_, character)| grundy_render::text::is_control(character))
+        {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
             text = &text[at + control.len_utf8()..];
         }

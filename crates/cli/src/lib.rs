@@ -6,6 +6,7 @@ mod files;
 mod json;
 mod language;
 mod progress;
+pub mod serve;
 mod session;
 
 use std::ffi::OsString;
@@ -38,7 +39,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Ok(parsed) => parsed,
         Err(error) => {
             let _ = match language::translated_error(&error, locale) {
-                Some(text) => writeln!(std::io::stderr(), "{}", grundy_show::printable(&text)),
+                Some(text) => writeln!(std::io::stderr(), "{}", grundy_render::text::printable(&text)),
                 None => error.print(),
             };
             return if error.use_stderr() { 2 } else { 0 };

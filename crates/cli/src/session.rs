@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use grundy::{Budget, Certificate, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source};
 use grundy_base::msg;
-use grundy_show::Style;
+use grundy_render::text::Style;
 use serde::Serialize;
 
 use crate::args::{GameArgs, Global};
@@ -273,7 +273,11 @@ impl<'a> Session<'a> {
     pub fn complain(&self, error: &Error) {
         self.bar.clear();
         self.foresee(Some(error));
-        let _ = writeln!(io::stderr(), "{}", grundy_show::error(error, self.style.locale, has_colour(&io::stderr())));
+        let _ = writeln!(
+            io::stderr(),
+            "{}",
+            grundy_render::text::error(error, self.style.locale, has_colour(&io::stderr()))
+        );
     }
 
     /// Ends the command, and gives its exit code.

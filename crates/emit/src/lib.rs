@@ -1,7 +1,7 @@
 //! Writes a contest program, in C++17, Python or Rust, that solves an impartial game.
 //!
 //! ```
-//! use grundy_apply::{Claim, Claims};
+//! use grundy_infer::apply::{Claim, Claims};
 //! use grundy_base::{Budget, Status};
 //! use grundy_emit::{Method, Options, emit};
 //! use grundy_lang::{Formula, Rules, Type};
@@ -27,8 +27,8 @@ mod plan;
 mod ranges;
 mod shape;
 
-use grundy_apply::Claims;
 use grundy_base::{Budget, Error, Locale, Result, msg};
+use grundy_infer::apply::Claims;
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Kind, Rules, Value};
 
@@ -143,7 +143,7 @@ pub enum Method<'a> {
     /// The rules alone, within one extent for each axis.
     Table(&'a [Extent]),
     /// The tables that decide the misère sums of a game whose state is one number.
-    Misere(&'a grundy_misere::Strategy),
+    Misere(&'a grundy_games::misere::Strategy),
 }
 
 impl Method<'_> {

@@ -1,9 +1,9 @@
 //! States the tables that decide misère sums as a formula.
 
 use grundy_base::{Error, Result, Source, msg};
+use grundy_games::misere::{Strategy, Tables};
 use grundy_lang::tree::Field;
 use grundy_lang::{Formula, Kind, Rules, Type};
-use grundy_misere::{Strategy, Tables};
 
 /// A condition on a list of heaps that holds where their sum is lost.
 pub fn formula(rules: &Rules, strategy: &Strategy) -> Result<Formula> {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use grundy_lang::interval::{Interval, mirrored, opposite};
 use grundy_base::{Budget, Result};
+use grundy_lang::interval::{Interval, mirrored, opposite};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type};
 

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use grundy_base::{within_limits, Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg};
-use grundy_apply::{Claim, Claims};
-use grundy_find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
+use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg, within_limits};
+use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
+use grundy_infer::prove::{About, Certificate, Comparison, Prover, Strategy};
 use grundy_lang::{Formula, Rules};
-use grundy_prove::{About, Certificate, Comparison, Prover, Strategy};
 use serde::Serialize;
 
 use crate::game::Kind;
@@ -107,8 +107,8 @@ impl From<Guess> for Finding {
     }
 }
 
-impl From<grundy_find::Report> for Patterns {
-    fn from(report: grundy_find::Report) -> Self {
+impl From<grundy_infer::find::Report> for Patterns {
+    fn from(report: grundy_infer::find::Report) -> Self {
         Self {
             p: report.p.map(Into::into),
             sg: report.sg.map(Into::into),
@@ -172,7 +172,7 @@ pub(crate) fn share(budget: &Budget, part: f64) -> Budget {
 
 /// Guesses formulas for a user's own table.
 pub fn find_in(data: &Data, budget: &Budget) -> Patterns {
-    grundy_find::find_in_data(data, effort(budget), &timed(budget).0).into()
+    grundy_infer::find::find_in_data(data, effort(budget), &timed(budget).0).into()
 }
 
 impl Game {
@@ -199,7 +199,7 @@ impl Game {
         let request =
             Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
         let within = timed(budget).0.with_default_memory(MEMORY);
-        let mut patterns = Patterns::from(grundy_find::find(rules, &request, &within)?);
+        let mut patterns = Patterns::from(grundy_infer::find::find(rules, &request, &within)?);
         let prover = Prover::new(rules, &self.setup.any, &within.renewed())?;
         for (about, slot) in [(About::Sg, &mut patterns.sg), (About::P, &mut patterns.p)] {
             let Some(guess) = slot else { continue };
@@ -236,7 +236,8 @@ impl Game {
         if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
             return Err(error.clone());
         }
-        let table = within_limits(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
+        let table =
+            within_limits(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
         let mut analysis =
             Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
         let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else {
@@ -246,7 +247,8 @@ impl Game {
         let patterns = within_limits(self.search_widely(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
         if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
-            let learned = within_limits(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
+            let learned =
+                within_limits(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
             analysis.automaton = learned.filter(|proof| proof.status == Status::Proved);
         }
         let learned = analysis.automaton.as_ref().and_then(|automaton| automaton.strategy.as_ref());
@@ -255,7 +257,7 @@ impl Game {
         } else if let Some(claims) = within_limits(patterns.claims(rules))? {
             analysis.strategy = match any.is_empty() {
                 true => {
-                    let advice = within_limits(grundy_apply::how_to_win(rules, &claims, &brief()));
+                    let advice = within_limits(grundy_infer::apply::how_to_win(rules, &claims, &brief()));
                     unless_guess_fails(advice, rules)?.flatten().flatten()
                 }
                 // Moves that were tried at one value of a param say nothing of the others.
@@ -290,7 +292,7 @@ impl Game {
         let guessing = claims.is_empty();
         if guessing {
             let request = self.request(rules, any, Wanted::Both, budget)?;
-            let found = grundy_find::find(rules, &request, &within.clone().with_time(time.mul_f64(FINDING)))?;
+            let found = grundy_infer::find::find(rules, &request, &within.clone().with_time(time.mul_f64(FINDING)))?;
             claims.extend(
                 [(About::Sg, found.sg), (About::P, found.p)]
                     .into_iter()
@@ -392,7 +394,7 @@ impl Game {
         let finding = budget.clone().with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
         let (mut prover, mut patterns) = (Prover::new(rules, &request.any, budget)?, Patterns::default());
         for _ in 0..ROUNDS {
-            let report = grundy_find::find(rules, &request, &finding)?;
+            let report = grundy_infer::find::find(rules, &request, &finding)?;
             request.effort = request.effort.saturating_sub(report.work);
             let (mut found, refuted) = (Patterns::from(report), request.refuted.len());
             for (about, slot, earlier) in
@@ -403,8 +405,13 @@ impl Game {
                     continue;
                 };
                 prover.set_budget(&budget.clone().with_time(time.mul_f64(PROVING)));
-                let proof =
-                    within_limits(self.settle(&mut prover, rules, about, &guess.formula, patience(budget) / COMPARING / 2));
+                let proof = within_limits(self.settle(
+                    &mut prover,
+                    rules,
+                    about,
+                    &guess.formula,
+                    patience(budget) / COMPARING / 2,
+                ));
                 let Some(proof) = unless_guess_fails(proof, rules)? else { continue };
                 *slot = match proof {
                     Some(Proof { counterexample: Some(wrong), .. }) => {

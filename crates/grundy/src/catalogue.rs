@@ -78,11 +78,11 @@ pub fn catalogue() -> Vec<Entry> {
             "Ferguson, Game Theory Part I, section 5.2 (judge form: HDU 3404)"
         ),
     ];
-    let tuned = |entry: grundy_boards::Entry| Entry {
+    let tuned = |entry: grundy_games::boards::Entry| Entry {
         name: entry.name,
         description: entry.description,
         source: entry.source,
         rules: None,
     };
-    written.into_iter().chain(grundy_boards::Entry::all().into_iter().map(tuned)).collect()
+    written.into_iter().chain(grundy_games::boards::Entry::all().into_iter().map(tuned)).collect()
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Status, msg};
-use grundy_graphs::GraphFile;
+use grundy_infer::prove::Prover;
 use grundy_lang::Rules;
-use grundy_prove::Prover;
+use grundy_read::GraphFile;
 use serde::Serialize;
 
 use crate::game::Kind;

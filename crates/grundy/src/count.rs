@@ -1,10 +1,10 @@
 //! Counts over ranges: of each value, and of losing positions.
 
-use grundy_base::{within_limits, Basis, Budget, Error, Message, Outcome, Result};
-use grundy_apply::Claim;
-use grundy_heaps::Statistics;
+use grundy_base::{Basis, Budget, Error, Message, Outcome, Result, within_limits};
+use grundy_games::heaps::Statistics;
+use grundy_infer::apply::Claim;
+use grundy_infer::prove::Prover;
 use grundy_lang::{Int, Rules};
-use grundy_prove::Prover;
 use grundy_solve::Domain;
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ fn by_formula_alone(rules: &Rules, claim: &Claim, ends: &[(Int, Int)], budget: &
     // A formula that automata cannot read ends at their limit on states, long before this backstop.
     let within = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
     match within_limits(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?.flatten() {
-        None => grundy_apply::count(rules, claim, ends, budget),
+        None => grundy_infer::apply::count(rules, claim, ends, budget),
         counted => Ok(counted),
     }
 }
@@ -70,8 +70,8 @@ impl Game {
     /// The statistics of the table. A heap game needs no room for the table itself.
     pub fn summary(&self, options: &TableOptions, budget: &Budget) -> Result<Summary> {
         if let Some((code, heaps)) = self.heaps(options.cells, budget).filter(|_| !self.is_misere()) {
-            let grundy_heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } =
-                grundy_heaps::summary(code, heaps, budget);
+            let grundy_games::heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } =
+                grundy_games::heaps::summary(code, heaps, budget);
             return Ok(Summary {
                 count,
                 losing,

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use grundy_base::{Budget, Error, Message, Result, Source, msg};
-use grundy_boards::Board;
-use grundy_graphs::{GraphFile, Header};
-use grundy_heaps::Code;
+use grundy_games::boards::Board;
+use grundy_games::heaps::Code;
 use grundy_lang::{Rules, closest};
+use grundy_read::{GraphFile, Header};
 use grundy_solve::{Engine, Range, Solver};
 
 use crate::catalogue;
@@ -134,7 +134,7 @@ impl Game {
             let text = format!("# {}\n# Source: {}\n{rules}", entry.description.english(), entry.source);
             return Self::from_rules(Source::new(entry.name, text), setup, budget).map(Some);
         }
-        let Some(entry) = grundy_boards::Entry::named(entry.name) else { return Ok(None) };
+        let Some(entry) = grundy_games::boards::Entry::named(entry.name) else { return Ok(None) };
         let params = setup.settings.iter().filter(|(name, _)| !entry.axes.contains(&name.as_str()));
         let params: Vec<(&str, &str)> = params.map(|(name, value)| (name.as_str(), value.as_str())).collect();
         params.iter().try_for_each(|(_, value)| setup.allow_file(value))?;

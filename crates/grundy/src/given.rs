@@ -1,11 +1,11 @@
 //! Makes sure of a formula that the user gives for a program, as text or in a certificate.
 
 use fastrand::Rng;
-use grundy_apply::{Claim, Claims};
 use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
+use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::prove::{About, Certificate, Counterexample, Prover};
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Formula, Rules, Type, Value};
-use grundy_prove::{About, Certificate, Counterexample, Prover};
 
 use crate::Game;
 
@@ -134,7 +134,7 @@ fn untested(message: grundy_base::Message) -> Error {
 
 /// The formula that a certificate proves, if it is about these rules and covers the params in `varying`.
 pub(crate) fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> Result<Claims> {
-    let verdict = grundy_prove::verify(text, budget)?;
+    let verdict = grundy_infer::prove::verify(text, budget)?;
     if !verdict.valid {
         return Err(verdict
             .reason

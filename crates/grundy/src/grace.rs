@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use grundy_base::{Instant, Budget, Error};
+use grundy_base::{Budget, Error, Instant};
 
 const TO_PRINT: Duration = Duration::from_millis(600);
 const TO_MEASURE: Duration = Duration::from_millis(150);

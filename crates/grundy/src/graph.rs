@@ -234,7 +234,7 @@ impl Game {
     }
 
     fn colours(&self, explored: &Explored, budget: &Budget) -> Result<Vec<Colour>> {
-        let graph: grundy_graphs::Graph =
+        let graph: grundy_games::graphs::Graph =
             explored.moves.iter().map(|moves| moves.iter().map(|&(to, _)| to as u32)).collect();
         let analysis = self.analyse(&graph, budget)?;
         let (may_circle, decided) = match &self.kind {

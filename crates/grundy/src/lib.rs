@@ -33,6 +33,7 @@ mod program;
 mod settings;
 mod solve;
 mod sums;
+pub mod sweep;
 mod table;
 
 pub use analysis::{Analysis, Finding, Patterns, find_in};
@@ -46,15 +47,15 @@ pub use graph::{Edge, Graph, GraphOptions, Node};
 pub use grundy_base::{
     Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Span, Status,
 };
-pub use grundy_find::{Clues, Data, Layout};
-pub use grundy_graphs::Header;
-pub use grundy_heaps::Statistics;
-pub use grundy_lang::{Builtin, Int, Value};
-pub use grundy_misere::Quotient;
-pub use grundy_prove::{
+pub use grundy_games::heaps::Statistics;
+pub use grundy_games::misere::Quotient;
+pub use grundy_infer::find::{Clues, Data, Layout};
+pub use grundy_infer::prove::{
     About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, PeriodCheck, Report as Proof, Strategy,
     Verdict, verify,
 };
+pub use grundy_lang::{Builtin, Int, Value};
+pub use grundy_read::Header;
 pub use grundy_solve::{Axis, AxisValues, Cell, Engine};
 pub use period::Period;
 pub use position::{Move, Position};
@@ -70,5 +71,5 @@ pub mod emit {
 
 /// Nimber search for a game that is written in Rust.
 pub mod search {
-    pub use grundy_search::{Game, Move, Options, Solver, WinningMoves};
+    pub use grundy_games::search::{Game, Move, Options, Solver, WinningMoves};
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use grundy_base::{Budget, Error, Message, Result, msg};
+use grundy_games::misere::{Quotient, QuotientOptions, Visit};
 use grundy_lang::{Interpreter, Rules, State};
-use grundy_misere::{Quotient, QuotientOptions, Visit};
 use grundy_solve::{Cell, Solver};
 
 use crate::solve::{heap_move, heap_sizes};
@@ -59,7 +59,7 @@ impl Numbered {
     }
 }
 
-impl grundy_misere::Game for Numbered {
+impl grundy_games::misere::Game for Numbered {
     fn options(&self, position: u64, visit: &mut Visit) -> Result<()> {
         self.options.options(position, visit)
     }
@@ -77,7 +77,7 @@ fn limited<'a>(rules: &'a Rules, budget: &'a Budget) -> Interpreter<'a> {
 
 /// A table's positions, as the misère theory knows them.
 struct Positions {
-    game: Box<dyn grundy_misere::Game>,
+    game: Box<dyn grundy_games::misere::Game>,
     /// Its cells say only what is outside the game.
     layout: grundy_solve::Table,
     /// For each cell inside the game.
@@ -102,7 +102,7 @@ impl Game {
         if numbers.is_empty() {
             return Err(Error::input(msg!("no position of the game lies in these ranges")));
         }
-        let game: Box<dyn grundy_misere::Game> =
+        let game: Box<dyn grundy_games::misere::Game> =
             if let Some(code) = code { Box::new(code.clone()) } else { Box::new(numbered) };
         Ok(Positions { game, layout, numbers })
     }
@@ -116,7 +116,7 @@ impl Game {
             .cells()
             .map(|cell| (cell != Cell::Outside).then(|| numbers.next().map(|number| number as usize))?)
             .collect();
-        let theory = grundy_misere::table(&*game, last, budget)?;
+        let theory = grundy_games::misere::table(&*game, last, budget)?;
         let mut cells = numbers.iter().map(|number| {
             number.map_or(Cell::Outside, |number| {
                 theory.rows.get(number).map_or(Cell::Unknown, |row| Cell::Value(row.value))
@@ -138,7 +138,7 @@ impl Game {
             .collect();
         table.stopped = theory.stopped;
         if options.canonical {
-            let forms = grundy_misere::canonical_forms(&*game, last, FORM_LENGTH, budget)?;
+            let forms = grundy_games::misere::canonical_forms(&*game, last, FORM_LENGTH, budget)?;
             table.columns.push(column("canonical_form", &|number| forms.forms.get(number)?.text.clone()));
             table.stopped = table.stopped.or(forms.stopped);
         }
@@ -151,7 +151,7 @@ impl Game {
         self.refuse_ranged_params(&[])?;
         self.refuse_any()?;
         if let Some((code, heaps)) = self.heaps(None, budget) {
-            return grundy_misere::quotient(
+            return grundy_games::misere::quotient(
                 code,
                 QuotientOptions { up_to: self.has_ranges().then(|| *heaps.end()), max_order },
                 budget,
@@ -159,7 +159,8 @@ impl Game {
         }
         let Positions { game, numbers, .. } = self.numbered_positions(None, budget)?;
         let last = numbers.into_iter().max().unwrap_or(0);
-        let mut quotient = grundy_misere::quotient(&*game, QuotientOptions { up_to: Some(last), max_order }, budget)?;
+        let mut quotient =
+            grundy_games::misere::quotient(&*game, QuotientOptions { up_to: Some(last), max_order }, budget)?;
         let rules = self.rules(budget)?;
         let ranges = self.domain(rules, Some(24)).describe(rules.axes());
         quotient
@@ -181,8 +182,8 @@ impl Game {
             Some(_) => heap_sizes(sum)?,
             None => sum.iter().map(|state| numbered.number(state, &mut interpreter, budget)).collect::<Result<_>>()?,
         };
-        let solved = grundy_misere::solve(
-            code.map_or(&numbered, |code| code as &dyn grundy_misere::Game),
+        let solved = grundy_games::misere::solve(
+            code.map_or(&numbered, |code| code as &dyn grundy_games::misere::Game),
             &numbers,
             most,
             budget,

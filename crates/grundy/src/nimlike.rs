@@ -4,10 +4,10 @@
 //! position of value 0 that has a move has one to value 1. That is all that Bouton's proof for misère Nim needs: a sum
 //! is lost exactly if its values xor to 0 and one is at least 2, or they xor to 1 and none is.
 
-use grundy_base::{within_limits, Basis, Budget, Message, Outcome, Result, Status, msg};
-use grundy_apply::{Claim, Claims};
+use grundy_base::{Basis, Budget, Message, Outcome, Result, Status, msg, within_limits};
+use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::prove::{About, Prover};
 use grundy_lang::{Formula, Int, Interpreter, Rules, State, Type};
-use grundy_prove::{About, Prover};
 
 use crate::analysis::{Wanted, timed};
 use crate::{Game, Solution, WinningMove};
@@ -64,7 +64,7 @@ impl Game {
             let aim =
                 Claims { p: Some(Claim { formula, status: Status::Proved, checked: None }), sg: None, winning: None };
             let room = most - solution.winning_moves.len();
-            let found = grundy_apply::solve(normal, &aim, std::slice::from_ref(state), room, budget)?;
+            let found = grundy_infer::apply::solve(normal, &aim, std::slice::from_ref(state), room, budget)?;
             let moves =
                 found.winning_moves.into_iter().map(|won| WinningMove::new(part, won.to, Message::verbatim(won.label)));
             solution.winning_moves.extend(moves);

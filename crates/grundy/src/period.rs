@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use grundy_base::{within_limits, Budget, Error, ErrorKind, Message, Result, Status, msg};
-use grundy_heaps::{Code, PeriodOptions, Sequence, Statistics, Theorem};
+use grundy_base::{Budget, Error, ErrorKind, Message, Result, Status, msg, within_limits};
+use grundy_games::heaps::{Code, PeriodOptions, Sequence, Statistics, Theorem};
+use grundy_infer::prove::{About, Certificate, HeapCode, Origin, PeriodCheck, Prover};
 use grundy_lang::{Kind, Rules};
-use grundy_prove::{About, Certificate, HeapCode, Origin, PeriodCheck, Prover};
 use grundy_solve::{Domain, Range, Want};
 use serde::Serialize;
 
@@ -100,12 +100,12 @@ pub(crate) fn check_period(
     trust_code: bool,
     budget: &Budget,
 ) -> Result<PeriodCheck> {
-    let (Some(grundy_heaps::Period { preperiod, period, saltus }), Some(digits)) =
+    let (Some(grundy_games::heaps::Period { preperiod, period, saltus }), Some(digits)) =
         (sequence.period(), checkers_code(code))
     else {
         return Ok(PeriodCheck::Skipped);
     };
-    let found = grundy_prove::Period { preperiod, period, saltus, code: digits };
+    let found = grundy_infer::prove::Period { preperiod, period, saltus, code: digits };
     let origin = if rules.source().text == code.rules() {
         Origin::Stated
     } else if trust_code {
@@ -114,7 +114,7 @@ pub(crate) fn check_period(
         Origin::Recognised(rules)
     };
     // The check is short, and a proof that came just before the deadline should not be lost to it.
-    grundy_prove::check_period(&found, sequence.values().iter(), origin, &budget.renewed())
+    grundy_infer::prove::check_period(&found, sequence.values().iter(), origin, &budget.renewed())
 }
 
 /// The sentence for what [`check_period`] said.
@@ -215,9 +215,12 @@ impl Game {
                 None => self.period_of_rules(rules, last_heap, budget),
             };
         };
-        let report =
-            grundy_heaps::period(code, &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap }, budget)?;
-        let grundy_heaps::PeriodReport {
+        let report = grundy_games::heaps::period(
+            code,
+            &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap },
+            budget,
+        )?;
+        let grundy_games::heaps::PeriodReport {
             status,
             preperiod,
             period,
@@ -321,7 +324,8 @@ impl Game {
     pub fn period_certificate(&self, period: &Period, budget: &Budget) -> Result<Option<Certificate>> {
         match (period.status, period.preperiod, period.period, period.saltus) {
             (Status::Proved, Some(preperiod), Some(length), Some(saltus)) if period.certificate.is_none() => {
-                grundy_prove::period_certificate(self.rules(budget)?, preperiod, length, saltus, budget).map(Some)
+                grundy_infer::prove::period_certificate(self.rules(budget)?, preperiod, length, saltus, budget)
+                    .map(Some)
             }
             _ => Ok(period.certificate.clone()),
         }
@@ -340,7 +344,7 @@ mod tests {
         let (kayles, dawson) = (open("0.77"), open("0.07"));
         let code = kayles.code(&budget).unwrap();
         let verify = |game: &Game, code| {
-            let sequence = grundy_heaps::sequence(code, u64::MAX, &budget);
+            let sequence = grundy_games::heaps::sequence(code, u64::MAX, &budget);
             check_period(game.rules(&budget).unwrap(), kayles.code(&budget).unwrap(), &sequence, false, &budget)
         };
         assert_eq!(verify(&kayles, code).unwrap(), PeriodCheck::Whole);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_base::{Budget, Error, Message, Result, Source, msg};
-use grundy_graphs::Vertex;
+use grundy_games::graphs::Vertex;
 use grundy_lang::tree::Field;
 use grundy_lang::{Interpreter, Kind as FieldKind, Rules, State, Value};
 use grundy_solve::Range;
@@ -26,7 +26,7 @@ pub struct Position {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     State(State),
-    Board(grundy_boards::Position),
+    Board(grundy_games::boards::Position),
     Vertex(Vertex, String),
 }
 
@@ -85,7 +85,7 @@ pub(crate) fn states(sum: &[Position]) -> Result<Vec<State>> {
     parts(sum, |place| if let Place::State(state) = place { Some(state.clone()) } else { None })
 }
 
-pub(crate) fn boards(sum: &[Position]) -> Result<Vec<grundy_boards::Position>> {
+pub(crate) fn boards(sum: &[Position]) -> Result<Vec<grundy_games::boards::Position>> {
     parts(sum, |place| if let Place::Board(board) = place { Some(board.clone()) } else { None })
 }
 
@@ -186,7 +186,7 @@ impl Game {
             return Ok(vec![Value::string(text.chars())]);
         }
         if fields.len() == 1 && word.starts_with('@') {
-            return Ok(vec![Value::list(grundy_graphs::read_integers(&source, self.setup.header)?.items)]);
+            return Ok(vec![Value::list(grundy_read::read_integers(&source, self.setup.header)?.items)]);
         }
         match ambiguity(text, fields, budget) {
             Some(error) => Err(error),
@@ -198,7 +198,7 @@ impl Game {
     pub fn moves(&self, position: &Position, budget: &Budget) -> Result<Vec<Move>> {
         Ok(match (&self.kind, &position.place) {
             (Kind::Board(board, ..), Place::Board(from)) => {
-                let option = |option: grundy_boards::Move| Move {
+                let option = |option: grundy_games::boards::Move| Move {
                     to: option.to.into_iter().map(|to| Place::Board(to).into()).collect(),
                     label: option.label,
                 };

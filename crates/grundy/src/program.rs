@@ -1,10 +1,10 @@
 //! Writes the program that solves a game.
 
-use grundy_base::{within_limits, Basis, Budget, Error, Message, Result, Status, msg};
-use grundy_apply::{Claim, Claims};
+use grundy_base::{Basis, Budget, Error, Message, Result, Status, msg, within_limits};
 use grundy_emit::{Extent, Method, Options, Print};
+use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::prove::{About, Prover};
 use grundy_lang::{Rules, Type, Value};
-use grundy_prove::{About, Prover};
 use grundy_solve::Range;
 use serde::Serialize;
 
@@ -175,7 +175,7 @@ impl Game {
             && let Some((code, heaps)) = self.heaps(None, budget)
         {
             let last = self.has_ranges().then(|| *heaps.end());
-            if let Some(strategy) = within_limits(grundy_misere::strategy(code, last, &timed(searching).0))? {
+            if let Some(strategy) = within_limits(grundy_games::misere::strategy(code, last, &timed(searching).0))? {
                 return write(Method::Misere(&strategy));
             }
         }

@@ -160,7 +160,7 @@ impl Game {
     fn value(&mut self, name: &str, text: &str, ty: &Type, budget: &Budget) -> Result<Value> {
         self.setup.allow_file(text)?;
         let is_table = matches!(ty.item(), Some(Type::List(_) | Type::Tuple(_)));
-        let named_graph = if is_table { grundy_boards::named_graph(text)? } else { None };
+        let named_graph = if is_table { grundy_games::boards::named_graph(text)? } else { None };
         let value = match (text.strip_prefix('@'), named_graph) {
             (Some(path), _) => self.value_in_file(Path::new(path), ty, is_table, budget)?,
             (None, Some(edges)) => Value::list(edges.into_iter().map(Value::list)),
@@ -180,9 +180,9 @@ impl Game {
     fn value_in_file(&mut self, path: &Path, ty: &Type, is_table: bool, budget: &Budget) -> Result<Value> {
         let source = Source::read(path, budget.memory_left() / 16)?;
         let (value, notices) = match ty {
-            Type::List(item) if **item == Type::Int => grundy_graphs::read_integers(&source, self.setup.header)
+            Type::List(item) if **item == Type::Int => grundy_read::read_integers(&source, self.setup.header)
                 .map(|list| (Value::list(list.items), list.notices))?,
-            _ if is_table => grundy_graphs::read_rows(&source, self.setup.header, budget)
+            _ if is_table => grundy_read::read_rows(&source, self.setup.header, budget)
                 .map(|list| (Value::list(list.items.into_iter().map(Value::list)), list.notices))?,
             Type::Str => (Value::string(source.text.trim().chars()), Vec::new()),
             _ => (exact_constants(&source, budget)?.remove(0), Vec::new()),

@@ -1,10 +1,10 @@
 //! Who wins a sum of positions, and how: by computing where that is in reach, else by a period or a formula.
 
-use grundy_base::{within_reach, within_limits, Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg};
-use grundy_boards::{Board, Query};
-use grundy_graphs::GraphFile;
-use grundy_heaps::Code;
+use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg, within_limits, within_reach};
+use grundy_games::boards::{Board, Query};
+use grundy_games::heaps::Code;
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
+use grundy_read::GraphFile;
 use grundy_solve::{Engine, Loopy};
 use serde::Serialize;
 
@@ -192,7 +192,7 @@ impl Game {
         let Some(claim) = (if sum.len() == 1 { claims.outcomes() } else { claims.values() }) else { return Ok(None) };
         let engine = msg!("engine: a formula, because the position is beyond a table");
         let mut solution = if rules.program().start.is_none() {
-            let solved = grundy_apply::solve(rules, &claims, states, most, budget)?;
+            let solved = grundy_infer::apply::solve(rules, &claims, states, most, budget)?;
             let moves = solved
                 .winning_moves
                 .into_iter()
@@ -209,7 +209,7 @@ impl Game {
                 return Ok(None);
             };
             let interpreter = &mut Interpreter::new(rules, budget);
-            let mut values = |claim: &grundy_apply::Claim| {
+            let mut values = |claim: &grundy_infer::apply::Claim| {
                 openings.iter().map(|axes| interpreter.formula(&claim.formula, axes)).collect::<Result<Vec<_>>>()
             };
             let total = |values: Vec<Value>| {
@@ -229,7 +229,8 @@ impl Game {
         if rules.program().start.is_some()
             && solution.outcome == Outcome::N
             && most > 0
-            && let Some(fuller) = within_limits(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
+            && let Some(fuller) =
+                within_limits(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
             && let Some(fuller) = fuller.filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
         {
             return Ok(Some(Solution {
@@ -254,7 +255,7 @@ impl Game {
 
     fn solve_boards(&self, board: &dyn Board, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
         let solved = board.solve(&boards(sum)?, Query { misere: self.setup.misere, max_moves }, budget)?;
-        let winning = |won: grundy_boards::Move| WinningMove {
+        let winning = |won: grundy_games::boards::Move| WinningMove {
             part: won.part,
             to: won.to.into_iter().map(|to| Place::Board(to).into()).collect(),
             label: won.label,
@@ -272,7 +273,7 @@ impl Game {
     fn solve_tokens(&self, file: &GraphFile, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
         let (tokens, analysis) = (vertices(sum)?, self.analyse(file.graph(), budget)?);
         let verdict = analysis.solve(&tokens, max_moves)?;
-        let winning = |won: &grundy_graphs::Move| WinningMove {
+        let winning = |won: &grundy_games::graphs::Move| WinningMove {
             part: won.part,
             to: vec![self.vertex(won.to)],
             label: self.edge_label(tokens[won.part], won.to),
@@ -323,7 +324,7 @@ fn solve_heaps(rules: &Rules, code: &Code, states: &[State], most: usize, budget
     } else {
         budget.clone()
     };
-    let sequence = grundy_heaps::sequence(code, last, &reach);
+    let sequence = grundy_games::heaps::sequence(code, last, &reach);
     let Some(values) = heaps.iter().map(|&heap| sequence.value(heap)).collect::<Option<Vec<_>>>() else {
         let error =
             sequence.stopped().cloned().unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
@@ -335,7 +336,7 @@ fn solve_heaps(rules: &Rules, code: &Code, states: &[State], most: usize, budget
         (values.iter().fold(0, |total, value| total ^ value), sequence.values().get(last).is_some());
     let basis = if in_table { Basis::Computed } else { Basis::Proved };
     let mut solution = Solution::new(Outcome::losing_if(total == 0), Some(total), basis, sequence.kernel().clone());
-    if let Some(grundy_heaps::Period { preperiod, period, saltus }) = sequence.period().filter(|_| !in_table) {
+    if let Some(grundy_games::heaps::Period { preperiod, period, saltus }) = sequence.period().filter(|_| !in_table) {
         solution.notes.push(msg!(
             "From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}.",
             preperiod,

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use grundy_base::{Budget, Error, Message, Result, msg};
-use grundy_boards::Board;
-use grundy_graphs::{Analysis, GraphFile};
+use grundy_games::boards::Board;
+use grundy_games::graphs::Analysis;
 use grundy_lang::tree::Field;
 use grundy_lang::{Interpreter, Rules, Value};
+use grundy_read::GraphFile;
 use grundy_solve::{Axis, Cell, Domain, Engine, Loopy, Range, Want};
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -67,9 +68,9 @@ pub struct Column {
 pub(crate) enum Cells {
     Words(grundy_solve::Table),
     /// From this heap on, at as few bytes as the values need.
-    Heaps(u64, grundy_heaps::Values),
+    Heaps(u64, grundy_games::heaps::Values),
     /// From this heap on, as far as the kernels computed them.
-    Sequence(u64, Box<grundy_heaps::Sequence>),
+    Sequence(u64, Box<grundy_games::heaps::Sequence>),
 }
 
 impl Table {
@@ -219,7 +220,7 @@ impl Game {
         &self,
         cells: Option<u64>,
         budget: &Budget,
-    ) -> Option<(&grundy_heaps::Code, RangeInclusive<u64>)> {
+    ) -> Option<(&grundy_games::heaps::Code, RangeInclusive<u64>)> {
         let code = self.code(budget).filter(|_| self.ranged_params().is_empty())?;
         Some((code, numbers_of(self.domain(self.rules(budget).ok()?, cells).0.first()?)?))
     }
@@ -232,17 +233,22 @@ impl Game {
         Some(self.kernel_table(code, heaps, budget))
     }
 
-    fn kernel_table(&self, code: &grundy_heaps::Code, heaps: RangeInclusive<u64>, budget: &Budget) -> Result<Table> {
+    fn kernel_table(
+        &self,
+        code: &grundy_games::heaps::Code,
+        heaps: RangeInclusive<u64>,
+        budget: &Budget,
+    ) -> Result<Table> {
         let (first, last) = heaps.into_inner();
         // A table that cannot fit is refused before any work.
         drop(budget.reserve(last.saturating_add(1))?);
-        let sequence = Box::new(grundy_heaps::sequence(code, last, budget));
+        let sequence = Box::new(grundy_games::heaps::sequence(code, last, budget));
         let (cells, stopped) = match sequence.stopped().cloned() {
             Some(error) if !error.is_limit() => return Err(error),
             Some(limit) => (Cells::Sequence(first, sequence), Some(limit)),
             None if sequence.values().get(last).is_some() => (Cells::Sequence(first, sequence), None),
             // A period was proved, and is written out to the end.
-            None => match grundy_heaps::values(code, last, budget) {
+            None => match grundy_games::heaps::values(code, last, budget) {
                 Ok(values) => (Cells::Heaps(first, values), None),
                 Err(limit) if limit.is_limit() => (Cells::Sequence(first, sequence), Some(limit)),
                 Err(error) => return Err(error),
@@ -351,7 +357,7 @@ impl Game {
         Ok(Table { stopped: solved.stopped, ..Table::new(names, table, tuned()) })
     }
 
-    pub(crate) fn analyse<'g>(&self, graph: &'g grundy_graphs::Graph, budget: &Budget) -> Result<Analysis<'g>> {
+    pub(crate) fn analyse<'g>(&self, graph: &'g grundy_games::graphs::Graph, budget: &Budget) -> Result<Analysis<'g>> {
         (if self.is_misere() { Analysis::misere } else { Analysis::new })(graph, budget)
     }
 

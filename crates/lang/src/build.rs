@@ -2,9 +2,9 @@
 
 use grundy_base::Span;
 
+use crate::interval::opposite;
 use crate::tree::{BinaryOp, Body, Clause, Def, Expr, ExprKind, Local, Pattern, UnaryOp};
 use crate::{Builtin, Formula, Int, Rules, Type, Value};
-use crate::interval::opposite;
 
 /// An expression that stands in no source.
 pub fn node(kind: ExprKind, ty: Type) -> Expr {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::{fmt, ops};
 use std::sync::Arc;
+use std::{fmt, ops};
 
 use num_bigint::BigInt;
 use num_integer::Integer;

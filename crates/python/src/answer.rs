@@ -1,7 +1,7 @@
 //! Reports as JSON, with their text and what the command line's JSON leaves out.
 
 use grundy::{Certificate, Check, Clues, Error, Finding, Message, Proof};
-use grundy_show::Style;
+use grundy_render::text::Style;
 use serde::Serialize;
 
 pub fn style() -> Style {
@@ -36,11 +36,11 @@ impl<'a, T: Serialize> Answer<'a, T> {
 }
 
 pub fn check(check: &Check) -> Answer<'_, Check> {
-    Answer::new(check, grundy_show::check).stopped(&check.error)
+    Answer::new(check, grundy_render::text::check).stopped(&check.error)
 }
 
 pub fn proof(proof: &Proof) -> Answer<'_, Proof> {
-    Answer::new(proof, grundy_show::proof).stopped(&proof.stopped).certified(&proof.certificate)
+    Answer::new(proof, grundy_render::text::proof).stopped(&proof.stopped).certified(&proof.certificate)
 }
 
 fn finding(finding: &Option<Finding>) -> Option<Answer<'_, Finding>> {
@@ -64,7 +64,7 @@ impl<'a> Formulas<'a> {
 
 pub fn patterns(patterns: &grundy::Patterns) -> String {
     let formulas = Formulas::new(&patterns.p, &patterns.sg, &patterns.clues);
-    json(&Answer::new(&formulas, |_, style| grundy_show::patterns(patterns, style)).stopped(&patterns.stopped))
+    json(&Answer::new(&formulas, |_, style| grundy_render::text::patterns(patterns, style)).stopped(&patterns.stopped))
 }
 
 pub fn analysis(game: &grundy::Game, analysis: &grundy::Analysis) -> String {
@@ -82,5 +82,8 @@ pub fn analysis(game: &grundy::Game, analysis: &grundy::Analysis) -> String {
         automaton: analysis.automaton.as_ref().map(proof),
         strategy: &analysis.strategy,
     };
-    json(&Answer::new(&report, |_, style| grundy_show::analysis(game, analysis, style)).stopped(&analysis.stopped))
+    json(
+        &Answer::new(&report, |_, style| grundy_render::text::analysis(game, analysis, style))
+            .stopped(&analysis.stopped),
+    )
 }

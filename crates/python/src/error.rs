@@ -16,7 +16,7 @@ pub fn raise(py: Python, error: &Error) -> PyErr {
         _ => "LimitError",
     };
     let build = || -> PyResult<PyErr> {
-        let text = grundy_show::error(error, grundy_cli::locale(), false);
+        let text = grundy_render::text::error(error, grundy_cli::locale(), false);
         let exception = py.import("grundy._errors")?.call_method1(class, (text,))?;
         if let Some((source, span)) = error.place() {
             let (line, column) = source.line_and_column(span.start);

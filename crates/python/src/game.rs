@@ -72,10 +72,10 @@ impl Game {
             remarks: Vec<String>,
         }
         let (game, style) = (&self.game, style());
-        let warnings = game.warnings().iter().map(|warning| grundy_show::error(warning, style.locale, false));
+        let warnings = game.warnings().iter().map(|warning| grundy_render::text::error(warning, style.locale, false));
         json(&Description {
             name: game.name(),
-            title: grundy_draw::title(game),
+            title: grundy_render::draw::title(game),
             axes: game.axes(),
             params: game.params().into_iter().collect(),
             misere: game.is_misere(),
@@ -139,7 +139,7 @@ impl Game {
             let sum = self.game.positions(&words, budget)?;
             let mut solution = self.game.solve(&sum, max_moves, budget)?;
             solution.moves_to_end.take_if(|_| self.has_stand_ins);
-            let answer = Answer::new(&solution, |solution, style| grundy_show::solution(&sum, solution, style));
+            let answer = Answer::new(&solution, |solution, style| grundy_render::text::solution(&sum, solution, style));
             Ok(json(&answer.stopped(&solution.stopped)))
         })
     }
@@ -176,7 +176,9 @@ impl Game {
             // A checkpoint that cannot be saved is a fault, unlike a limit.
             period.stopped.clone().filter(|error| !error.is_limit()).map_or(Ok(()), Err)?;
             let certificate = if certify { self.game.period_certificate(&period, budget)? } else { None };
-            Ok(json(&Answer::new(&period, grundy_show::period).stopped(&period.stopped).certified(&certificate)))
+            Ok(json(
+                &Answer::new(&period, grundy_render::text::period).stopped(&period.stopped).certified(&certificate),
+            ))
         })
     }
 
@@ -202,13 +204,13 @@ impl Game {
     }
 
     fn count(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| Ok(json(&Answer::new(&self.game.count(budget)?, grundy_show::count))))
+        budget.run(py, |budget| Ok(json(&Answer::new(&self.game.count(budget)?, grundy_render::text::count))))
     }
 
     fn quotient(&self, py: Python, max_order: usize, budget: &Budget) -> PyResult<String> {
         budget.run(py, |budget| {
             let quotient = self.game.quotient(max_order, budget)?;
-            Ok(json(&Answer::new(&quotient, grundy_show::quotient).stopped(&quotient.stopped)))
+            Ok(json(&Answer::new(&quotient, grundy_render::text::quotient).stopped(&quotient.stopped)))
         })
     }
 }
@@ -231,6 +233,6 @@ pub fn verify(py: Python, certificate: Certificate, budget: &Budget) -> PyResult
             Certificate::Text(text) => grundy::verify(&text, budget),
             Certificate::File(path) => grundy::verify(&Source::read(&path, grundy::CERTIFICATE_BYTES)?.text, budget),
         };
-        Ok(json(&Answer::new(&verdict?, grundy_show::verdict)))
+        Ok(json(&Answer::new(&verdict?, grundy_render::text::verdict)))
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy::Result;
-use grundy_draw::ReportOptions;
+use grundy_render::draw::ReportOptions;
 use pyo3::prelude::*;
 
 use crate::answer::{json, style};
@@ -20,15 +20,15 @@ impl Graph {
     }
 
     fn mermaid(&self, py: Python) -> String {
-        py.detach(|| grundy_show::mermaid(&self.0, style().locale))
+        py.detach(|| grundy_render::text::mermaid(&self.0, style().locale))
     }
 
     fn dot(&self, py: Python) -> String {
-        py.detach(|| grundy_show::dot(&self.0, style().locale))
+        py.detach(|| grundy_render::text::dot(&self.0, style().locale))
     }
 
     fn svg(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |_| grundy_draw::graph_svg(&self.0, style().locale))
+        budget.run(py, |_| grundy_render::draw::graph_svg(&self.0, style().locale))
     }
 }
 
@@ -47,8 +47,8 @@ impl Plot {
         Ok(plot)
     }
 
-    fn plot(&self) -> Result<grundy_draw::Plot<'_>> {
-        let plot = grundy_draw::Plot::new(&self.title, &self.table)?;
+    fn plot(&self) -> Result<grundy_render::draw::Plot<'_>> {
+        let plot = grundy_render::draw::Plot::new(&self.title, &self.table)?;
         Ok(if self.outcomes { plot.outcomes_only() } else { plot })
     }
 }
@@ -64,7 +64,7 @@ impl Plot {
     }
 
     fn text(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        let screen = grundy_draw::Screen { columns: style().width, colour: false, locale: style().locale };
+        let screen = grundy_render::draw::Screen { columns: style().width, colour: false, locale: style().locale };
         budget.run(py, |_| Ok(self.plot()?.terminal(&screen)))
     }
 }
@@ -87,7 +87,7 @@ impl Report {
     fn pages(&self, py: Python, lang: &str, budget: &Budget) -> PyResult<(String, String)> {
         budget.run(py, |budget| {
             let options = ReportOptions { locale: style().locale, language: language(lang)? };
-            let report = grundy_draw::Report::new(&self.game, &self.analysis, &options, budget)?;
+            let report = grundy_render::draw::Report::new(&self.game, &self.analysis, &options, budget)?;
             Ok((report.html(), report.markdown()))
         })
     }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use grundy::sweep::{Analysis, Family, Results, Row, Subject};
 use grundy::{Error, ErrorKind, Message, Result};
-use grundy_sweep::{Analysis, Family, Results, Row, Subject};
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, json};
@@ -33,7 +33,7 @@ impl Request {
             None => Subject::Word(name),
         };
         let analysis = choose("analysis", &analysis, Analysis::ALL.map(|analysis| (analysis.name(), analysis)))?;
-        Family::new(grundy_sweep::Request { subject, setup: setup.read()?, subsets, analysis })
+        Family::new(grundy::sweep::Request { subject, setup: setup.read()?, subsets, analysis })
     }
 }
 
@@ -85,7 +85,7 @@ impl Sweep {
 
     /// The request with its files read.
     fn request(&self) -> Request {
-        let grundy_sweep::Request { subject, setup, subsets, analysis } = self.family.request().clone();
+        let grundy::sweep::Request { subject, setup, subsets, analysis } = self.family.request().clone();
         let (name, rules) = match subject {
             Subject::Word(word) => (word, None),
             Subject::Rules { name, text } => (name, Some(text)),

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use grundy::{Axis, Outcome, Value};
-use grundy_show::TableView;
+use grundy_render::text::TableView;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -137,14 +137,14 @@ impl Table {
             let view = TableView { outcomes: self.outcomes, ..TableView::default() };
             let mut out = BufWriter::new(Interruptible { text: Vec::new(), budget });
             // Only the budget makes this writer fail.
-            let _ = grundy_show::write_table(&self.table, view, style(), &mut out).and_then(|()| out.flush());
+            let _ = grundy_render::text::write_table(&self.table, view, style(), &mut out).and_then(|()| out.flush());
             budget.check()?;
             Ok(String::from_utf8_lossy(&out.get_ref().text).into())
         })
     }
 
     fn html(&self, py: Python) -> String {
-        py.detach(|| grundy_draw::table_html(&self.table, style().locale))
+        py.detach(|| grundy_render::draw::table_html(&self.table, style().locale))
     }
 
     fn plot(&self, py: Python, title: String) -> PyResult<Plot> {

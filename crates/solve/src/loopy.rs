@@ -1,7 +1,7 @@
 //! Games with the `loopy` statement, where endless play is a draw.
 
 use grundy_base::{Budget, Outcome, Result};
-use grundy_graphs::{Analysis, Vertex};
+use grundy_games::graphs::{Analysis, Vertex};
 use grundy_lang::{Interpreter, Rules, State};
 
 use crate::meter::Meter;

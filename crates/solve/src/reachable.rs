@@ -1,7 +1,7 @@
 //! The positions that play can reach, as an explicit graph.
 
 use grundy_base::{Budget, Error, Reservation, Result, msg};
-use grundy_graphs::{Graph, Vertex};
+use grundy_games::graphs::{Graph, Vertex};
 use grundy_lang::{Rules, State};
 
 use crate::cell::UNKNOWN;

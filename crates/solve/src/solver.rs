@@ -29,7 +29,7 @@ pub struct Solver<'a> {
     pub(crate) meter: Meter,
     pub(crate) forced: Option<Engine>,
     pub(crate) used: Option<Engine>,
-    pub(crate) search: Option<grundy_search::Solver<Searched<'a>>>,
+    pub(crate) search: Option<grundy_games::search::Solver<Searched<'a>>>,
     reference: Option<Reference<'a>>,
     states: Option<Memo<'a>>,
     /// Under misère play, sums of several parts.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use grundy_base::{Budget, Error, Outcome, Result};
+use grundy_games::search::{Game, Options};
 use grundy_lang::{Interpreter, Rules, State};
-use grundy_search::{Game, Options};
 use smallvec::SmallVec;
 
 use crate::expand::Expander;
@@ -137,8 +137,12 @@ impl<'a> Solver<'a> {
         self.search().value(&keys(sum)?)
     }
 
-    fn search(&mut self) -> &grundy_search::Solver<Searched<'a>> {
-        let solver = if self.rules.is_misere() { grundy_search::Solver::misere } else { grundy_search::Solver::new };
+    fn search(&mut self) -> &grundy_games::search::Solver<Searched<'a>> {
+        let solver = if self.rules.is_misere() {
+            grundy_games::search::Solver::misere
+        } else {
+            grundy_games::search::Solver::new
+        };
         let game = Searched { rules: self.rules, budget: self.budget, idle: Mutex::default() };
         self.search.get_or_insert_with(|| solver(game, self.budget))
     }

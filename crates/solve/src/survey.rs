@@ -1,7 +1,7 @@
 //! Looks at every position that play reaches from a domain, for cycles and for the places where play ends.
 
 use grundy_base::{Budget, Error, Outcome, Result};
-use grundy_graphs::Analysis;
+use grundy_games::graphs::Analysis;
 use grundy_lang::{Interpreter, Rules, State};
 
 use crate::meter::Meter;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use grundy_automata::{Machine, Theory};
 use grundy_base::{Budget, Error, Result, Source, msg};
 use grundy_lang::{Rules, Type};
 use serde::{Deserialize, Serialize};
+
+use crate::automata::{Machine, Theory};
 
 const FORMAT: &str = "grundy-certificate";
 const VERSION: u64 = 1;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use grundy_automata::Solver;
 use grundy_base::{Budget, Error, ErrorKind, Message, Result, msg};
 use grundy_lang::{Kind, Rules, Type};
 use serde::Serialize;
 
+use crate::automata::Solver;
 use crate::game::{Game, Property};
 use crate::obligations::{Obligation, Topic};
 use crate::symbolic::Offer;

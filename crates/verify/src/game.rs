@@ -5,13 +5,15 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use grundy_automata::{Formula, Graph, List, Solver, Term, Theory, Variable};
 use grundy_base::{Budget, Error, Outcome, Result, Source, msg};
 use grundy_lang::tree::{Body, Field};
 use grundy_lang::{Kind, Rules, Type};
 
 use crate::About;
-use crate::symbolic::{Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted};
+use crate::automata::{Formula, Graph, List, Solver, Term, Theory, Variable};
+use crate::symbolic::{
+    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted,
+};
 
 const MOST_SYMMETRIC: usize = 4;
 

@@ -14,6 +14,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
+pub mod automata;
 mod certificate;
 mod check;
 mod game;

@@ -2,9 +2,9 @@
 
 #![allow(missing_docs, reason = "only the prover sees these")]
 
-use grundy_automata::{Bitwise, Formula, Function, Term, Variable};
 use grundy_base::{Error, Message, Result, msg};
 
+use crate::automata::{Bitwise, Formula, Function, Term, Variable};
 use crate::game::{Branch, Game, Property};
 use crate::symbolic::{Sequence, Symbol, Unit, beyond};
 

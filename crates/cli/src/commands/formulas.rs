@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use grundy::{About, Analysis, Data, Error, ErrorKind, Grace, Layout, Proof, Source, Status};
 use grundy_base::msg;
-use grundy_draw::{Report, ReportOptions};
+use grundy_render::draw::{Report, ReportOptions};
 use serde::Serialize;
 
 use crate::args::{GameArgs, choice};
@@ -52,7 +52,7 @@ impl Analyze {
         session.conclude_saved(
             saved,
             &analysis,
-            |style| grundy_show::analysis(&game, &analysis, style),
+            |style| grundy_render::text::analysis(&game, &analysis, style),
             interrupted,
         )?;
         unless_stopped(analysis.table.as_ref().and_then(|table| table.printing.cut()))
@@ -98,7 +98,7 @@ impl Find {
             }
             None => session.game(&self.game)?.find(&session.budget)?,
         };
-        let text = |style| grundy_show::patterns(&patterns, style);
+        let text = |style| grundy_render::text::patterns(&patterns, style);
         if patterns.p.is_some() || patterns.sg.is_some() {
             session.conclude(&patterns, text, None)
         } else {
@@ -161,7 +161,7 @@ impl Prove {
             Some(path) => session.save_certificate(path, proofs.iter().find_map(|proof| proof.certificate.as_ref())),
             None => Ok(()),
         };
-        let text = |style| proofs.iter().map(|proof| grundy_show::proof(proof, style)).collect();
+        let text = |style| proofs.iter().map(|proof| grundy_render::text::proof(proof, style)).collect();
         session.conclude_saved(saved, &Proofs { worst, claims: &proofs }, text, stopped).map(|_| exit)
     }
 }
@@ -173,6 +173,6 @@ pub fn read_certificate(path: &Path) -> Result<String> {
 pub fn verify(path: &Path, session: &mut Session) -> Result {
     let in_file = |error: Error| error.note(msg!("in the certificate {name}", name = path.display()));
     let verdict = grundy::verify(&read_certificate(path)?, &session.budget).map_err(in_file)?;
-    session.report(&verdict, |style| grundy_show::verdict(&verdict, style))?;
+    session.report(&verdict, |style| grundy_render::text::verdict(&verdict, style))?;
     Ok(if verdict.valid { Exit::Done } else { Exit::No })
 }

@@ -52,9 +52,9 @@ impl Graph {
         graph.printing = Grace::new(&session.budget);
         let (locale, notes) = (session.style.locale, session.notes());
         let text = match format {
-            Format::Mermaid => Some(grundy_show::mermaid(&graph, locale)),
-            Format::Dot => Some(grundy_show::dot(&graph, locale)),
-            Format::Svg => Some(grundy_draw::graph_svg(&graph, locale)?),
+            Format::Mermaid => Some(grundy_render::text::mermaid(&graph, locale)),
+            Format::Dot => Some(grundy_render::text::dot(&graph, locale)),
+            Format::Svg => Some(grundy_render::draw::graph_svg(&graph, locale)?),
             Format::Json => None,
         };
         let write = |out: &mut dyn Write| match &text {

@@ -30,7 +30,12 @@ impl Period {
                 .and_then(|certificate| session.save_certificate(path, certificate.as_ref())),
             None => Ok(()),
         };
-        session.conclude_saved(saved, &period, |style| grundy_show::period(&period, style), period.stopped.as_ref())?;
+        session.conclude_saved(
+            saved,
+            &period,
+            |style| grundy_render::text::period(&period, style),
+            period.stopped.as_ref(),
+        )?;
         Ok(if period.status == Status::Proved { Exit::Done } else { Exit::Unknown })
     }
 }
@@ -47,6 +52,6 @@ pub struct Quotient {
 impl Quotient {
     pub fn run(&self, session: &mut Session) -> Result {
         let quotient = session.example_game(&self.game)?.quotient(self.max_order, &session.budget)?;
-        session.conclude(&quotient, |style| grundy_show::quotient(&quotient, style), quotient.stopped.as_ref())
+        session.conclude(&quotient, |style| grundy_render::text::quotient(&quotient, style), quotient.stopped.as_ref())
     }
 }

@@ -38,7 +38,7 @@ pub fn run(command: &Command, session: &mut Session) -> Result {
         Command::Serve(args) => args.run(session),
         Command::List => {
             let entries = grundy::catalogue();
-            session.report(&entries, |style| grundy_show::catalogue(&entries, style)).map(|()| Exit::Done)
+            session.report(&entries, |style| grundy_render::text::catalogue(&entries, style)).map(|()| Exit::Done)
         }
         Command::Show(args) => show(args, session),
         Command::Completions { shell } => {
@@ -54,5 +54,5 @@ fn show(args: &GameArgs, session: &mut Session) -> Result {
     let game = session.game(args)?;
     let rules = game.rules_text()?;
     let object = serde_json::json!({ "name": game.name(), "rules": rules, "axes": game.axes() });
-    session.report(&object, |_| grundy_show::printable_code(rules.trim_end()) + "\n").map(|()| Exit::Done)
+    session.report(&object, |_| grundy_render::text::printable_code(rules.trim_end()) + "\n").map(|()| Exit::Done)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use grundy::{Error, Game, Grace, Table, TableOptions};
 use grundy_base::msg;
-use grundy_draw::Screen;
+use grundy_render::draw::Screen;
 
 use crate::args::GameArgs;
 use crate::session::{Result, Session, save};
@@ -69,7 +69,7 @@ impl Plot {
         let mut table = self.table(&game, format, session)?;
         table.printing = Grace::new(&session.budget);
         session.engine(&table.engine);
-        let plot = grundy_draw::Plot::new(&grundy_draw::title(&game), &table)?;
+        let plot = grundy_render::draw::Plot::new(&grundy_render::draw::title(&game), &table)?;
         let plot = if self.outcomes { plot.outcomes_only() } else { plot };
         let (style, on_screen) = (session.style, self.output.is_none() && !session.json);
         let screen = Screen { columns: style.width, colour: style.colour && on_screen, locale: style.locale };

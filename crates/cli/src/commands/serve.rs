@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use grundy::ErrorKind;
 use grundy_base::msg;
-use grundy_serve::{Limits, Options, Server};
 
+use crate::serve::{Limits, Options, Server};
 use crate::session::{Exit, Result, Session};
 
 const USUAL_PORT: u16 = 7077;
@@ -29,7 +29,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(&self, session: &mut Session) -> Result {
         if self.worker {
-            return Ok(grundy_serve::work().map(|()| Exit::Done)?);
+            return Ok(crate::serve::work().map(|()| Exit::Done)?);
         }
         let options = options(session)?;
         let server = match self.port {

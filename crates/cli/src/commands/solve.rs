@@ -22,7 +22,11 @@ impl Solve {
         let sum = session.sum(&game, &words)?;
         let solution = game.solve(&sum, if self.no_moves { 0 } else { self.max_moves }, &session.budget)?;
         session.engine(&solution.engine);
-        session.conclude(&solution, |style| grundy_show::solution(&sum, &solution, style), solution.stopped.as_ref())
+        session.conclude(
+            &solution,
+            |style| grundy_render::text::solution(&sum, &solution, style),
+            solution.stopped.as_ref(),
+        )
     }
 }
 
@@ -33,5 +37,5 @@ pub fn check(args: &GameArgs, session: &mut Session) -> Result {
         Some(false) => (Exit::No, None),
         None => (Exit::Unknown, check.error.as_ref()),
     };
-    session.conclude(&check, |style| grundy_show::check(&check, style), stopped).map(|_| exit)
+    session.conclude(&check, |style| grundy_render::text::check(&check, style), stopped).map(|_| exit)
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use grundy::Error;
+use grundy::sweep::{Analysis, Family, Request, Results, Subject};
 use grundy_base::msg;
-use grundy_sweep::{Analysis, Family, Request, Results, Subject};
 
 use crate::args::{GameArgs, choice};
 use crate::session::{Exit, Result, Session};

@@ -1,7 +1,7 @@
 //! `table` and `count`.
 
 use grundy::{Cell, Grace, Outcome, TableOptions};
-use grundy_show::{TableFormat, TableView};
+use grundy_render::text::{TableFormat, TableView};
 
 use crate::args::{GameArgs, choice};
 use crate::session::{Exit, Result, Session, unless_stopped};
@@ -57,7 +57,11 @@ impl Table {
         if self.summary {
             let summary = game.summary(&options, &session.budget)?;
             session.engine(&summary.engine);
-            return session.conclude(&summary, |style| grundy_show::summary(&summary, style), summary.stopped.as_ref());
+            return session.conclude(
+                &summary,
+                |style| grundy_render::text::summary(&summary, style),
+                summary.stopped.as_ref(),
+            );
         }
         let mut table = game.table(&options, &session.budget)?;
         table.printing = Grace::new(&session.budget);
@@ -71,7 +75,7 @@ impl Table {
                     binary: self.binary,
                     outcomes,
                 };
-                grundy_show::write_table(&table, view, session.style, session.out())?;
+                grundy_render::text::write_table(&table, view, session.style, session.out())?;
             }
             _ => session
                 .report(&table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)), |_| {
@@ -84,5 +88,5 @@ impl Table {
 
 pub fn count(args: &GameArgs, session: &mut Session) -> Result {
     let count = session.example_game(args)?.count(&session.budget)?;
-    session.report(&count, |style| grundy_show::count(&count, style)).map(|()| Exit::Done)
+    session.report(&count, |style| grundy_render::text::count(&count, style)).map(|()| Exit::Done)
 }

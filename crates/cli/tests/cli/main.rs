@@ -11,6 +11,7 @@ mod outputs;
 mod play;
 mod printing;
 mod programs;
+mod serve;
 mod sums;
 
 use std::path::Path;

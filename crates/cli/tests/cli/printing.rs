@@ -1,7 +1,7 @@
 //! What is printed is well formed and harmless, whatever the names in it and wherever a limit cuts it.
 
 use grundy::{Budget, Game, Grace, GraphOptions, Locale, Setup, Table, TableOptions};
-use grundy_show::{Style, TableFormat, TableView, is_control, write_table};
+use grundy_render::text::{Style, TableFormat, TableView, is_control, write_table};
 
 use crate::{json, run, run_in};
 
@@ -50,7 +50,7 @@ fn a_table_that_is_cut_short_is_a_start_of_the_whole_and_says_so() {
         assert!(report["complete"] == false && (1..1000).contains(&report["rows"].as_array().unwrap().len()));
 
         let cut = table(name, ranges, spent.clone());
-        let plot = grundy_draw::Plot::new(name, &cut).unwrap();
+        let plot = grundy_render::draw::Plot::new(name, &cut).unwrap();
         assert!(plot.svg(Locale::En).contains("(incomplete)") && plot.limit().is_some());
     }
 }
@@ -62,7 +62,7 @@ fn a_graph_that_is_cut_short_says_so() {
     let mut graph = game.graph(&game.positions(&["50"], &budget).unwrap(), &GraphOptions::default(), &budget).unwrap();
     assert_eq!(serde_json::to_value(&graph).unwrap()["complete"], true);
     let spent = spent();
-    for write in [grundy_show::mermaid, grundy_show::dot] {
+    for write in [grundy_render::text::mermaid, grundy_render::text::dot] {
         graph.printing = spent.clone();
         let text = write(&graph, Locale::En);
         assert!(text.contains("This is incomplete") && text.lines().count() < graph.edges.len() / 2, "{text}");

@@ -1,7 +1,7 @@
 //! Expressions. One that needs statements writes them into the open block first.
 
-use grundy_lang::interval::opposite;
 use grundy_lang::Type;
+use grundy_lang::interval::opposite;
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 use super::{Lowering, held, is_flat};

@@ -1,7 +1,7 @@
 //! The `main` function: reads the cases, and prints a line for each.
 
-use grundy_lang::interval::Interval;
 use grundy_lang::Type;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{Clause, ExprKind};
 
 use super::{Lowering, held};

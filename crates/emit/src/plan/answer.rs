@@ -1,10 +1,12 @@
 //! What the program does with one case: from the numbers that it read to the line that it prints.
 
-use grundy_lang::build::{Scope, binary, builtin, comprehension, index, list, node, not, number, pattern, truth, tuple};
-use grundy_apply::game::{Left, Steps, declare_fields, length, state_type};
-use grundy_lang::interval::Interval;
-use grundy_apply::strategy::{Demand, strategy, with_wanted_value};
 use grundy_base::{Budget, Outcome, Result, msg};
+use grundy_infer::apply::game::{Left, Steps, declare_fields, length, state_type};
+use grundy_infer::apply::strategy::{Demand, strategy, with_wanted_value};
+use grundy_lang::build::{
+    Scope, binary, builtin, comprehension, index, list, node, not, number, pattern, truth, tuple,
+};
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule};
 use grundy_lang::{Builtin, Kind, Rules, Type};
 

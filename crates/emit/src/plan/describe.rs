@@ -1,8 +1,8 @@
 //! A winning move in words, which must be true of the position as the input gave it.
 
-use grundy_lang::build::{Substitution, index, list, node, number, pattern, tuple};
-use grundy_apply::game::{Left, Steps, declare_fields, permutations};
+use grundy_infer::apply::game::{Left, Steps, declare_fields, permutations};
 use grundy_lang::Type;
+use grundy_lang::build::{Substitution, index, list, node, number, pattern, tuple};
 use grundy_lang::tree::{Clause, Expr, ExprKind, LabelPart, MoveRule, Program};
 
 use super::position::text;

@@ -1,8 +1,10 @@
 //! The brute force: defs that solve a game from its rules, and keep their results.
 
-use grundy_lang::build::{Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern, truth};
-use grundy_apply::game::{Left, Steps, applies, declare_fields, length, state_type};
 use grundy_base::Outcome;
+use grundy_infer::apply::game::{Left, Steps, applies, declare_fields, length, state_type};
+use grundy_lang::build::{
+    Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern, truth,
+};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Program};
 use grundy_lang::{Builtin, Rules, Type};
 

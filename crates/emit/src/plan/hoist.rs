@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use grundy_infer::apply::game::length;
 use grundy_lang::build::{Scope, binary, choice, number, pattern};
-use grundy_apply::game::length;
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 

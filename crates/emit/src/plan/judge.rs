@@ -1,9 +1,9 @@
 //! Chooses the def that decides positions, and refuses the requests that none could meet.
 
-use grundy_lang::build::{Scope, binary, number};
-use grundy_apply::game::Left;
-use grundy_apply::{Claim, Claims};
 use grundy_base::{Error, Message, Result, Status, msg};
+use grundy_infer::apply::game::Left;
+use grundy_infer::apply::{Claim, Claims};
+use grundy_lang::build::{Scope, binary, number};
 use grundy_lang::tree::{BinaryOp, Expr};
 use grundy_lang::{Kind, Rules, Type};
 

@@ -11,9 +11,9 @@ mod simplify;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use grundy_lang::build::Defs;
 use grundy_base::{Budget, Message, Result};
 use grundy_lang::Rules;
+use grundy_lang::build::Defs;
 use grundy_lang::tree::{Expr, ExprKind};
 
 use crate::shape::Shape;

@@ -1,7 +1,7 @@
 //! Where each param gets its value, and when its `where` is tested.
 
-use grundy_lang::interval::Interval;
 use grundy_base::{Error, Result, msg};
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{Def, Expr};
 use grundy_lang::{Rules, Type, Value};
 

@@ -1,7 +1,7 @@
 //! From the axes as they were read to a position that the judge can be trusted on.
 
+use grundy_infer::apply::game::{Steps, every_number, length};
 use grundy_lang::build::{Scope, binary, builtin, chain, comprehension, node, number, truth};
-use grundy_apply::game::{Steps, every_number, length};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Program};
 use grundy_lang::{Builtin, Rules, Type, Value};
 

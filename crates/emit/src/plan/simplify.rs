@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use grundy_base::{Budget, Result};
 use grundy_lang::build::{builtin, number};
 use grundy_lang::interval::Interval;
-use grundy_base::{Budget, Result};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type, Value};
 
@@ -67,8 +67,8 @@ fn split_lets(expr: &mut Expr) {
     match &mut expr.kind {
         ExprKind::Let(pattern @ Pattern::Tuple(_), value, body) => {
             let lets = single_lets(pattern, value).into_iter().rev();
-            *expr = lets
-                .fold((**body).clone(), |body, (pattern, value)| grundy_lang::build::binding(pattern, value, body));
+            *expr =
+                lets.fold((**body).clone(), |body, (pattern, value)| grundy_lang::build::binding(pattern, value, body));
         }
         ExprKind::Comprehension(_, clauses) => {
             let split = |clause: Clause| match &clause {

@@ -67,7 +67,7 @@ fn number(rng: &mut Rng) -> u64 {
 }
 
 /// The formula in which `which` picks one of the expressions.
-fn any_of(rules: &Rules, expressions: &[&str]) -> grundy_apply::Claims {
+fn any_of(rules: &Rules, expressions: &[&str]) -> grundy_infer::apply::Claims {
     let branches =
         expressions.iter().enumerate().map(|(at, expression)| format!("if which == {at} then ({expression}) else "));
     claims(rules, &format!("{DEFS} {} 0", String::from_iter(branches)))

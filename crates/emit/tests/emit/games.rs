@@ -1,12 +1,12 @@
 //! Whole games, by formula and by brute force, against the solver.
 
+use Print::{Move, Value as Values, Winner};
 use fastrand::Rng;
-use grundy_apply::{Claims, solve};
 use grundy_base::Budget;
 use grundy_emit::{Extent, Method, Options, Print};
+use grundy_infer::apply::{Claims, solve};
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_solve::Solver;
-use Print::{Move, Value as Values, Winner};
 
 use crate::batch::Batch;
 use crate::{claims, written};
@@ -92,7 +92,7 @@ fn draw(rng: &mut Rng, rules: &Rules, most: u64, is_sum: bool) -> (String, Vec<S
 fn move_lines(rules: &Rules, is_sum: bool, part: usize, to: &[State], label: &str) -> Vec<String> {
     match to {
         [only] if rules.program().symmetric => {
-            let orderings = grundy_apply::game::permutations(&only.0).into_iter();
+            let orderings = grundy_infer::apply::game::permutations(&only.0).into_iter();
             orderings.map(|fields| move_line(rules, is_sum, part, &[State(fields)], label)).collect()
         }
         _ => vec![move_line(rules, is_sum, part, to, label)],
@@ -240,7 +240,8 @@ fn add_misere_tables(batch: &mut Batch) {
     {
         let (rules, options) = (Rules::from_text(text).unwrap(), Options { print, sum: true, ..Options::default() });
         let strategy =
-            grundy_misere::strategy(&grundy_heaps::Code::parse(code).unwrap(), up_to, &Budget::default()).unwrap();
+            grundy_games::misere::strategy(&grundy_games::heaps::Code::parse(code).unwrap(), up_to, &Budget::default())
+                .unwrap();
         let runs = vec![counted([small_cases(&rules, up_to.unwrap_or(25), &options)])];
         batch.add(&rules, Method::Misere(&strategy), options, runs);
     }

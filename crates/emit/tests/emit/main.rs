@@ -6,9 +6,9 @@ mod games;
 mod refusals;
 mod text;
 
-use grundy_apply::{Claim, Claims};
 use grundy_base::Status;
 use grundy_emit::Language;
+use grundy_infer::apply::{Claim, Claims};
 use grundy_lang::{Formula, Rules, Type, Value};
 
 /// A formula, which may be for values or for outcomes.

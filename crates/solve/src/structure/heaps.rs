@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 
 use grundy_base::{Budget, Result};
-use grundy_heaps::{Code, Digit, Restriction};
+use grundy_games::heaps::{Code, Digit, Restriction};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Interpreter, Rules, choices};
 
@@ -188,7 +188,7 @@ pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &mut Meter) -> Result<()
     let passes = if splitting > 4 { 32 * splitting } else { 1 };
     let work = heaps.saturating_mul(20 + heaps.saturating_mul(passes) / 64);
     meter.afford(work).and_then(|()| meter.spend(work))?;
-    for (heap, value) in grundy_heaps::values(code, heaps - 1, &meter.budget)?.iter().enumerate() {
+    for (heap, value) in grundy_games::heaps::values(code, heaps - 1, &meter.budget)?.iter().enumerate() {
         grid.set_value(heap, value);
     }
     Ok(())

@@ -19,7 +19,7 @@ pub(crate) enum Structure {
     Rays(rays::Rays),
     Intervals(intervals::Intervals),
     Subtraction(subtraction::Subtraction),
-    Heaps(grundy_heaps::Code),
+    Heaps(grundy_games::heaps::Code),
 }
 
 /// Whether every tuple of naturals is a position, and only the moves decide it.

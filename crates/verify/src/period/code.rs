@@ -1,9 +1,9 @@
 //! The proof that some rules allow just the moves of a take-and-break code.
 
-use grundy_automata::{Formula, Function, Term};
 use grundy_base::{Error, Result, msg};
 
 use crate::HeapCode;
+use crate::automata::{Formula, Function, Term};
 use crate::game::{Branch, Game};
 use crate::obligations::{Obligation, Topic};
 use crate::symbolic::{Symbol, ascending};

@@ -8,10 +8,10 @@ mod values;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use grundy_automata::{Function, Term};
 use grundy_base::{Budget, Error, Result, msg};
 
 use crate::Period;
+use crate::automata::{Function, Term};
 use crate::game::Property;
 pub use values::Values;
 

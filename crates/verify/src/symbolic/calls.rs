@@ -1,11 +1,11 @@
 //! Calls of defs. A def is expanded in place, unless an automaton is offered for it.
 
-use grundy_automata::{Formula, Graph, Term};
 use grundy_base::Result;
 use grundy_lang::Type;
 use grundy_lang::tree::{Def, ExprKind};
 
 use super::{Evaluator, Symbol, Unit, beyond};
+use crate::automata::{Formula, Graph, Term};
 
 /// The automata that stand for recursive defs.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! The clauses of comprehensions and moves.
 
-use grundy_automata::{Formula, List, Term, Variable};
 use grundy_base::Result;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
 
 use super::value::Spread;
 use super::{Evaluator, Frame, Sequence, Stored, Symbol, Way};
+use crate::automata::{Formula, List, Term, Variable};
 
 /// A loop over the indices of a list, whose body is first evaluated as if the list had not been edited.
 pub(super) struct Sweep {

@@ -1,11 +1,11 @@
 //! Each form of expression.
 
-use grundy_automata::{Formula, Term};
 use grundy_base::{ErrorKind, Result};
 use grundy_lang::tree::{BinaryOp, Body, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Interpreter, Value};
 
 use super::{Evaluator, Frame, Sequence, Symbol, beyond};
+use crate::automata::{Formula, Term};
 
 const MOST_SIZE: u32 = 1 << 21;
 const MOST_DEPTH: u32 = 1500;

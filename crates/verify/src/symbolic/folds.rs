@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use grundy_automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Term, Variable};
 use grundy_base::{ErrorKind, Result};
 use grundy_lang::{Builtin, Kind, Type};
 
 use super::numbers::{ascending, digit_sum, is_power, pairwise, product};
 use super::value::Spread;
 use super::{Evaluator, Sequence, Stored, Symbol, Way, beyond};
+use crate::automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Term, Variable};
 
 fn single(item: Symbol) -> Way {
     Way::new(Vec::new(), true.into(), item)
@@ -199,7 +199,7 @@ impl Evaluator {
             }
             (Sequence::Powers(base, top), Symbol::Int(x)) => x.at_most(top) & is_power(x, base),
             (Sequence::Factors(n), Symbol::Int(x)) => {
-                x.is_in(grundy_automata::Set::Primes) & x.at_most(n) & n.remainder(x).equals(0)
+                x.is_in(crate::automata::Set::Primes) & x.at_most(n) & n.remainder(x).equals(0)
             }
             (Sequence::Digits(n, base), Symbol::Int(x)) => {
                 let count = |wanted| digit_sum(n, Numeration::Base(*base), |digit| u32::from(digit == wanted));

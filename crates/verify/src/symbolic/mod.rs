@@ -14,10 +14,11 @@ mod value;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use grundy_automata::{Formula, Function, List, Term, Variable};
 use grundy_base::{Budget, Error, Result, Source, msg};
 use grundy_lang::tree::{Body, Def, Local};
 use grundy_lang::{Rules, Type};
+
+use crate::automata::{Formula, Function, List, Term, Variable};
 
 pub use calls::{Offer, Recursion, is_recursive};
 pub use numbers::ascending;

@@ -1,6 +1,5 @@
 //! Operators and built-in functions on integers.
 
-use grundy_automata::{Bitwise, Formula, Function, Numeration, Set, Term};
 use grundy_base::Result;
 use grundy_lang::Builtin;
 use grundy_lang::tree::BinaryOp;
@@ -8,6 +7,7 @@ use num_traits::Signed;
 
 use super::expr::small;
 use super::{Evaluator, Sequence, Symbol, beyond};
+use crate::automata::{Bitwise, Formula, Function, Numeration, Set, Term};
 
 const LARGEST_BASE: u32 = 1 << 12;
 

@@ -1,11 +1,11 @@
 //! Lists that have one item for each index of a list of the state, and moves that choose all those items at once.
 
-use grundy_automata::{Fold, Formula, List, Term};
 use grundy_base::Result;
 use grundy_lang::tree::Body;
 
 use super::value::Spread;
 use super::{Evaluator, Frame, Sequence, Symbol, Unit, Way, beyond};
+use crate::automata::{Fold, Formula, List, Term};
 
 /// A formula that makes a move's choice at one index. Its inputs are the fields, the index and the item there.
 #[derive(Clone)]

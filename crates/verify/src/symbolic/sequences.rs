@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use grundy_automata::{Combine, Formula, Function, Numeration, Set, Term};
 use grundy_base::Result;
 use grundy_lang::Builtin;
 
 use super::expr::small;
 use super::numbers::{digit_count, digit_sum, product};
 use super::{Evaluator, Sequence, Stored, Symbol, beyond};
+use crate::automata::{Combine, Formula, Function, Numeration, Set, Term};
 
 impl Sequence {
     pub(super) fn joined(left: Rc<Self>, right: Rc<Self>) -> Self {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use grundy_automata::{Formula, List, Numeration, Set, Term, Variable};
 use grundy_base::Result;
 use grundy_lang::{Type, Value};
 
 use super::beyond;
+use crate::automata::{Formula, List, Numeration, Set, Term, Variable};
 
 /// The value of an expression, for all values of the variables at once.
 #[derive(Clone, Debug)]

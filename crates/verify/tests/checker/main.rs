@@ -1,5 +1,6 @@
 //! The checker against the interpreter.
 
+mod automata;
 mod format;
 mod periods;
 mod translation;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_automata::{Lemma, Numeration, Point, Theory};
 use grundy_base::Budget;
 use grundy_lang::{Formula, Interpreter, Rules, Type, Value};
 use grundy_verify::Proof;
+use grundy_verify::automata::{Lemma, Numeration, Point, Theory};
 use grundy_verify::parts::{Session, on_large_stack};
 
 /// Each `#` is a number, `@` a variable, `$` a small constant and `?` a condition.
@@ -144,7 +144,7 @@ fn evaluate(rules: &Rules, text: &str, positions: &[Vec<Value>]) -> grundy_base:
             game.evaluator.faults.iter().filter(|fault| fault.real == real).any(|fault| {
                 let occurs = &fault.path & &fault.condition;
                 let loops: Vec<_> = occurs.variables().iter().copied().filter(|own| !variables.contains(own)).collect();
-                point.satisfies(&grundy_automata::Formula::exists(loops, occurs))
+                point.satisfies(&grundy_verify::automata::Formula::exists(loops, occurs))
             })
         };
         if is_faulty(false) {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use grundy::Error;
 use grundy_base::msg;
-use grundy_show::printable;
+use grundy_render::text::printable;
 
 use super::{Contest, Player, Step, written};
 use crate::session::Result;

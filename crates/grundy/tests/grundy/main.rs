@@ -1,0 +1,3 @@
+//! The tests of this crate, a module for each of its own.
+
+mod sweep;

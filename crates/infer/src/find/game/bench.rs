@@ -1,0 +1,174 @@
+//! Tests a guess at single positions.
+//!
+//! Where a formula is about every state, it can be tested at a huge position without solving anything: its value must
+//! be the mex of its values at the options. Otherwise the position is solved, if the work allows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use grundy_base::{Budget, Outcome};
+use grundy_lang::{Interpreter, State, Value};
+use grundy_solve::Solver;
+
+use super::scope::Setting;
+use super::survey::solve;
+use super::trial::Trial;
+use crate::find::rows::{Target, as_answer};
+use crate::find::work::Work;
+
+const WORK_PER_STEP: u64 = 100;
+/// What it costs to make up a position.
+const WORK_PER_TEST: u64 = 1000;
+
+/// The positions at which a guess has held, by the values of the free params.
+pub(super) type Evidence = BTreeMap<Vec<i64>, BTreeSet<Vec<Value>>>;
+
+/// Why a guess is not offered.
+pub(super) enum Failure {
+    /// It is wrong at one of these positions.
+    Wrong { setting: Box<Setting>, suspects: Vec<Vec<Value>> },
+    /// The game goes on where the guess could not be tested.
+    Untested,
+}
+
+/// How a test ended that did not refute the guess.
+pub(super) enum Verdict {
+    /// It holds. The position is an option that the guess calls lost, and is worth testing next.
+    Holds(Option<Vec<Value>>),
+    Outside,
+    TooCostly,
+}
+
+/// Why a test ended early.
+enum Stop {
+    Wrong(Vec<Vec<Value>>),
+    TooCostly,
+    /// The guess is not about every option.
+    Uncovered,
+}
+
+/// The means of testing at one setting.
+pub(super) struct Bench<'a> {
+    trial: &'a Trial<'a>,
+    setting: &'a Setting,
+    rules: Interpreter<'a>,
+    guess: Interpreter<'a>,
+    solver: Solver<'a>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(trial: &'a Trial, setting: &'a Setting, budget: &'a Budget) -> Self {
+        let interpreter = || Interpreter::new(&setting.rules, budget);
+        Self { trial, setting, rules: interpreter(), guess: interpreter(), solver: Solver::new(&setting.rules, budget) }
+    }
+
+    fn work(&self) -> u64 {
+        (self.rules.steps() + self.guess.steps()) * WORK_PER_STEP + self.solver.work()
+    }
+
+    /// Tests the guess at some values of the axes, with about `allowance` of the work.
+    pub fn test(
+        &mut self,
+        position: &[Value],
+        allowance: u64,
+        evidence: &mut Evidence,
+        work: &Work,
+    ) -> Result<Verdict, Failure> {
+        let before = self.work();
+        self.rules.limit_steps(allowance / WORK_PER_STEP);
+        self.guess.limit_steps(allowance / WORK_PER_STEP);
+        let arranged = self.setting.rules.arrange_axes(position).ok().flatten();
+        let verdict = match arranged.filter(|position| self.trial.scope.covers(position)) {
+            Some(position) => self.test_arranged(position, allowance, evidence),
+            None => Ok(Verdict::Outside),
+        };
+        work.spend((self.work() - before + WORK_PER_TEST) as usize);
+        verdict
+    }
+
+    fn test_arranged(
+        &mut self,
+        position: Vec<Value>,
+        allowance: u64,
+        evidence: &mut Evidence,
+    ) -> Result<Verdict, Failure> {
+        let state = match self.rules.opening(&position) {
+            Ok(Some(state)) => state,
+            Err(error) if error.is_limit() => return Ok(Verdict::TooCostly),
+            _ => return Ok(Verdict::Outside),
+        };
+        match self.compare(&position, state, allowance) {
+            Ok(lost) => {
+                evidence.entry(self.setting.params.clone()).or_default().insert(position);
+                Ok(Verdict::Holds(lost))
+            }
+            Err(Stop::Wrong(suspects)) => Err(Failure::Wrong { setting: self.setting.clone().into(), suspects }),
+            Err(Stop::TooCostly | Stop::Uncovered) => Ok(Verdict::TooCostly),
+        }
+    }
+
+    fn compare(&mut self, position: &[Value], state: State, allowance: u64) -> Result<Option<Vec<Value>>, Stop> {
+        let claimed = claim(&mut self.guess, self.trial, position)?;
+        let (rules, program) = (&self.setting.rules, self.setting.rules.program());
+        let sums_add = self.trial.target == Target::Value && !rules.is_misere();
+        // The options decide a value only where play ends, and a negative param often keeps it from that.
+        let ends = !program.loopy && !self.setting.is_negative();
+        if program.start.is_none() && ends && (sums_add || !program.splits()) {
+            match self.compare_with_options(state, claimed) {
+                Err(Stop::Uncovered) => {}
+                result => return result,
+            }
+        }
+        match solve(self.solver.limit_work(allowance), position, self.trial.target) {
+            Some(answer) if answer == claimed => Ok(None),
+            Some(_) => Err(Stop::Wrong(vec![position.to_vec()])),
+            None => Err(Stop::TooCostly),
+        }
+    }
+
+    fn compare_with_options(&mut self, state: State, claimed: i64) -> Result<Option<Vec<Value>>, Stop> {
+        let (trial, misere) = (self.trial, self.setting.rules.is_misere());
+        // An outcome is tested as a value that is 0 or not.
+        let value = |answer: i64| if trial.target == Target::Value { answer } else { 1 - answer };
+        let (mut reached, mut suspects, mut lost, mut stop) = (Vec::new(), vec![state.0.clone()], None, None);
+        let verdict = self.rules.verdict(&state).map_err(|_| Stop::TooCostly)?;
+        let listed = self.rules.each_option(&state, false, &mut |option| {
+            let total = option.to.iter().try_fold(0, |sum, part| {
+                if !trial.scope.covers(&part.0) {
+                    return Err(Stop::Uncovered);
+                }
+                Ok(sum ^ value(claim(&mut self.guess, trial, &part.0)?))
+            });
+            let Ok(total) = total.map_err(|why| stop = Some(why)) else { return Ok(ControlFlow::Break(())) };
+            reached.push(total);
+            if let (0, [only]) = (total, &option.to[..]) {
+                lost = Some(only.0.clone());
+            }
+            let room = 64usize.saturating_sub(suspects.len());
+            suspects.extend(option.to.into_iter().take(room).map(|part| part.0));
+            let settled = trial.target == Target::Outcome && total == 0;
+            Ok(if settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        if let Some(stop) = stop {
+            return Err(stop);
+        }
+        listed.map_err(|_| Stop::TooCostly)?;
+        reached.sort_unstable();
+        let mex = match verdict {
+            Some(outcome) => (outcome == Outcome::N).into(),
+            None if misere && reached.is_empty() => 1,
+            None => reached.iter().fold(0, |mex, &value| mex + i64::from(value == mex)),
+        };
+        let due = if trial.target == Target::Value { mex } else { mex.min(1) };
+        if value(claimed) == due { Ok(lost) } else { Err(Stop::Wrong(lost.into_iter().chain(suspects).collect())) }
+    }
+}
+
+/// What the guess says of a position. To have no value there is to be wrong.
+fn claim(guess: &mut Interpreter, trial: &Trial, position: &[Value]) -> Result<i64, Stop> {
+    match guess.formula(trial.formula, position) {
+        Ok(value) => as_answer(&value).ok_or(Stop::TooCostly),
+        Err(error) if trial.excuses(&error, guess.rules(), position) => Err(Stop::TooCostly),
+        Err(_) => Err(Stop::Wrong(vec![position.to_vec()])),
+    }
+}

@@ -1,0 +1,126 @@
+//! The places where a guess must have been tested, if the game has positions there. Otherwise it is not offered.
+//!
+//! They lie beyond what it was fitted on, and beyond each number at which the rules may change.
+
+use std::collections::BTreeSet;
+
+use grundy_lang::Kind;
+
+use super::bench::{Bench, Evidence, Failure, Verdict};
+use super::direction::Direction;
+use super::far::Far;
+use super::marks::spread;
+use super::scope::Setting;
+use super::stretch::LONGEST;
+use super::trial::Trial;
+use crate::find::work::Work;
+
+/// How many tests must hold beyond a size.
+const ENOUGH: usize = 4;
+/// How many positions are made up in each of two passes.
+const DRAWS: i64 = 200;
+/// A table over this many values of a number shows its pattern by itself.
+const LONG_RUN: i64 = 8;
+
+impl Trial<'_> {
+    /// The sizes to be passed in a direction, ascending. `fitted` has the measure of each row that was fitted on.
+    fn demands(&self, direction: Direction, fitted: &[i64]) -> Vec<i64> {
+        let (scope, mut sizes) = (self.scope, BTreeSet::new());
+        if let Direction::Strangers(_) = direction {
+            return vec![0];
+        }
+        if let (Some(&least), Some(&greatest)) = (fitted.iter().min(), fitted.iter().max())
+            && (matches!(direction, Direction::Length(_)) || greatest.saturating_sub(least) < LONG_RUN)
+        {
+            sizes.insert(greatest);
+        }
+        for &(number, role) in scope.marks.numbers.iter().filter(|(number, role)| *number > 0 && !role.is_bound) {
+            let applies = match direction {
+                Direction::Length(axis) => role.is_length || scope.rules.axes()[axis].kind == Kind::String,
+                Direction::Size(axis) => !role.is_length || scope.rules.axes()[axis].kind == Kind::Natural,
+                _ => true,
+            };
+            if applies {
+                sizes.insert(number);
+            }
+        }
+        spread(&Vec::from_iter(sizes), 16)
+    }
+
+    /// How many tests have held beyond a size.
+    fn held_beyond(&self, direction: Direction, size: i64, evidence: &Evidence) -> usize {
+        let places = evidence.iter().flat_map(|(params, held)| held.iter().map(move |position| (params, position)));
+        places.filter(|(params, position)| direction.of_position(self.scope, params, position) > size).count()
+    }
+
+    /// Tests stretched copies of `rows` until enough hold beyond `size`, or none seems to be in the game.
+    fn go_beyond(
+        &self,
+        (direction, size): (Direction, i64),
+        setting: &Setting,
+        rows: &[usize],
+        evidence: &mut Evidence,
+        work: &Work,
+    ) -> Result<(), Failure> {
+        let (scope, bases) = (self.scope, self.bases(rows));
+        // Positions of one size differ greatly in cost, so the first pass looks for cheap ones.
+        let passes = [work.left() / (4 * DRAWS as u64), work.left() / 4];
+        let mut far = Far::new(scope, setting, &[], 7, work.budget);
+        let mut bench = Bench::new(self, setting, work.budget);
+        // Of a length that is out of reach, it can only be seen whether the game comes near it.
+        let is_too_long = matches!(direction, Direction::Length(_)) && size >= LONGEST;
+        let (mut held, mut is_open) = (BTreeSet::new(), false);
+        for (allowance, draw) in passes.into_iter().flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
+        {
+            let base = &bases[far.random.usize(..bases.len().min(2 + draw as usize))];
+            let step = far.random.i64(0..=if draw % 8 == 7 && draw > DRAWS / 2 { size.max(0) } else { draw / 8 });
+            let drawn = far.stretched(base, direction, size.saturating_add(1).saturating_add(step));
+            let Ok(Some(position)) = setting.rules.arrange_axes(&drawn) else { continue };
+            let least = if is_too_long { LONGEST } else { size.saturating_add(1) };
+            if direction.of_position(scope, &setting.params, &position) < least || held.contains(&position) {
+                continue;
+            }
+            match bench.test(&position, allowance, evidence, work)? {
+                Verdict::Outside => {}
+                _ if is_too_long => return Err(Failure::Untested),
+                Verdict::TooCostly => is_open = true,
+                Verdict::Holds(_) => _ = held.insert(position),
+            }
+            if held.len() == ENOUGH {
+                return Ok(());
+            }
+            if work.left() == 0 {
+                return Err(Failure::Untested);
+            }
+        }
+        if is_open { Err(Failure::Untested) } else { Ok(()) }
+    }
+
+    /// Makes the tests that are still due. The first `fitted` rows are those that the guess was fitted on.
+    pub fn meets_demands(&self, fitted: usize, evidence: &mut Evidence, work: &Work) -> Result<(), Failure> {
+        let (scope, allowance) = (self.scope, work.left());
+        for direction in Direction::all(scope) {
+            let measures: Vec<i64> = (0..self.rows.len()).map(|row| direction.of_row(scope, self.rows, row)).collect();
+            // The rows that go furthest are the best to go on from.
+            let Some(furthest) = (0..measures.len()).rev().max_by_key(|&row| measures[row]) else { continue };
+            let params = &self.rows.inputs(furthest)[..scope.names.params];
+            for size in self.demands(direction, &measures[..fitted]).into_iter().rev() {
+                let in_tables = measures.iter().filter(|&&measure| measure > size).count();
+                if in_tables.max(self.held_beyond(direction, size, evidence)) >= ENOUGH {
+                    break;
+                }
+                let mut rows = self.rows_at(params);
+                let setting = if let Direction::Param(param) = direction {
+                    (1..DRAWS).find_map(|step| scope.setting_with(param, size.saturating_add(step), work.budget))
+                } else {
+                    rows.retain(|&row| measures[row] >= measures[furthest] - 1);
+                    scope.setting(params.to_vec(), work.budget)
+                };
+                if let Some(setting) = setting {
+                    work.allowing(allowance, || self.go_beyond((direction, size), &setting, &rows, evidence, work))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

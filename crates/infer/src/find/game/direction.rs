@@ -1,0 +1,74 @@
+//! The ways in which a position can lie beyond the tables.
+
+use grundy_lang::{Kind, Value};
+
+use super::scope::Scope;
+use crate::find::rows::{Rows, items};
+
+/// A measure of a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    /// The value of a free param.
+    Param(usize),
+    /// The number on an axis, or the largest item of its list.
+    Size(usize),
+    /// The length of the list or the string on an axis.
+    Length(usize),
+    /// How many characters of the string on an axis are not among the usual ones.
+    Strangers(usize),
+}
+
+/// A number, the items of a list, or the codes of a string's characters. What does not fit a word is clipped.
+pub(super) fn words(value: &Value) -> Vec<i64> {
+    let word = |number: &Value| number.as_i64().unwrap_or(i64::MAX);
+    match value {
+        Value::Str(text) => text.iter().map(|&letter| u32::from(letter).into()).collect(),
+        Value::List(items) => items.iter().map(word).collect(),
+        number => vec![word(number)],
+    }
+}
+
+impl Direction {
+    /// Those of the axes, and then those of the params.
+    pub fn all(scope: &Scope) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (axis, field) in scope.rules.axes().iter().enumerate() {
+            match field.kind {
+                Kind::Natural => all.push(Self::Size(axis)),
+                Kind::String => all.extend([Self::Length(axis), Self::Strangers(axis)]),
+                _ => all.extend([Self::Length(axis), Self::Size(axis)]),
+            }
+        }
+        all.extend((0..scope.names.params).map(Self::Param));
+        all
+    }
+
+    fn of_words(self, scope: &Scope, words: &[i64]) -> i64 {
+        match self {
+            Self::Param(_) | Self::Size(_) => words.iter().copied().max().unwrap_or(0),
+            Self::Length(_) => words.len() as i64,
+            Self::Strangers(axis) => {
+                let usual = &scope.alphabets[axis].usual;
+                words.iter().filter(|&&code| usual.iter().all(|&letter| letter as i64 != code)).count() as i64
+            }
+        }
+    }
+
+    pub fn of_position(self, scope: &Scope, params: &[i64], position: &[Value]) -> i64 {
+        match self {
+            Self::Param(param) => params[param],
+            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => {
+                self.of_words(scope, &words(&position[axis]))
+            }
+        }
+    }
+
+    pub fn of_row(self, scope: &Scope, rows: &Rows, row: usize) -> i64 {
+        let input = match self {
+            Self::Param(param) => param,
+            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => scope.names.params + axis,
+        };
+        let word = rows.inputs(row)[input];
+        if rows.schema[input].kind == Kind::Natural { word } else { self.of_words(scope, items(rows, word)) }
+    }
+}

@@ -1,0 +1,221 @@
+//! Tables as the searches see them: rows of inputs, each with a value or an outcome.
+
+use grundy_lang::{Kind, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::find::expr::{Evaluator, Expr};
+
+/// What a formula is to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// A condition. For a game it is 1 where the player to move loses.
+    Outcome,
+    /// A number.
+    Value,
+}
+
+impl Target {
+    pub fn is_lost(self, answer: i64) -> bool {
+        answer == i64::from(self == Self::Outcome)
+    }
+
+    pub fn ty(self) -> Type {
+        if self == Self::Outcome { Type::Bool } else { Type::Int }
+    }
+
+    /// The formula that is `answer` everywhere.
+    pub fn constant(self, answer: i64) -> Expr {
+        if self == Self::Outcome { Expr::truth(answer == 1) } else { answer.into() }
+    }
+
+    /// The formula that is `table[index]`.
+    pub fn lookup(self, table: &[i64], index: &Expr) -> Expr {
+        let ones = || (0..).zip(table).filter(|(_, answer)| **answer == 1).map(|(at, _)| at).collect::<Vec<_>>();
+        let zeros = table.iter().take_while(|&&answer| answer == 0).count();
+        match (self, table.len() - zeros) {
+            (Self::Value, _) => index.pick(table),
+            (_, 1..) if zeros == 0 && !table.contains(&0) => Expr::truth(true),
+            (_, 2..) if !table[zeros..].contains(&0) => index.below(zeros as i64).negated(),
+            _ => index.among(&ones()),
+        }
+    }
+}
+
+/// A formula's answer as the rows have it.
+pub(crate) fn as_answer(value: &Value) -> Option<i64> {
+    if let Value::Bool(truth) = value { Some((*truth).into()) } else { value.as_i64() }
+}
+
+/// One input of a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Input {
+    pub kind: Kind,
+    pub is_param: bool,
+}
+
+impl Input {
+    pub const AXIS: Self = Self { kind: Kind::Natural, is_param: false };
+}
+
+/// The low bits of a list's word are its length, and the rest say where its items start.
+const LENGTH_BITS: u32 = 20;
+
+/// The rows of a table.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows {
+    pub schema: Vec<Input>,
+    pub target: Target,
+    pub answers: Vec<i64>,
+    words: Vec<i64>,
+    items: Vec<i64>,
+}
+
+/// The items of a list or the characters of a string, from the word that stands for it in a row.
+#[inline]
+pub(crate) fn items(rows: &Rows, word: i64) -> &[i64] {
+    &rows.items[(word >> LENGTH_BITS) as usize..][..(word & ((1 << LENGTH_BITS) - 1)) as usize]
+}
+
+impl Rows {
+    pub fn new(schema: Vec<Input>, target: Target) -> Self {
+        Self { schema, target, answers: Vec::new(), words: Vec::new(), items: Vec::new() }
+    }
+
+    /// A table of one number.
+    pub fn of_pairs(target: Target, pairs: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let (words, answers) = pairs.into_iter().unzip();
+        Self { words, answers, ..Self::new(vec![Input::AXIS], target) }
+    }
+
+    /// The same positions, with outcomes for answers.
+    pub fn outcomes(&self) -> Self {
+        let answers = self.answers.iter().map(|&answer| self.target.is_lost(answer).into()).collect();
+        Self { target: Target::Outcome, answers, ..self.clone() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.answers.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.schema.len()
+    }
+
+    #[inline]
+    pub fn inputs(&self, row: usize) -> &[i64] {
+        &self.words[row * self.width()..][..self.width()]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[i64], i64)> + Clone {
+        self.answers.iter().enumerate().map(|(row, &answer)| (self.inputs(row), answer))
+    }
+
+    pub fn push(&mut self, inputs: &[i64], answer: i64) {
+        self.words.extend_from_slice(inputs);
+        self.answers.push(answer);
+    }
+
+    /// The word that stands for a value in a row; `None` if it is too large.
+    pub fn word(&mut self, value: &Value) -> Option<i64> {
+        if value.as_int().is_some() || value.length() >> LENGTH_BITS > 0 {
+            return value.as_i64();
+        }
+        let word = (self.items.len() << LENGTH_BITS | value.length()) as i64;
+        for item in value.items() {
+            self.items.push(item.as_i64()?);
+        }
+        self.items.extend(value.characters().iter().map(|&character| i64::from(u32::from(character))));
+        Some(word)
+    }
+
+    /// The inputs of a row as the rule language has them.
+    pub fn values(&self, row: usize) -> Vec<Value> {
+        let value = |(input, &word): (&Input, &i64)| match input.kind {
+            Kind::Natural => word.into(),
+            Kind::String => Value::string(items(self, word).iter().filter_map(|&code| char::from_u32(code as u32))),
+            _ => Value::list(items(self, word).iter().copied()),
+        };
+        self.schema.iter().zip(self.inputs(row)).map(value).collect()
+    }
+
+    /// The inputs that are numbers.
+    pub fn numbers(&self) -> Vec<usize> {
+        (0..self.width()).filter(|&input| self.schema[input].kind == Kind::Natural).collect()
+    }
+
+    /// The inputs that are numbers and no params.
+    pub fn axes(&self) -> Vec<usize> {
+        self.numbers().into_iter().filter(|&input| !self.schema[input].is_param).collect()
+    }
+
+    pub fn has_lists(&self) -> bool {
+        self.numbers().len() < self.width()
+    }
+
+    /// The least and the greatest value of an input that is a number.
+    pub fn extent(&self, input: usize) -> (i64, i64) {
+        let widen = |(low, high): (i64, i64), value: i64| (low.min(value), high.max(value));
+        self.iter().map(|(inputs, _)| inputs[input]).fold((i64::MAX, 0), widen)
+    }
+
+    /// How large a formula the answers could pay for: their entropy, at about the bits that a word of a formula takes.
+    pub fn information(&self) -> u32 {
+        let mut counts: FxHashMap<i64, usize> = FxHashMap::default();
+        self.answers.iter().take(20_000).for_each(|&answer| *counts.entry(answer).or_default() += 1);
+        let total: usize = counts.values().sum();
+        // Quarters of a bit, in whole numbers so that every machine agrees.
+        let quarters = |count: usize| ((16 * total / count) as u128).pow(4).ilog2() as usize - 16;
+        (counts.values().map(|&count| count * quarters(count)).sum::<usize>() / 15) as u32
+    }
+
+    /// The rows in order of how large their positions are.
+    pub fn by_magnitude(&self) -> Vec<u32> {
+        let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
+            Kind::Natural => word.saturating_abs(),
+            Kind::String => items(self, word).len() as i64,
+            _ => items(self, word).iter().fold(0i64, |sum, item| sum.saturating_add(*item).saturating_add(1)),
+        };
+        let total = |inputs: &[i64]| self.schema.iter().zip(inputs).map(magnitude).fold(0, i64::saturating_add);
+        let mut keys: Vec<(i64, u32)> = self.iter().zip(0..).map(|((inputs, _), row)| (total(inputs), row)).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(_, row)| row).collect()
+    }
+
+    /// The first row, of those from `first` on, that a formula gets wrong.
+    pub fn first_error(&self, expr: &Expr, first: usize) -> Option<usize> {
+        let mut evaluator = Evaluator::new(self);
+        (first..self.len()).find(|&row| evaluator.at(expr, row) != Some(self.answers[row]))
+    }
+
+    /// The table cut into lines along one input. Each has the inputs of its first row, and its own ascending table.
+    pub fn lines(&self, along: usize) -> Vec<Line> {
+        let mut places: FxHashMap<Vec<i64>, usize> = FxHashMap::default();
+        let (mut lines, mut key) = (Vec::<Line>::new(), Vec::new());
+        for (inputs, answer) in self.iter() {
+            inputs.clone_into(&mut key);
+            key[along] = 0;
+            let place = places.get(&key).copied().unwrap_or_else(|| {
+                places.insert(key.clone(), lines.len());
+                lines.push(Line { inputs: key.clone(), points: Vec::new() });
+                lines.len() - 1
+            });
+            lines[place].points.push((inputs[along], answer));
+        }
+        lines.iter_mut().for_each(|line| line.points.sort_unstable());
+        lines
+    }
+}
+
+/// The rows that agree in all inputs but one.
+pub(crate) struct Line {
+    /// The inputs, with 0 for the one that varies.
+    pub inputs: Vec<i64>,
+    /// That input and the answer, ascending.
+    pub points: Vec<(i64, i64)>,
+}
+
+impl Line {
+    pub fn get(&self, at: i64) -> Option<i64> {
+        self.points.binary_search_by_key(&at, |point| point.0).ok().map(|place| self.points[place].1)
+    }
+}

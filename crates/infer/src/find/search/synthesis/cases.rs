@@ -1,0 +1,171 @@
+//! Joins leaves by conditions into a small decision tree that is right on every row of the sample.
+
+use super::conditions::{Condition, Learner};
+use super::leaves::Leaf;
+use super::mask::Mask;
+use super::sample::Sample;
+use crate::find::expr::Expr;
+use crate::find::rows::Target;
+
+/// A formula, and the rows on which it is right.
+#[derive(Clone)]
+pub(super) struct Tree {
+    pub expr: Expr,
+    pub size: u32,
+    right: Mask,
+}
+
+/// How many choices are tried at each depth.
+#[derive(Clone, Copy)]
+pub(super) struct Breadth {
+    /// Links of a chain.
+    pub links: &'static [usize],
+    /// Leaves to peel off.
+    pub leaves: &'static [usize],
+    /// Conditions to split by, before either side is known.
+    pub splits: &'static [usize],
+}
+
+impl Breadth {
+    const NARROW: Self = Self { links: &[3, 2, 1, 1], leaves: &[3, 1, 1], splits: &[] };
+}
+
+/// What an `if`, its condition and one more leaf add at least.
+const LEAST_CASE: u32 = 6;
+
+pub(super) struct Cases<'a> {
+    pub sample: &'a Sample<'a>,
+    pub learner: Learner<'a>,
+    /// Ascending by size.
+    pub leaves: &'a [Leaf<'a>],
+}
+
+impl Tree {
+    fn branching(condition: Condition, yes: &Self, no: &Self) -> Self {
+        let right = (condition.holds & yes.right) | (condition.fails & no.right);
+        Self { expr: condition.expr.then(&yes.expr, &no.expr), size: condition.size + yes.size + no.size + 2, right }
+    }
+}
+
+/// Keeps a tree if there is one, and lowers the bound to its size.
+fn keep(tree: Option<Tree>, best: &mut Option<Tree>, bound: &mut u32) {
+    if let Some(tree) = tree.filter(|tree| tree.size < *bound) {
+        *bound = tree.size;
+        *best = Some(tree);
+    }
+}
+
+impl Cases<'_> {
+    fn losing(&self) -> Mask {
+        Mask::of(|row| self.sample.answers[row] == 1) & self.sample.all
+    }
+
+    fn of_condition(&self, condition: Condition) -> Tree {
+        let right = (condition.holds & self.losing()) | (condition.fails - self.losing());
+        Tree { expr: condition.expr, size: condition.size, right }
+    }
+
+    fn of_leaf(&self, leaf: &Leaf) -> Tree {
+        Tree { expr: leaf.expr(&self.learner), size: leaf.size, right: leaf.right }
+    }
+
+    /// The smallest tree found below `bound` that is right on `rows`.
+    pub fn solve(&self, rows: Mask, mut bound: u32, breadth: Breadth) -> Option<Tree> {
+        let (work, mut best) = (self.learner.work, None);
+        if self.sample.rows.target == Target::Outcome {
+            let (yes, no) = (rows & self.losing(), rows - self.losing());
+            let chain = work.share(2, || self.learner.chain(yes, no, bound, breadth.links));
+            keep(chain.map(|chain| self.of_condition(chain)), &mut best, &mut bound);
+            let count = self.learner.predicates.list.len() / if breadth.splits.is_empty() { 6 } else { 1 };
+            let agreement = self.learner.agreement(yes, no, bound, count);
+            keep(agreement.map(|agreement| self.of_condition(agreement)), &mut best, &mut bound);
+        }
+        if !breadth.splits.is_empty() || self.sample.rows.target == Target::Value {
+            keep(work.share(2, || self.peel(rows, bound, breadth.leaves)), &mut best, &mut bound);
+        }
+        keep(self.split(rows, bound, breadth), &mut best, &mut bound);
+        best
+    }
+
+    /// Takes a leaf that is right on many rows, solves the others, and then looks for the condition between them.
+    fn peel(&self, rows: Mask, mut bound: u32, widths: &[usize]) -> Option<Tree> {
+        let (mut best, mut partial) = (None, Vec::new());
+        for leaf in self.leaves.iter().take_while(|leaf| leaf.size < bound) {
+            if rows.within(leaf.right) {
+                keep(Some(self.of_leaf(leaf)), &mut best, &mut bound);
+                break;
+            }
+            partial.push(((leaf.right & rows).count(), leaf));
+        }
+        keep(self.table(rows, bound), &mut best, &mut bound);
+        self.learner.work.spend(20 * partial.len());
+        let Some((&width, deeper)) = widths.split_first() else { return best };
+        for turn in 0..width {
+            partial.retain(|(count, leaf)| *count > 0 && leaf.size + LEAST_CASE < bound);
+            // Small leaves are favoured more and more, as a large one may be right by chance.
+            let merit = |&(count, leaf): &(u32, &Leaf)| {
+                i64::from(64 * count) - i64::from(leaf.size * rows.count()) * (1 + 2 * (turn as i64 % 3))
+            };
+            let Some(place) = (0..partial.len()).rev().max_by_key(|&place| merit(&partial[place])) else { break };
+            let (_, leaf) = partial[place];
+            partial.retain(|(_, other)| other.size < leaf.size || !(other.right & rows).within(leaf.right));
+            if !self.learner.work.spend(16 * partial.len()) {
+                break;
+            }
+            let Some(rest) = self.peel(rows - leaf.right, bound - leaf.size - LEAST_CASE + 1, deeper) else { continue };
+            let room = bound.saturating_sub(leaf.size + rest.size + 2);
+            let condition = self.learner.chain(rows - leaf.right, rows - rest.right, room, Breadth::NARROW.links);
+            let branching = |condition: Condition| {
+                // The condition may leave the leaf fewer rows than it was chosen for, which a smaller one can serve.
+                let plainest = self.leaves.iter().find(|other| (rows & condition.fails).within(other.right));
+                Tree::branching(condition, &rest, &self.of_leaf(plainest.unwrap_or(leaf)))
+            };
+            keep(condition.map(branching), &mut best, &mut bound);
+        }
+        best
+    }
+
+    /// A lookup by a residue.
+    fn table(&self, rows: Mask, bound: u32) -> Option<Tree> {
+        let (sample, keys) = (self.sample, &self.learner.predicates.keys);
+        self.learner.work.spend(200 * keys.len());
+        let by_key = |key: &super::predicates::Key| {
+            let size = key.size + 2 + key.rows.len() as u32;
+            if !key.is_bounded || size >= bound || rows.count() < 3 * key.rows.len() as u32 {
+                return None;
+            }
+            let (mut table, mut right) = (Vec::new(), Mask::default());
+            for &class in &key.rows {
+                let answer = (class & rows).rows().next().map_or(0, |row| sample.answers[row]);
+                let agreeing = Mask::of(|row| sample.answers[row] == answer) & class;
+                (class & rows).within(agreeing).then_some(())?;
+                right = right | agreeing;
+                table.push(answer.into());
+            }
+            Some(Tree { expr: sample.rows.target.lookup(&table, &key.expr), size, right })
+        };
+        keys.iter().filter_map(by_key).min_by_key(|tree| tree.size)
+    }
+
+    /// Splits the rows by a plain condition, above all one on the params, and solves each side.
+    fn split(&self, rows: Mask, mut bound: u32, breadth: Breadth) -> Option<Tree> {
+        let (&width, deeper) = breadth.splits.split_first()?;
+        let list = self.learner.predicates.list.iter();
+        let dividing = list
+            .filter(|test| rows.within(test.defined) && !rows.within(test.holds) && !(rows & test.holds).is_empty());
+        let fixed = dividing.clone().filter(|test| test.is_fixed).take(2 * width);
+        let (mut best, breadth) = (None, Breadth { splits: deeper, ..Breadth::NARROW });
+        for predicate in fixed.chain(dividing.filter(|test| !test.is_fixed).take(width)) {
+            let room = bound.saturating_sub(predicate.size + 2);
+            if room < 3 || self.learner.work.left() == 0 {
+                continue;
+            }
+            // The larger side is the likelier to fail, so it goes first.
+            let condition = self.learner.condition(predicate, 2 * (rows & predicate.holds).count() < rows.count());
+            let Some(no) = self.solve(rows & condition.fails, room - 1, breadth) else { continue };
+            let yes = self.solve(rows & condition.holds, room.saturating_sub(no.size), breadth);
+            keep(yes.map(|yes| Tree::branching(condition, &yes, &no)), &mut best, &mut bound);
+        }
+        best
+    }
+}

@@ -1,0 +1,237 @@
+//! Binds each opaque atom next to the last of its variables, in the way that can only add solutions.
+//!
+//! The true value of an atom satisfies the facts. So `∃x φ` implies `∃x ∃atoms (facts ∧ φ)`, and is implied by
+//! `∃x ∀atoms (facts → φ)`. The first form stands under an even number of negations, the second under an odd one.
+
+use grundy_base::{Error, Result, msg};
+use num_traits::{One, Signed};
+
+use super::cases::{MODEST, SMALL};
+use super::lists::{Effort, Folds};
+use super::{Lemma, Solver};
+use crate::automata::logic::{Atom, Kind, Op, Test};
+use crate::automata::{Formula, Function, Term, Variable};
+
+/// What is bound at one place in a formula.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    pub variables: Vec<Variable>,
+    /// How many of the variables, from the first, are free in the whole formula.
+    pub free: usize,
+    pub atoms: Vec<Atom>,
+    pub lists: Vec<Folds>,
+    pub effort: Effort,
+}
+
+/// The opaque atoms that one quantifier brings, and what is known of them.
+pub(super) struct Binding {
+    pub atoms: Vec<Atom>,
+    facts: Formula,
+}
+
+impl Binding {
+    /// Some values of the atoms satisfy the facts and `body`.
+    pub fn some(&self, body: Formula) -> Formula {
+        self.hide(&self.facts & body)
+    }
+
+    /// Some values of the atoms satisfy `body`.
+    pub fn hide(&self, body: Formula) -> Formula {
+        self.atoms.iter().fold(body, |body, atom| Formula::new(Kind::Exists(atom.clone(), body)))
+    }
+
+    pub fn facts(&self) -> &Formula {
+        &self.facts
+    }
+}
+
+impl Solver {
+    pub(super) fn opaque_atoms(&self, formula: &Formula) -> Vec<Atom> {
+        let (mut found, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        formula.visit(&mut |atom| {
+            let new = seen.insert(atom.clone());
+            if new && self.is_opaque(atom) {
+                found.push(atom.clone());
+            }
+            new
+        });
+        found
+    }
+
+    /// A formula that is true wherever `formula` is, if its unbound atoms have their true values.
+    pub(super) fn relax(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
+        let keeps_quotients = self.theory.uses(Lemma::Quotients) || self.theory.uses(Lemma::Divisors);
+        let formula = match keeps_quotients {
+            true => formula.propagated(true),
+            false if self.theory.uses(Lemma::Ends) => {
+                at_the_ends(&formula.propagated(true), true).map(&without_quotients)
+            }
+            false => formula.propagated(true).map(&without_quotients),
+        };
+        if self.is_exact(&formula) {
+            return Ok(formula);
+        }
+        let mut scope = Scope {
+            variables: formula.variables().to_vec(),
+            free: formula.variables().len(),
+            effort,
+            ..Scope::default()
+        };
+        if effort != Effort::None {
+            self.study_lists(&formula, &mut scope)?;
+        }
+        let binding = self.bind(&formula, &mut scope)?;
+        Ok((binding.facts & self.weaken(&formula, true, &scope)?).propagated(false))
+    }
+
+    /// Adds to `scope` the opaque atoms of `body`, and those that facts about them use, whose variables it has.
+    pub(super) fn bind(&mut self, body: &Formula, scope: &mut Scope) -> Result<Binding> {
+        let mut atoms = self.opaque_atoms(body);
+        atoms.extend(scope.lists.iter().flat_map(Folds::totals).filter_map(|total| total.as_atom().cloned()));
+        for _ in 0..2 {
+            let companions: Vec<Term> = atoms.iter().flat_map(|atom| self.companions(atom, scope)).collect();
+            atoms.extend(self.opaque_atoms(&mention(companions)));
+        }
+        let known = scope.atoms.len();
+        for atom in atoms {
+            if !scope.atoms.contains(&atom) && atom.extent().variables.iter().all(|v| scope.variables.contains(v)) {
+                scope.atoms.push(atom);
+            }
+        }
+        if scope.atoms.len() > 64 {
+            return Err(Error::unreached(msg!("the formula is too large for automata")));
+        }
+        let atoms = scope.atoms[known..].to_vec();
+        let mut facts = if atoms.is_empty() { Vec::new() } else { self.facts(scope) };
+        facts.retain(|fact| {
+            let used = self.opaque_atoms(fact);
+            used.iter().all(|atom| scope.atoms.contains(atom)) && used.iter().any(|atom| atoms.contains(atom))
+        });
+        Ok(Binding { atoms, facts: Formula::all(facts) })
+    }
+
+    /// The binding without its facts about a number's core, if `factors`, and else without those about its factors.
+    fn one_family(&self, binding: &Binding, factors: bool) -> Binding {
+        let foreign = |atom: &Atom| match atom.applied() {
+            Some((Function::Core(_), _)) => factors,
+            Some((Function::LeastFactor | Function::GreatestDivisor, _)) => !factors,
+            _ => false,
+        };
+        let facts = binding.facts.conjuncts().iter().filter(|fact| !self.opaque_atoms(fact).iter().any(foreign));
+        Binding { atoms: binding.atoms.clone(), facts: Formula::all(facts.cloned()) }
+    }
+
+    /// A formula that `formula` implies if `wider`, and else one that implies it.
+    fn weaken(&mut self, formula: &Formula, wider: bool, scope: &Scope) -> Result<Formula> {
+        Ok(match formula.kind() {
+            Kind::Test(..) | Kind::Holds(..) => formula.clone(),
+            Kind::Not(inner) => !self.weaken(inner, !wider, scope)?,
+            Kind::All(parts) => {
+                Formula::all(parts.iter().map(|part| self.weaken(part, wider, scope)).collect::<Result<Vec<_>>>()?)
+            }
+            Kind::Exists(..) if self.is_exact(formula) => formula.clone(),
+            Kind::Exists(atom, body) => {
+                let variable = match **atom {
+                    Op::Variable(variable) if !scope.variables.contains(&variable) => variable,
+                    _ => return Err(Error::unreached(msg!("a search inside an expression is beyond automata"))),
+                };
+                let mut scope = scope.clone();
+                scope.variables.push(variable);
+                let binding = self.bind(body, &mut scope)?;
+                let body = self.weaken(body, wider, &scope)?;
+                match wider {
+                    true => Formula::exists([variable], binding.some(body)),
+                    false => {
+                        let some_item = self.some_item(variable, &binding, &body, &scope)?;
+                        let some_divisor = self.some_divisor(variable, &binding, &body, &scope);
+                        let surely = |binding: &Binding| Formula::exists([variable], !binding.some(!&body));
+                        let mut plainly = match self.theory.uses(Lemma::Factors) {
+                            // A divisor is found by one of two families of facts, and together they cost far more.
+                            true => {
+                                Formula::any([false, true].map(|factors| surely(&self.one_family(&binding, factors))))
+                            }
+                            false => surely(&binding),
+                        };
+                        let reads_items =
+                            binding.atoms.iter().any(|atom| matches!(atom.applied(), Some((Function::Item(_), _))));
+                        // Folds find an item more often than this does, so beside them it is dropped where it costs much.
+                        let states = if scope.effort == Effort::AllFolds { MODEST } else { SMALL };
+                        if reads_items
+                            && self.theory.uses(Lemma::Folds)
+                            && self.capped(states, |solver| solver.compile(&plainly))?.is_none()
+                        {
+                            plainly = false.into();
+                        }
+                        plainly | some_item | some_divisor
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// A formula in which the terms occur, for collecting their atoms.
+pub(super) fn mention(terms: Vec<Term>) -> Formula {
+    Formula::all(terms.into_iter().map(|term| Formula::new(Kind::Test(Test::Zero, term))))
+}
+
+/// The conjuncts of a formula, also those under its own existential quantifiers.
+fn bounds(formula: &Formula) -> Vec<&Formula> {
+    match formula.kind() {
+        Kind::All(parts) => parts.iter().flat_map(bounds).collect(),
+        Kind::Exists(_, body) => bounds(body),
+        _ => vec![formula],
+    }
+}
+
+/// Where a search that must succeed runs up to a quotient, tries only its first and last few values.
+fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
+    match formula.kind() {
+        Kind::Test(..) | Kind::Holds(..) => formula.clone(),
+        Kind::Not(inner) => !at_the_ends(inner, !wider),
+        Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
+        Kind::Exists(atom, body) => {
+            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else { return formula.clone() };
+            let bound = |test: &Formula| {
+                let excess = test.as_at_most_zero().filter(|excess| excess.variables().contains(variable))?;
+                let divides = |atom: &&Atom| {
+                    matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none())
+                        && atom.extent().variables.iter().all(|own| formula.variables().contains(own))
+                };
+                excess.parts().iter().map(|(atom, _)| atom).find(divides).map(Atom::term)
+            };
+            let quotient = bounds(&body).into_iter().find_map(bound);
+            let Some(last) = quotient.filter(|_| !wider) else { return Formula::exists([*variable], body) };
+            let instance = |value: Term| (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true);
+            Formula::any([0.into(), 1.into(), &last - 1, last].map(instance))
+        }
+    }
+}
+
+/// Multiplies a comparison through by the divisor of its quotients.
+fn without_quotients(formula: &Formula) -> Formula {
+    let Kind::Test(test @ (Test::AtMostZero | Test::Zero), term) = formula.kind() else { return formula.clone() };
+    let quotient = |atom: &Atom| match atom.applied() {
+        Some((Function::Quotient, [x, divisor])) if divisor.as_constant().is_none() => {
+            Some((x.clip(), divisor.clone()))
+        }
+        _ => None,
+    };
+    let mut quotients: Vec<_> = term.parts().iter().filter_map(|(atom, w)| Some((quotient(atom)?, w))).collect();
+    let Some(divisor) = quotients.first().map(|((_, divisor), _)| divisor.clone()) else { return formula.clone() };
+    quotients.retain(|((_, own), _)| *own == divisor);
+    let rest = term.map(|atom| if quotient(atom).is_some_and(|own| own.1 == divisor) { 0.into() } else { atom.term() });
+    let multiplied = match &quotients[..] {
+        [((x, _), weight)] if weight.abs().is_one() => {
+            let multiple = -(&rest * *weight) * &divisor;
+            let (at_most, at_least) = (x.below(&multiple + &divisor), x.at_least(multiple));
+            match test {
+                Test::Zero => at_most & at_least,
+                _ if weight.is_positive() => at_most,
+                _ => at_least,
+            }
+        }
+        _ => test.of(&(quotients.iter().map(|((x, d), w)| (x - x.remainder(d)) * *w).sum::<Term>() + &rest * &divisor)),
+    };
+    divisor.at_least(1).select(multiplied, test.of(&rest))
+}
