@@ -58,13 +58,20 @@ pub struct Budget {
 impl Default for Budget {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { memory: machine::memory() / 2, threads, ..Self::unlimited() }
+        Self {
+            memory: machine::memory() / 2,
+            threads,
+            ..Self::unlimited()
+        }
     }
 }
 
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Budget").field("time", &self.time_left()).field("memory", &self.memory).finish_non_exhaustive()
+        f.debug_struct("Budget")
+            .field("time", &self.time_left())
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
     }
 }
 
@@ -87,7 +94,10 @@ impl Budget {
     /// Stops `time` from now, or at the present deadline if that is sooner.
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
-        self.deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
+        self.deadline = [self.deadline, Instant::now().checked_add(time)]
+            .into_iter()
+            .flatten()
+            .min();
         self.time_allowed = Some(self.time_allowed.map_or(time, |allowed| allowed.min(time)));
         self
     }
@@ -95,8 +105,13 @@ impl Budget {
     /// The same limits, with the clock started again.
     #[must_use]
     pub fn renewed(&self) -> Self {
-        let deadline = self.time_allowed.and_then(|time| Instant::now().checked_add(time));
-        Self { deadline, ..self.clone() }
+        let deadline = self
+            .time_allowed
+            .and_then(|time| Instant::now().checked_add(time));
+        Self {
+            deadline,
+            ..self.clone()
+        }
     }
 
     /// Stops after `units` more of counted work, or when the present allowance ends if that is sooner.
@@ -105,14 +120,21 @@ impl Budget {
     /// machine. That holds as long as one thread at a time draws on the allowance.
     #[must_use]
     pub fn with_work(mut self, units: u64) -> Self {
-        self.work = Some(Arc::new(Allowance { limit: units, spent: AtomicU64::new(0), part_of: self.work.take() }));
+        self.work = Some(Arc::new(Allowance {
+            limit: units,
+            spent: AtomicU64::new(0),
+            part_of: self.work.take(),
+        }));
         self
     }
 
     /// The same limits but for that on work, for a job that counts its own and has it [charged](Self::charge) after.
     #[must_use]
     pub fn without_work_limit(&self) -> Self {
-        Self { work: None, ..self.clone() }
+        Self {
+            work: None,
+            ..self.clone()
+        }
     }
 
     /// The budget with a part of the work that is left, if that has a limit.
@@ -125,12 +147,20 @@ impl Budget {
     }
 
     fn allowances(&self) -> impl Iterator<Item = &Allowance> {
-        std::iter::successors(self.work.as_deref(), |allowance| allowance.part_of.as_deref())
+        std::iter::successors(self.work.as_deref(), |allowance| {
+            allowance.part_of.as_deref()
+        })
     }
 
     /// The work that is left, if it has a limit.
     pub fn work_left(&self) -> Option<u64> {
-        self.allowances().map(|allowance| allowance.limit.saturating_sub(allowance.spent.load(Relaxed))).min()
+        self.allowances()
+            .map(|allowance| {
+                allowance
+                    .limit
+                    .saturating_sub(allowance.spent.load(Relaxed))
+            })
+            .min()
     }
 
     /// Counts work that was done. In a loop, a [`Meter`](crate::Meter) does this more cheaply.
@@ -151,7 +181,14 @@ impl Budget {
     /// Allows at most this many bytes, unless a limit was chosen.
     #[must_use]
     pub fn with_default_memory(self, bytes: u64) -> Self {
-        Self { memory: if self.memory_chosen { self.memory } else { self.memory.min(bytes) }, ..self }
+        Self {
+            memory: if self.memory_chosen {
+                self.memory
+            } else {
+                self.memory.min(bytes)
+            },
+            ..self
+        }
     }
 
     /// Allows this many threads, and at least one.
@@ -180,7 +217,8 @@ impl Budget {
 
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// The shortest time limit that was set, however much of it has passed.
@@ -198,9 +236,16 @@ impl Budget {
         if self.cancel.0.load(Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, msg!("interrupted")));
         }
-        if self.work_left() == Some(0) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Error::new(ErrorKind::Time, msg!("the time limit was reached"))
-                .help(msg!("allow more with --time SECONDS, or ask about smaller positions")));
+        if self.work_left() == Some(0)
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            return Err(
+                Error::new(ErrorKind::Time, msg!("the time limit was reached")).help(msg!(
+                    "allow more with --time SECONDS, or ask about smaller positions"
+                )),
+            );
         }
         Ok(())
     }
@@ -215,7 +260,11 @@ impl Budget {
 
     /// Claims memory before it is allocated. It is given back when the reservation is dropped.
     pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
-        let mut reservation = Reservation { bytes: 0, limit: self.memory, used: self.used.clone() };
+        let mut reservation = Reservation {
+            bytes: 0,
+            limit: self.memory,
+            used: self.used.clone(),
+        };
         reservation.resize(bytes)?;
         Ok(reservation)
     }
@@ -233,16 +282,22 @@ impl Reservation {
     /// Changes the claim to `bytes` in all. On failure it stays as it was.
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
         let total = |used: u64| (used - self.bytes).saturating_add(bytes);
-        let fits = |used: u64| (bytes <= self.bytes || total(used) <= self.limit).then(|| total(used));
+        let fits =
+            |used: u64| (bytes <= self.bytes || total(used) <= self.limit).then(|| total(used));
         if let Err(used) = self.used.fetch_update(Relaxed, Relaxed, fits) {
             let (needed, limit) = (format_bytes(total(used)), format_bytes(self.limit));
             let message = if needed == limit {
                 msg!("this needs more memory than the limit of {limit}", limit)
             } else {
-                msg!("this needs at least {needed} of memory, and the limit is {limit}", needed, limit)
+                msg!(
+                    "this needs at least {needed} of memory, and the limit is {limit}",
+                    needed,
+                    limit
+                )
             };
-            return Err(Error::new(ErrorKind::Memory, message)
-                .help(msg!("allow more with --memory SIZE, or ask about smaller positions")));
+            return Err(Error::new(ErrorKind::Memory, message).help(msg!(
+                "allow more with --memory SIZE, or ask about smaller positions"
+            )));
         }
         self.bytes = bytes;
         Ok(())
@@ -259,7 +314,11 @@ impl Drop for Reservation {
 pub fn format_bytes(bytes: u64) -> String {
     let power = bytes.max(1).ilog2() / 10;
     let amount = format!("{:.1}", bytes as f64 / (1u64 << (10 * power)) as f64);
-    format!("{}{}", amount.trim_end_matches(".0"), [" bytes", "K", "M", "G", "T", "P", "E"][power as usize])
+    format!(
+        "{}{}",
+        amount.trim_end_matches(".0"),
+        [" bytes", "K", "M", "G", "T", "P", "E"][power as usize]
+    )
 }
 
 #[cfg(test)]
@@ -270,7 +329,10 @@ mod tests {
     fn reservations_share_one_limit_and_give_it_back() {
         let budget = Budget::default().with_memory(100);
         let mut first = budget.reserve(60).unwrap();
-        assert_eq!(budget.clone().reserve(41).unwrap_err().kind(), ErrorKind::Memory);
+        assert_eq!(
+            budget.clone().reserve(41).unwrap_err().kind(),
+            ErrorKind::Memory
+        );
         assert!(first.resize(u64::MAX).is_err());
         assert_eq!(budget.memory_left(), 40);
         drop(first);
@@ -279,7 +341,9 @@ mod tests {
 
     #[test]
     fn a_deadline_only_tightens_and_cancelling_reaches_clones() {
-        let late = Budget::default().with_time(Duration::ZERO).with_time(Duration::MAX);
+        let late = Budget::default()
+            .with_time(Duration::ZERO)
+            .with_time(Duration::MAX);
         assert_eq!(late.check().unwrap_err().kind(), ErrorKind::Time);
         let budget = Budget::default();
         let clone = budget.clone();

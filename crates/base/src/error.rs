@@ -48,7 +48,14 @@ impl Error {
     /// An error of any kind.
     #[cold]
     pub fn new(kind: ErrorKind, message: Message) -> Self {
-        Self(Box::new(Details { kind, message, place: None, notes: Vec::new(), help: None, warning: false }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            place: None,
+            notes: Vec::new(),
+            help: None,
+            warning: false,
+        }))
     }
 
     /// An error in the user's input.
@@ -98,7 +105,10 @@ impl Error {
 
     /// Whether the input was sound, and only a limit stood in the way.
     pub fn is_limit(&self) -> bool {
-        !matches!(self.0.kind, ErrorKind::Input | ErrorKind::Cycle | ErrorKind::Refuted)
+        !matches!(
+            self.0.kind,
+            ErrorKind::Input | ErrorKind::Cycle | ErrorKind::Refuted
+        )
     }
 
     /// The headline.
@@ -118,7 +128,10 @@ impl Error {
 
     /// The place in the input.
     pub fn place(&self) -> Option<(&Source, Span)> {
-        self.0.place.as_ref().map(|(source, span)| (&**source, *span))
+        self.0
+            .place
+            .as_ref()
+            .map(|(source, span)| (&**source, *span))
     }
 
     /// The whole error as a terminal shows it, with the source line underlined.
@@ -128,21 +141,41 @@ impl Error {
             false if self.is_limit() => (Level::WARNING, msg!("stopped")),
             false => (Level::ERROR, msg!("error")),
         };
-        let title = level.with_name(name.render(locale)).primary_title(self.0.message.render(locale));
+        let title = level
+            .with_name(name.render(locale))
+            .primary_title(self.0.message.render(locale));
         let mut group = Group::with_title(title);
         if let Some((source, span)) = self.place() {
             let text = source.text.as_str();
-            let range = text.floor_char_boundary(span.start as usize)..text.ceil_char_boundary(span.end as usize);
+            let range = text.floor_char_boundary(span.start as usize)
+                ..text.ceil_char_boundary(span.end as usize);
             let mark = AnnotationKind::Primary.span(range);
-            group = group.element(Snippet::source(text).path(source.name.as_str()).annotation(mark));
+            group = group.element(
+                Snippet::source(text)
+                    .path(source.name.as_str())
+                    .annotation(mark),
+            );
         }
         for note in &self.0.notes {
-            group = group.element(Level::NOTE.with_name(msg!("note").render(locale)).message(note.render(locale)));
+            group = group.element(
+                Level::NOTE
+                    .with_name(msg!("note").render(locale))
+                    .message(note.render(locale)),
+            );
         }
         if let Some(help) = &self.0.help {
-            group = group.element(Level::HELP.with_name(msg!("help").render(locale)).message(help.render(locale)));
+            group = group.element(
+                Level::HELP
+                    .with_name(msg!("help").render(locale))
+                    .message(help.render(locale)),
+            );
         }
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
+        .render(&[group])
     }
 }
 

@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 ///
 /// The file keeps its permissions, a symbolic link is followed, and a read-only file is refused.
 /// What is no regular file, such as a pipe or `/dev/stdout`, is written to directly.
-pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+pub fn replace_file(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -30,7 +33,9 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0);
     }
-    let mut draft = tempfile::Builder::new().prefix(".grundy").make_in(folder(&target), |name| options.open(name))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".grundy")
+        .make_in(folder(&target), |name| options.open(name))?;
     if let Some(old) = &old {
         inherit_access(draft.as_file(), old)?;
     }
@@ -58,7 +63,8 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 /// Whether the path names an open stream. `/dev/stdout` leads to one, and a log that it is appended to must stay.
 fn is_descriptor(path: &Path) -> bool {
-    fs::canonicalize(folder(path)).is_ok_and(|folder| folder.starts_with("/proc") || folder == Path::new("/dev/fd"))
+    fs::canonicalize(folder(path))
+        .is_ok_and(|folder| folder.starts_with("/proc") || folder == Path::new("/dev/fd"))
 }
 
 #[cfg(unix)]

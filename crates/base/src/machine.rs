@@ -4,7 +4,9 @@
 mod system {
     use std::sync::LazyLock;
 
-    use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+    use sysinfo::{
+        MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
+    };
 
     /// Where the system does not say, as in a sandbox without `/proc`.
     const ASSUMED_MEMORY: u64 = 8 << 30;
@@ -31,9 +33,13 @@ mod system {
 
     /// The least of the machine's memory, the limit of the process's cgroup, and its rlimits.
     pub(crate) fn memory() -> u64 {
-        static INSTALLED: LazyLock<u64> = LazyLock::new(|| installed_memory().unwrap_or(ASSUMED_MEMORY));
+        static INSTALLED: LazyLock<u64> =
+            LazyLock::new(|| installed_memory().unwrap_or(ASSUMED_MEMORY));
         #[cfg(unix)]
-        let rlimits = [rlimit::Resource::AS.get_soft(), rlimit::Resource::DATA.get_soft()];
+        let rlimits = [
+            rlimit::Resource::AS.get_soft(),
+            rlimit::Resource::DATA.get_soft(),
+        ];
         #[cfg(not(unix))]
         let rlimits: [Option<u64>; 0] = [];
         rlimits.into_iter().flatten().fold(*INSTALLED, u64::min)
@@ -79,5 +85,9 @@ pub use system::{is_stack_short, on_new_stack, resident_memory};
 /// Runs `work` with at least `bytes` of stack. Its pages take memory only once they are touched.
 pub fn with_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     // The surplus saves a recursion from moving to a new stack at every level.
-    if is_stack_short(bytes) { on_new_stack(bytes + (1 << 20), work) } else { work() }
+    if is_stack_short(bytes) {
+        on_new_stack(bytes + (1 << 20), work)
+    } else {
+        work()
+    }
 }

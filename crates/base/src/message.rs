@@ -71,7 +71,10 @@ impl ToArgument for Message {
 impl Message {
     #[doc(hidden)]
     pub fn new(template: &'static str, arguments: Vec<(&'static str, Argument)>) -> Self {
-        Self { template, arguments }
+        Self {
+            template,
+            arguments,
+        }
     }
 
     /// Text that is the same in every language.
@@ -91,7 +94,10 @@ impl Message {
         while let Some((before, after)) = rest.split_once('{') {
             out += before;
             let named = after.split_once('}').and_then(|(name, tail)| {
-                self.arguments.iter().find(|(known, _)| *known == name).map(|(_, argument)| (argument, tail))
+                self.arguments
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .map(|(_, argument)| (argument, tail))
             });
             match named {
                 Some((Argument::Text(text), _)) => out += text,

@@ -70,7 +70,11 @@ impl Meter {
 
     /// What is left of the allowance; 0 once the budget has stopped the work.
     pub fn left(&self) -> u64 {
-        if self.stopped.get() { 0 } else { self.limit.get().saturating_sub(self.spent()) }
+        if self.stopped.get() {
+            0
+        } else {
+            self.limit.get().saturating_sub(self.spent())
+        }
     }
 
     /// Whether more than the allowance has been spent.
@@ -107,7 +111,11 @@ impl Meter {
     pub fn spend(&self, units: u64) -> Result<()> {
         let spent = self.spent.get().saturating_add(units);
         self.spent.set(spent);
-        if spent > self.next_check.get() { self.check() } else { Ok(()) }
+        if spent > self.next_check.get() {
+            self.check()
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts work, and says whether to go on. It suits a search that keeps its best result when the work runs out.
@@ -125,7 +133,9 @@ impl Meter {
     /// Fails at once if work of this size cannot be finished.
     pub fn afford(&self, units: u64) -> Result<()> {
         if self.spent().saturating_add(units) > self.limit.get() {
-            return Err(Error::unreached(msg!("this needs more work than was allowed")));
+            return Err(Error::unreached(msg!(
+                "this needs more work than was allowed"
+            )));
         }
         Ok(())
     }
@@ -133,7 +143,11 @@ impl Meter {
     #[cold]
     fn check(&self) -> Result<()> {
         self.afford(0)?;
-        self.next_check.set(self.spent().saturating_add(UNITS_PER_CHECK).min(self.limit.get()));
+        self.next_check.set(
+            self.spent()
+                .saturating_add(UNITS_PER_CHECK)
+                .min(self.limit.get()),
+        );
         self.ask_budget()
     }
 
@@ -150,7 +164,8 @@ impl Meter {
     }
 
     fn pass_on(&self) {
-        self.budget.charge(self.spent() - self.passed_on.replace(self.spent()));
+        self.budget
+            .charge(self.spent() - self.passed_on.replace(self.spent()));
     }
 
     /// Runs `job` with an allowance of `units`, even if that is more than is left.
@@ -169,7 +184,10 @@ impl Meter {
 
     /// Tries a job that may take `units` at most; `None` if it needs more.
     pub fn within<T>(&self, units: u64, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        match self.with_allowance(units.min(self.limit.get().saturating_sub(self.spent())), job) {
+        match self.with_allowance(
+            units.min(self.limit.get().saturating_sub(self.spent())),
+            job,
+        ) {
             Err(error) if error.kind() == ErrorKind::Unreached => self.afford(0).map(|()| None),
             result => result.map(Some),
         }
@@ -193,7 +211,10 @@ mod tests {
         assert!(meter.within(10, || meter.spend(11)).unwrap().is_none());
         assert!(meter.within(10, || meter.spend(10)).unwrap().is_some());
         assert_eq!(meter.left(), 79);
-        assert_eq!(meter.within(1000, || meter.spend(80)).unwrap_err().kind(), ErrorKind::Unreached);
+        assert_eq!(
+            meter.within(1000, || meter.spend(80)).unwrap_err().kind(),
+            ErrorKind::Unreached
+        );
     }
 
     #[test]
@@ -204,6 +225,9 @@ mod tests {
             Meter::new(&half).spend(100).unwrap();
         }
         assert_eq!(half.check().unwrap_err().kind(), ErrorKind::Time);
-        assert_eq!((whole.check().is_ok(), whole.work_left()), (true, Some(400)));
+        assert_eq!(
+            (whole.check().is_ok(), whole.work_left()),
+            (true, Some(400))
+        );
     }
 }

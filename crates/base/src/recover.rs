@@ -13,7 +13,9 @@ pub fn within_limits<T>(result: Result<T>) -> Result<Option<T>> {
 /// Keeps a limit that another method may get round as the inner error. With no time left, none can.
 pub fn within_reach<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
-        Err(error) if !matches!(error.kind(), ErrorKind::Unreached | ErrorKind::Memory) => Err(error),
+        Err(error) if !matches!(error.kind(), ErrorKind::Unreached | ErrorKind::Memory) => {
+            Err(error)
+        }
         result => Ok(result),
     }
 }
@@ -21,7 +23,9 @@ pub fn within_reach<T>(result: Result<T>) -> Result<Result<T>> {
 /// `None` where a guess of our own failed in any way, as long as there is time to try another.
 pub fn unless_failed<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => Err(error),
+        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => {
+            Err(error)
+        }
         result => Ok(result.ok()),
     }
 }

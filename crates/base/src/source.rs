@@ -20,12 +20,18 @@ impl Span {
     /// The bytes from `start` up to `end`.
     pub fn new(start: usize, end: usize) -> Self {
         let narrow = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
-        Self { start: narrow(start), end: narrow(end) }
+        Self {
+            start: narrow(start),
+            end: narrow(end),
+        }
     }
 
     /// The least span that covers both.
     pub fn to(self, other: Self) -> Self {
-        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+        Self {
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+        }
     }
 }
 
@@ -41,7 +47,10 @@ pub struct Source {
 impl Source {
     /// A text under a name.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+        })
     }
 
     /// Reads and [`decode`]s a file of at most `limit` bytes.
@@ -54,44 +63,67 @@ impl Source {
             .map_err(|cause| Error::input(msg!("cannot read {name}: {cause}", name, cause)))?;
         if bytes.len() as u64 > limit {
             let limit = crate::format_bytes(limit);
-            return Err(Error::input(msg!("{name} is larger than the limit of {limit}", name, limit)));
+            return Err(Error::input(msg!(
+                "{name} is larger than the limit of {limit}",
+                name,
+                limit
+            )));
         }
         let text = decode(bytes).ok_or_else(|| {
-            Error::input(msg!("{name} is not text in UTF-8, UTF-16 or GBK", name)).help(msg!("save it as UTF-8"))
+            Error::input(msg!("{name} is not text in UTF-8, UTF-16 or GBK", name))
+                .help(msg!("save it as UTF-8"))
         })?;
         Ok(Self::new(name, text))
     }
 
     /// The text of `span`; empty if it lies outside.
     pub fn slice(&self, span: Span) -> &str {
-        self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        self.text
+            .get(span.start as usize..span.end as usize)
+            .unwrap_or_default()
     }
 
     /// The line and column, both from 1, of a byte offset.
     pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset as usize)];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        (
+            before.matches('\n').count() + 1,
+            before[line_start..].chars().count() + 1,
+        )
     }
 }
 
 /// Text as people save it: UTF-8, UTF-16 or GBK, with any line ends. The result has no byte-order mark, and `\n`.
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
     let strictly = |encoding: &'static Encoding, bytes: &[u8]| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(|text| text.into_owned())
+        encoding
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .map(|text| text.into_owned())
     };
     let text = if let Some((encoding, mark)) = Encoding::for_bom(&bytes) {
         strictly(encoding, &bytes[mark..])?
     } else if let Some(first_zero) = bytes.iter().position(|&byte| byte == 0) {
         // Only UTF-16 has zero bytes: the high halves of its ASCII characters.
-        strictly(if first_zero % 2 == 1 { UTF_16LE } else { UTF_16BE }, &bytes)?
+        strictly(
+            if first_zero % 2 == 1 {
+                UTF_16LE
+            } else {
+                UTF_16BE
+            },
+            &bytes,
+        )?
     } else {
         strictly(UTF_8, &bytes).or_else(|| strictly(GB18030, &bytes))?
     };
     if text.contains('\0') {
         return None;
     }
-    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Some(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    })
 }
 
 #[cfg(test)]

@@ -32,7 +32,14 @@ fn permissions_and_links_stay() {
         draft.write_all(b"new")
     })
     .unwrap();
-    assert_eq!((&*fs::read_to_string(&path).unwrap(), mode(&path), link.is_symlink()), ("new", 0o640, true));
+    assert_eq!(
+        (
+            &*fs::read_to_string(&path).unwrap(),
+            mode(&path),
+            link.is_symlink()
+        ),
+        ("new", 0o640, true)
+    );
 }
 
 #[test]
@@ -40,10 +47,24 @@ fn a_failure_or_a_read_only_file_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
     put(&path, "old").unwrap();
-    assert!(replace_file(&path, |draft| draft.write_all(b"half").and(Err(io::Error::other("full")))).is_err());
+    assert!(
+        replace_file(&path, |draft| draft
+            .write_all(b"half")
+            .and(Err(io::Error::other("full"))))
+        .is_err()
+    );
     fs::set_permissions(&path, Permissions::from_mode(0o444)).unwrap();
-    assert_eq!(put(&path, "new").unwrap_err().kind(), io::ErrorKind::PermissionDenied);
-    assert_eq!((&*fs::read_to_string(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), ("old", 1));
+    assert_eq!(
+        put(&path, "new").unwrap_err().kind(),
+        io::ErrorKind::PermissionDenied
+    );
+    assert_eq!(
+        (
+            &*fs::read_to_string(&path).unwrap(),
+            fs::read_dir(&folder).unwrap().count()
+        ),
+        ("old", 1)
+    );
 }
 
 #[test]

@@ -127,20 +127,38 @@ pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
     let choices = choices.map(|(name, value)| (name.into(), value));
     let names = PossibleValuesParser::new(choices.iter().map(|(name, _)| name.clone()));
     names.try_map(move |given: String| {
-        choices.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("unknown value")
+        choices
+            .iter()
+            .find(|(name, _)| *name == given)
+            .map(|&(_, value)| value)
+            .ok_or("unknown value")
     })
 }
 
 fn seconds(text: &str) -> Result<Duration, Expected> {
-    let seconds = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or(Expected(msg!("expected a number of seconds, such as 10 or 0.5")))
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or(Expected(msg!(
+        "expected a number of seconds, such as 10 or 0.5"
+    )))
 }
 
 fn size(text: &str) -> Result<u64, Expected> {
     let text = text.to_ascii_uppercase();
     let text = text.trim_end_matches('B').trim_end_matches('I');
-    let power = text.chars().last().and_then(|unit| "KMGT".find(unit)).map_or(0, |place| place + 1);
-    let amount = text[..text.len() - usize::from(power > 0)].trim().parse().ok().filter(|amount: &f64| *amount > 0.0);
+    let power = text
+        .chars()
+        .last()
+        .and_then(|unit| "KMGT".find(unit))
+        .map_or(0, |place| place + 1);
+    let amount = text[..text.len() - usize::from(power > 0)]
+        .trim()
+        .parse()
+        .ok()
+        .filter(|amount: &f64| *amount > 0.0);
     amount
         .map(|amount| (amount * 1024f64.powi(power as i32)) as u64)
         .ok_or(Expected(msg!("expected a size, such as 512M or 4G")))

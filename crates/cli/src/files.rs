@@ -29,7 +29,9 @@ fn use_of(command: &str, option: &str) -> Use {
 
 /// The files that the game's words may name: the game, and each `@FILE` in a setting or a position.
 fn named_by_words(arguments: &ArgMatches) -> Vec<PathBuf> {
-    let Ok(Some(words)) = arguments.try_get_many::<String>("words") else { return Vec::new() };
+    let Ok(Some(words)) = arguments.try_get_many::<String>("words") else {
+        return Vec::new();
+    };
     let mut files = Vec::new();
     for (at, word) in words.enumerate() {
         if at == 0 && !arguments.contains_id("rules") {
@@ -45,15 +47,24 @@ fn named_by_words(arguments: &ArgMatches) -> Vec<PathBuf> {
 
 /// Whether the shell has sent standard output or standard error to this file, under its own name.
 fn is_redirection(path: &Path) -> bool {
-    let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name));
-    !names_a_stream && ["/dev/stdout", "/dev/stderr"].iter().any(|stream| is_same_file(path, stream.as_ref()))
+    let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|name| path.starts_with(name));
+    !names_a_stream
+        && ["/dev/stdout", "/dev/stderr"]
+            .iter()
+            .any(|stream| is_same_file(path, stream.as_ref()))
 }
 
 pub fn check(matches: &ArgMatches) -> Result<()> {
-    let Some((command, arguments)) = matches.subcommand() else { return Ok(()) };
+    let Some((command, arguments)) = matches.subcommand() else {
+        return Ok(());
+    };
     let (mut inputs, mut outputs) = (named_by_words(arguments), Vec::new());
     for option in arguments.ids() {
-        let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(option.as_str()) else { continue };
+        let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(option.as_str()) else {
+            continue;
+        };
         match use_of(command, option.as_str()) {
             Use::Reads => inputs.push(path.clone()),
             written => outputs.push((path, written)),
@@ -62,11 +73,22 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
     for (at, (path, written)) in outputs.iter().enumerate() {
         check_output(path, &inputs)?;
         let name = path.display();
-        if outputs[..at].iter().any(|(other, _)| is_same_file(path, other)) || is_redirection(path) {
-            let error = Error::input(msg!("two outputs of this run would go to the file {name}", name));
+        if outputs[..at]
+            .iter()
+            .any(|(other, _)| is_same_file(path, other))
+            || is_redirection(path)
+        {
+            let error = Error::input(msg!(
+                "two outputs of this run would go to the file {name}",
+                name
+            ));
             return Err(error.help(msg!("give the output another name")).into());
         }
-        if *written == Use::Replaces && path.metadata().is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
+        if *written == Use::Replaces
+            && path
+                .metadata()
+                .is_ok_and(|old| old.is_file() && old.permissions().readonly())
+        {
             let cause = io::Error::from(ErrorKind::PermissionDenied);
             return Err(Error::input(msg!("cannot write {name}: {cause}", name, cause)).into());
         }

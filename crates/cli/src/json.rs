@@ -10,8 +10,17 @@ use serde_json::ser::{CompactFormatter, Formatter};
 
 /// Writes one line. If the report is an object, it has `notes`: its own, and then these.
 pub fn write(out: &mut dyn Write, report: &impl Serialize, notes: &[String]) -> io::Result<()> {
-    let formatter = WithNotes { notes, depth: 0, key: String::new(), in_key: false, has_own: false, done: false };
-    report.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, formatter))?;
+    let formatter = WithNotes {
+        notes,
+        depth: 0,
+        key: String::new(),
+        in_key: false,
+        has_own: false,
+        done: false,
+    };
+    report.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut *out, formatter,
+    ))?;
     out.write_all(b"\n")
 }
 
@@ -36,7 +45,9 @@ impl WithNotes<'_> {
     fn write_notes<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
         for (at, note) in self.notes.iter().enumerate() {
             CompactFormatter.begin_array_value(out, at == 0 && !self.has_own)?;
-            note.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Printable))?;
+            note.serialize(&mut serde_json::Serializer::with_formatter(
+                &mut *out, Printable,
+            ))?;
         }
         self.done = true;
         Ok(())
@@ -47,9 +58,14 @@ impl WithNotes<'_> {
 struct Printable;
 
 impl Formatter for Printable {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
-        while let Some((at, control)) =
-            text.char_indices().find(|&(_, character)| grundy_render::text::is_control(character))
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        mut text: &str,
+    ) -> io::Result<()> {
+        while let Some((at, control)) = text
+            .char_indices()
+            .find(|&(_, character)| grundy_render::text::is_control(character))
         {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
             text = &text[at + control.len_utf8()..];
@@ -59,7 +75,11 @@ impl Formatter for Printable {
 }
 
 impl Formatter for WithNotes<'_> {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         if self.in_key {
             self.key += text;
         }

@@ -11,16 +11,25 @@ use grundy_base::{msg, translate};
 /// From `--locale`, else from the environment. It is needed before parsing, which may print the help.
 pub fn chosen(words: &[OsString]) -> Locale {
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-    let flag = words.iter().enumerate().rev().find_map(|(at, word)| match word.strip_prefix("--locale")? {
-        "" => words.get(at + 1).map(|value| value.to_string()),
-        joined => joined.strip_prefix('=').map(str::to_owned),
+    let flag = words.iter().enumerate().rev().find_map(|(at, word)| {
+        match word.strip_prefix("--locale")? {
+            "" => words.get(at + 1).map(|value| value.to_string()),
+            joined => joined.strip_prefix('=').map(str::to_owned),
+        }
     });
     let environment = || {
         ["LC_ALL", "LC_MESSAGES", "LANG"]
             .into_iter()
             .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
     };
-    if flag.or_else(environment).is_some_and(|name| name.starts_with("zh")) { Locale::Zh } else { Locale::En }
+    if flag
+        .or_else(environment)
+        .is_some_and(|name| name.starts_with("zh"))
+    {
+        Locale::Zh
+    } else {
+        Locale::En
+    }
 }
 
 /// The command with its help in `locale`.
@@ -34,33 +43,59 @@ pub fn translated(mut command: Command, locale: Locale) -> Command {
 
 fn translate_built(mut command: Command, locale: Locale) -> Command {
     let text = |text: Option<&StyledStr>| {
-        Resettable::from(text.map(|text| StyledStr::from(translate(&text.to_string(), locale).to_owned())))
+        Resettable::from(
+            text.map(|text| StyledStr::from(translate(&text.to_string(), locale).to_owned())),
+        )
     };
     let (about, after) = (text(command.get_about()), text(command.get_after_help()));
-    let template =
-        format!("{{about-with-newline}}\n{} {{usage}}\n\n{{all-args}}{{after-help}}", msg!("Usage:").render(locale));
+    let template = format!(
+        "{{about-with-newline}}\n{} {{usage}}\n\n{{all-args}}{{after-help}}",
+        msg!("Usage:").render(locale)
+    );
     command = command
         .about(about)
         .after_help(after)
         .help_template(template)
         .subcommand_help_heading(msg!("Commands").render(locale));
     command = command.mut_args(|argument| {
-        let usual = if argument.is_positional() { msg!("Arguments") } else { msg!("Options") };
-        let heading = argument
-            .get_help_heading()
-            .map_or_else(|| usual.render(locale), |heading| translate(heading, locale).to_owned());
-        let mut help = argument.get_help().map_or_else(String::new, |help| translate(&help.to_string(), locale).into());
+        let usual = if argument.is_positional() {
+            msg!("Arguments")
+        } else {
+            msg!("Options")
+        };
+        let heading = argument.get_help_heading().map_or_else(
+            || usual.render(locale),
+            |heading| translate(heading, locale).to_owned(),
+        );
+        let mut help = argument.get_help().map_or_else(String::new, |help| {
+            translate(&help.to_string(), locale).into()
+        });
         if argument.get_action().takes_values() {
-            let choices: Vec<_> =
-                argument.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
-            let default =
-                argument.get_default_values().first().map(|value| msg!("[default: {value}]", value = value.display()));
-            let choices =
-                (!choices.is_empty()).then(|| msg!("[possible values: {values}]", values = choices.join(", ")));
-            help.extend(default.into_iter().chain(choices).map(|note| format!(" {}", note.render(locale))));
+            let choices: Vec<_> = argument
+                .get_possible_values()
+                .iter()
+                .map(|value| value.get_name().to_owned())
+                .collect();
+            let default = argument
+                .get_default_values()
+                .first()
+                .map(|value| msg!("[default: {value}]", value = value.display()));
+            let choices = (!choices.is_empty())
+                .then(|| msg!("[possible values: {values}]", values = choices.join(", ")));
+            help.extend(
+                default
+                    .into_iter()
+                    .chain(choices)
+                    .map(|note| format!(" {}", note.render(locale))),
+            );
         }
         let hide = argument.get_action().takes_values();
-        argument.hide_default_value(hide).hide_possible_values(hide).help(help).long_help(None).help_heading(heading)
+        argument
+            .hide_default_value(hide)
+            .hide_possible_values(hide)
+            .help(help)
+            .long_help(None)
+            .help_heading(heading)
     });
     command.mut_subcommands(|inner| translate_built(inner, locale))
 }
@@ -79,29 +114,54 @@ impl std::error::Error for Expected {}
 
 /// A fault in the command line, in a language that clap does not speak.
 pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
-    let about = |kind| fault.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
+    let about = |kind| {
+        fault
+            .get(kind)
+            .map(ToString::to_string)
+            .filter(|text| !text.is_empty())
+    };
     let argument = about(ContextKind::InvalidArg).unwrap_or_default();
     let headline = match (fault.kind(), about(ContextKind::InvalidValue)) {
         _ if locale == Locale::En => return None,
         (ErrorKind::InvalidSubcommand, _) => {
-            msg!("there is no command `{name}`", name = about(ContextKind::InvalidSubcommand)?)
+            msg!(
+                "there is no command `{name}`",
+                name = about(ContextKind::InvalidSubcommand)?
+            )
         }
         (ErrorKind::MissingSubcommand, _) => msg!("a command is needed"),
         (ErrorKind::UnknownArgument, _) => msg!("unexpected argument `{argument}`", argument),
         (ErrorKind::MissingRequiredArgument, _) => msg!("`{argument}` is needed", argument),
         (ErrorKind::ArgumentConflict, _) => match about(ContextKind::PriorArg)? {
             other if other == argument => msg!("`{argument}` may be given only once", argument),
-            other => msg!("`{argument}` cannot be used with `{other}`", argument, other),
+            other => msg!(
+                "`{argument}` cannot be used with `{other}`",
+                argument,
+                other
+            ),
         },
         (ErrorKind::InvalidValue, None) => msg!("`{argument}` needs a value", argument),
         (_, Some(value)) => msg!("`{value}` is not a value for `{argument}`", value, argument),
         _ => return None,
     };
-    let expected = std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Expected>());
-    let choices = about(ContextKind::ValidValue).map(|values| msg!("[possible values: {values}]", values));
-    let meant = [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
-    let help = meant.into_iter().find_map(about).map(|meant| msg!("did you mean `{meant}`?", meant));
-    let error = Error::input(headline).help(help.unwrap_or_else(|| msg!("--help lists the commands and options")));
-    let notes = expected.map(|expected| expected.0.clone()).into_iter().chain(choices);
+    let expected =
+        std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Expected>());
+    let choices =
+        about(ContextKind::ValidValue).map(|values| msg!("[possible values: {values}]", values));
+    let meant = [
+        ContextKind::SuggestedArg,
+        ContextKind::SuggestedSubcommand,
+        ContextKind::SuggestedValue,
+    ];
+    let help = meant
+        .into_iter()
+        .find_map(about)
+        .map(|meant| msg!("did you mean `{meant}`?", meant));
+    let error = Error::input(headline)
+        .help(help.unwrap_or_else(|| msg!("--help lists the commands and options")));
+    let notes = expected
+        .map(|expected| expected.0.clone())
+        .into_iter()
+        .chain(choices);
     Some(notes.fold(error, Error::note).render(locale, false))
 }

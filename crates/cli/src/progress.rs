@@ -17,16 +17,24 @@ pub struct Bar {
 
 impl Bar {
     pub fn new(locale: Locale) -> Self {
-        Self { locale, state: Mutex::new((Instant::now(), None)) }
+        Self {
+            locale,
+            state: Mutex::new((Instant::now(), None)),
+        }
     }
 
     pub fn show(&self, progress: &Progress) {
-        let Ok(mut state) = self.state.try_lock() else { return };
+        let Ok(mut state) = self.state.try_lock() else {
+            return;
+        };
         if state.0.elapsed() < DELAY {
             return;
         }
         let total = progress.total.filter(|&total| progress.done <= total);
-        if let Some((stale, _)) = state.1.take_if(|(_, had_total)| *had_total != total.is_some()) {
+        if let Some((stale, _)) = state
+            .1
+            .take_if(|(_, had_total)| *had_total != total.is_some())
+        {
             stale.finish_and_clear();
         }
         let (bar, _) = state.1.get_or_insert_with(|| {
@@ -35,8 +43,14 @@ impl Bar {
             } else {
                 "{spinner} {human_pos} {msg}  {per_sec}  {elapsed}"
             };
-            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
-            (ProgressBar::no_length().with_style(style).with_position(progress.done), total.is_some())
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_spinner());
+            (
+                ProgressBar::no_length()
+                    .with_style(style)
+                    .with_position(progress.done),
+                total.is_some(),
+            )
         });
         total.inspect(|&total| bar.set_length(total));
         bar.set_position(progress.done);

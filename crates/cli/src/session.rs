@@ -5,7 +5,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy::{Budget, Certificate, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source};
+use grundy::{
+    Budget, Certificate, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source,
+};
 use grundy_base::msg;
 use grundy_render::text::Style;
 use serde::Serialize;
@@ -63,18 +65,25 @@ fn has_colour(stream: &impl IsTerminal) -> bool {
 pub fn setting(word: &str) -> Option<(String, String)> {
     let (name, value) = word.split_once(['=', '\u{ff1d}'])?;
     let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name
-            .trim_end()
-            .chars()
-            .all(|character| character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii());
+        && name.trim_end().chars().all(|character| {
+            character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii()
+        });
     (is_name && !value.starts_with('=')).then(|| (name.trim_end().into(), value.trim().into()))
 }
 
 /// An error or a warning on one line, in English: its place, its headline, its circumstances and its fix.
 fn summary(error: &Error) -> String {
-    let sentences = [error.message()].into_iter().chain(error.notes()).chain(error.suggestion());
-    let text = sentences.map(Message::english).collect::<Vec<_>>().join("; ");
-    let Some((source, span)) = error.place() else { return text };
+    let sentences = [error.message()]
+        .into_iter()
+        .chain(error.notes())
+        .chain(error.suggestion());
+    let text = sentences
+        .map(Message::english)
+        .collect::<Vec<_>>()
+        .join("; ");
+    let Some((source, span)) = error.place() else {
+        return text;
+    };
     let (line, column) = source.line_and_column(span.start);
     format!("{}:{line}:{column}: {text}", source.name)
 }
@@ -84,13 +93,22 @@ impl<'a> Session<'a> {
         let (mut budget, bar) = (Budget::default(), Arc::new(Bar::new(locale)));
         budget = global.time.into_iter().fold(budget, Budget::with_time);
         budget = global.memory.into_iter().fold(budget, Budget::with_memory);
-        budget = global.threads.map(usize::from).into_iter().fold(budget, Budget::with_threads);
+        budget = global
+            .threads
+            .map(usize::from)
+            .into_iter()
+            .fold(budget, Budget::with_threads);
         if io::stderr().is_terminal() {
             let bar = bar.clone();
             budget = budget.with_progress(move |progress| bar.show(progress));
         }
-        let width = terminal_size::terminal_size_of(io::stdout()).map_or(100, |(width, _)| width.0.into());
-        let style = Style { locale, colour: has_colour(&io::stdout()), width };
+        let width =
+            terminal_size::terminal_size_of(io::stdout()).map_or(100, |(width, _)| width.0.into());
+        let style = Style {
+            locale,
+            colour: has_colour(&io::stdout()),
+            width,
+        };
         Self {
             global,
             budget,
@@ -134,21 +152,35 @@ impl<'a> Session<'a> {
             header,
             files: true,
         };
-        (setup, words.filter(|word| setting(word).is_none() && *word != "+").cloned().collect())
+        (
+            setup,
+            words
+                .filter(|word| setting(word).is_none() && *word != "+")
+                .cloned()
+                .collect(),
+        )
     }
 
     /// Opens the game, and gives the words that stand for positions.
     pub fn game_and_words(&mut self, args: &GameArgs) -> Result<(Game, Vec<String>)> {
         let (setup, words) = self.setup(args);
         let game = match (&args.rules, args.words.first()) {
-            (Some(rules), _) => Game::from_rules(Source::new("-e", rules.replace("\r\n", "\n")), &setup, &self.budget)?,
+            (Some(rules), _) => Game::from_rules(
+                Source::new("-e", rules.replace("\r\n", "\n")),
+                &setup,
+                &self.budget,
+            )?,
             (None, Some(word)) => Game::open(word, &setup, &self.budget)?,
             (None, None) => {
-                let help = msg!("give a file, a name from `grundy list`, a heap code such as 0.77, or `-e 'RULES'`");
+                let help = msg!(
+                    "give a file, a name from `grundy list`, a heap code such as 0.77, or `-e 'RULES'`"
+                );
                 return Err(Error::input(msg!("which game?")).help(help).into());
             }
         };
-        game.warnings().iter().for_each(|warning| self.complain(warning));
+        game.warnings()
+            .iter()
+            .for_each(|warning| self.complain(warning));
         game.notices().iter().for_each(|notice| self.note(notice));
         Ok((game, words))
     }
@@ -156,8 +188,13 @@ impl<'a> Session<'a> {
     /// Opens the game of a command that takes no position.
     pub fn game(&mut self, args: &GameArgs) -> Result<Game> {
         let (game, words) = self.game_and_words(args)?;
-        let Some(word) = words.first() else { return Ok(game) };
-        let error = Error::input(msg!("this command takes no position, but `{word}` looks like one", word));
+        let Some(word) = words.first() else {
+            return Ok(game);
+        };
+        let error = Error::input(msg!(
+            "this command takes no position, but `{word}` looks like one",
+            word
+        ));
         Err(match game.axes().first() {
             Some(axis) => error.help(msg!("a range is written `{axis}=0..100`", axis)),
             None => error,
@@ -182,7 +219,9 @@ impl<'a> Session<'a> {
     /// Reads a sum of positions, and says where the words may mean something else.
     pub fn sum(&self, game: &Game, words: &[String]) -> Result<Vec<Position>> {
         let sum = game.positions(words, &self.budget)?;
-        game.notices_on(words, &self.budget).iter().for_each(|notice| self.note(notice));
+        game.notices_on(words, &self.budget)
+            .iter()
+            .for_each(|notice| self.note(notice));
         Ok(sum)
     }
 
@@ -199,7 +238,11 @@ impl<'a> Session<'a> {
     }
 
     /// Prints a report, as JSON or as the text that `text` gives.
-    pub fn report(&mut self, report: &impl Serialize, text: impl FnOnce(Style) -> String) -> Result<()> {
+    pub fn report(
+        &mut self,
+        report: &impl Serialize,
+        text: impl FnOnce(Style) -> String,
+    ) -> Result<()> {
         if !self.json {
             return self.print(&text(self.style));
         }
@@ -221,7 +264,11 @@ impl<'a> Session<'a> {
     }
 
     /// Saves a certificate, or says that there is none.
-    pub fn save_certificate(&self, path: &Path, certificate: Option<&Certificate>) -> grundy::Result<()> {
+    pub fn save_certificate(
+        &self,
+        path: &Path,
+        certificate: Option<&Certificate>,
+    ) -> grundy::Result<()> {
         let Some(certificate) = certificate else {
             self.note(&msg!("Nothing was proved, so no certificate is written."));
             return Ok(());
@@ -286,7 +333,9 @@ impl<'a> Session<'a> {
         let error = match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
             Ok(exit) => return exit as u8,
             Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Err(Failure::Output(cause)) => Error::input(msg!("cannot write {name}: {cause}", name = "stdout", cause)),
+            Err(Failure::Output(cause)) => {
+                Error::input(msg!("cannot write {name}: {cause}", name = "stdout", cause))
+            }
             Err(Failure::Work(error)) => error,
         };
         self.complain(&error);
@@ -296,7 +345,10 @@ impl<'a> Session<'a> {
             _ => return 2,
         };
         if self.json && !self.printed {
-            let _ = self.report(&serde_json::json!({ "status": status, "reason": error.message() }), |_| String::new());
+            let _ = self.report(
+                &serde_json::json!({ "status": status, "reason": error.message() }),
+                |_| String::new(),
+            );
         }
         code
     }
@@ -308,13 +360,22 @@ pub fn unless_stopped(stopped: Option<&Error>) -> Result {
 }
 
 /// Writes a file in one step, so that a failure leaves the old one whole.
-pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> grundy::Result<()> {
+pub fn save_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> grundy::Result<()> {
     let saved = grundy_base::replace_file(path, |file| {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
         out.flush()
     });
-    saved.map_err(|cause| Error::input(msg!("cannot write {name}: {cause}", name = path.display(), cause)))
+    saved.map_err(|cause| {
+        Error::input(msg!(
+            "cannot write {name}: {cause}",
+            name = path.display(),
+            cause
+        ))
+    })
 }
 
 pub fn save(path: &Path, bytes: &[u8]) -> grundy::Result<()> {

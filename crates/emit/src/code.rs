@@ -63,7 +63,13 @@ pub struct Code {
 
 impl Code {
     pub fn new(text: impl Into<String>, level: Level) -> Self {
-        Self { text: text.into(), level, hold: Hold::Copy, narrow: false, negation: None }
+        Self {
+            text: text.into(),
+            level,
+            hold: Hold::Copy,
+            narrow: false,
+            negation: None,
+        }
     }
 
     pub fn atom(text: impl Into<String>) -> Self {
@@ -72,12 +78,23 @@ impl Code {
 
     /// A small integer.
     pub fn small(n: i128) -> Self {
-        Self { narrow: true, ..Self::new(n.to_string(), if n < 0 { Level::Unary } else { Level::Atom }) }
+        Self {
+            narrow: true,
+            ..Self::new(
+                n.to_string(),
+                if n < 0 { Level::Unary } else { Level::Atom },
+            )
+        }
     }
 
     /// The expressions with commas between them.
     pub fn commas(all: impl IntoIterator<Item = Self>) -> Self {
-        Self::atom(all.into_iter().map(|code| code.text).collect::<Vec<_>>().join(", "))
+        Self::atom(
+            all.into_iter()
+                .map(|code| code.text)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 
     pub fn is_literal(&self) -> bool {
@@ -91,7 +108,11 @@ impl Code {
 
     /// Its text, in brackets if it binds less tightly than `level`.
     pub fn at_least(&self, level: Level) -> String {
-        if self.level >= level { self.text.clone() } else { format!("({})", self.text) }
+        if self.level >= level {
+            self.text.clone()
+        } else {
+            format!("({})", self.text)
+        }
     }
 
     /// `self symbol right`, with the brackets that any target needs or warns for.
@@ -104,8 +125,15 @@ impl Code {
             Level::Product => (Level::Product, Level::Unary),
             _ => (Level::Unary, Level::Unary),
         };
-        let text = format!("{} {symbol} {}", self.at_least(left_needs), right.at_least(right_needs));
-        Self { narrow: self.narrow && right.narrow && level > Level::Compare, ..Self::new(text, level) }
+        let text = format!(
+            "{} {symbol} {}",
+            self.at_least(left_needs),
+            right.at_least(right_needs)
+        );
+        Self {
+            narrow: self.narrow && right.narrow && level > Level::Compare,
+            ..Self::new(text, level)
+        }
     }
 }
 
@@ -124,7 +152,12 @@ impl Statement {
             return out.extend(self.head.lines().map(|line| format!("{indent}{line}\n")));
         };
         let is_else = self.head == "else";
-        if let [Self { head: only, body: None }] = &body[..]
+        if let [
+            Self {
+                head: only,
+                body: None,
+            },
+        ] = &body[..]
             && language == Language::Cpp
             && depth > 0
             && !(is_else || before_else || only.contains('\n'))
@@ -138,7 +171,12 @@ impl Statement {
             _ => *out += &format!("{indent}{} {{\n", self.head),
         }
         for (at, statement) in body.iter().enumerate() {
-            statement.write(language, depth + 1, body.get(at + 1).is_some_and(|next| next.head == "else"), out);
+            statement.write(
+                language,
+                depth + 1,
+                body.get(at + 1).is_some_and(|next| next.head == "else"),
+                out,
+            );
         }
         match language {
             Language::Python if body.is_empty() => *out += &format!("{indent}    pass\n"),

@@ -42,7 +42,9 @@ fn is_word(c: char) -> bool {
 
 /// The names that source text mentions, leaving out comments, string literals, methods and the tails of paths.
 fn mentions(source: &str) -> impl Iterator<Item = &str> {
-    let code = source.lines().filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("# "));
+    let code = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("# "));
     code.flat_map(|line| line.split('"').step_by(2))
         .flat_map(|code| code.split(|c| !is_word(c) && !".:$\\".contains(c)))
         .flat_map(|path| path.split(".."))
@@ -56,12 +58,17 @@ impl Dialect {
             Language::Python => include_str!("../runtime/python.txt"),
             Language::Rust => include_str!("../runtime/rust.txt"),
         };
-        let others =
-            [if variant.wide { "[narrow]" } else { "[wide]" }, ["[unicode]", "[ascii]"][variant.unicode as usize]];
+        let others = [
+            if variant.wide { "[narrow]" } else { "[wide]" },
+            ["[unicode]", "[ascii]"][variant.unicode as usize],
+        ];
         let names = |head: &'static str| {
             let applies = !others.iter().any(|tag| head.ends_with(tag));
-            applies
-                .then(|| head.split(' ').filter(|&word| word != "import" && !word.starts_with('[')).collect::<Vec<_>>())
+            applies.then(|| {
+                head.split(' ')
+                    .filter(|&word| word != "import" && !word.starts_with('['))
+                    .collect::<Vec<_>>()
+            })
         };
         let mut sections = file.split("\n== ");
         let (mut forms, mut open) = (HashMap::<_, String>::new(), None);
@@ -69,20 +76,39 @@ impl Dialect {
             if let Some((head, template)) = line.split_once(" := ") {
                 open = names(head).map(|names| names[0]);
                 forms.extend(open.map(|name| (name, template.to_string())));
-            } else if let (Some(more), Some(form)) =
-                (line.strip_prefix("    "), open.and_then(|name| forms.get_mut(name)))
-            {
+            } else if let (Some(more), Some(form)) = (
+                line.strip_prefix("    "),
+                open.and_then(|name| forms.get_mut(name)),
+            ) {
                 *form += &format!("\n{more}");
             }
         }
-        let (int, text) = (forms.remove("int").unwrap_or_default(), forms.remove("text").unwrap_or_default());
-        let typed = |source: &str| source.trim_end().replace("Int", &int).replace("Text", &text);
+        let (int, text) = (
+            forms.remove("int").unwrap_or_default(),
+            forms.remove("text").unwrap_or_default(),
+        );
+        let typed = |source: &str| {
+            source
+                .trim_end()
+                .replace("Int", &int)
+                .replace("Text", &text)
+        };
         forms.values_mut().for_each(|form| *form = typed(form));
         let helpers = sections.filter_map(|section| {
             let (head, source) = section.split_once('\n')?;
-            Some(Helper { names: names(head)?, import: head.starts_with("import "), source: typed(source) })
+            Some(Helper {
+                names: names(head)?,
+                import: head.starts_with("import "),
+                source: typed(source),
+            })
         });
-        Self { language, variant, forms, helpers: helpers.collect(), mentioned: RefCell::default() }
+        Self {
+            language,
+            variant,
+            forms,
+            helpers: helpers.collect(),
+            mentioned: RefCell::default(),
+        }
     }
 
     /// Whether integers are exact at any size, and division rounds down, as in the rule language.
@@ -102,26 +128,52 @@ impl Dialect {
 
     /// Whether forms or helpers need this name for themselves.
     pub fn needs_name(&self, name: &str) -> bool {
-        self.helpers.iter().any(|helper| helper.names.contains(&name))
-            || self.forms.values().any(|form| mentions(form).any(|word| word == name))
+        self.helpers
+            .iter()
+            .any(|helper| helper.names.contains(&name))
+            || self
+                .forms
+                .values()
+                .any(|form| mentions(form).any(|word| word == name))
     }
 
     /// A form, filled in. A name that is no form is a helper, and is called with its lists borrowed.
     pub fn form(&self, name: &str, arguments: &[&Code]) -> Code {
-        let call =
-            || format!("{name}({})", (0..arguments.len()).map(|at| format!("$r{at}")).collect::<Vec<_>>().join(", "));
+        let call = || {
+            format!(
+                "{name}({})",
+                (0..arguments.len())
+                    .map(|at| format!("$r{at}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        };
         let template = self.forms.get(name).cloned().unwrap_or_else(call);
-        self.mentioned.borrow_mut().extend(mentions(&template).map(String::from));
+        self.mentioned
+            .borrow_mut()
+            .extend(mentions(&template).map(String::from));
         let mut pieces = template.split('$');
         let mut text = pieces.next().unwrap_or_default().to_string();
         for piece in pieces {
-            let (manner, rest) = piece.split_at(usize::from(piece.starts_with(char::is_alphabetic)));
+            let (manner, rest) =
+                piece.split_at(usize::from(piece.starts_with(char::is_alphabetic)));
             let (at, rest) = rest.split_at(1);
-            text += &self
-                .argument(manner, arguments[at.parse::<usize>().expect("a template names its arguments by digit")]);
+            text += &self.argument(
+                manner,
+                arguments[at
+                    .parse::<usize>()
+                    .expect("a template names its arguments by digit")],
+            );
             text += rest;
         }
-        Code::new(text, if template == "$0" { arguments[0].level } else { Level::of_template(&template) })
+        Code::new(
+            text,
+            if template == "$0" {
+                arguments[0].level
+            } else {
+                Level::of_template(&template)
+            },
+        )
     }
 
     /// A form whose arguments are plain text.
@@ -132,7 +184,11 @@ impl Dialect {
 
     /// A form of one argument, or the argument itself in a language that needs no such form.
     pub fn optional(&self, name: &str, code: &Code) -> Code {
-        if self.has(name) { self.form(name, &[code]) } else { code.clone() }
+        if self.has(name) {
+            self.form(name, &[code])
+        } else {
+            code.clone()
+        }
     }
 
     /// An argument in the manner that a template's letter asks for.
@@ -147,10 +203,13 @@ impl Dialect {
             "v" if code.hold == Hold::Slice => self.owned(code).text,
             "v" => code.at_least(Level::Atom),
             "i" if code.is_literal() && code.text.starts_with('-') => {
-                self.optional("as_index", &self.optional("cast_literal", code)).text
+                self.optional("as_index", &self.optional("cast_literal", code))
+                    .text
             }
             "i" if !code.is_literal() => self.optional("as_index", code).text,
-            "e" if matches!(code.hold, Hold::Place | Hold::Slice) => self.optional("each", code).text,
+            "e" if matches!(code.hold, Hold::Place | Hold::Slice) => {
+                self.optional("each", code).text
+            }
             _ => code.text.clone(),
         }
     }
@@ -166,15 +225,21 @@ impl Dialect {
 
     /// The value as an argument that is only read.
     pub fn borrowed(&self, code: &Code) -> Code {
-        if matches!(code.hold, Hold::Place | Hold::Fresh) { self.optional("borrow", code) } else { code.clone() }
+        if matches!(code.hold, Hold::Place | Hold::Fresh) {
+            self.optional("borrow", code)
+        } else {
+            code.clone()
+        }
     }
 
     /// The number, in the program's integer type for certain.
     pub fn widened(&self, code: &Code) -> Code {
         match code.narrow {
-            true if code.is_literal() => {
-                Code { level: code.level, narrow: false, ..self.optional("cast_literal", code) }
-            }
+            true if code.is_literal() => Code {
+                level: code.level,
+                narrow: false,
+                ..self.optional("cast_literal", code)
+            },
             true => self.optional("cast", code),
             false => code.clone(),
         }
@@ -204,7 +269,12 @@ impl Dialect {
         for helper in self.helpers.iter().rev() {
             if helper.names.iter().any(|&name| mentioned.contains(name)) {
                 mentioned.extend(mentions(&helper.source).map(String::from));
-                if helper.import { &mut imports } else { &mut helpers }.insert(0, helper.source.as_str());
+                if helper.import {
+                    &mut imports
+                } else {
+                    &mut helpers
+                }
+                .insert(0, helper.source.as_str());
             }
         }
         (imports, helpers)

@@ -11,11 +11,23 @@ use crate::{Extent, Input, Method, Options, Print};
 
 /// Text that cannot end a comment, continue it on the next line, or mean something to a compiler.
 fn harmless(text: &str) -> String {
-    let visible = text.chars().map(|c| if "'\"\\".contains(c) || c.escape_debug().len() == 1 { c } else { ' ' });
-    let text =
-        String::from_iter(visible).replace("coding:", "coding :").replace("coding=", "coding =").replace("??", "? ?");
+    let visible = text.chars().map(|c| {
+        if "'\"\\".contains(c) || c.escape_debug().len() == 1 {
+            c
+        } else {
+            ' '
+        }
+    });
+    let text = String::from_iter(visible)
+        .replace("coding:", "coding :")
+        .replace("coding=", "coding =")
+        .replace("??", "? ?");
     let text = text.trim_end().replace("??", "? ?");
-    if text.ends_with('\\') { text + "." } else { text }
+    if text.ends_with('\\') {
+        text + "."
+    } else {
+        text
+    }
 }
 
 /// The lines of a paragraph, broken between words.
@@ -24,28 +36,47 @@ fn lines(paragraph: &str) -> Vec<String> {
     for (at, given) in paragraph.lines().enumerate() {
         lines.push(String::from(if at == 0 { "" } else { "  " }));
         for word in given.split_whitespace() {
-            if lines.last().is_some_and(|line| line.chars().count() + word.chars().count() > WIDTH - 4) {
+            if lines
+                .last()
+                .is_some_and(|line| line.chars().count() + word.chars().count() > WIDTH - 4)
+            {
                 lines.push("  ".into());
             }
-            lines.last_mut().into_iter().for_each(|line| *line += &format!(" {word}"));
+            lines
+                .last_mut()
+                .into_iter()
+                .for_each(|line| *line += &format!(" {word}"));
         }
     }
     lines
 }
 
 fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
-    let params = |origin| plan.params.iter().filter(move |param| param.origin == origin && param.derived.is_none());
-    let names = |origin| params(origin).map(|param| param.name.clone()).collect::<Vec<_>>();
+    let params = |origin| {
+        plan.params
+            .iter()
+            .filter(move |param| param.origin == origin && param.derived.is_none())
+    };
+    let names = |origin| {
+        params(origin)
+            .map(|param| param.name.clone())
+            .collect::<Vec<_>>()
+    };
     let axes: Vec<_> = rules.axes().iter().map(|axis| axis.name.clone()).collect();
     let case = match (names(Origin::EachCase).join(" "), axes.join(" ")) {
-        (any, axes) if options.sum && any.is_empty() => msg!("a count, and that many times {axes}", axes),
+        (any, axes) if options.sum && any.is_empty() => {
+            msg!("a count, and that many times {axes}", axes)
+        }
         (any, axes) if options.sum => msg!("{any}, a count, and that many times {axes}", any, axes),
         _ if !options.order.is_empty() => Message::verbatim(options.order.join(" ")),
         _ if !plan.case_reads() => msg!("nothing"),
         (any, axes) => Message::verbatim(format!("{any} {axes}").trim()),
     };
     let once = names(Origin::Once).join(" ");
-    let has_lists = rules.axes().iter().any(|axis| matches!(axis.kind.ty(), Type::List(_)))
+    let has_lists = rules
+        .axes()
+        .iter()
+        .any(|axis| matches!(axis.kind.ty(), Type::List(_)))
         || params(Origin::Once).any(|param| matches!(param.ty, Type::List(_)));
     let cases = match options.input {
         Input::Count => msg!("the number of cases, then for each: {case}", case),
@@ -58,13 +89,23 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
     } else {
         msg!("Input: {once}; then {cases}.", once, cases)
     };
-    [Some(all), has_lists.then(|| msg!("A list is its length, then its items."))].into_iter().flatten().collect()
+    [
+        Some(all),
+        has_lists.then(|| msg!("A list is its length, then its items.")),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The range of an axis, as conditions.
 fn range(axis: &Field, extent: &Extent) -> String {
     let between = |least: u64, what: &str, most: u64| {
-        if least == 0 { format!("{what} <= {most}") } else { format!("{least} <= {what} <= {most}") }
+        if least == 0 {
+            format!("{what} <= {most}")
+        } else {
+            format!("{least} <= {what} <= {most}")
+        }
     };
     let name = &axis.name;
     let lengths = between(extent.least_len, &format!("len({name})"), extent.len);
@@ -77,45 +118,90 @@ fn range(axis: &Field, extent: &Extent) -> String {
 }
 
 fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<Message> {
-    let ranges: Vec<_> = rules.axes().iter().zip(method.extents()).map(|(axis, extent)| range(axis, &extent)).collect();
+    let ranges: Vec<_> = rules
+        .axes()
+        .iter()
+        .zip(method.extents())
+        .map(|(axis, extent)| range(axis, &extent))
+        .collect();
     let uses = |helpers: &[&str]| helpers.iter().any(|helper| dialect.uses(helper));
-    let has_lists =
-        plan.inputs.iter().any(|input| input.len > 0) || plan.params.iter().any(|param| param.origin == Origin::Once);
+    let has_lists = plan.inputs.iter().any(|input| input.len > 0)
+        || plan.params.iter().any(|param| param.origin == Origin::Once);
     let accepted = match (ranges.is_empty(), has_lists) {
-        (false, _) => msg!("Valid for {ranges}; it stops with an error elsewhere.", ranges = ranges.join(", ")),
+        (false, _) => msg!(
+            "Valid for {ranges}; it stops with an error elsewhere.",
+            ranges = ranges.join(", ")
+        ),
         (true, true) => msg!(
             "It accepts legal positions with numbers up to 10^18, and up to 10^7 items in a list; it stops with an error elsewhere."
         ),
-        (true, false) => msg!("It accepts legal positions with numbers up to 10^18; it stops with an error elsewhere."),
+        (true, false) => msg!(
+            "It accepts legal positions with numbers up to 10^18; it stops with an error elsewhere."
+        ),
     };
     let may_overflow = dialect.variant.wide
-        && uses(&["checked_add", "checked_sub", "checked_mul", "power", "shift_left", "common_multiple", "lcm"]);
+        && uses(&[
+            "checked_add",
+            "checked_sub",
+            "checked_mul",
+            "power",
+            "shift_left",
+            "common_multiple",
+            "lcm",
+        ]);
     let notes = [
-        (may_overflow, msg!("It stops with an error, rather than go wrong, if a number outgrows 128 bits.")),
-        (uses(&["sieve"]), msg!("It sieves primes up to 2 * 10^8, and stops with an error beyond.")),
+        (
+            may_overflow,
+            msg!("It stops with an error, rather than go wrong, if a number outgrows 128 bits."),
+        ),
+        (
+            uses(&["sieve"]),
+            msg!("It sieves primes up to 2 * 10^8, and stops with an error beyond."),
+        ),
         (
             uses(&["prime_factors"]),
-            msg!("It factors by Pollard's rho, in up to some milliseconds for a number near 10^18."),
+            msg!(
+                "It factors by Pollard's rho, in up to some milliseconds for a number near 10^18."
+            ),
         ),
         (
             uses(&["word_sized"]),
-            msg!("It stops with an error if a number to be factored or nim-multiplied is above 2^64."),
+            msg!(
+                "It stops with an error if a number to be factored or nim-multiplied is above 2^64."
+            ),
         ),
-        (uses(&["read_word"]) && !dialect.variant.unicode, msg!("A string is one word of ASCII characters.")),
+        (
+            uses(&["read_word"]) && !dialect.variant.unicode,
+            msg!("A string is one word of ASCII characters."),
+        ),
     ];
-    [accepted].into_iter().chain(notes.into_iter().filter(|note| note.0).map(|note| note.1)).collect()
+    [accepted]
+        .into_iter()
+        .chain(notes.into_iter().filter(|note| note.0).map(|note| note.1))
+        .collect()
 }
 
 /// The header. The dialect must know by now which helpers the program has.
-pub fn header(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect, options: &Options) -> String {
+pub fn header(
+    rules: &Rules,
+    method: Method,
+    plan: &Plan,
+    dialect: &Dialect,
+    options: &Options,
+) -> String {
     let game = &rules.source().name;
     let mut all = vec![match rules.is_misere() {
         true => msg!("Solves {game} under misère play. Written by Grundy.", game),
         false => msg!("Solves {game}. Written by Grundy.", game),
     }];
     let fixed = plan.params.iter().filter_map(|param| match &param.origin {
-        Origin::Fixed(value) => Some(format!("{} = {value}", param.name))
-            .map(|set| if set.len() > 60 { format!("{} = ...", param.name) } else { set }),
+        Origin::Fixed(value) => Some(format!("{} = {value}", param.name)).map(|set| {
+            if set.len() > 60 {
+                format!("{} = ...", param.name)
+            } else {
+                set
+            }
+        }),
         _ => None,
     });
     let settings = fixed.collect::<Vec<_>>().join(", ");
@@ -128,6 +214,11 @@ pub fn header(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect, opt
     }));
     all.extend(limits(rules, method, plan, dialect));
     let comment = dialect.text("comment", &[]);
-    let lines = all.iter().flat_map(|message| lines(&message.render(options.locale)));
-    lines.map(|line| format!("{comment}{}", harmless(&line))).collect::<Vec<_>>().join("\n")
+    let lines = all
+        .iter()
+        .flat_map(|message| lines(&message.render(options.locale)));
+    lines
+        .map(|line| format!("{comment}{}", harmless(&line)))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -151,13 +151,24 @@ impl Method<'_> {
     fn extents(self) -> Vec<Extent> {
         // Numbers are read as signed words.
         let readable = |most: u64| most.min(i64::MAX as u64);
-        let up_to = |most, len| Extent { most: readable(most), len, ..Extent::default() };
+        let up_to = |most, len| Extent {
+            most: readable(most),
+            len,
+            ..Extent::default()
+        };
         match self {
             Self::Formulas(_) | Self::States(_) => Vec::new(),
-            Self::Checked(_, extents) => {
-                extents.iter().map(|extent| Extent { most: readable(extent.most), ..extent.clone() }).collect()
-            }
-            Self::Table(extents) => extents.iter().map(|extent| up_to(extent.most, extent.len)).collect(),
+            Self::Checked(_, extents) => extents
+                .iter()
+                .map(|extent| Extent {
+                    most: readable(extent.most),
+                    ..extent.clone()
+                })
+                .collect(),
+            Self::Table(extents) => extents
+                .iter()
+                .map(|extent| up_to(extent.most, extent.len))
+                .collect(),
             Self::Misere(strategy) => strategy.up_to.iter().map(|&most| up_to(most, 0)).collect(),
         }
     }
@@ -168,7 +179,13 @@ pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -
     let plan = Plan::new(rules, method, options, budget)?;
     check_input(rules, &plan, options)?;
     let ranges = ranges::Ranges::of(&plan, budget)?;
-    let dialect = Dialect::new(options.language, Variant { wide: ranges.wide, unicode: needs_unicode(rules, &plan) });
+    let dialect = Dialect::new(
+        options.language,
+        Variant {
+            wide: ranges.wide,
+            unicode: needs_unicode(rules, &plan),
+        },
+    );
     let items = lower::lower(&plan, &ranges, &dialect, options)?;
     let (imports, helpers) = dialect.support();
     let top = [header::header(rules, method, &plan, &dialect, options)]
@@ -179,24 +196,40 @@ pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -
         .chain(helpers.into_iter().map(String::from))
         .chain(items)
         .collect();
-    Ok(all.join(if options.language == Language::Python { "\n\n\n" } else { "\n\n" }) + "\n")
+    Ok(all.join(if options.language == Language::Python {
+        "\n\n\n"
+    } else {
+        "\n\n"
+    }) + "\n")
 }
 
 fn check_input(rules: &Rules, plan: &Plan, options: &Options) -> Result<()> {
-    let params = plan.params.iter().filter(|param| param.origin == Origin::EachCase && param.derived.is_none());
-    let names: Vec<&str> =
-        params.map(|param| &*param.name).chain(rules.axes().iter().map(|axis| &*axis.name)).collect();
+    let params = plan
+        .params
+        .iter()
+        .filter(|param| param.origin == Origin::EachCase && param.derived.is_none());
+    let names: Vec<&str> = params
+        .map(|param| &*param.name)
+        .chain(rules.axes().iter().map(|axis| &*axis.name))
+        .collect();
     let is_an_order = options.order.len() == names.len()
-        && names.iter().all(|name| options.order.iter().any(|listed| listed == name));
+        && names
+            .iter()
+            .all(|name| options.order.iter().any(|listed| listed == name));
     let has_strings = !options.sum && rules.axes().iter().any(|axis| axis.kind == Kind::String);
     Err(Error::input(match options.input {
         Input::Eof if !plan.case_reads() => {
             msg!("`--input eof` needs cases that read something, but this game has no axes")
         }
-        Input::Zero if !plan.case_reads() || has_strings => msg!("`--input zero` needs cases of numbers or lists"),
+        Input::Zero if !plan.case_reads() || has_strings => {
+            msg!("`--input zero` needs cases of numbers or lists")
+        }
         _ if options.order.is_empty() => return Ok(()),
         _ if options.sum => msg!("`--order` cannot be used with `--sum`"),
-        _ if !is_an_order => msg!("`--order` must name each of these once: {names}", names = names.join(", ")),
+        _ if !is_an_order => msg!(
+            "`--order` must name each of these once: {names}",
+            names = names.join(", ")
+        ),
         _ => return Ok(()),
     }))
 }
@@ -206,15 +239,32 @@ fn needs_unicode(rules: &Rules, plan: &Plan) -> bool {
     fn is_foreign(value: &Value) -> bool {
         value.characters().iter().any(|c| !c.is_ascii()) || value.items().iter().any(is_foreign)
     }
-    let game = rules
-        .program()
-        .moves
+    let game = rules.program().moves.iter().flat_map(|rule| {
+        rule.clauses
+            .iter()
+            .map(|clause| clause.expr())
+            .chain([&rule.target])
+    });
+    let defs = plan
+        .defs
+        .0
         .iter()
-        .flat_map(|rule| rule.clauses.iter().map(|clause| clause.expr()).chain([&rule.target]));
-    let defs = plan.defs.0.iter().enumerate().filter(|(at, _)| plan.roles.get(at) != Some(&plan::Role::Lines));
-    let conditions =
-        rules.program().condition.iter().chain(rules.program().endings.iter().map(|ending| &ending.condition));
-    let mut exprs = game.chain(defs.map(|(_, def)| &def.body.expr)).chain(conditions.map(|body| &body.expr));
-    exprs.any(|expr| expr.any(&mut |part| matches!(&part.kind, ExprKind::Literal(value) if is_foreign(value))))
-        || plan.params.iter().any(|param| matches!(&param.origin, Origin::Fixed(value) if is_foreign(value)))
+        .enumerate()
+        .filter(|(at, _)| plan.roles.get(at) != Some(&plan::Role::Lines));
+    let conditions = rules.program().condition.iter().chain(
+        rules
+            .program()
+            .endings
+            .iter()
+            .map(|ending| &ending.condition),
+    );
+    let mut exprs = game
+        .chain(defs.map(|(_, def)| &def.body.expr))
+        .chain(conditions.map(|body| &body.expr));
+    exprs.any(|expr| {
+        expr.any(&mut |part| matches!(&part.kind, ExprKind::Literal(value) if is_foreign(value)))
+    }) || plan
+        .params
+        .iter()
+        .any(|param| matches!(&param.origin, Origin::Fixed(value) if is_foreign(value)))
 }

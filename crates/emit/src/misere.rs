@@ -8,11 +8,24 @@ use grundy_lang::{Formula, Kind, Rules, Type};
 /// A condition on a list of heaps that holds where their sum is lost.
 pub fn formula(rules: &Rules, strategy: &Strategy) -> Result<Formula> {
     let program = rules.program();
-    if !rules.is_misere() || !matches!(&program.fields[..], [Field { kind: Kind::Natural, .. }]) {
-        return Err(Error::input(msg!("tables for misère sums need misère play, and a state that is one number")));
+    if !rules.is_misere()
+        || !matches!(
+            &program.fields[..],
+            [Field {
+                kind: Kind::Natural,
+                ..
+            }]
+        )
+    {
+        return Err(Error::input(msg!(
+            "tables for misère sums need misère play, and a state that is one number"
+        )));
     }
     let place = match strategy.period {
-        Some(cycle) => format!("if n < {0} then n else {0} + (n - {0}) % {1}", cycle.preperiod, cycle.period),
+        Some(cycle) => format!(
+            "if n < {0} then n else {0} + (n - {0}) % {1}",
+            cycle.preperiod, cycle.period
+        ),
         None => "n".into(),
     };
     let text = match &strategy.tables {
@@ -33,6 +46,17 @@ pub fn formula(rules: &Rules, strategy: &Strategy) -> Result<Formula> {
         ),
     };
     // The game's own names could hide the built-in functions, and the formula needs none of them.
-    let (plain, parts) = (Rules::from_text("state n")?, [Field { name: "parts".into(), kind: Kind::List }]);
-    Formula::over(&plain, &parts, Source::new("tables", text), Some(Type::Bool))
+    let (plain, parts) = (
+        Rules::from_text("state n")?,
+        [Field {
+            name: "parts".into(),
+            kind: Kind::List,
+        }],
+    );
+    Formula::over(
+        &plain,
+        &parts,
+        Source::new("tables", text),
+        Some(Type::Bool),
+    )
 }

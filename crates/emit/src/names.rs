@@ -22,19 +22,31 @@ pub struct Names {
 
 /// The name in lower-case ASCII, without stray underscores; `v` if nothing is left of it.
 pub fn plain(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = name
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
-    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("v{name}") }
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        name
+    } else {
+        format!("v{name}")
+    }
 }
 
 impl Names {
     /// A free name, as like `wanted` as may be.
     pub fn fresh(&mut self, wanted: &str, dialect: &Dialect) -> String {
         let is_free = |name: &String| {
-            !self.taken.contains(name) && !RESERVED.split(' ').any(|word| word == name) && !dialect.needs_name(name)
+            !self.taken.contains(name)
+                && !RESERVED.split(' ').any(|word| word == name)
+                && !dialect.needs_name(name)
         };
         let numbered = (2..).map(|number| format!("{wanted}{number}"));
-        let name = [wanted.to_string()].into_iter().chain(numbered).find(is_free).expect("some number is free");
+        let name = [wanted.to_string()]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .expect("some number is free");
         self.taken.push(name.clone());
         name
     }

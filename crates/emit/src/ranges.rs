@@ -28,9 +28,16 @@ impl Ranges {
     /// Analyses the plan, whose expressions must then stay where they are.
     pub fn of(plan: &Plan, budget: &Budget) -> Result<Self> {
         let count = plan.defs.0.len();
-        let ranges = Self { arguments: vec![Shape::default(); count], ..Self::default() };
-        let mut analysis =
-            Analysis { ranges, results: vec![Shape::default(); count], growth: vec![0; count], changed: true };
+        let ranges = Self {
+            arguments: vec![Shape::default(); count],
+            ..Self::default()
+        };
+        let mut analysis = Analysis {
+            ranges,
+            results: vec![Shape::default(); count],
+            growth: vec![0; count],
+            changed: true,
+        };
         analysis.ranges.arguments[plan.case] = Shape::tuple(plan.inputs.clone());
         let order = plan.reachable();
         // A def can rely only on the tests of params that come before its first use.
@@ -43,14 +50,20 @@ impl Ranges {
         while std::mem::take(&mut analysis.changed) {
             budget.check()?;
             let stages = analysis.params(plan);
-            order.iter().rev().for_each(|&def| analysis.def(plan, def, &stages[stage_of[&def]]));
+            order
+                .iter()
+                .rev()
+                .for_each(|&def| analysis.def(plan, def, &stages[stage_of[&def]]));
         }
         Ok(analysis.ranges)
     }
 
     /// The values of a number, or of a condition as 0 and 1.
     pub fn number(&self, expr: &Expr) -> Interval {
-        self.numbers.get(&std::ptr::from_ref(expr)).copied().unwrap_or(Interval::ALL)
+        self.numbers
+            .get(&std::ptr::from_ref(expr))
+            .copied()
+            .unwrap_or(Interval::ALL)
     }
 
     /// Whether the operation may exceed 128 bits.
@@ -76,7 +89,14 @@ struct Analysis {
 impl Analysis {
     /// Bounds on the params as each preparation starts, and then as the case does.
     fn params(&mut self, plan: &Plan) -> Vec<Vec<Shape>> {
-        let mut env = Env { params: plan.params.iter().map(|param| param.shape.clone()).collect(), locals: Vec::new() };
+        let mut env = Env {
+            params: plan
+                .params
+                .iter()
+                .map(|param| param.shape.clone())
+                .collect(),
+            locals: Vec::new(),
+        };
         for (at, param) in plan.params.iter().enumerate() {
             if let Some(def) = param.derived {
                 env.params[at] = self.results[def].clone();
@@ -97,9 +117,15 @@ impl Analysis {
 
     fn def(&mut self, plan: &Plan, index: usize, params: &[Shape]) {
         let body = &plan.defs.0[index].body;
-        let mut env = Env { params: params.to_vec(), locals: self.ranges.arguments[index].parts.clone() };
+        let mut env = Env {
+            params: params.to_vec(),
+            locals: self.ranges.arguments[index].parts.clone(),
+        };
         env.locals.resize(body.locals.len(), Shape::default());
-        plan.assumed.get(&index).into_iter().for_each(|condition| self.assume(condition, true, &mut env));
+        plan.assumed
+            .get(&index)
+            .into_iter()
+            .for_each(|condition| self.assume(condition, true, &mut env));
         let result = self.eval(&body.expr, &mut env);
         self.results[index] = self.grown(index, &self.results[index].clone(), &result);
     }
@@ -111,19 +137,28 @@ impl Analysis {
         }
         self.changed = true;
         self.growth[def] += 1;
-        if self.growth[def] > PATIENCE { joined.widened(old) } else { joined }
+        if self.growth[def] > PATIENCE {
+            joined.widened(old)
+        } else {
+            joined
+        }
     }
 
     /// Narrows the variables to what a condition's outcome says of them.
     fn assume(&mut self, condition: &Expr, holds: bool, env: &mut Env) {
         match &condition.kind {
             ExprKind::Unary(UnaryOp::Not, inner) => self.assume(inner, !holds, env),
-            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) if holds == (*op == BinaryOp::And) => {
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right)
+                if holds == (*op == BinaryOp::And) =>
+            {
                 self.assume(left, holds, env);
                 self.assume(right, holds, env);
             }
             ExprKind::Binary(op, left, right) if left.ty == Type::Int => {
-                let Some(op) = opposite(*op).map(|opposite| if holds { *op } else { opposite }) else { return };
+                let Some(op) = opposite(*op).map(|opposite| if holds { *op } else { opposite })
+                else {
+                    return;
+                };
                 for (side, op, other) in [(left, op, right), (right, mirrored(op), left)] {
                     let other = self.known(other, env);
                     if let Some(shape) = env.variable(side) {
@@ -143,10 +178,14 @@ impl Analysis {
             && let Some(item) = env.variable(list).map(|list| list.part(0))
         {
             let mut inner = env.clone();
-            inner.locals.resize(inner.locals.len().max(slot + 1), Shape::default());
+            inner
+                .locals
+                .resize(inner.locals.len().max(slot + 1), Shape::default());
             inner.locals[*slot] = item;
             self.assume(condition, true, &mut inner);
-            env.variable(list).into_iter().for_each(|list| list.parts = vec![inner.locals[*slot].clone()]);
+            env.variable(list)
+                .into_iter()
+                .for_each(|list| list.parts = vec![inner.locals[*slot].clone()]);
         }
     }
 
@@ -154,7 +193,9 @@ impl Analysis {
     fn known(&self, expr: &Expr, env: &mut Env) -> Interval {
         match &expr.kind {
             ExprKind::Literal(value) => Shape::of(value).ints,
-            _ => env.variable(expr).map_or(self.ranges.number(expr), |shape| shape.ints),
+            _ => env
+                .variable(expr)
+                .map_or(self.ranges.number(expr), |shape| shape.ints),
         }
     }
 
@@ -181,27 +222,45 @@ impl Analysis {
     fn compute(&mut self, expr: &Expr, env: &mut Env) -> Shape {
         match &expr.kind {
             ExprKind::Literal(value) => Shape::of(value),
-            ExprKind::Param(_) | ExprKind::Local(_) => env.variable(expr).cloned().unwrap_or_default(),
+            ExprKind::Param(_) | ExprKind::Local(_) => {
+                env.variable(expr).cloned().unwrap_or_default()
+            }
             ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
                 let first = self.eval(left, env).ints;
                 let decisive = Interval::point((*op == BinaryOp::Or).into());
-                Shape::number(first.meet(decisive).hull(self.given(left, *op == BinaryOp::And, right, env).ints))
+                Shape::number(
+                    first
+                        .meet(decisive)
+                        .hull(self.given(left, *op == BinaryOp::And, right, env).ints),
+                )
             }
             ExprKind::If(condition, yes, no) => {
                 self.eval(condition, env);
-                self.given(condition, true, yes, env).join(&self.given(condition, false, no, env))
+                self.given(condition, true, yes, env)
+                    .join(&self.given(condition, false, no, env))
             }
             ExprKind::Let(pattern, value, body) => {
                 let shape = self.eval(value, env);
                 env.bind(pattern, &shape, &value.ty);
                 self.eval(body, env)
             }
-            ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses, env.clone()),
+            ExprKind::Comprehension(item, clauses) => {
+                self.comprehension(item, clauses, env.clone())
+            }
             _ => {
-                let operands: Vec<Shape> = expr.children().into_iter().map(|child| self.eval(child, env)).collect();
-                let ExprKind::Call(def, _) = expr.kind else { return Shape::of_operation(expr, &operands) };
-                self.ranges.arguments[def] =
-                    self.grown(def, &self.ranges.arguments[def].clone(), &Shape::tuple(operands));
+                let operands: Vec<Shape> = expr
+                    .children()
+                    .into_iter()
+                    .map(|child| self.eval(child, env))
+                    .collect();
+                let ExprKind::Call(def, _) = expr.kind else {
+                    return Shape::of_operation(expr, &operands);
+                };
+                self.ranges.arguments[def] = self.grown(
+                    def,
+                    &self.ranges.arguments[def].clone(),
+                    &Shape::tuple(operands),
+                );
                 self.results[def].clone()
             }
         }
@@ -214,7 +273,11 @@ impl Analysis {
             match clause {
                 Clause::For(pattern, list) => {
                     len = len.saturating_mul(shape.len);
-                    env.bind(pattern, &shape.part(0), list.ty.item().unwrap_or(&Type::Int));
+                    env.bind(
+                        pattern,
+                        &shape.part(0),
+                        list.ty.item().unwrap_or(&Type::Int),
+                    );
                 }
                 Clause::Let(pattern, value) => env.bind(pattern, &shape, &value.ty),
                 Clause::If(condition) => self.assume(condition, true, &mut env),

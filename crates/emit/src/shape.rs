@@ -26,18 +26,32 @@ impl Default for Shape {
 
 impl Shape {
     /// What a checked operation can give.
-    pub const WIDEST: Interval = Interval { lo: 1 - i128::MAX, hi: i128::MAX - 1 };
+    pub const WIDEST: Interval = Interval {
+        lo: 1 - i128::MAX,
+        hi: i128::MAX - 1,
+    };
 
     pub fn number(ints: Interval) -> Self {
-        Self { ints, len: 0, parts: Vec::new() }
+        Self {
+            ints,
+            len: 0,
+            parts: Vec::new(),
+        }
     }
 
     pub fn tuple(parts: Vec<Self>) -> Self {
-        Self { parts, ..Self::default() }
+        Self {
+            parts,
+            ..Self::default()
+        }
     }
 
     pub fn list(item: Self, len: i128) -> Self {
-        Self { len: len.clamp(0, LONGEST), parts: vec![item], ..Self::default() }
+        Self {
+            len: len.clamp(0, LONGEST),
+            parts: vec![item],
+            ..Self::default()
+        }
     }
 
     fn numbers(lo: i128, hi: i128, len: i128) -> Self {
@@ -50,13 +64,21 @@ impl Shape {
             Type::Bool => Self::number(Interval::BIT),
             Type::Str => Self::text(len),
             Type::List(item) => Self::list(Self::any(item, ints, len), len),
-            Type::Tuple(members) => Self::tuple(members.iter().map(|ty| Self::any(ty, ints, len)).collect()),
+            Type::Tuple(members) => {
+                Self::tuple(members.iter().map(|ty| Self::any(ty, ints, len)).collect())
+            }
             _ => Self::number(ints),
         }
     }
 
     fn text(len: i128) -> Self {
-        Self::list(Self { len: 1, ..Self::default() }, len)
+        Self::list(
+            Self {
+                len: 1,
+                ..Self::default()
+            },
+            len,
+        )
     }
 
     /// Exactly this value.
@@ -66,7 +88,10 @@ impl Shape {
             Value::Bool(truth) => Self::number(Interval::point((*truth).into())),
             Value::Str(characters) => Self::text(characters.len() as i128),
             Value::Tuple(members) => Self::tuple(members.iter().map(Self::of).collect()),
-            Value::List(items) => Self::list(Self::joined(items.iter().map(Self::of)), items.len() as i128),
+            Value::List(items) => Self::list(
+                Self::joined(items.iter().map(Self::of)),
+                items.len() as i128,
+            ),
         }
     }
 
@@ -77,24 +102,57 @@ impl Shape {
 
     /// Bounds that hold of both.
     pub fn join(&self, other: &Self) -> Self {
-        let parts = (0..self.parts.len().max(other.parts.len())).map(|at| self.part(at).join(&other.part(at)));
-        Self { ints: self.ints.hull(other.ints), len: self.len.max(other.len), parts: parts.collect() }
+        let parts = (0..self.parts.len().max(other.parts.len()))
+            .map(|at| self.part(at).join(&other.part(at)));
+        Self {
+            ints: self.ints.hull(other.ints),
+            len: self.len.max(other.len),
+            parts: parts.collect(),
+        }
     }
 
     fn joined(all: impl IntoIterator<Item = Self>) -> Self {
-        all.into_iter().fold(Self::default(), |all, one| all.join(&one))
+        all.into_iter()
+            .fold(Self::default(), |all, one| all.join(&one))
     }
 
     /// Moves each bound that has grown since `old` out to a round figure, so that growth comes to an end.
     pub fn widened(&self, old: &Self) -> Self {
         let round = |end: i128, old: i128| {
-            let figures = [0, 1 << 8, 1 << 16, 1 << 31, 10i128.pow(18), i64::MAX.into(), Self::WIDEST.hi];
-            if end > old { figures.into_iter().find(|&figure| figure >= end).unwrap_or(end) } else { end }
+            let figures = [
+                0,
+                1 << 8,
+                1 << 16,
+                1 << 31,
+                10i128.pow(18),
+                i64::MAX.into(),
+                Self::WIDEST.hi,
+            ];
+            if end > old {
+                figures
+                    .into_iter()
+                    .find(|&figure| figure >= end)
+                    .unwrap_or(end)
+            } else {
+                end
+            }
         };
         Self {
-            ints: Interval { lo: -round(-self.ints.lo, -old.ints.lo), hi: round(self.ints.hi, old.ints.hi) },
-            len: if self.len > old.len { LONGEST } else { self.len },
-            parts: self.parts.iter().enumerate().map(|(at, part)| part.widened(&old.part(at))).collect(),
+            ints: Interval {
+                lo: -round(-self.ints.lo, -old.ints.lo),
+                hi: round(self.ints.hi, old.ints.hi),
+            },
+            len: if self.len > old.len {
+                LONGEST
+            } else {
+                self.len
+            },
+            parts: self
+                .parts
+                .iter()
+                .enumerate()
+                .map(|(at, part)| part.widened(&old.part(at)))
+                .collect(),
         }
     }
 
@@ -108,12 +166,15 @@ impl Shape {
         let first = operands.first().cloned().unwrap_or_default();
         match &expr.kind {
             ExprKind::Unary(UnaryOp::Neg, _) => Self::number(first.ints.negated()),
-            ExprKind::Unary(op, _) => {
-                Self::number(Interval::point(if *op == UnaryOp::Not { 1 } else { -1 }).apply(BinaryOp::Sub, first.ints))
-            }
+            ExprKind::Unary(op, _) => Self::number(
+                Interval::point(if *op == UnaryOp::Not { 1 } else { -1 })
+                    .apply(BinaryOp::Sub, first.ints),
+            ),
             ExprKind::Binary(op, left, _) => first.binary(*op, &operands[1], &left.ty),
             ExprKind::Tuple(_) => Self::tuple(operands.to_vec()),
-            ExprKind::List(_) => Self::list(Self::joined(operands.to_vec()), operands.len() as i128),
+            ExprKind::List(_) => {
+                Self::list(Self::joined(operands.to_vec()), operands.len() as i128)
+            }
             ExprKind::Index(..) if expr.ty == Type::Str => first.part(0).join(&Self::text(1)),
             ExprKind::Index(..) => first.part(0),
             ExprKind::Member(_, at) => first.part(*at),
@@ -131,11 +192,18 @@ impl Shape {
         match (op, opposite(op)) {
             (_, Some(opposite)) if *ty == Type::Int => {
                 let possible = |op| !a.satisfying(op, b).is_empty();
-                Self::number(Interval::new((!possible(opposite)).into(), possible(op).into()))
+                Self::number(Interval::new(
+                    (!possible(opposite)).into(),
+                    possible(op).into(),
+                ))
             }
             (BinaryOp::In, _) | (_, Some(_)) => Self::number(Interval::BIT),
-            (BinaryOp::Range, _) => Self::numbers(a.lo, b.hi, b.hi.saturating_sub(a.lo).saturating_add(1)),
-            (BinaryOp::Concat, _) => Self::list(self.part(0).join(&right.part(0)), self.len + right.len),
+            (BinaryOp::Range, _) => {
+                Self::numbers(a.lo, b.hi, b.hi.saturating_sub(a.lo).saturating_add(1))
+            }
+            (BinaryOp::Concat, _) => {
+                Self::list(self.part(0).join(&right.part(0)), self.len + right.len)
+            }
             (BinaryOp::Repeat, _) => Self::list(self.part(0), self.len.saturating_mul(b.hi)),
             (BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor, _) => {
                 Self::number(a.apply(op, b).meet(Self::WIDEST))
@@ -151,7 +219,11 @@ impl Shape {
         let count = Interval::new(0, len);
         match builtin {
             Min | Max | Gcd | Lcm | NimMul if operands.len() > 1 && *ty == Type::Int => {
-                Self::number(operands[1..].iter().fold(n, |so_far, next| so_far.function_with(builtin, next.ints)))
+                Self::number(
+                    operands[1..]
+                        .iter()
+                        .fold(n, |so_far, next| so_far.function_with(builtin, next.ints)),
+                )
             }
             Min | Max if operands.len() > 1 => Self::joined(operands.to_vec()),
             Min | Max | Last => item,
@@ -159,13 +231,19 @@ impl Shape {
             All => Self::number(item.ints.hull(Interval::point(1))),
             _ if *ty == Type::Bool => Self::number(Interval::BIT),
             Len | Mex | Count => Self::number(count),
-            Sum => Self::number(item.ints.hull(Interval::point(0)).apply(BinaryOp::Mul, count)),
+            Sum => Self::number(
+                item.ints
+                    .hull(Interval::point(0))
+                    .apply(BinaryOp::Mul, count),
+            ),
             Xor => {
                 let all = item.ints.hull(Interval::point(0));
                 Self::number(all.apply(BinaryOp::BitXor, all).meet(Self::WIDEST))
             }
             Gcd => Self::number(Interval::new(0, item.ints.magnitude())),
-            Lcm => Self::number(Interval::new(0, item.ints.magnitude().max(1)).apply(BinaryOp::Pow, count)),
+            Lcm => Self::number(
+                Interval::new(0, item.ints.magnitude().max(1)).apply(BinaryOp::Pow, count),
+            ),
             Digits => Self::numbers(0, n.hi.min(last.ints.hi - 1), 127),
             Zeckendorf | Fibs | Powers => Self::numbers(1, last.ints.hi, 185),
             Primes | PrimePowers | PrimeFactors => {

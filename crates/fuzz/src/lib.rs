@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy::{Budget, Data, Engine, Error, Game, Layout, Locale, Message, Result, Setup, Source, TableOptions};
+use grundy::{
+    Budget, Data, Engine, Error, Game, Layout, Locale, Message, Result, Setup, Source, TableOptions,
+};
 use grundy_base::decode;
 
 /// Reads some bytes within a budget.
@@ -23,49 +25,95 @@ pub const READERS: [(&str, Reader); 7] = [
 /// Runs a reader on a stack as large as the command's, and renders its error. It says whether the bytes were accepted.
 pub fn feed(reader: Reader, bytes: &[u8], time: Duration) -> bool {
     let work = || {
-        let result = reader(bytes, &Budget::unlimited().with_memory(256 << 20).with_time(time));
-        result.map_err(|error| [Locale::En, Locale::Zh].map(|locale| error.render(locale, false))).is_ok()
+        let result = reader(
+            bytes,
+            &Budget::unlimited().with_memory(256 << 20).with_time(time),
+        );
+        result
+            .map_err(|error| [Locale::En, Locale::Zh].map(|locale| error.render(locale, false)))
+            .is_ok()
     };
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
-        thread.expect("a thread starts").join().expect("a reader does not panic")
+        let thread = std::thread::Builder::new()
+            .stack_size(64 << 20)
+            .spawn_scoped(scope, work);
+        thread
+            .expect("a thread starts")
+            .join()
+            .expect("a reader does not panic")
     })
 }
 
 fn source(bytes: &[u8]) -> Result<Arc<Source>> {
-    Ok(Source::new("input", decode(bytes.into()).ok_or_else(|| Error::input(Message::verbatim("not text")))?))
+    Ok(Source::new(
+        "input",
+        decode(bytes.into()).ok_or_else(|| Error::input(Message::verbatim("not text")))?,
+    ))
 }
 
 /// The engines that a game gets must agree with the reference solver, wherever both have an answer.
 fn agree(open: impl Fn(&Setup) -> Result<Game>, budget: &Budget) -> Result<()> {
-    let options = TableOptions { cells: Some(16), ..TableOptions::default() };
-    let table = |engine| open(&Setup { engine, ..Setup::default() })?.table(&options, &budget.renewed());
+    let options = TableOptions {
+        cells: Some(16),
+        ..TableOptions::default()
+    };
+    let table = |engine| {
+        open(&Setup {
+            engine,
+            ..Setup::default()
+        })?
+        .table(&options, &budget.renewed())
+    };
     let fast = table(None)?;
     let plain = table(Some(Engine::Reference))?;
     if fast.stopped.is_none() && plain.stopped.is_none() && fast.len() == plain.len() {
-        assert!(fast.cells().eq(plain.cells()), "{} differs from the reference solver", fast.engine.english());
+        assert!(
+            fast.cells().eq(plain.cells()),
+            "{} differs from the reference solver",
+            fast.engine.english()
+        );
     }
     Ok(())
 }
 
 fn rules(bytes: &[u8], budget: &Budget) -> Result<()> {
     let source = source(bytes)?;
-    agree(|setup| Game::from_rules(source.clone(), setup, &budget.renewed()), budget)?;
-    Game::from_rules(source, &Setup::default(), &budget.renewed())?.check(&budget.renewed()).map(drop)
+    agree(
+        |setup| Game::from_rules(source.clone(), setup, &budget.renewed()),
+        budget,
+    )?;
+    Game::from_rules(source, &Setup::default(), &budget.renewed())?
+        .check(&budget.renewed())
+        .map(drop)
 }
 
 fn code(bytes: &[u8], budget: &Budget) -> Result<()> {
-    agree(|setup| Game::from_text(&source(bytes)?.text, setup, &budget.renewed()), budget)
+    agree(
+        |setup| Game::from_text(&source(bytes)?.text, setup, &budget.renewed()),
+        budget,
+    )
 }
 
 /// A game's name, then settings and positions, a line each.
 fn position(bytes: &[u8], budget: &Budget) -> Result<()> {
     let source = source(bytes)?;
     let (name, rest) = source.text.split_once('\n').unwrap_or_default();
-    let settings =
-        rest.lines().filter_map(|line| line.split_once('=')).map(|(name, value)| (name.into(), value.into()));
-    let game = Game::from_text(name, &Setup { settings: settings.collect(), ..Setup::default() }, budget)?;
-    let sum = game.positions(&Vec::from_iter(rest.lines().filter(|line| !line.contains('='))), budget)?;
+    let settings = rest
+        .lines()
+        .filter_map(|line| line.split_once('='))
+        .map(|(name, value)| (name.into(), value.into()));
+    let game = Game::from_text(
+        name,
+        &Setup {
+            settings: settings.collect(),
+            ..Setup::default()
+        },
+        budget,
+    )?;
+    let sum = game.positions(
+        &Vec::from_iter(rest.lines().filter(|line| !line.contains('='))),
+        budget,
+    )?;
     game.solve(&sum, 3, budget).map(drop)
 }
 
@@ -73,14 +121,21 @@ fn graph(bytes: &[u8], budget: &Budget) -> Result<()> {
     // The first byte chooses the file's name, which may tell its format.
     let (choice, bytes) = bytes.split_first().unwrap_or((&0, &[]));
     let name = ["g.txt", "g.csv", "g.json", "g.dot", "g.mmd", "g.md"][usize::from(*choice) % 6];
-    let game = in_file(name, bytes, |path| Game::open(&path.to_string_lossy(), &Setup::default(), budget))?;
+    let game = in_file(name, bytes, |path| {
+        Game::open(&path.to_string_lossy(), &Setup::default(), budget)
+    })?;
     game.check(budget)?;
     game.table(&TableOptions::default(), budget).map(drop)
 }
 
 fn table(bytes: &[u8], budget: &Budget) -> Result<()> {
     let source = source(bytes)?;
-    for layout in [Layout::Sequence, Layout::Columns, Layout::Grid, Layout::Losing] {
+    for layout in [
+        Layout::Sequence,
+        Layout::Columns,
+        Layout::Grid,
+        Layout::Losing,
+    ] {
         drop(Data::read(&source, layout, 0).map_err(|error| error.render(Locale::En, false)));
     }
     grundy::find_in(&Data::read(&source, Layout::Auto, 0)?, &budget.renewed());
@@ -93,7 +148,10 @@ fn certificate(bytes: &[u8], budget: &Budget) -> Result<()> {
 
 /// The checksum is added here, or no change would get past it.
 fn checkpoint(bytes: &[u8], budget: &Budget) -> Result<()> {
-    let setup = Setup { settings: vec![("n".into(), "0..400".into())], ..Setup::default() };
+    let setup = Setup {
+        settings: vec![("n".into(), "0..400".into())],
+        ..Setup::default()
+    };
     let game = Game::from_text("0.6", &setup, budget)?;
     let sealed = [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
     in_file("saved", &sealed, |path| game.period(Some(path), budget)).map(drop)

@@ -6,8 +6,12 @@ use std::time::Duration;
 use grundy_fuzz::{READERS, feed};
 
 fn inputs(reader: &str) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths = std::fs::read_dir(format!("inputs/{reader}")).unwrap().map(|entry| entry.unwrap().path());
-    let mut inputs: Vec<_> = paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect();
+    let paths = std::fs::read_dir(format!("inputs/{reader}"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut inputs: Vec<_> = paths
+        .map(|path| (path.clone(), std::fs::read(path).unwrap()))
+        .collect();
     inputs.sort();
     inputs
 }
@@ -16,8 +20,16 @@ fn inputs(reader: &str) -> Vec<(PathBuf, Vec<u8>)> {
 fn seeds_are_accepted_and_faults_stay_fixed() {
     for (name, reader) in READERS {
         for (path, bytes) in inputs(name) {
-            let is_seed = !path.file_name().unwrap().to_string_lossy().starts_with("fault");
-            let accepted = feed(reader, &bytes, Duration::from_millis(if is_seed { 3000 } else { 50 }));
+            let is_seed = !path
+                .file_name()
+                .unwrap()
+                .to_string_lossy()
+                .starts_with("fault");
+            let accepted = feed(
+                reader,
+                &bytes,
+                Duration::from_millis(if is_seed { 3000 } else { 50 }),
+            );
             assert!(accepted || !is_seed, "{path:?}");
         }
     }

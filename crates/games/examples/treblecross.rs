@@ -42,8 +42,16 @@ fn main() -> Result<()> {
     let solver = Solver::new(Treblecross, &Budget::default());
     for cells in 3..=40 {
         let strip = [(1 << cells) - 1];
-        let marks: Vec<_> = solver.winning_moves(&strip, cells).moves.iter().map(|mark| mark.option + 1).collect();
-        println!("{cells} cells: value {}, winning marks {marks:?}", solver.value(&strip)?);
+        let marks: Vec<_> = solver
+            .winning_moves(&strip, cells)
+            .moves
+            .iter()
+            .map(|mark| mark.option + 1)
+            .collect();
+        println!(
+            "{cells} cells: value {}, winning marks {marks:?}",
+            solver.value(&strip)?
+        );
     }
     Ok(())
 }

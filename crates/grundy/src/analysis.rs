@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg, within_limits};
+use grundy_base::{
+    Budget, Error, ErrorKind, Message, Outcome, Result, Source, Status, msg, within_limits,
+};
 use grundy_infer::apply::{Claim, Claims};
 use grundy_infer::find::{Clues, DEFAULT_EFFORT, Data, Guess, Refutation, Request};
 use grundy_infer::prove::{About, Certificate, Comparison, Prover, Strategy};
@@ -120,15 +122,23 @@ impl From<grundy_infer::find::Report> for Patterns {
 
 impl Patterns {
     fn strategy(&self) -> Option<&Strategy> {
-        self.p.iter().chain(&self.sg).find_map(|finding| finding.strategy.as_ref())
+        self.p
+            .iter()
+            .chain(&self.sg)
+            .find_map(|finding| finding.strategy.as_ref())
     }
 
     pub(crate) fn claims(&self, rules: &Rules) -> Result<Claims> {
-        if let Some(error) = self.stopped.clone().filter(|error| error.kind() == ErrorKind::Interrupted) {
+        if let Some(error) = self
+            .stopped
+            .clone()
+            .filter(|error| error.kind() == ErrorKind::Interrupted)
+        {
             return Err(error);
         }
         let claim = |finding: &Option<Finding>, about: About| {
-            let parsed = |finding: &Finding| Formula::from_text(rules, &finding.formula, about.ty());
+            let parsed =
+                |finding: &Finding| Formula::from_text(rules, &finding.formula, about.ty());
             finding
                 .as_ref()
                 .map(|finding| {
@@ -140,8 +150,15 @@ impl Patterns {
                 })
                 .transpose()
         };
-        let winning = self.strategy().map(|strategy| strategy.narrowed(rules, &Budget::unlimited())).transpose()?;
-        Ok(Claims { p: claim(&self.p, About::P)?, sg: claim(&self.sg, About::Sg)?, winning })
+        let winning = self
+            .strategy()
+            .map(|strategy| strategy.narrowed(rules, &Budget::unlimited()))
+            .transpose()?;
+        Ok(Claims {
+            p: claim(&self.p, About::P)?,
+            sg: claim(&self.sg, About::Sg)?,
+            winning,
+        })
     }
 }
 
@@ -154,12 +171,19 @@ pub(crate) fn timed(budget: &Budget) -> (Budget, Duration) {
 /// Work is counted rather than timed, so that a formula does not depend on the machine. The time allowed scales it.
 fn effort(budget: &Budget) -> u64 {
     let tenths = budget.time_allowed().unwrap_or(TIME).as_millis() / 100;
-    (u128::from(DEFAULT_EFFORT) * tenths / 100).try_into().unwrap_or(u64::MAX)
+    (u128::from(DEFAULT_EFFORT) * tenths / 100)
+        .try_into()
+        .unwrap_or(u64::MAX)
 }
 
 /// The work that computing may take before a conjecture is relied on: about the time allowed.
 pub(crate) fn patience(budget: &Budget) -> u64 {
-    budget.time_allowed().unwrap_or(TIME).as_nanos().try_into().unwrap_or(u64::MAX)
+    budget
+        .time_allowed()
+        .unwrap_or(TIME)
+        .as_nanos()
+        .try_into()
+        .unwrap_or(u64::MAX)
 }
 
 /// The budget with a part of the time that is left, if it has a time limit.
@@ -176,12 +200,24 @@ pub fn find_in(data: &Data, budget: &Budget) -> Patterns {
 }
 
 impl Game {
-    fn request(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Request> {
+    fn request(
+        &self,
+        rules: &Rules,
+        any: &[String],
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Request> {
         if rules.program().loopy {
-            return Err(Error::unreached(msg!("formulas are not looked for in a game with cycles")));
+            return Err(Error::unreached(msg!(
+                "formulas are not looked for in a game with cycles"
+            )));
         }
         let (outcomes, values) = (wanted != Wanted::Values, wanted != Wanted::Outcomes);
-        let only_given_chars = self.setup.settings.iter().any(|(name, _)| name.ends_with(".chars"));
+        let only_given_chars = self
+            .setup
+            .settings
+            .iter()
+            .any(|(name, _)| name.ends_with(".chars"));
         Ok(Request {
             any: any.to_vec(),
             outcomes,
@@ -196,15 +232,25 @@ impl Game {
     pub fn find(&self, budget: &Budget) -> Result<Patterns> {
         self.refuse_ranged_params(&self.setup.any)?;
         let rules = self.rules(budget)?;
-        let request =
-            Request { ranges: self.ranges.clone(), ..self.request(rules, &self.setup.any, Wanted::Both, budget)? };
+        let request = Request {
+            ranges: self.ranges.clone(),
+            ..self.request(rules, &self.setup.any, Wanted::Both, budget)?
+        };
         let within = timed(budget).0.with_default_memory(MEMORY);
         let mut patterns = Patterns::from(grundy_infer::find::find(rules, &request, &within)?);
         let prover = Prover::new(rules, &self.setup.any, &within.renewed())?;
         for (about, slot) in [(About::Sg, &mut patterns.sg), (About::P, &mut patterns.p)] {
             let Some(guess) = slot else { continue };
-            let comparison = self.compare(&prover, rules, about, &guess.formula, patience(budget) / COMPARING);
-            if unless_guess_fails(comparison, rules)?.is_none_or(|comparison| comparison.counterexample.is_some()) {
+            let comparison = self.compare(
+                &prover,
+                rules,
+                about,
+                &guess.formula,
+                patience(budget) / COMPARING,
+            );
+            if unless_guess_fails(comparison, rules)?
+                .is_none_or(|comparison| comparison.counterexample.is_some())
+            {
                 *slot = None;
             }
         }
@@ -212,7 +258,14 @@ impl Game {
     }
 
     /// Compares a formula with the table on the ranges that were set, if any were.
-    fn compare(&self, prover: &Prover, rules: &Rules, about: About, formula: &str, work: u64) -> Result<Comparison> {
+    fn compare(
+        &self,
+        prover: &Prover,
+        rules: &Rules,
+        about: About,
+        formula: &str,
+        work: u64,
+    ) -> Result<Comparison> {
         // Rules without their `start` have other axes.
         if self.ranges.is_empty() || rules.axes() != self.rules(&Budget::unlimited())?.axes() {
             return Ok(Comparison::default());
@@ -221,8 +274,16 @@ impl Game {
     }
 
     /// Guesses formulas and tries to prove them. Ranges that were set only serve to refute a guess.
-    pub(crate) fn patterns(&self, rules: &Rules, any: &[String], wanted: Wanted, budget: &Budget) -> Result<Patterns> {
-        let Ok(request) = self.request(rules, any, wanted, budget) else { return Ok(Patterns::default()) };
+    pub(crate) fn patterns(
+        &self,
+        rules: &Rules,
+        any: &[String],
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Patterns> {
+        let Ok(request) = self.request(rules, any, wanted, budget) else {
+            return Ok(Patterns::default());
+        };
         self.search_widely(rules, request, &timed(budget))
     }
 
@@ -231,44 +292,88 @@ impl Game {
         let (any, limits) = (&self.setup.any, timed(budget));
         let (within, time) = &limits;
         let check = self.check(within)?;
-        let rules =
-            if let Kind::Rules(rules) = &self.kind { Some(rules).filter(|rules| !rules.program().loopy) } else { None };
+        let rules = if let Kind::Rules(rules) = &self.kind {
+            Some(rules).filter(|rules| !rules.program().loopy)
+        } else {
+            None
+        };
         if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
             return Err(error.clone());
         }
-        let table =
-            within_limits(self.table(&TableOptions::default(), &within.clone().with_time(time.mul_f64(PROVING))))?;
-        let mut analysis =
-            Analysis { check, table, p: None, sg: None, clues: None, automaton: None, strategy: None, stopped: None };
+        let table = within_limits(self.table(
+            &TableOptions::default(),
+            &within.clone().with_time(time.mul_f64(PROVING)),
+        ))?;
+        let mut analysis = Analysis {
+            check,
+            table,
+            p: None,
+            sg: None,
+            clues: None,
+            automaton: None,
+            strategy: None,
+            stopped: None,
+        };
         let Some(rules) = rules.filter(|rules| !rules.axes().is_empty() || !any.is_empty()) else {
             return Ok(analysis);
         };
-        let request = Request { ranges: self.ranges.clone(), ..self.request(rules, any, Wanted::Both, budget)? };
-        let patterns = within_limits(self.search_widely(rules, request, &limits))?.unwrap_or_default();
+        let request = Request {
+            ranges: self.ranges.clone(),
+            ..self.request(rules, any, Wanted::Both, budget)?
+        };
+        let patterns =
+            within_limits(self.search_widely(rules, request, &limits))?.unwrap_or_default();
         let brief = || within.clone().with_time(time.mul_f64(LEARNING));
-        if patterns.p.as_ref().is_none_or(|p| p.status != Status::Proved) {
-            let learned =
-                within_limits(Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)))?;
+        if patterns
+            .p
+            .as_ref()
+            .is_none_or(|p| p.status != Status::Proved)
+        {
+            let learned = within_limits(
+                Prover::new(rules, any, &brief()).and_then(|mut prover| prover.learn(About::P)),
+            )?;
             analysis.automaton = learned.filter(|proof| proof.status == Status::Proved);
         }
-        let learned = analysis.automaton.as_ref().and_then(|automaton| automaton.strategy.as_ref());
+        let learned = analysis
+            .automaton
+            .as_ref()
+            .and_then(|automaton| automaton.strategy.as_ref());
         if let Some(strategy) = patterns.strategy().or(learned) {
             analysis.strategy = Some(advice(strategy, rules, patterns.sg.is_some()));
         } else if let Some(claims) = within_limits(patterns.claims(rules))? {
             analysis.strategy = match any.is_empty() {
                 true => {
-                    let advice = within_limits(grundy_infer::apply::how_to_win(rules, &claims, &brief()));
+                    let advice =
+                        within_limits(grundy_infer::apply::how_to_win(rules, &claims, &brief()));
                     unless_guess_fails(advice, rules)?.flatten().flatten()
                 }
                 // Moves that were tried at one value of a param say nothing of the others.
-                false => claims.p.filter(|_| rules.program().start.is_none() && !rules.program().splits()).map(|p| {
-                    let aim = msg!("Move to a position where the formula for losing holds.");
-                    if p.status == Status::Proved { aim } else { msg!("If the conjecture holds: {aim}", aim) }
-                }),
+                false => claims
+                    .p
+                    .filter(|_| rules.program().start.is_none() && !rules.program().splits())
+                    .map(|p| {
+                        let aim = msg!("Move to a position where the formula for losing holds.");
+                        if p.status == Status::Proved {
+                            aim
+                        } else {
+                            msg!("If the conjecture holds: {aim}", aim)
+                        }
+                    }),
             };
         }
-        let Patterns { p, sg, clues, stopped } = patterns;
-        Ok(Analysis { p, sg, clues, stopped, ..analysis })
+        let Patterns {
+            p,
+            sg,
+            clues,
+            stopped,
+        } = patterns;
+        Ok(Analysis {
+            p,
+            sg,
+            clues,
+            stopped,
+            ..analysis
+        })
     }
 
     /// Proves or refutes formulas, values first, in ten seconds unless the budget has a time limit.
@@ -279,20 +384,38 @@ impl Game {
     }
 
     /// [`prove`](Self::prove), for all values of the params in `any`.
-    pub(crate) fn prove_for(&self, any: &[String], claims: &[(About, &str)], budget: &Budget) -> Result<Vec<Proof>> {
+    pub(crate) fn prove_for(
+        &self,
+        any: &[String],
+        claims: &[(About, &str)],
+        budget: &Budget,
+    ) -> Result<Vec<Proof>> {
         self.refuse_ranged_params(any)?;
         let (rules, (within, time)) = (self.rules(budget)?, timed(budget));
         if rules.program().loopy {
-            return Err(Error::unreached(msg!("nothing is proved about a game with cycles")));
+            return Err(Error::unreached(msg!(
+                "nothing is proved about a game with cycles"
+            )));
         }
-        let mut claims: Vec<(About, String)> = claims.iter().map(|&(about, text)| (about, text.to_owned())).collect();
+        let mut claims: Vec<(About, String)> = claims
+            .iter()
+            .map(|&(about, text)| (about, text.to_owned()))
+            .collect();
         for (about, text) in &claims {
-            Formula::parse(rules, Source::new(if *about == About::P { "--p" } else { "--sg" }, text), about.ty())?;
+            Formula::parse(
+                rules,
+                Source::new(if *about == About::P { "--p" } else { "--sg" }, text),
+                about.ty(),
+            )?;
         }
         let guessing = claims.is_empty();
         if guessing {
             let request = self.request(rules, any, Wanted::Both, budget)?;
-            let found = grundy_infer::find::find(rules, &request, &within.clone().with_time(time.mul_f64(FINDING)))?;
+            let found = grundy_infer::find::find(
+                rules,
+                &request,
+                &within.clone().with_time(time.mul_f64(FINDING)),
+            )?;
             claims.extend(
                 [(About::Sg, found.sg), (About::P, found.p)]
                     .into_iter()
@@ -303,8 +426,18 @@ impl Game {
         let (mut prover, mut proofs) = (Prover::new(rules, any, &within)?, Vec::new());
         for (done, (about, text)) in claims.iter().enumerate() {
             let sharers = claims.len() - done + usize::from(guessing);
-            prover.set_budget(&within.clone().with_time(within.time_left().unwrap_or(time) / sharers as u32));
-            let proof = self.settle(&mut prover, rules, *about, text, patience(budget) / 3 / sharers as u64);
+            prover.set_budget(
+                &within
+                    .clone()
+                    .with_time(within.time_left().unwrap_or(time) / sharers as u32),
+            );
+            let proof = self.settle(
+                &mut prover,
+                rules,
+                *about,
+                text,
+                patience(budget) / 3 / sharers as u64,
+            );
             if !guessing {
                 proofs.push(proof?);
             } else if let Some(proof) = unless_guess_fails(proof, rules)?
@@ -324,7 +457,14 @@ impl Game {
     }
 
     /// Tries a formula on the ranges that were set, with that much work, and then puts it to the prover.
-    fn settle(&self, prover: &mut Prover, rules: &Rules, about: About, formula: &str, work: u64) -> Result<Proof> {
+    fn settle(
+        &self,
+        prover: &mut Prover,
+        rules: &Rules,
+        about: About,
+        formula: &str,
+        work: u64,
+    ) -> Result<Proof> {
         let comparison = self.compare(prover, rules, about, formula, work)?;
         if let Some(refutation) = comparison.refutation(about, formula) {
             return Ok(refutation);
@@ -339,24 +479,39 @@ impl Game {
 fn advice(strategy: &Strategy, rules: &Rules, has_values: bool) -> Message {
     let how = &strategy.advice;
     let mut advice = match strategy.moves.len() {
-        1 => msg!("From a winning position, {how}. That leaves a losing one.", how = how.clone()),
+        1 => msg!(
+            "From a winning position, {how}. That leaves a losing one.",
+            how = how.clone()
+        ),
         _ => msg!(
             "From a winning position, {how}. Choose the one of these that leaves a losing position.",
             how = how.clone()
         ),
     };
-    if rules.is_misere() || rules.program().endings.iter().any(|ending| ending.outcome == Outcome::N) {
+    if rules.is_misere()
+        || rules
+            .program()
+            .endings
+            .iter()
+            .any(|ending| ending.outcome == Outcome::N)
+    {
         advice = msg!("Unless the game is won already: {advice}", advice);
     }
     if has_values && !rules.is_misere() {
-        advice = msg!("{alone} In a sum, move so that the values of all parts xor to 0.", alone = advice);
+        advice = msg!(
+            "{alone} In a sum, move so that the values of all parts xor to 0.",
+            alone = advice
+        );
     }
     advice
 }
 
 /// Whether an error lies in a formula, and not in the rules.
 pub(crate) fn is_in_formula(error: &Error, rules: &Rules) -> bool {
-    !error.is_limit() && error.place().is_some_and(|(source, _)| source.name != rules.source().name)
+    !error.is_limit()
+        && error
+            .place()
+            .is_some_and(|(source, _)| source.name != rules.source().name)
 }
 
 /// Goes on without a guess of our own that cannot be evaluated somewhere. That is no fault of the user's.
@@ -369,18 +524,33 @@ pub(crate) fn unless_guess_fails<T>(result: Result<T>, rules: &Rules) -> Result<
 
 impl Game {
     /// No table shows what a huge param does, so a formula is sought for all its values first. Only a proved one is taken.
-    fn search_widely(&self, rules: &Rules, request: Request, limits: &(Budget, Duration)) -> Result<Patterns> {
+    fn search_widely(
+        &self,
+        rules: &Rules,
+        request: Request,
+        limits: &(Budget, Duration),
+    ) -> Result<Patterns> {
         let params = rules.program().params.iter().zip(rules.param_values());
-        let huge =
-            params.filter(|(param, value)| value.as_int() > Some(&HUGE.into()) && !request.any.contains(&param.name));
+        let huge = params.filter(|(param, value)| {
+            value.as_int() > Some(&HUGE.into()) && !request.any.contains(&param.name)
+        });
         let huge: Vec<String> = huge.map(|(param, _)| param.name.clone()).collect();
         if huge.is_empty() {
             return self.search(rules, request, limits);
         }
-        let wider =
-            Request { any: [request.any.clone(), huge].concat(), effort: request.effort / 2, ..request.clone() };
+        let wider = Request {
+            any: [request.any.clone(), huge].concat(),
+            effort: request.effort / 2,
+            ..request.clone()
+        };
         let half = (limits.0.clone().with_time(limits.1 / 2), limits.1);
-        let proved = |found: &Patterns| found.p.iter().chain(&found.sg).any(|finding| finding.status == Status::Proved);
+        let proved = |found: &Patterns| {
+            found
+                .p
+                .iter()
+                .chain(&found.sg)
+                .any(|finding| finding.status == Status::Proved)
+        };
         match self.search(rules, wider, &half) {
             Ok(found) if proved(&found) => Ok(found),
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
@@ -389,17 +559,28 @@ impl Game {
     }
 
     /// Guesses and proves in turn. A refuted guess is never shown; its counterexample goes back to the finder.
-    fn search(&self, rules: &Rules, mut request: Request, (budget, time): &(Budget, Duration)) -> Result<Patterns> {
+    fn search(
+        &self,
+        rules: &Rules,
+        mut request: Request,
+        (budget, time): &(Budget, Duration),
+    ) -> Result<Patterns> {
         let budget = &budget.clone().with_default_memory(MEMORY);
-        let finding = budget.clone().with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
-        let (mut prover, mut patterns) = (Prover::new(rules, &request.any, budget)?, Patterns::default());
+        let finding = budget
+            .clone()
+            .with_time(budget.time_left().unwrap_or(*time).mul_f64(FINDING));
+        let (mut prover, mut patterns) = (
+            Prover::new(rules, &request.any, budget)?,
+            Patterns::default(),
+        );
         for _ in 0..ROUNDS {
             let report = grundy_infer::find::find(rules, &request, &finding)?;
             request.effort = request.effort.saturating_sub(report.work);
             let (mut found, refuted) = (Patterns::from(report), request.refuted.len());
-            for (about, slot, earlier) in
-                [(About::Sg, &mut found.sg, patterns.sg), (About::P, &mut found.p, patterns.p)]
-            {
+            for (about, slot, earlier) in [
+                (About::Sg, &mut found.sg, patterns.sg),
+                (About::P, &mut found.p, patterns.p),
+            ] {
                 let Some(guess) = slot.take().filter(|_| earlier.is_none()) else {
                     *slot = earlier;
                     continue;
@@ -412,9 +593,14 @@ impl Game {
                     &guess.formula,
                     patience(budget) / COMPARING / 2,
                 ));
-                let Some(proof) = unless_guess_fails(proof, rules)? else { continue };
+                let Some(proof) = unless_guess_fails(proof, rules)? else {
+                    continue;
+                };
                 *slot = match proof {
-                    Some(Proof { counterexample: Some(wrong), .. }) => {
+                    Some(Proof {
+                        counterexample: Some(wrong),
+                        ..
+                    }) => {
                         request.refuted.push(Refutation {
                             formula: guess.formula,
                             params: wrong.params.into_iter().collect(),
@@ -422,10 +608,23 @@ impl Game {
                         });
                         None
                     }
-                    Some(Proof { status: Status::Proved, proof, strategy, certificate, .. }) => {
-                        Some(Finding { status: Status::Proved, proof, strategy, certificate, ..guess })
-                    }
-                    proof => Some(Finding { open: proof.map(|proof| proof.open).unwrap_or_default(), ..guess }),
+                    Some(Proof {
+                        status: Status::Proved,
+                        proof,
+                        strategy,
+                        certificate,
+                        ..
+                    }) => Some(Finding {
+                        status: Status::Proved,
+                        proof,
+                        strategy,
+                        certificate,
+                        ..guess
+                    }),
+                    proof => Some(Finding {
+                        open: proof.map(|proof| proof.open).unwrap_or_default(),
+                        ..guess
+                    }),
                 };
             }
             patterns = found;

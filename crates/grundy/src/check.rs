@@ -80,7 +80,13 @@ impl Check {
             .collect();
         Self {
             cycle: Some(cycle),
-            ..Self::new(Status::Refuted, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
+            ..Self::new(
+                Status::Refuted,
+                msg!(
+                    "play can go round for ever: {cycle}",
+                    cycle = shown.join(" -> ")
+                ),
+            )
         }
     }
 }
@@ -91,14 +97,24 @@ impl Game {
         self.refuse_ranged_params(&self.setup.any)?;
         match &self.kind {
             Kind::Rules(rules) => self.check_rules(rules, budget),
-            Kind::Board(..) => Ok(Check::new(Status::Proved, msg!("Every move uses up a part of the board."))),
+            Kind::Board(..) => Ok(Check::new(
+                Status::Proved,
+                msg!("Every move uses up a part of the board."),
+            )),
             Kind::Graph(file) => self.check_graph(file, budget),
         }
     }
 
     fn check_rules(&self, rules: &Rules, budget: &Budget) -> Result<Check> {
         let look = |cells| {
-            let (domain, work) = (self.domain(rules, cells), if self.has_ranges() { u64::MAX } else { SURVEY_WORK });
+            let (domain, work) = (
+                self.domain(rules, cells),
+                if self.has_ranges() {
+                    u64::MAX
+                } else {
+                    SURVEY_WORK
+                },
+            );
             grundy_solve::survey(rules, &domain, TERMINALS_SHOWN, work, budget)
                 .map(|seen| (seen, domain.describe(rules.axes())))
         };
@@ -106,17 +122,23 @@ impl Game {
         if seen.stopped.is_some() && seen.cycle.is_none() && !self.has_ranges() {
             (seen, ranges) = look(Some(9))?;
         }
-        let rank = match seen
-            .cycle
-            .is_none()
-            .then(|| Prover::new(rules, &self.setup.any, &budget.clone().with_time(RANK_TIME))?.termination())
-        {
-            Some(Err(error)) if error.kind() == ErrorKind::Interrupted || !error.is_limit() => return Err(error),
+        let rank = match seen.cycle.is_none().then(|| {
+            Prover::new(rules, &self.setup.any, &budget.clone().with_time(RANK_TIME))?.termination()
+        }) {
+            Some(Err(error)) if error.kind() == ErrorKind::Interrupted || !error.is_limit() => {
+                return Err(error);
+            }
             rank => rank.and_then(Result::ok).flatten(),
         };
         let check = match (seen.cycle, rank, seen.stopped) {
-            (Some((cycle, error)), ..) => Check { error: Some(error), ..Check::cyclic(of_states(cycle)) },
-            (_, Some(rank), _) => Check { rank: rank.rank, ..Check::new(Status::Proved, rank.reason) },
+            (Some((cycle, error)), ..) => Check {
+                error: Some(error),
+                ..Check::cyclic(of_states(cycle))
+            },
+            (_, Some(rank), _) => Check {
+                rank: rank.rank,
+                ..Check::new(Status::Proved, rank.reason)
+            },
             (.., None) => Check::new(
                 Status::Conjectured,
                 msg!(
@@ -135,10 +157,10 @@ impl Game {
                 )
             },
         };
-        let terminals = seen
-            .terminals
-            .into_iter()
-            .map(|(state, outcome)| Terminal { position: Place::State(state).into(), outcome });
+        let terminals = seen.terminals.into_iter().map(|(state, outcome)| Terminal {
+            position: Place::State(state).into(),
+            outcome,
+        });
         Ok(Check {
             ranges,
             positions: seen.positions,
@@ -150,14 +172,27 @@ impl Game {
 
     fn check_graph(&self, file: &GraphFile, budget: &Budget) -> Result<Check> {
         let (graph, analysis) = (file.graph(), self.analyse(file.graph(), budget)?);
-        let check = match graph.vertices().find_map(|vertex| analysis.cycle_from(vertex)) {
-            Some(cycle) => Check::cyclic(cycle.into_iter().map(|vertex| self.vertex(vertex)).collect()),
+        let check = match graph
+            .vertices()
+            .find_map(|vertex| analysis.cycle_from(vertex))
+        {
+            Some(cycle) => Check::cyclic(
+                cycle
+                    .into_iter()
+                    .map(|vertex| self.vertex(vertex))
+                    .collect(),
+            ),
             None => Check::new(Status::Proved, msg!("The graph has no cycle.")),
         };
-        let ends = || graph.vertices().filter(|&vertex| graph.options(vertex).is_empty());
-        let terminals = ends()
-            .take(TERMINALS_SHOWN)
-            .map(|vertex| Terminal { position: self.vertex(vertex), outcome: analysis.outcome(vertex) });
+        let ends = || {
+            graph
+                .vertices()
+                .filter(|&vertex| graph.options(vertex).is_empty())
+        };
+        let terminals = ends().take(TERMINALS_SHOWN).map(|vertex| Terminal {
+            position: self.vertex(vertex),
+            outcome: analysis.outcome(vertex),
+        });
         Ok(Check {
             positions: graph.vertex_count() as u64,
             terminals: terminals.collect(),

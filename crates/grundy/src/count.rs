@@ -57,10 +57,19 @@ pub struct Count {
 }
 
 /// Counts by the formula's automaton, which reads digits, or else by its periods and the places where it changes.
-fn by_formula_alone(rules: &Rules, claim: &Claim, ends: &[(Int, Int)], budget: &Budget) -> Result<Option<Int>> {
+fn by_formula_alone(
+    rules: &Rules,
+    claim: &Claim,
+    ends: &[(Int, Int)],
+    budget: &Budget,
+) -> Result<Option<Int>> {
     // A formula that automata cannot read ends at their limit on states, long before this backstop.
-    let within = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
-    match within_limits(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?.flatten() {
+    let within = budget
+        .clone()
+        .with_time(budget.time_left().unwrap_or(TIME) / 2);
+    match within_limits(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?
+        .flatten()
+    {
         None => grundy_infer::apply::count(rules, claim, ends, budget),
         counted => Ok(counted),
     }
@@ -69,9 +78,19 @@ fn by_formula_alone(rules: &Rules, claim: &Claim, ends: &[(Int, Int)], budget: &
 impl Game {
     /// The statistics of the table. A heap game needs no room for the table itself.
     pub fn summary(&self, options: &TableOptions, budget: &Budget) -> Result<Summary> {
-        if let Some((code, heaps)) = self.heaps(options.cells, budget).filter(|_| !self.is_misere()) {
-            let grundy_games::heaps::Summary { count, losing, histogram, statistics, kernel: engine, stopped, .. } =
-                grundy_games::heaps::summary(code, heaps, budget);
+        if let Some((code, heaps)) = self
+            .heaps(options.cells, budget)
+            .filter(|_| !self.is_misere())
+        {
+            let grundy_games::heaps::Summary {
+                count,
+                losing,
+                histogram,
+                statistics,
+                kernel: engine,
+                stopped,
+                ..
+            } = grundy_games::heaps::summary(code, heaps, budget);
             return Ok(Summary {
                 count,
                 losing,
@@ -86,8 +105,12 @@ impl Game {
         let table = self.table(options, budget)?;
         let (mut outcomes, mut histogram) = ([0; 3], Vec::new());
         table.cells().for_each(|cell| match cell {
-            Cell::Value(value) if (value as usize) < histogram.len() => histogram[value as usize] += 1,
-            Cell::Value(value) => histogram.extend((histogram.len()..value as usize).map(|_| 0).chain([1])),
+            Cell::Value(value) if (value as usize) < histogram.len() => {
+                histogram[value as usize] += 1
+            }
+            Cell::Value(value) => {
+                histogram.extend((histogram.len()..value as usize).map(|_| 0).chain([1]))
+            }
             Cell::Outcome(outcome) => outcomes[outcome as usize] += 1,
             Cell::Outside | Cell::Unknown => {}
         });
@@ -95,8 +118,11 @@ impl Game {
             outcomes[Outcome::losing_if(value == 0) as usize] += count;
         }
         histogram.retain(|_| !options.outcomes);
-        let (count, losing, drawn) =
-            (outcomes.iter().sum(), outcomes[Outcome::P as usize], outcomes[Outcome::D as usize]);
+        let (count, losing, drawn) = (
+            outcomes.iter().sum(),
+            outcomes[Outcome::P as usize],
+            outcomes[Outcome::D as usize],
+        );
         Ok(Summary {
             count,
             losing,
@@ -113,7 +139,9 @@ impl Game {
     /// table, and by a conjectured formula only where no table is in reach.
     pub fn count(&self, budget: &Budget) -> Result<Count> {
         self.refuse_ranged_params(&[])?;
-        let Some(rules) = self.computed_rules(budget)? else { return self.count_by_table(String::new(), budget) };
+        let Some(rules) = self.computed_rules(budget)? else {
+            return self.count_by_table(String::new(), budget);
+        };
         let domain = self.domain(rules, None);
         let (ranges, cells) = (domain.describe(rules.axes()), domain.size(rules.axes()));
         let mut by_formula = None;
@@ -126,29 +154,61 @@ impl Game {
             None => self.count_by_table(ranges, budget),
             Some(count) if count.basis == Basis::Proved || cells > patience(budget) => Ok(count),
             Some(conjecture) => {
-                let within = if cells > MANY_CELLS { timed(budget).0 } else { budget.clone() };
+                let within = if cells > MANY_CELLS {
+                    timed(budget).0
+                } else {
+                    budget.clone()
+                };
                 Ok(within_limits(self.count_by_table(ranges, &within))?.unwrap_or(conjecture))
             }
         }
     }
 
     fn count_by_table(&self, ranges: String, budget: &Budget) -> Result<Count> {
-        let summary = self.summary(&TableOptions { outcomes: true, ..TableOptions::default() }, budget)?;
+        let summary = self.summary(
+            &TableOptions {
+                outcomes: true,
+                ..TableOptions::default()
+            },
+            budget,
+        )?;
         match summary.stopped {
             Some(limit) => Err(limit),
-            None => Ok(Count { losing: summary.losing.into(), basis: Basis::Computed, formula: None, ranges }),
+            None => Ok(Count {
+                losing: summary.losing.into(),
+                basis: Basis::Computed,
+                formula: None,
+                ranges,
+            }),
         }
     }
 
-    fn count_by_formula(&self, rules: &Rules, domain: &Domain, budget: &Budget) -> Result<Option<Count>> {
-        let ends = |range| numbers_of(range).map(|range| (Int::from(*range.start()), Int::from(*range.end())));
-        let Some(ends) = domain.0.iter().map(ends).collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let Some(claim) = self.patterns(rules, &[], Wanted::Both, budget)?.claims(rules)?.p else { return Ok(None) };
-        Ok(by_formula_alone(rules, &claim, &ends, budget)?.map(|losing| Count {
-            losing,
-            basis: claim.basis(),
-            formula: Some(claim.formula.source.text.clone()),
-            ranges: domain.describe(rules.axes()),
-        }))
+    fn count_by_formula(
+        &self,
+        rules: &Rules,
+        domain: &Domain,
+        budget: &Budget,
+    ) -> Result<Option<Count>> {
+        let ends = |range| {
+            numbers_of(range).map(|range| (Int::from(*range.start()), Int::from(*range.end())))
+        };
+        let Some(ends) = domain.0.iter().map(ends).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let Some(claim) = self
+            .patterns(rules, &[], Wanted::Both, budget)?
+            .claims(rules)?
+            .p
+        else {
+            return Ok(None);
+        };
+        Ok(
+            by_formula_alone(rules, &claim, &ends, budget)?.map(|losing| Count {
+                losing,
+                basis: claim.basis(),
+                formula: Some(claim.formula.source.text.clone()),
+                ranges: domain.describe(rules.axes()),
+            }),
+        )
     }
 }

@@ -15,7 +15,9 @@ const MOST_LINKS: usize = 40;
 fn destination(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { break };
+        let Ok(target) = fs::read_link(&path) else {
+            break;
+        };
         path = path.with_file_name(target);
     }
     match (path.parent(), path.file_name()) {
@@ -27,7 +29,8 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
 /// Whether writing to one path would replace the file at the other, however they are spelt or linked, and whether
 /// or not the file is there yet. A pipe or a device is never replaced.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    let same_place = || matches!((destination(one), destination(other)), (Ok(one), Ok(other)) if one == other);
+    let same_place =
+        || matches!((destination(one), destination(other)), (Ok(one), Ok(other)) if one == other);
     match (one.metadata(), other.metadata()) {
         (Ok(first), Ok(second)) if first.is_file() && second.is_file() => {
             same_file::is_same_file(one, other).unwrap_or_else(|_| same_place())
@@ -40,8 +43,15 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 /// Fails if `output` is one of `inputs`, or can be no file. Call it before the work whose result goes there.
 pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     let name = output.display();
-    if let Some(input) = inputs.iter().find(|input| input.exists() && is_same_file(output, input)) {
-        let message = msg!("writing {name} would replace {input}, which this run reads", name, input = input.display());
+    if let Some(input) = inputs
+        .iter()
+        .find(|input| input.exists() && is_same_file(output, input))
+    {
+        let message = msg!(
+            "writing {name} would replace {input}, which this run reads",
+            name,
+            input = input.display()
+        );
         return Err(Error::input(message).help(msg!("give the output another name")));
     }
     let place = match output.metadata() {
@@ -55,7 +65,15 @@ pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
 impl Game {
     /// The files that it was read from: its own, and those of its `@FILE` settings.
     pub fn files(&self) -> Vec<PathBuf> {
-        let of_settings = self.setup.settings.iter().filter_map(|(_, value)| value.strip_prefix('@'));
-        self.file.iter().cloned().chain(of_settings.map(PathBuf::from)).collect()
+        let of_settings = self
+            .setup
+            .settings
+            .iter()
+            .filter_map(|(_, value)| value.strip_prefix('@'));
+        self.file
+            .iter()
+            .cloned()
+            .chain(of_settings.map(PathBuf::from))
+            .collect()
     }
 }

@@ -53,13 +53,25 @@ pub(crate) enum Kind {
 
 /// Whether text is meant as rules: after any comments, it starts with a statement or has a `state`.
 fn is_rules(text: &str) -> bool {
-    let lines =
-        || text.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with('#')).take(200);
-    let starts = |line: &str, keywords: &[&str]| {
-        let keyword = line.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
-        keywords.contains(&keyword) && !line[keyword.len()..].trim_start().starts_with([',', '-', '>', '\u{ff0c}'])
+    let lines = || {
+        text.lines()
+            .map(str::trim_start)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .take(200)
     };
-    lines().next().is_none_or(|first| starts(first, &["param", "def", "move", "split", "misere", "loopy"]))
+    let starts = |line: &str, keywords: &[&str]| {
+        let keyword = line
+            .split(|character: char| !character.is_alphabetic())
+            .next()
+            .unwrap_or_default();
+        keywords.contains(&keyword)
+            && !line[keyword.len()..]
+                .trim_start()
+                .starts_with([',', '-', '>', '\u{ff0c}'])
+    };
+    lines()
+        .next()
+        .is_none_or(|first| starts(first, &["param", "def", "move", "split", "misere", "loopy"]))
         || lines().any(|line| starts(line, &["state"]))
 }
 
@@ -68,11 +80,26 @@ impl Game {
     pub fn open(word: &str, setup: &Setup, budget: &Budget) -> Result<Self> {
         let path = Path::new(word);
         if path.exists() && !path.is_dir() {
-            let is_game = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
-            let source =
-                Source::read(path, if is_game { grundy_lang::limits::SOURCE_BYTES } else { budget.memory_left() / 2 })?;
-            let read = if is_game || is_rules(&source.text) { Self::from_rules } else { Self::from_graph };
-            return Ok(Self { file: std::path::absolute(path).ok(), ..read(source, setup, budget)? });
+            let is_game = path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
+            let source = Source::read(
+                path,
+                if is_game {
+                    grundy_lang::limits::SOURCE_BYTES
+                } else {
+                    budget.memory_left() / 2
+                },
+            )?;
+            let read = if is_game || is_rules(&source.text) {
+                Self::from_rules
+            } else {
+                Self::from_graph
+            };
+            return Ok(Self {
+                file: std::path::absolute(path).ok(),
+                ..read(source, setup, budget)?
+            });
         }
         Self::named(word, setup, budget)?.ok_or_else(|| {
             let error = Error::input(msg!("`{word}` is not a file, a game of the catalogue or a heap code", word));
@@ -90,7 +117,11 @@ impl Game {
         }
         let source = Source::new("rules", text.replace("\r\n", "\n"));
         match Self::from_rules(source.clone(), setup, budget) {
-            Err(error) if !is_rules(text) && text.trim().contains(['\n', '>', '{']) && !text.contains("move ") => {
+            Err(error)
+                if !is_rules(text)
+                    && text.trim().contains(['\n', '>', '{'])
+                    && !text.contains("move ") =>
+            {
                 Self::from_graph(source, setup, budget).or(Err(error))
             }
             game => game,
@@ -101,14 +132,26 @@ impl Game {
     pub fn from_rules(source: Arc<Source>, setup: &Setup, budget: &Budget) -> Result<Self> {
         let (name, rules) = (source.name.clone(), Rules::parse(source, budget)?);
         let warnings = rules.warnings().to_vec();
-        let rules = if setup.misere { rules.with_misere()? } else { rules };
-        Self { warnings, ..Self::new(name, Kind::Rules(rules), setup) }.with_settings(budget)
+        let rules = if setup.misere {
+            rules.with_misere()?
+        } else {
+            rules
+        };
+        Self {
+            warnings,
+            ..Self::new(name, Kind::Rules(rules), setup)
+        }
+        .with_settings(budget)
     }
 
     fn from_graph(source: Arc<Source>, setup: &Setup, budget: &Budget) -> Result<Self> {
         let file = GraphFile::read(&source, setup.header, budget)?;
         let notices = file.notices().to_vec();
-        Self { notices, ..Self::new(source.name.clone(), Kind::Graph(Box::new(file)), setup) }.with_settings(budget)
+        Self {
+            notices,
+            ..Self::new(source.name.clone(), Kind::Graph(Box::new(file)), setup)
+        }
+        .with_settings(budget)
     }
 
     /// A token on a graph that a program lists. Vertex v is called `names[v]`, with primes if that name is taken.
@@ -116,7 +159,12 @@ impl Game {
     /// # Panics
     ///
     /// If an edge has an end that is no vertex.
-    pub fn from_edges(names: &[String], edges: Vec<[u32; 2]>, setup: &Setup, budget: &Budget) -> Result<Self> {
+    pub fn from_edges(
+        names: &[String],
+        edges: Vec<[u32; 2]>,
+        setup: &Setup,
+        budget: &Budget,
+    ) -> Result<Self> {
         let file = GraphFile::listed(names, edges, budget)?;
         Self::new("graph".into(), Kind::Graph(Box::new(file)), setup).with_settings(budget)
     }
@@ -124,29 +172,62 @@ impl Game {
     fn named(word: &str, setup: &Setup, budget: &Budget) -> Result<Option<Self>> {
         if Code::looks_like(word) {
             let code = Code::parse(word)?;
-            let game = Self::from_rules(Source::new(code.to_string(), code.rules()), setup, budget)?;
-            return Ok(Some(Self { code: Some(code).into(), ..game }));
+            let game =
+                Self::from_rules(Source::new(code.to_string(), code.rules()), setup, budget)?;
+            return Ok(Some(Self {
+                code: Some(code).into(),
+                ..game
+            }));
         }
-        let Some(entry) = catalogue().into_iter().find(|entry| entry.name.eq_ignore_ascii_case(word)) else {
+        let Some(entry) = catalogue()
+            .into_iter()
+            .find(|entry| entry.name.eq_ignore_ascii_case(word))
+        else {
             return Ok(None);
         };
         if let Some(rules) = entry.rules {
-            let text = format!("# {}\n# Source: {}\n{rules}", entry.description.english(), entry.source);
+            let text = format!(
+                "# {}\n# Source: {}\n{rules}",
+                entry.description.english(),
+                entry.source
+            );
             return Self::from_rules(Source::new(entry.name, text), setup, budget).map(Some);
         }
-        let Some(entry) = grundy_games::boards::Entry::named(entry.name) else { return Ok(None) };
-        let params = setup.settings.iter().filter(|(name, _)| !entry.axes.contains(&name.as_str()));
-        let params: Vec<(&str, &str)> = params.map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        params.iter().try_for_each(|(_, value)| setup.allow_file(value))?;
+        let Some(entry) = grundy_games::boards::Entry::named(entry.name) else {
+            return Ok(None);
+        };
+        let params = setup
+            .settings
+            .iter()
+            .filter(|(name, _)| !entry.axes.contains(&name.as_str()));
+        let params: Vec<(&str, &str)> = params
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .collect();
+        params
+            .iter()
+            .try_for_each(|(_, value)| setup.allow_file(value))?;
         let board = entry.open(&params, setup.header, budget)?;
         let notices = board.notices().to_vec();
-        let game = Self::new(entry.name.into(), Kind::Board(board, entry.axes, OnceLock::new()), setup);
+        let game = Self::new(
+            entry.name.into(),
+            Kind::Board(board, entry.axes, OnceLock::new()),
+            setup,
+        );
         Self { notices, ..game }.with_settings(budget).map(Some)
     }
 
     fn new(name: String, kind: Kind, setup: &Setup) -> Self {
         let (ranges, notices, warnings) = Default::default();
-        Self { name, file: None, kind, setup: setup.clone(), ranges, notices, warnings, code: OnceLock::new() }
+        Self {
+            name,
+            file: None,
+            kind,
+            setup: setup.clone(),
+            ranges,
+            notices,
+            warnings,
+            code: OnceLock::new(),
+        }
     }
 
     /// Its file, name or code.
@@ -196,19 +277,34 @@ impl Game {
                     return Ok(rules);
                 }
                 let rules = Rules::parse(Source::new(&self.name, board.twin()), budget)?;
-                let rules = if self.setup.misere { rules.with_misere()? } else { rules };
+                let rules = if self.setup.misere {
+                    rules.with_misere()?
+                } else {
+                    rules
+                };
                 Ok(twin.get_or_init(|| rules))
             }
-            Kind::Graph(_) => Err(Error::input(msg!("{name} is a graph, and this needs rules", name = self.name))
-                .help(msg!("`check`, `table`, `solve`, `graph` and `play` take a graph"))),
+            Kind::Graph(_) => Err(Error::input(msg!(
+                "{name} is a graph, and this needs rules",
+                name = self.name
+            ))
+            .help(msg!(
+                "`check`, `table`, `solve`, `graph` and `play` take a graph"
+            ))),
         }
     }
 
     /// The heap code, where the heap is the only axis and the kernels may be used.
     pub(crate) fn code(&self, budget: &Budget) -> Option<&Code> {
-        let Kind::Rules(rules) = &self.kind else { return None };
-        let recognised = || grundy_solve::heap_code(rules, budget).filter(|_| rules.program().start.is_none());
-        self.code.get_or_init(recognised).as_ref().filter(|_| matches!(self.setup.engine, None | Some(Engine::Heaps)))
+        let Kind::Rules(rules) = &self.kind else {
+            return None;
+        };
+        let recognised =
+            || grundy_solve::heap_code(rules, budget).filter(|_| rules.program().start.is_none());
+        self.code
+            .get_or_init(recognised)
+            .as_ref()
+            .filter(|_| matches!(self.setup.engine, None | Some(Engine::Heaps)))
     }
 
     pub(crate) fn solver<'a>(&self, rules: &'a Rules, budget: &'a Budget) -> Solver<'a> {
@@ -228,7 +324,8 @@ impl Game {
 impl Setup {
     pub(crate) fn allow_file(&self, word: &str) -> Result<()> {
         match word.trim_start().starts_with('@') && !self.files {
-            true => Err(Error::input(msg!("files cannot be read here")).help(msg!("write the value itself"))),
+            true => Err(Error::input(msg!("files cannot be read here"))
+                .help(msg!("write the value itself"))),
             false => Ok(()),
         }
     }
@@ -236,5 +333,9 @@ impl Setup {
 
 /// Which engine did the work, and why.
 pub(crate) fn explain(engine: Engine) -> Message {
-    msg!("engine: {engine}, because {purpose}", engine, purpose = engine.purpose())
+    msg!(
+        "engine: {engine}, because {purpose}",
+        engine,
+        purpose = engine.purpose()
+    )
 }

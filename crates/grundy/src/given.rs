@@ -17,7 +17,10 @@ const DRAWS: usize = 3000;
 const WORK_PER_SAMPLE: u64 = 20_000_000;
 
 pub(crate) fn refuted(formula: &str, wrong: Counterexample) -> Error {
-    let error = Error::new(ErrorKind::Refuted, msg!("the formula `{formula}` is false", formula));
+    let error = Error::new(
+        ErrorKind::Refuted,
+        msg!("the formula `{formula}` is false", formula),
+    );
     wrong.explanation.into_iter().fold(error, Error::note)
 }
 
@@ -33,7 +36,9 @@ fn sample(ty: &Type, like: Option<&Value>, random: &mut Rng) -> Value {
             let letters = [like.map_or(&[][..], Value::characters), &['a', 'b', '0']].concat();
             Value::string((0..length).map(|_| letters[random.usize(..letters.len())]))
         }
-        Type::Tuple(members) => Value::list(members.iter().map(|member| sample(member, None, random))),
+        Type::Tuple(members) => {
+            Value::list(members.iter().map(|member| sample(member, None, random)))
+        }
         Type::List(item) => {
             let first = like.and_then(|like| like.items().first());
             let mut items: Vec<Value> = (0..length).map(|_| sample(item, first, random)).collect();
@@ -61,17 +66,28 @@ fn test_at_samples(
         for name in read {
             let param = rules.param_named(name)?;
             let ty = &rules.program().params[param].default.expr.ty;
-            settings.push((name, sample(ty, Some(&rules.param_values()[param]), &mut random)));
+            settings.push((
+                name,
+                sample(ty, Some(&rules.param_values()[param]), &mut random),
+            ));
         }
-        let Ok(variant) = rules.with_params_within(&settings, budget) else { continue };
-        let shown: Vec<String> = settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        let with_settings = |error: Error| error.note(msg!("with {settings}", settings = shown.join(", ")));
+        let Ok(variant) = rules.with_params_within(&settings, budget) else {
+            continue;
+        };
+        let shown: Vec<String> = settings
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}"))
+            .collect();
+        let with_settings =
+            |error: Error| error.note(msg!("with {settings}", settings = shown.join(", ")));
         match Prover::new(&variant, any, budget)?.compare_on(about, formula, &[], WORK_PER_SAMPLE) {
             Ok(comparison) => match comparison.counterexample {
                 Some(wrong) => return Err(with_settings(refuted(formula, wrong))),
                 None => tested += usize::from(comparison.checked.is_some()),
             },
-            Err(error) if crate::analysis::is_in_formula(&error, rules) => return Err(with_settings(error)),
+            Err(error) if crate::analysis::is_in_formula(&error, rules) => {
+                return Err(with_settings(error));
+            }
             // The rules make no game of this value: it has a cycle, say.
             Err(_) => {}
         }
@@ -98,10 +114,20 @@ impl Game {
                 return Err(refuted(&text, wrong));
             }
             let formula = Formula::from_text(rules, &text, proof.about.ty())?;
-            let mut claim = Claim { formula, status: Status::Conjectured, checked: None };
+            let mut claim = Claim {
+                formula,
+                status: Status::Conjectured,
+                checked: None,
+            };
             let (ranges, names) = (proof.checked.join("; "), others.join(", "));
             if !others.is_empty() {
-                let count = test_at_samples(rules, others, numbers, (proof.about, &text), &budget.renewed())?;
+                let count = test_at_samples(
+                    rules,
+                    others,
+                    numbers,
+                    (proof.about, &text),
+                    &budget.renewed(),
+                )?;
                 if count < FEWEST_SAMPLES {
                     return Err(untested(msg!(
                         "`{formula}` could not be tested at other values of {names}",
@@ -109,12 +135,18 @@ impl Game {
                         names
                     )));
                 }
-                claim.checked =
-                    Some(msg!("checked on small positions, at {count} random values of {names}", count, names));
+                claim.checked = Some(msg!(
+                    "checked on small positions, at {count} random values of {names}",
+                    count,
+                    names
+                ));
             } else if proof.status == Status::Proved {
                 claim.status = Status::Proved;
             } else if ranges.is_empty() {
-                return Err(untested(msg!("`{formula}` could be neither proved nor tested", formula = text)));
+                return Err(untested(msg!(
+                    "`{formula}` could be neither proved nor tested",
+                    formula = text
+                )));
             } else {
                 claim.checked = Some(msg!("checked on {ranges}", ranges));
             }
@@ -133,33 +165,58 @@ fn untested(message: grundy_base::Message) -> Error {
 }
 
 /// The formula that a certificate proves, if it is about these rules and covers the params in `varying`.
-pub(crate) fn certified(rules: &Rules, text: &str, varying: &[String], budget: &Budget) -> Result<Claims> {
+pub(crate) fn certified(
+    rules: &Rules,
+    text: &str,
+    varying: &[String],
+    budget: &Budget,
+) -> Result<Claims> {
     let verdict = grundy_infer::prove::verify(text, budget)?;
     if !verdict.valid {
-        return Err(verdict
-            .reason
-            .into_iter()
-            .fold(Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")), Error::note));
+        return Err(verdict.reason.into_iter().fold(
+            Error::new(ErrorKind::Refuted, msg!("the certificate is rejected")),
+            Error::note,
+        ));
     }
     let proved = Certificate::parse(text)?.game(budget)?;
-    let params = rules.program().params.iter().zip(rules.param_values().iter().zip(proved.param_values()));
+    let params = rules
+        .program()
+        .params
+        .iter()
+        .zip(rules.param_values().iter().zip(proved.param_values()));
     let same_params = params.into_iter().all(|(param, (ours, theirs))| {
         // A default that follows a free param agrees with a set value only by chance.
         let is_set = |rules: &Rules| rules.settings().any(|(name, _)| name == param.name);
         let may_follow = !verdict.any.is_empty()
-            && param.default.expr.any(&mut |part| matches!(part.kind, ExprKind::Param(_) | ExprKind::Call(..)));
+            && param
+                .default
+                .expr
+                .any(&mut |part| matches!(part.kind, ExprKind::Param(_) | ExprKind::Call(..)));
         let is_same = ours == theirs && (!may_follow || is_set(rules) == is_set(&proved));
         verdict.any.contains(&param.name) || (is_same && !varying.contains(&param.name))
     });
-    if proved.source().text != rules.source().text || proved.is_misere() != rules.is_misere() || !same_params {
-        return Err(Error::input(msg!("the certificate is about other rules or other params"))
-            .help(msg!("`grundy verify` shows what it proves")));
+    if proved.source().text != rules.source().text
+        || proved.is_misere() != rules.is_misere()
+        || !same_params
+    {
+        return Err(
+            Error::input(msg!("the certificate is about other rules or other params"))
+                .help(msg!("`grundy verify` shows what it proves")),
+        );
     }
     let claim = |text: Option<String>, about: About| {
         text.map(|text| {
-            Ok(Claim { formula: Formula::from_text(rules, &text, about.ty())?, status: Status::Proved, checked: None })
+            Ok(Claim {
+                formula: Formula::from_text(rules, &text, about.ty())?,
+                status: Status::Proved,
+                checked: None,
+            })
         })
         .transpose()
     };
-    Ok(Claims { p: claim(verdict.p, About::P)?, sg: claim(verdict.sg, About::Sg)?, winning: None })
+    Ok(Claims {
+        p: claim(verdict.p, About::P)?,
+        sg: claim(verdict.sg, About::Sg)?,
+        winning: None,
+    })
 }

@@ -31,18 +31,28 @@ impl Default for Grace {
 impl Grace {
     /// Ends shortly after `budget` does.
     pub fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), length: TO_PRINT, began: OnceLock::new(), cut: OnceLock::new() }
+        Self {
+            budget: budget.clone(),
+            length: TO_PRINT,
+            began: OnceLock::new(),
+            cut: OnceLock::new(),
+        }
     }
 
     /// A shorter one of its own, for a pass that only measures what is to be shown.
     #[must_use]
     pub fn for_measuring(&self) -> Self {
-        Self { length: TO_MEASURE, ..Self::new(&self.budget) }
+        Self {
+            length: TO_MEASURE,
+            ..Self::new(&self.budget)
+        }
     }
 
     /// Whether it has run out. Ask only with something still to do, since the answer yes counts as a [cut](Self::cut).
     pub fn is_over(&self) -> bool {
-        let Err(limit) = self.budget.check() else { return false };
+        let Err(limit) = self.budget.check() else {
+            return false;
+        };
         if self.began.get_or_init(Instant::now).elapsed() < self.length {
             return false;
         }
@@ -52,7 +62,11 @@ impl Grace {
 
     /// The first of `indices`, for as long as it lasts.
     pub fn limit(&self, indices: Range<usize>) -> impl Iterator<Item = usize> {
-        let end = if self.cut().is_some() { indices.start } else { indices.end };
+        let end = if self.cut().is_some() {
+            indices.start
+        } else {
+            indices.end
+        };
         (indices.start..end).take_while(|index| index % STRIDE != STRIDE - 1 || !self.is_over())
     }
 

@@ -30,7 +30,11 @@ pub struct GraphOptions {
 
 impl Default for GraphOptions {
     fn default() -> Self {
-        Self { depth: None, strategy: false, max_nodes: 100_000 }
+        Self {
+            depth: None,
+            strategy: false,
+            max_nodes: 100_000,
+        }
     }
 }
 
@@ -53,7 +57,9 @@ pub struct Graph {
 impl Graph {
     /// The moves, for as long as [`printing`](Self::printing) lasts.
     pub fn printed_edges(&self) -> impl Iterator<Item = &Edge> {
-        self.printing.limit(0..self.edges.len()).map(|index| &self.edges[index])
+        self.printing
+            .limit(0..self.edges.len())
+            .map(|index| &self.edges[index])
     }
 
     /// The limit for which moves are left out, here or in printing.
@@ -130,25 +136,48 @@ struct Explored {
 impl Explored {
     fn number(&mut self, mut sum: Vec<Position>) -> usize {
         sum.sort_by_cached_key(|part| {
-            (if let Place::State(state) = &part.place { Some(state.clone()) } else { None }, part.to_string())
+            (
+                if let Place::State(state) = &part.place {
+                    Some(state.clone())
+                } else {
+                    None
+                },
+                part.to_string(),
+            )
         });
-        *self.numbers.entry(sum.iter().map(|part| part.place.clone()).collect()).or_insert_with(|| {
-            self.sums.push(sum);
-            self.sums.len() - 1
-        })
+        *self
+            .numbers
+            .entry(sum.iter().map(|part| part.place.clone()).collect())
+            .or_insert_with(|| {
+                self.sums.push(sum);
+                self.sums.len() - 1
+            })
     }
 
     fn id(&self, node: usize) -> String {
         let parts: Vec<String> = self.sums[node].iter().map(Position::to_string).collect();
-        if parts.is_empty() { NOTHING.into() } else { parts.join(" + ") }
+        if parts.is_empty() {
+            NOTHING.into()
+        } else {
+            parts.join(" + ")
+        }
     }
 }
 
 impl Game {
     /// The graph below a sum. Without one it is the whole of a graph file, or that below an [example](Self::example).
-    pub fn graph(&self, sum: &[Position], options: &GraphOptions, budget: &Budget) -> Result<Graph> {
+    pub fn graph(
+        &self,
+        sum: &[Position],
+        options: &GraphOptions,
+        budget: &Budget,
+    ) -> Result<Graph> {
         let roots = match (&self.kind, sum) {
-            (Kind::Graph(file), []) => file.graph().vertices().map(|vertex| vec![self.vertex(vertex)]).collect(),
+            (Kind::Graph(file), []) => file
+                .graph()
+                .vertices()
+                .map(|vertex| vec![self.vertex(vertex)])
+                .collect(),
             (_, []) => vec![self.example(budget)?],
             _ => vec![sum.to_vec()],
         };
@@ -156,18 +185,26 @@ impl Game {
         let explored = self.explore(roots, options, budget)?;
         let colours = self.colours(&explored, budget)?;
         let wins = |from: usize, to: usize| {
-            let nearer = colours[from].2.zip(colours[to].2).is_none_or(|(before, after)| after < before);
+            let nearer = colours[from]
+                .2
+                .zip(colours[to].2)
+                .is_none_or(|(before, after)| after < before);
             colours[from].0 == Outcome::N && colours[to].0 == Outcome::P && nearer
         };
         let (mut order, mut edges): (Vec<usize>, _) = ((0..root_count).collect(), Vec::new());
         let (mut reached, mut next): (HashSet<usize>, _) = (order.iter().copied().collect(), 0);
-        let ids: Vec<String> = (0..explored.sums.len()).map(|node| explored.id(node)).collect();
+        let ids: Vec<String> = (0..explored.sums.len())
+            .map(|node| explored.id(node))
+            .collect();
         let grace = Grace::new(budget);
         while let Some(&from) = order.get(next)
             && !grace.is_over()
         {
             let moves = explored.moves.get(from).map_or(&[][..], Vec::as_slice);
-            let best = moves.iter().position(|&(to, _)| wins(from, to)).filter(|_| options.strategy);
+            let best = moves
+                .iter()
+                .position(|&(to, _)| wins(from, to))
+                .filter(|_| options.strategy);
             for (to, label) in best.map_or(moves, |best| &moves[best..=best]) {
                 order.extend(reached.insert(*to).then_some(*to));
                 edges.push(Edge {
@@ -195,12 +232,22 @@ impl Game {
         })
     }
 
-    fn explore(&self, roots: Vec<Vec<Position>>, options: &GraphOptions, budget: &Budget) -> Result<Explored> {
+    fn explore(
+        &self,
+        roots: Vec<Vec<Position>>,
+        options: &GraphOptions,
+        budget: &Budget,
+    ) -> Result<Explored> {
         let (mut explored, mut memory, mut edges) = (Explored::default(), budget.reserve(0)?, 0);
-        let mut depths: Vec<usize> = roots.into_iter().map(|root| explored.number(root)).map(|_| 0).collect();
+        let mut depths: Vec<usize> = roots
+            .into_iter()
+            .map(|root| explored.number(root))
+            .map(|_| 0)
+            .collect();
         let splits = matches!(&self.kind, Kind::Rules(rules) if rules.program().splits());
         while let Some(sum) = explored.sums.get(explored.moves.len()).cloned() {
-            let (depth, mut moves, mut seen) = (depths[explored.moves.len()], Vec::new(), HashSet::new());
+            let (depth, mut moves, mut seen) =
+                (depths[explored.moves.len()], Vec::new(), HashSet::new());
             for (at, part) in sum.iter().enumerate() {
                 if sum.len() == 1 && self.is_misere() && self.verdict(part, budget)?.is_some() {
                     continue;
@@ -212,7 +259,9 @@ impl Game {
                     }
                     // A split leaves many parts that have no move, which would only clutter the graph.
                     let mut left = option.to;
-                    left.retain(|part| !splits || !self.moves(part, budget).is_ok_and(|moves| moves.is_empty()));
+                    left.retain(|part| {
+                        !splits || !self.moves(part, budget).is_ok_and(|moves| moves.is_empty())
+                    });
                     let to = explored.number([&sum[..at], &left, &sum[at + 1..]].concat());
                     depths.resize(explored.sums.len(), depth + 1);
                     moves.extend(seen.insert(to).then_some((to, option.label)));
@@ -221,7 +270,9 @@ impl Game {
                             "this graph has more than {count} positions",
                             count = options.max_nodes
                         ))
-                        .help(msg!("start from a smaller position, or follow fewer moves with --depth")));
+                        .help(msg!(
+                            "start from a smaller position, or follow fewer moves with --depth"
+                        )));
                     }
                 }
             }
@@ -234,11 +285,17 @@ impl Game {
     }
 
     fn colours(&self, explored: &Explored, budget: &Budget) -> Result<Vec<Colour>> {
-        let graph: grundy_games::graphs::Graph =
-            explored.moves.iter().map(|moves| moves.iter().map(|&(to, _)| to as u32)).collect();
+        let graph: grundy_games::graphs::Graph = explored
+            .moves
+            .iter()
+            .map(|moves| moves.iter().map(|&(to, _)| to as u32))
+            .collect();
         let analysis = self.analyse(&graph, budget)?;
         let (may_circle, decided) = match &self.kind {
-            Kind::Rules(rules) => (rules.program().loopy, rules.is_misere() && !rules.program().endings.is_empty()),
+            Kind::Rules(rules) => (
+                rules.program().loopy,
+                rules.is_misere() && !rules.program().endings.is_empty(),
+            ),
             _ => (true, false),
         };
         let colour = |node: u32| {
@@ -248,8 +305,15 @@ impl Game {
                 let solution = self.solve(&explored.sums[node as usize], 0, budget)?;
                 return Ok((solution.outcome, solution.value, solution.moves_to_end));
             }
-            let value = analysis.value(node).and_then(|value| value.finite()).map(Int::from);
-            Ok((analysis.outcome(node), value, analysis.moves_to_end(node).filter(|_| circles)))
+            let value = analysis
+                .value(node)
+                .and_then(|value| value.finite())
+                .map(Int::from);
+            Ok((
+                analysis.outcome(node),
+                value,
+                analysis.moves_to_end(node).filter(|_| circles),
+            ))
         };
         graph.vertices().map(colour).collect()
     }
@@ -262,12 +326,18 @@ impl Game {
         };
         let mut candidates: Vec<Position> = Vec::new();
         match (&self.kind, self.computed_rules(budget)?) {
-            (Kind::Board(board, ..), None) => {
-                candidates.extend(board.openings(&[])?.into_iter().map(|board| Place::Board(board).into()))
-            }
-            (Kind::Graph(file), _) => {
-                candidates.extend(file.graph().vertices().take(100).map(|vertex| self.vertex(vertex)))
-            }
+            (Kind::Board(board, ..), None) => candidates.extend(
+                board
+                    .openings(&[])?
+                    .into_iter()
+                    .map(|board| Place::Board(board).into()),
+            ),
+            (Kind::Graph(file), _) => candidates.extend(
+                file.graph()
+                    .vertices()
+                    .take(100)
+                    .map(|vertex| self.vertex(vertex)),
+            ),
             _ => {
                 let rules = self.rules(budget)?;
                 let (axes, _memory) = self
@@ -283,10 +353,19 @@ impl Game {
                 })?;
             }
         }
-        let small = GraphOptions { max_nodes: EXAMPLE_NODES, ..GraphOptions::default() };
-        let size = |position: &Position| {
-            self.explore(vec![vec![position.clone()]], &small, budget).map_or(0, |explored| explored.sums.len())
+        let small = GraphOptions {
+            max_nodes: EXAMPLE_NODES,
+            ..GraphOptions::default()
         };
-        candidates.into_iter().rev().max_by_key(size).map(|best| vec![best]).ok_or(missing)
+        let size = |position: &Position| {
+            self.explore(vec![vec![position.clone()]], &small, budget)
+                .map_or(0, |explored| explored.sums.len())
+        };
+        candidates
+            .into_iter()
+            .rev()
+            .max_by_key(size)
+            .map(|best| vec![best])
+            .ok_or(missing)
     }
 }

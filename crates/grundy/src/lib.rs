@@ -45,14 +45,15 @@ pub use game::{Game, Setup};
 pub use grace::Grace;
 pub use graph::{Edge, Graph, GraphOptions, Node};
 pub use grundy_base::{
-    Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source, Span, Status,
+    Basis, Budget, Cancel, Error, ErrorKind, Locale, Message, Outcome, Progress, Result, Source,
+    Span, Status,
 };
 pub use grundy_games::heaps::Statistics;
 pub use grundy_games::misere::Quotient;
 pub use grundy_infer::find::{Clues, Data, Layout};
 pub use grundy_infer::prove::{
-    About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, PeriodCheck, Report as Proof, Strategy,
-    Verdict, verify,
+    About, Certificate, Counterexample, MOST_BYTES as CERTIFICATE_BYTES, PeriodCheck,
+    Report as Proof, Strategy, Verdict, verify,
 };
 pub use grundy_lang::{Builtin, Int, Value};
 pub use grundy_read::Header;

@@ -18,7 +18,8 @@ enum Standing {
 
 /// The params that an expression reads, itself or through defs.
 fn params_read(program: &Program, expr: &Expr) -> Vec<usize> {
-    let (mut params, mut pending, mut called) = (Vec::new(), vec![expr], vec![false; program.defs.len()]);
+    let (mut params, mut pending, mut called) =
+        (Vec::new(), vec![expr], vec![false; program.defs.len()]);
     while let Some(expr) = pending.pop() {
         match expr.kind {
             ExprKind::Param(param) => params.push(param),
@@ -35,7 +36,9 @@ fn params_read(program: &Program, expr: &Expr) -> Vec<usize> {
 
 /// A param's default as the rules write it, on one line.
 fn default_text(rules: &Rules, param: usize) -> String {
-    let text = rules.source().slice(rules.program().params[param].default.expr.span);
+    let text = rules
+        .source()
+        .slice(rules.program().params[param].default.expr.span);
     text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
@@ -51,30 +54,54 @@ struct Param<'g> {
 
 impl Game {
     fn all_params(&self) -> Vec<Param<'_>> {
-        let Kind::Rules(rules) = &self.kind else { return Vec::new() };
+        let Kind::Rules(rules) = &self.kind else {
+            return Vec::new();
+        };
         let (program, mut all) = (rules.program(), Vec::<Param>::new());
         for (index, (param, value)) in program.params.iter().zip(rules.param_values()).enumerate() {
             let is_set = rules.settings().any(|(name, _)| name == param.name);
-            let read = if is_set { Vec::new() } else { params_read(program, &param.default.expr) };
+            let read = if is_set {
+                Vec::new()
+            } else {
+                params_read(program, &param.default.expr)
+            };
             let standing = if self.range_of(&param.name).is_some() {
                 Standing::Ranged
             } else if self.setup.any.contains(&param.name) {
                 Standing::Any
-            } else if read.iter().filter_map(|&other| all.get(other)).any(|other| other.standing != Standing::Fixed) {
+            } else if read
+                .iter()
+                .filter_map(|&other| all.get(other))
+                .any(|other| other.standing != Standing::Fixed)
+            {
                 Standing::Following
             } else {
                 Standing::Fixed
             };
-            let formula = if read.is_empty() { None } else { Some(default_text(rules, index)) };
-            all.push(Param { name: &param.name, value, standing, formula });
+            let formula = if read.is_empty() {
+                None
+            } else {
+                Some(default_text(rules, index))
+            };
+            all.push(Param {
+                name: &param.name,
+                value,
+                standing,
+                formula,
+            });
         }
         all
     }
 
     /// The params that have one value. The others may have any value, have a range, or follow one that does.
     pub fn params(&self) -> Vec<(String, Value)> {
-        let fixed = self.all_params().into_iter().filter(|param| param.standing == Standing::Fixed);
-        fixed.map(|param| (param.name.into(), param.value.clone())).collect()
+        let fixed = self
+            .all_params()
+            .into_iter()
+            .filter(|param| param.standing == Standing::Fixed);
+        fixed
+            .map(|param| (param.name.into(), param.value.clone()))
+            .collect()
     }
 
     /// What is known of the params: `m = 3` for one with a value, and `k = m + 1` for one that follows another.
@@ -89,16 +116,27 @@ impl Game {
 
     /// The default of a param as the rules write it, if it is used and reads another param.
     pub fn formula_of(&self, name: &str) -> Option<String> {
-        self.all_params().into_iter().find(|param| param.name == name)?.formula
+        self.all_params()
+            .into_iter()
+            .find(|param| param.name == name)?
+            .formula
     }
 
     /// A table, a position or a graph is computed for one value of each param of [`any`](Self::any). This says which.
     pub fn example_notice(&self) -> Option<Message> {
-        let free = self.all_params().into_iter().filter(|param| param.standing == Standing::Any);
-        let params: Vec<_> = free.map(|param| format!("{} = {}", param.name, param.value)).collect();
+        let free = self
+            .all_params()
+            .into_iter()
+            .filter(|param| param.standing == Standing::Any);
+        let params: Vec<_> = free
+            .map(|param| format!("{} = {}", param.name, param.value))
+            .collect();
         if params.is_empty() {
             return None;
         }
-        Some(msg!("This is only for {params}, and not for every value.", params = params.join(", ")))
+        Some(msg!(
+            "This is only for {params}, and not for every value.",
+            params = params.join(", ")
+        ))
     }
 }

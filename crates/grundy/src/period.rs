@@ -71,9 +71,18 @@ fn apparent_period(values: &[u32]) -> Option<(usize, usize, u32)> {
     })
 }
 
-fn shown(values: impl Iterator<Item = u32>, preperiod: Option<u64>, period: Option<u64>) -> Vec<u32> {
+fn shown(
+    values: impl Iterator<Item = u32>,
+    preperiod: Option<u64>,
+    period: Option<u64>,
+) -> Vec<u32> {
     values
-        .take(preperiod.zip(period).map_or(u64::MAX, |(preperiod, period)| preperiod + period).min(1000) as usize)
+        .take(
+            preperiod
+                .zip(period)
+                .map_or(u64::MAX, |(preperiod, period)| preperiod + period)
+                .min(1000) as usize,
+        )
         .collect()
 }
 
@@ -86,7 +95,9 @@ fn checkers_code(code: &Code) -> Option<HeapCode> {
     let (head, cycle) = (code.last_place() + 1, code.tail().len() as u64);
     Some(HeapCode {
         digits: (0..head).map(digit).collect::<Option<_>>()?,
-        repeating: (0..cycle).map(|residue| digit(head * cycle + residue)).collect::<Option<_>>()?,
+        repeating: (0..cycle)
+            .map(|residue| digit(head * cycle + residue))
+            .collect::<Option<_>>()?,
     })
 }
 
@@ -100,12 +111,23 @@ pub(crate) fn check_period(
     trust_code: bool,
     budget: &Budget,
 ) -> Result<PeriodCheck> {
-    let (Some(grundy_games::heaps::Period { preperiod, period, saltus }), Some(digits)) =
-        (sequence.period(), checkers_code(code))
+    let (
+        Some(grundy_games::heaps::Period {
+            preperiod,
+            period,
+            saltus,
+        }),
+        Some(digits),
+    ) = (sequence.period(), checkers_code(code))
     else {
         return Ok(PeriodCheck::Skipped);
     };
-    let found = grundy_infer::prove::Period { preperiod, period, saltus, code: digits };
+    let found = grundy_infer::prove::Period {
+        preperiod,
+        period,
+        saltus,
+        code: digits,
+    };
     let origin = if rules.source().text == code.rules() {
         Origin::Stated
     } else if trust_code {
@@ -120,14 +142,18 @@ pub(crate) fn check_period(
 /// The sentence for what [`check_period`] said.
 pub(crate) fn checker_note(check: PeriodCheck) -> Message {
     match check {
-        PeriodCheck::Whole => msg!("The checker has computed the values again, and accepts the period."),
+        PeriodCheck::Whole => {
+            msg!("The checker has computed the values again, and accepts the period.")
+        }
         PeriodCheck::Values => {
             msg!(
                 "The checker accepts the period of the heap code. That the rules amount to that code was not put to it."
             )
         }
         PeriodCheck::Skipped => {
-            msg!("This period is beyond a quick run of the checker, so the proof rests on the kernels.")
+            msg!(
+                "This period is beyond a quick run of the checker, so the proof rests on the kernels."
+            )
         }
     }
 }
@@ -143,7 +169,12 @@ impl Period {
                     recomputed = self.recomputed,
                     resumed = self.resumed
                 )];
-                Self { status: Status::Conjectured, theorem: None, notes, ..self }
+                Self {
+                    status: Status::Conjectured,
+                    theorem: None,
+                    notes,
+                    ..self
+                }
             }
             Ok(check) => {
                 self.checker = Some(check);
@@ -151,7 +182,9 @@ impl Period {
                 self
             }
             Err(limit) if matches!(limit.kind(), ErrorKind::Time | ErrorKind::Interrupted) => {
-                let notes = vec![msg!("A theorem seems to apply, but the checker was stopped before it agreed.")];
+                let notes = vec![msg!(
+                    "A theorem seems to apply, but the checker was stopped before it agreed."
+                )];
                 Self {
                     status: Status::Conjectured,
                     theorem: None,
@@ -171,7 +204,9 @@ impl Period {
                 stopped: Some(if is_confirmed {
                     rejection
                 } else {
-                    rejection.help(msg!("the checkpoint may have a wrong value; try again without it"))
+                    rejection.help(msg!(
+                        "the checkpoint may have a wrong value; try again without it"
+                    ))
                 }),
                 ..self
             },
@@ -183,7 +218,10 @@ impl Game {
     /// Fails under `--any`, for an answer that would be about the param's default alone.
     pub(crate) fn refuse_any(&self) -> Result<()> {
         match self.any().first() {
-            Some(name) => Err(Error::input(msg!("the param `{name}` needs one value here", name))),
+            Some(name) => Err(Error::input(msg!(
+                "the param `{name}` needs one value here",
+                name
+            ))),
             None => Ok(()),
         }
     }
@@ -200,24 +238,39 @@ impl Game {
         self.find_period(None, true, budget)
     }
 
-    fn find_period(&self, checkpoint: Option<&Path>, trust_code: bool, budget: &Budget) -> Result<Period> {
+    fn find_period(
+        &self,
+        checkpoint: Option<&Path>,
+        trust_code: bool,
+        budget: &Budget,
+    ) -> Result<Period> {
         self.refuse_ranged_params(&[])?;
         self.refuse_any()?;
         let rules = self.rules(budget)?;
         if !matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) || rules.program().loopy {
-            return Err(Error::input(msg!("a period needs a finite game whose position is one number"))
-                .help(msg!("`find` looks for patterns in any game")));
+            return Err(Error::input(msg!(
+                "a period needs a finite game whose position is one number"
+            ))
+            .help(msg!("`find` looks for patterns in any game")));
         }
-        let last_heap = self.range_of(&rules.axes()[0].name).and_then(numbers_of).map(|range| *range.end());
+        let last_heap = self
+            .range_of(&rules.axes()[0].name)
+            .and_then(numbers_of)
+            .map(|range| *range.end());
         let Some(code) = self.code(budget).filter(|_| !rules.is_misere()) else {
             return match checkpoint {
-                Some(_) => Err(Error::input(msg!("only a take-and-break game under normal play has checkpoints"))),
+                Some(_) => Err(Error::input(msg!(
+                    "only a take-and-break game under normal play has checkpoints"
+                ))),
                 None => self.period_of_rules(rules, last_heap, budget),
             };
         };
         let report = grundy_games::heaps::period(
             code,
-            &PeriodOptions { checkpoint: checkpoint.map(Into::into), last_heap },
+            &PeriodOptions {
+                checkpoint: checkpoint.map(Into::into),
+                last_heap,
+            },
             budget,
         )?;
         let grundy_games::heaps::PeriodReport {
@@ -263,17 +316,38 @@ impl Game {
     }
 
     /// Reads a period off the table, and hands it to the prover as a formula.
-    fn period_of_rules(&self, rules: &Rules, last_heap: Option<u64>, budget: &Budget) -> Result<Period> {
+    fn period_of_rules(
+        &self,
+        rules: &Rules,
+        last_heap: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Period> {
         let mut solver = self.solver(rules, budget);
         solver.limit_work(if last_heap.is_some() { u64::MAX } else { WORK });
-        let table =
-            solver.partial_table(&Domain(vec![Range::Numbers(0..=last_heap.unwrap_or(HEAPS))]), Want::Values)?;
-        let outside = table.cells().take_while(|&cell| cell == grundy_solve::Cell::Outside).count();
-        let values: Vec<u32> = table.cells().skip(outside).map_while(|cell| cell.value()).collect();
+        let table = solver.partial_table(
+            &Domain(vec![Range::Numbers(0..=last_heap.unwrap_or(HEAPS))]),
+            Want::Values,
+        )?;
+        let outside = table
+            .cells()
+            .take_while(|&cell| cell == grundy_solve::Cell::Outside)
+            .count();
+        let values: Vec<u32> = table
+            .cells()
+            .skip(outside)
+            .map_while(|cell| cell.value())
+            .collect();
         let (found, heaps) = (apparent_period(&values), (outside + values.len()) as u64);
-        let (preperiod, period) = (found.map(|found| (outside + found.0) as u64), found.map(|found| found.1 as u64));
+        let (preperiod, period) = (
+            found.map(|found| (outside + found.0) as u64),
+            found.map(|found| found.1 as u64),
+        );
         let mut report = Period {
-            status: if found.is_some() { Status::Conjectured } else { Status::Unknown },
+            status: if found.is_some() {
+                Status::Conjectured
+            } else {
+                Status::Unknown
+            },
             preperiod,
             period,
             saltus: found.map(|found| found.2.into()),
@@ -283,24 +357,40 @@ impl Game {
             resumed: 0,
             recomputed: 0,
             statistics: None,
-            values: if outside == 0 { shown(values.iter().copied(), preperiod, period) } else { Vec::new() },
+            values: if outside == 0 {
+                shown(values.iter().copied(), preperiod, period)
+            } else {
+                Vec::new()
+            },
             notes: vec![msg!("No period shows in the first {heaps} heaps.", heaps)],
             engine: crate::game::explain(solver.engine()),
-            stopped: table.stopped().filter(|_| last_heap.is_some() || budget.check().is_err()).cloned(),
+            stopped: table
+                .stopped()
+                .filter(|_| last_heap.is_some() || budget.check().is_err())
+                .cloned(),
             certificate: None,
         };
-        let Some((start, period, saltus)) = found else { return Ok(report) };
+        let Some((start, period, saltus)) = found else {
+            return Ok(report);
+        };
         let (n, first) = (&rules.axes()[0].name, outside + start);
         let mut formula = format!(
             "{:?}[({n} - {first}) % {period}] + {saltus} * (({n} - {first}) / {period})",
             &values[start..start + period]
         );
         if start > 0 {
-            formula = format!("if {n} < {first} then {:?}[{n} - {outside}] else {formula}", &values[..start]);
+            formula = format!(
+                "if {n} < {first} then {:?}[{n} - {outside}] else {formula}",
+                &values[..start]
+            );
         }
-        report.notes = vec![msg!("The period holds on the first {heaps} heaps, and no proof was found.", heaps)];
+        report.notes = vec![msg!(
+            "The period holds on the first {heaps} heaps, and no proof was found.",
+            heaps
+        )];
         match within_limits(
-            Prover::new(rules, &[], &timed(budget).0).and_then(|mut prover| prover.prove(About::Sg, &formula)),
+            Prover::new(rules, &[], &timed(budget).0)
+                .and_then(|mut prover| prover.prove(About::Sg, &formula)),
         )? {
             Some(proof) if proof.status == Status::Proved => Ok(Period {
                 status: Status::Proved,
@@ -309,23 +399,53 @@ impl Game {
                 certificate: proof.certificate,
                 ..report
             }),
-            Some(crate::Proof { counterexample: Some(wrong), .. }) => {
-                let notes = [msg!("The first {heaps} heaps look periodic, but the period breaks.", heaps)]
-                    .into_iter()
-                    .chain(wrong.explanation)
-                    .collect();
-                Ok(Period { status: Status::Unknown, preperiod: None, period: None, saltus: None, notes, ..report })
+            Some(crate::Proof {
+                counterexample: Some(wrong),
+                ..
+            }) => {
+                let notes = [msg!(
+                    "The first {heaps} heaps look periodic, but the period breaks.",
+                    heaps
+                )]
+                .into_iter()
+                .chain(wrong.explanation)
+                .collect();
+                Ok(Period {
+                    status: Status::Unknown,
+                    preperiod: None,
+                    period: None,
+                    saltus: None,
+                    notes,
+                    ..report
+                })
             }
             _ => Ok(report),
         }
     }
 
     /// The certificate of a period of this game, if it is proved.
-    pub fn period_certificate(&self, period: &Period, budget: &Budget) -> Result<Option<Certificate>> {
-        match (period.status, period.preperiod, period.period, period.saltus) {
-            (Status::Proved, Some(preperiod), Some(length), Some(saltus)) if period.certificate.is_none() => {
-                grundy_infer::prove::period_certificate(self.rules(budget)?, preperiod, length, saltus, budget)
-                    .map(Some)
+    pub fn period_certificate(
+        &self,
+        period: &Period,
+        budget: &Budget,
+    ) -> Result<Option<Certificate>> {
+        match (
+            period.status,
+            period.preperiod,
+            period.period,
+            period.saltus,
+        ) {
+            (Status::Proved, Some(preperiod), Some(length), Some(saltus))
+                if period.certificate.is_none() =>
+            {
+                grundy_infer::prove::period_certificate(
+                    self.rules(budget)?,
+                    preperiod,
+                    length,
+                    saltus,
+                    budget,
+                )
+                .map(Some)
             }
             _ => Ok(period.certificate.clone()),
         }
@@ -345,16 +465,40 @@ mod tests {
         let code = kayles.code(&budget).unwrap();
         let verify = |game: &Game, code| {
             let sequence = grundy_games::heaps::sequence(code, u64::MAX, &budget);
-            check_period(game.rules(&budget).unwrap(), kayles.code(&budget).unwrap(), &sequence, false, &budget)
+            check_period(
+                game.rules(&budget).unwrap(),
+                kayles.code(&budget).unwrap(),
+                &sequence,
+                false,
+                &budget,
+            )
         };
         assert_eq!(verify(&kayles, code).unwrap(), PeriodCheck::Whole);
         // As if the rules had been taken for the wrong code, and as if the kernel had given the wrong values.
-        for rejection in [verify(&dawson, code), verify(&kayles, dawson.code(&budget).unwrap())] {
+        for rejection in [
+            verify(&dawson, code),
+            verify(&kayles, dawson.code(&budget).unwrap()),
+        ] {
             let report = kayles.period(None, &budget).unwrap().with_check(rejection);
-            assert_eq!((report.status, report.period, report.theorem), (Status::Unknown, None, None));
-            assert!(kayles.period_certificate(&report, &budget).unwrap().is_none());
+            assert_eq!(
+                (report.status, report.period, report.theorem),
+                (Status::Unknown, None, None)
+            );
+            assert!(
+                kayles
+                    .period_certificate(&report, &budget)
+                    .unwrap()
+                    .is_none()
+            );
         }
-        let unconfirmed = Period { resumed: 100, recomputed: 99, ..kayles.period(None, &budget).unwrap() };
-        assert_eq!(unconfirmed.with_check(Ok(PeriodCheck::Skipped)).status, Status::Conjectured);
+        let unconfirmed = Period {
+            resumed: 100,
+            recomputed: 99,
+            ..kayles.period(None, &budget).unwrap()
+        };
+        assert_eq!(
+            unconfirmed.with_check(Ok(PeriodCheck::Skipped)).status,
+            Status::Conjectured
+        );
     }
 }

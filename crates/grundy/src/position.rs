@@ -72,25 +72,49 @@ pub struct Move {
 }
 
 pub(crate) fn of_states(states: Vec<State>) -> Vec<Position> {
-    states.into_iter().map(|state| Place::State(state).into()).collect()
+    states
+        .into_iter()
+        .map(|state| Place::State(state).into())
+        .collect()
 }
 
 /// What `pick` finds in each position of a sum.
 pub(crate) fn parts<T>(sum: &[Position], pick: impl Fn(&Place) -> Option<T>) -> Result<Vec<T>> {
-    let parts = sum.iter().map(|position| pick(&position.place)).collect::<Option<_>>();
+    let parts = sum
+        .iter()
+        .map(|position| pick(&position.place))
+        .collect::<Option<_>>();
     parts.ok_or_else(|| Error::input(msg!("this position belongs to another game")))
 }
 
 pub(crate) fn states(sum: &[Position]) -> Result<Vec<State>> {
-    parts(sum, |place| if let Place::State(state) = place { Some(state.clone()) } else { None })
+    parts(sum, |place| {
+        if let Place::State(state) = place {
+            Some(state.clone())
+        } else {
+            None
+        }
+    })
 }
 
 pub(crate) fn boards(sum: &[Position]) -> Result<Vec<grundy_games::boards::Position>> {
-    parts(sum, |place| if let Place::Board(board) = place { Some(board.clone()) } else { None })
+    parts(sum, |place| {
+        if let Place::Board(board) = place {
+            Some(board.clone())
+        } else {
+            None
+        }
+    })
 }
 
 pub(crate) fn vertices(sum: &[Position]) -> Result<Vec<Vertex>> {
-    parts(sum, |place| if let Place::Vertex(vertex, _) = place { Some(*vertex) } else { None })
+    parts(sum, |place| {
+        if let Place::Vertex(vertex, _) = place {
+            Some(*vertex)
+        } else {
+            None
+        }
+    })
 }
 
 impl Game {
@@ -101,17 +125,28 @@ impl Game {
     /// two positions or one. [`notices_on`](Self::notices_on) has lesser doubts.
     pub fn positions(&self, words: &[impl AsRef<str>], budget: &Budget) -> Result<Vec<Position>> {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-        self.openings(&words, budget).map_err(|error| match with_commas(&words) {
-            Some(form) if words.len() == self.axes().len() => error.help(msg!("write `{form}`", form)),
-            _ => error,
-        })
+        self.openings(&words, budget)
+            .map_err(|error| match with_commas(&words) {
+                Some(form) if words.len() == self.axes().len() => {
+                    error.help(msg!("write `{form}`", form))
+                }
+                _ => error,
+            })
     }
 
     fn openings(&self, words: &[&str], budget: &Budget) -> Result<Vec<Position>> {
-        let mut sum: Vec<_> = self.vertex_words().iter().map(|word| self.state(word, budget)).collect::<Result<_>>()?;
+        let mut sum: Vec<_> = self
+            .vertex_words()
+            .iter()
+            .map(|word| self.state(word, budget))
+            .collect::<Result<_>>()?;
         if words.is_empty() && sum.is_empty() {
             let value = |axis: &String| {
-                if let Some(Range::One(value)) = self.range_of(axis) { Some(value.to_string()) } else { None }
+                if let Some(Range::One(value)) = self.range_of(axis) {
+                    Some(value.to_string())
+                } else {
+                    None
+                }
             };
             return match self.axes().iter().map(value).collect::<Option<Vec<_>>>() {
                 Some(values) => self.positions(&[values.join(",")], budget),
@@ -123,14 +158,26 @@ impl Game {
         }
         for word in words {
             let Some(rules) = self.computed_rules(budget)? else {
-                sum.push(self.state(word, budget).map_err(|error| self.as_sum(word, budget).unwrap_or(error))?);
+                sum.push(
+                    self.state(word, budget)
+                        .map_err(|error| self.as_sum(word, budget).unwrap_or(error))?,
+                );
                 continue;
             };
             let values = self.values(word, rules.axes(), budget)?;
             match (&values[..], rules.axes()) {
-                ([Value::List(items)], [Field { kind: FieldKind::Natural, .. }]) => {
+                (
+                    [Value::List(items)],
+                    [
+                        Field {
+                            kind: FieldKind::Natural,
+                            ..
+                        },
+                    ],
+                ) => {
                     items.iter().try_for_each(|item| {
-                        opening(rules, std::slice::from_ref(item), budget).map(|position| sum.push(position))
+                        opening(rules, std::slice::from_ref(item), budget)
+                            .map(|position| sum.push(position))
                     })?;
                 }
                 _ => sum.push(opening(rules, &values, budget)?),
@@ -143,7 +190,11 @@ impl Game {
     fn as_sum(&self, word: &str, budget: &Budget) -> Option<Error> {
         let parts = summands(word);
         let is_sum = parts.len() > 1 && parts.iter().all(|part| self.state(part, budget).is_ok());
-        if is_sum { Some(undivided(word, &parts)) } else { None }
+        if is_sum {
+            Some(undivided(word, &parts))
+        } else {
+            None
+        }
     }
 
     /// Reads any position as it prints, opening or not.
@@ -156,21 +207,34 @@ impl Game {
                 let rules = self.rules(budget)?;
                 let fields = &rules.program().fields;
                 let values = self.values(word, fields, budget)?;
-                let conformed = values.iter().zip(fields).map(|(value, field)| value.conform(&field.kind.ty()));
-                let values = conformed.collect::<Option<Vec<_>>>().filter(|_| values.len() == fields.len());
-                let state = values.map(|values| Interpreter::new(rules, budget).state(values)).transpose()?.flatten();
-                Place::State(
-                    state.ok_or_else(|| {
-                        Error::input(msg!("{position} is not a position of this game", position = word))
-                    })?,
-                )
+                let conformed = values
+                    .iter()
+                    .zip(fields)
+                    .map(|(value, field)| value.conform(&field.kind.ty()));
+                let values = conformed
+                    .collect::<Option<Vec<_>>>()
+                    .filter(|_| values.len() == fields.len());
+                let state = values
+                    .map(|values| Interpreter::new(rules, budget).state(values))
+                    .transpose()?
+                    .flatten();
+                Place::State(state.ok_or_else(|| {
+                    Error::input(msg!(
+                        "{position} is not a position of this game",
+                        position = word
+                    ))
+                })?)
             }
         };
         Ok(place.into())
     }
 
     pub(crate) fn vertex(&self, vertex: Vertex) -> Position {
-        let name = if let Kind::Graph(file) = &self.kind { file.name(vertex) } else { "" };
+        let name = if let Kind::Graph(file) = &self.kind {
+            file.name(vertex)
+        } else {
+            ""
+        };
         Place::Vertex(vertex, name.into()).into()
     }
 
@@ -186,7 +250,9 @@ impl Game {
             return Ok(vec![Value::string(text.chars())]);
         }
         if fields.len() == 1 && word.starts_with('@') {
-            return Ok(vec![Value::list(grundy_read::read_integers(&source, self.setup.header)?.items)]);
+            return Ok(vec![Value::list(
+                grundy_read::read_integers(&source, self.setup.header)?.items,
+            )]);
         }
         match ambiguity(text, fields, budget) {
             Some(error) => Err(error),
@@ -199,19 +265,37 @@ impl Game {
         Ok(match (&self.kind, &position.place) {
             (Kind::Board(board, ..), Place::Board(from)) => {
                 let option = |option: grundy_games::boards::Move| Move {
-                    to: option.to.into_iter().map(|to| Place::Board(to).into()).collect(),
+                    to: option
+                        .to
+                        .into_iter()
+                        .map(|to| Place::Board(to).into())
+                        .collect(),
                     label: option.label,
                 };
-                board.options(from, budget)?.into_iter().map(option).collect()
+                board
+                    .options(from, budget)?
+                    .into_iter()
+                    .map(option)
+                    .collect()
             }
             (Kind::Graph(file), &Place::Vertex(from, _)) => {
                 let mut seen = std::collections::HashSet::new();
-                let targets = file.graph().options(from).iter().filter(|&&to| seen.insert(to));
-                targets.map(|&to| Move { to: vec![self.vertex(to)], label: self.edge_label(from, to) }).collect()
+                let targets = file
+                    .graph()
+                    .options(from)
+                    .iter()
+                    .filter(|&&to| seen.insert(to));
+                targets
+                    .map(|&to| Move {
+                        to: vec![self.vertex(to)],
+                        label: self.edge_label(from, to),
+                    })
+                    .collect()
             }
             _ => {
                 let state = states(std::slice::from_ref(position))?.remove(0);
-                let mut options = Interpreter::new(self.rules(budget)?, budget).labelled_options(&state)?;
+                let mut options =
+                    Interpreter::new(self.rules(budget)?, budget).labelled_options(&state)?;
                 let mut seen = std::collections::HashSet::new();
                 options.retain(|option| {
                     let mut result = option.to.clone();
@@ -229,16 +313,23 @@ impl Game {
 
     pub(crate) fn edge_label(&self, from: Vertex, to: Vertex) -> Message {
         match &self.kind {
-            Kind::Graph(file) => {
-                file.label(from, to).map_or_else(|| msg!("to {vertex}", vertex = file.name(to)), Message::verbatim)
-            }
+            Kind::Graph(file) => file.label(from, to).map_or_else(
+                || msg!("to {vertex}", vertex = file.name(to)),
+                Message::verbatim,
+            ),
             _ => Message::verbatim(""),
         }
     }
 
     /// What a `win if` or a `lose if` says of a position, if one applies. Play stops there.
-    pub fn verdict(&self, position: &Position, budget: &Budget) -> Result<Option<grundy_base::Outcome>> {
-        let Place::State(state) = &position.place else { return Ok(None) };
+    pub fn verdict(
+        &self,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<Option<grundy_base::Outcome>> {
+        let Place::State(state) = &position.place else {
+            return Ok(None);
+        };
         Interpreter::new(self.rules(budget)?, budget).verdict(state)
     }
 
@@ -254,7 +345,13 @@ impl Game {
 
 /// Whether text is a string without its quotes, in which every character stands for itself.
 pub(crate) fn is_bare_string(text: &str, fields: &[Field]) -> bool {
-    matches!(fields, [Field { kind: FieldKind::String, .. }]) && !text.starts_with(['"', '\'', '\u{201c}'])
+    matches!(
+        fields,
+        [Field {
+            kind: FieldKind::String,
+            ..
+        }]
+    ) && !text.starts_with(['"', '\'', '\u{201c}'])
 }
 
 pub(crate) fn read_values(text: &str, fields: &[Field], budget: &Budget) -> Result<Vec<Value>> {
@@ -266,25 +363,42 @@ fn values_in(source: &Arc<Source>, fields: &[Field], budget: &Budget) -> Result<
     if source.text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let only = if let [only] = fields { Some(only.kind) } else { None };
+    let only = if let [only] = fields {
+        Some(only.kind)
+    } else {
+        None
+    };
     let values = exact_constants(source, budget)?;
     Ok(match (&values[..], only) {
         ([Value::Tuple(members)], None) => members.to_vec(),
-        ([Value::Int(_), ..], Some(kind)) if kind != FieldKind::Natural => vec![Value::list(values)],
+        ([Value::Int(_), ..], Some(kind)) if kind != FieldKind::Natural => {
+            vec![Value::list(values)]
+        }
         _ => values,
     })
 }
 
 pub(crate) fn opening(rules: &Rules, values: &[Value], budget: &Budget) -> Result<Position> {
     let Some(state) = Interpreter::new(rules, budget).opening(values)? else {
-        let error = Error::input(msg!("{position} is not a position of this game", position = State(values.to_vec())));
+        let error = Error::input(msg!(
+            "{position} is not a position of this game",
+            position = State(values.to_vec())
+        ));
         let program = rules.program();
-        let condition =
-            program.start.as_ref().and_then(|start| start.condition.as_ref()).or(program.condition.as_ref());
-        return Err(match condition.filter(|_| matches!(rules.arrange_axes(values), Ok(Some(_)))) {
-            Some(condition) => error.at(rules.source(), condition.expr.span),
-            None => error.note(msg!("no number in a position may be negative")),
-        });
+        let condition = program
+            .start
+            .as_ref()
+            .and_then(|start| start.condition.as_ref())
+            .or(program.condition.as_ref());
+        return Err(
+            match condition.filter(|_| matches!(rules.arrange_axes(values), Ok(Some(_)))) {
+                Some(condition) => error.at(rules.source(), condition.expr.span),
+                None => error.note(msg!("no number in a position may be negative")),
+            },
+        );
     };
-    Ok(Position { place: Place::State(state), axes: rules.arrange_axes(values)? })
+    Ok(Position {
+        place: Place::State(state),
+        axes: rules.arrange_axes(values)?,
+    })
 }

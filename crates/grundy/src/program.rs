@@ -62,7 +62,9 @@ impl Program {
     fn write(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<Self> {
         let source = grundy_emit::emit(rules, method, options, budget)?;
         let claim = match method {
-            Method::Formulas(claims) | Method::States(claims) => needed(claims, wanted(rules, options)),
+            Method::Formulas(claims) | Method::States(claims) => {
+                needed(claims, wanted(rules, options))
+            }
             _ => None,
         };
         let basis = match method {
@@ -73,24 +75,38 @@ impl Program {
         if let Some(claim) = claim
             && basis == Basis::Conjectured
         {
-            notes.push(msg!("This program rests on a conjecture, and may be wrong."));
+            notes.push(msg!(
+                "This program rests on a conjecture, and may be wrong."
+            ));
             if let Some(checked) = claim.checked.clone() {
                 notes.push(msg!("It is not proved, only {checked}.", checked));
             }
         }
-        Ok(Self { source, basis, notes })
+        Ok(Self {
+            source,
+            basis,
+            notes,
+        })
     }
 }
 
 /// Whether a program needs values, or outcomes will do.
 fn wanted(rules: &Rules, options: &Options) -> Wanted {
     let adds = options.sum || (options.print == Print::Move && rules.program().splits());
-    if options.print == Print::Value || adds { Wanted::Values } else { Wanted::Outcomes }
+    if options.print == Print::Value || adds {
+        Wanted::Values
+    } else {
+        Wanted::Outcomes
+    }
 }
 
 /// The formula that a program would use.
 fn needed(claims: &Claims, wanted: Wanted) -> Option<&Claim> {
-    if wanted == Wanted::Values { claims.values() } else { claims.outcomes() }
+    if wanted == Wanted::Values {
+        claims.values()
+    } else {
+        claims.outcomes()
+    }
 }
 
 fn extent(range: &Range) -> Extent {
@@ -100,16 +116,37 @@ fn extent(range: &Range) -> Extent {
         ..Extent::default()
     };
     match range {
-        Range::Numbers(numbers) => Extent { least: *numbers.start(), most: *numbers.end(), ..Extent::default() },
-        Range::Lists { lengths, max } => Extent { most: *max, ..of_lengths(lengths) },
-        Range::Strings { lengths, alphabet } => {
-            Extent { chars: Some(alphabet.iter().collect()), ..of_lengths(lengths) }
-        }
+        Range::Numbers(numbers) => Extent {
+            least: *numbers.start(),
+            most: *numbers.end(),
+            ..Extent::default()
+        },
+        Range::Lists { lengths, max } => Extent {
+            most: *max,
+            ..of_lengths(lengths)
+        },
+        Range::Strings { lengths, alphabet } => Extent {
+            chars: Some(alphabet.iter().collect()),
+            ..of_lengths(lengths)
+        },
         Range::One(value) => {
-            let numbers = value.items().iter().chain([value]).filter_map(|item| item.as_int()?.to_u64());
+            let numbers = value
+                .items()
+                .iter()
+                .chain([value])
+                .filter_map(|item| item.as_int()?.to_u64());
             let most = numbers.max().unwrap_or(0);
-            let least = if matches!(value, Value::Int(_)) { most } else { 0 };
-            Extent { least, most, len: value.length() as u64, ..Extent::default() }
+            let least = if matches!(value, Value::Int(_)) {
+                most
+            } else {
+                0
+            };
+            Extent {
+                least,
+                most,
+                len: value.length() as u64,
+                ..Extent::default()
+            }
         }
     }
 }
@@ -123,10 +160,21 @@ struct Varying {
 
 impl Varying {
     fn of(rules: &Rules, options: &Options) -> Result<Self> {
-        let mut varying = Self { numbers: Vec::new(), others: Vec::new() };
+        let mut varying = Self {
+            numbers: Vec::new(),
+            others: Vec::new(),
+        };
         for name in options.any.iter().chain(&options.read) {
-            let is_number = rules.program().params[rules.param_named(name)?].default.expr.ty == Type::Int;
-            let names = if is_number { &mut varying.numbers } else { &mut varying.others };
+            let is_number = rules.program().params[rules.param_named(name)?]
+                .default
+                .expr
+                .ty
+                == Type::Int;
+            let names = if is_number {
+                &mut varying.numbers
+            } else {
+                &mut varying.others
+            };
             if !names.contains(name) {
                 names.push(name.clone());
             }
@@ -155,14 +203,27 @@ impl Game {
     /// otherwise on a conjecture.
     pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<Program> {
         self.refuse_ranged_params(&self.setup.any)?;
-        let (rules, options) = (self.rules(budget)?, &Options { any: self.setup.any.clone(), ..options.clone() });
+        let (rules, options) = (
+            self.rules(budget)?,
+            &Options {
+                any: self.setup.any.clone(),
+                ..options.clone()
+            },
+        );
         let (varying, wanted) = (Varying::of(rules, options)?, wanted(rules, options));
         let is_given = matches!(formulas, Formulas::Given(_) | Formulas::Certified(_));
-        let extents: Option<Vec<Extent>> =
-            rules.axes().iter().map(|axis| self.range_of(&axis.name).map(extent)).collect();
+        let extents: Option<Vec<Extent>> = rules
+            .axes()
+            .iter()
+            .map(|axis| self.range_of(&axis.name).map(extent))
+            .collect();
         // Writing takes a moment, which the searches before it must not use up.
         let write = |method: Method| Program::write(rules, method, options, &budget.renewed());
-        let searching = &if extents.is_some() { share(budget, 0.5) } else { budget.clone() };
+        let searching = &if extents.is_some() {
+            share(budget, 0.5)
+        } else {
+            budget.clone()
+        };
 
         if rules.program().loopy {
             // The refusal is the same whatever might be found.
@@ -175,23 +236,39 @@ impl Game {
             && let Some((code, heaps)) = self.heaps(None, budget)
         {
             let last = self.has_ranges().then(|| *heaps.end());
-            if let Some(strategy) = within_limits(grundy_games::misere::strategy(code, last, &timed(searching).0))? {
+            if let Some(strategy) = within_limits(grundy_games::misere::strategy(
+                code,
+                last,
+                &timed(searching).0,
+            ))? {
                 return write(Method::Misere(&strategy));
             }
         }
 
         // A move leads away from the openings, so a formula that is to find it must be about every state.
-        let every_state = !is_given && options.print == Print::Move && rules.program().start.is_some();
+        let every_state =
+            !is_given && options.print == Print::Move && rules.program().start.is_some();
         let claims = match formulas {
-            Formulas::Given(given) => self.tested(given, &varying.numbers, &varying.others, searching)?,
-            Formulas::Certified(text) => certified(rules, text, &varying.all(), budget)?,
-            _ if every_state => self.guessed(&rules.without_start(), &varying, options, searching)?,
-            Formulas::Found(analysis) if varying.all() == self.setup.any => {
-                Patterns { p: analysis.p.clone(), sg: analysis.sg.clone(), ..Patterns::default() }.claims(rules)?
+            Formulas::Given(given) => {
+                self.tested(given, &varying.numbers, &varying.others, searching)?
             }
+            Formulas::Certified(text) => certified(rules, text, &varying.all(), budget)?,
+            _ if every_state => {
+                self.guessed(&rules.without_start(), &varying, options, searching)?
+            }
+            Formulas::Found(analysis) if varying.all() == self.setup.any => Patterns {
+                p: analysis.p.clone(),
+                sg: analysis.sg.clone(),
+                ..Patterns::default()
+            }
+            .claims(rules)?,
             _ => self.guessed(rules, &varying, options, searching)?,
         };
-        let by_formula = if every_state { Method::States(&claims) } else { Method::Formulas(&claims) };
+        let by_formula = if every_state {
+            Method::States(&claims)
+        } else {
+            Method::Formulas(&claims)
+        };
         let method = match (needed(&claims, wanted), &extents) {
             (None, _) if is_given => Some(by_formula),
             (None, _) => None,
@@ -199,12 +276,18 @@ impl Game {
             (Some(_), None) => Some(by_formula),
             (Some(_), Some(extents)) if every_state => {
                 let in_reach = self.table_is_in_reach(rules, budget)?;
-                Some(if in_reach { Method::Table(extents) } else { by_formula })
+                Some(if in_reach {
+                    Method::Table(extents)
+                } else {
+                    by_formula
+                })
             }
             (Some(claim), Some(extents)) => match self.evidence(rules, claim, &varying, budget)? {
                 Evidence::Refuted(error) if is_given => return Err(error),
                 Evidence::Refuted(_) => None,
-                Evidence::Whole if self.extents_are_exact(&varying, options) => Some(Method::Checked(&claims, extents)),
+                Evidence::Whole if self.extents_are_exact(&varying, options) => {
+                    Some(Method::Checked(&claims, extents))
+                }
                 Evidence::Whole if !is_given => None,
                 Evidence::Whole | Evidence::Partial => Some(by_formula),
             },
@@ -228,21 +311,48 @@ impl Game {
     }
 
     /// Searches for formulas that hold for whatever the program reads.
-    fn guessed(&self, rules: &Rules, varying: &Varying, options: &Options, budget: &Budget) -> Result<Claims> {
+    fn guessed(
+        &self,
+        rules: &Rules,
+        varying: &Varying,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Claims> {
         let adds = options.sum || (options.print == Print::Move && rules.program().splits());
         if !varying.others.is_empty() || (adds && rules.is_misere()) {
             return Ok(Claims::default());
         }
         // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
-        let sought = if wanted(rules, options) == Wanted::Values { Wanted::Values } else { Wanted::Both };
-        within_limits(self.patterns(rules, &varying.numbers, sought, budget))?.unwrap_or_default().claims(rules)
+        let sought = if wanted(rules, options) == Wanted::Values {
+            Wanted::Values
+        } else {
+            Wanted::Both
+        };
+        within_limits(self.patterns(rules, &varying.numbers, sought, budget))?
+            .unwrap_or_default()
+            .claims(rules)
     }
 
-    fn evidence(&self, rules: &Rules, claim: &Claim, varying: &Varying, budget: &Budget) -> Result<Evidence> {
-        let about = if claim.formula.body.expr.ty == Type::Bool { About::P } else { About::Sg };
-        let (text, prover) = (&claim.formula.source.text, Prover::new(rules, &varying.numbers, budget)?);
+    fn evidence(
+        &self,
+        rules: &Rules,
+        claim: &Claim,
+        varying: &Varying,
+        budget: &Budget,
+    ) -> Result<Evidence> {
+        let about = if claim.formula.body.expr.ty == Type::Bool {
+            About::P
+        } else {
+            About::Sg
+        };
+        let (text, prover) = (
+            &claim.formula.source.text,
+            Prover::new(rules, &varying.numbers, budget)?,
+        );
         let comparison = match prover.compare_on(about, text, &self.ranges, patience(budget)) {
-            Err(error) if crate::analysis::is_in_formula(&error, rules) => return Ok(Evidence::Refuted(error)),
+            Err(error) if crate::analysis::is_in_formula(&error, rules) => {
+                return Ok(Evidence::Refuted(error));
+            }
             comparison => comparison?,
         };
         Ok(match comparison.counterexample {
@@ -254,14 +364,17 @@ impl Game {
 
     fn table_is_in_reach(&self, rules: &Rules, budget: &Budget) -> Result<bool> {
         let mut solver = self.solver(rules, budget);
-        let table = solver.limit_work(patience(budget)).table(&self.domain(rules, None), grundy_solve::Want::Outcomes);
+        let table = solver
+            .limit_work(patience(budget))
+            .table(&self.domain(rules, None), grundy_solve::Want::Outcomes);
         Ok(within_limits(table)?.is_some())
     }
 
     /// Whether a program that keeps to the extents uses its formula on the ranges alone. The options of a position may
     /// lie outside them, and an extent cannot describe the values of a param, or one list.
     fn extents_are_exact(&self, varying: &Varying, options: &Options) -> bool {
-        let is_one_list = |range: &Range| matches!(range, Range::One(value) if value.as_int().is_none());
+        let is_one_list =
+            |range: &Range| matches!(range, Range::One(value) if value.as_int().is_none());
         varying.all().is_empty()
             && options.print != Print::Move
             && !self.ranges.iter().any(|(_, range)| is_one_list(range))

@@ -17,23 +17,33 @@ const CELLS: [u64; 3] = [48, 256, 216];
 
 /// The ends of `A..B` or `A..<B`, and whether B is left out.
 fn ends(text: &str) -> Option<(&str, &str, bool)> {
-    let (from, to) = text.split_once("..").or_else(|| text.split_once("\u{3002}\u{3002}"))?;
-    let balanced =
-        from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count() && !from.contains('"');
-    balanced.then(|| to.strip_prefix('<').map_or((from, to, false), |to| (from, to, true)))
+    let (from, to) = text
+        .split_once("..")
+        .or_else(|| text.split_once("\u{3002}\u{3002}"))?;
+    let balanced = from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count()
+        && !from.contains('"');
+    balanced.then(|| {
+        to.strip_prefix('<')
+            .map_or((from, to, false), |to| (from, to, true))
+    })
 }
 
 /// The values of some expressions. What rules are only warned of is an error here, since nobody types a number as a
 /// xor, and to take 10^18 for 24 would give a wrong answer.
 pub(crate) fn exact_constants(source: &Arc<Source>, budget: &Budget) -> Result<Vec<Value>> {
     let (values, warnings) = constants(source, budget)?;
-    let Some(warning) = warnings.first() else { return Ok(values) };
+    let Some(warning) = warnings.first() else {
+        return Ok(values);
+    };
     let mut error = Error::input(warning.message().clone());
     if let Some((_, span)) = warning.place() {
         error = error.at(source, span);
     }
     if source.text.contains('^') {
-        error = error.help(msg!("write `{form}`", form = source.text.trim().replace('^', "**")));
+        error = error.help(msg!(
+            "write `{form}`",
+            form = source.text.trim().replace('^', "**")
+        ));
     }
     Err(error)
 }
@@ -43,27 +53,39 @@ impl Game {
         let mut params = Vec::new();
         // A graph has no settings, but a vertex may be called `n=7`.
         if let Kind::Graph(file) = &self.kind {
-            self.vertex_words().iter().try_for_each(|word| file.vertex(word).map(drop))?;
+            self.vertex_words()
+                .iter()
+                .try_for_each(|word| file.vertex(word).map(drop))?;
             return Ok(self);
         }
         for (name, text) in self.setup.settings.clone() {
-            let (base, part) = name.split_once('.').map_or((name.as_str(), None), |(base, part)| (base, Some(part)));
+            let (base, part) = name
+                .split_once('.')
+                .map_or((name.as_str(), None), |(base, part)| (base, Some(part)));
             match self.kind_of(base)? {
                 Setting::Axis(kind) => self.set_axis(base, kind, part, &text, budget)?,
                 _ if part.is_some() => {
-                    return Err(Error::input(msg!("`{name}` is a param, which takes one value", name = base)));
+                    return Err(Error::input(msg!(
+                        "`{name}` is a param, which takes one value",
+                        name = base
+                    )));
                 }
                 Setting::Param(Type::Int) if ends(&text).is_some() => {
                     let range = self.numbers(&name, &text, budget)?;
                     self.set_range(base, Range::Numbers(range));
                 }
-                Setting::Param(ty) => params.push((base.to_owned(), self.value(&name, &text, &ty, budget)?)),
+                Setting::Param(ty) => {
+                    params.push((base.to_owned(), self.value(&name, &text, &ty, budget)?))
+                }
                 Setting::Done => {}
             }
         }
         for name in &self.setup.any {
             if !matches!(self.kind_of(name)?, Setting::Param(Type::Int)) {
-                return Err(Error::input(msg!("--any needs an integer param, and `{name}` is not one", name)));
+                return Err(Error::input(msg!(
+                    "--any needs an integer param, and `{name}` is not one",
+                    name
+                )));
             }
         }
         if let Kind::Rules(rules) = &mut self.kind
@@ -76,8 +98,14 @@ impl Game {
 
     /// For a graph, the vertices whose names look like settings.
     pub(crate) fn vertex_words(&self) -> Vec<String> {
-        let settings = self.setup.settings.iter().filter(|_| matches!(self.kind, Kind::Graph(_)));
-        settings.map(|(name, value)| format!("{name}={value}")).collect()
+        let settings = self
+            .setup
+            .settings
+            .iter()
+            .filter(|_| matches!(self.kind, Kind::Graph(_)));
+        settings
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect()
     }
 
     fn kind_of(&self, name: &str) -> Result<Setting> {
@@ -94,7 +122,11 @@ impl Game {
                 known.extend(params.iter().map(|param| param.name.clone()));
             }
             Kind::Board(_, axes, _) => {
-                return Ok(if axes.contains(&name) { Setting::Axis(FieldKind::Natural) } else { Setting::Done });
+                return Ok(if axes.contains(&name) {
+                    Setting::Axis(FieldKind::Natural)
+                } else {
+                    Setting::Done
+                });
             }
             Kind::Graph(_) => known.clear(),
         }
@@ -102,7 +134,10 @@ impl Game {
         Err(match closest(name, known.iter().map(String::as_str)) {
             Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
             None if known.is_empty() => error,
-            None => error.help(msg!("the names here are: {names}", names = known.join(", "))),
+            None => error.help(msg!(
+                "the names here are: {names}",
+                names = known.join(", ")
+            )),
         })
     }
 
@@ -112,16 +147,34 @@ impl Game {
     }
 
     pub(crate) fn range_of(&self, name: &str) -> Option<&Range> {
-        self.ranges.iter().find(|(known, _)| known == name).map(|(_, range)| range)
+        self.ranges
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, range)| range)
     }
 
-    fn set_axis(&mut self, axis: &str, kind: FieldKind, part: Option<&str>, text: &str, budget: &Budget) -> Result<()> {
+    fn set_axis(
+        &mut self,
+        axis: &str,
+        kind: FieldKind,
+        part: Option<&str>,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<()> {
         let name = part.map_or(axis.to_owned(), |part| format!("{axis}.{part}"));
-        let field = Field { name: axis.into(), kind };
-        let given = self.range_of(axis).filter(|range| !matches!(range, Range::One(_))).cloned();
+        let field = Field {
+            name: axis.into(),
+            kind,
+        };
+        let given = self
+            .range_of(axis)
+            .filter(|range| !matches!(range, Range::One(_)))
+            .cloned();
         let mut range = given.unwrap_or_else(|| self.default_range(&field, CELLS[0]));
         match (&mut range, part) {
-            (Range::Numbers(numbers), None) if ends(text).is_some() => *numbers = self.numbers(&name, text, budget)?,
+            (Range::Numbers(numbers), None) if ends(text).is_some() => {
+                *numbers = self.numbers(&name, text, budget)?
+            }
             (range, None) if ends(text).is_none() => {
                 *range = Range::One(self.value(&name, text, &kind.ty(), budget)?)
             }
@@ -129,14 +182,17 @@ impl Game {
                 let numbers = self.numbers(&name, text, budget)?;
                 *lengths = *numbers.start() as usize..=*numbers.end() as usize;
             }
-            (Range::Lists { max, .. }, Some("max")) => *max = *self.numbers(&name, text, budget)?.end(),
+            (Range::Lists { max, .. }, Some("max")) => {
+                *max = *self.numbers(&name, text, budget)?.end()
+            }
             (Range::Strings { alphabet, .. }, Some("chars")) => {
                 *alphabet = text.trim_matches(['"', '\'']).chars().collect();
                 alphabet.sort_unstable();
                 alphabet.dedup();
             }
             (range, _) => {
-                let error = Error::input(msg!("`{name}={text}` does not suit this axis", name, text));
+                let error =
+                    Error::input(msg!("`{name}={text}` does not suit this axis", name, text));
                 return Err(error.help(msg!("write `{form}`", form = range.describe(axis))));
             }
         }
@@ -148,9 +204,16 @@ impl Game {
     fn numbers(&mut self, name: &str, text: &str, budget: &Budget) -> Result<RangeInclusive<u64>> {
         let (from, to, exclusive) = ends(text).unwrap_or((text, text, false));
         let mut end = |text: &str| {
-            let number =
-                self.value(name, text, &Type::Int, budget)?.as_i64().and_then(|number| u64::try_from(number).ok());
-            number.ok_or_else(|| Error::input(msg!("a range of `{name}` must lie from 0 up to 2^63 - 1", name)))
+            let number = self
+                .value(name, text, &Type::Int, budget)?
+                .as_i64()
+                .and_then(|number| u64::try_from(number).ok());
+            number.ok_or_else(|| {
+                Error::input(msg!(
+                    "a range of `{name}` must lie from 0 up to 2^63 - 1",
+                    name
+                ))
+            })
         };
         let (from, to) = (end(from)?, end(to)?.checked_sub(exclusive.into()));
         let range = to.filter(|&to| from <= to).map(|to| from..=to);
@@ -160,7 +223,11 @@ impl Game {
     fn value(&mut self, name: &str, text: &str, ty: &Type, budget: &Budget) -> Result<Value> {
         self.setup.allow_file(text)?;
         let is_table = matches!(ty.item(), Some(Type::List(_) | Type::Tuple(_)));
-        let named_graph = if is_table { grundy_games::boards::named_graph(text)? } else { None };
+        let named_graph = if is_table {
+            grundy_games::boards::named_graph(text)?
+        } else {
+            None
+        };
         let value = match (text.strip_prefix('@'), named_graph) {
             (Some(path), _) => self.value_in_file(Path::new(path), ty, is_table, budget)?,
             (None, Some(edges)) => Value::list(edges.into_iter().map(Value::list)),
@@ -174,16 +241,36 @@ impl Game {
                 }
             }
         };
-        value.conform(ty).ok_or_else(|| Error::input(msg!("`{name}` must be {wanted}", name, wanted = ty.describe())))
+        value.conform(ty).ok_or_else(|| {
+            Error::input(msg!(
+                "`{name}` must be {wanted}",
+                name,
+                wanted = ty.describe()
+            ))
+        })
     }
 
-    fn value_in_file(&mut self, path: &Path, ty: &Type, is_table: bool, budget: &Budget) -> Result<Value> {
+    fn value_in_file(
+        &mut self,
+        path: &Path,
+        ty: &Type,
+        is_table: bool,
+        budget: &Budget,
+    ) -> Result<Value> {
         let source = Source::read(path, budget.memory_left() / 16)?;
         let (value, notices) = match ty {
-            Type::List(item) if **item == Type::Int => grundy_read::read_integers(&source, self.setup.header)
-                .map(|list| (Value::list(list.items), list.notices))?,
-            _ if is_table => grundy_read::read_rows(&source, self.setup.header, budget)
-                .map(|list| (Value::list(list.items.into_iter().map(Value::list)), list.notices))?,
+            Type::List(item) if **item == Type::Int => {
+                grundy_read::read_integers(&source, self.setup.header)
+                    .map(|list| (Value::list(list.items), list.notices))?
+            }
+            _ if is_table => {
+                grundy_read::read_rows(&source, self.setup.header, budget).map(|list| {
+                    (
+                        Value::list(list.items.into_iter().map(Value::list)),
+                        list.notices,
+                    )
+                })?
+            }
             Type::Str => (Value::string(source.text.trim().chars()), Vec::new()),
             _ => (exact_constants(&source, budget)?.remove(0), Vec::new()),
         };
@@ -194,12 +281,22 @@ impl Game {
     /// A range of about `cells` values.
     fn default_range(&self, axis: &Field, cells: u64) -> Range {
         let growing = |range: &dyn Fn(usize) -> Range| {
-            (2..40).map(range).take_while(|range| range.size(axis.kind) <= 2 * cells).last().unwrap_or(range(1))
+            (2..40)
+                .map(range)
+                .take_while(|range| range.size(axis.kind) <= 2 * cells)
+                .last()
+                .unwrap_or(range(1))
         };
         match axis.kind {
             FieldKind::Natural => Range::Numbers(0..=cells.max(2) - 1),
-            FieldKind::String => growing(&|size| Range::Strings { lengths: 0..=size, alphabet: self.alphabet() }),
-            _ => growing(&|size| Range::Lists { lengths: 0..=(size + 3) / 2, max: size as u64 }),
+            FieldKind::String => growing(&|size| Range::Strings {
+                lengths: 0..=size,
+                alphabet: self.alphabet(),
+            }),
+            _ => growing(&|size| Range::Lists {
+                lengths: 0..=(size + 3) / 2,
+                max: size as u64,
+            }),
         }
     }
 
@@ -208,7 +305,12 @@ impl Game {
         let mut alphabet = Vec::new();
         if let Kind::Rules(rules) = &self.kind {
             let moves = rules.program().moves.iter();
-            for expr in moves.flat_map(|rule| rule.clauses.iter().map(|clause| clause.expr()).chain([&rule.target])) {
+            for expr in moves.flat_map(|rule| {
+                rule.clauses
+                    .iter()
+                    .map(|clause| clause.expr())
+                    .chain([&rule.target])
+            }) {
                 expr.any(&mut |expr| {
                     if let ExprKind::Literal(value) = &expr.kind {
                         alphabet.extend(value.characters());
@@ -228,7 +330,12 @@ impl Game {
 
     /// The given ranges of the axes, and for the others such as make about `cells` cells together.
     pub(crate) fn domain(&self, rules: &Rules, cells: Option<u64>) -> Domain {
-        let free = rules.axes().iter().filter(|axis| self.range_of(&axis.name).is_none()).count().max(1);
+        let free = rules
+            .axes()
+            .iter()
+            .filter(|axis| self.range_of(&axis.name).is_none())
+            .count()
+            .max(1);
         let count = rules.axes().len().max(1);
         let (cells, axes) = cells.map_or((CELLS[count.min(3) - 1], count), |cells| (cells, free));
         let each = (cells as f64).powf(1.0 / axes as f64).round() as u64;
@@ -236,7 +343,11 @@ impl Game {
             rules
                 .axes()
                 .iter()
-                .map(|axis| self.range_of(&axis.name).cloned().unwrap_or_else(|| self.default_range(axis, each)))
+                .map(|axis| {
+                    self.range_of(&axis.name)
+                        .cloned()
+                        .unwrap_or_else(|| self.default_range(axis, each))
+                })
                 .collect(),
         )
     }
@@ -250,7 +361,9 @@ impl Game {
     pub(crate) fn ranged_params(&self) -> Vec<(&str, RangeInclusive<u64>)> {
         let axes = self.axes();
         let params = self.ranges.iter().filter(|(name, _)| !axes.contains(name));
-        params.filter_map(|(name, range)| numbers_of(range).map(|numbers| (name.as_str(), numbers))).collect()
+        params
+            .filter_map(|(name, range)| numbers_of(range).map(|numbers| (name.as_str(), numbers)))
+            .collect()
     }
 
     /// Fails if a param has a range, unless it is one of `allowed`.

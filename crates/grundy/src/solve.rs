@@ -1,6 +1,8 @@
 //! Who wins a sum of positions, and how: by computing where that is in reach, else by a period or a formula.
 
-use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg, within_limits, within_reach};
+use grundy_base::{
+    Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg, within_limits, within_reach,
+};
 use grundy_games::boards::{Board, Query};
 use grundy_games::heaps::Code;
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
@@ -67,13 +69,24 @@ pub struct WinningMove {
 
 impl WinningMove {
     pub(crate) fn new(part: usize, to: Vec<State>, label: Message) -> Self {
-        Self { part, to: of_states(to), label, picture: None }
+        Self {
+            part,
+            to: of_states(to),
+            label,
+            picture: None,
+        }
     }
 }
 
 impl Solution {
-    pub(crate) fn new(outcome: Outcome, value: Option<impl Into<Int>>, basis: Basis, engine: Message) -> Self {
-        let (winning_moves, notes, winning_moves_complete) = (Vec::new(), Vec::new(), outcome != Outcome::N);
+    pub(crate) fn new(
+        outcome: Outcome,
+        value: Option<impl Into<Int>>,
+        basis: Basis,
+        engine: Message,
+    ) -> Self {
+        let (winning_moves, notes, winning_moves_complete) =
+            (Vec::new(), Vec::new(), outcome != Outcome::N);
         Self {
             outcome,
             value: value.map(Into::into),
@@ -88,8 +101,10 @@ impl Solution {
     }
 
     fn computed(solved: grundy_solve::Solution, engine: Message) -> Self {
-        let moves =
-            solved.moves.into_iter().map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
+        let moves = solved
+            .moves
+            .into_iter()
+            .map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
         let solution = Self::new(solved.outcome, solved.value, Basis::Computed, engine);
         Self {
             winning_moves: moves.collect(),
@@ -101,8 +116,15 @@ impl Solution {
 }
 
 fn is_huge(state: &State) -> bool {
-    let numbers = state.0.iter().flat_map(|field| field.items().iter().chain([field])).filter_map(Value::as_int);
-    numbers.map(|number| number.clamped() as f64 + 1.0).product::<f64>() > HUGE
+    let numbers = state
+        .0
+        .iter()
+        .flat_map(|field| field.items().iter().chain([field]))
+        .filter_map(Value::as_int);
+    numbers
+        .map(|number| number.clamped() as f64 + 1.0)
+        .product::<f64>()
+        > HUGE
 }
 
 impl Game {
@@ -116,19 +138,37 @@ impl Game {
         }
     }
 
-    fn solve_states(&self, rules: &Rules, sum: &[Position], most: usize, budget: &Budget) -> Result<Solution> {
+    fn solve_states(
+        &self,
+        rules: &Rules,
+        sum: &[Position],
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Solution> {
         let states = states(sum)?;
         if rules.program().loopy {
             let (solved, moves_to_end) = Loopy::new(rules, budget)?.solve(&states, most)?;
-            return Ok(Solution { moves_to_end, ..Solution::computed(solved, retrograde()) });
+            return Ok(Solution {
+                moves_to_end,
+                ..Solution::computed(solved, retrograde())
+            });
         }
         let compute = |work: u64| {
             let mut solver = self.solver(rules, budget);
             let mut solved = solver.limit_work(work).solve(&states, most)?;
-            let short_of_work = solved.stopped.take_if(|error| error.kind() == ErrorKind::Unreached);
-            short_of_work.map_or(Ok(Solution::computed(solved, explain(solver.engine()))), Err)
+            let short_of_work = solved
+                .stopped
+                .take_if(|error| error.kind() == ErrorKind::Unreached);
+            short_of_work.map_or(
+                Ok(Solution::computed(solved, explain(solver.engine()))),
+                Err,
+            )
         };
-        if self.setup.engine.is_some_and(|engine| engine != Engine::Heaps || self.code(budget).is_none()) {
+        if self
+            .setup
+            .engine
+            .is_some_and(|engine| engine != Engine::Heaps || self.code(budget).is_none())
+        {
             return compute(u64::MAX);
         }
         let (huge, code) = (states.iter().any(is_huge), self.code(budget));
@@ -151,23 +191,39 @@ impl Game {
             }
         }
         // Half of the time is kept for computing.
-        let by_formula = within_limits(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
+        let by_formula =
+            within_limits(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
         match unless_guess_fails(by_formula, rules)?.flatten().flatten() {
             Some(solution) if solution.basis == Basis::Proved => Ok(solution),
             Some(conjecture) => {
                 // A computed outcome is preferred even where the work does not last for all its winning moves.
                 let mut solver = self.solver(rules, budget);
-                let solved = within_limits(solver.limit_work(patience(budget)).solve(&states, most))?;
-                Ok(solved.map_or(conjecture, |solved| Solution::computed(solved, explain(solver.engine()))))
+                let solved =
+                    within_limits(solver.limit_work(patience(budget)).solve(&states, most))?;
+                Ok(solved.map_or(conjecture, |solved| {
+                    Solution::computed(solved, explain(solver.engine()))
+                }))
             }
-            None if limit.kind() == ErrorKind::Memory => Err(limit.note(msg!("no formula was found either"))),
+            None if limit.kind() == ErrorKind::Memory => {
+                Err(limit.note(msg!("no formula was found either")))
+            }
             None => {
-                let endless =
-                    states.iter().flat_map(|state| &state.0).any(|field| field.as_int() > Some(&ENDLESS.into()));
-                let beyond =
-                    || Error::unreached(msg!("this position is too large to compute, and no formula was found"));
-                compute(if endless { patience(budget) } else { u64::MAX })
-                    .map_err(|error| if endless && error.kind() == ErrorKind::Unreached { beyond() } else { error })
+                let endless = states
+                    .iter()
+                    .flat_map(|state| &state.0)
+                    .any(|field| field.as_int() > Some(&ENDLESS.into()));
+                let beyond = || {
+                    Error::unreached(msg!(
+                        "this position is too large to compute, and no formula was found"
+                    ))
+                };
+                compute(if endless { patience(budget) } else { u64::MAX }).map_err(|error| {
+                    if endless && error.kind() == ErrorKind::Unreached {
+                        beyond()
+                    } else {
+                        error
+                    }
+                })
             }
         }
     }
@@ -187,9 +243,24 @@ impl Game {
             return self.solve_as_nim(rules, states, most, budget);
         }
         let claims = self
-            .patterns(rules, &[], if rules.is_misere() { Wanted::Outcomes } else { Wanted::Both }, budget)?
+            .patterns(
+                rules,
+                &[],
+                if rules.is_misere() {
+                    Wanted::Outcomes
+                } else {
+                    Wanted::Both
+                },
+                budget,
+            )?
             .claims(rules)?;
-        let Some(claim) = (if sum.len() == 1 { claims.outcomes() } else { claims.values() }) else { return Ok(None) };
+        let Some(claim) = (if sum.len() == 1 {
+            claims.outcomes()
+        } else {
+            claims.values()
+        }) else {
+            return Ok(None);
+        };
         let engine = msg!("engine: a formula, because the position is beyond a table");
         let mut solution = if rules.program().start.is_none() {
             let solved = grundy_infer::apply::solve(rules, &claims, states, most, budget)?;
@@ -205,15 +276,25 @@ impl Game {
             }
         } else {
             // The formula speaks of opening positions alone, so moves need another, about every state.
-            let Some(openings) = sum.iter().map(|position| position.axes.as_ref()).collect::<Option<Vec<_>>>() else {
+            let Some(openings) = sum
+                .iter()
+                .map(|position| position.axes.as_ref())
+                .collect::<Option<Vec<_>>>()
+            else {
                 return Ok(None);
             };
             let interpreter = &mut Interpreter::new(rules, budget);
             let mut values = |claim: &grundy_infer::apply::Claim| {
-                openings.iter().map(|axes| interpreter.formula(&claim.formula, axes)).collect::<Result<Vec<_>>>()
+                openings
+                    .iter()
+                    .map(|axes| interpreter.formula(&claim.formula, axes))
+                    .collect::<Result<Vec<_>>>()
             };
             let total = |values: Vec<Value>| {
-                values.iter().filter_map(Value::as_int).fold(Int::ZERO, |total, value| &total ^ value)
+                values
+                    .iter()
+                    .filter_map(Value::as_int)
+                    .fold(Int::ZERO, |total, value| &total ^ value)
             };
             let value = claims
                 .values()
@@ -229,19 +310,33 @@ impl Game {
         if rules.program().start.is_some()
             && solution.outcome == Outcome::N
             && most > 0
-            && let Some(fuller) =
-                within_limits(self.solve_by_formula(&rules.without_start(), sum, states, most, budget))?
-            && let Some(fuller) = fuller.filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
+            && let Some(fuller) = within_limits(self.solve_by_formula(
+                &rules.without_start(),
+                sum,
+                states,
+                most,
+                budget,
+            ))?
+            && let Some(fuller) = fuller
+                .filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
         {
             return Ok(Some(Solution {
-                value: fuller.value.clone().or(solution.value.filter(|_| fuller.basis == solution.basis)),
+                value: fuller
+                    .value
+                    .clone()
+                    .or(solution.value.filter(|_| fuller.basis == solution.basis)),
                 ..fuller
             }));
         }
-        let used = claims.values().filter(|_| solution.value.is_some()).unwrap_or(claim);
+        let used = claims
+            .values()
+            .filter(|_| solution.value.is_some())
+            .unwrap_or(claim);
         let formula = &used.formula.source.text;
         solution.notes.push(match used.formula.body.expr.ty {
-            grundy_lang::Type::Bool => msg!("The player to move loses exactly when: {formula}", formula),
+            grundy_lang::Type::Bool => {
+                msg!("The player to move loses exactly when: {formula}", formula)
+            }
             _ => msg!("The formula is: {formula}", formula),
         });
         solution.notes.extend(
@@ -253,11 +348,28 @@ impl Game {
         Ok(Some(solution))
     }
 
-    fn solve_boards(&self, board: &dyn Board, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
-        let solved = board.solve(&boards(sum)?, Query { misere: self.setup.misere, max_moves }, budget)?;
+    fn solve_boards(
+        &self,
+        board: &dyn Board,
+        sum: &[Position],
+        max_moves: usize,
+        budget: &Budget,
+    ) -> Result<Solution> {
+        let solved = board.solve(
+            &boards(sum)?,
+            Query {
+                misere: self.setup.misere,
+                max_moves,
+            },
+            budget,
+        )?;
         let winning = |won: grundy_games::boards::Move| WinningMove {
             part: won.part,
-            to: won.to.into_iter().map(|to| Place::Board(to).into()).collect(),
+            to: won
+                .to
+                .into_iter()
+                .map(|to| Place::Board(to).into())
+                .collect(),
             label: won.label,
             picture: won.picture,
         };
@@ -270,7 +382,13 @@ impl Game {
         })
     }
 
-    fn solve_tokens(&self, file: &GraphFile, sum: &[Position], max_moves: usize, budget: &Budget) -> Result<Solution> {
+    fn solve_tokens(
+        &self,
+        file: &GraphFile,
+        sum: &[Position],
+        max_moves: usize,
+        budget: &Budget,
+    ) -> Result<Solution> {
         let (tokens, analysis) = (vertices(sum)?, self.analyse(file.graph(), budget)?);
         let verdict = analysis.solve(&tokens, max_moves)?;
         let winning = |won: &grundy_games::graphs::Move| WinningMove {
@@ -279,7 +397,10 @@ impl Game {
             label: self.edge_label(tokens[won.part], won.to),
             picture: None,
         };
-        let infinite = verdict.value.as_ref().filter(|value| value.finite().is_none());
+        let infinite = verdict
+            .value
+            .as_ref()
+            .filter(|value| value.finite().is_none());
         Ok(Solution {
             winning_moves: verdict.winning_moves.iter().map(winning).collect(),
             winning_moves_complete: verdict.winning_moves_complete,
@@ -299,7 +420,10 @@ impl Game {
 }
 
 pub(crate) fn heap_sizes(states: &[State]) -> Result<Vec<u64>> {
-    let sizes = states.iter().map(|state| state.0.first()?.as_int()?.to_u64()).collect::<Option<_>>();
+    let sizes = states
+        .iter()
+        .map(|state| state.0.first()?.as_int()?.to_u64())
+        .collect::<Option<_>>();
     sizes.ok_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")))
 }
 
@@ -312,10 +436,20 @@ pub(crate) fn heap_move(part: usize, heap: u64, left: &[u64]) -> WinningMove {
         _ => msg!("take {take} and split the rest", take),
     };
     let left = if left.is_empty() { &[0] } else { left };
-    WinningMove::new(part, left.iter().map(|&size| State(vec![size.into()])).collect(), label)
+    WinningMove::new(
+        part,
+        left.iter().map(|&size| State(vec![size.into()])).collect(),
+        label,
+    )
 }
 
-fn solve_heaps(rules: &Rules, code: &Code, states: &[State], most: usize, budget: &Budget) -> Result<Solution> {
+fn solve_heaps(
+    rules: &Rules,
+    code: &Code,
+    states: &[State],
+    most: usize,
+    budget: &Budget,
+) -> Result<Solution> {
     let heaps = heap_sizes(states)?;
     let last = heaps.iter().copied().max().unwrap_or(0);
     // A heap that no table could hold needs a period, and the search for one may never end.
@@ -325,30 +459,70 @@ fn solve_heaps(rules: &Rules, code: &Code, states: &[State], most: usize, budget
         budget.clone()
     };
     let sequence = grundy_games::heaps::sequence(code, last, &reach);
-    let Some(values) = heaps.iter().map(|&heap| sequence.value(heap)).collect::<Option<Vec<_>>>() else {
-        let error =
-            sequence.stopped().cloned().unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
-        return Err(
-            error.note(msg!("no period is proved up to heap {heap}", heap = sequence.values().len().saturating_sub(1)))
-        );
+    let Some(values) = heaps
+        .iter()
+        .map(|&heap| sequence.value(heap))
+        .collect::<Option<Vec<_>>>()
+    else {
+        let error = sequence
+            .stopped()
+            .cloned()
+            .unwrap_or_else(|| Error::unreached(msg!("the kernels take heaps below 2^64")));
+        return Err(error.note(msg!(
+            "no period is proved up to heap {heap}",
+            heap = sequence.values().len().saturating_sub(1)
+        )));
     };
-    let (total, in_table) =
-        (values.iter().fold(0, |total, value| total ^ value), sequence.values().get(last).is_some());
-    let basis = if in_table { Basis::Computed } else { Basis::Proved };
-    let mut solution = Solution::new(Outcome::losing_if(total == 0), Some(total), basis, sequence.kernel().clone());
-    if let Some(grundy_games::heaps::Period { preperiod, period, saltus }) = sequence.period().filter(|_| !in_table) {
+    let (total, in_table) = (
+        values.iter().fold(0, |total, value| total ^ value),
+        sequence.values().get(last).is_some(),
+    );
+    let basis = if in_table {
+        Basis::Computed
+    } else {
+        Basis::Proved
+    };
+    let mut solution = Solution::new(
+        Outcome::losing_if(total == 0),
+        Some(total),
+        basis,
+        sequence.kernel().clone(),
+    );
+    if let Some(grundy_games::heaps::Period {
+        preperiod,
+        period,
+        saltus,
+    }) = sequence.period().filter(|_| !in_table)
+    {
         solution.notes.push(msg!(
             "From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}.",
             preperiod,
             period,
             saltus
         ));
-        solution.notes.push(checker_note(check_period(rules, code, &sequence, false, budget)?));
+        solution.notes.push(checker_note(check_period(
+            rules, code, &sequence, false, budget,
+        )?));
     }
     solution.winning_moves_complete |= most > 0;
-    for (part, (&heap, value)) in heaps.iter().zip(values).enumerate().filter(|_| total != 0 && most > 0) {
-        let found = sequence.moves_to(heap, total ^ value, most - solution.winning_moves.len(), budget)?;
-        solution.winning_moves.extend(found.moves.iter().map(|won| heap_move(part, heap, &won.parts)));
+    for (part, (&heap, value)) in heaps
+        .iter()
+        .zip(values)
+        .enumerate()
+        .filter(|_| total != 0 && most > 0)
+    {
+        let found = sequence.moves_to(
+            heap,
+            total ^ value,
+            most - solution.winning_moves.len(),
+            budget,
+        )?;
+        solution.winning_moves.extend(
+            found
+                .moves
+                .iter()
+                .map(|won| heap_move(part, heap, &won.parts)),
+        );
         solution.winning_moves_complete &= found.complete;
     }
     Ok(solution)

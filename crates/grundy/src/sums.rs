@@ -35,25 +35,34 @@ pub fn summands(text: &str) -> Vec<&str> {
 fn parts<'t>(text: &'t str, fields: &[Field], budget: &Budget) -> Option<Vec<&'t str>> {
     let is_position = |part: &&str| match read_values(part, fields, budget) {
         Ok(values) => {
-            let conforms = |(value, field): (&Value, &Field)| value.conform(&field.kind.ty()).is_some();
+            let conforms =
+                |(value, field): (&Value, &Field)| value.conform(&field.kind.ty()).is_some();
             values.len() == fields.len() && values.iter().zip(fields).all(conforms)
         }
         Err(_) => false,
     };
     let parts = summands(text);
-    if parts.len() > 1 && parts.iter().all(is_position) { Some(parts) } else { None }
+    if parts.len() > 1 && parts.iter().all(is_position) {
+        Some(parts)
+    } else {
+        None
+    }
 }
 
 /// Whether text is written as a number near a round one is, such as `10**18+3`, `1e9+7` or `(1<<40)+1`.
 fn is_arithmetic(text: &str) -> bool {
-    let is_operator = |character: char| character.is_alphabetic() || "*<\u{ff0a}\u{d7}".contains(character);
+    let is_operator =
+        |character: char| character.is_alphabetic() || "*<\u{ff0a}\u{d7}".contains(character);
     let is_spaced = text.contains(" +") || text.contains("+ ");
     text.contains(is_operator) && !is_spaced && !text.contains(['"', '\'', '\u{201c}'])
 }
 
 /// A word as a shell takes it.
 fn quoted(word: &str) -> String {
-    if word.chars().all(|character| character.is_alphanumeric() || character == ',') {
+    if word
+        .chars()
+        .all(|character| character.is_alphanumeric() || character == ',')
+    {
         word.into()
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
@@ -61,13 +70,23 @@ fn quoted(word: &str) -> String {
 }
 
 fn spelling(parts: &[&str]) -> String {
-    parts.iter().map(|part| quoted(part)).collect::<Vec<_>>().join(" + ")
+    parts
+        .iter()
+        .map(|part| quoted(part))
+        .collect::<Vec<_>>()
+        .join(" + ")
 }
 
 /// The error for a sum that was given as one position.
 pub(crate) fn undivided(word: &str, parts: &[&str]) -> Error {
-    Error::input(msg!("`{word}` is a sum, where one position is expected", word))
-        .help(msg!("give each part as an argument of its own: {sum}", sum = spelling(parts)))
+    Error::input(msg!(
+        "`{word}` is a sum, where one position is expected",
+        word
+    ))
+    .help(msg!(
+        "give each part as an argument of its own: {sum}",
+        sum = spelling(parts)
+    ))
 }
 
 /// The error for a word that reads as a sum of positions, which is how one prints. It must not be added up.
@@ -76,11 +95,21 @@ pub(crate) fn ambiguity(text: &str, fields: &[Field], budget: &Budget) -> Option
         return None;
     }
     let parts = parts(text, fields, budget)?;
-    let Some(values) = read_values(text, fields, budget).ok().filter(|values| values.len() == fields.len()) else {
+    let Some(values) = read_values(text, fields, budget)
+        .ok()
+        .filter(|values| values.len() == fields.len())
+    else {
         return Some(undivided(text, &parts));
     };
-    let one = values.iter().map(Value::to_string).collect::<Vec<_>>().join(",");
-    let error = Error::input(msg!("`{word}` could be a sum of positions, or one position", word = text));
+    let one = values
+        .iter()
+        .map(Value::to_string)
+        .collect::<Vec<_>>()
+        .join(",");
+    let error = Error::input(msg!(
+        "`{word}` could be a sum of positions, or one position",
+        word = text
+    ));
     Some(error.help(msg!(
         "for the sum, give each part as an argument of its own: {sum}; for one position write {one}, or put the addition in parentheses",
         sum = spelling(&parts),
@@ -90,7 +119,11 @@ pub(crate) fn ambiguity(text: &str, fields: &[Field], budget: &Budget) -> Option
 
 /// The words with commas between them, if they are several and each is a bare number.
 pub(crate) fn with_commas(words: &[&str]) -> Option<String> {
-    if words.len() > 1 && words.iter().all(|word| word.chars().all(char::is_alphanumeric)) {
+    if words.len() > 1
+        && words
+            .iter()
+            .all(|word| word.chars().all(char::is_alphanumeric))
+    {
         Some(words.join(","))
     } else {
         None
@@ -100,7 +133,9 @@ pub(crate) fn with_commas(words: &[&str]) -> Option<String> {
 impl Game {
     /// What [`positions`](Self::positions) decided where its words could be read in two ways. Show these to the user.
     pub fn notices_on(&self, words: &[impl AsRef<str>], budget: &Budget) -> Vec<Message> {
-        let Ok(Some(rules)) = self.computed_rules(budget) else { return Vec::new() };
+        let Ok(Some(rules)) = self.computed_rules(budget) else {
+            return Vec::new();
+        };
         let (axes, mut notices) = (rules.axes(), Vec::new());
         let words: Vec<&str> = words.iter().map(|word| word.as_ref().trim()).collect();
         if let ([axis], Some(form)) = (axes, with_commas(&words))

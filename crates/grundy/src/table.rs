@@ -75,12 +75,31 @@ pub(crate) enum Cells {
 
 impl Table {
     pub(crate) fn new(names: Vec<String>, table: grundy_solve::Table, engine: Message) -> Self {
-        let (axes, stopped) = (names.into_iter().zip(table.axes().iter().cloned()).collect(), table.stopped().cloned());
+        let (axes, stopped) = (
+            names
+                .into_iter()
+                .zip(table.axes().iter().cloned())
+                .collect(),
+            table.stopped().cloned(),
+        );
         Self::of_cells(axes, Cells::Words(table), engine, stopped)
     }
 
-    fn of_cells(axes: Vec<(String, Axis)>, cells: Cells, engine: Message, stopped: Option<Error>) -> Self {
-        Self { axes, columns: Vec::new(), notes: Vec::new(), engine, stopped, printing: Grace::default(), cells }
+    fn of_cells(
+        axes: Vec<(String, Axis)>,
+        cells: Cells,
+        engine: Message,
+        stopped: Option<Error>,
+    ) -> Self {
+        Self {
+            axes,
+            columns: Vec::new(),
+            notes: Vec::new(),
+            engine,
+            stopped,
+            printing: Grace::default(),
+            cells,
+        }
     }
 
     /// The limit for which cells are unknown, or were left out in printing.
@@ -90,14 +109,26 @@ impl Table {
 
     /// What follows its cells when it is written: the notes, and whether it is incomplete.
     pub fn closing_notes(&self) -> Vec<Message> {
-        self.notes.iter().cloned().chain(self.limit().map(incomplete)).collect()
+        self.notes
+            .iter()
+            .cloned()
+            .chain(self.limit().map(incomplete))
+            .collect()
     }
 
     /// A table over other axes, whose cells are those at `indices` here. It has no columns.
-    pub fn select(&self, axes: Vec<(String, Axis)>, indices: &[usize], budget: &Budget) -> Result<Self> {
+    pub fn select(
+        &self,
+        axes: Vec<(String, Axis)>,
+        indices: &[usize],
+        budget: &Budget,
+    ) -> Result<Self> {
         let ((names, axes), mut indices) = (axes.into_iter().unzip(), indices.iter());
         let cells = grundy_solve::Table::build(axes, budget, |_| {
-            Ok(indices.next().filter(|&&index| index < self.len()).map_or(Cell::Outside, |&index| self.cell(index)))
+            Ok(indices
+                .next()
+                .filter(|&&index| index < self.len())
+                .map_or(Cell::Outside, |&index| self.cell(index)))
         })?;
         Ok(Self::new(names, cells, self.engine.clone()))
     }
@@ -117,10 +148,13 @@ impl Table {
     pub fn cell(&self, index: usize) -> Cell {
         match &self.cells {
             Cells::Words(table) => table.cell(index),
-            Cells::Heaps(first, values) => values.get(first + index as u64).map_or(Cell::Unknown, Cell::Value),
-            Cells::Sequence(first, sequence) => {
-                sequence.values().get(first + index as u64).map_or(Cell::Unknown, Cell::Value)
-            }
+            Cells::Heaps(first, values) => values
+                .get(first + index as u64)
+                .map_or(Cell::Unknown, Cell::Value),
+            Cells::Sequence(first, sequence) => sequence
+                .values()
+                .get(first + index as u64)
+                .map_or(Cell::Unknown, Cell::Value),
         }
     }
 
@@ -131,10 +165,14 @@ impl Table {
 
     /// Fills `out` with the values of the cells from `start` on, and with -1 where a cell has none.
     pub fn copy_values(&self, start: usize, out: &mut [i32]) {
-        let copy = |(slot, value): (&mut i32, Option<u32>)| *slot = value.map_or(-1, |value| value as i32);
+        let copy =
+            |(slot, value): (&mut i32, Option<u32>)| *slot = value.map_or(-1, |value| value as i32);
         match &self.cells {
             Cells::Words(table) => out.iter_mut().zip(table.values_from(start)).for_each(copy),
-            _ => out.iter_mut().zip((start..self.len()).map(|at| self.cell(at).value())).for_each(copy),
+            _ => out
+                .iter_mut()
+                .zip((start..self.len()).map(|at| self.cell(at).value()))
+                .for_each(copy),
         }
     }
 
@@ -142,13 +180,17 @@ impl Table {
     pub fn position(&self, index: usize) -> Vec<Value> {
         match &self.cells {
             Cells::Words(table) => table.position(index),
-            Cells::Heaps(first, _) | Cells::Sequence(first, _) => vec![(first + index as u64).into()],
+            Cells::Heaps(first, _) | Cells::Sequence(first, _) => {
+                vec![(first + index as u64).into()]
+            }
         }
     }
 
     /// The indices of the cells that are in the game and known, for as long as [`printing`](Self::printing) lasts.
     pub fn known(&self) -> impl Iterator<Item = usize> {
-        self.printing.limit(0..self.len()).filter(|&index| self.cell(index).outcome().is_some())
+        self.printing
+            .limit(0..self.len())
+            .filter(|&index| self.cell(index).outcome().is_some())
     }
 
     /// Some of the cells, to be serialised as the whole table is.
@@ -170,7 +212,10 @@ impl Serialize for Table {
 impl Serialize for Selection<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Table", 4)?;
-        object.serialize_field("axes", &self.0.axes.iter().map(|(name, _)| name).collect::<Vec<_>>())?;
+        object.serialize_field(
+            "axes",
+            &self.0.axes.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        )?;
         object.serialize_field("rows", &Rows(self))?;
         object.serialize_field("notes", &self.0.closing_notes())?;
         object.serialize_field("complete", &self.0.limit().is_none())?;
@@ -181,7 +226,12 @@ impl Serialize for Selection<'_> {
 impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Selection(table, keep) = self.0;
-        serializer.collect_seq(table.known().filter(|&index| keep(table.cell(index))).map(|index| Row(table, index)))
+        serializer.collect_seq(
+            table
+                .known()
+                .filter(|&index| keep(table.cell(index)))
+                .map(|index| Row(table, index)),
+        )
     }
 }
 
@@ -192,7 +242,10 @@ impl Serialize for Row<'_> {
         object.serialize_entry("outcome", &table.cell(*index).outcome())?;
         object.serialize_entry("value", &table.cell(*index).value())?;
         for column in &table.columns {
-            object.serialize_entry(column.name, &column.texts.get(*index).filter(|text| !text.is_empty()))?;
+            object.serialize_entry(
+                column.name,
+                &column.texts.get(*index).filter(|text| !text.is_empty()),
+            )?;
         }
         object.end()
     }
@@ -206,7 +259,9 @@ impl Game {
             return self.misere_table(options, budget);
         }
         match (&self.kind, self.computed_rules(budget)?) {
-            (_, Some(rules)) if !self.ranged_params().is_empty() => self.table_over_params(rules, options, budget),
+            (_, Some(rules)) if !self.ranged_params().is_empty() => {
+                self.table_over_params(rules, options, budget)
+            }
             (Kind::Board(board, ..), None) => self.board_table(&**board, budget),
             (Kind::Graph(file), _) => self.graph_table(file, budget),
             _ => self
@@ -221,14 +276,22 @@ impl Game {
         cells: Option<u64>,
         budget: &Budget,
     ) -> Option<(&grundy_games::heaps::Code, RangeInclusive<u64>)> {
-        let code = self.code(budget).filter(|_| self.ranged_params().is_empty())?;
-        Some((code, numbers_of(self.domain(self.rules(budget).ok()?, cells).0.first()?)?))
+        let code = self
+            .code(budget)
+            .filter(|_| self.ranged_params().is_empty())?;
+        Some((
+            code,
+            numbers_of(self.domain(self.rules(budget).ok()?, cells).0.first()?)?,
+        ))
     }
 
     fn heap_table(&self, options: &TableOptions, budget: &Budget) -> Option<Result<Table>> {
         // A sliding window beats the kernels on a long run of subtractions.
         let (code, heaps) = self.heaps(options.cells, budget).filter(|(code, _)| {
-            !self.is_misere() && (code.most_heaps() != Some(1) || code.last_place() < 16 || self.setup.engine.is_some())
+            !self.is_misere()
+                && (code.most_heaps() != Some(1)
+                    || code.last_place() < 16
+                    || self.setup.engine.is_some())
         })?;
         Some(self.kernel_table(code, heaps, budget))
     }
@@ -246,7 +309,9 @@ impl Game {
         let (cells, stopped) = match sequence.stopped().cloned() {
             Some(error) if !error.is_limit() => return Err(error),
             Some(limit) => (Cells::Sequence(first, sequence), Some(limit)),
-            None if sequence.values().get(last).is_some() => (Cells::Sequence(first, sequence), None),
+            None if sequence.values().get(last).is_some() => {
+                (Cells::Sequence(first, sequence), None)
+            }
             // A period was proved, and is written out to the end.
             None => match grundy_games::heaps::values(code, last, budget) {
                 Ok(values) => (Cells::Heaps(first, values), None),
@@ -254,14 +319,31 @@ impl Game {
                 Err(error) => return Err(error),
             },
         };
-        let axis = Axis::Numbers { first, count: (last - first) as usize + 1 };
-        Ok(Table::of_cells(vec![(self.axes().remove(0), axis)], cells, explain(Engine::Heaps), stopped))
+        let axis = Axis::Numbers {
+            first,
+            count: (last - first) as usize + 1,
+        };
+        Ok(Table::of_cells(
+            vec![(self.axes().remove(0), axis)],
+            cells,
+            explain(Engine::Heaps),
+            stopped,
+        ))
     }
 
-    pub(crate) fn rules_table(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
+    pub(crate) fn rules_table(
+        &self,
+        rules: &Rules,
+        options: &TableOptions,
+        budget: &Budget,
+    ) -> Result<Table> {
         let mut domain = self.trimmed(rules, self.domain(rules, options.cells), budget);
         if rules.program().loopy {
-            return Ok(Table::new(self.axes(), Loopy::new(rules, budget)?.table(&domain)?, retrograde()));
+            return Ok(Table::new(
+                self.axes(),
+                Loopy::new(rules, budget)?.table(&domain)?,
+                retrograde(),
+            ));
         }
         loop {
             let smaller = self.domain(rules, Some(domain.size(rules.axes()) / 3));
@@ -270,8 +352,17 @@ impl Game {
                 && smaller.size(rules.axes()) < domain.size(rules.axes());
             let mut solver = self.solver(rules, budget);
             solver.limit_work(if may_shrink { DEFAULT_WORK } else { u64::MAX });
-            let table = solver.partial_table(&domain, if options.outcomes { Want::Outcomes } else { Want::Values });
-            let limit = table.as_ref().map_or_else(Some, grundy_solve::Table::stopped);
+            let table = solver.partial_table(
+                &domain,
+                if options.outcomes {
+                    Want::Outcomes
+                } else {
+                    Want::Values
+                },
+            );
+            let limit = table
+                .as_ref()
+                .map_or_else(Some, grundy_solve::Table::stopped);
             if !(may_shrink && limit.is_some_and(Error::is_limit) && budget.check().is_ok()) {
                 return Ok(Table::new(self.axes(), table?, explain(solver.engine())));
             }
@@ -282,83 +373,159 @@ impl Game {
     /// Ends the ranges of numbers that nobody chose at the last position that is in the game.
     fn trimmed(&self, rules: &Rules, domain: Domain, budget: &Budget) -> Domain {
         let legal = || {
-            let (mut interpreter, (axes, _memory)) =
-                (Interpreter::new(rules, budget), domain.axes(rules.axes(), budget)?);
+            let (mut interpreter, (axes, _memory)) = (
+                Interpreter::new(rules, budget),
+                domain.axes(rules.axes(), budget)?,
+            );
             interpreter.limit_steps(TRIMMING_STEPS);
             grundy_solve::Table::build(axes, budget, |position| {
-                Ok(interpreter.opening(position)?.map_or(Cell::Outside, |_| Cell::Value(0)))
+                Ok(interpreter
+                    .opening(position)?
+                    .map_or(Cell::Outside, |_| Cell::Value(0)))
             })
         };
         let program = rules.program();
         let worthwhile = (program.condition.is_some() || program.start.is_some())
             && self.ranged_params().is_empty()
             && domain.size(rules.axes()) <= TRIMMED_CELLS;
-        let Some(legal) = worthwhile.then(legal).and_then(Result::ok).filter(|legal| legal.stopped().is_none()) else {
+        let Some(legal) = worthwhile
+            .then(legal)
+            .and_then(Result::ok)
+            .filter(|legal| legal.stopped().is_none())
+        else {
             return domain;
         };
         let range = |(at, (range, axis)): (usize, (Range, &Field))| {
-            let last = legal.entries().filter_map(|(position, _)| position[at].as_int()?.to_u64()).max();
-            last.filter(|_| self.range_of(&axis.name).is_none()).map_or(range, |last| Range::Numbers(0..=last))
+            let last = legal
+                .entries()
+                .filter_map(|(position, _)| position[at].as_int()?.to_u64())
+                .max();
+            last.filter(|_| self.range_of(&axis.name).is_none())
+                .map_or(range, |last| Range::Numbers(0..=last))
         };
-        Domain(domain.0.into_iter().zip(rules.axes()).enumerate().map(range).collect())
+        Domain(
+            domain
+                .0
+                .into_iter()
+                .zip(rules.axes())
+                .enumerate()
+                .map(range)
+                .collect(),
+        )
     }
 
-    fn table_over_params(&self, rules: &Rules, options: &TableOptions, budget: &Budget) -> Result<Table> {
+    fn table_over_params(
+        &self,
+        rules: &Rules,
+        options: &TableOptions,
+        budget: &Budget,
+    ) -> Result<Table> {
         let params = self.ranged_params();
-        let (inner, _memory) = self.domain(rules, options.cells).axes(rules.axes(), budget)?;
+        let (inner, _memory) = self
+            .domain(rules, options.cells)
+            .axes(rules.axes(), budget)?;
         let axis = |(_, range): &(_, RangeInclusive<u64>)| Axis::Numbers {
             first: *range.start(),
             count: (range.end() - range.start()) as usize + 1,
         };
-        let (size, mut index, mut current) = (inner.iter().map(Axis::len).product::<usize>(), 0, None);
-        let table = grundy_solve::Table::build(params.iter().map(axis).chain(inner).collect(), budget, |position| {
-            if index % size == 0 {
-                let settings: Vec<_> = params.iter().map(|(name, _)| *name).zip(position.iter().cloned()).collect();
-                budget.check()?;
-                current = match rules.with_params_within(&settings, budget) {
-                    Ok(rules) => Some(self.rules_table(&rules, options, budget)?),
-                    Err(limit) if limit.is_limit() => return Err(limit),
-                    // Values that break a param's `where` are outside the game.
-                    Err(_) => None,
+        let (size, mut index, mut current) =
+            (inner.iter().map(Axis::len).product::<usize>(), 0, None);
+        let table = grundy_solve::Table::build(
+            params.iter().map(axis).chain(inner).collect(),
+            budget,
+            |position| {
+                if index % size == 0 {
+                    let settings: Vec<_> = params
+                        .iter()
+                        .map(|(name, _)| *name)
+                        .zip(position.iter().cloned())
+                        .collect();
+                    budget.check()?;
+                    current = match rules.with_params_within(&settings, budget) {
+                        Ok(rules) => Some(self.rules_table(&rules, options, budget)?),
+                        Err(limit) if limit.is_limit() => return Err(limit),
+                        // Values that break a param's `where` are outside the game.
+                        Err(_) => None,
+                    };
+                }
+                index += 1;
+                let Some(table) = &current else {
+                    return Ok(Cell::Outside);
                 };
-            }
-            index += 1;
-            let Some(table) = &current else { return Ok(Cell::Outside) };
-            match (table.cell((index - 1) % size), &table.stopped) {
-                (Cell::Unknown, Some(limit)) => Err(limit.clone()),
-                (cell, _) => Ok(cell),
-            }
-        })?;
-        let names = params.iter().map(|(name, _)| name.to_string()).chain(self.axes()).collect();
-        Ok(Table::new(names, table, current.map_or(explain(Engine::Packed), |table| table.engine)))
+                match (table.cell((index - 1) % size), &table.stopped) {
+                    (Cell::Unknown, Some(limit)) => Err(limit.clone()),
+                    (cell, _) => Ok(cell),
+                }
+            },
+        )?;
+        let names = params
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .chain(self.axes())
+            .collect();
+        Ok(Table::new(
+            names,
+            table,
+            current.map_or(explain(Engine::Packed), |table| table.engine),
+        ))
     }
 
     fn board_table(&self, board: &dyn Board, budget: &Budget) -> Result<Table> {
         let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
         let given = |axis: &String| {
-            self.range_of(axis).and_then(numbers_of).map(|range| narrow(*range.start())..=narrow(*range.end()))
+            self.range_of(axis)
+                .and_then(numbers_of)
+                .map(|range| narrow(*range.start())..=narrow(*range.end()))
         };
         let (names, ranges): (_, Vec<_>) = (self.axes(), self.axes().iter().map(given).collect());
         let axes = if names.len() == 2 {
-            let ranges: Vec<_> = ranges.into_iter().map(|range| range.unwrap_or(1..=5)).collect();
-            let axes = ranges
-                .iter()
-                .map(|range| Axis::Numbers { first: (*range.start()).into(), count: range.clone().count() });
-            (axes.collect(), board.openings(&ranges.into_iter().map(Some).collect::<Vec<_>>())?)
+            let ranges: Vec<_> = ranges
+                .into_iter()
+                .map(|range| range.unwrap_or(1..=5))
+                .collect();
+            let axes = ranges.iter().map(|range| Axis::Numbers {
+                first: (*range.start()).into(),
+                count: range.clone().count(),
+            });
+            (
+                axes.collect(),
+                board.openings(&ranges.into_iter().map(Some).collect::<Vec<_>>())?,
+            )
         } else {
             let openings = board.openings(&ranges)?;
-            let words = Axis::Values(openings.iter().map(|position| name_value(&position.to_string())).collect());
+            let words = Axis::Values(
+                openings
+                    .iter()
+                    .map(|position| name_value(&position.to_string()))
+                    .collect(),
+            );
             (names.iter().map(|_| words.clone()).collect(), openings)
         };
         let solved = board.table(&axes.1, self.setup.misere, budget);
-        let mut cells =
-            solved.entries.iter().map(|entry| entry.value.map_or(Cell::Outcome(entry.outcome), Cell::Value));
-        let table = grundy_solve::Table::build(axes.0, budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
-        Ok(Table { stopped: solved.stopped, ..Table::new(names, table, tuned()) })
+        let mut cells = solved.entries.iter().map(|entry| {
+            entry
+                .value
+                .map_or(Cell::Outcome(entry.outcome), Cell::Value)
+        });
+        let table = grundy_solve::Table::build(axes.0, budget, |_| {
+            Ok(cells.next().unwrap_or(Cell::Unknown))
+        })?;
+        Ok(Table {
+            stopped: solved.stopped,
+            ..Table::new(names, table, tuned())
+        })
     }
 
-    pub(crate) fn analyse<'g>(&self, graph: &'g grundy_games::graphs::Graph, budget: &Budget) -> Result<Analysis<'g>> {
-        (if self.is_misere() { Analysis::misere } else { Analysis::new })(graph, budget)
+    pub(crate) fn analyse<'g>(
+        &self,
+        graph: &'g grundy_games::graphs::Graph,
+        budget: &Budget,
+    ) -> Result<Analysis<'g>> {
+        (if self.is_misere() {
+            Analysis::misere
+        } else {
+            Analysis::new
+        })(graph, budget)
     }
 
     fn graph_table(&self, file: &GraphFile, budget: &Budget) -> Result<Table> {
@@ -369,21 +536,40 @@ impl Game {
                 .and_then(|value| value.finite())
                 .map_or(Cell::Outcome(analysis.outcome(vertex)), Cell::Value)
         });
-        let names = Axis::Values(vertices.clone().map(|vertex| name_value(file.name(vertex))).collect());
-        let cells = grundy_solve::Table::build(vec![names], budget, |_| Ok(cells.next().unwrap_or(Cell::Unknown)))?;
+        let names = Axis::Values(
+            vertices
+                .clone()
+                .map(|vertex| name_value(file.name(vertex)))
+                .collect(),
+        );
+        let cells = grundy_solve::Table::build(vec![names], budget, |_| {
+            Ok(cells.next().unwrap_or(Cell::Unknown))
+        })?;
         let mut table = Table::new(self.axes(), cells, retrograde());
-        if vertices.clone().any(|vertex| analysis.leads_to_cycle(vertex)) {
-            let infinite =
-                |vertex| analysis.value(vertex).filter(|value| value.finite().is_none()).map(|value| value.to_string());
+        if vertices
+            .clone()
+            .any(|vertex| analysis.leads_to_cycle(vertex))
+        {
+            let infinite = |vertex| {
+                analysis
+                    .value(vertex)
+                    .filter(|value| value.finite().is_none())
+                    .map(|value| value.to_string())
+            };
             let length = |vertex| analysis.moves_to_end(vertex).map(|moves| moves.to_string());
             table.columns = vec![
                 Column {
                     name: "infinite_value",
-                    texts: vertices.clone().map(|vertex| infinite(vertex).unwrap_or_default()).collect(),
+                    texts: vertices
+                        .clone()
+                        .map(|vertex| infinite(vertex).unwrap_or_default())
+                        .collect(),
                 },
                 Column {
                     name: "moves_to_end",
-                    texts: vertices.map(|vertex| length(vertex).unwrap_or_default()).collect(),
+                    texts: vertices
+                        .map(|vertex| length(vertex).unwrap_or_default())
+                        .collect(),
                 },
             ];
         }
@@ -393,7 +579,10 @@ impl Game {
 
 /// What a table or a graph says of itself when a limit has cut it short.
 pub(crate) fn incomplete(limit: &Error) -> Message {
-    msg!("This is incomplete: {reason}.", reason = limit.message().clone())
+    msg!(
+        "This is incomplete: {reason}.",
+        reason = limit.message().clone()
+    )
 }
 
 /// The name of a vertex: as a number where that is how it is written.

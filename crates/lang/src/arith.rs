@@ -8,7 +8,10 @@ use num_prime::nt_funcs::{factorize64, is_prime64};
 static LEAST_FACTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut least = vec![0; 1 << 16];
     for prime in primes(255).into_iter().rev().map(|prime| prime as usize) {
-        least[prime * prime..].iter_mut().step_by(prime).for_each(|factor| *factor = prime as u8);
+        least[prime * prime..]
+            .iter_mut()
+            .step_by(prime)
+            .for_each(|factor| *factor = prime as u8);
     }
     least
 });
@@ -30,7 +33,10 @@ pub fn fibs(top: u64) -> impl Iterator<Item = u64> {
 /// The prime factors of `n` with repeats, ascending; none for 0.
 pub fn prime_factors(n: u64) -> Vec<u64> {
     if n >= 1 << 16 {
-        return factorize64(n).into_iter().flat_map(|(prime, times)| std::iter::repeat_n(prime, times)).collect();
+        return factorize64(n)
+            .into_iter()
+            .flat_map(|(prime, times)| std::iter::repeat_n(prime, times))
+            .collect();
     }
     let (mut rest, mut factors) = (n, Vec::new());
     while rest > 1 {
@@ -45,7 +51,11 @@ pub fn prime_factors(n: u64) -> Vec<u64> {
 }
 
 /// Every product of some of the ascending `factors`, once each and ascending.
-pub(crate) fn products<T: Ord + Clone>(factors: &[T], one: T, times: impl Fn(&T, &T) -> T) -> Vec<T> {
+pub(crate) fn products<T: Ord + Clone>(
+    factors: &[T],
+    one: T,
+    times: impl Fn(&T, &T) -> T,
+) -> Vec<T> {
     let mut products = vec![one];
     for repeats in factors.chunk_by(T::eq) {
         for at in 0..products.len() * repeats.len() {
@@ -58,7 +68,11 @@ pub(crate) fn products<T: Ord + Clone>(factors: &[T], one: T, times: impl Fn(&T,
 
 /// The divisors of `n`, ascending; none for 0.
 pub fn divisors(n: u64) -> Vec<u64> {
-    if n == 0 { vec![] } else { products(&prime_factors(n), 1, |a, b| a * b) }
+    if n == 0 {
+        vec![]
+    } else {
+        products(&prime_factors(n), 1, |a, b| a * b)
+    }
 }
 
 /// Whether `n` is a prime to a positive power.
@@ -87,7 +101,9 @@ pub fn primes(n: u64) -> Vec<u64> {
 /// The prime powers up to `n`, ascending.
 pub fn prime_powers(n: u64) -> Vec<u64> {
     let powers = |prime: u64| {
-        std::iter::successors(Some(prime), move |power| power.checked_mul(prime).filter(|&next| next <= n))
+        std::iter::successors(Some(prime), move |power| {
+            power.checked_mul(prime).filter(|&next| next <= n)
+        })
     };
     let mut all: Vec<u64> = primes(n).into_iter().flat_map(powers).collect();
     all.sort_unstable();
@@ -96,10 +112,15 @@ pub fn prime_powers(n: u64) -> Vec<u64> {
 
 /// The product of two nimbers.
 pub fn nim_mul(a: u64, b: u64) -> u64 {
-    static NIBBLES: LazyLock<[u8; 256]> =
-        LazyLock::new(|| std::array::from_fn(|both| by_halves(both as u64 >> 4, both as u64 & 15, 2, small) as u8));
+    static NIBBLES: LazyLock<[u8; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|both| by_halves(both as u64 >> 4, both as u64 & 15, 2, small) as u8)
+    });
     fn small(a: u64, b: u64) -> u64 {
-        if a < 2 || b < 2 { a * b } else { by_halves(a, b, 1, small) }
+        if a < 2 || b < 2 {
+            a * b
+        } else {
+            by_halves(a, b, 1, small)
+        }
     }
     match a.max(b) {
         _ if a < 2 || b < 2 => a * b,
@@ -110,7 +131,14 @@ pub fn nim_mul(a: u64, b: u64) -> u64 {
 
 /// With F = 2^half a Fermat power, F times a smaller nimber is the ordinary product, and F times F is 3F/2.
 fn by_halves(a: u64, b: u64, half: u32, times: fn(u64, u64) -> u64) -> u64 {
-    let (a_high, a_low, b_high, b_low) = (a >> half, a & ((1 << half) - 1), b >> half, b & ((1 << half) - 1));
+    let (a_high, a_low, b_high, b_low) = (
+        a >> half,
+        a & ((1 << half) - 1),
+        b >> half,
+        b & ((1 << half) - 1),
+    );
     let low = times(a_low, b_low);
-    (times(a_high ^ a_low, b_high ^ b_low) ^ low) << half ^ low ^ times(times(a_high, b_high), 1 << (half - 1))
+    (times(a_high ^ a_low, b_high ^ b_low) ^ low) << half
+        ^ low
+        ^ times(times(a_high, b_high), 1 << (half - 1))
 }

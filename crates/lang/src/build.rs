@@ -8,7 +8,11 @@ use crate::{Builtin, Formula, Int, Rules, Type, Value};
 
 /// An expression that stands in no source.
 pub fn node(kind: ExprKind, ty: Type) -> Expr {
-    Expr { kind, ty, span: Span::new(0, 0) }
+    Expr {
+        kind,
+        ty,
+        span: Span::new(0, 0),
+    }
 }
 
 /// An integer.
@@ -38,7 +42,9 @@ pub fn binary(left: Expr, op: BinaryOp, right: Expr) -> Expr {
 
 /// The operands joined by `op`; `None` if there are none.
 pub fn chain(op: BinaryOp, operands: impl IntoIterator<Item = Expr>) -> Option<Expr> {
-    operands.into_iter().reduce(|left, right| binary(left, op, right))
+    operands
+        .into_iter()
+        .reduce(|left, right| binary(left, op, right))
 }
 
 /// `not condition`.
@@ -48,14 +54,20 @@ pub fn not(condition: Expr) -> Expr {
         ExprKind::Binary(op, left, right) if opposite(op).is_some() => {
             binary(*left, opposite(op).unwrap_or(op), *right)
         }
-        _ => node(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), Type::Bool),
+        _ => node(
+            ExprKind::Unary(UnaryOp::Not, Box::new(condition)),
+            Type::Bool,
+        ),
     }
 }
 
 /// `if condition then yes else no`.
 pub fn choice(condition: Expr, yes: Expr, no: Expr) -> Expr {
     let ty = yes.ty.clone();
-    node(ExprKind::If(Box::new(condition), Box::new(yes), Box::new(no)), ty)
+    node(
+        ExprKind::If(Box::new(condition), Box::new(yes), Box::new(no)),
+        ty,
+    )
 }
 
 /// `let pattern = value in body`.
@@ -102,9 +114,23 @@ pub fn index(of: Expr, index: Expr) -> Expr {
 
 /// The pattern that binds these variables: one, or a tuple of them.
 pub fn pattern(variables: &[Expr]) -> Pattern {
-    let slot = |variable: &Expr| if let ExprKind::Local(slot) = variable.kind { Some(slot) } else { None };
-    let mut members: Vec<_> = variables.iter().filter_map(slot).map(Pattern::Local).collect();
-    if members.len() == 1 { members.remove(0) } else { Pattern::Tuple(members) }
+    let slot = |variable: &Expr| {
+        if let ExprKind::Local(slot) = variable.kind {
+            Some(slot)
+        } else {
+            None
+        }
+    };
+    let mut members: Vec<_> = variables
+        .iter()
+        .filter_map(slot)
+        .map(Pattern::Local)
+        .collect();
+    if members.len() == 1 {
+        members.remove(0)
+    } else {
+        Pattern::Tuple(members)
+    }
 }
 
 /// The variables of a body that is being built.
@@ -117,13 +143,18 @@ pub struct Scope {
 impl Scope {
     /// A new variable.
     pub fn declare(&mut self, name: &str, ty: Type) -> Expr {
-        self.locals.push(Local { name: name.into(), ty: ty.clone() });
+        self.locals.push(Local {
+            name: name.into(),
+            ty: ty.clone(),
+        });
         node(ExprKind::Local(self.locals.len() - 1), ty)
     }
 
     /// Prepares to copy pieces of another body here, with `inputs` for its first variables and new ones for the rest.
     pub fn substitution(&mut self, locals: &[Local], inputs: &[Expr]) -> Substitution {
-        let fresh = locals[inputs.len()..].iter().map(|local| self.declare(&local.name, local.ty.clone()));
+        let fresh = locals[inputs.len()..]
+            .iter()
+            .map(|local| self.declare(&local.name, local.ty.clone()));
         Substitution(inputs.iter().cloned().chain(fresh).collect())
     }
 
@@ -134,7 +165,15 @@ impl Scope {
 
     /// The def whose arguments are the first `arity` variables.
     pub fn into_def(self, name: &str, arity: usize, expr: Expr) -> Def {
-        Def { name: name.into(), arity, body: Body { expr, locals: self.locals }, in_rules: false }
+        Def {
+            name: name.into(),
+            arity,
+            body: Body {
+                expr,
+                locals: self.locals,
+            },
+            in_rules: false,
+        }
     }
 }
 
@@ -152,7 +191,12 @@ impl Substitution {
     pub fn expr(&self, expr: &Expr) -> Expr {
         let mut copy = expr.clone();
         copy.rewrite(&mut |expr| match &mut expr.kind {
-            ExprKind::Local(slot) => *expr = Expr { span: expr.span, ..self.0[*slot].clone() },
+            ExprKind::Local(slot) => {
+                *expr = Expr {
+                    span: expr.span,
+                    ..self.0[*slot].clone()
+                }
+            }
             ExprKind::Let(pattern, ..) => self.rename(pattern),
             ExprKind::Comprehension(_, clauses) => {
                 for clause in clauses {
@@ -168,7 +212,10 @@ impl Substitution {
 
     /// Copies of clauses.
     pub fn clauses(&self, clauses: &[Clause]) -> Vec<Clause> {
-        match self.expr(&comprehension(truth(true), clauses.to_vec())).kind {
+        match self
+            .expr(&comprehension(truth(true), clauses.to_vec()))
+            .kind
+        {
             ExprKind::Comprehension(_, clauses) => clauses,
             _ => Vec::new(),
         }
@@ -201,7 +248,12 @@ impl Defs {
     /// Adds a formula of `arity` inputs as a def, with those that it calls.
     pub fn link(&mut self, name: &str, formula: &Formula, arity: usize) -> usize {
         let offset = self.0.len();
-        let whole = Def { name: name.into(), arity, body: formula.body.clone(), in_rules: false };
+        let whole = Def {
+            name: name.into(),
+            arity,
+            body: formula.body.clone(),
+            in_rules: false,
+        };
         for mut def in formula.defs.iter().cloned().chain([whole]) {
             def.body.expr.rewrite(&mut |expr| {
                 if let ExprKind::Call(index, _) = &mut expr.kind {
@@ -215,6 +267,9 @@ impl Defs {
 
     /// A call of a def.
     pub fn call(&self, index: usize, arguments: Vec<Expr>) -> Expr {
-        node(ExprKind::Call(index, arguments), self.0[index].body.expr.ty.clone())
+        node(
+            ExprKind::Call(index, arguments),
+            self.0[index].body.expr.ty.clone(),
+        )
     }
 }

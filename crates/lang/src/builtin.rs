@@ -81,6 +81,9 @@ builtins! {
 impl Builtin {
     /// The function of this name.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|builtin| builtin.name() == name)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|builtin| builtin.name() == name)
     }
 }

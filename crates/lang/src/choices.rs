@@ -3,7 +3,10 @@
 //! Each function hands every choice to `visit`, and stops at its first error.
 
 /// Every subset of `items`, each in their order.
-pub fn subsets<T: Clone, E>(items: &[T], mut visit: impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
+pub fn subsets<T: Clone, E>(
+    items: &[T],
+    mut visit: impl FnMut(&[T]) -> Result<(), E>,
+) -> Result<(), E> {
     (0..=items.len()).try_for_each(|size| combinations(items, size, &mut visit))
 }
 
@@ -13,11 +16,15 @@ pub fn combinations<T: Clone, E>(
     size: usize,
     mut visit: impl FnMut(&[T]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let Some(slack) = items.len().checked_sub(size) else { return Ok(()) };
+    let Some(slack) = items.len().checked_sub(size) else {
+        return Ok(());
+    };
     let (mut places, mut chosen): (Vec<usize>, _) = ((0..size).collect(), items[..size].to_vec());
     loop {
         visit(&chosen)?;
-        let Some(moved) = (0..size).rev().find(|&at| places[at] < at + slack) else { return Ok(()) };
+        let Some(moved) = (0..size).rev().find(|&at| places[at] < at + slack) else {
+            return Ok(());
+        };
         for (at, place) in (moved..size).zip(places[moved] + 1..) {
             (places[at], chosen[at]) = (place, items[place].clone());
         }
@@ -25,14 +32,26 @@ pub fn combinations<T: Clone, E>(
 }
 
 /// Every way to take one item from each list.
-pub fn product<T: Clone, E>(lists: &[&[T]], mut visit: impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
-    let Some(mut chosen) = lists.iter().map(|list| list.first().cloned()).collect::<Option<Vec<T>>>() else {
+pub fn product<T: Clone, E>(
+    lists: &[&[T]],
+    mut visit: impl FnMut(&[T]) -> Result<(), E>,
+) -> Result<(), E> {
+    let Some(mut chosen) = lists
+        .iter()
+        .map(|list| list.first().cloned())
+        .collect::<Option<Vec<T>>>()
+    else {
         return Ok(());
     };
     let mut places = vec![0; lists.len()];
     loop {
         visit(&chosen)?;
-        let Some(moved) = (0..lists.len()).rev().find(|&at| places[at] + 1 < lists[at].len()) else { return Ok(()) };
+        let Some(moved) = (0..lists.len())
+            .rev()
+            .find(|&at| places[at] + 1 < lists[at].len())
+        else {
+            return Ok(());
+        };
         for at in moved..lists.len() {
             places[at] = if at == moved { places[at] + 1 } else { 0 };
             chosen[at] = lists[at][places[at]].clone();
@@ -42,7 +61,11 @@ pub fn product<T: Clone, E>(lists: &[&[T]], mut visit: impl FnMut(&[T]) -> Resul
 
 /// Every way to write `n` as a sum of ascending positive parts: exactly `count` of them, if that is given.
 /// It allocates `count` words.
-pub fn partitions<E>(n: i64, count: Option<i64>, mut visit: impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
+pub fn partitions<E>(
+    n: i64,
+    count: Option<i64>,
+    mut visit: impl FnMut(&[i64]) -> Result<(), E>,
+) -> Result<(), E> {
     let (fewest, most) = count.map_or((0, n), |count| (count.max(0), count.min(n)));
     for count in fewest..=most {
         if count > 0 {
@@ -54,14 +77,20 @@ pub fn partitions<E>(n: i64, count: Option<i64>, mut visit: impl FnMut(&[i64]) -
     Ok(())
 }
 
-fn exact_partitions<E>(n: i64, count: usize, visit: &mut impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
+fn exact_partitions<E>(
+    n: i64,
+    count: usize,
+    visit: &mut impl FnMut(&[i64]) -> Result<(), E>,
+) -> Result<(), E> {
     let last = count - 1;
     let mut parts = vec![1; count];
     parts[last] = n - last as i64;
     loop {
         visit(&parts)?;
         // The rightmost part that can grow, with all after it as small as they may be and the last taking the rest.
-        let Some(moved) = (0..last).rev().find(|&at| parts[last] - parts[at] >= 2) else { return Ok(()) };
+        let Some(moved) = (0..last).rev().find(|&at| parts[last] - parts[at] >= 2) else {
+            return Ok(());
+        };
         let (rest, part): (i64, _) = (parts[moved..].iter().sum(), parts[moved] + 1);
         parts[moved..].fill(part);
         parts[last] = rest - part * (last - moved) as i64;

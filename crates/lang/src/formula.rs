@@ -34,12 +34,29 @@ impl Formula {
     }
 
     /// Reads a formula over other inputs, such as the state's fields; of any type if `ty` is `None`.
-    pub fn over(rules: &Rules, inputs: &[Field], source: Arc<Source>, ty: Option<Type>) -> Result<Self> {
+    pub fn over(
+        rules: &Rules,
+        inputs: &[Field],
+        source: Arc<Source>,
+        ty: Option<Type>,
+    ) -> Result<Self> {
         let mut parser = Parser::new(&source)?;
         let (defs, expr) = parser.formula()?;
-        let units = vec![rules.unit(), Unit { source: &source, defs: &defs, in_rules: false }];
+        let units = vec![
+            rules.unit(),
+            Unit {
+                source: &source,
+                defs: &defs,
+                in_rules: false,
+            },
+        ];
         let (body, defs) = check::formula(units, &rules.program().params, inputs, &expr, ty)?;
-        Ok(Self { warnings: parser.warnings, source, body, defs })
+        Ok(Self {
+            warnings: parser.warnings,
+            source,
+            body,
+            defs,
+        })
     }
 
     /// The formula of a tree that was built, whose first `inputs` variables are its inputs. It keeps those of `defs`
@@ -49,23 +66,45 @@ impl Formula {
     pub fn from_tree(rules: &Rules, inputs: usize, mut body: Body, defs: &[Def]) -> Result<Self> {
         let called = called_defs(&body.expr, defs);
         let mut defs: Vec<Def> = called.iter().map(|&index| defs[index].clone()).collect();
-        for expr in defs.iter_mut().map(|def| &mut def.body.expr).chain([&mut body.expr]) {
+        for expr in defs
+            .iter_mut()
+            .map(|def| &mut def.body.expr)
+            .chain([&mut body.expr])
+        {
             expr.rewrite(&mut |part| {
                 if let ExprKind::Call(index, _) = &mut part.kind {
-                    *index = called.iter().position(|known| known == index).expect("every callee is kept");
+                    *index = called
+                        .iter()
+                        .position(|known| known == index)
+                        .expect("every callee is kept");
                 }
             });
         }
-        let own = defs.iter().filter(|def| !def.in_rules).map(|def| &def.body.expr).chain([&body.expr]);
+        let own = defs
+            .iter()
+            .filter(|def| !def.in_rules)
+            .map(|def| &def.body.expr)
+            .chain([&body.expr]);
         for part in own.flat_map(Expr::parts) {
             if let ExprKind::Builtin(builtin, _) = part.kind
                 && rules.has_def(builtin.name())
             {
-                return Err(Error::unreached(msg!("the rules give `{name}` another meaning", name = builtin.name())));
+                return Err(Error::unreached(msg!(
+                    "the rules give `{name}` another meaning",
+                    name = builtin.name()
+                )));
             }
         }
-        let source = Source::new("formula", crate::print::formula(rules, &mut body, inputs, &mut defs));
-        Ok(Self { source, body, defs, warnings: Vec::new() })
+        let source = Source::new(
+            "formula",
+            crate::print::formula(rules, &mut body, inputs, &mut defs),
+        );
+        Ok(Self {
+            source,
+            body,
+            defs,
+            warnings: Vec::new(),
+        })
     }
 
     /// How it is written.
@@ -102,8 +141,23 @@ pub fn constants(source: &Arc<Source>, budget: &Budget) -> Result<(Vec<Value>, V
     let mut parser = Parser::new(source)?;
     let mut values = Vec::new();
     for expr in parser.expressions()? {
-        let (body, defs) = check::formula(vec![Unit { source, defs: &[], in_rules: false }], &[], &[], &expr, None)?;
-        let formula = Formula { source: source.clone(), body, defs, warnings: Vec::new() };
+        let (body, defs) = check::formula(
+            vec![Unit {
+                source,
+                defs: &[],
+                in_rules: false,
+            }],
+            &[],
+            &[],
+            &expr,
+            None,
+        )?;
+        let formula = Formula {
+            source: source.clone(),
+            body,
+            defs,
+            warnings: Vec::new(),
+        };
         values.push(Interpreter::new(&no_game, budget).formula(&formula, &[])?);
     }
     Ok((values, parser.warnings))

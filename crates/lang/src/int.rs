@@ -47,7 +47,9 @@ impl Int {
     /// The nearest `usize`.
     pub fn clamped(&self) -> usize {
         let beyond = if self.is_negative() { 0 } else { usize::MAX };
-        self.to_u64().and_then(|n| usize::try_from(n).ok()).unwrap_or(beyond)
+        self.to_u64()
+            .and_then(|n| usize::try_from(n).ok())
+            .unwrap_or(beyond)
     }
 
     /// The number as a big integer.
@@ -84,7 +86,11 @@ impl Int {
 
     /// Its magnitude.
     pub fn abs(&self) -> Self {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     /// The quotient rounded down; `None` for a divisor of 0.
@@ -101,17 +107,24 @@ impl Int {
 
     /// The greatest common divisor, never negative.
     pub fn gcd(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs())).ok(), Integer::gcd)
+        self.combine(
+            other,
+            |a, b| i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs())).ok(),
+            Integer::gcd,
+        )
     }
 
     /// The least common multiple, never negative.
     pub fn lcm(&self, other: &Self) -> Self {
-        self.div_floor(&self.gcd(other)).map_or(Self::ZERO, |cofactor| (&cofactor * other).abs())
+        self.div_floor(&self.gcd(other))
+            .map_or(Self::ZERO, |cofactor| (&cofactor * other).abs())
     }
 
     /// The number to a power.
     pub fn pow(&self, exponent: u32) -> Self {
-        self.to_i64().and_then(|n| n.checked_pow(exponent)).map_or_else(|| self.big().pow(exponent).into(), Self::from)
+        self.to_i64()
+            .and_then(|n| n.checked_pow(exponent))
+            .map_or_else(|| self.big().pow(exponent).into(), Self::from)
     }
 
     /// The number times 2 to the `shift`.
@@ -124,7 +137,10 @@ impl Int {
 
     /// The number over 2 to the `shift`, rounded down.
     pub fn shifted_right(&self, shift: usize) -> Self {
-        self.to_i64().map_or_else(|| (&*self.big() >> shift).into(), |small| (small >> shift.min(63)).into())
+        self.to_i64().map_or_else(
+            || (&*self.big() >> shift).into(),
+            |small| (small >> shift.min(63)).into(),
+        )
     }
 
     #[inline]
@@ -178,7 +194,10 @@ impl ops::Neg for &Int {
 
 impl From<BigInt> for Int {
     fn from(big: BigInt) -> Self {
-        Self(big.to_i64().map_or_else(|| Repr::Big(Arc::new(big)), Repr::Small))
+        Self(
+            big.to_i64()
+                .map_or_else(|| Repr::Big(Arc::new(big)), Repr::Small),
+        )
     }
 }
 

@@ -19,7 +19,10 @@ fn is_infinite(end: i128) -> bool {
 }
 
 fn end_sum(a: i128, b: i128) -> i128 {
-    [a, b].into_iter().find(|&end| is_infinite(end)).unwrap_or(a.saturating_add(b))
+    [a, b]
+        .into_iter()
+        .find(|&end| is_infinite(end))
+        .unwrap_or(a.saturating_add(b))
 }
 
 fn floor_div(a: i128, b: i128) -> i128 {
@@ -32,16 +35,29 @@ fn bit_length(n: i128) -> i128 {
 
 /// The least number of the form 2^k - 1 that is at least `n`.
 fn all_ones(n: i128) -> i128 {
-    if n <= 0 { 0 } else { INFINITY >> (n.leading_zeros() - 1) }
+    if n <= 0 {
+        0
+    } else {
+        INFINITY >> (n.leading_zeros() - 1)
+    }
 }
 
 impl Interval {
     /// No integer.
-    pub const EMPTY: Self = Self { lo: INFINITY, hi: -INFINITY };
+    pub const EMPTY: Self = Self {
+        lo: INFINITY,
+        hi: -INFINITY,
+    };
     /// Every integer.
-    pub const ALL: Self = Self { lo: -INFINITY, hi: INFINITY };
+    pub const ALL: Self = Self {
+        lo: -INFINITY,
+        hi: INFINITY,
+    };
     /// Every integer from 0 up.
-    pub const NATURAL: Self = Self { lo: 0, hi: INFINITY };
+    pub const NATURAL: Self = Self {
+        lo: 0,
+        hi: INFINITY,
+    };
     /// 0 and 1, which also stand for false and true.
     pub const BIT: Self = Self { lo: 0, hi: 1 };
 
@@ -50,7 +66,10 @@ impl Interval {
         if lo > hi {
             return Self::EMPTY;
         }
-        Self { lo: lo.clamp(-INFINITY, INFINITY - 1), hi: hi.max(1 - INFINITY) }
+        Self {
+            lo: lo.clamp(-INFINITY, INFINITY - 1),
+            hi: hi.max(1 - INFINITY),
+        }
     }
 
     /// One integer.
@@ -61,7 +80,10 @@ impl Interval {
     /// One integer of any size.
     pub fn of(n: &Int) -> Self {
         let beyond = if n.is_negative() { -INFINITY } else { INFINITY };
-        Self::point(n.to_i64().map_or_else(|| i128::try_from(&*n.big()).unwrap_or(beyond), i128::from))
+        Self::point(
+            n.to_i64()
+                .map_or_else(|| i128::try_from(&*n.big()).unwrap_or(beyond), i128::from),
+        )
     }
 
     /// Whether it holds nothing.
@@ -86,12 +108,19 @@ impl Interval {
 
     /// The largest absolute value.
     pub fn magnitude(self) -> i128 {
-        if self.is_empty() { 0 } else { self.hi.max(-self.lo) }
+        if self.is_empty() {
+            0
+        } else {
+            self.hi.max(-self.lo)
+        }
     }
 
     /// The least interval that holds both.
     pub fn hull(self, other: Self) -> Self {
-        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+        Self {
+            lo: self.lo.min(other.lo),
+            hi: self.hi.max(other.hi),
+        }
     }
 
     /// What both hold.
@@ -101,7 +130,10 @@ impl Interval {
 
     /// `-x`.
     pub fn negated(self) -> Self {
-        Self { lo: -self.hi, hi: -self.lo }
+        Self {
+            lo: -self.hi,
+            hi: -self.lo,
+        }
     }
 
     /// An operator on integers; any other gives [`ALL`](Self::ALL).
@@ -113,8 +145,13 @@ impl Interval {
             BinaryOp::Add => Self::new(end_sum(self.lo, other.lo), end_sum(self.hi, other.hi)),
             BinaryOp::Sub => self.apply(BinaryOp::Add, other.negated()),
             BinaryOp::Mul => self.corners(other, i128::saturating_mul),
-            BinaryOp::Div => other.by_sign(|by| self.quotient(by), |by| self.negated().quotient(by)),
-            BinaryOp::Mod => other.by_sign(|by| self.remainder(by), |by| self.negated().remainder(by).negated()),
+            BinaryOp::Div => {
+                other.by_sign(|by| self.quotient(by), |by| self.negated().quotient(by))
+            }
+            BinaryOp::Mod => other.by_sign(
+                |by| self.remainder(by),
+                |by| self.negated().remainder(by).negated(),
+            ),
             BinaryOp::Shl => self.apply(BinaryOp::Mul, Self::point(2).power(other)),
             BinaryOp::Shr => self.apply(BinaryOp::Div, Self::point(2).power(other)),
             BinaryOp::Pow => self.power(other),
@@ -124,14 +161,24 @@ impl Interval {
     }
 
     fn corners(self, other: Self, op: impl Fn(i128, i128) -> i128) -> Self {
-        let pairs = [(self.lo, other.lo), (self.lo, other.hi), (self.hi, other.lo), (self.hi, other.hi)];
-        pairs.into_iter().fold(Self::EMPTY, |all, (a, b)| all.hull(Self::point(op(a, b))))
+        let pairs = [
+            (self.lo, other.lo),
+            (self.lo, other.hi),
+            (self.hi, other.lo),
+            (self.hi, other.hi),
+        ];
+        pairs
+            .into_iter()
+            .fold(Self::EMPTY, |all, (a, b)| all.hull(Self::point(op(a, b))))
     }
 
     /// Joins the results for the positive members and for the absolute values of the negative ones.
     fn by_sign(self, positive: impl Fn(Self) -> Self, negative: impl Fn(Self) -> Self) -> Self {
-        let part = |all: Self| Some(all.meet(Self::new(1, INFINITY))).filter(|part| !part.is_empty());
-        part(self).map_or(Self::EMPTY, positive).hull(part(self.negated()).map_or(Self::EMPTY, negative))
+        let part =
+            |all: Self| Some(all.meet(Self::new(1, INFINITY))).filter(|part| !part.is_empty());
+        part(self)
+            .map_or(Self::EMPTY, positive)
+            .hull(part(self.negated()).map_or(Self::EMPTY, negative))
     }
 
     fn quotient(self, by: Self) -> Self {
@@ -150,7 +197,10 @@ impl Interval {
             Some(by) if self.is_bounded() && floor_div(self.lo, by) == floor_div(self.hi, by) => {
                 Self::new(self.lo.rem_euclid(by), self.hi.rem_euclid(by))
             }
-            _ => Self::new(0, end_sum(by.hi, -1).min(if self.lo >= 0 { self.hi } else { INFINITY })),
+            _ => Self::new(
+                0,
+                end_sum(by.hi, -1).min(if self.lo >= 0 { self.hi } else { INFINITY }),
+            ),
         }
     }
 
@@ -164,12 +214,23 @@ impl Interval {
             return self.corners(exponent, raise);
         }
         let most = raise(self.magnitude(), exponent.hi).max(1);
-        Self::new(if exponent.as_point().is_some_and(|even| even % 2 == 0) { 0 } else { -most }, most)
+        Self::new(
+            if exponent.as_point().is_some_and(|even| even % 2 == 0) {
+                0
+            } else {
+                -most
+            },
+            most,
+        )
     }
 
     /// The bits that all members share, and a mask of the others.
     fn known_bits(self) -> (i128, i128) {
-        let unknown = if is_infinite(self.hi) { INFINITY } else { all_ones(self.lo ^ self.hi) };
+        let unknown = if is_infinite(self.hi) {
+            INFINITY
+        } else {
+            all_ones(self.lo ^ self.hi)
+        };
         (self.lo & !unknown, unknown)
     }
 
@@ -183,7 +244,10 @@ impl Interval {
             return Self::point(exact(a, b));
         }
         let mut result = Self::ALL;
-        for natural in [self, other].into_iter().filter(|side| side.lo >= 0 && op == BinaryOp::BitAnd) {
+        for natural in [self, other]
+            .into_iter()
+            .filter(|side| side.lo >= 0 && op == BinaryOp::BitAnd)
+        {
             result = result.meet(Self::new(0, natural.hi));
         }
         if self.lo < 0 || other.lo < 0 {
@@ -203,7 +267,14 @@ impl Interval {
         let natural = self.meet(Self::NATURAL);
         let rising = |f: fn(i128) -> i128| match natural.is_empty() {
             true => Self::EMPTY,
-            false => Self::new(f(natural.lo), if is_infinite(natural.hi) { INFINITY } else { f(natural.hi) }),
+            false => Self::new(
+                f(natural.lo),
+                if is_infinite(natural.hi) {
+                    INFINITY
+                } else {
+                    f(natural.hi)
+                },
+            ),
         };
         match builtin {
             Builtin::Abs => natural.hull(self.negated().meet(Self::NATURAL)),
@@ -211,7 +282,12 @@ impl Interval {
             Builtin::BitLength => rising(bit_length),
             Builtin::Popcount => Self::new(natural.lo.min(1), rising(bit_length).hi),
             Builtin::Lowbit => Self::new(i128::from(self.lo > 0), self.magnitude()),
-            Builtin::TrailingZeros => Self::new(0, Self::new(0, self.magnitude()).function(Builtin::BitLength).hi),
+            Builtin::TrailingZeros => Self::new(
+                0,
+                Self::new(0, self.magnitude())
+                    .function(Builtin::BitLength)
+                    .hi,
+            ),
             _ => Self::ALL,
         }
     }
@@ -228,7 +304,10 @@ impl Interval {
             Builtin::Gcd => Self::new(i128::from(self.lo > 0 || other.lo > 0), most),
             Builtin::Lcm => Self::new(0, self.magnitude().saturating_mul(other.magnitude())),
             // The numbers below 2^(2^k) are a field.
-            Builtin::NimMul => Self::new(0, 2i128.saturating_pow((bit_length(most) as u32).next_power_of_two())),
+            Builtin::NimMul => Self::new(
+                0,
+                2i128.saturating_pow((bit_length(most) as u32).next_power_of_two()),
+            ),
             _ => Self::ALL,
         }
     }
@@ -242,8 +321,12 @@ impl Interval {
             BinaryOp::Lt => self.meet(Self::new(-INFINITY, end_sum(other.hi, -1))),
             BinaryOp::Ge => self.meet(Self::new(other.lo, INFINITY)),
             BinaryOp::Gt => self.meet(Self::new(end_sum(other.lo, 1), INFINITY)),
-            BinaryOp::Ne if other.as_point() == Some(self.lo) => self.satisfying(BinaryOp::Gt, other),
-            BinaryOp::Ne if other.as_point() == Some(self.hi) => self.satisfying(BinaryOp::Lt, other),
+            BinaryOp::Ne if other.as_point() == Some(self.lo) => {
+                self.satisfying(BinaryOp::Gt, other)
+            }
+            BinaryOp::Ne if other.as_point() == Some(self.hi) => {
+                self.satisfying(BinaryOp::Lt, other)
+            }
             _ => self,
         }
     }
@@ -252,11 +335,17 @@ impl Interval {
 /// The comparison that holds exactly where `op` fails, if `op` is one.
 pub fn opposite(op: BinaryOp) -> Option<BinaryOp> {
     use BinaryOp::*;
-    [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)].iter().find(|pair| pair.0 == op).map(|pair| pair.1)
+    [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)]
+        .iter()
+        .find(|pair| pair.0 == op)
+        .map(|pair| pair.1)
 }
 
 /// The same comparison with its operands swapped.
 pub fn mirrored(op: BinaryOp) -> BinaryOp {
     use BinaryOp::*;
-    [(Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)].iter().find(|pair| pair.0 == op).map_or(op, |pair| pair.1)
+    [(Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)]
+        .iter()
+        .find(|pair| pair.0 == op)
+        .map_or(op, |pair| pair.1)
 }

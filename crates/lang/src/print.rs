@@ -65,7 +65,9 @@ impl BinaryOp {
 fn level_of(expr: &Expr) -> Level {
     match &expr.kind {
         ExprKind::Literal(value) if value.as_int().is_some_and(Int::is_negative) => Level::Product,
-        ExprKind::Unary(UnaryOp::Not, inner) if matches!(inner.kind, ExprKind::Binary(BinaryOp::In, ..)) => {
+        ExprKind::Unary(UnaryOp::Not, inner)
+            if matches!(inner.kind, ExprKind::Binary(BinaryOp::In, ..)) =>
+        {
             Level::Comparison
         }
         ExprKind::Unary(UnaryOp::Not, _) => Level::Not,
@@ -78,11 +80,19 @@ fn level_of(expr: &Expr) -> Level {
 
 /// `wanted` if it is free, else a name like it that is.
 fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let group = LETTERS.iter().find_map(|group| Some(&group[group.find(wanted)?..])).filter(|_| wanted.len() == 1);
+    let group = LETTERS
+        .iter()
+        .find_map(|group| Some(&group[group.find(wanted)?..]))
+        .filter(|_| wanted.len() == 1);
     let letters = group.unwrap_or_default().chars().map(String::from);
     let numbered = (2..).map(|number| format!("{wanted}{number}"));
-    let mut names = [wanted.to_owned()].into_iter().chain(letters).chain(numbered);
-    names.find(|name| !is_taken(name)).expect("there is no end of numbered names")
+    let mut names = [wanted.to_owned()]
+        .into_iter()
+        .chain(letters)
+        .chain(numbered);
+    names
+        .find(|name| !is_taken(name))
+        .expect("there is no end of numbered names")
 }
 
 /// Writes expressions, and points the span of each at its place in the text.
@@ -117,7 +127,8 @@ impl Printer<'_> {
         match pattern {
             Pattern::Local(slot) => self.declare(*slot),
             Pattern::Tuple(members) => {
-                let members: Vec<String> = members.iter().map(|member| self.pattern(member)).collect();
+                let members: Vec<String> =
+                    members.iter().map(|member| self.pattern(member)).collect();
                 format!("({})", members.join(", "))
             }
         }
@@ -126,7 +137,11 @@ impl Printer<'_> {
     /// Writes a body whose first `inputs` variables are in sight under their own names.
     fn body(&mut self, body: &mut Body, inputs: usize) {
         self.locals = body.locals.clone();
-        self.scope = self.locals[..inputs].iter().map(|local| local.name.clone()).enumerate().collect();
+        self.scope = self.locals[..inputs]
+            .iter()
+            .map(|local| local.name.clone())
+            .enumerate()
+            .collect();
         self.expr(&mut body.expr, Level::Open);
     }
 
@@ -134,14 +149,19 @@ impl Printer<'_> {
         (self.locals, self.scope) = (def.body.locals.clone(), Vec::new());
         def.name = self.def_names[index].clone();
         let arguments: Vec<String> = (0..def.arity).map(|slot| self.declare(slot)).collect();
-        self.put(format_args!("def {}({}) = ", def.name, arguments.join(", ")));
+        self.put(format_args!(
+            "def {}({}) = ",
+            def.name,
+            arguments.join(", ")
+        ));
         self.expr(&mut def.body.expr, Level::Open);
         self.put('\n');
     }
 
     /// Writes an expression, in brackets if it is looser than `least`.
     fn expr(&mut self, expr: &mut Expr, least: Level) {
-        let (start, in_sight, bracketed) = (self.text.len(), self.scope.len(), level_of(expr) < least);
+        let (start, in_sight, bracketed) =
+            (self.text.len(), self.scope.len(), level_of(expr) < least);
         if bracketed {
             self.put('(');
         }
@@ -179,11 +199,22 @@ impl Printer<'_> {
                 self.text += bound.map_or(&self.locals[*slot].name, |(_, name)| name);
             }
             ExprKind::Unary(UnaryOp::Not, operand) => self.negation(operand),
-            ExprKind::Unary(UnaryOp::Neg, operand) => self.pieces([("-", operand, Level::Atom)], ""),
-            ExprKind::Unary(UnaryOp::BitNot, operand) => self.pieces([("~", operand, Level::Atom)], ""),
+            ExprKind::Unary(UnaryOp::Neg, operand) => {
+                self.pieces([("-", operand, Level::Atom)], "")
+            }
+            ExprKind::Unary(UnaryOp::BitNot, operand) => {
+                self.pieces([("~", operand, Level::Atom)], "")
+            }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::If(test, yes, no) => {
-                self.pieces([("if ", test, Level::Or), (" then ", yes, Level::Or), (" else ", no, Level::Open)], "");
+                self.pieces(
+                    [
+                        ("if ", test, Level::Or),
+                        (" then ", yes, Level::Or),
+                        (" else ", no, Level::Open),
+                    ],
+                    "",
+                );
             }
             ExprKind::Let(pattern, value, body) => {
                 self.put("let ");
@@ -194,8 +225,12 @@ impl Printer<'_> {
             ExprKind::Tuple(members) => self.listed('(', members, ')'),
             ExprKind::List(items) => self.listed('[', items, ']'),
             ExprKind::Comprehension(item, clauses) => self.comprehension('[', item, clauses, ']'),
-            ExprKind::Index(of, index) => self.pieces([("", of, Level::Atom), ("[", index, Level::Open)], "]"),
-            ExprKind::Member(of, place) => self.pieces([("", of, Level::Atom)], &format!("[{place}]")),
+            ExprKind::Index(of, index) => {
+                self.pieces([("", of, Level::Atom), ("[", index, Level::Open)], "]")
+            }
+            ExprKind::Member(of, place) => {
+                self.pieces([("", of, Level::Atom)], &format!("[{place}]"))
+            }
             ExprKind::Slice(of, from, to) => {
                 self.pieces([("", of, Level::Atom)], "[");
                 for (end, after) in [(from, ':'), (to, ']')] {
@@ -209,7 +244,10 @@ impl Printer<'_> {
                 self.expr(of, Level::Atom);
                 for (at, (index, value)) in changes.iter_mut().enumerate() {
                     self.pieces(
-                        [(if at == 0 { "[" } else { ", " }, index, Level::Or), (" := ", value, Level::Open)],
+                        [
+                            (if at == 0 { "[" } else { ", " }, index, Level::Or),
+                            (" := ", value, Level::Open),
+                        ],
                         "",
                     );
                 }
@@ -230,7 +268,10 @@ impl Printer<'_> {
         let start = self.text.len();
         match &mut operand.kind {
             ExprKind::Binary(BinaryOp::In, item, list) => {
-                self.pieces([("", item, Level::Sum), (" not in ", list, Level::Range)], "");
+                self.pieces(
+                    [("", item, Level::Sum), (" not in ", list, Level::Range)],
+                    "",
+                );
                 operand.span = Span::new(start, self.text.len());
             }
             _ => self.pieces([("not ", operand, Level::Atom)], ""),
@@ -255,7 +296,14 @@ impl Printer<'_> {
         } else {
             self.put(format_args!(" {symbol} "));
         }
-        self.expr(right, if op == BinaryOp::In { Level::Range } else { operand });
+        self.expr(
+            right,
+            if op == BinaryOp::In {
+                Level::Range
+            } else {
+                operand
+            },
+        );
     }
 
     /// Writes `pattern`, `link` and `value`. The pattern comes into sight only after the value.
@@ -303,7 +351,13 @@ impl Printer<'_> {
     fn arguments(&mut self, arguments: &mut [Expr]) {
         let start = self.text.len();
         match arguments {
-            [Expr { kind: ExprKind::Comprehension(item, clauses), span, .. }] if !clauses.is_empty() => {
+            [
+                Expr {
+                    kind: ExprKind::Comprehension(item, clauses),
+                    span,
+                    ..
+                },
+            ] if !clauses.is_empty() => {
                 self.comprehension('(', item, clauses, ')');
                 *span = Span::new(start, self.text.len());
             }
@@ -318,7 +372,11 @@ pub fn expression(rules: &Rules, defs: &[Def], locals: &[Local], expr: &Expr) ->
         text: String::new(),
         params: &rules.program().params,
         def_names: defs.iter().map(|def| def.name.clone()).collect(),
-        scope: expr.free_variables().into_iter().map(|slot| (slot, locals[slot].name.clone())).collect(),
+        scope: expr
+            .free_variables()
+            .into_iter()
+            .map(|slot| (slot, locals[slot].name.clone()))
+            .collect(),
         locals: locals.to_vec(),
     };
     printer.expr(&mut expr.clone(), Level::Open);
@@ -337,9 +395,19 @@ pub(crate) fn formula(rules: &Rules, body: &mut Body, inputs: usize, defs: &mut 
                 || params.iter().any(|param| param.name == name)
                 || body.locals[..inputs].iter().any(|input| input.name == name)
         };
-        def_names.push(if def.in_rules { def.name.clone() } else { free_name(&def.name, is_taken) });
+        def_names.push(if def.in_rules {
+            def.name.clone()
+        } else {
+            free_name(&def.name, is_taken)
+        });
     }
-    let mut printer = Printer { text: String::new(), params, def_names, scope: Vec::new(), locals: Vec::new() };
+    let mut printer = Printer {
+        text: String::new(),
+        params,
+        def_names,
+        scope: Vec::new(),
+        locals: Vec::new(),
+    };
     for (index, def) in defs.iter_mut().enumerate().filter(|(_, def)| !def.in_rules) {
         printer.def(index, def);
     }

@@ -12,7 +12,9 @@ fn is_total(expr: &Expr) -> bool {
     !expr.any(&mut |part| match &part.kind {
         ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::Local(_) => false,
         ExprKind::Unary(..) | ExprKind::If(..) | ExprKind::Tuple(_) => false,
-        ExprKind::Binary(Div | Mod, _, by) => !matches!(&by.kind, ExprKind::Literal(by) if by.as_i64() > Some(0)),
+        ExprKind::Binary(Div | Mod, _, by) => {
+            !matches!(&by.kind, ExprKind::Literal(by) if by.as_i64() > Some(0))
+        }
         ExprKind::Binary(op, ..) => matches!(op, Shl | Shr | Pow | Concat | Repeat),
         ExprKind::Builtin(Builtin::Min | Builtin::Max, arguments) => arguments.len() < 2,
         _ => true,
@@ -21,8 +23,15 @@ fn is_total(expr: &Expr) -> bool {
 
 /// The heap that the variable of clause `at` is taken from, if that is known before the clause.
 fn heap(rule: &MoveRule, at: usize) -> Option<&Expr> {
-    let Clause::For(Pattern::Local(taken), _) = rule.clauses[at] else { return None };
-    let is_known = |heap: &Expr| !rule.clauses[at..].iter().flat_map(Clause::slots).any(|slot| heap.uses(slot));
+    let Clause::For(Pattern::Local(taken), _) = rule.clauses[at] else {
+        return None;
+    };
+    let is_known = |heap: &Expr| {
+        !rule.clauses[at..]
+            .iter()
+            .flat_map(Clause::slots)
+            .any(|slot| heap.uses(slot))
+    };
     rule.target_fields().iter().find_map(|field| match &field.kind {
         ExprKind::Binary(BinaryOp::Sub, heap, take) if matches!(take.kind, ExprKind::Local(slot) if slot == taken) => {
             Some(&**heap).filter(|heap| is_known(heap))
@@ -42,7 +51,10 @@ pub(crate) fn clipped(rule: &MoveRule, params: &[Value]) -> Option<Vec<Clause>> 
     };
     let is_plain = |clause: &Clause| {
         is_total(clause.expr())
-            && !matches!(clause, Clause::For(Pattern::Tuple(_), _) | Clause::Let(Pattern::Tuple(_), _))
+            && !matches!(
+                clause,
+                Clause::For(Pattern::Tuple(_), _) | Clause::Let(Pattern::Tuple(_), _)
+            )
     };
     let mut clauses = None;
     for (at, clause) in rule.clauses.iter().enumerate().filter(|_| !rule.split) {
@@ -51,11 +63,17 @@ pub(crate) fn clipped(rule: &MoveRule, params: &[Value]) -> Option<Vec<Clause>> 
             && is_total(&rule.target)
             && rule.clauses[at + 1..].iter().all(is_plain)
             && let Some(heap) = heap(rule, at)
-            && let ExprKind::Binary(_, _, end) =
-                &mut clauses.get_or_insert_with(|| rule.clauses.clone())[at].expr_mut().kind
+            && let ExprKind::Binary(_, _, end) = &mut clauses
+                .get_or_insert_with(|| rule.clauses.clone())[at]
+                .expr_mut()
+                .kind
         {
             let kind = ExprKind::Builtin(Builtin::Min, vec![(**end).clone(), heap.clone()]);
-            **end = Expr { kind, ty: Type::Int, span: end.span };
+            **end = Expr {
+                kind,
+                ty: Type::Int,
+                span: end.span,
+            };
         }
     }
     clauses

@@ -37,10 +37,25 @@ impl Rules {
         let file = parser.file()?;
         let (program, warnings) = (check::program(&source, &file)?, parser.warnings);
         let settings = vec![None; program.params.len()];
-        let text = Arc::new(Text { source, program, defs: file.defs.into(), warnings });
-        let rules =
-            Self { text, settings, values: Vec::new(), clipped: Arc::default(), misere: false }.bound(budget)?;
-        if file.misere { rules.with_misere() } else { Ok(rules) }
+        let text = Arc::new(Text {
+            source,
+            program,
+            defs: file.defs.into(),
+            warnings,
+        });
+        let rules = Self {
+            text,
+            settings,
+            values: Vec::new(),
+            clipped: Arc::default(),
+            misere: false,
+        }
+        .bound(budget)?;
+        if file.misere {
+            rules.with_misere()
+        } else {
+            Ok(rules)
+        }
     }
 
     /// [`parse`](Self::parse) for text that is no file, without limits.
@@ -54,13 +69,21 @@ impl Rules {
     }
 
     /// The same rules with some params set. Defaults that depend on them follow. It is an error to break a `where`.
-    pub fn with_params_within<S: AsRef<str>>(&self, settings: &[(S, Value)], budget: &Budget) -> Result<Self> {
+    pub fn with_params_within<S: AsRef<str>>(
+        &self,
+        settings: &[(S, Value)],
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut rules = self.clone();
         for (name, value) in settings {
             let index = self.param_named(name.as_ref())?;
             let default = &self.program().params[index].default.expr;
             let mismatch = || {
-                let message = msg!("`{name}` must be {wanted}", name = name.as_ref(), wanted = default.ty.describe());
+                let message = msg!(
+                    "`{name}` must be {wanted}",
+                    name = name.as_ref(),
+                    wanted = default.ty.describe()
+                );
                 Error::input(message).at(self.source(), default.span)
             };
             rules.settings[index] = Some(value.conform(&default.ty).ok_or_else(mismatch)?);
@@ -70,7 +93,12 @@ impl Rules {
 
     /// The place of a param among the params.
     pub fn param_named(&self, name: &str) -> Result<usize> {
-        let names = || self.program().params.iter().map(|param| param.name.as_str());
+        let names = || {
+            self.program()
+                .params
+                .iter()
+                .map(|param| param.name.as_str())
+        };
         names().position(|known| known == name).ok_or_else(|| {
             let error = Error::input(msg!("the rules have no param `{name}`", name));
             match closest(name, names()) {
@@ -84,52 +112,105 @@ impl Rules {
         let text = self.text.clone();
         self.values.clear();
         for (param, setting) in text.program.params.iter().zip(self.settings.clone()) {
-            let value = setting.map_or_else(|| Interpreter::new(&self, budget).body(&param.default, &[]), Ok)?;
+            let value = setting.map_or_else(
+                || Interpreter::new(&self, budget).body(&param.default, &[]),
+                Ok,
+            )?;
             self.values.push(value);
         }
         for (param, value) in text.program.params.iter().zip(&self.values) {
             if let Some(condition) = &param.condition
                 && Interpreter::new(&self, budget).body(condition, &[])? != Value::Bool(true)
             {
-                let message =
-                    msg!("{name} = {value} breaks this condition", name = param.name, value = abridged(value));
+                let message = msg!(
+                    "{name} = {value} breaks this condition",
+                    name = param.name,
+                    value = abridged(value)
+                );
                 return Err(Error::input(message).at(self.source(), condition.expr.span));
             }
         }
-        self.clipped = text.program.moves.iter().map(|rule| crate::ranges::clipped(rule, &self.values)).collect();
+        self.clipped = text
+            .program
+            .moves
+            .iter()
+            .map(|rule| crate::ranges::clipped(rule, &self.values))
+            .collect();
         Ok(self)
     }
 
     /// The clauses to run for a move. They give the options that its own do, and skip long runs of illegal ones.
     pub fn clauses_to_run(&self, rule: usize) -> &[Clause] {
-        self.clipped[rule].as_ref().unwrap_or(&self.program().moves[rule].clauses)
+        self.clipped[rule]
+            .as_ref()
+            .unwrap_or(&self.program().moves[rule].clauses)
     }
 
     /// The same rules under misère play.
     pub fn with_misere(&self) -> Result<Self> {
-        if let Some(ending) = self.program().endings.first().filter(|_| self.program().splits()) {
-            let message = msg!("under misère play `win if` and `lose if` cannot be used with `split`");
+        if let Some(ending) = self
+            .program()
+            .endings
+            .first()
+            .filter(|_| self.program().splits())
+        {
+            let message =
+                msg!("under misère play `win if` and `lose if` cannot be used with `split`");
             return Err(Error::input(message).at(self.source(), ending.condition.expr.span));
         }
-        Ok(Self { misere: true, ..self.clone() })
+        Ok(Self {
+            misere: true,
+            ..self.clone()
+        })
     }
 
     /// The same rules under normal play, whatever their text says.
     pub fn with_normal_play(&self) -> Self {
-        Self { misere: false, ..self.clone() }
+        Self {
+            misere: false,
+            ..self.clone()
+        }
     }
 
     /// The same game with every state as an opening position. The `start` is blanked out of its text.
     pub fn without_start(&self) -> Self {
-        let Text { source, program, defs, warnings } = &*self.text;
-        let Some(Start { span, .. }) = &program.start else { return self.clone() };
+        let Text {
+            source,
+            program,
+            defs,
+            warnings,
+        } = &*self.text;
+        let Some(Start { span, .. }) = &program.start else {
+            return self.clone();
+        };
         // A byte for a byte, so that every span stays true. The `;` ends the statement before.
-        let blank = source.slice(*span).bytes().skip(1).map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        let blank = source
+            .slice(*span)
+            .bytes()
+            .skip(1)
+            .map(|byte| if byte == b'\n' { '\n' } else { ' ' });
         let mut text = source.text.clone();
-        text.replace_range(span.start as usize..span.end as usize, &[';'].into_iter().chain(blank).collect::<String>());
-        let (source, program) = (Source::new(&source.name, text), Program { start: None, ..program.clone() });
-        let text = Text { source, program, defs: defs.clone(), warnings: warnings.clone() };
-        Self { text: Arc::new(text), ..self.clone() }
+        text.replace_range(
+            span.start as usize..span.end as usize,
+            &[';'].into_iter().chain(blank).collect::<String>(),
+        );
+        let (source, program) = (
+            Source::new(&source.name, text),
+            Program {
+                start: None,
+                ..program.clone()
+            },
+        );
+        let text = Text {
+            source,
+            program,
+            defs: defs.clone(),
+            warnings: warnings.clone(),
+        };
+        Self {
+            text: Arc::new(text),
+            ..self.clone()
+        }
     }
 
     /// The text that was read.
@@ -165,7 +246,10 @@ impl Rules {
 
     /// What tables and formulas are about: the arguments of `start`, else the fields.
     pub fn axes(&self) -> &[Field] {
-        self.program().start.as_ref().map_or(&self.program().fields, |start| &start.arguments)
+        self.program()
+            .start
+            .as_ref()
+            .map_or(&self.program().fields, |start| &start.arguments)
     }
 
     /// Values of the axes as formulas see them: sorted and dropped as their kinds and `symmetric` ask.
@@ -176,17 +260,33 @@ impl Rules {
             let names: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
             return Err(Error::input(match names.is_empty() {
                 true => msg!("this game has one opening position, so it takes no values"),
-                false => msg!("a position of this game has one value for each of: {names}", names = names.join(",")),
+                false => msg!(
+                    "a position of this game has one value for each of: {names}",
+                    names = names.join(",")
+                ),
             }));
         }
         let conform = |(axis, value): (&Field, &Value)| {
             value.conform(&axis.kind.ty()).ok_or_else(|| {
                 let (name, wanted) = (&axis.name, axis.kind.ty().describe());
-                Error::input(msg!("`{name}` must be {wanted}, not {value}", name, wanted, value = abridged(value)))
+                Error::input(msg!(
+                    "`{name}` must be {wanted}, not {value}",
+                    name,
+                    wanted,
+                    value = abridged(value)
+                ))
             })
         };
-        let values = axes.iter().zip(values).map(conform).collect::<Result<_>>()?;
-        Ok(arrange(axes, self.program().symmetric && self.program().start.is_none(), values))
+        let values = axes
+            .iter()
+            .zip(values)
+            .map(conform)
+            .collect::<Result<_>>()?;
+        Ok(arrange(
+            axes,
+            self.program().symmetric && self.program().start.is_none(),
+            values,
+        ))
     }
 
     /// Whether the rules have a def of this name, called or not.
@@ -195,12 +295,20 @@ impl Rules {
     }
 
     pub(crate) fn unit(&self) -> Unit<'_> {
-        Unit { source: self.source(), defs: &self.text.defs, in_rules: true }
+        Unit {
+            source: self.source(),
+            defs: &self.text.defs,
+            in_rules: true,
+        }
     }
 }
 
 /// The values sorted and dropped as the fields ask; `None` if a number is negative.
-pub(crate) fn arrange(fields: &[Field], symmetric: bool, mut values: Vec<Value>) -> Option<Vec<Value>> {
+pub(crate) fn arrange(
+    fields: &[Field],
+    symmetric: bool,
+    mut values: Vec<Value>,
+) -> Option<Vec<Value>> {
     let negative = |value: &Value| value.as_int().is_some_and(crate::Int::is_negative);
     for (field, value) in fields.iter().zip(&mut values) {
         if negative(value) || value.items().iter().any(negative) {
@@ -219,5 +327,7 @@ pub(crate) fn arrange(fields: &[Field], symmetric: bool, mut values: Vec<Value>)
 /// Short enough for an error message.
 pub(crate) fn abridged(value: &impl std::fmt::Display) -> String {
     let text = value.to_string();
-    text.char_indices().nth(120).map_or_else(|| text.clone(), |(at, _)| format!("{}...", &text[..at]))
+    text.char_indices()
+        .nth(120)
+        .map_or_else(|| text.clone(), |(at, _)| format!("{}...", &text[..at]))
 }

@@ -31,7 +31,11 @@ impl Type {
     /// The type of a state with these fields: the field's own if there is one, else a tuple.
     pub fn of_state(kinds: impl IntoIterator<Item = Kind>) -> Self {
         let mut types: Vec<_> = kinds.into_iter().map(Kind::ty).collect();
-        if types.len() == 1 { types.remove(0) } else { Self::Tuple(types.into()) }
+        if types.len() == 1 {
+            types.remove(0)
+        } else {
+            Self::Tuple(types.into())
+        }
     }
 
     /// What a list or a string holds.

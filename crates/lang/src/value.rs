@@ -36,7 +36,11 @@ impl Value {
     /// The integer, if it is one.
     #[inline]
     pub fn as_int(&self) -> Option<&Int> {
-        if let Self::Int(int) = self { Some(int) } else { None }
+        if let Self::Int(int) = self {
+            Some(int)
+        } else {
+            None
+        }
     }
 
     /// The integer, if it is one and fits.
@@ -56,7 +60,11 @@ impl Value {
 
     /// The characters of a string; none for other values.
     pub fn characters(&self) -> &[char] {
-        if let Self::Str(characters) = self { characters } else { &[] }
+        if let Self::Str(characters) = self {
+            characters
+        } else {
+            &[]
+        }
     }
 
     /// The length of a list, a tuple or a string; 0 for other values.
@@ -69,12 +77,20 @@ impl Value {
     pub fn conform(&self, ty: &Type) -> Option<Self> {
         let items = self.items().iter();
         match (self, ty) {
-            (Self::Int(_), Type::Int) | (Self::Bool(_), Type::Bool) | (Self::Str(_), Type::Str) => Some(self.clone()),
-            (Self::List(_) | Self::Tuple(_), Type::List(item)) => {
-                Some(Self::List(Arc::new(items.map(|value| value.conform(item)).collect::<Option<_>>()?)))
+            (Self::Int(_), Type::Int) | (Self::Bool(_), Type::Bool) | (Self::Str(_), Type::Str) => {
+                Some(self.clone())
             }
-            (Self::List(_) | Self::Tuple(_), Type::Tuple(members)) if members.len() == items.len() => {
-                let members = items.zip(members.iter()).map(|(value, ty)| value.conform(ty));
+            (Self::List(_) | Self::Tuple(_), Type::List(item)) => Some(Self::List(Arc::new(
+                items
+                    .map(|value| value.conform(item))
+                    .collect::<Option<_>>()?,
+            ))),
+            (Self::List(_) | Self::Tuple(_), Type::Tuple(members))
+                if members.len() == items.len() =>
+            {
+                let members = items
+                    .zip(members.iter())
+                    .map(|(value, ty)| value.conform(ty));
                 Some(Self::Tuple(Arc::new(members.collect::<Option<_>>()?)))
             }
             _ => None,
@@ -109,7 +125,11 @@ impl fmt::Display for Value {
             Self::Bool(truth) => truth.fmt(f),
             Self::Str(characters) => {
                 let text = String::from_iter(characters.iter());
-                let text = text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('\t', r"\t");
+                let text = text
+                    .replace('\\', r"\\")
+                    .replace('"', "\\\"")
+                    .replace('\n', r"\n")
+                    .replace('\t', r"\t");
                 write!(f, "\"{text}\"")
             }
             Self::Tuple(members) => write_all(f, "(", members.iter(), ")"),
@@ -129,7 +149,9 @@ impl Serialize for Value {
         match self {
             Self::Int(int) => int.serialize(serializer),
             Self::Bool(truth) => serializer.serialize_bool(*truth),
-            Self::Str(characters) => serializer.serialize_str(&String::from_iter(characters.iter())),
+            Self::Str(characters) => {
+                serializer.serialize_str(&String::from_iter(characters.iter()))
+            }
             Self::Tuple(items) | Self::List(items) => serializer.collect_seq(items.iter()),
         }
     }

@@ -62,7 +62,9 @@ impl Expr {
             match &part.kind {
                 ExprKind::Local(slot) => read.extend([*slot]),
                 ExprKind::Let(pattern, ..) => bound.extend(pattern.slots()),
-                ExprKind::Comprehension(_, clauses) => bound.extend(clauses.iter().flat_map(Clause::slots)),
+                ExprKind::Comprehension(_, clauses) => {
+                    bound.extend(clauses.iter().flat_map(Clause::slots))
+                }
                 _ => {}
             }
         }
@@ -113,7 +115,12 @@ impl MoveRule {
 impl Program {
     /// The expression at the top of each def and statement, but for params and labels: all that says what play is.
     pub fn expressions(&self) -> Vec<&Expr> {
-        let mut bodies: Vec<_> = self.defs.iter().map(|def| &def.body).chain(&self.condition).collect();
+        let mut bodies: Vec<_> = self
+            .defs
+            .iter()
+            .map(|def| &def.body)
+            .chain(&self.condition)
+            .collect();
         if let Some(start) = &self.start {
             bodies.extend(&start.condition);
             bodies.push(&start.state);
@@ -132,7 +139,12 @@ impl Rules {
     /// The numbers and strings that the rules and the values of their params mention.
     pub fn literals(&self) -> BTreeSet<Value> {
         let mut pending = self.param_values().to_vec();
-        for part in self.program().expressions().into_iter().flat_map(Expr::parts) {
+        for part in self
+            .program()
+            .expressions()
+            .into_iter()
+            .flat_map(Expr::parts)
+        {
             if let ExprKind::Literal(value) = &part.kind {
                 pending.push(value.clone());
             }
@@ -149,7 +161,12 @@ impl Rules {
 
     /// The characters of the strings that the rules mention, ascending.
     pub fn alphabet(&self) -> Vec<char> {
-        let all: BTreeSet<char> = self.literals().iter().flat_map(Value::characters).copied().collect();
+        let all: BTreeSet<char> = self
+            .literals()
+            .iter()
+            .flat_map(Value::characters)
+            .copied()
+            .collect();
         all.into_iter().collect()
     }
 }

@@ -5,7 +5,10 @@ use grundy_render::text::Style;
 use serde::Serialize;
 
 pub fn style() -> Style {
-    Style { locale: grundy_cli::locale(), ..Style::default() }
+    Style {
+        locale: grundy_cli::locale(),
+        ..Style::default()
+    }
 }
 
 pub fn json(report: &impl Serialize) -> String {
@@ -23,15 +26,29 @@ pub struct Answer<'a, T> {
 
 impl<'a, T: Serialize> Answer<'a, T> {
     pub fn new(report: &'a T, text: impl FnOnce(&T, Style) -> String) -> Self {
-        Self { report, text: text(report, style()), stopped: None, certificate: None }
+        Self {
+            report,
+            text: text(report, style()),
+            stopped: None,
+            certificate: None,
+        }
     }
 
     pub fn stopped(self, error: &'a Option<Error>) -> Self {
-        Self { stopped: error.as_ref().filter(|error| error.is_limit()).map(Error::message), ..self }
+        Self {
+            stopped: error
+                .as_ref()
+                .filter(|error| error.is_limit())
+                .map(Error::message),
+            ..self
+        }
     }
 
     pub fn certified(self, certificate: &Option<Certificate>) -> Self {
-        Self { certificate: certificate.as_ref().map(Certificate::to_json), ..self }
+        Self {
+            certificate: certificate.as_ref().map(Certificate::to_json),
+            ..self
+        }
     }
 }
 
@@ -40,7 +57,9 @@ pub fn check(check: &Check) -> Answer<'_, Check> {
 }
 
 pub fn proof(proof: &Proof) -> Answer<'_, Proof> {
-    Answer::new(proof, grundy_render::text::proof).stopped(&proof.stopped).certified(&proof.certificate)
+    Answer::new(proof, grundy_render::text::proof)
+        .stopped(&proof.stopped)
+        .certified(&proof.certificate)
 }
 
 fn finding(finding: &Option<Finding>) -> Option<Answer<'_, Finding>> {
@@ -58,13 +77,22 @@ struct Formulas<'a> {
 
 impl<'a> Formulas<'a> {
     fn new(p: &'a Option<Finding>, sg: &'a Option<Finding>, clues: &'a Option<Clues>) -> Self {
-        Self { p: finding(p), sg: finding(sg), clues: clues.as_ref().map_or(&[], |clues| &clues.notes) }
+        Self {
+            p: finding(p),
+            sg: finding(sg),
+            clues: clues.as_ref().map_or(&[], |clues| &clues.notes),
+        }
     }
 }
 
 pub fn patterns(patterns: &grundy::Patterns) -> String {
     let formulas = Formulas::new(&patterns.p, &patterns.sg, &patterns.clues);
-    json(&Answer::new(&formulas, |_, style| grundy_render::text::patterns(patterns, style)).stopped(&patterns.stopped))
+    json(
+        &Answer::new(&formulas, |_, style| {
+            grundy_render::text::patterns(patterns, style)
+        })
+        .stopped(&patterns.stopped),
+    )
 }
 
 pub fn analysis(game: &grundy::Game, analysis: &grundy::Analysis) -> String {
@@ -83,7 +111,9 @@ pub fn analysis(game: &grundy::Game, analysis: &grundy::Analysis) -> String {
         strategy: &analysis.strategy,
     };
     json(
-        &Answer::new(&report, |_, style| grundy_render::text::analysis(game, analysis, style))
-            .stopped(&analysis.stopped),
+        &Answer::new(&report, |_, style| {
+            grundy_render::text::analysis(game, analysis, style)
+        })
+        .stopped(&analysis.stopped),
     )
 }

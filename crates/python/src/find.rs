@@ -36,21 +36,35 @@ pub fn find_in_entries(
     budget: &Budget,
 ) -> PyResult<String> {
     budget.run(py, |budget| {
-        let entry =
-            |(position, answer): (Vec<Coordinate>, _)| (position.into_iter().map(Value::from).collect(), answer);
+        let entry = |(position, answer): (Vec<Coordinate>, _)| {
+            (position.into_iter().map(Value::from).collect(), answer)
+        };
         let entries: Vec<_> = entries.into_iter().map(entry).collect();
-        let data = Data::from_entries(names, &entries, outcomes)
-            .ok_or_else(|| Error::input(msg!("{name} holds no answers, or has too many columns", name = "`values`")))?;
+        let data = Data::from_entries(names, &entries, outcomes).ok_or_else(|| {
+            Error::input(msg!(
+                "{name} holds no answers, or has too many columns",
+                name = "`values`"
+            ))
+        })?;
         Ok(patterns(&grundy::find_in(&data, budget)))
     })
 }
 
 /// The formulas, and how the file was understood.
 #[pyfunction]
-pub fn find_in_file(py: Python, path: PathBuf, first: u64, budget: &Budget) -> PyResult<(String, Vec<String>)> {
+pub fn find_in_file(
+    py: Python,
+    path: PathBuf,
+    first: u64,
+    budget: &Budget,
+) -> PyResult<(String, Vec<String>)> {
     budget.run(py, |budget| {
         let data = Data::read(&Source::read(&path, DATA_BYTES)?, Layout::Auto, first)?;
-        let notices = data.notices().iter().map(|notice| style().say(notice)).collect();
+        let notices = data
+            .notices()
+            .iter()
+            .map(|notice| style().say(notice))
+            .collect();
         Ok((patterns(&grundy::find_in(&data, budget)), notices))
     })
 }

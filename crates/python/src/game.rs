@@ -26,7 +26,10 @@ pub struct Game {
 
 impl From<grundy::Game> for Game {
     fn from(game: grundy::Game) -> Self {
-        Self { game: Arc::new(game), has_stand_ins: false }
+        Self {
+            game: Arc::new(game),
+            has_stand_ins: false,
+        }
     }
 }
 
@@ -34,31 +37,57 @@ impl From<grundy::Game> for Game {
 type Claims = (Option<String>, Option<String>);
 
 fn given((p, sg): &Claims) -> Vec<(About, &str)> {
-    [(About::Sg, sg), (About::P, p)].into_iter().filter_map(|(about, text)| Some((about, text.as_deref()?))).collect()
+    [(About::Sg, sg), (About::P, p)]
+        .into_iter()
+        .filter_map(|(about, text)| Some((about, text.as_deref()?)))
+        .collect()
 }
 
 #[pymethods]
 impl Game {
     #[staticmethod]
     fn from_text(py: Python, text: &str, setup: Setup, budget: &Budget) -> PyResult<Self> {
-        budget.run(py, |budget| grundy::Game::from_text(text, &setup.read()?, budget)).map(Self::from)
+        budget
+            .run(py, |budget| {
+                grundy::Game::from_text(text, &setup.read()?, budget)
+            })
+            .map(Self::from)
     }
 
     #[staticmethod]
-    fn from_rules(py: Python, name: &str, text: &str, setup: Setup, budget: &Budget) -> PyResult<Self> {
+    fn from_rules(
+        py: Python,
+        name: &str,
+        text: &str,
+        setup: Setup,
+        budget: &Budget,
+    ) -> PyResult<Self> {
         let source = Source::new(name, text);
-        budget.run(py, |budget| grundy::Game::from_rules(source, &setup.read()?, budget)).map(Self::from)
+        budget
+            .run(py, |budget| {
+                grundy::Game::from_rules(source, &setup.read()?, budget)
+            })
+            .map(Self::from)
     }
 
     #[staticmethod]
     fn open(py: Python, word: &str, setup: Setup, budget: &Budget) -> PyResult<Self> {
-        budget.run(py, |budget| grundy::Game::open(word, &setup.read()?, budget)).map(Self::from)
+        budget
+            .run(py, |budget| {
+                grundy::Game::open(word, &setup.read()?, budget)
+            })
+            .map(Self::from)
     }
 
     #[staticmethod]
     fn from_listing(py: Python, listing: Listing, misere: bool, budget: &Budget) -> PyResult<Self> {
         let has_stand_ins = listing.has_sums();
-        budget.run(py, |budget| Ok(Self { has_stand_ins, ..listing.into_game(misere, budget)?.into() }))
+        budget.run(py, |budget| {
+            Ok(Self {
+                has_stand_ins,
+                ..listing.into_game(misere, budget)?.into()
+            })
+        })
     }
 
     fn describe(&self) -> String {
@@ -72,21 +101,30 @@ impl Game {
             remarks: Vec<String>,
         }
         let (game, style) = (&self.game, style());
-        let warnings = game.warnings().iter().map(|warning| grundy_render::text::error(warning, style.locale, false));
+        let warnings = game
+            .warnings()
+            .iter()
+            .map(|warning| grundy_render::text::error(warning, style.locale, false));
         json(&Description {
             name: game.name(),
             title: grundy_render::draw::title(game),
             axes: game.axes(),
             params: game.params().into_iter().collect(),
             misere: game.is_misere(),
-            remarks: warnings.chain(game.notices().iter().map(|notice| style.say_line(notice))).collect(),
+            remarks: warnings
+                .chain(game.notices().iter().map(|notice| style.say_line(notice)))
+                .collect(),
         })
     }
 
     /// What the command line says of these positions, and of the params of `any`, when it computes with the game.
     fn notices(&self, py: Python, words: Vec<String>, budget: &Budget) -> PyResult<Vec<String>> {
         budget.run(py, |budget| {
-            let notices = self.game.example_notice().into_iter().chain(self.game.notices_on(&words, budget));
+            let notices = self
+                .game
+                .example_notice()
+                .into_iter()
+                .chain(self.game.notices_on(&words, budget));
             Ok(notices.map(|notice| style().say_line(&notice)).collect())
         })
     }
@@ -103,21 +141,31 @@ impl Game {
     /// Whether a state has several fields, and whether a position is one string.
     fn shape(&self, py: Python, budget: &Budget) -> PyResult<(bool, bool)> {
         budget.run(py, |budget| {
-            let Ok(text) = self.game.rules_text() else { return Ok((false, false)) };
+            let Ok(text) = self.game.rules_text() else {
+                return Ok((false, false));
+            };
             let rules = Rules::parse(Source::new(self.game.name(), text), budget)?;
-            Ok((rules.program().fields.len() > 1, matches!(rules.axes(), [axis] if axis.kind == Kind::String)))
+            Ok((
+                rules.program().fields.len() > 1,
+                matches!(rules.axes(), [axis] if axis.kind == Kind::String),
+            ))
         })
     }
 
     fn analyze(&self, py: Python, budget: &Budget) -> PyResult<(String, Report)> {
         budget.run(py, |budget| {
             let analysis = self.game.analyze(budget)?;
-            Ok((answer::analysis(&self.game, &analysis), Report::new(self.game.clone(), analysis)))
+            Ok((
+                answer::analysis(&self.game, &analysis),
+                Report::new(self.game.clone(), analysis),
+            ))
         })
     }
 
     fn check(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| Ok(json(&answer::check(&self.game.check(budget)?))))
+        budget.run(py, |budget| {
+            Ok(json(&answer::check(&self.game.check(budget)?)))
+        })
     }
 
     #[pyo3(signature = (budget, *, outcomes = false, genus = false, canonical = false, cells = None))]
@@ -130,16 +178,31 @@ impl Game {
         canonical: bool,
         cells: Option<u64>,
     ) -> PyResult<Table> {
-        let options = TableOptions { outcomes, genus, canonical, cells };
-        budget.run(py, |budget| Ok(Table::new(self.game.table(&options, budget)?, outcomes)))
+        let options = TableOptions {
+            outcomes,
+            genus,
+            canonical,
+            cells,
+        };
+        budget.run(py, |budget| {
+            Ok(Table::new(self.game.table(&options, budget)?, outcomes))
+        })
     }
 
-    fn solve(&self, py: Python, words: Vec<String>, max_moves: usize, budget: &Budget) -> PyResult<String> {
+    fn solve(
+        &self,
+        py: Python,
+        words: Vec<String>,
+        max_moves: usize,
+        budget: &Budget,
+    ) -> PyResult<String> {
         budget.run(py, |budget| {
             let sum = self.game.positions(&words, budget)?;
             let mut solution = self.game.solve(&sum, max_moves, budget)?;
             solution.moves_to_end.take_if(|_| self.has_stand_ins);
-            let answer = Answer::new(&solution, |solution, style| grundy_render::text::solution(&sum, solution, style));
+            let answer = Answer::new(&solution, |solution, style| {
+                grundy_render::text::solution(&sum, solution, style)
+            });
             Ok(json(&answer.stopped(&solution.stopped)))
         })
     }
@@ -154,8 +217,22 @@ impl Game {
     ) -> PyResult<Graph> {
         budget.run(py, |budget| {
             let sum = self.game.positions(&words, budget);
-            let sum = if words.is_empty() { sum.unwrap_or_default() } else { sum? };
-            self.game.graph(&sum, &GraphOptions { depth, strategy, ..GraphOptions::default() }, budget).map(Graph)
+            let sum = if words.is_empty() {
+                sum.unwrap_or_default()
+            } else {
+                sum?
+            };
+            self.game
+                .graph(
+                    &sum,
+                    &GraphOptions {
+                        depth,
+                        strategy,
+                        ..GraphOptions::default()
+                    },
+                    budget,
+                )
+                .map(Graph)
         })
     }
 
@@ -170,14 +247,30 @@ impl Game {
         })
     }
 
-    fn period(&self, py: Python, checkpoint: Option<PathBuf>, certify: bool, budget: &Budget) -> PyResult<String> {
+    fn period(
+        &self,
+        py: Python,
+        checkpoint: Option<PathBuf>,
+        certify: bool,
+        budget: &Budget,
+    ) -> PyResult<String> {
         budget.run(py, |budget| {
             let period = self.game.period(checkpoint.as_deref(), budget)?;
             // A checkpoint that cannot be saved is a fault, unlike a limit.
-            period.stopped.clone().filter(|error| !error.is_limit()).map_or(Ok(()), Err)?;
-            let certificate = if certify { self.game.period_certificate(&period, budget)? } else { None };
+            period
+                .stopped
+                .clone()
+                .filter(|error| !error.is_limit())
+                .map_or(Ok(()), Err)?;
+            let certificate = if certify {
+                self.game.period_certificate(&period, budget)?
+            } else {
+                None
+            };
             Ok(json(
-                &Answer::new(&period, grundy_render::text::period).stopped(&period.stopped).certified(&certificate),
+                &Answer::new(&period, grundy_render::text::period)
+                    .stopped(&period.stopped)
+                    .certified(&certificate),
             ))
         })
     }
@@ -204,20 +297,30 @@ impl Game {
     }
 
     fn count(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| Ok(json(&Answer::new(&self.game.count(budget)?, grundy_render::text::count))))
+        budget.run(py, |budget| {
+            Ok(json(&Answer::new(
+                &self.game.count(budget)?,
+                grundy_render::text::count,
+            )))
+        })
     }
 
     fn quotient(&self, py: Python, max_order: usize, budget: &Budget) -> PyResult<String> {
         budget.run(py, |budget| {
             let quotient = self.game.quotient(max_order, budget)?;
-            Ok(json(&Answer::new(&quotient, grundy_render::text::quotient).stopped(&quotient.stopped)))
+            Ok(json(
+                &Answer::new(&quotient, grundy_render::text::quotient).stopped(&quotient.stopped),
+            ))
         })
     }
 }
 
 #[pyfunction]
 pub fn catalogue() -> Vec<(&'static str, String)> {
-    grundy::catalogue().iter().map(|entry| (entry.name, style().say(&entry.description))).collect()
+    grundy::catalogue()
+        .iter()
+        .map(|entry| (entry.name, style().say(&entry.description)))
+        .collect()
 }
 
 #[derive(FromPyObject)]
@@ -231,7 +334,10 @@ pub fn verify(py: Python, certificate: Certificate, budget: &Budget) -> PyResult
     budget.run(py, |budget| {
         let verdict = match certificate {
             Certificate::Text(text) => grundy::verify(&text, budget),
-            Certificate::File(path) => grundy::verify(&Source::read(&path, grundy::CERTIFICATE_BYTES)?.text, budget),
+            Certificate::File(path) => grundy::verify(
+                &Source::read(&path, grundy::CERTIFICATE_BYTES)?.text,
+                budget,
+            ),
         };
         Ok(json(&Answer::new(&verdict?, grundy_render::text::verdict)))
     })

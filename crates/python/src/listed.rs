@@ -18,7 +18,11 @@ pub struct Listing {
 
 /// The four-byte numbers of an `array("I")`.
 pub fn numbers(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word))
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_ne_bytes(word))
 }
 
 struct Listed<'a> {
@@ -30,16 +34,30 @@ struct Listed<'a> {
 
 impl Listed<'_> {
     fn targets(&self, vertex: u32) -> &[u32] {
-        &self.targets[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+        &self.targets
+            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
     }
 
     /// The value of each vertex. Parts add by xor only where play ends, so a cycle is an error.
     fn values(&self, budget: &Budget) -> Result<Vec<u32>> {
         let solver = Solver::new(self, &budget.clone().with_threads(1)).exhaustive();
-        let own = |(vertex, &is_sum): (u32, &bool)| if is_sum { Ok(0) } else { solver.value(&[vertex]) };
+        let own = |(vertex, &is_sum): (u32, &bool)| {
+            if is_sum {
+                Ok(0)
+            } else {
+                solver.value(&[vertex])
+            }
+        };
         let own: Vec<u32> = (0..).zip(&self.is_sum).map(own).collect::<Result<_>>()?;
-        let total = |vertex| self.targets(vertex).iter().fold(0, |total, &part| total ^ own[part as usize]);
-        Ok((0..).zip(&self.is_sum).map(|(v, &is_sum)| if is_sum { total(v) } else { own[v as usize] }).collect())
+        let total = |vertex| {
+            self.targets(vertex)
+                .iter()
+                .fold(0, |total, &part| total ^ own[part as usize])
+        };
+        Ok((0..)
+            .zip(&self.is_sum)
+            .map(|(v, &is_sum)| if is_sum { total(v) } else { own[v as usize] })
+            .collect())
     }
 }
 
@@ -48,7 +66,11 @@ impl grundy::search::Game for Listed<'_> {
 
     fn options(&self, &vertex: &u32, options: &mut Options<u32>) -> Result<()> {
         for &to in self.targets(vertex) {
-            if self.is_sum[to as usize] { options.push_sum(self.targets(to).iter().copied()) } else { options.push(to) }
+            if self.is_sum[to as usize] {
+                options.push_sum(self.targets(to).iter().copied())
+            } else {
+                options.push(to)
+            }
         }
         Ok(())
     }
@@ -67,24 +89,54 @@ impl Listing {
     /// for misère play and for pictures Python lists a sum's own moves instead.
     pub fn into_game(self, misere: bool, budget: &Budget) -> Result<Game> {
         let _memory = budget.reserve(3 * self.targets.len() as u64)?;
-        let Self { mut names, ends, targets, sums } = self;
+        let Self {
+            mut names,
+            ends,
+            targets,
+            sums,
+        } = self;
         let (count, mut is_sum) = (names.len() as u32, vec![false; names.len()]);
         sums.iter().for_each(|&sum| is_sum[sum as usize] = true);
         let starts = [0].into_iter().chain(numbers(&ends)).collect();
-        let listed = Listed { names: &names, starts, targets: numbers(&targets).collect(), is_sum };
+        let listed = Listed {
+            names: &names,
+            starts,
+            targets: numbers(&targets).collect(),
+            is_sum,
+        };
         let mut edges = Vec::with_capacity(listed.targets.len());
         for from in (0..count).filter(|&from| !listed.is_sum[from as usize]) {
             edges.extend(listed.targets(from).iter().map(|&to| [from, to]));
         }
         if !sums.is_empty() {
             let values = listed.values(budget)?;
-            let heaps = sums.iter().map(|&sum| values[sum as usize]).max().unwrap_or(0);
+            let heaps = sums
+                .iter()
+                .map(|&sum| values[sum as usize])
+                .max()
+                .unwrap_or(0);
             let like_heaps = sums.iter().map(|&sum| (sum, values[sum as usize]));
             let like_heaps = like_heaps.chain((0..heaps).map(|size| (count + size, size)));
-            let _more = budget.reserve(like_heaps.clone().map(|(_, size)| 8 * u64::from(size)).sum())?;
-            edges.extend(like_heaps.flat_map(|(from, size)| (0..size).map(move |less| [from, count + less])));
+            let _more = budget.reserve(
+                like_heaps
+                    .clone()
+                    .map(|(_, size)| 8 * u64::from(size))
+                    .sum(),
+            )?;
+            edges.extend(
+                like_heaps.flat_map(|(from, size)| (0..size).map(move |less| [from, count + less])),
+            );
             names.extend((0..heaps).map(|size| format!("*{size}")));
         }
-        Game::from_edges(&names, edges, &Setup { misere, files: true, ..Setup::default() }, budget)
+        Game::from_edges(
+            &names,
+            edges,
+            &Setup {
+                misere,
+                files: true,
+                ..Setup::default()
+            },
+            budget,
+        )
     }
 }

@@ -28,7 +28,9 @@ impl Graph {
     }
 
     fn svg(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |_| grundy_render::draw::graph_svg(&self.0, style().locale))
+        budget.run(py, |_| {
+            grundy_render::draw::graph_svg(&self.0, style().locale)
+        })
     }
 }
 
@@ -42,14 +44,22 @@ pub struct Plot {
 impl Plot {
     /// Fails at once if the table cannot be plotted.
     pub fn new(title: String, table: Arc<grundy::Table>, outcomes: bool) -> Result<Self> {
-        let plot = Self { title, table, outcomes };
+        let plot = Self {
+            title,
+            table,
+            outcomes,
+        };
         plot.plot()?;
         Ok(plot)
     }
 
     fn plot(&self) -> Result<grundy_render::draw::Plot<'_>> {
         let plot = grundy_render::draw::Plot::new(&self.title, &self.table)?;
-        Ok(if self.outcomes { plot.outcomes_only() } else { plot })
+        Ok(if self.outcomes {
+            plot.outcomes_only()
+        } else {
+            plot
+        })
     }
 }
 
@@ -64,7 +74,11 @@ impl Plot {
     }
 
     fn text(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        let screen = grundy_render::draw::Screen { columns: style().width, colour: false, locale: style().locale };
+        let screen = grundy_render::draw::Screen {
+            columns: style().width,
+            colour: false,
+            locale: style().locale,
+        };
         budget.run(py, |_| Ok(self.plot()?.terminal(&screen)))
     }
 }
@@ -86,8 +100,12 @@ impl Report {
     /// The report in HTML and in Markdown, with its program in the language `lang`.
     fn pages(&self, py: Python, lang: &str, budget: &Budget) -> PyResult<(String, String)> {
         budget.run(py, |budget| {
-            let options = ReportOptions { locale: style().locale, language: language(lang)? };
-            let report = grundy_render::draw::Report::new(&self.game, &self.analysis, &options, budget)?;
+            let options = ReportOptions {
+                locale: style().locale,
+                language: language(lang)?,
+            };
+            let report =
+                grundy_render::draw::Report::new(&self.game, &self.analysis, &options, budget)?;
             Ok((report.html(), report.markdown()))
         })
     }

@@ -6,7 +6,11 @@ use grundy_base::msg;
 use pyo3::prelude::*;
 
 /// The value that a word stands for.
-pub fn choose<T, N: AsRef<str>>(option: &str, word: &str, choices: impl IntoIterator<Item = (N, T)>) -> Result<T> {
+pub fn choose<T, N: AsRef<str>>(
+    option: &str,
+    word: &str,
+    choices: impl IntoIterator<Item = (N, T)>,
+) -> Result<T> {
     let mut names = Vec::new();
     for (name, value) in choices {
         if name.as_ref() == word {
@@ -15,11 +19,22 @@ pub fn choose<T, N: AsRef<str>>(option: &str, word: &str, choices: impl IntoIter
         names.push(name.as_ref().to_owned());
     }
     let error = Error::input(msg!("`{option}` cannot be `{word}`", option, word));
-    Err(error.help(msg!("the names here are: {names}", names = names.join(", "))))
+    Err(error.help(msg!(
+        "the names here are: {names}",
+        names = names.join(", ")
+    )))
 }
 
 pub fn language(word: &str) -> Result<Language> {
-    choose("lang", word, [("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust)])
+    choose(
+        "lang",
+        word,
+        [
+            ("cpp", Language::Cpp),
+            ("python", Language::Python),
+            ("rust", Language::Rust),
+        ],
+    )
 }
 
 #[derive(FromPyObject, IntoPyObject)]
@@ -33,15 +48,46 @@ pub struct Setup {
 
 impl Setup {
     pub fn read(self) -> Result<grundy::Setup> {
-        let Self { settings, any, misere, engine } = self;
-        let engine = engine.map(|word| choose("engine", &word, Engine::ALL.map(|engine| (engine.to_string(), engine))));
-        Ok(grundy::Setup { settings, any, misere, engine: engine.transpose()?, files: true, ..Default::default() })
+        let Self {
+            settings,
+            any,
+            misere,
+            engine,
+        } = self;
+        let engine = engine.map(|word| {
+            choose(
+                "engine",
+                &word,
+                Engine::ALL.map(|engine| (engine.to_string(), engine)),
+            )
+        });
+        Ok(grundy::Setup {
+            settings,
+            any,
+            misere,
+            engine: engine.transpose()?,
+            files: true,
+            ..Default::default()
+        })
     }
 }
 
 impl From<grundy::Setup> for Setup {
-    fn from(grundy::Setup { settings, any, misere, engine, .. }: grundy::Setup) -> Self {
-        Self { settings, any, misere, engine: engine.map(|engine| engine.to_string()) }
+    fn from(
+        grundy::Setup {
+            settings,
+            any,
+            misere,
+            engine,
+            ..
+        }: grundy::Setup,
+    ) -> Self {
+        Self {
+            settings,
+            any,
+            misere,
+            engine: engine.map(|engine| engine.to_string()),
+        }
     }
 }
 
@@ -60,8 +106,16 @@ pub struct Program {
 
 impl Program {
     pub fn read(self) -> Result<grundy::emit::Options> {
-        let prints = [("winner", Print::Winner), ("value", Print::Value), ("move", Print::Move)];
-        let inputs = [("count", Input::Count), ("single", Input::Single), ("eof", Input::Eof)];
+        let prints = [
+            ("winner", Print::Winner),
+            ("value", Print::Value),
+            ("move", Print::Move),
+        ];
+        let inputs = [
+            ("count", Input::Count),
+            ("single", Input::Single),
+            ("eof", Input::Eof),
+        ];
         Ok(grundy::emit::Options {
             language: language(&self.lang)?,
             print: choose("print", &self.print, prints)?,

@@ -27,13 +27,28 @@ pub struct Request {
 
 impl Request {
     fn family(self) -> Result<Family> {
-        let Self { name, rules, setup, subsets, analysis } = self;
+        let Self {
+            name,
+            rules,
+            setup,
+            subsets,
+            analysis,
+        } = self;
         let subject = match rules {
             Some(text) => Subject::Rules { name, text },
             None => Subject::Word(name),
         };
-        let analysis = choose("analysis", &analysis, Analysis::ALL.map(|analysis| (analysis.name(), analysis)))?;
-        Family::new(grundy::sweep::Request { subject, setup: setup.read()?, subsets, analysis })
+        let analysis = choose(
+            "analysis",
+            &analysis,
+            Analysis::ALL.map(|analysis| (analysis.name(), analysis)),
+        )?;
+        Family::new(grundy::sweep::Request {
+            subject,
+            setup: setup.read()?,
+            subsets,
+            analysis,
+        })
     }
 }
 
@@ -65,7 +80,12 @@ impl Sweep {
 #[pymethods]
 impl Sweep {
     #[new]
-    fn new(py: Python, request: Request, output: Option<PathBuf>, budget: &Budget) -> PyResult<Self> {
+    fn new(
+        py: Python,
+        request: Request,
+        output: Option<PathBuf>,
+        budget: &Budget,
+    ) -> PyResult<Self> {
         budget.run(py, |budget| {
             let family = request.family()?;
             if let Some(path) = &output {
@@ -73,48 +93,77 @@ impl Sweep {
             }
             let mut lines = vec![None; family.size()];
             let results = match output {
-                Some(path) => Results::in_file(&family, &path, budget, |index, row| lines[index] = Some(row.line()))?,
+                Some(path) => Results::in_file(&family, &path, budget, |index, row| {
+                    lines[index] = Some(row.line())
+                })?,
                 None => Results::new(&family, budget),
             };
             for index in results.pending() {
                 lines[index] = None;
             }
-            Ok(Self { family, done: Mutex::new(Done { results, lines }) })
+            Ok(Self {
+                family,
+                done: Mutex::new(Done { results, lines }),
+            })
         })
     }
 
     /// The request with its files read.
     fn request(&self) -> Request {
-        let grundy::sweep::Request { subject, setup, subsets, analysis } = self.family.request().clone();
+        let grundy::sweep::Request {
+            subject,
+            setup,
+            subsets,
+            analysis,
+        } = self.family.request().clone();
         let (name, rules) = match subject {
             Subject::Word(word) => (word, None),
             Subject::Rules { name, text } => (name, Some(text)),
         };
-        Request { name, rules, setup: setup.into(), subsets, analysis: analysis.name().into() }
+        Request {
+            name,
+            rules,
+            setup: setup.into(),
+            subsets,
+            analysis: analysis.name().into(),
+        }
     }
 
     /// The numbers of the games that have no row that stands, or with `retry` no proof.
     fn pending(&self, retry: bool) -> Vec<usize> {
-        if retry { self.done().results.unproved() } else { self.done().results.pending() }
+        if retry {
+            self.done().results.unproved()
+        } else {
+            self.done().results.pending()
+        }
     }
 
     fn run(&self, py: Python, indices: Vec<usize>, budget: &Budget) -> PyResult<()> {
-        budget.run(py, |budget| self.family.run(&indices, budget, |index, row| self.record(index, row)))
+        budget.run(py, |budget| {
+            self.family
+                .run(&indices, budget, |index, row| self.record(index, row))
+        })
     }
 
     /// Records rows that [`analyse`] gave.
     fn add(&self, py: Python, rows: Vec<(usize, String)>) -> PyResult<()> {
-        let add = |(index, line): &(usize, String)| self.record(*index, Row::parse(line.as_bytes())?);
-        py.detach(|| rows.iter().try_for_each(add)).map_err(|error| raise(py, &error))
+        let add =
+            |(index, line): &(usize, String)| self.record(*index, Row::parse(line.as_bytes())?);
+        py.detach(|| rows.iter().try_for_each(add))
+            .map_err(|error| raise(py, &error))
     }
 
     fn add_failure(&self, py: Python, index: usize, reason: &str) -> PyResult<()> {
-        let row = self.family.failure(index, &Error::input(Message::verbatim(reason)));
-        py.detach(|| self.record(index, row)).map_err(|error| raise(py, &error))
+        let row = self
+            .family
+            .failure(index, &Error::input(Message::verbatim(reason)));
+        py.detach(|| self.record(index, row))
+            .map_err(|error| raise(py, &error))
     }
 
     fn close(&self, py: Python) -> PyResult<()> {
-        py.detach(|| self.done().results.close()).map_err(|error| raise(py, &error))
+        py.detach(|| self.done().results.close())
+            .map_err(|error| raise(py, &error))
     }
 
     /// The summary, and the rows in the family's order.
@@ -123,9 +172,19 @@ impl Sweep {
             let mut done = self.done();
             let summary = done.results.summary(&self.family);
             let answer = Answer::new(&summary, |summary, style| {
-                summary.lines(false).iter().map(|line| style.say(line) + "\n").collect()
+                summary
+                    .lines(false)
+                    .iter()
+                    .map(|line| style.say(line) + "\n")
+                    .collect()
             });
-            (json(&answer), std::mem::take(&mut done.lines).into_iter().flatten().collect())
+            (
+                json(&answer),
+                std::mem::take(&mut done.lines)
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+            )
         })
     }
 }
@@ -142,10 +201,18 @@ pub fn analyse(
     budget.run(py, |budget| {
         let (family, began, mut rows) = (request.family()?, Instant::now(), Vec::new());
         // `None` ends the run without a fault.
-        let ended = family.run(&indices, budget, |index, row| -> Result<(), Option<Error>> {
-            rows.push((index, row.line()));
-            if began.elapsed().as_secs_f64() < seconds { Ok(()) } else { Err(None) }
-        });
+        let ended = family.run(
+            &indices,
+            budget,
+            |index, row| -> Result<(), Option<Error>> {
+                rows.push((index, row.line()));
+                if began.elapsed().as_secs_f64() < seconds {
+                    Ok(())
+                } else {
+                    Err(None)
+                }
+            },
+        );
         match ended {
             Err(Some(error)) if error.kind() != ErrorKind::Interrupted => Err(error),
             _ => Ok(rows),

@@ -32,7 +32,12 @@ impl From<Marks> for Axis {
     fn from(marks: Marks) -> Self {
         match marks {
             Marks::Numbers(first, count) => Self::Numbers { first, count },
-            Marks::Names(names) => Self::Values(names.iter().map(|name| Value::string(name.chars())).collect()),
+            Marks::Names(names) => Self::Values(
+                names
+                    .iter()
+                    .map(|name| Value::string(name.chars()))
+                    .collect(),
+            ),
         }
     }
 }
@@ -56,7 +61,10 @@ impl Write for Interruptible<'_> {
 
 impl Table {
     pub fn new(table: grundy::Table, outcomes: bool) -> Self {
-        Self { table: Arc::new(table), outcomes }
+        Self {
+            table: Arc::new(table),
+            outcomes,
+        }
     }
 
     /// Four bytes for each cell from `start` up to `end`. `fill` gives them a few at a time, from an index on.
@@ -69,9 +77,17 @@ impl Table {
     ) -> PyResult<Bound<'py, PyBytes>> {
         let mut words = [0; 1024];
         PyBytes::new_with(py, 4 * (start..end.min(self.table.len())).len(), |bytes| {
-            for (slots, first) in bytes.as_chunks_mut().0.chunks_mut(words.len()).zip((start..).step_by(words.len())) {
+            for (slots, first) in bytes
+                .as_chunks_mut()
+                .0
+                .chunks_mut(words.len())
+                .zip((start..).step_by(words.len()))
+            {
                 fill(first, &mut words[..slots.len()]);
-                slots.iter_mut().zip(&words).for_each(|(slot, word)| *slot = word.to_ne_bytes());
+                slots
+                    .iter_mut()
+                    .zip(&words)
+                    .for_each(|(slot, word)| *slot = word.to_ne_bytes());
             }
             Ok(())
         })
@@ -86,7 +102,11 @@ impl Table {
             Axis::Numbers { first, .. } => json(first),
             Axis::Values(values) => json(values),
         };
-        self.table.axes.iter().map(|(name, axis)| (name.as_str(), axis.len(), marks(axis))).collect()
+        self.table
+            .axes
+            .iter()
+            .map(|(name, axis)| (name.as_str(), axis.len(), marks(axis)))
+            .collect()
     }
 
     fn shape(&self) -> Vec<usize> {
@@ -94,7 +114,11 @@ impl Table {
     }
 
     fn columns(&self) -> Vec<(&str, &[String])> {
-        self.table.columns.iter().map(|column| (column.name, column.texts.as_slice())).collect()
+        self.table
+            .columns
+            .iter()
+            .map(|column| (column.name, column.texts.as_slice()))
+            .collect()
     }
 
     /// The exception for the limit that left cells unknown.
@@ -103,17 +127,28 @@ impl Table {
     }
 
     /// As `int32`, with -1 for no value.
-    fn values<'py>(&self, py: Python<'py>, start: usize, end: usize) -> PyResult<Bound<'py, PyBytes>> {
-        self.block(
-            py,
-            start,
-            end,
-            |first, words| if self.outcomes { words.fill(-1) } else { self.table.copy_values(first, words) },
-        )
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        end: usize,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        self.block(py, start, end, |first, words| {
+            if self.outcomes {
+                words.fill(-1)
+            } else {
+                self.table.copy_values(first, words)
+            }
+        })
     }
 
     /// As `U1`, with the empty string for no outcome.
-    fn outcomes<'py>(&self, py: Python<'py>, start: usize, end: usize) -> PyResult<Bound<'py, PyBytes>> {
+    fn outcomes<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        end: usize,
+    ) -> PyResult<Bound<'py, PyBytes>> {
         let letter = |outcome| match outcome {
             Outcome::P => 'P',
             Outcome::N => 'N',
@@ -126,18 +161,39 @@ impl Table {
         })
     }
 
-    fn select(&self, py: Python, axes: Vec<(String, Marks)>, indices: &[u8], budget: &Budget) -> PyResult<Self> {
-        let axes = axes.into_iter().map(|(name, marks)| (name, marks.into())).collect();
+    fn select(
+        &self,
+        py: Python,
+        axes: Vec<(String, Marks)>,
+        indices: &[u8],
+        budget: &Budget,
+    ) -> PyResult<Self> {
+        let axes = axes
+            .into_iter()
+            .map(|(name, marks)| (name, marks.into()))
+            .collect();
         let indices: Vec<usize> = numbers(indices).map(|index| index as usize).collect();
-        budget.run(py, |budget| Ok(Self::new(self.table.select(axes, &indices, budget)?, self.outcomes)))
+        budget.run(py, |budget| {
+            Ok(Self::new(
+                self.table.select(axes, &indices, budget)?,
+                self.outcomes,
+            ))
+        })
     }
 
     fn text(&self, py: Python, budget: &Budget) -> PyResult<String> {
         budget.run(py, |budget| {
-            let view = TableView { outcomes: self.outcomes, ..TableView::default() };
-            let mut out = BufWriter::new(Interruptible { text: Vec::new(), budget });
+            let view = TableView {
+                outcomes: self.outcomes,
+                ..TableView::default()
+            };
+            let mut out = BufWriter::new(Interruptible {
+                text: Vec::new(),
+                budget,
+            });
             // Only the budget makes this writer fail.
-            let _ = grundy_render::text::write_table(&self.table, view, style(), &mut out).and_then(|()| out.flush());
+            let _ = grundy_render::text::write_table(&self.table, view, style(), &mut out)
+                .and_then(|()| out.flush());
             budget.check()?;
             Ok(String::from_utf8_lossy(&out.get_ref().text).into())
         })
@@ -148,6 +204,7 @@ impl Table {
     }
 
     fn plot(&self, py: Python, title: String) -> PyResult<Plot> {
-        py.detach(|| Plot::new(title, self.table.clone(), self.outcomes)).map_err(|error| raise(py, &error))
+        py.detach(|| Plot::new(title, self.table.clone(), self.outcomes))
+            .map_err(|error| raise(py, &error))
     }
 }

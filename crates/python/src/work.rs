@@ -24,9 +24,15 @@ impl Budget {
     fn new(time: Option<f64>, memory: Option<u64>, threads: Option<usize>) -> PyResult<Self> {
         let time = time.map(Duration::try_from_secs_f64).transpose();
         let time = time.map_err(|cause| PyValueError::new_err(cause.to_string()))?;
-        let budget = time.into_iter().fold(grundy::Budget::default(), grundy::Budget::with_time);
+        let budget = time
+            .into_iter()
+            .fold(grundy::Budget::default(), grundy::Budget::with_time);
         let budget = memory.into_iter().fold(budget, grundy::Budget::with_memory);
-        Ok(Self(threads.into_iter().fold(budget, grundy::Budget::with_threads)))
+        Ok(Self(
+            threads
+                .into_iter()
+                .fold(budget, grundy::Budget::with_threads),
+        ))
     }
 
     /// Stops, from any thread, the work that runs under this budget.
@@ -36,7 +42,11 @@ impl Budget {
 
     /// For work that is done in Python: fails if it is late, or may not hold so many bytes.
     fn check(&self, py: Python, bytes: u64) -> PyResult<()> {
-        self.0.check().and_then(|()| self.0.reserve(bytes)).map(drop).map_err(|error| raise(py, &error))
+        self.0
+            .check()
+            .and_then(|()| self.0.reserve(bytes))
+            .map(drop)
+            .map_err(|error| raise(py, &error))
     }
 }
 
@@ -49,18 +59,24 @@ impl Budget {
     ) -> PyResult<T> {
         let (caller, done) = (thread::current(), AtomicBool::new(false));
         thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || {
-                let result = work(&self.0);
-                done.store(true, Ordering::Release);
-                caller.unpark();
-                result
-            })?;
+            let worker = thread::Builder::new()
+                .stack_size(STACK)
+                .spawn_scoped(scope, || {
+                    let result = work(&self.0);
+                    done.store(true, Ordering::Release);
+                    caller.unpark();
+                    result
+                })?;
             let mut signals = Ok(());
             while signals.is_ok() && !done.load(Ordering::Acquire) && !worker.is_finished() {
                 py.detach(|| thread::park_timeout(POLL));
-                signals = py.check_signals().inspect_err(|_| self.0.canceller().cancel());
+                signals = py
+                    .check_signals()
+                    .inspect_err(|_| self.0.canceller().cancel());
             }
-            let result = py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let result = py
+                .detach(|| worker.join())
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             signals.and_then(|()| result.map_err(|error| raise(py, &error)))
         })
     }

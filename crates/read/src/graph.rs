@@ -15,7 +15,10 @@ pub struct Graph {
 
 impl Default for Graph {
     fn default() -> Self {
-        Self { starts: vec![0], targets: Vec::new() }
+        Self {
+            starts: vec![0],
+            targets: Vec::new(),
+        }
     }
 }
 
@@ -23,7 +26,9 @@ impl Default for Graph {
 impl<I: IntoIterator<Item = Vertex>> FromIterator<I> for Graph {
     fn from_iter<T: IntoIterator<Item = I>>(adjacency: T) -> Self {
         let mut graph = Self::default();
-        adjacency.into_iter().for_each(|options| graph.push(options));
+        adjacency
+            .into_iter()
+            .for_each(|options| graph.push(options));
         graph
     }
 }
@@ -32,13 +37,19 @@ impl Graph {
     /// Adds the next vertex. Its options may be vertices that are added later.
     pub fn push(&mut self, options: impl IntoIterator<Item = Vertex>) {
         self.targets.extend(options);
-        self.starts.push(u32::try_from(self.targets.len()).expect("a graph holds fewer than 2^32 edges"));
+        self.starts
+            .push(u32::try_from(self.targets.len()).expect("a graph holds fewer than 2^32 edges"));
     }
 
     /// A graph from its edges, which keep their order within each vertex.
-    pub fn from_edges(vertices: usize, edges: impl Iterator<Item = (Vertex, Vertex)> + Clone) -> Self {
+    pub fn from_edges(
+        vertices: usize,
+        edges: impl Iterator<Item = (Vertex, Vertex)> + Clone,
+    ) -> Self {
         let mut starts = vec![0_u32; vertices + 2];
-        edges.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
+        edges
+            .clone()
+            .for_each(|(from, _)| starts[from as usize + 2] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let mut targets = vec![0; starts[vertices + 1] as usize];
         edges.for_each(|(from, to)| {
@@ -68,7 +79,8 @@ impl Graph {
     /// Where a token on `vertex` can go.
     #[inline]
     pub fn options(&self, vertex: Vertex) -> &[Vertex] {
-        &self.targets[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+        &self.targets
+            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
     }
 
     /// The memory that the graph takes.
@@ -78,7 +90,9 @@ impl Graph {
 
     /// The graph with every edge turned round.
     pub fn reversed(&self) -> Self {
-        let edges = self.vertices().flat_map(|from| self.options(from).iter().map(move |&to| (to, from)));
+        let edges = self
+            .vertices()
+            .flat_map(|from| self.options(from).iter().map(move |&to| (to, from)));
         Self::from_edges(self.vertex_count(), edges)
     }
 
@@ -93,7 +107,10 @@ impl Graph {
 
     /// How many options each vertex has.
     pub fn degrees(&self) -> Vec<u32> {
-        self.starts.windows(2).map(|pair| pair[1] - pair[0]).collect()
+        self.starts
+            .windows(2)
+            .map(|pair| pair[1] - pair[0])
+            .collect()
     }
 
     /// For each vertex, a name for its strongly connected component (Kosaraju's method).
@@ -106,7 +123,9 @@ impl Graph {
                 stack.push((root, self.options(root).iter()));
             }
             while let Some((vertex, options)) = stack.last_mut() {
-                if let Some(&next) = options.find(|&&next| !std::mem::replace(&mut seen[next as usize], true)) {
+                if let Some(&next) =
+                    options.find(|&&next| !std::mem::replace(&mut seen[next as usize], true))
+                {
                     stack.push((next, self.options(next).iter()));
                 } else {
                     finished.push(*vertex);

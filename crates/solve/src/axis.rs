@@ -41,7 +41,11 @@ impl Keys {
     pub fn new(kind: Kind, count: usize) -> Self {
         let mut starts = Vec::with_capacity(count + 1);
         starts.push(0);
-        Self { kind, bytes: Vec::new(), starts }
+        Self {
+            kind,
+            bytes: Vec::new(),
+            starts,
+        }
     }
 
     pub fn push(&mut self, items: impl ExactSizeIterator<Item = u64>) {
@@ -114,7 +118,9 @@ impl Axis {
     /// Appends the value at a place to a state's key; false if it may need arranging first.
     pub(crate) fn pack(&self, at: usize, key: &mut Vec<u8>) -> bool {
         match self {
-            Self::Numbers { first, .. } if first + at as u64 <= i64::MAX as u64 => key::push(key, first + at as u64),
+            Self::Numbers { first, .. } if first + at as u64 <= i64::MAX as u64 => {
+                key::push(key, first + at as u64)
+            }
             Self::Values(AxisValues(Store::Keys(keys))) => key.extend_from_slice(keys.get(at)),
             _ => return false,
         }

@@ -19,7 +19,11 @@ impl Cell {
     /// The value, if it is known.
     #[inline]
     pub fn value(self) -> Option<u32> {
-        if let Self::Value(value) = self { Some(value) } else { None }
+        if let Self::Value(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// Who wins, if that is known.

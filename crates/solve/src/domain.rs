@@ -38,8 +38,12 @@ pub enum Range {
 pub struct Domain(pub Vec<Range>);
 
 fn binomial(n: u64, k: u64) -> u64 {
-    let Some(rest) = n.checked_sub(k) else { return 0 };
-    let step = |so_far: u64, i: u64| u64::try_from(u128::from(so_far) * u128::from(n - i) / u128::from(i + 1)).ok();
+    let Some(rest) = n.checked_sub(k) else {
+        return 0;
+    };
+    let step = |so_far: u64, i: u64| {
+        u64::try_from(u128::from(so_far) * u128::from(n - i) / u128::from(i + 1)).ok()
+    };
     (0..k.min(rest)).try_fold(1, step).unwrap_or(u64::MAX)
 }
 
@@ -50,24 +54,34 @@ impl Range {
             Self::Numbers(range) if range.is_empty() => return 0,
             Self::Numbers(range) => return (range.end() - range.start()).saturating_add(1),
             Self::One(_) => return 1,
-            Self::Lists { lengths, max } => (lengths, max.saturating_add((kind != Kind::Heaps).into())),
+            Self::Lists { lengths, max } => {
+                (lengths, max.saturating_add((kind != Kind::Heaps).into()))
+            }
             Self::Strings { lengths, alphabet } => (lengths, alphabet.len() as u64),
         };
         if *lengths.end() > 1 << 20 {
             return u64::MAX;
         }
         let of_length = |length: u64| match kind {
-            Kind::Heaps | Kind::Bag => binomial(symbols.saturating_add(length).saturating_sub(1), length),
+            Kind::Heaps | Kind::Bag => {
+                binomial(symbols.saturating_add(length).saturating_sub(1), length)
+            }
             Kind::Set => binomial(symbols, length),
             _ => symbols.saturating_pow(length as u32),
         };
-        lengths.clone().map(|length| of_length(length as u64)).fold(0, u64::saturating_add)
+        lengths
+            .clone()
+            .map(|length| of_length(length as u64))
+            .fold(0, u64::saturating_add)
     }
 
     fn axis(&self, field: &Field) -> Result<Axis> {
         let count = self.size(field.kind) as usize;
         Ok(match (self, field.kind) {
-            (Self::Numbers(range), Kind::Natural) => Axis::Numbers { first: *range.start(), count },
+            (Self::Numbers(range), Kind::Natural) => Axis::Numbers {
+                first: *range.start(),
+                count,
+            },
             (Self::One(value), kind) => match value.as_int().and_then(grundy_lang::Int::to_u64) {
                 Some(first) if kind == Kind::Natural => Axis::Numbers { first, count },
                 _ => Axis::Values([value.clone()].into_iter().collect()),
@@ -84,10 +98,17 @@ impl Range {
             }
             (Self::Lists { lengths, max }, Kind::List | Kind::Heaps | Kind::Bag | Kind::Set) => {
                 let mut keys = Keys::new(field.kind, count);
-                lengths.clone().for_each(|length| lists(field.kind, length, *max, &mut keys));
+                lengths
+                    .clone()
+                    .for_each(|length| lists(field.kind, length, *max, &mut keys));
                 keys.into()
             }
-            _ => return Err(Error::input(msg!("this range does not suit the axis `{name}`", name = field.name))),
+            _ => {
+                return Err(Error::input(msg!(
+                    "this range does not suit the axis `{name}`",
+                    name = field.name
+                )));
+            }
         })
     }
 
@@ -100,7 +121,11 @@ impl Range {
         };
         // Seven bits to a byte, and twice that while the store grows.
         let item = 2 * u64::from(largest.max(1).ilog2() / 7 + 1);
-        self.size(kind).saturating_mul((*lengths.end() as u64).saturating_mul(item).saturating_add(24))
+        self.size(kind).saturating_mul(
+            (*lengths.end() as u64)
+                .saturating_mul(item)
+                .saturating_add(24),
+        )
     }
 
     /// The range as settings on the command line.
@@ -109,11 +134,21 @@ impl Range {
             Self::Numbers(range) => write!(f, "{name}={}..{}", range.start(), range.end()),
             Self::One(value) => write!(f, "{name}={value}"),
             Self::Lists { lengths, max } => {
-                write!(f, "{name}.len={}..{} {name}.max={max}", lengths.start(), lengths.end())
+                write!(
+                    f,
+                    "{name}.len={}..{} {name}.max={max}",
+                    lengths.start(),
+                    lengths.end()
+                )
             }
             Self::Strings { lengths, alphabet } => {
                 let alphabet = Value::string(alphabet.clone());
-                write!(f, "{name}.len={}..{} {name}.chars={alphabet}", lengths.start(), lengths.end())
+                write!(
+                    f,
+                    "{name}.len={}..{} {name}.chars={alphabet}",
+                    lengths.start(),
+                    lengths.end()
+                )
             }
         })
     }
@@ -125,9 +160,15 @@ fn lists(kind: Kind, length: usize, max: u64, keys: &mut Keys) {
     }
     // A multiset is a set with its i-th item lowered by i.
     let stretch = u64::from(matches!(kind, Kind::Heaps | Kind::Bag));
-    let items: Vec<u64> = (u64::from(kind == Kind::Heaps)..=max + stretch * (length as u64 - 1)).collect();
+    let items: Vec<u64> =
+        (u64::from(kind == Kind::Heaps)..=max + stretch * (length as u64 - 1)).collect();
     let keep = |choice: &[u64]| {
-        keys.push(choice.iter().enumerate().map(|(at, item)| item - stretch * at as u64));
+        keys.push(
+            choice
+                .iter()
+                .enumerate()
+                .map(|(at, item)| item - stretch * at as u64),
+        );
         Ok::<_, Infallible>(())
     };
     let Ok(()) = match kind {
@@ -139,7 +180,11 @@ fn lists(kind: Kind, length: usize, max: u64, keys: &mut Keys) {
 impl Domain {
     /// How many cells a table of it has, or `u64::MAX` if there are more.
     pub fn size(&self, axes: &[Field]) -> u64 {
-        self.0.iter().zip(axes).map(|(range, axis)| range.size(axis.kind)).fold(1, u64::saturating_mul)
+        self.0
+            .iter()
+            .zip(axes)
+            .map(|(range, axis)| range.size(axis.kind))
+            .fold(1, u64::saturating_mul)
     }
 
     /// The ranges as settings on the command line.
@@ -158,8 +203,16 @@ impl Domain {
             return Err(Error::input(msg!("a table needs one range for each axis")));
         }
         let ranges = || self.0.iter().zip(fields);
-        let memory =
-            budget.reserve(ranges().map(|(range, field)| range.bytes(field.kind)).fold(0, u64::saturating_add))?;
-        Ok((ranges().map(|(range, field)| range.axis(field)).collect::<Result<_>>()?, memory))
+        let memory = budget.reserve(
+            ranges()
+                .map(|(range, field)| range.bytes(field.kind))
+                .fold(0, u64::saturating_add),
+        )?;
+        Ok((
+            ranges()
+                .map(|(range, field)| range.axis(field))
+                .collect::<Result<_>>()?,
+            memory,
+        ))
     }
 }

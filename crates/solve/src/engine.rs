@@ -43,13 +43,17 @@ impl Engine {
     pub fn purpose(self) -> Message {
         match self {
             Self::Reference => msg!("the plain interpreter solves any game"),
-            Self::Compiled => msg!("the state is all numbers, so compiled rules fill a dense table"),
+            Self::Compiled => {
+                msg!("the state is all numbers, so compiled rules fill a dense table")
+            }
             Self::Packed => msg!("the positions that play reaches are packed into a hash table"),
             Self::Subtraction => msg!("every move takes a member of one fixed set from one heap"),
             Self::Intervals => msg!("the options of one heap are whole intervals"),
             Self::Rays => msg!("every move goes any distance along a fixed direction"),
             Self::Heaps => msg!("every move takes from one heap and may break the rest"),
-            Self::Search => msg!("one position is asked about, and too many lie below it to solve them all"),
+            Self::Search => {
+                msg!("one position is asked about, and too many lie below it to solve them all")
+            }
         }
     }
 }

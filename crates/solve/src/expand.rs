@@ -47,10 +47,18 @@ impl<'a> Expander<'a> {
     }
 
     /// The options of one state.
-    pub fn options(&mut self, state: &[u8], options: &mut OptionList, meter: &mut Meter) -> Result<()> {
+    pub fn options(
+        &mut self,
+        state: &[u8],
+        options: &mut OptionList,
+        meter: &mut Meter,
+    ) -> Result<()> {
         if let Tier::WarmingUp(left) = self.tier {
             let before = meter.work();
-            if meter.within(left, |meter| self.interpret(state, options, meter))?.is_some() {
+            if meter
+                .within(left, |meter| self.interpret(state, options, meter))?
+                .is_some()
+            {
                 self.tier = Tier::WarmingUp(left.saturating_sub(meter.work() - before));
                 return Ok(());
             }
@@ -65,9 +73,17 @@ impl<'a> Expander<'a> {
         self.interpret(state, options, meter)
     }
 
-    fn interpret(&mut self, mut state: &[u8], options: &mut OptionList, meter: &mut Meter) -> Result<()> {
+    fn interpret(
+        &mut self,
+        mut state: &[u8],
+        options: &mut OptionList,
+        meter: &mut Meter,
+    ) -> Result<()> {
         let rules = self.rules();
-        let (state, mut memory) = (key::unpack(&rules.program().fields, &mut state), meter.budget.reserve(0)?);
+        let (state, mut memory) = (
+            key::unpack(&rules.program().fields, &mut state),
+            meter.budget.reserve(0)?,
+        );
         options.clear();
         meter.interpret(&mut self.interpreter, |interpreter| {
             options.verdict = interpreter.verdict(&state)?;
@@ -90,10 +106,19 @@ impl<'a> Expander<'a> {
     /// The options of a sum that is played as one position: each is one key, of the whole sum that it leaves.
     ///
     /// Parts without moves are dropped. A `win if` in a part is the move that ends that part.
-    pub fn options_of_sum(&mut self, sum: &[u8], options: &mut OptionList, meter: &mut Meter) -> Result<()> {
+    pub fn options_of_sum(
+        &mut self,
+        sum: &[u8],
+        options: &mut OptionList,
+        meter: &mut Meter,
+    ) -> Result<()> {
         let parts = key::parts(&self.rules().program().fields, sum);
         options.clear();
-        for (at, &part) in parts.iter().enumerate().filter(|&(at, part)| at == 0 || parts[at - 1] != *part) {
+        for (at, &part) in parts
+            .iter()
+            .enumerate()
+            .filter(|&(at, part)| at == 0 || parts[at - 1] != *part)
+        {
             let mut own = self.remembered(part, meter)?.clone();
             match own.verdict {
                 Some(_) if parts.len() == 1 => options.verdict = own.verdict,
@@ -107,7 +132,8 @@ impl<'a> Expander<'a> {
                     left.extend((!theirs.is_empty() || theirs.verdict.is_some()).then_some(new));
                 }
                 left.sort_unstable();
-                left.iter().for_each(|part| options.bytes.extend_from_slice(part));
+                left.iter()
+                    .for_each(|part| options.bytes.extend_from_slice(part));
                 options.end_part();
                 options.end_option();
                 meter.spend(60 + 10 * left.len() as u64)?;

@@ -24,8 +24,8 @@ pub(crate) fn arrange(kind: Kind, items: &mut [i64]) -> usize {
     items.sort_unstable();
     let mut kept = 0;
     for at in 0..items.len() {
-        let dropped =
-            (kind == Kind::Heaps && items[at] == 0) || (kind == Kind::Set && kept > 0 && items[kept - 1] == items[at]);
+        let dropped = (kind == Kind::Heaps && items[at] == 0)
+            || (kind == Kind::Set && kept > 0 && items[kept - 1] == items[at]);
         items[kept] = items[at];
         kept += usize::from(!dropped);
     }
@@ -47,21 +47,41 @@ fn short_list(kind: Kind, items: &[i64]) -> Option<(u128, usize)> {
         let (mut above, mut gaps, step) = (0xff_i64, 0, i64::from(kind == Kind::Set));
         for &item in others.iter().rev() {
             let written = least.max(item);
-            (bytes, all, least) = (bytes << 8 | written as u64 as u128, all | item, least.min(item));
-            (gaps, above) = (gaps | above.wrapping_sub(written), written.wrapping_sub(step));
+            (bytes, all, least) = (
+                bytes << 8 | written as u64 as u128,
+                all | item,
+                least.min(item),
+            );
+            (gaps, above) = (
+                gaps | above.wrapping_sub(written),
+                written.wrapping_sub(step),
+            );
         }
         dropped = kind == Kind::Heaps && least == 0;
         all |= (gaps | above.wrapping_sub(least + i64::from(dropped))) & i64::MIN;
     }
     let length = items.len() - usize::from(dropped);
-    let bytes = if dropped { bytes } else { bytes << 8 | least as u64 as u128 };
-    (0..0x80).contains(&all).then_some((bytes << 8 | length as u128, 1 + length))
+    let bytes = if dropped {
+        bytes
+    } else {
+        bytes << 8 | least as u64 as u128
+    };
+    (0..0x80)
+        .contains(&all)
+        .then_some((bytes << 8 | length as u128, 1 + length))
 }
 
 /// Appends a list or a string, arranged as its kind asks; false if an item is negative.
 #[inline(always)]
-pub(crate) fn push_list(key: &mut Vec<u8>, kind: Kind, items: &[i64], spare: &mut Vec<i64>) -> bool {
-    let Some((bytes, length)) = short_list(kind, items) else { return push_any_list(key, kind, items, spare) };
+pub(crate) fn push_list(
+    key: &mut Vec<u8>,
+    kind: Kind,
+    items: &[i64],
+    spare: &mut Vec<i64>,
+) -> bool {
+    let Some((bytes, length)) = short_list(kind, items) else {
+        return push_any_list(key, kind, items, spare);
+    };
     let end = key.len() + length;
     key.extend_from_slice(&bytes.to_le_bytes());
     key.truncate(end);
@@ -73,7 +93,9 @@ fn push_any_list(key: &mut Vec<u8>, kind: Kind, items: &[i64], spare: &mut Vec<i
     items.clone_into(spare);
     let kept = arrange(kind, spare);
     push(key, kept as u64);
-    spare[..kept].iter().for_each(|&item| push(key, item as u64));
+    spare[..kept]
+        .iter()
+        .for_each(|&item| push(key, item as u64));
     items.iter().all(|&item| item >= 0)
 }
 
@@ -98,12 +120,20 @@ pub(crate) fn numbers(mut key: &[u8]) -> impl Iterator<Item = u64> {
 
 /// Appends a state; false if one of its numbers is too large.
 pub(crate) fn pack(state: &State, key: &mut Vec<u8>) -> bool {
-    let number = |key: &mut Vec<u8>, value: &Value| value.as_i64().map(|number| push(key, number as u64)).is_some();
+    let number = |key: &mut Vec<u8>, value: &Value| {
+        value
+            .as_i64()
+            .map(|number| push(key, number as u64))
+            .is_some()
+    };
     state.0.iter().all(|field| match field {
         Value::Int(_) => number(key, field),
         _ => {
             push(key, field.length() as u64);
-            field.characters().iter().for_each(|&character| push(key, character.into()));
+            field
+                .characters()
+                .iter()
+                .for_each(|&character| push(key, character.into()));
             field.items().iter().all(|item| number(key, item))
         }
     })
@@ -114,9 +144,9 @@ pub(crate) fn of(state: &State) -> Result<Vec<u8>> {
     let mut key = Vec::new();
     match pack(state, &mut key) {
         true => Ok(key),
-        false => {
-            Err(Error::unreached(msg!("positions with numbers of 2^63 or more cannot be computed from the rules")))
-        }
+        false => Err(Error::unreached(msg!(
+            "positions with numbers of 2^63 or more cannot be computed from the rules"
+        ))),
     }
 }
 
@@ -134,13 +164,21 @@ pub(crate) fn size(key: &[u8]) -> u64 {
 
 /// The error for a move, by statement `rule`, to a state that cannot be packed.
 pub(crate) fn overflow(rules: &Rules, rule: Option<usize>) -> Error {
-    let span = rule.map(|rule| rules.program().moves[rule].target.span).unwrap_or_default();
-    Error::input(msg!("overflow: this move gives a number of 2^63 or more")).at(rules.source(), span)
+    let span = rule
+        .map(|rule| rules.program().moves[rule].target.span)
+        .unwrap_or_default();
+    Error::input(msg!("overflow: this move gives a number of 2^63 or more"))
+        .at(rules.source(), span)
 }
 
 /// Takes one state off the front.
 pub(crate) fn unpack(fields: &[Field], key: &mut &[u8]) -> State {
-    State(fields.iter().map(|field| unpack_field(field.kind, key)).collect())
+    State(
+        fields
+            .iter()
+            .map(|field| unpack_field(field.kind, key))
+            .collect(),
+    )
 }
 
 /// Takes one field off the front.
@@ -161,7 +199,11 @@ pub(crate) fn parts<'k>(fields: &[Field], mut key: &'k [u8]) -> Vec<&'k [u8]> {
         let whole = key;
         for field in fields {
             let first = pop(&mut key);
-            for _ in 0..if field.kind == Kind::Natural { 0 } else { first } {
+            for _ in 0..if field.kind == Kind::Natural {
+                0
+            } else {
+                first
+            } {
                 pop(&mut key);
             }
         }
@@ -180,17 +222,34 @@ pub(crate) const CYCLE_SHOWN: usize = 12;
 
 /// The error for a line of play that returns to its first position.
 pub(crate) fn cycle(rules: &Rules, line: &[Vec<State>]) -> Error {
-    let show = |sum: &Vec<State>| sum.iter().map(State::to_string).collect::<Vec<_>>().join(" + ");
+    let show = |sum: &Vec<State>| {
+        sum.iter()
+            .map(State::to_string)
+            .collect::<Vec<_>>()
+            .join(" + ")
+    };
     let mut shown: Vec<String> = line.iter().take(CYCLE_SHOWN).map(show).collect();
     shown.extend((line.len() > CYCLE_SHOWN).then(|| "...".into()));
     shown.extend(line.first().map(show));
-    let error = Error::new(ErrorKind::Cycle, msg!("play can go round for ever: {cycle}", cycle = shown.join(" -> ")))
-        .help(msg!("forbid the move that returns, or add `loopy` to make endless play a draw"));
-    let Some(rule) = closing_rule(rules, line).map(|rule| &rules.program().moves[rule]) else { return error };
+    let error = Error::new(
+        ErrorKind::Cycle,
+        msg!(
+            "play can go round for ever: {cycle}",
+            cycle = shown.join(" -> ")
+        ),
+    )
+    .help(msg!(
+        "forbid the move that returns, or add `loopy` to make endless play a draw"
+    ));
+    let Some(rule) = closing_rule(rules, line).map(|rule| &rules.program().moves[rule]) else {
+        return error;
+    };
     let is_sum = line.len() == 1 && matches!(rule.target.kind, ExprKind::Binary(BinaryOp::Add, ..));
     let error = error.at(rules.source(), rule.span);
     if is_sum {
-        error.note(msg!("`+` adds numbers; a move that leaves two heaps is written `split [a, b]`"))
+        error.note(msg!(
+            "`+` adds numbers; a move that leaves two heaps is written `split [a, b]`"
+        ))
     } else {
         error
     }
@@ -202,8 +261,12 @@ fn closing_rule(rules: &Rules, line: &[Vec<State>]) -> Option<usize> {
     let mut interpreter = grundy_lang::Interpreter::new(rules, &budget);
     interpreter.limit_steps(1 << 22);
     let (first, last) = (line.first()?, line.last()?);
-    let mut options = last.iter().flat_map(|part| interpreter.options(part).unwrap_or_default());
-    options.find(|option| option.to.iter().any(|part| first.contains(part)))?.rule
+    let mut options = last
+        .iter()
+        .flat_map(|part| interpreter.options(part).unwrap_or_default());
+    options
+        .find(|option| option.to.iter().any(|part| first.contains(part)))?
+        .rule
 }
 
 #[cfg(test)]
@@ -216,7 +279,9 @@ mod tests {
         for _ in 0..100_000 {
             let kind = [Kind::List, Kind::Heaps, Kind::Bag, Kind::Set][random.usize(..4)];
             let top = [3, 40, 135][random.usize(..3)];
-            let mut items: Vec<i64> = (0..random.usize(1..18)).map(|_| random.i64(0..top)).collect();
+            let mut items: Vec<i64> = (0..random.usize(1..18))
+                .map(|_| random.i64(0..top))
+                .collect();
             items.sort_unstable();
             for _ in 0..random.usize(..3) {
                 let at = random.usize(..items.len());
@@ -224,7 +289,11 @@ mod tests {
             }
             let [mut quick, mut plain] = [vec![7], vec![7]];
             let legal = push_any_list(&mut plain, kind, &items, &mut Vec::new());
-            assert_eq!((push_list(&mut quick, kind, &items, &mut Vec::new()), quick), (legal, plain), "{items:?}");
+            assert_eq!(
+                (push_list(&mut quick, kind, &items, &mut Vec::new()), quick),
+                (legal, plain),
+                "{items:?}"
+            );
             short += usize::from(short_list(kind, &items).is_some());
         }
         assert!(short > 20_000);

@@ -18,21 +18,40 @@ pub struct Loopy<'a> {
 impl<'a> Loopy<'a> {
     /// A solver that has explored nothing yet.
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> Result<Self> {
-        Ok(Self { rules, budget, reachable: Reachable::new(rules, budget, rules.program().splits())? })
+        Ok(Self {
+            rules,
+            budget,
+            reachable: Reachable::new(rules, budget, rules.program().splits())?,
+        })
     }
 
     /// The vertex of each sum, with everything below them explored.
-    fn explore<S: AsRef<[State]>>(&mut self, sums: impl IntoIterator<Item = S>) -> Result<Vec<Vertex>> {
-        let vertices = sums.into_iter().map(|sum| self.reachable.vertex(&key::of_sum(sum.as_ref())?)).collect();
-        self.reachable.explore(&mut Meter::new(self.budget), |_, _| {}).and(vertices)
+    fn explore<S: AsRef<[State]>>(
+        &mut self,
+        sums: impl IntoIterator<Item = S>,
+    ) -> Result<Vec<Vertex>> {
+        let vertices = sums
+            .into_iter()
+            .map(|sum| self.reachable.vertex(&key::of_sum(sum.as_ref())?))
+            .collect();
+        self.reachable
+            .explore(&mut Meter::new(self.budget), |_, _| {})
+            .and(vertices)
     }
 
     fn analysis(&self) -> Result<Analysis<'_>> {
-        (if self.rules.is_misere() { Analysis::misere } else { Analysis::new })(&self.reachable.graph, self.budget)
+        (if self.rules.is_misere() {
+            Analysis::misere
+        } else {
+            Analysis::new
+        })(&self.reachable.graph, self.budget)
     }
 
     /// The cell of each sum. Where the rules have no `split`, each must be a single position.
-    pub fn cells<S: AsRef<[State]>>(&mut self, sums: impl IntoIterator<Item = S>) -> Result<Vec<Cell>> {
+    pub fn cells<S: AsRef<[State]>>(
+        &mut self,
+        sums: impl IntoIterator<Item = S>,
+    ) -> Result<Vec<Cell>> {
         let vertices = self.explore(sums)?;
         let analysis = self.analysis()?;
         let cell = |vertex| {
@@ -47,15 +66,25 @@ impl<'a> Loopy<'a> {
     /// The table over a domain of the game's axes.
     pub fn table(&mut self, domain: &Domain) -> Result<Table> {
         let (axes, memory) = domain.axes(self.rules.axes(), self.budget)?;
-        let (mut interpreter, mut openings) = (Interpreter::new(self.rules, self.budget), Vec::new());
-        let _openings_memory = self.budget.reserve(domain.size(self.rules.axes()).saturating_mul(100))?;
+        let (mut interpreter, mut openings) =
+            (Interpreter::new(self.rules, self.budget), Vec::new());
+        let _openings_memory = self
+            .budget
+            .reserve(domain.size(self.rules.axes()).saturating_mul(100))?;
         let mut table = Table::build(axes, self.budget, |position| {
             let state = interpreter.opening(position)?;
-            Ok(state.map(|state| openings.push([state])).map_or(Cell::Outside, |()| Cell::Unknown))
+            Ok(state
+                .map(|state| openings.push([state]))
+                .map_or(Cell::Outside, |()| Cell::Unknown))
         })?;
         table.stopped.take().map_or(Ok(()), Err)?;
-        let inside = table.words.iter_mut().filter(|word| Cell::from(**word) == Cell::Unknown);
-        inside.zip(self.cells(openings)?).for_each(|(word, cell)| *word = cell.into());
+        let inside = table
+            .words
+            .iter_mut()
+            .filter(|word| Cell::from(**word) == Cell::Unknown);
+        inside
+            .zip(self.cells(openings)?)
+            .for_each(|(word, cell)| *word = cell.into());
         table.memory.push(memory);
         Ok(table)
     }
@@ -66,20 +95,33 @@ impl<'a> Loopy<'a> {
         let tokens = self.explore(sum.chunks(1))?;
         let verdict = self.analysis()?.solve(&tokens, usize::MAX)?;
         let value = verdict.value.as_ref().and_then(|value| value.finite());
-        let solution = Solution { outcome: verdict.outcome, value, moves: Vec::new(), complete: true, stopped: None };
-        let (interpreter, mut live) =
-            (&mut Interpreter::new(self.rules, self.budget), Interpreter::new(self.rules, self.budget));
+        let solution = Solution {
+            outcome: verdict.outcome,
+            value,
+            moves: Vec::new(),
+            complete: true,
+            stopped: None,
+        };
+        let (interpreter, mut live) = (
+            &mut Interpreter::new(self.rules, self.budget),
+            Interpreter::new(self.rules, self.budget),
+        );
         let solution = solution.with_moves(sum, most, interpreter, |part, to| {
             // The graph leaves out the parts of a split that have no move.
             let mut left = to.to_vec();
             if self.rules.program().splits() {
                 left.retain(|state| {
                     !live.options(state).is_ok_and(|options| options.is_empty())
-                        || live.verdict(state).is_ok_and(|verdict| verdict == Some(Outcome::P))
+                        || live
+                            .verdict(state)
+                            .is_ok_and(|verdict| verdict == Some(Outcome::P))
                 });
             }
             let to = self.reachable.vertex(&key::of_sum(&left)?)?;
-            Ok(verdict.winning_moves.iter().any(|winning| (winning.part, winning.to) == (part, to)))
+            Ok(verdict
+                .winning_moves
+                .iter()
+                .any(|winning| (winning.part, winning.to) == (part, to)))
         })?;
         Ok((solution, verdict.moves_to_end))
     }

@@ -32,7 +32,10 @@ impl Meter {
 
     /// A meter for work whose progress another reports.
     pub fn silent(budget: &Budget) -> Self {
-        Self { silent: true, ..Self::new(budget) }
+        Self {
+            silent: true,
+            ..Self::new(budget)
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -52,23 +55,39 @@ impl Meter {
     #[inline]
     pub fn spend(&mut self, units: u64) -> Result<()> {
         self.work = self.work.saturating_add(units);
-        if self.work > self.next_check { self.check() } else { Ok(()) }
+        if self.work > self.next_check {
+            self.check()
+        } else {
+            Ok(())
+        }
     }
 
     /// Fails at once if work of this size cannot be finished.
     pub fn afford(&self, units: u64) -> Result<()> {
-        if self.work.saturating_add(units) > self.limit { Err(too_much()) } else { Ok(()) }
+        if self.work.saturating_add(units) > self.limit {
+            Err(too_much())
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
     fn check(&mut self) -> Result<()> {
         self.afford(0)?;
         self.next_check = self.work.saturating_add(UNITS_PER_CHECK).min(self.limit);
-        if self.silent { self.budget.check() } else { self.budget.report(msg!("positions"), self.done, self.total) }
+        if self.silent {
+            self.budget.check()
+        } else {
+            self.budget.report(msg!("positions"), self.done, self.total)
+        }
     }
 
     /// Tries work that may take `units` at most; `None` if it needs more.
-    pub fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    pub fn within<T>(
+        &mut self,
+        units: u64,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         let limit = self.limit;
         self.set_limit(limit.min(self.work.saturating_add(units)));
         let result = work(self);

@@ -34,8 +34,10 @@ impl OptionList {
     /// Forgets the parts of an option that turned out to be illegal.
     #[inline]
     pub fn drop_unfinished(&mut self) {
-        self.part_ends.truncate(self.option_ends.last().copied().unwrap_or(0));
-        self.bytes.truncate(self.part_ends.last().copied().unwrap_or(0));
+        self.part_ends
+            .truncate(self.option_ends.last().copied().unwrap_or(0));
+        self.bytes
+            .truncate(self.part_ends.last().copied().unwrap_or(0));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,18 +55,25 @@ impl OptionList {
     }
 
     pub fn has_one_part_each(&self) -> bool {
-        self.option_ends.iter().enumerate().fold(true, |so_far, (at, &end)| so_far & (end == at + 1))
+        self.option_ends
+            .iter()
+            .enumerate()
+            .fold(true, |so_far, (at, &end)| so_far & (end == at + 1))
     }
 
     /// The keys of all parts of all options.
     pub fn parts(&self) -> impl Iterator<Item = &[u8]> {
         let mut start = 0;
-        self.part_ends.iter().map(move |&end| &self.bytes[std::mem::replace(&mut start, end)..end])
+        self.part_ends
+            .iter()
+            .map(move |&end| &self.bytes[std::mem::replace(&mut start, end)..end])
     }
 
     /// Each option, as the keys of its parts.
     pub fn iter(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &[u8]>> {
-        let span = |ends: &[usize], at: usize| at.checked_sub(1).map_or(0, |before| ends[before])..ends[at];
+        let span = |ends: &[usize], at: usize| {
+            at.checked_sub(1).map_or(0, |before| ends[before])..ends[at]
+        };
         let part = move |at: usize| &self.bytes[span(&self.part_ends, at)];
         (0..self.option_ends.len()).map(move |at| span(&self.option_ends, at).map(part))
     }

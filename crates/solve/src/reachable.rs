@@ -52,7 +52,10 @@ impl<'a> Reachable<'a> {
     }
 
     pub fn states(&self, vertex: Vertex) -> Vec<State> {
-        key::unpack_sum(&self.expander.rules().program().fields, self.packed.key(self.entries[vertex as usize]))
+        key::unpack_sum(
+            &self.expander.rules().program().fields,
+            self.packed.key(self.entries[vertex as usize]),
+        )
     }
 
     /// Leaves the vertices that were not explored without edges, so that the graph is whole.
@@ -61,23 +64,45 @@ impl<'a> Reachable<'a> {
     }
 
     /// Follows every move from every vertex so far. `terminal` hears of those where play ends or is decided.
-    pub fn explore(&mut self, meter: &mut Meter, mut terminal: impl FnMut(Vertex, &OptionList)) -> Result<()> {
-        let (mut options, mut targets, rules) = (OptionList::default(), Vec::new(), self.expander.rules());
-        let expand = if self.whole_sums { Expander::options_of_sum } else { Expander::options };
+    pub fn explore(
+        &mut self,
+        meter: &mut Meter,
+        mut terminal: impl FnMut(Vertex, &OptionList),
+    ) -> Result<()> {
+        let (mut options, mut targets, rules) =
+            (OptionList::default(), Vec::new(), self.expander.rules());
+        let expand = if self.whole_sums {
+            Expander::options_of_sum
+        } else {
+            Expander::options
+        };
         while let Some(&entry) = self.entries.get(self.graph.vertex_count()) {
-            expand(&mut self.expander, self.packed.key(entry), &mut options, meter)?;
+            expand(
+                &mut self.expander,
+                self.packed.key(entry),
+                &mut options,
+                meter,
+            )?;
             targets.clear();
             if options.verdict.is_some() || options.is_empty() {
                 terminal(self.graph.vertex_count() as Vertex, &options);
                 targets.extend(options.ends_by_a_move(rules).then_some(ENDED));
             } else {
-                options.iter().flatten().try_for_each(|key| self.vertex(key).map(|vertex| targets.push(vertex)))?;
+                options
+                    .iter()
+                    .flatten()
+                    .try_for_each(|key| self.vertex(key).map(|vertex| targets.push(vertex)))?;
             }
-            if self.graph.edge_count() + self.entries.len() + targets.len() >= Vertex::MAX as usize / 2 {
-                return Err(Error::unreached(msg!("the graph of this game has more than 2^31 positions and moves")));
+            if self.graph.edge_count() + self.entries.len() + targets.len()
+                >= Vertex::MAX as usize / 2
+            {
+                return Err(Error::unreached(msg!(
+                    "the graph of this game has more than 2^31 positions and moves"
+                )));
             }
             self.graph.push(targets.iter().copied());
-            self.memory.resize(self.graph.bytes() + 8 * self.entries.capacity() as u64)?;
+            self.memory
+                .resize(self.graph.bytes() + 8 * self.entries.capacity() as u64)?;
             meter.done += 1;
             meter.spend(50 + 30 * targets.len() as u64)?;
         }

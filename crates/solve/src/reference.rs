@@ -30,20 +30,34 @@ pub(crate) struct Reference<'a> {
 }
 
 fn bytes_of<'p>(positions: impl IntoIterator<Item = &'p Position>) -> usize {
-    let state = |state: &State| STATE_BYTES + state.0.iter().map(|field| 16 * field.length()).sum::<usize>();
+    let state = |state: &State| {
+        STATE_BYTES
+            + state
+                .0
+                .iter()
+                .map(|field| 16 * field.length())
+                .sum::<usize>()
+    };
     positions.into_iter().flatten().map(state).sum()
 }
 
 impl<'a> Reference<'a> {
     pub fn new(interpreter: Interpreter<'a>, budget: &Budget) -> Result<Self> {
-        Ok(Self { interpreter, values: HashMap::new(), bytes: 0, memory: budget.reserve(0)? })
+        Ok(Self {
+            interpreter,
+            values: HashMap::new(),
+            bytes: 0,
+            memory: budget.reserve(0)?,
+        })
     }
 
     pub fn value(&mut self, sum: &[State], meter: &mut Meter) -> Result<u32> {
         sum.iter().try_for_each(|state| key::of(state).map(drop))?;
         let mut total = 0;
         for position in self.positions(sum.to_vec(), meter)? {
-            total ^= self.search(position, meter).inspect_err(|_| self.values.retain(|_, value| value.is_some()))?;
+            total ^= self
+                .search(position, meter)
+                .inspect_err(|_| self.values.retain(|_, value| value.is_some()))?;
         }
         Ok(total)
     }
@@ -56,7 +70,13 @@ impl<'a> Reference<'a> {
         // A part without moves changes nothing, and keeping such parts would multiply the sums.
         let (alone, mut live) = (sum.len() == 1, Vec::new());
         for state in sum {
-            if alone || !meter.interpret(&mut self.interpreter, |interpreter| interpreter.options(&state))?.is_empty() {
+            if alone
+                || !meter
+                    .interpret(&mut self.interpreter, |interpreter| {
+                        interpreter.options(&state)
+                    })?
+                    .is_empty()
+            {
                 live.push(state);
             }
         }
@@ -65,7 +85,11 @@ impl<'a> Reference<'a> {
     }
 
     fn search(&mut self, root: Position, meter: &mut Meter) -> Result<u32> {
-        let mut line = vec![Frame { position: Vec::new(), options: Vec::new(), unvisited: vec![root.clone()] }];
+        let mut line = vec![Frame {
+            position: Vec::new(),
+            options: Vec::new(),
+            unvisited: vec![root.clone()],
+        }];
         while let Some(frame) = line.last_mut() {
             match frame.unvisited.pop() {
                 Some(next) => match self.values.get(&next) {
@@ -76,7 +100,10 @@ impl<'a> Reference<'a> {
                             .skip(1)
                             .map(|frame| frame.position)
                             .skip_while(|position| *position != next);
-                        return Err(key::cycle(self.interpreter.rules(), &cycle.collect::<Vec<_>>()));
+                        return Err(key::cycle(
+                            self.interpreter.rules(),
+                            &cycle.collect::<Vec<_>>(),
+                        ));
                     }
                     None => line.extend(self.open(next, meter)?),
                 },
@@ -97,17 +124,27 @@ impl<'a> Reference<'a> {
         if let [only] = &position[..]
             && let Some(verdict) = self.interpreter.verdict(only)?
         {
-            self.values.insert(position, Some((verdict == Outcome::N).into()));
+            self.values
+                .insert(position, Some((verdict == Outcome::N).into()));
             return Ok(None);
         }
         let mut options = Vec::new();
         for (at, part) in position.iter().enumerate() {
-            for option in meter.interpret(&mut self.interpreter, |interpreter| interpreter.options(part))? {
-                if !option.to.iter().all(|state| key::pack(state, &mut Vec::new())) {
+            for option in meter.interpret(&mut self.interpreter, |interpreter| {
+                interpreter.options(part)
+            })? {
+                if !option
+                    .to
+                    .iter()
+                    .all(|state| key::pack(state, &mut Vec::new()))
+                {
                     return Err(key::overflow(self.interpreter.rules(), option.rule)
                         .note(msg!("in position {state}", state = part)));
                 }
-                options.push(self.positions([&position[..at], &option.to, &position[at + 1..]].concat(), meter)?);
+                options.push(self.positions(
+                    [&position[..at], &option.to, &position[at + 1..]].concat(),
+                    meter,
+                )?);
             }
         }
         self.bytes += bytes_of(options.iter().flatten());
@@ -115,16 +152,29 @@ impl<'a> Reference<'a> {
         let mut unvisited: Vec<Position> = options.iter().flatten().cloned().collect();
         unvisited.sort_by(|a, b| b.cmp(a));
         self.values.insert(position.clone(), None);
-        Ok(Some(Frame { position, options, unvisited }))
+        Ok(Some(Frame {
+            position,
+            options,
+            unvisited,
+        }))
     }
 
-    fn close(&mut self, Frame { position, options, .. }: Frame) {
-        let worth =
-            |option: &Vec<Position>| option.iter().fold(0, |sum, part| sum ^ self.values[part].unwrap_or_default());
+    fn close(
+        &mut self,
+        Frame {
+            position, options, ..
+        }: Frame,
+    ) {
+        let worth = |option: &Vec<Position>| {
+            option
+                .iter()
+                .fold(0, |sum, part| sum ^ self.values[part].unwrap_or_default())
+        };
         let reached: BTreeSet<u32> = options.iter().map(worth).collect();
         let mex = (0..).take_while(|value| reached.contains(value)).count() as u32;
         let terminal_under_misere = options.is_empty() && self.interpreter.rules().is_misere();
         self.bytes -= bytes_of(options.iter().flatten());
-        self.values.insert(position, Some(if terminal_under_misere { 1 } else { mex }));
+        self.values
+            .insert(position, Some(if terminal_under_misere { 1 } else { mex }));
     }
 }

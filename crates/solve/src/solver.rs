@@ -60,7 +60,8 @@ impl<'a> Solver<'a> {
 
     /// Makes work fail with kind `Unreached` once it has taken `units` more units.
     pub fn limit_work(&mut self, units: u64) -> &mut Self {
-        self.meter.set_limit(self.meter.work().saturating_add(units));
+        self.meter
+            .set_limit(self.meter.work().saturating_add(units));
         self
     }
 
@@ -86,7 +87,10 @@ impl<'a> Solver<'a> {
             Some(Engine::Reference) => {
                 let reference = match &mut self.reference {
                     Some(reference) => reference,
-                    none => none.insert(Reference::new(Interpreter::new(self.rules, self.budget), self.budget)?),
+                    none => none.insert(Reference::new(
+                        Interpreter::new(self.rules, self.budget),
+                        self.budget,
+                    )?),
                 };
                 reference.value(sum, &mut self.meter)
             }
@@ -96,14 +100,17 @@ impl<'a> Solver<'a> {
                 let (memo, meter) = self.memo(true)?;
                 memo.value(&key::of_sum(sum)?, meter)
             }
-            _ => sum.iter().try_fold(0, |total, state| Ok(total ^ self.state_value(state)?)),
+            _ => sum
+                .iter()
+                .try_fold(0, |total, state| Ok(total ^ self.state_value(state)?)),
         }
     }
 
     pub(crate) fn refuse_endings_in(&self, sum: &[State]) -> Result<()> {
         match self.rules.program().endings.first() {
             Some(ending) if self.rules.is_misere() && sum.len() > 1 => {
-                let message = msg!("under misère play `win if` and `lose if` cannot be used in a sum");
+                let message =
+                    msg!("under misère play `win if` and `lose if` cannot be used in a sum");
                 Err(Error::input(message).at(self.rules.source(), ending.condition.expr.span))
             }
             _ => Ok(()),
@@ -111,9 +118,18 @@ impl<'a> Solver<'a> {
     }
 
     fn memo(&mut self, whole_sums: bool) -> Result<(&mut Memo<'a>, &mut Meter)> {
-        let memo = match if whole_sums { &mut self.sums } else { &mut self.states } {
+        let memo = match if whole_sums {
+            &mut self.sums
+        } else {
+            &mut self.states
+        } {
             Some(memo) => memo,
-            none => none.insert(Memo::new(self.rules, self.budget, whole_sums, self.forced.is_some())?),
+            none => none.insert(Memo::new(
+                self.rules,
+                self.budget,
+                whole_sums,
+                self.forced.is_some(),
+            )?),
         };
         Ok((memo, &mut self.meter))
     }
@@ -126,11 +142,15 @@ impl<'a> Solver<'a> {
     /// Fails if another engine is forced.
     fn allow(&self, engine: Engine) -> Result<()> {
         match self.forced {
-            Some(forced) if forced != engine => {
-                Err(Error::input(msg!("the {forced} engine does not take this game", forced))
-                    .note(msg!("it is for games where {purpose}", purpose = forced.purpose()))
-                    .help(msg!("leave out --engine, and one is chosen")))
-            }
+            Some(forced) if forced != engine => Err(Error::input(msg!(
+                "the {forced} engine does not take this game",
+                forced
+            ))
+            .note(msg!(
+                "it is for games where {purpose}",
+                purpose = forced.purpose()
+            ))
+            .help(msg!("leave out --engine, and one is chosen"))),
             _ => Ok(()),
         }
     }
@@ -138,9 +158,15 @@ impl<'a> Solver<'a> {
     /// Whether a dense table can hold the values.
     pub(crate) fn is_dense(&self) -> bool {
         let program = self.rules.program();
-        program.fields.iter().all(|field| field.kind == Kind::Natural)
+        program
+            .fields
+            .iter()
+            .all(|field| field.kind == Kind::Natural)
             && !(self.rules.is_misere() && program.splits())
-            && !matches!(self.forced, Some(Engine::Reference | Engine::Packed | Engine::Search))
+            && !matches!(
+                self.forced,
+                Some(Engine::Reference | Engine::Packed | Engine::Search)
+            )
     }
 
     fn state_value(&mut self, state: &State) -> Result<u32> {
@@ -163,12 +189,28 @@ impl<'a> Solver<'a> {
             return Ok(());
         }
         // Growing by half at least keeps a rising series of questions from solving the box anew each time.
-        let old = memo.grid().map_or(vec![0; point.len()], |grid| grid.dims().to_vec());
-        let dims: Vec<u64> =
-            point.iter().zip(old).map(|(&at, old)| if at < old { old } else { (at + 1).max(old + old / 2) }).collect();
+        let old = memo
+            .grid()
+            .map_or(vec![0; point.len()], |grid| grid.dims().to_vec());
+        let dims: Vec<u64> = point
+            .iter()
+            .zip(old)
+            .map(|(&at, old)| {
+                if at < old {
+                    old
+                } else {
+                    (at + 1).max(old + old / 2)
+                }
+            })
+            .collect();
         memo.freeze();
         let mut probe = |units: u64| {
-            Ok::<_, Error>(forced.is_none() && meter.within(units, |meter| memo.value(key, meter))?.is_some())
+            Ok::<_, Error>(
+                forced.is_none()
+                    && meter
+                        .within(units, |meter| memo.value(key, meter))?
+                        .is_some(),
+            )
         };
         if probe(PROBE)? {
             return Ok(());
@@ -233,27 +275,42 @@ impl<'a> Solver<'a> {
             Axis::Numbers { first, count } if count > 0 => Some((first, count as u64)),
             _ => None,
         };
-        let (firsts, counts): (Vec<u64>, Vec<u64>) = axes.iter().map(numbers).collect::<Option<_>>()?;
+        let (firsts, counts): (Vec<u64>, Vec<u64>) =
+            axes.iter().map(numbers).collect::<Option<_>>()?;
         let cells = counts.iter().copied().fold(1, u64::saturating_mul);
         let below = firsts
             .iter()
             .zip(&counts)
-            .try_fold(1u64, |cells, (first, &count)| Some(cells.saturating_mul(first.checked_add(count)?)))?;
+            .try_fold(1u64, |cells, (first, &count)| {
+                Some(cells.saturating_mul(first.checked_add(count)?))
+            })?;
         let worthwhile = self.forced.is_some() || (cells > FEW_CELLS && below / SPARSE <= cells);
-        (worthwhile && self.is_dense() && self.rules.program().start.is_none()).then_some((firsts, counts))
+        (worthwhile && self.is_dense() && self.rules.program().start.is_none())
+            .then_some((firsts, counts))
     }
 
     fn box_table(&mut self, firsts: &[u64], counts: &[u64], want: Want) -> Result<Table> {
         let symmetric = self.rules.program().symmetric;
-        let mut dims: Vec<u64> = firsts.iter().zip(counts).map(|(first, count)| first + count).collect();
+        let mut dims: Vec<u64> = firsts
+            .iter()
+            .zip(counts)
+            .map(|(first, count)| first + count)
+            .collect();
         let mut least = firsts.to_vec();
         if symmetric {
             dims.sort_unstable();
             least.sort_unstable();
         }
         let structure = Structure::of(self.rules, &dims, self.forced, self.budget);
-        let solved = self.solve_box(structure, &dims, want, |at| at.iter().zip(&least).all(|(at, least)| at >= least));
-        let covers = |grid: &Grid| grid.dims().iter().zip(&dims).all(|(have, need)| have >= need);
+        let solved = self.solve_box(structure, &dims, want, |at| {
+            at.iter().zip(&least).all(|(at, least)| at >= least)
+        });
+        let covers = |grid: &Grid| {
+            grid.dims()
+                .iter()
+                .zip(&dims)
+                .all(|(have, need)| have >= need)
+        };
         let grid = self.memo(false)?.0.take_grid().filter(covers);
         let stopped = solved.err();
         match (grid, stopped) {
@@ -262,7 +319,10 @@ impl<'a> Solver<'a> {
                 table.stopped = stopped;
                 Ok(table)
             }
-            (_, stopped) => Err(stopped.unwrap_or_else(|| Error::unreached(msg!("the table could not be built")))),
+            (_, stopped) => {
+                Err(stopped
+                    .unwrap_or_else(|| Error::unreached(msg!("the table could not be built"))))
+            }
         }
     }
 
@@ -270,12 +330,16 @@ impl<'a> Solver<'a> {
         let mut interpreter = Interpreter::new(self.rules, self.budget);
         let mut cell = |this: &mut Self, position: &[_]| match this
             .meter
-            .interpret(&mut interpreter, |interpreter| interpreter.opening(position))?
-        {
+            .interpret(&mut interpreter, |interpreter| {
+                interpreter.opening(position)
+            })? {
             Some(state) => this.value(&state).map(Cell::Value),
             None => Ok(Cell::Outside),
         };
-        let cells = axes.iter().map(|axis| axis.len() as u64).fold(1, u64::saturating_mul);
+        let cells = axes
+            .iter()
+            .map(|axis| axis.len() as u64)
+            .fold(1, u64::saturating_mul);
         self.meter.afford(cells)?;
         drop(self.budget.reserve(cells.saturating_mul(4))?);
         // The last position is likely the largest, and the box below it then serves the rest. If it fails, it will again.
@@ -300,6 +364,9 @@ impl<'a> Solver<'a> {
         let program = self.rules.program();
         let plain = program.start.is_none() && program.condition.is_none() && !program.symmetric;
         let whole_sums = self.rules.is_misere() && program.splits();
-        plain && !whole_sums && !self.is_dense() && matches!(self.forced, None | Some(Engine::Packed))
+        plain
+            && !whole_sums
+            && !self.is_dense()
+            && matches!(self.forced, None | Some(Engine::Packed))
     }
 }

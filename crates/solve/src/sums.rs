@@ -56,7 +56,11 @@ impl Solution {
     ) -> Result<Self> {
         self.complete = self.outcome != Outcome::N || most > 0;
         let mut seen = HashSet::new();
-        for (part, state) in sum.iter().enumerate().filter(|_| self.outcome == Outcome::N && most > 0) {
+        for (part, state) in sum
+            .iter()
+            .enumerate()
+            .filter(|_| self.outcome == Outcome::N && most > 0)
+        {
             let declared_won = interpreter.verdict(state)? == Some(Outcome::N) && sum.len() == 1;
             let tried = interpreter.each_option(state, true, &mut |option| {
                 let mut result = option.to.clone();
@@ -69,10 +73,16 @@ impl Solution {
                         label: option.label.unwrap_or_default(),
                     }));
                 }
-                Ok(if self.complete { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+                Ok(if self.complete {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                })
             });
             match tried {
-                Err(error) if error.is_limit() => (self.complete, self.stopped) = (false, Some(error)),
+                Err(error) if error.is_limit() => {
+                    (self.complete, self.stopped) = (false, Some(error))
+                }
                 tried => tried?,
             }
             if !self.complete {
@@ -96,12 +106,17 @@ impl<'a> Solver<'a> {
             Some(Engine::Search) => None,
             None if !self.is_dense() => {
                 let limit = self.meter.limit();
-                self.meter.set_limit(limit.min(self.work().saturating_add(EXHAUSTIVE)));
+                self.meter
+                    .set_limit(limit.min(self.work().saturating_add(EXHAUSTIVE)));
                 let value = self.sum_value(sum);
                 self.meter.set_limit(limit);
-                value
-                    .map(Some)
-                    .or_else(|error| if error.is_limit() && limit == u64::MAX { Ok(None) } else { Err(error) })?
+                value.map(Some).or_else(|error| {
+                    if error.is_limit() && limit == u64::MAX {
+                        Ok(None)
+                    } else {
+                        Err(error)
+                    }
+                })?
             }
             _ => Some(self.sum_value(sum)?),
         };
@@ -117,7 +132,9 @@ impl<'a> Solver<'a> {
             self.forget();
             self.used = Some(Engine::Search);
             let search = self.search();
-            let wins = |part, to: &[State]| Ok(search.outcome(&keys(&after(sum, part, to))?)? == Outcome::P);
+            let wins = |part, to: &[State]| {
+                Ok(search.outcome(&keys(&after(sum, part, to))?)? == Outcome::P)
+            };
             return valued(search.value(&keys(sum)?)?).with_moves(sum, most, interpreter, wins);
         };
         let mut rest = (usize::MAX, 0);
@@ -143,7 +160,11 @@ impl<'a> Solver<'a> {
         } else {
             grundy_games::search::Solver::new
         };
-        let game = Searched { rules: self.rules, budget: self.budget, idle: Mutex::default() };
+        let game = Searched {
+            rules: self.rules,
+            budget: self.budget,
+            idle: Mutex::default(),
+        };
         self.search.get_or_insert_with(|| solver(game, self.budget))
     }
 }
@@ -151,7 +172,9 @@ impl<'a> Solver<'a> {
 type Key = SmallVec<[u8; 24]>;
 
 fn keys(sum: &[State]) -> Result<Vec<Key>> {
-    sum.iter().map(|state| key::of(state).map(|key| Key::from_slice(&key))).collect()
+    sum.iter()
+        .map(|state| key::of(state).map(|key| Key::from_slice(&key)))
+        .collect()
 }
 
 /// Rules as a game for nimber search.
@@ -159,7 +182,10 @@ pub(crate) struct Searched<'a> {
     rules: &'a Rules,
     budget: &'a Budget,
     /// Each thread borrows one while it lists options.
-    #[expect(clippy::vec_box, reason = "they are large, and move in and out for every position")]
+    #[expect(
+        clippy::vec_box,
+        reason = "they are large, and move in and out for every position"
+    )]
     idle: Mutex<Vec<Box<(Expander<'a>, Meter, OptionList)>>>,
 }
 
@@ -167,7 +193,11 @@ impl Game for Searched<'_> {
     type Position = Key;
 
     fn options(&self, position: &Key, options: &mut Options<Key>) -> Result<()> {
-        let idle = || self.idle.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let idle = || {
+            self.idle
+                .lock()
+                .unwrap_or_else(|poisoned| poisoned.into_inner())
+        };
         let borrowed = idle().pop();
         let mut worker = match borrowed {
             Some(worker) => worker,
@@ -182,7 +212,9 @@ impl Game for Searched<'_> {
         match list.verdict {
             Some(_) if list.ends_by_a_move(self.rules) => options.push_sum([]),
             Some(_) => {}
-            None => list.iter().for_each(|parts| options.push_sum(parts.map(Key::from_slice))),
+            None => list
+                .iter()
+                .for_each(|parts| options.push_sum(parts.map(Key::from_slice))),
         }
         idle().push(worker);
         Ok(())
@@ -193,7 +225,11 @@ impl Game for Searched<'_> {
     }
 
     fn heap_bytes(&self, position: &Key) -> usize {
-        if position.spilled() { position.capacity() } else { 0 }
+        if position.spilled() {
+            position.capacity()
+        } else {
+            0
+        }
     }
 
     fn describe(&self, position: &Key) -> String {

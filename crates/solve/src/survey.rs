@@ -24,31 +24,63 @@ pub struct Survey {
 }
 
 /// Surveys a domain within `work` units, and lists up to `most` terminal positions.
-pub fn survey(rules: &Rules, domain: &Domain, most: usize, work: u64, budget: &Budget) -> Result<Survey> {
-    let (mut reachable, mut interpreter) = (Reachable::new(rules, budget, false)?, Interpreter::new(rules, budget));
+pub fn survey(
+    rules: &Rules,
+    domain: &Domain,
+    most: usize,
+    work: u64,
+    budget: &Budget,
+) -> Result<Survey> {
+    let (mut reachable, mut interpreter) = (
+        Reachable::new(rules, budget, false)?,
+        Interpreter::new(rules, budget),
+    );
     let (axes, _memory) = domain.axes(rules.axes(), budget)?;
     let (mut meter, mut ends) = (Meter::new(budget), Vec::new());
     meter.set_limit(work);
     let no_move = Outcome::losing_if(!rules.is_misere());
     let table = Table::build(axes, budget, |position| {
-        if let Some(state) = meter.interpret(&mut interpreter, |interpreter| interpreter.opening(position))? {
+        if let Some(state) = meter.interpret(&mut interpreter, |interpreter| {
+            interpreter.opening(position)
+        })? {
             reachable.vertex(&key::of(&state)?)?;
-            reachable.explore(&mut meter, |vertex, options| ends.push((vertex, options.verdict.unwrap_or(no_move))))?;
+            reachable.explore(&mut meter, |vertex, options| {
+                ends.push((vertex, options.verdict.unwrap_or(no_move)))
+            })?;
         }
         Ok(Cell::Unknown)
     })?;
     let positions = reachable.graph.vertex_count() as u64 - 1;
     reachable.close();
     let state = |vertex| reachable.states(vertex).remove(0);
-    let mut terminals: Vec<_> =
-        ends.iter().take(most.max(1 << 12)).map(|&(vertex, outcome)| (state(vertex), outcome)).collect();
+    let mut terminals: Vec<_> = ends
+        .iter()
+        .take(most.max(1 << 12))
+        .map(|&(vertex, outcome)| (state(vertex), outcome))
+        .collect();
     terminals.sort_by(|a, b| a.0.cmp(&b.0));
     terminals.truncate(most);
     // What was explored is worth a look for cycles even when the time is up.
-    let analysis = Analysis::new(&reachable.graph, &Budget::unlimited().with_memory(budget.memory_left()))?;
-    let cycle = reachable.graph.vertices().find_map(|vertex| analysis.cycle_from(vertex)).map(|cycle| {
-        let line: Vec<Vec<State>> = cycle.iter().map(|&vertex| reachable.states(vertex)).collect();
-        (line.concat(), key::cycle(rules, &line))
-    });
-    Ok(Survey { positions, terminal_count: ends.len() as u64, terminals, cycle, stopped: table.stopped })
+    let analysis = Analysis::new(
+        &reachable.graph,
+        &Budget::unlimited().with_memory(budget.memory_left()),
+    )?;
+    let cycle = reachable
+        .graph
+        .vertices()
+        .find_map(|vertex| analysis.cycle_from(vertex))
+        .map(|cycle| {
+            let line: Vec<Vec<State>> = cycle
+                .iter()
+                .map(|&vertex| reachable.states(vertex))
+                .collect();
+            (line.concat(), key::cycle(rules, &line))
+        });
+    Ok(Survey {
+        positions,
+        terminal_count: ends.len() as u64,
+        terminals,
+        cycle,
+        stopped: table.stopped,
+    })
 }

@@ -25,23 +25,41 @@ pub struct Table {
 }
 
 /// Zeroed words, claimed from the budget first.
-pub(crate) fn allocate(sizes: impl IntoIterator<Item = u64>, budget: &Budget) -> Result<(Vec<Word>, Reservation)> {
+pub(crate) fn allocate(
+    sizes: impl IntoIterator<Item = u64>,
+    budget: &Budget,
+) -> Result<(Vec<Word>, Reservation)> {
     let count = sizes.into_iter().fold(1, u64::saturating_mul);
     let memory = budget.reserve(count.saturating_mul(size_of::<Word>() as u64))?;
     // The budget may be more than the machine will give, and a failed `vec!` aborts.
-    if count > 1 << 24 && Vec::<Word>::new().try_reserve_exact(count as usize).is_err() {
-        Budget::unlimited().with_memory(Budget::default().memory_left()).reserve(count.saturating_mul(4))?;
+    if count > 1 << 24
+        && Vec::<Word>::new()
+            .try_reserve_exact(count as usize)
+            .is_err()
+    {
+        Budget::unlimited()
+            .with_memory(Budget::default().memory_left())
+            .reserve(count.saturating_mul(4))?;
     }
     Ok((vec![UNKNOWN; count as usize], memory))
 }
 
 impl Table {
     pub(crate) fn new(axes: Vec<Axis>, words: Vec<Word>, memory: Reservation) -> Self {
-        Self { axes, words, stopped: None, memory: vec![memory] }
+        Self {
+            axes,
+            words,
+            stopped: None,
+            memory: vec![memory],
+        }
     }
 
     /// Fills a table by asking about each position in turn. A limit leaves the rest unknown; other errors fail.
-    pub fn build(axes: Vec<Axis>, budget: &Budget, mut cell: impl FnMut(&[Value]) -> Result<Cell>) -> Result<Self> {
+    pub fn build(
+        axes: Vec<Axis>,
+        budget: &Budget,
+        mut cell: impl FnMut(&[Value]) -> Result<Cell>,
+    ) -> Result<Self> {
         Self::build_by_index(axes, budget, |table, index| cell(&table.position(index)))
     }
 
@@ -55,7 +73,12 @@ impl Table {
         for index in 0..table.len() {
             match cell(&table, index) {
                 Ok(cell) => table.words[index] = cell.into(),
-                Err(error) if error.is_limit() => return Ok(Self { stopped: Some(error), ..table }),
+                Err(error) if error.is_limit() => {
+                    return Ok(Self {
+                        stopped: Some(error),
+                        ..table
+                    });
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -118,7 +141,10 @@ impl Table {
 
     /// The positions that are in the game and known, with their cells.
     pub fn entries(&self) -> impl Iterator<Item = (Vec<Value>, Cell)> {
-        let known = self.cells().enumerate().filter(|(_, cell)| cell.outcome().is_some());
+        let known = self
+            .cells()
+            .enumerate()
+            .filter(|(_, cell)| cell.outcome().is_some());
         known.map(|(index, cell)| (self.position(index), cell))
     }
 

@@ -65,12 +65,20 @@ pub enum About {
 impl About {
     /// The type of a formula about this.
     pub fn ty(self) -> Type {
-        if self == Self::P { Type::Bool } else { Type::Int }
+        if self == Self::P {
+            Type::Bool
+        } else {
+            Type::Int
+        }
     }
 
     /// The claim that a formula about this makes.
     pub fn claim(self, formula: impl Into<String>) -> Claim {
-        if self == Self::P { Claim::P(formula.into()) } else { Claim::Sg(formula.into()) }
+        if self == Self::P {
+            Claim::P(formula.into())
+        } else {
+            Claim::Sg(formula.into())
+        }
     }
 }
 
@@ -183,10 +191,14 @@ impl Certificate {
             format: FORMAT.into(),
             version: VERSION,
             rules: text.clone(),
-            params: rules.settings().map(|(name, value)| (name.into(), value.to_string())).collect(),
+            params: rules
+                .settings()
+                .map(|(name, value)| (name.into(), value.to_string()))
+                .collect(),
             any: any.to_vec(),
             misere: rules.is_misere(),
-            normal: !rules.is_misere() && Rules::from_text(text).is_ok_and(|written| written.is_misere()),
+            normal: !rules.is_misere()
+                && Rules::from_text(text).is_ok_and(|written| written.is_misere()),
             claim,
             proof,
         }
@@ -201,15 +213,23 @@ impl Certificate {
         }
         if text.len() as u64 > MOST_BYTES {
             let limit = grundy_base::format_bytes(MOST_BYTES);
-            return Err(Error::input(msg!("a certificate may have at most {limit}", limit)));
+            return Err(Error::input(msg!(
+                "a certificate may have at most {limit}",
+                limit
+            )));
         }
-        let damaged = |cause: serde_json::Error| Error::input(msg!("the certificate is damaged: {cause}", cause));
+        let damaged = |cause: serde_json::Error| {
+            Error::input(msg!("the certificate is damaged: {cause}", cause))
+        };
         match serde_json::from_str(text).map_err(damaged)? {
             Header { format, .. } if format.as_deref() != Some(FORMAT) => {
                 Err(Error::input(msg!("this is not a certificate"))
                     .help(msg!("`grundy prove --certificate FILE` writes one")))
             }
-            Header { version: Some(version), .. } if version != VERSION => Err(Error::input(msg!(
+            Header {
+                version: Some(version),
+                ..
+            } if version != VERSION => Err(Error::input(msg!(
                 "the certificate has format version {version}, and this program reads version {known}",
                 version,
                 known = VERSION
@@ -221,8 +241,12 @@ impl Certificate {
     /// The text to be saved: JSON, with one line for each key.
     pub fn to_json(&self) -> String {
         let whole = serde_json::to_value(self).unwrap_or_default();
-        let lines: Vec<_> =
-            whole.as_object().into_iter().flatten().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
+        let lines: Vec<_> = whole
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("  \"{key}\": {value}"))
+            .collect();
         format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 
@@ -231,14 +255,21 @@ impl Certificate {
         let rules = Rules::parse(Source::new("rules", &self.rules), budget)?;
         let mut settings = Vec::new();
         for (name, text) in &self.params {
-            let Ok([value]) = <[_; 1]>::try_from(grundy_lang::constants(&Source::new(name, text), budget)?.0) else {
-                return Err(Error::input(msg!("the param `{name}` needs one value", name)));
+            let Ok([value]) =
+                <[_; 1]>::try_from(grundy_lang::constants(&Source::new(name, text), budget)?.0)
+            else {
+                return Err(Error::input(msg!(
+                    "the param `{name}` needs one value",
+                    name
+                )));
             };
             settings.push((name, value));
         }
         let rules = rules.with_params_within(&settings, budget)?;
         match (self.misere, self.normal) {
-            (true, true) => Err(Error::input(msg!("the certificate asks for both misère and normal play"))),
+            (true, true) => Err(Error::input(msg!(
+                "the certificate asks for both misère and normal play"
+            ))),
             (true, false) => rules.with_misere(),
             (false, true) => Ok(rules.with_normal_play()),
             (false, false) => Ok(rules),

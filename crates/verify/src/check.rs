@@ -46,8 +46,18 @@ pub struct Verdict {
 pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
     let certificate = Certificate::parse(text)?;
     let reason = match on_large_stack(|| check(&certificate, budget, MOST_STATES)) {
-        Ok(open) => open.map(|topic| msg!("it does not show that {obligation}", obligation = topic.describe())),
-        Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted) => {
+        Ok(open) => open.map(|topic| {
+            msg!(
+                "it does not show that {obligation}",
+                obligation = topic.describe()
+            )
+        }),
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted
+            ) =>
+        {
             return Err(error);
         }
         Err(error) => Some(error.message().clone()),
@@ -57,18 +67,52 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
         Err(limit) if reason.is_none() => return Err(limit),
         game => game.ok(),
     };
-    let (words, misere) =
-        (describe(&certificate, game.as_ref()), game.map_or(certificate.misere, |game| game.is_misere()));
-    let Certificate { rules, mut params, any, claim, .. } = certificate;
+    let (words, misere) = (
+        describe(&certificate, game.as_ref()),
+        game.map_or(certificate.misere, |game| game.is_misere()),
+    );
+    let Certificate {
+        rules,
+        mut params,
+        any,
+        claim,
+        ..
+    } = certificate;
     params.retain(|name, _| !any.contains(name));
-    let formula = |about| claim.formula().filter(|own| own.0 == about).map(|own| own.1.to_string());
+    let formula = |about| {
+        claim
+            .formula()
+            .filter(|own| own.0 == about)
+            .map(|own| own.1.to_string())
+    };
     let (p, sg, claim) = (formula(About::P), formula(About::Sg), words);
-    Ok(Verdict { valid: reason.is_none(), reason, rules, params, any, misere, claim, p, sg })
+    Ok(Verdict {
+        valid: reason.is_none(),
+        reason,
+        rules,
+        params,
+        any,
+        misere,
+        claim,
+        p,
+        sg,
+    })
 }
 
 /// The claim in words, with all that limits it. The rules are missing only if the certificate is rejected.
-fn describe(Certificate { claim, proof, normal, .. }: &Certificate, rules: Option<&Rules>) -> Message {
-    let names = rules.iter().flat_map(|rules| &rules.program().fields).map(|field| field.name.as_str());
+fn describe(
+    Certificate {
+        claim,
+        proof,
+        normal,
+        ..
+    }: &Certificate,
+    rules: Option<&Rules>,
+) -> Message {
+    let names = rules
+        .iter()
+        .flat_map(|rules| &rules.program().fields)
+        .map(|field| field.name.as_str());
     let (names, is_formula) = (names.collect::<Vec<_>>(), claim.formula().is_some());
     let opens = rules.is_some_and(|rules| rules.program().start.is_some());
     let mut words = bare(claim, proof);
@@ -83,7 +127,11 @@ fn describe(Certificate { claim, proof, normal, .. }: &Certificate, rules: Optio
         words = msg!("{words}, where {condition}", words, condition);
     }
     if rules.is_some_and(|rules| rules.program().symmetric) && !(opens && is_formula) {
-        words = msg!("{words}, where {condition}", words, condition = names.join(" <= "));
+        words = msg!(
+            "{words}, where {condition}",
+            words,
+            condition = names.join(" <= ")
+        );
     }
     if *normal {
         words = msg!("{words}, under normal play whatever the rules say", words);
@@ -96,7 +144,11 @@ fn bare(claim: &Claim, proof: &Proof) -> Message {
         (Claim::P(formula), _) => msg!("the player to move loses exactly when {formula}", formula),
         (Claim::Sg(formula), _) => msg!("the value is {formula}", formula),
         (_, Some(Invariant::Period(found))) => {
-            let step = if found.saltus > 0 { format!(" + {}", found.saltus) } else { String::new() };
+            let step = if found.saltus > 0 {
+                format!(" + {}", found.saltus)
+            } else {
+                String::new()
+            };
             msg!(
                 "G(n + {period}) = G(n){step} for all n >= {preperiod}",
                 period = found.period,
@@ -104,7 +156,12 @@ fn bare(claim: &Claim, proof: &Proof) -> Message {
                 preperiod = found.preperiod
             )
         }
-        (_, Some(Invariant::Automaton { about: About::P, .. })) => {
+        (
+            _,
+            Some(Invariant::Automaton {
+                about: About::P, ..
+            }),
+        ) => {
             msg!("the certificate's automaton gives the losing positions")
         }
         _ => msg!("the certificate's automaton gives the values"),
@@ -136,16 +193,33 @@ impl Session {
     ) -> Result<Self> {
         let solver = Solver::new(proof.theory.clone(), budget, max_states);
         let offer = |def: &crate::DefTable| {
-            let (name, lowers, graph) = (def.name.clone(), def.lowers.clone(), solver.graph(&def.machine, def.arity)?);
-            Ok(Offer { name, in_rules: def.in_rules, arity: def.arity as usize, lowers, graph })
+            let (name, lowers, graph) = (
+                def.name.clone(),
+                def.lowers.clone(),
+                solver.graph(&def.machine, def.arity)?,
+            );
+            Ok(Offer {
+                name,
+                in_rules: def.in_rules,
+                arity: def.arity as usize,
+                lowers,
+                graph,
+            })
         };
         let offers = proof.defs.iter().map(offer).collect::<Result<_>>()?;
         let mut game = Game::new(rules, any, proof.within.as_deref(), offers, lenient, budget)?;
         game.by_item = proof.by_item;
-        game.choosers = proof.choices.iter().map(|text| game.chooser(text)).collect::<Result<_>>()?;
+        game.choosers = proof
+            .choices
+            .iter()
+            .map(|text| game.chooser(text))
+            .collect::<Result<_>>()?;
         if let Some(machine) = &proof.running {
             let arity = u32::try_from(1 + game.evaluator.open_params.len()).unwrap_or(u32::MAX);
-            game.running = Some(Property::Automaton(About::Sg, solver.graph(machine, arity)?));
+            game.running = Some(Property::Automaton(
+                About::Sg,
+                solver.graph(machine, arity)?,
+            ));
         }
         Ok(Self { game, solver })
     }
@@ -153,9 +227,22 @@ impl Session {
     /// Reads formulas over the fields as a rank. Each is a number, unless it is the name of a `list`.
     pub fn rank(&self, texts: &[String]) -> Result<Vec<Property>> {
         let fields = &self.game.evaluator.rules.program().fields;
-        let is_list = |text: &String| fields.iter().any(|field| field.name == *text && field.kind == Kind::List);
-        let ty = |text| if is_list(text) { Kind::List.ty() } else { Type::Int };
-        texts.iter().map(|text| self.game.property(text, fields, ty(text))).collect()
+        let is_list = |text: &String| {
+            fields
+                .iter()
+                .any(|field| field.name == *text && field.kind == Kind::List)
+        };
+        let ty = |text| {
+            if is_list(text) {
+                Kind::List.ty()
+            } else {
+                Type::Int
+            }
+        };
+        texts
+            .iter()
+            .map(|text| self.game.property(text, fields, ty(text)))
+            .collect()
     }
 
     /// The first obligation that stays open. Whatever the formulas built so far take for granted is checked first.
@@ -165,8 +252,9 @@ impl Session {
         let mut plain = self.solver.plain();
         while let Some(fault) = self.game.evaluator.faults.last() {
             let whole = &fault.path & &fault.condition;
-            let plainly =
-                [&fault.condition, &whole].into_iter().any(|formula| plain.is_impossible(formula).unwrap_or(false));
+            let plainly = [&fault.condition, &whole]
+                .into_iter()
+                .any(|formula| plain.is_impossible(formula).unwrap_or(false));
             if !plainly && !self.solver.is_impossible(&whole)? {
                 return Ok(Some(Topic::Defined));
             }
@@ -174,11 +262,19 @@ impl Session {
         }
         for obligation in recurrences.iter().chain(obligations) {
             let during = |error: Error| {
-                error.note(msg!("it was still to be shown that {obligation}", obligation = obligation.topic.describe()))
+                error.note(msg!(
+                    "it was still to be shown that {obligation}",
+                    obligation = obligation.topic.describe()
+                ))
             };
-            let plainly =
-                obligation.topic == Topic::Termination && plain.is_impossible(&obligation.formula).unwrap_or(false);
-            if !plainly && !self.solver.is_impossible(&obligation.formula).map_err(during)? {
+            let plainly = obligation.topic == Topic::Termination
+                && plain.is_impossible(&obligation.formula).unwrap_or(false);
+            if !plainly
+                && !self
+                    .solver
+                    .is_impossible(&obligation.formula)
+                    .map_err(during)?
+            {
                 return Ok(Some(obligation.topic));
             }
         }
@@ -186,14 +282,24 @@ impl Session {
     }
 
     /// An invariant as a property of the fields. For a period that is `None` unless a theorem proves it.
-    pub fn invariant(&mut self, invariant: &Invariant, budget: &Budget) -> Result<Option<Property>> {
+    pub fn invariant(
+        &mut self,
+        invariant: &Invariant,
+        budget: &Budget,
+    ) -> Result<Option<Property>> {
         let evaluator = &self.game.evaluator;
         let fields = &evaluator.rules.program().fields;
         Ok(match invariant {
-            Invariant::Formula { about, text } => Some(self.game.property(text, fields, about.ty())?),
+            Invariant::Formula { about, text } => {
+                Some(self.game.property(text, fields, about.ty())?)
+            }
             Invariant::Automaton { about, machine } => {
-                let arity = u32::try_from(fields.len() + evaluator.open_params.len()).unwrap_or(u32::MAX);
-                Some(Property::Automaton(*about, self.solver.graph(machine, arity)?))
+                let arity =
+                    u32::try_from(fields.len() + evaluator.open_params.len()).unwrap_or(u32::MAX);
+                Some(Property::Automaton(
+                    *about,
+                    self.solver.graph(machine, arity)?,
+                ))
             }
             Invariant::Period(found) => period::property(found, budget)?,
         })
@@ -201,7 +307,11 @@ impl Session {
 }
 
 /// Rebuilds and decides every obligation. Gives the first that stays open, so `None` means that the claim is proved.
-pub fn check(certificate: &Certificate, budget: &Budget, max_states: usize) -> Result<Option<Topic>> {
+pub fn check(
+    certificate: &Certificate,
+    budget: &Budget,
+    max_states: usize,
+) -> Result<Option<Topic>> {
     let (rules, proof) = (certificate.game(budget)?, &certificate.proof);
     let mut session = Session::new(&rules, &certificate.any, proof, false, budget, max_states)?;
     session.game.read_moves()?;
@@ -210,7 +320,11 @@ pub fn check(certificate: &Certificate, budget: &Budget, max_states: usize) -> R
         .formula()
         .map(|(about, text)| session.game.property(text, rules.axes(), about.ty()))
         .transpose()?;
-    let incomplete = || Error::unreached(msg!("the claim needs an invariant that the certificate does not give"));
+    let incomplete = || {
+        Error::unreached(msg!(
+            "the claim needs an invariant that the certificate does not give"
+        ))
+    };
     let invariant = match (&proof.invariant, &claim) {
         (None, Some(claim)) if rules.program().start.is_none() => claim.clone(),
         (None, _) | (Some(Invariant::Formula { .. }), None) => return Err(incomplete()),
@@ -223,7 +337,11 @@ pub fn check(certificate: &Certificate, budget: &Budget, max_states: usize) -> R
         Some(Invariant::Period(found)) => session.game.amounts_to(&found.code)?,
         _ => {
             let rank = session.rank(&proof.rank)?;
-            [session.game.termination(&rank)?, session.game.induction(&invariant)?].concat()
+            [
+                session.game.termination(&rank)?,
+                session.game.induction(&invariant)?,
+            ]
+            .concat()
         }
     };
     if let Some(claim) = claim.filter(|_| proof.invariant.is_some()) {

@@ -12,7 +12,8 @@ use grundy_lang::{Kind, Rules, Type};
 use crate::About;
 use crate::automata::{Formula, Graph, List, Solver, Term, Theory, Variable};
 use crate::symbolic::{
-    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond, sorted,
+    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond,
+    sorted,
 };
 
 const MOST_SYMMETRIC: usize = 4;
@@ -81,8 +82,12 @@ pub struct Game {
 /// Every ordering of some items.
 pub fn orderings<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     items.iter().fold(vec![Vec::new()], |shorter, item| {
-        let inserted = |order: &Vec<T>, at| [&order[..at], std::slice::from_ref(item), &order[at..]].concat();
-        shorter.iter().flat_map(|order| (0..=order.len()).rev().map(move |at| inserted(order, at))).collect()
+        let inserted =
+            |order: &Vec<T>, at| [&order[..at], std::slice::from_ref(item), &order[at..]].concat();
+        shorter
+            .iter()
+            .flat_map(|order| (0..=order.len()).rev().map(move |at| inserted(order, at)))
+            .collect()
     })
 }
 
@@ -111,7 +116,10 @@ impl Game {
         }
         let mut game = Self {
             evaluator,
-            unit: Unit { defs: program.defs.as_slice().into(), source: rules.source().clone() },
+            unit: Unit {
+                defs: program.defs.as_slice().into(),
+                source: rules.source().clone(),
+            },
             allowed: truth.clone(),
             fields: Vec::new(),
             position: truth,
@@ -129,26 +137,45 @@ impl Game {
         game.evaluator.recursion.offers = offers;
         game.fields = game.general(&program.fields);
         let (fields, allowed) = (game.fields.clone(), game.allowed.clone());
-        let ascends = if program.symmetric { ascending(&numbers(&fields)?, 0) } else { true.into() };
-        game.position = &allowed & ascends & game.assumption(&allowed, program.condition.as_ref(), &fields)?;
+        let ascends = if program.symmetric {
+            ascending(&numbers(&fields)?, 0)
+        } else {
+            true.into()
+        };
+        game.position =
+            &allowed & ascends & game.assumption(&allowed, program.condition.as_ref(), &fields)?;
         if let Some(text) = within {
             let property = game.property(text, &program.fields, Type::Bool)?;
-            game.position = game.position.clone() & game.ask(&property, &game.position.clone(), &fields)?.truth()?;
+            game.position = game.position.clone()
+                & game
+                    .ask(&property, &game.position.clone(), &fields)?
+                    .truth()?;
             game.within = Some(property);
         }
         Ok(game)
     }
 
     /// A condition that is assumed. Where it is an error there is nothing to be proved.
-    fn assumption(&mut self, path: &Formula, condition: Option<&Body>, inputs: &[Symbol]) -> Result<Formula> {
-        condition.map_or(Ok(true.into()), |condition| self.if_defined(path, condition, inputs)?.truth())
+    fn assumption(
+        &mut self,
+        path: &Formula,
+        condition: Option<&Body>,
+        inputs: &[Symbol],
+    ) -> Result<Formula> {
+        condition.map_or(Ok(true.into()), |condition| {
+            self.if_defined(path, condition, inputs)?.truth()
+        })
     }
 
     fn if_defined(&mut self, path: &Formula, body: &Body, inputs: &[Symbol]) -> Result<Symbol> {
         let before = self.evaluator.faults.len();
-        let value = self.evaluator.within(&[], path, |evaluator| evaluator.body(&self.unit, body, inputs));
+        let value = self.evaluator.within(&[], path, |evaluator| {
+            evaluator.body(&self.unit, body, inputs)
+        });
         let new = self.evaluator.faults.split_off(before);
-        self.evaluator.faults.extend(new.into_iter().filter(|fault| !fault.real));
+        self.evaluator
+            .faults
+            .extend(new.into_iter().filter(|fault| !fault.real));
         value
     }
 
@@ -159,23 +186,31 @@ impl Game {
         for name in any {
             let index = rules.param_named(name)?;
             if rules.program().params[index].default.expr.ty != Type::Int {
-                return Err(Error::input(msg!("`--any` needs a param that is a number, and `{name}` is not", name)));
+                return Err(Error::input(msg!(
+                    "`--any` needs a param that is a number, and `{name}` is not",
+                    name
+                )));
             }
             open.push(index);
         }
-        let [positive, negative] = [(); 2].map(|()| open.iter().map(|_| self.evaluator.fresh()).collect::<Vec<_>>());
+        let [positive, negative] = [(); 2].map(|()| {
+            open.iter()
+                .map(|_| self.evaluator.fresh())
+                .collect::<Vec<_>>()
+        });
         let mut solver = Solver::new(Theory::default(), budget, 1 << 14);
         let mut signed = vec![true; open.len()];
         for round in 0..2 {
-            let value = |at: usize| Term::variable(positive[at]) - Term::variable(negative[at]) * i32::from(signed[at]);
-            let mut allowed = Formula::all(
-                (0..open.len())
-                    .filter(|&at| signed[at])
-                    .map(|at| Term::variable(positive[at]).equals(0) | Term::variable(negative[at]).equals(0)),
-            );
+            let value = |at: usize| {
+                Term::variable(positive[at]) - Term::variable(negative[at]) * i32::from(signed[at])
+            };
+            let mut allowed = Formula::all((0..open.len()).filter(|&at| signed[at]).map(|at| {
+                Term::variable(positive[at]).equals(0) | Term::variable(negative[at]).equals(0)
+            }));
             self.evaluator.params.clear();
             for (index, param) in rules.program().params.iter().enumerate() {
-                let follows = !open.is_empty() && rules.settings().all(|(name, _)| name != param.name);
+                let follows =
+                    !open.is_empty() && rules.settings().all(|(name, _)| name != param.name);
                 let symbol = match open.iter().position(|&own| own == index) {
                     Some(at) => value(at).into(),
                     None if follows && open.iter().any(|&own| own < index) => {
@@ -190,7 +225,9 @@ impl Game {
             }
             if round == 0 && self.evaluator.faults.drain(..).count() == 0 {
                 let mut never = |at: usize| {
-                    solver.is_impossible(&(&allowed & Term::variable(negative[at]).above(0))).unwrap_or(false)
+                    solver
+                        .is_impossible(&(&allowed & Term::variable(negative[at]).above(0)))
+                        .unwrap_or(false)
                 };
                 signed = (0..open.len()).map(|at| !never(at)).collect();
             }
@@ -208,42 +245,89 @@ impl Game {
             if field.kind == Kind::Natural {
                 return Term::variable(name).into();
             }
-            let list = List { name, positive: field.kind == Kind::Heaps };
+            let list = List {
+                name,
+                positive: field.kind == Kind::Heaps,
+            };
             self.evaluator.lists.push(list);
             let ascends = !matches!(field.kind, Kind::List | Kind::String);
-            let stored = Rc::new(Sequence::Stored(Stored { list, edits: Vec::new(), removed: Vec::new(), ascends }));
-            if field.kind == Kind::String { Symbol::Text(stored) } else { Symbol::List(stored) }
+            let stored = Rc::new(Sequence::Stored(Stored {
+                list,
+                edits: Vec::new(),
+                removed: Vec::new(),
+                ascends,
+            }));
+            if field.kind == Kind::String {
+                Symbol::Text(stored)
+            } else {
+                Symbol::List(stored)
+            }
         };
         fields.iter().map(field).collect()
     }
 
     /// Reads a formula over some fields.
     pub fn property(&self, text: &str, inputs: &[Field], ty: Type) -> Result<Property> {
-        let formula =
-            grundy_lang::Formula::over(&self.evaluator.rules, inputs, Source::new("formula", text), Some(ty))?;
-        Ok(Property::Formula(Unit { defs: formula.defs.into(), source: formula.source }, formula.body.into()))
+        let formula = grundy_lang::Formula::over(
+            &self.evaluator.rules,
+            inputs,
+            Source::new("formula", text),
+            Some(ty),
+        )?;
+        Ok(Property::Formula(
+            Unit {
+                defs: formula.defs.into(),
+                source: formula.source,
+            },
+            formula.body.into(),
+        ))
     }
 
     /// The property of a position, which matters only where `path` holds.
-    pub fn ask(&mut self, property: &Property, path: &Formula, fields: &[Symbol]) -> Result<Symbol> {
+    pub fn ask(
+        &mut self,
+        property: &Property,
+        path: &Formula,
+        fields: &[Symbol],
+    ) -> Result<Symbol> {
         let lenient = std::mem::replace(&mut self.evaluator.lenient, false);
-        let answer = self.evaluator.within(&[], path, |evaluator| match property {
-            Property::Formula(unit, body) => evaluator.body(unit, body, fields),
-            Property::Automaton(about, graph) => {
-                let params = evaluator.open_params.iter().map(|&variable| Term::variable(variable));
-                let value = graph.value(&numbers(fields)?.into_iter().chain(params).collect::<Vec<_>>());
-                Ok(if *about == About::P { value.at_least(1).into() } else { value.into() })
-            }
-            Property::Periodic { values, period, saltus } => {
-                Ok(crate::period::term(values, *period, *saltus, &fields[0].int()?).into())
-            }
-        });
+        let answer = self
+            .evaluator
+            .within(&[], path, |evaluator| match property {
+                Property::Formula(unit, body) => evaluator.body(unit, body, fields),
+                Property::Automaton(about, graph) => {
+                    let params = evaluator
+                        .open_params
+                        .iter()
+                        .map(|&variable| Term::variable(variable));
+                    let value = graph.value(
+                        &numbers(fields)?
+                            .into_iter()
+                            .chain(params)
+                            .collect::<Vec<_>>(),
+                    );
+                    Ok(if *about == About::P {
+                        value.at_least(1).into()
+                    } else {
+                        value.into()
+                    })
+                }
+                Property::Periodic {
+                    values,
+                    period,
+                    saltus,
+                } => Ok(crate::period::term(values, *period, *saltus, &fields[0].int()?).into()),
+            });
         self.evaluator.lenient = lenient;
         answer
     }
 
     fn each_ordering(&self) -> Vec<Vec<Symbol>> {
-        if self.evaluator.rules.program().symmetric { orderings(&self.fields) } else { vec![self.fields.clone()] }
+        if self.evaluator.rules.program().symmetric {
+            orderings(&self.fields)
+        } else {
+            vec![self.fields.clone()]
+        }
     }
 
     /// The position is neither lost nor won outright.
@@ -257,10 +341,21 @@ impl Game {
         for ending in &rules.program().endings {
             let (open, mut cases) = (!&self.lost & !&self.won, Vec::new());
             for fields in self.each_ordering() {
-                let holds = |evaluator: &mut Evaluator| evaluator.body(&self.unit, &ending.condition, &fields)?.truth();
-                cases.push(self.evaluator.within(&[], &(&self.position & &open), holds)?);
+                let holds = |evaluator: &mut Evaluator| {
+                    evaluator
+                        .body(&self.unit, &ending.condition, &fields)?
+                        .truth()
+                };
+                cases.push(
+                    self.evaluator
+                        .within(&[], &(&self.position & &open), holds)?,
+                );
             }
-            let verdict = if ending.outcome == Outcome::P { &mut self.lost } else { &mut self.won };
+            let verdict = if ending.outcome == Outcome::P {
+                &mut self.lost
+            } else {
+                &mut self.won
+            };
             *verdict = &*verdict | (open & Formula::any(cases));
         }
         self.branches = self.moves()?;
@@ -276,15 +371,25 @@ impl Game {
     /// Reads a formula over the fields, `index` and `item` as a way to choose at each index of a list.
     pub fn chooser(&self, text: &str) -> Result<Chooser> {
         let fields = &self.evaluator.rules.program().fields;
-        let own = ["index", "item"].map(|name| Field { name: name.into(), kind: Kind::Natural });
-        let Property::Formula(unit, body) = self.property(text, &[&fields[..], &own[..]].concat(), Type::Int)? else {
+        let own = ["index", "item"].map(|name| Field {
+            name: name.into(),
+            kind: Kind::Natural,
+        });
+        let Property::Formula(unit, body) =
+            self.property(text, &[&fields[..], &own[..]].concat(), Type::Int)?
+        else {
             return Err(beyond());
         };
-        Ok(Chooser { unit, body, fields: fields.len() })
+        Ok(Chooser {
+            unit,
+            body,
+            fields: fields.len(),
+        })
     }
 
     fn moves(&mut self) -> Result<Vec<Branch>> {
-        let (rules, playing, mut branches) = (self.evaluator.rules.clone(), self.playing(), Vec::new());
+        let (rules, playing, mut branches) =
+            (self.evaluator.rules.clone(), self.playing(), Vec::new());
         for (index, rule) in rules.program().moves.iter().enumerate() {
             for fields in self.each_ordering() {
                 let (unit, mut left) = (&self.unit, Vec::new());
@@ -295,10 +400,13 @@ impl Game {
                     Ok(Way::new(Vec::new(), legal, Symbol::Tuple(Vec::new())))
                 };
                 let mut frame = Frame::new(unit, &rule.locals, &fields);
-                let ways =
-                    self.evaluator.within(&[], &playing, |evaluator| evaluator.choices(rule, &mut frame, &mut visit));
-                for (way, (parts, locals)) in
-                    ways.map_err(|error| error.at(rules.source(), rule.span))?.into_iter().zip(left)
+                let ways = self.evaluator.within(&[], &playing, |evaluator| {
+                    evaluator.choices(rule, &mut frame, &mut visit)
+                });
+                for (way, (parts, locals)) in ways
+                    .map_err(|error| error.at(rules.source(), rule.span))?
+                    .into_iter()
+                    .zip(left)
                 {
                     branches.push(Branch {
                         rule: index,
@@ -321,9 +429,17 @@ impl Game {
             for (slot, field) in part.fields.iter_mut().enumerate() {
                 let Symbol::Int(term) = field else { continue };
                 if term.as_variable().is_none() && term.as_constant().is_none() {
-                    let name = *self.names.entry((at, slot)).or_insert_with(|| self.evaluator.fresh());
+                    let name = *self
+                        .names
+                        .entry((at, slot))
+                        .or_insert_with(|| self.evaluator.fresh());
                     let value = std::mem::replace(term, Term::variable(name));
-                    named.guard = named.guard & term.equals(if part.count == 1.into() { value } else { value.clip() });
+                    named.guard = named.guard
+                        & term.equals(if part.count == 1.into() {
+                            value
+                        } else {
+                            value.clip()
+                        });
                     named.variables.push(name);
                 }
             }
@@ -335,7 +451,11 @@ impl Game {
     pub fn opening(&mut self) -> Result<(Vec<Symbol>, Formula, Vec<Symbol>)> {
         let rules = self.evaluator.rules.clone();
         let Some(start) = &rules.program().start else {
-            return Ok((self.fields.clone(), self.position.clone(), self.fields.clone()));
+            return Ok((
+                self.fields.clone(),
+                self.position.clone(),
+                self.fields.clone(),
+            ));
         };
         let (axes, allowed) = (self.general(&start.arguments), self.allowed.clone());
         let path = &allowed & self.assumption(&allowed, start.condition.as_ref(), &axes)?;
@@ -348,10 +468,21 @@ impl Game {
 }
 
 /// Whether a state is legal, and its fields once they are sorted and dropped.
-fn position(evaluator: &mut Evaluator, unit: &Unit, state: Symbol) -> Result<(Formula, Vec<Symbol>)> {
+fn position(
+    evaluator: &mut Evaluator,
+    unit: &Unit,
+    state: Symbol,
+) -> Result<(Formula, Vec<Symbol>)> {
     let rules = evaluator.rules.clone();
     let program = rules.program();
-    let (mut fields, mut natural) = (if let Symbol::Tuple(fields) = state { fields } else { vec![state] }, Vec::new());
+    let (mut fields, mut natural) = (
+        if let Symbol::Tuple(fields) = state {
+            fields
+        } else {
+            vec![state]
+        },
+        Vec::new(),
+    );
     for (value, field) in fields.iter_mut().zip(&program.fields) {
         natural.push(match field.kind {
             Kind::Natural => value.int()?.at_least(0),
@@ -363,16 +494,28 @@ fn position(evaluator: &mut Evaluator, unit: &Unit, state: Symbol) -> Result<(Fo
         });
     }
     if program.symmetric {
-        fields = sorted(numbers(&fields)?).into_iter().map(Symbol::Int).collect();
+        fields = sorted(numbers(&fields)?)
+            .into_iter()
+            .map(Symbol::Int)
+            .collect();
     }
     let natural = Formula::all(natural);
-    let Some(condition) = &program.condition else { return Ok((natural, fields)) };
-    let holds = evaluator.within(&[], &natural, |evaluator| evaluator.body(unit, condition, &fields)?.truth())?;
+    let Some(condition) = &program.condition else {
+        return Ok((natural, fields));
+    };
+    let holds = evaluator.within(&[], &natural, |evaluator| {
+        evaluator.body(unit, condition, &fields)?.truth()
+    })?;
     Ok((natural & holds, fields))
 }
 
 /// Whether a move's target is legal, and the positions in it.
-fn parts(evaluator: &mut Evaluator, unit: &Unit, target: Symbol, split: bool) -> Result<(Formula, Vec<Part>)> {
+fn parts(
+    evaluator: &mut Evaluator,
+    unit: &Unit,
+    target: Symbol,
+    split: bool,
+) -> Result<(Formula, Vec<Part>)> {
     if split
         && let Sequence::Range(low, high) = &*target.sequence()?
         && (high - low).as_constant().is_none()
@@ -380,13 +523,25 @@ fn parts(evaluator: &mut Evaluator, unit: &Unit, target: Symbol, split: bool) ->
         let variable = evaluator.fresh();
         let member = Term::variable(variable);
         let present = member.at_least(low) & member.at_most(high);
-        let (own, fields) =
-            evaluator.within(&[variable], &present, |evaluator| position(evaluator, unit, member.into()))?;
-        let legal = (low.at_least(0) | high.below(low)) & !Formula::exists([variable], &present & !own);
-        return Ok((legal, vec![Part { fields, count: present.indicator(), run: Some((low.clone(), high.clone())) }]));
+        let (own, fields) = evaluator.within(&[variable], &present, |evaluator| {
+            position(evaluator, unit, member.into())
+        })?;
+        let legal =
+            (low.at_least(0) | high.below(low)) & !Formula::exists([variable], &present & !own);
+        return Ok((
+            legal,
+            vec![Part {
+                fields,
+                count: present.indicator(),
+                run: Some((low.clone(), high.clone())),
+            }],
+        ));
     }
-    let ways =
-        if split { evaluator.ways(&*target.sequence()?, 64)? } else { vec![Way::new(Vec::new(), true.into(), target)] };
+    let ways = if split {
+        evaluator.ways(&*target.sequence()?, 64)?
+    } else {
+        vec![Way::new(Vec::new(), true.into(), target)]
+    };
     let (mut legal, mut parts) = (Vec::new(), Vec::new());
     for way in ways {
         let present = way.condition();
@@ -394,11 +549,16 @@ fn parts(evaluator: &mut Evaluator, unit: &Unit, target: Symbol, split: bool) ->
         if !way.variables.is_empty() && !evaluator.lenient {
             return Err(beyond());
         }
-        let (own, fields) =
-            evaluator.within(&way.variables, &present, |evaluator| position(evaluator, unit, way.item.clone()))?;
+        let (own, fields) = evaluator.within(&way.variables, &present, |evaluator| {
+            position(evaluator, unit, way.item.clone())
+        })?;
         let count = Term::choice(&present, way.count, 0);
         legal.push(present.implies(own));
-        parts.push(Part { fields, count, run: None });
+        parts.push(Part {
+            fields,
+            count,
+            run: None,
+        });
     }
     Ok((Formula::all(legal), parts))
 }

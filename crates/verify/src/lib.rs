@@ -22,7 +22,9 @@ mod obligations;
 mod period;
 mod symbolic;
 
-pub use certificate::{About, Certificate, Claim, DefTable, HeapCode, Invariant, MOST_BYTES, Period, Proof};
+pub use certificate::{
+    About, Certificate, Claim, DefTable, HeapCode, Invariant, MOST_BYTES, Period, Proof,
+};
 pub use check::{Verdict, verify};
 
 /// The checker's parts, with which the prover searches. They may change in any version.

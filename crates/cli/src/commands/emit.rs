@@ -9,8 +9,11 @@ use super::formulas::{Claims, read_certificate};
 use crate::args::{GameArgs, choice};
 use crate::session::{Exit, Result, Session, save};
 
-pub const LANGUAGES: [(&str, Language); 3] =
-    [("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust)];
+pub const LANGUAGES: [(&str, Language); 3] = [
+    ("cpp", Language::Cpp),
+    ("python", Language::Python),
+    ("rust", Language::Rust),
+];
 
 #[derive(clap::Args)]
 pub struct Emit {
@@ -32,10 +35,20 @@ pub struct Emit {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     order: Vec<String>,
     /// What it prints when the player to move wins
-    #[arg(long, value_name = "TEXT", default_value = "First", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "First",
+        allow_hyphen_values = true
+    )]
     first_wins: String,
     /// What it prints when the player to move loses
-    #[arg(long, value_name = "TEXT", default_value = "Second", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "Second",
+        allow_hyphen_values = true
+    )]
     second_wins: String,
     /// Make it read this param once, before the cases
     #[arg(long, value_name = "NAME")]
@@ -53,8 +66,13 @@ pub struct Emit {
 impl Emit {
     pub fn run(&self, session: &mut Session) -> Result {
         let game = session.game(&self.game)?;
-        let (given, certificate) =
-            (self.claims.given(), self.certificate.as_deref().map(read_certificate).transpose()?);
+        let (given, certificate) = (
+            self.claims.given(),
+            self.certificate
+                .as_deref()
+                .map(read_certificate)
+                .transpose()?,
+        );
         let formulas = match &certificate {
             Some(certificate) => Formulas::Certified(certificate),
             None if given.is_empty() => Formulas::Search,
@@ -78,7 +96,13 @@ impl Emit {
             save(path, program.source.as_bytes())?;
         }
         let object = serde_json::json!({ "source": program.source, "basis": program.basis });
-        session.report(&object, |_| if self.output.is_some() { String::new() } else { program.source })?;
+        session.report(&object, |_| {
+            if self.output.is_some() {
+                String::new()
+            } else {
+                program.source
+            }
+        })?;
         Ok(Exit::Done)
     }
 }

@@ -25,12 +25,20 @@ pub struct Analyze {
 }
 
 fn report_format(path: &Path) -> Result<fn(&Report) -> String> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    match path
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .to_str()
+    {
         Some("md" | "markdown") => Ok(Report::markdown),
         Some("html" | "htm") => Ok(Report::html),
-        _ => Err(Error::input(msg!("the name {name} does not tell the format", name = path.display()))
-            .help(msg!("end it in .md or .html"))
-            .into()),
+        _ => Err(Error::input(msg!(
+            "the name {name} does not tell the format",
+            name = path.display()
+        ))
+        .help(msg!("end it in .md or .html"))
+        .into()),
     }
 }
 
@@ -39,23 +47,37 @@ impl Analyze {
         let format = self.output.as_deref().map(report_format).transpose()?;
         let game = session.game(&self.game)?;
         let mut analysis = game.analyze(&session.budget)?;
-        analysis.table.iter().for_each(|table| session.engine(&table.engine));
+        analysis
+            .table
+            .iter()
+            .for_each(|table| session.engine(&table.engine));
         let mut saved = Ok(());
         if let (Some(path), Some(format)) = (&self.output, format) {
             limit_printing(&mut analysis, session);
-            let options = ReportOptions { locale: session.style.locale, language: self.lang };
+            let options = ReportOptions {
+                locale: session.style.locale,
+                language: self.lang,
+            };
             let report = Report::new(&game, &analysis, &options, &session.budget);
             saved = report.and_then(|report| save(path, format(&report).as_bytes()));
         }
         limit_printing(&mut analysis, session);
-        let interrupted = analysis.stopped.as_ref().filter(|error| error.kind() == ErrorKind::Interrupted);
+        let interrupted = analysis
+            .stopped
+            .as_ref()
+            .filter(|error| error.kind() == ErrorKind::Interrupted);
         session.conclude_saved(
             saved,
             &analysis,
             |style| grundy_render::text::analysis(&game, &analysis, style),
             interrupted,
         )?;
-        unless_stopped(analysis.table.as_ref().and_then(|table| table.printing.cut()))
+        unless_stopped(
+            analysis
+                .table
+                .as_ref()
+                .and_then(|table| table.printing.cut()),
+        )
     }
 }
 
@@ -90,10 +112,22 @@ impl Find {
     pub fn run(&self, session: &mut Session) -> Result {
         let patterns = match &self.data {
             Some(path) => {
-                let source =
-                    Source::read(if path == Path::new("-") { Path::new("/dev/stdin") } else { path }, DATA_BYTES)?;
-                let data = Data::read(&source, self.layout.unwrap_or_default(), self.first.unwrap_or(0))?;
-                data.notices().iter().for_each(|notice| session.note(notice));
+                let source = Source::read(
+                    if path == Path::new("-") {
+                        Path::new("/dev/stdin")
+                    } else {
+                        path
+                    },
+                    DATA_BYTES,
+                )?;
+                let data = Data::read(
+                    &source,
+                    self.layout.unwrap_or_default(),
+                    self.first.unwrap_or(0),
+                )?;
+                data.notices()
+                    .iter()
+                    .for_each(|notice| session.note(notice));
                 grundy::find_in(&data, &session.budget)
             }
             None => session.game(&self.game)?.find(&session.budget)?,
@@ -102,7 +136,9 @@ impl Find {
         if patterns.p.is_some() || patterns.sg.is_some() {
             session.conclude(&patterns, text, None)
         } else {
-            session.conclude(&patterns, text, patterns.stopped.as_ref()).map(|_| Exit::Unknown)
+            session
+                .conclude(&patterns, text, patterns.stopped.as_ref())
+                .map(|_| Exit::Unknown)
         }
     }
 }
@@ -148,21 +184,50 @@ struct Proofs<'a> {
 
 impl Prove {
     pub fn run(&self, session: &mut Session) -> Result {
-        let proofs = session.game(&self.game)?.prove(&self.claims.given(), &session.budget)?;
+        let proofs = session
+            .game(&self.game)?
+            .prove(&self.claims.given(), &session.budget)?;
         let worst = [Status::Refuted, Status::Unknown, Status::Proved]
             .iter()
             .find_map(|status| proofs.iter().find(|proof| proof.status == *status));
         let (exit, stopped) = match worst {
-            Some(Proof { status: Status::Proved, .. }) => (Exit::Done, None),
-            Some(Proof { status: Status::Refuted, .. }) => (Exit::No, None),
-            _ => (Exit::Unknown, worst.and_then(|proof| proof.stopped.as_ref())),
+            Some(Proof {
+                status: Status::Proved,
+                ..
+            }) => (Exit::Done, None),
+            Some(Proof {
+                status: Status::Refuted,
+                ..
+            }) => (Exit::No, None),
+            _ => (
+                Exit::Unknown,
+                worst.and_then(|proof| proof.stopped.as_ref()),
+            ),
         };
         let saved = match &self.certificate {
-            Some(path) => session.save_certificate(path, proofs.iter().find_map(|proof| proof.certificate.as_ref())),
+            Some(path) => session.save_certificate(
+                path,
+                proofs.iter().find_map(|proof| proof.certificate.as_ref()),
+            ),
             None => Ok(()),
         };
-        let text = |style| proofs.iter().map(|proof| grundy_render::text::proof(proof, style)).collect();
-        session.conclude_saved(saved, &Proofs { worst, claims: &proofs }, text, stopped).map(|_| exit)
+        let text = |style| {
+            proofs
+                .iter()
+                .map(|proof| grundy_render::text::proof(proof, style))
+                .collect()
+        };
+        session
+            .conclude_saved(
+                saved,
+                &Proofs {
+                    worst,
+                    claims: &proofs,
+                },
+                text,
+                stopped,
+            )
+            .map(|_| exit)
     }
 }
 
@@ -171,8 +236,11 @@ pub fn read_certificate(path: &Path) -> Result<String> {
 }
 
 pub fn verify(path: &Path, session: &mut Session) -> Result {
-    let in_file = |error: Error| error.note(msg!("in the certificate {name}", name = path.display()));
+    let in_file =
+        |error: Error| error.note(msg!("in the certificate {name}", name = path.display()));
     let verdict = grundy::verify(&read_certificate(path)?, &session.budget).map_err(in_file)?;
-    session.report(&verdict, |style| grundy_render::text::verdict(&verdict, style))?;
+    session.report(&verdict, |style| {
+        grundy_render::text::verdict(&verdict, style)
+    })?;
     Ok(if verdict.valid { Exit::Done } else { Exit::No })
 }

@@ -36,9 +36,15 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(&self, session: &mut Session) -> Result {
-        let named =
-            self.output.as_ref().and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
-        let format = if session.json { Format::Json } else { self.format.or(named).unwrap_or(Format::Mermaid) };
+        let named = self
+            .output
+            .as_ref()
+            .and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
+        let format = if session.json {
+            Format::Json
+        } else {
+            self.format.or(named).unwrap_or(Format::Mermaid)
+        };
         session.json = format == Format::Json;
         let (game, words) = session.game_and_words(&self.game)?;
         session.note_example(&game);
@@ -47,7 +53,11 @@ impl Graph {
         } else {
             session.sum(&game, &words)?
         };
-        let options = GraphOptions { depth: self.depth, strategy: self.strategy, ..GraphOptions::default() };
+        let options = GraphOptions {
+            depth: self.depth,
+            strategy: self.strategy,
+            ..GraphOptions::default()
+        };
         let mut graph = game.graph(&sum, &options, &session.budget)?;
         graph.printing = Grace::new(&session.budget);
         let (locale, notes) = (session.style.locale, session.notes());

@@ -36,7 +36,11 @@ impl Period {
             |style| grundy_render::text::period(&period, style),
             period.stopped.as_ref(),
         )?;
-        Ok(if period.status == Status::Proved { Exit::Done } else { Exit::Unknown })
+        Ok(if period.status == Status::Proved {
+            Exit::Done
+        } else {
+            Exit::Unknown
+        })
     }
 }
 
@@ -51,7 +55,13 @@ pub struct Quotient {
 
 impl Quotient {
     pub fn run(&self, session: &mut Session) -> Result {
-        let quotient = session.example_game(&self.game)?.quotient(self.max_order, &session.budget)?;
-        session.conclude(&quotient, |style| grundy_render::text::quotient(&quotient, style), quotient.stopped.as_ref())
+        let quotient = session
+            .example_game(&self.game)?
+            .quotient(self.max_order, &session.budget)?;
+        session.conclude(
+            &quotient,
+            |style| grundy_render::text::quotient(&quotient, style),
+            quotient.stopped.as_ref(),
+        )
     }
 }

@@ -38,15 +38,23 @@ pub fn run(command: &Command, session: &mut Session) -> Result {
         Command::Serve(args) => args.run(session),
         Command::List => {
             let entries = grundy::catalogue();
-            session.report(&entries, |style| grundy_render::text::catalogue(&entries, style)).map(|()| Exit::Done)
+            session
+                .report(&entries, |style| {
+                    grundy_render::text::catalogue(&entries, style)
+                })
+                .map(|()| Exit::Done)
         }
         Command::Show(args) => show(args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut crate::command(), "grundy", &mut script);
-            session.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Done)
+            session
+                .print(&String::from_utf8_lossy(&script))
+                .map(|()| Exit::Done)
         }
-        Command::Man => Ok(clap_mangen::Man::new(crate::command()).render(session.out()).map(|()| Exit::Done)?),
+        Command::Man => Ok(clap_mangen::Man::new(crate::command())
+            .render(session.out())
+            .map(|()| Exit::Done)?),
     }
 }
 
@@ -54,5 +62,9 @@ fn show(args: &GameArgs, session: &mut Session) -> Result {
     let game = session.game(args)?;
     let rules = game.rules_text()?;
     let object = serde_json::json!({ "name": game.name(), "rules": rules, "axes": game.axes() });
-    session.report(&object, |_| grundy_render::text::printable_code(rules.trim_end()) + "\n").map(|()| Exit::Done)
+    session
+        .report(&object, |_| {
+            grundy_render::text::printable_code(rules.trim_end()) + "\n"
+        })
+        .map(|()| Exit::Done)
 }

@@ -39,10 +39,22 @@ pub struct Plot {
 
 impl Plot {
     fn format(&self) -> Result<Format> {
-        let (None, Some(path)) = (self.format, &self.output) else { return Ok(self.format.unwrap_or(Format::Text)) };
-        let named = path.extension().and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
-        let unknown = || Error::input(msg!("the name {name} does not tell the format", name = path.display()));
-        Ok(named.ok_or_else(|| unknown().help(msg!("end it in .svg or .png, or give --format")))?)
+        let (None, Some(path)) = (self.format, &self.output) else {
+            return Ok(self.format.unwrap_or(Format::Text));
+        };
+        let named = path
+            .extension()
+            .and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
+        let unknown = || {
+            Error::input(msg!(
+                "the name {name} does not tell the format",
+                name = path.display()
+            ))
+        };
+        Ok(
+            named
+                .ok_or_else(|| unknown().help(msg!("end it in .svg or .png, or give --format")))?,
+        )
     }
 
     fn table(&self, game: &Game, format: Format, session: &Session) -> Result<Table> {
@@ -51,7 +63,11 @@ impl Plot {
             (Format::Text, true) => TERMINAL_CELLS,
             (_, several) => PICTURE_CELLS[usize::from(several)],
         };
-        let options = TableOptions { outcomes: self.outcomes, cells: Some(cells), ..TableOptions::default() };
+        let options = TableOptions {
+            outcomes: self.outcomes,
+            cells: Some(cells),
+            ..TableOptions::default()
+        };
         Ok(game.table(&options, &session.budget)?)
     }
 
@@ -70,9 +86,17 @@ impl Plot {
         table.printing = Grace::new(&session.budget);
         session.engine(&table.engine);
         let plot = grundy_render::draw::Plot::new(&grundy_render::draw::title(&game), &table)?;
-        let plot = if self.outcomes { plot.outcomes_only() } else { plot };
+        let plot = if self.outcomes {
+            plot.outcomes_only()
+        } else {
+            plot
+        };
         let (style, on_screen) = (session.style, self.output.is_none() && !session.json);
-        let screen = Screen { columns: style.width, colour: style.colour && on_screen, locale: style.locale };
+        let screen = Screen {
+            columns: style.width,
+            colour: style.colour && on_screen,
+            locale: style.locale,
+        };
         let picture = match format {
             Format::Text => plot.terminal(&screen).into_bytes(),
             Format::Svg => plot.svg(style.locale).into_bytes(),

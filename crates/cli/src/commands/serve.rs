@@ -14,7 +14,9 @@ use crate::session::{Exit, Result, Session};
 const USUAL_PORT: u16 = 7077;
 
 #[derive(Args)]
-#[command(after_help = "Here --time, --memory and --threads limit each question that the page asks.")]
+#[command(
+    after_help = "Here --time, --memory and --threads limit each question that the page asks."
+)]
 pub struct Serve {
     /// Listen on this port; by default 7077, or any free one if that is taken
     #[arg(long, value_name = "N")]
@@ -34,7 +36,9 @@ impl Serve {
         let options = options(session)?;
         let server = match self.port {
             Some(port) => Server::bind(port, options)?,
-            None => Server::bind(USUAL_PORT, options.clone()).or_else(|_| Server::bind(0, options))?,
+            None => {
+                Server::bind(USUAL_PORT, options.clone()).or_else(|_| Server::bind(0, options))?
+            }
         };
         let url = format!("http://{}/", server.address());
         let line = msg!("The workbench is at {url} (Ctrl-C stops it)", url);
@@ -43,9 +47,15 @@ impl Serve {
         {
             session.note(&msg!("cannot start a browser: {cause}", cause));
         }
-        session.report(&serde_json::json!({ "url": url }), |style| format!("{}\n", line.render(style.locale)))?;
+        session.report(&serde_json::json!({ "url": url }), |style| {
+            format!("{}\n", line.render(style.locale))
+        })?;
         std::thread::spawn(move || server.run());
-        while !session.budget.check().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+        while !session
+            .budget
+            .check()
+            .is_err_and(|error| error.kind() == ErrorKind::Interrupted)
+        {
             std::thread::sleep(Duration::from_millis(100));
         }
         Ok(Exit::Done)
@@ -57,7 +67,10 @@ fn options(session: &Session) -> io::Result<Options> {
     Ok(Options {
         // The whole command line is repeated, since the program may be an interpreter whose script is this command.
         worker: std::env::current_exe()?,
-        worker_arguments: std::env::args_os().skip(1).chain(["--worker".into()]).collect(),
+        worker_arguments: std::env::args_os()
+            .skip(1)
+            .chain(["--worker".into()])
+            .collect(),
         limits: Limits {
             time: global.time.unwrap_or(usual.time),
             memory: global.memory.unwrap_or(usual.memory),
@@ -73,5 +86,10 @@ fn open(url: &str) -> io::Result<()> {
         "windows" => "explorer",
         _ => "xdg-open",
     };
-    Command::new(opener).arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn().map(drop)
+    Command::new(opener)
+        .arg(url)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()
+        .map(drop)
 }

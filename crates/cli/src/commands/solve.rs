@@ -20,7 +20,11 @@ impl Solve {
         let (game, words) = session.game_and_words(&self.game)?;
         session.note_example(&game);
         let sum = session.sum(&game, &words)?;
-        let solution = game.solve(&sum, if self.no_moves { 0 } else { self.max_moves }, &session.budget)?;
+        let solution = game.solve(
+            &sum,
+            if self.no_moves { 0 } else { self.max_moves },
+            &session.budget,
+        )?;
         session.engine(&solution.engine);
         session.conclude(
             &solution,
@@ -37,5 +41,11 @@ pub fn check(args: &GameArgs, session: &mut Session) -> Result {
         Some(false) => (Exit::No, None),
         None => (Exit::Unknown, check.error.as_ref()),
     };
-    session.conclude(&check, |style| grundy_render::text::check(&check, style), stopped).map(|_| exit)
+    session
+        .conclude(
+            &check,
+            |style| grundy_render::text::check(&check, style),
+            stopped,
+        )
+        .map(|_| exit)
 }

@@ -33,7 +33,9 @@ pub struct Sweep {
 }
 
 fn subsets(word: &str) -> std::result::Result<(String, String), &'static str> {
-    let (name, items) = word.split_once(['=', '\u{ff1d}']).ok_or("expected a param and its items, such as S=1..12")?;
+    let (name, items) = word
+        .split_once(['=', '\u{ff1d}'])
+        .ok_or("expected a param and its items, such as S=1..12")?;
     Ok((name.trim().into(), items.into()))
 }
 
@@ -44,20 +46,28 @@ impl Sweep {
             Some(path) => Results::in_file(&family, path, &session.budget, |_, _| {})?,
             None => Results::new(&family, &session.budget),
         };
-        let indices = if self.retry { results.unproved() } else { results.pending() };
+        let indices = if self.retry {
+            results.unproved()
+        } else {
+            results.pending()
+        };
         // A file takes each row at once, so that a crash loses none. Standard output takes them in order.
         let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        let outcome = family.run(&indices, &session.budget.clone(), |index, row| -> Result<()> {
-            let row = results.add(index, row)?;
-            if self.output.is_none() {
-                waiting.insert(index, row.line());
-            }
-            while let Some(line) = waiting.remove(&next) {
-                session.print(&line)?;
-                next += 1;
-            }
-            Ok(())
-        });
+        let outcome = family.run(
+            &indices,
+            &session.budget.clone(),
+            |index, row| -> Result<()> {
+                let row = results.add(index, row)?;
+                if self.output.is_none() {
+                    waiting.insert(index, row.line());
+                }
+                while let Some(line) = waiting.remove(&next) {
+                    session.print(&line)?;
+                    next += 1;
+                }
+                Ok(())
+            },
+        );
         waiting.values().try_for_each(|line| session.print(line))?;
         results.close()?;
         if let Err(crate::session::Failure::Output(_)) = outcome {
@@ -67,7 +77,10 @@ impl Sweep {
         if std::mem::take(&mut session.json) {
             let _ = writeln!(io::stderr(), "{}", serde_json::json!(summary));
         } else {
-            summary.lines(session.global.verbose).iter().for_each(|line| session.note(line));
+            summary
+                .lines(session.global.verbose)
+                .iter()
+                .for_each(|line| session.note(line));
         }
         outcome?;
         if summary.errors == summary.games {
@@ -79,18 +92,31 @@ impl Sweep {
     fn request(&self, session: &Session) -> Result<Request> {
         let (setup, words) = session.setup(&self.game);
         if let Some(word) = words.first() {
-            return Err(Error::input(msg!("a sweep takes one family and its settings, but `{word}` is neither", word))
-                .help(msg!("put a code in quotes, as in '0.???', so that the shell leaves it alone"))
-                .into());
+            return Err(Error::input(msg!(
+                "a sweep takes one family and its settings, but `{word}` is neither",
+                word
+            ))
+            .help(msg!(
+                "put a code in quotes, as in '0.???', so that the shell leaves it alone"
+            ))
+            .into());
         }
         let subject = match (&self.game.rules, self.game.words.first()) {
-            (Some(rules), _) => Subject::Rules { name: "rules".into(), text: rules.clone() },
+            (Some(rules), _) => Subject::Rules {
+                name: "rules".into(),
+                text: rules.clone(),
+            },
             (None, Some(word)) => Subject::Word(word.clone()),
             (None, None) => {
                 let help = msg!("give a code such as '0.???', or a game with ranges of its params");
                 return Err(Error::input(msg!("which games?")).help(help).into());
             }
         };
-        Ok(Request { subject, setup, subsets: self.subsets.clone(), analysis: self.analysis })
+        Ok(Request {
+            subject,
+            setup,
+            subsets: self.subsets.clone(),
+            analysis: self.analysis,
+        })
     }
 }

@@ -53,7 +53,12 @@ impl Table {
         session.json |= matches!(self.format, Format::Json);
         let game = session.example_game(&self.game)?;
         let outcomes = self.outcomes || (self.losing && !self.summary);
-        let options = TableOptions { outcomes, genus: self.genus, canonical: self.canonical, cells: None };
+        let options = TableOptions {
+            outcomes,
+            genus: self.genus,
+            canonical: self.canonical,
+            cells: None,
+        };
         if self.summary {
             let summary = game.summary(&options, &session.budget)?;
             session.engine(&summary.engine);
@@ -77,10 +82,10 @@ impl Table {
                 };
                 grundy_render::text::write_table(&table, view, session.style, session.out())?;
             }
-            _ => session
-                .report(&table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)), |_| {
-                    String::new()
-                })?,
+            _ => session.report(
+                &table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)),
+                |_| String::new(),
+            )?,
         }
         unless_stopped(table.limit())
     }
@@ -88,5 +93,7 @@ impl Table {
 
 pub fn count(args: &GameArgs, session: &mut Session) -> Result {
     let count = session.example_game(args)?.count(&session.budget)?;
-    session.report(&count, |style| grundy_render::text::count(&count, style)).map(|()| Exit::Done)
+    session
+        .report(&count, |style| grundy_render::text::count(&count, style))
+        .map(|()| Exit::Done)
 }

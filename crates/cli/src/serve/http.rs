@@ -46,17 +46,29 @@ pub(crate) struct Head {
 
 impl Head {
     fn new(request: &httparse::Request) -> Self {
-        let header = |header: &httparse::Header| (header.name.into(), String::from_utf8_lossy(header.value).into());
+        let header = |header: &httparse::Header| {
+            (
+                header.name.into(),
+                String::from_utf8_lossy(header.value).into(),
+            )
+        };
         Self {
             method: request.method.unwrap_or_default().into(),
-            path: request.path.and_then(|path| path.split('?').next()).unwrap_or_default().into(),
+            path: request
+                .path
+                .and_then(|path| path.split('?').next())
+                .unwrap_or_default()
+                .into(),
             headers: request.headers.iter().map(header).collect(),
         }
     }
 
     /// Every value of a header.
     pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.headers.iter().filter(move |(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+        self.headers
+            .iter()
+            .filter(move |(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.trim())
     }
 
     /// The value of a header that is there exactly once.
@@ -76,14 +88,22 @@ impl Connection {
     pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(PATIENCE))?;
-        Ok(Self { stream, unread: Vec::new(), deadline: Instant::now() + PATIENCE })
+        Ok(Self {
+            stream,
+            unread: Vec::new(),
+            deadline: Instant::now() + PATIENCE,
+        })
     }
 
     fn receive(&mut self) -> Result<(), Refusal> {
         let mut piece = [0; 16 << 10];
         // A timeout of zero is an error, which is what a missed deadline should be.
         let left = self.deadline.saturating_duration_since(Instant::now());
-        match self.stream.set_read_timeout(Some(left)).and_then(|()| self.stream.read(&mut piece)) {
+        match self
+            .stream
+            .set_read_timeout(Some(left))
+            .and_then(|()| self.stream.read(&mut piece))
+        {
             Ok(0) | Err(_) => return Err(Refusal::Malformed),
             Ok(count) => self.unread.extend(&piece[..count]),
         }
@@ -95,7 +115,9 @@ impl Connection {
             self.receive()?;
             let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
             let mut request = httparse::Request::new(&mut headers);
-            if let httparse::Status::Complete(length) = request.parse(&self.unread).or(Err(Refusal::Malformed))? {
+            if let httparse::Status::Complete(length) =
+                request.parse(&self.unread).or(Err(Refusal::Malformed))?
+            {
                 let head = Head::new(&request);
                 self.unread.drain(..length);
                 return Ok(head);
@@ -105,7 +127,10 @@ impl Connection {
     }
 
     pub fn body(&mut self, head: &Head) -> Result<Vec<u8>, Refusal> {
-        let length: usize = head.one("content-length").and_then(|text| text.parse().ok()).ok_or(Refusal::Malformed)?;
+        let length: usize = head
+            .one("content-length")
+            .and_then(|text| text.parse().ok())
+            .ok_or(Refusal::Malformed)?;
         if length > MOST_BODY {
             return Err(Refusal::TooLarge);
         }

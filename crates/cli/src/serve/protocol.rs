@@ -28,12 +28,23 @@ pub(crate) struct Stated {
 pub(crate) enum Question {
     Library,
     Shape,
-    Table { picture: bool },
-    Graph { at: Sum, depth: Option<usize>, strategy: bool },
+    Table {
+        picture: bool,
+    },
+    Graph {
+        at: Sum,
+        depth: Option<usize>,
+        strategy: bool,
+    },
     Analyze,
-    Prove { about: grundy::About, formula: String },
+    Prove {
+        about: grundy::About,
+        formula: String,
+    },
     Emit(Program),
-    Play { at: Sum },
+    Play {
+        at: Sum,
+    },
 }
 
 /// A sum of positions.
@@ -62,7 +73,11 @@ pub(crate) struct Program {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Line {
-    Progress { unit: String, done: u64, total: Option<u64> },
+    Progress {
+        unit: String,
+        done: u64,
+        total: Option<u64>,
+    },
     Answer(Json),
     Problem(Problem),
 }
@@ -113,18 +128,24 @@ impl<'r> Voice<'r> {
     }
 
     pub fn say_all<'m>(self, messages: impl IntoIterator<Item = &'m Message>) -> Vec<String> {
-        messages.into_iter().map(|message| self.say(message)).collect()
+        messages
+            .into_iter()
+            .map(|message| self.say(message))
+            .collect()
     }
 
     pub fn warning(self, error: &Error) -> Problem {
-        Problem { severity: "warning", ..self.problem(error) }
+        Problem {
+            severity: "warning",
+            ..self.problem(error)
+        }
     }
 
     pub fn problem(self, error: &Error) -> Problem {
         let help = match error.kind() {
-            ErrorKind::Time | ErrorKind::Memory => {
-                Some(msg!("ask about smaller positions, or start `grundy serve` with a larger --time or --memory"))
-            }
+            ErrorKind::Time | ErrorKind::Memory => Some(msg!(
+                "ask about smaller positions, or start `grundy serve` with a larger --time or --memory"
+            )),
             _ => error.suggestion().cloned(),
         };
         Problem {
@@ -132,18 +153,31 @@ impl<'r> Voice<'r> {
             message: self.say(error.message()),
             notes: self.say_all(error.notes()),
             help: help.map(|help| self.say(&help)),
-            place: error.place().and_then(|(source, span)| self.place(source, span.start as usize, span.end as usize)),
+            place: error.place().and_then(|(source, span)| {
+                self.place(source, span.start as usize, span.end as usize)
+            }),
         }
     }
 
     fn place(self, source: &Source, start: usize, end: usize) -> Option<Place> {
         let request = self.request?;
-        let formula = if let Question::Prove { formula, .. } = &request.question { formula.as_str() } else { "" };
+        let formula = if let Question::Prove { formula, .. } = &request.question {
+            formula.as_str()
+        } else {
+            ""
+        };
         let editors = [("rules", request.game.rules.as_str()), ("formula", formula)];
-        let (editor, text) = editors.into_iter().find(|(_, text)| text.trim() == source.text.trim())?;
+        let (editor, text) = editors
+            .into_iter()
+            .find(|(_, text)| text.trim() == source.text.trim())?;
         let offset = text.find(&source.text)?;
         let before = |at: usize| &text[..text.floor_char_boundary(offset + at)];
         let [from, to] = [start, end].map(|at| before(at).encode_utf16().count());
-        Some(Place { editor, from, to, line: before(start).matches('\n').count() + 1 })
+        Some(Place {
+            editor,
+            from,
+            to,
+            line: before(start).matches('\n').count() + 1,
+        })
     }
 }

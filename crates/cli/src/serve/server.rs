@@ -20,10 +20,26 @@ const MOST_WORKERS: usize = 6;
 
 const INDEX: &str = include_str!("../../page/index.html");
 const FILES: [(&str, &str, &str); 4] = [
-    ("/workbench.js", "text/javascript", include_str!("../../page/workbench.js")),
-    ("/workbench.css", "text/css", include_str!("../../page/workbench.css")),
-    ("/icon.svg", "image/svg+xml", include_str!("../../page/icon.svg")),
-    ("/licenses.txt", "text/plain", include_str!("../../page/licenses.txt")),
+    (
+        "/workbench.js",
+        "text/javascript",
+        include_str!("../../page/workbench.js"),
+    ),
+    (
+        "/workbench.css",
+        "text/css",
+        include_str!("../../page/workbench.css"),
+    ),
+    (
+        "/icon.svg",
+        "image/svg+xml",
+        include_str!("../../page/icon.svg"),
+    ),
+    (
+        "/licenses.txt",
+        "text/plain",
+        include_str!("../../page/licenses.txt"),
+    ),
 ];
 
 /// How a server works.
@@ -52,13 +68,23 @@ pub struct Server {
 impl Server {
     /// Listens on a port, or with 0 on any free one.
     pub fn bind(port: u16, options: Options) -> Result<Self> {
-        let listen = || TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|new| Ok((new.local_addr()?, new)));
+        let listen = || {
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+                .and_then(|new| Ok((new.local_addr()?, new)))
+        };
         let (address, listener) = listen().map_err(|cause| {
-            Error::input(msg!("cannot listen on port {port}: {cause}", port, cause))
-                .help(msg!("choose another with --port N, or any free one with --port 0"))
+            Error::input(msg!("cannot listen on port {port}: {cause}", port, cause)).help(msg!(
+                "choose another with --port N, or any free one with --port 0"
+            ))
         })?;
         let (connections, workers) = (Slots::new(MOST_CONNECTIONS), Slots::new(MOST_WORKERS));
-        Ok(Self { listener, address, options, connections, workers })
+        Ok(Self {
+            listener,
+            address,
+            options,
+            connections,
+            workers,
+        })
     }
 
     /// Where it listens.
@@ -70,8 +96,13 @@ impl Server {
     pub fn run(&self) -> ! {
         thread::scope(|scope| {
             loop {
-                let Some(slot) = self.connections.take(Duration::from_secs(1)) else { continue };
-                let accepted = self.listener.accept().and_then(|(stream, _)| Connection::new(stream));
+                let Some(slot) = self.connections.take(Duration::from_secs(1)) else {
+                    continue;
+                };
+                let accepted = self
+                    .listener
+                    .accept()
+                    .and_then(|(stream, _)| Connection::new(stream));
                 let started = accepted.and_then(|connection| {
                     thread::Builder::new().spawn_scoped(scope, move || {
                         self.serve(connection);
@@ -88,37 +119,68 @@ impl Server {
 
     fn serve(&self, mut connection: Connection) {
         let head = connection.head();
-        let locale = match head.as_ref().ok().and_then(|head| head.one("accept-language")) {
+        let locale = match head
+            .as_ref()
+            .ok()
+            .and_then(|head| head.one("accept-language"))
+        {
             Some(languages) if languages.starts_with("zh") => Locale::Zh,
             Some(_) => Locale::En,
             None => self.options.locale,
         };
-        let sent = head.and_then(|head| self.route(&mut connection, &head, locale)).unwrap_or_else(|refusal| {
-            connection.respond(refusal.status(), "text/plain", reason(refusal).render(locale).as_bytes())
-        });
+        let sent = head
+            .and_then(|head| self.route(&mut connection, &head, locale))
+            .unwrap_or_else(|refusal| {
+                connection.respond(
+                    refusal.status(),
+                    "text/plain",
+                    reason(refusal).render(locale).as_bytes(),
+                )
+            });
         if sent.is_ok() {
             connection.finish();
         }
     }
 
-    fn route(&self, connection: &mut Connection, head: &Head, locale: Locale) -> Result<io::Result<()>, Refusal> {
+    fn route(
+        &self,
+        connection: &mut Connection,
+        head: &Head,
+        locale: Locale,
+    ) -> Result<io::Result<()>, Refusal> {
         if !is_own(head) {
             return Err(Refusal::Foreign);
         }
         match (head.method.as_str(), head.path.as_str()) {
             ("POST", "/ask") => {
                 // No other site can make a browser send this type unasked.
-                if head.one("content-type").and_then(|text| text.split(';').next()) != Some("application/json") {
+                if head
+                    .one("content-type")
+                    .and_then(|text| text.split(';').next())
+                    != Some("application/json")
+                {
                     return Err(Refusal::NotJson);
                 }
                 let request = connection.body(head)?;
-                let _slot = self.workers.take(self.options.limits.time).ok_or(Refusal::Busy)?;
+                let _slot = self
+                    .workers
+                    .take(self.options.limits.time)
+                    .ok_or(Refusal::Busy)?;
                 let started = connection.respond("200 OK", "application/x-ndjson", b"");
-                Ok(started.and_then(|()| supervise(&self.options, locale, request, &connection.stream)))
+                Ok(started
+                    .and_then(|()| supervise(&self.options, locale, request, &connection.stream)))
             }
             (method @ ("GET" | "HEAD"), path) => {
                 let (media_type, text) = self.file(path).ok_or(Refusal::NotFound)?;
-                Ok(connection.respond("200 OK", media_type, if method == "GET" { text.as_bytes() } else { b"" }))
+                Ok(connection.respond(
+                    "200 OK",
+                    media_type,
+                    if method == "GET" {
+                        text.as_bytes()
+                    } else {
+                        b""
+                    },
+                ))
             }
             _ => Err(Refusal::NotFound),
         }
@@ -127,8 +189,14 @@ impl Server {
     fn file(&self, path: &str) -> Option<(&'static str, Cow<'static, str>)> {
         match (path, self.options.locale) {
             ("/", Locale::En) => Some(("text/html", INDEX.into())),
-            ("/", Locale::Zh) => Some(("text/html", INDEX.replacen(r#"lang="en""#, r#"lang="zh-CN""#, 1).into())),
-            _ => FILES.iter().find(|file| file.0 == path).map(|&(_, media_type, text)| (media_type, text.into())),
+            ("/", Locale::Zh) => Some((
+                "text/html",
+                INDEX.replacen(r#"lang="en""#, r#"lang="zh-CN""#, 1).into(),
+            )),
+            _ => FILES
+                .iter()
+                .find(|file| file.0 == path)
+                .map(|&(_, media_type, text)| (media_type, text.into())),
         }
     }
 }
@@ -136,19 +204,33 @@ impl Server {
 /// Whether a request is addressed to this machine by a name that no other site can own, and comes from our own page.
 /// The port is free, so that it can be forwarded.
 fn is_own(head: &Head) -> bool {
-    let Some(host) = head.one("host") else { return false };
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    ["127.0.0.1", "localhost", "[::1]"].iter().any(|own| own.eq_ignore_ascii_case(name))
-        && head.all("origin").all(|origin| origin.strip_prefix("http://") == Some(host))
+    let Some(host) = head.one("host") else {
+        return false;
+    };
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"]
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(name))
+        && head
+            .all("origin")
+            .all(|origin| origin.strip_prefix("http://") == Some(host))
 }
 
 fn reason(refusal: Refusal) -> Message {
     match refusal {
         Refusal::Malformed | Refusal::NotJson => msg!("this is not a request of the workbench"),
-        Refusal::Foreign => msg!("the workbench answers only its own page, at 127.0.0.1 or localhost"),
+        Refusal::Foreign => {
+            msg!("the workbench answers only its own page, at 127.0.0.1 or localhost")
+        }
         Refusal::NotFound => msg!("there is no such page"),
         Refusal::TooLarge => {
-            msg!("the workbench takes at most {size} at once", size = format_bytes(MOST_BODY as u64))
+            msg!(
+                "the workbench takes at most {size} at once",
+                size = format_bytes(MOST_BODY as u64)
+            )
         }
         Refusal::Busy => msg!("the workbench is busy with other questions"),
     }
@@ -165,11 +247,17 @@ struct Slot<'s>(&'s Slots);
 
 impl Slots {
     fn new(count: usize) -> Self {
-        Self { free: Mutex::new(count), freed: Condvar::new() }
+        Self {
+            free: Mutex::new(count),
+            freed: Condvar::new(),
+        }
     }
 
     fn take(&self, patience: Duration) -> Option<Slot<'_>> {
-        let (mut free, _) = self.freed.wait_timeout_while(self.free.lock().ok()?, patience, |free| *free == 0).ok()?;
+        let (mut free, _) = self
+            .freed
+            .wait_timeout_while(self.free.lock().ok()?, patience, |free| *free == 0)
+            .ok()?;
         *free = free.checked_sub(1)?;
         Some(Slot(self))
     }

@@ -35,11 +35,19 @@ impl Drop for Worker {
 }
 
 /// Writes the body of the response. An error means that the page has gone.
-pub(crate) fn supervise(options: &Options, locale: Locale, request: Vec<u8>, mut page: &TcpStream) -> io::Result<()> {
+pub(crate) fn supervise(
+    options: &Options,
+    locale: Locale,
+    request: Vec<u8>,
+    mut page: &TcpStream,
+) -> io::Result<()> {
     let (sender, events) = mpsc::sync_channel(16);
     let failure = match start(options, locale, &request, page, sender) {
         Ok(_worker) => relay(&events, options.limits.time.saturating_add(GRACE), page)?,
-        Err(cause) => Some(Error::input(msg!("cannot start a process for the work: {cause}", cause))),
+        Err(cause) => Some(Error::input(msg!(
+            "cannot start a process for the work: {cause}",
+            cause
+        ))),
     };
     let line = failure.map(|error| Line::Problem(Voice::new(locale, None).problem(&error)).text());
     page.write_all(line.unwrap_or_default().as_bytes())
@@ -53,7 +61,10 @@ fn start(
     events: SyncSender<Event>,
 ) -> io::Result<Worker> {
     let mut command = Command::new(&options.worker);
-    command.args(&options.worker_arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .args(&options.worker_arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut worker = Worker(command.spawn()?);
     let (Some(input), Some(output)) = (&mut worker.0.stdin, worker.0.stdout.take()) else {
         return Err(io::ErrorKind::BrokenPipe.into());
@@ -73,14 +84,22 @@ fn start(
         events.send(Event::WorkerEnded)
     })?;
     let request = String::from_utf8_lossy(request).into_owned();
-    let order = serde_json::to_string(&Order { limits: options.limits, chinese: locale == Locale::Zh, request })?;
+    let order = serde_json::to_string(&Order {
+        limits: options.limits,
+        chinese: locale == Locale::Zh,
+        request,
+    })?;
     // A worker that cannot take its order has ended, which its output will tell.
     let _ = input.write_all((order + "\n").as_bytes());
     Ok(worker)
 }
 
 /// Passes lines on up to the last one. If that never comes, it returns why.
-fn relay(events: &Receiver<Event>, time: Duration, mut page: &TcpStream) -> io::Result<Option<Error>> {
+fn relay(
+    events: &Receiver<Event>,
+    time: Duration,
+    mut page: &TcpStream,
+) -> io::Result<Option<Error>> {
     let started = Instant::now();
     while let Some(left) = time.checked_sub(started.elapsed()) {
         match events.recv_timeout(left) {
@@ -88,11 +107,16 @@ fn relay(events: &Receiver<Event>, time: Duration, mut page: &TcpStream) -> io::
             Ok(Event::Line(line)) => return page.write_all(&line).map(|()| None),
             Ok(Event::PageGone) => return Err(io::ErrorKind::ConnectionAborted.into()),
             Ok(Event::WorkerEnded) => {
-                let message = msg!("the work ended without an answer: it ran out of memory, or met a bug in Grundy");
+                let message = msg!(
+                    "the work ended without an answer: it ran out of memory, or met a bug in Grundy"
+                );
                 return Ok(Some(Error::new(ErrorKind::Memory, message)));
             }
             Err(_) => break,
         }
     }
-    Ok(Some(Error::new(ErrorKind::Time, msg!("the time limit was reached"))))
+    Ok(Some(Error::new(
+        ErrorKind::Time,
+        msg!("the time limit was reached"),
+    )))
 }

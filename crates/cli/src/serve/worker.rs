@@ -27,8 +27,15 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         let machine = Budget::default();
-        let (memory, threads) = ((machine.memory_left() / 2).min(1 << 30), (machine.threads() - 1).max(1));
-        Self { time: Duration::from_secs(30), memory, threads }
+        let (memory, threads) = (
+            (machine.memory_left() / 2).min(1 << 30),
+            (machine.threads() - 1).max(1),
+        );
+        Self {
+            time: Duration::from_secs(30),
+            memory,
+            threads,
+        }
     }
 }
 
@@ -54,9 +61,20 @@ pub fn work() -> io::Result<()> {
     });
     #[cfg(unix)]
     limit_memory(order.limits);
-    let locale = if order.chinese { Locale::Zh } else { Locale::En };
-    let budget = Budget::unlimited().with_memory(order.limits.memory).with_threads(order.limits.threads);
-    let line = reply(&order.request, locale, order.limits.time, &budget.with_progress(reporter(locale)));
+    let locale = if order.chinese {
+        Locale::Zh
+    } else {
+        Locale::En
+    };
+    let budget = Budget::unlimited()
+        .with_memory(order.limits.memory)
+        .with_threads(order.limits.threads);
+    let line = reply(
+        &order.request,
+        locale,
+        order.limits.time,
+        &budget.with_progress(reporter(locale)),
+    );
     send(&line)
 }
 
@@ -65,7 +83,8 @@ pub(crate) fn reply(request: &str, locale: Locale, time: Duration, budget: &Budg
     let voice = Voice::new(locale, request.as_ref().ok());
     let answered = match &request {
         Ok(request) => answer(request, voice, time, budget),
-        Err(cause) => Err(Error::input(msg!("this is not a request of the workbench")).note(Message::verbatim(cause))),
+        Err(cause) => Err(Error::input(msg!("this is not a request of the workbench"))
+            .note(Message::verbatim(cause))),
     };
     answered.map_or_else(|error| Line::Problem(voice.problem(&error)), Line::Answer)
 }
@@ -79,10 +98,19 @@ fn send(line: &Line) -> io::Result<()> {
 fn reporter(locale: Locale) -> impl Fn(&Progress) + Send + Sync {
     let last = Mutex::new(Instant::now());
     move |progress| {
-        let Some(mut last) = last.try_lock().ok().filter(|last| last.elapsed() >= PROGRESS_INTERVAL) else { return };
+        let Some(mut last) = last
+            .try_lock()
+            .ok()
+            .filter(|last| last.elapsed() >= PROGRESS_INTERVAL)
+        else {
+            return;
+        };
         *last = Instant::now();
-        let _ =
-            send(&Line::Progress { unit: progress.unit.render(locale), done: progress.done, total: progress.total });
+        let _ = send(&Line::Progress {
+            unit: progress.unit.render(locale),
+            done: progress.done,
+            total: progress.total,
+        });
     }
 }
 
@@ -93,6 +121,8 @@ fn limit_memory(limits: Limits) {
     let most = limits.memory.saturating_mul(2).saturating_add(stacks);
     for (resource, most) in [(rlimit::Resource::DATA, most), (rlimit::Resource::CORE, 0)] {
         // Where the system has no such limit, the budget alone must do.
-        let _ = resource.get().and_then(|(soft, hard)| resource.set(soft.min(most), hard));
+        let _ = resource
+            .get()
+            .and_then(|(soft, hard)| resource.set(soft.min(most), hard));
     }
 }

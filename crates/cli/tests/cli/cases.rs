@@ -7,14 +7,29 @@ fn real_problems_agree_with_their_brute_force() {
     let mut records = 0;
     for entry in std::fs::read_dir("tests/cases").unwrap() {
         let path = entry.unwrap().path();
-        for (at, line) in
-            std::fs::read_to_string(&path).unwrap().lines().filter_map(|line| line.strip_prefix("#> ")).enumerate()
+        for (at, line) in std::fs::read_to_string(&path)
+            .unwrap()
+            .lines()
+            .filter_map(|line| line.strip_prefix("#> "))
+            .enumerate()
         {
             let words: Vec<&str> = line.split(' ').collect();
-            let engine = ["--engine reference", "--engine search", "--engine packed", ""][at % 4];
-            let solution = json(&format!("solve {} {} {engine}", path.display(), words[2..].join(" ")));
+            let engine = [
+                "--engine reference",
+                "--engine search",
+                "--engine packed",
+                "",
+            ][at % 4];
+            let solution = json(&format!(
+                "solve {} {} {engine}",
+                path.display(),
+                words[2..].join(" ")
+            ));
             assert_eq!(solution["outcome"], words[0], "{path:?} {line}");
-            assert!(words[1] == "-" || solution["value"] == words[1].parse::<u64>().unwrap(), "{path:?} {line}");
+            assert!(
+                words[1] == "-" || solution["value"] == words[1].parse::<u64>().unwrap(),
+                "{path:?} {line}"
+            );
             records += 1;
         }
     }
@@ -25,10 +40,18 @@ fn real_problems_agree_with_their_brute_force() {
 fn every_catalogue_game_has_a_table_and_rules_that_read_back() {
     for entry in json("list").as_array().unwrap() {
         let name = entry["name"].as_str().unwrap();
-        assert!(!json(&format!("table {name}"))["rows"][0].is_null(), "{name}");
+        assert!(
+            !json(&format!("table {name}"))["rows"][0].is_null(),
+            "{name}"
+        );
         let shown = json(&format!("show {name}"));
         let budget = grundy::Budget::default();
-        let game = grundy::Game::from_text(shown["rules"].as_str().unwrap(), &Default::default(), &budget).unwrap();
+        let game = grundy::Game::from_text(
+            shown["rules"].as_str().unwrap(),
+            &Default::default(),
+            &budget,
+        )
+        .unwrap();
         assert_eq!(serde_json::json!(game.axes()), shown["axes"], "{name}");
     }
 }

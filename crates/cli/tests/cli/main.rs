@@ -29,7 +29,13 @@ fn command(folder: &Path) -> Command {
 fn words(line: &str) -> Vec<String> {
     let pieces = line.split("  #").next().unwrap().split('\'').enumerate();
     pieces
-        .flat_map(|(at, piece)| if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
+        .flat_map(|(at, piece)| {
+            if at % 2 == 1 {
+                vec![piece]
+            } else {
+                piece.split_whitespace().collect()
+            }
+        })
         .map(Into::into)
         .collect()
 }
@@ -43,7 +49,11 @@ struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 

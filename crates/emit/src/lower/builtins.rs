@@ -12,9 +12,19 @@ impl Lowering<'_> {
         use Builtin::*;
         let form = match (builtin, arguments) {
             (Min | Max | Gcd | Lcm, [_, _, ..]) => return self.pairwise(builtin, arguments),
-            (Sum | Xor | Gcd | Lcm | Min | Max | Any | All, [list]) => return self.fold(expr, builtin, list),
+            (Sum | Xor | Gcd | Lcm | Min | Max | Any | All, [list]) => {
+                return self.fold(expr, builtin, list);
+            }
             (Indices, _) => return self.collect(expr),
-            (Len, [Expr { kind: ExprKind::Builtin(Primes, top), .. }]) => {
+            (
+                Len,
+                [
+                    Expr {
+                        kind: ExprKind::Builtin(Primes, top),
+                        ..
+                    },
+                ],
+            ) => {
                 let top = self.expr(&top[0]);
                 return self.form("prime_count", &[&top]);
             }
@@ -27,11 +37,16 @@ impl Lowering<'_> {
                 let negated = self.form("checked_sub", &[&Code::small(0), &n]);
                 return self.form(builtin.name(), &[&negated]);
             }
-            (Count, [Expr { kind: ExprKind::Local(slot), .. }, _])
-                if self.plan.sorted.contains(&(self.body.def, *slot)) =>
-            {
-                "count_sorted"
-            }
+            (
+                Count,
+                [
+                    Expr {
+                        kind: ExprKind::Local(slot),
+                        ..
+                    },
+                    _,
+                ],
+            ) if self.plan.sorted.contains(&(self.body.def, *slot)) => "count_sorted",
             (Int, _) => "int_of",
             (Partitions, [_, _]) => "partitions_into",
             _ => builtin.name(),
@@ -45,16 +60,27 @@ impl Lowering<'_> {
                 (Remove, 1, _) => self.index(argument),
                 _ => self.expr(argument),
             };
-            if needs_a_word { self.word(argument, code) } else { code }
+            if needs_a_word {
+                self.word(argument, code)
+            } else {
+                code
+            }
         };
         let arguments: Vec<_> = arguments.iter().enumerate().map(lower).collect();
         let code = self.form(form, &arguments.iter().collect::<Vec<_>>());
-        Code { narrow: builtin == Int && self.is_cpp(), ..code }
+        Code {
+            narrow: builtin == Int && self.is_cpp(),
+            ..code
+        }
     }
 
     /// The code of a number that must fit 64 bits.
     pub(super) fn word(&self, number: &Expr, code: Code) -> Code {
-        if self.ranges.number(number).hi > u64::MAX.into() { self.form("word_sized", &[&code]) } else { code }
+        if self.ranges.number(number).hi > u64::MAX.into() {
+            self.form("word_sized", &[&code])
+        } else {
+            code
+        }
     }
 
     fn pairwise(&mut self, builtin: Builtin, arguments: &[Expr]) -> Code {
@@ -75,7 +101,10 @@ impl Lowering<'_> {
         let native = format!("fold_{}", builtin.name());
         if self.dialect.has(&native) {
             let generator = self.generator(list);
-            if generator.is_some() || !Self::has_loops(list) || matches!(builtin, Builtin::Min | Builtin::Max) {
+            if generator.is_some()
+                || !Self::has_loops(list)
+                || matches!(builtin, Builtin::Min | Builtin::Max)
+            {
                 let items = generator.unwrap_or_else(|| self.expr(list));
                 return self.form(&native, &[&items]);
             }
@@ -98,19 +127,33 @@ impl Lowering<'_> {
         let total = self.declare("variable", name, &Type::Int, &Code::small(first));
         self.each(list, None, &mut |this, item| match builtin {
             Builtin::Xor => this.assign(&total, "^=", &item),
-            Builtin::Sum if checked => this.assign(&total, "=", &this.form("checked_add", &[&total, &item])),
+            Builtin::Sum if checked => {
+                this.assign(&total, "=", &this.form("checked_add", &[&total, &item]))
+            }
             Builtin::Sum => this.assign(&total, "+=", &item),
-            _ => this.assign(&total, "=", &this.of_two(builtin, &total, &item, &Type::Int)),
+            _ => this.assign(
+                &total,
+                "=",
+                &this.of_two(builtin, &total, &item, &Type::Int),
+            ),
         });
         if may_be_undefined {
-            self.fail_unless(&self.compare(&total, BinaryOp::Gt, &Code::small(first), &Type::Int), "a list is empty");
+            self.fail_unless(
+                &self.compare(&total, BinaryOp::Gt, &Code::small(first), &Type::Int),
+                "a list is empty",
+            );
         }
         total
     }
 
     /// `any` looks for a true item, and `all` for a false one.
     fn search(&mut self, wanted: bool, list: &Expr) -> Code {
-        let found = self.declare("variable", if wanted { "found" } else { "broken" }, &Type::Bool, &self.truth(false));
+        let found = self.declare(
+            "variable",
+            if wanted { "found" } else { "broken" },
+            &Type::Bool,
+            &self.truth(false),
+        );
         self.each(list, Some(&found), &mut |this, item| {
             let decides = if wanted { item } else { this.not(&item) };
             this.when(&decides, |this| this.assign(&found, "=", &this.truth(true)));
@@ -126,7 +169,9 @@ impl Lowering<'_> {
     pub(super) fn has_loops(list: &Expr) -> bool {
         match &list.kind {
             ExprKind::Comprehension(..) => true,
-            ExprKind::Binary(BinaryOp::Concat, left, right) => Self::has_loops(left) || Self::has_loops(right),
+            ExprKind::Binary(BinaryOp::Concat, left, right) => {
+                Self::has_loops(left) || Self::has_loops(right)
+            }
             _ => false,
         }
     }

@@ -20,7 +20,13 @@ pub(super) struct Constants {
 }
 
 fn value_of(expr: &Expr) -> Option<Value> {
-    let all = |parts: &[Expr]| parts.iter().map(value_of).collect::<Option<Vec<_>>>().map(Into::into);
+    let all = |parts: &[Expr]| {
+        parts
+            .iter()
+            .map(value_of)
+            .collect::<Option<Vec<_>>>()
+            .map(Into::into)
+    };
     match &expr.kind {
         ExprKind::Literal(value) => Some(value.clone()),
         ExprKind::List(items) => all(items).map(Value::List),
@@ -49,7 +55,10 @@ impl Lowering<'_> {
             Value::Int(n) => self.integer(n),
             Value::Bool(truth) => self.truth(*truth),
             Value::Str(characters) => held(
-                self.form("text_literal", &[&self.dialect.quoted(&String::from_iter(characters.iter()))]),
+                self.form(
+                    "text_literal",
+                    &[&self.dialect.quoted(&String::from_iter(characters.iter()))],
+                ),
                 ty,
                 Hold::Fresh,
             ),
@@ -61,21 +70,49 @@ impl Lowering<'_> {
     }
 
     fn parts(&mut self, value: &Value, ty: &Type) -> Vec<Code> {
-        let part_type = |at: usize| if let Type::Tuple(members) = ty { &members[at] } else { ty.item().unwrap_or(ty) };
-        value.items().iter().enumerate().map(|(at, part)| self.literal(part, part_type(at))).collect()
+        let part_type = |at: usize| {
+            if let Type::Tuple(members) = ty {
+                &members[at]
+            } else {
+                ty.item().unwrap_or(ty)
+            }
+        };
+        value
+            .items()
+            .iter()
+            .enumerate()
+            .map(|(at, part)| self.literal(part, part_type(at)))
+            .collect()
     }
 
     fn integer(&mut self, n: &Int) -> Code {
-        let plain = Code::new(n.to_string(), if n.is_negative() { Level::Unary } else { Level::Atom });
-        match i128::try_from(&*n.big()).ok().filter(|n| n.unsigned_abs() < i128::MAX as u128) {
+        let plain = Code::new(
+            n.to_string(),
+            if n.is_negative() {
+                Level::Unary
+            } else {
+                Level::Atom
+            },
+        );
+        match i128::try_from(&*n.big())
+            .ok()
+            .filter(|n| n.unsigned_abs() < i128::MAX as u128)
+        {
             _ if self.dialect.is_exact() => plain,
             Some(n) if n.abs() <= i32::MAX.into() => Code::small(n),
             Some(n) if n.abs() > i64::MAX.into() && self.dialect.has("huge_literal") => {
                 let size = self.form(
                     "huge_literal",
-                    &[&Code::small(n.abs() >> 64), &Code::atom((n.unsigned_abs() as u64).to_string())],
+                    &[
+                        &Code::small(n.abs() >> 64),
+                        &Code::atom((n.unsigned_abs() as u64).to_string()),
+                    ],
                 );
-                if n < 0 { Code::new(format!("-({})", size.text), Level::Unary) } else { size }
+                if n < 0 {
+                    Code::new(format!("-({})", size.text), Level::Unary)
+                } else {
+                    size
+                }
             }
             Some(n) => self.dialect.widened(&Code::small(n)),
             None => {
@@ -83,7 +120,8 @@ impl Lowering<'_> {
                     "a number of {bits} bits does not fit in this language's integers",
                     bits = n.bits()
                 ));
-                self.error.get_or_insert(error.help(msg!("`--lang python` has integers of any size")));
+                self.error
+                    .get_or_insert(error.help(msg!("`--lang python` has integers of any size")));
                 plain
             }
         }
@@ -91,10 +129,17 @@ impl Lowering<'_> {
 
     pub(super) fn param(&mut self, index: usize) -> Code {
         let param = &self.plan.params[index];
-        let Origin::Fixed(value) = &param.origin else { return self.body.params[&index].clone() };
+        let Origin::Fixed(value) = &param.origin else {
+            return self.body.params[&index].clone();
+        };
         // A longer name might be a macro of C's library.
-        let name =
-            Some(names::plain(&param.name)).map(|name| if name.len() == 1 { name } else { format!("param_{name}") });
+        let name = Some(names::plain(&param.name)).map(|name| {
+            if name.len() == 1 {
+                name
+            } else {
+                format!("param_{name}")
+            }
+        });
         self.constant(Some(index), &name.unwrap_or_default(), value, &param.ty)
     }
 
@@ -110,9 +155,17 @@ impl Lowering<'_> {
         if let Some(known) = self.constants.known.get(&key) {
             return known.clone();
         }
-        let name = Code::atom(self.constants.names.fresh(&wanted.to_ascii_uppercase(), self.dialect));
+        let name = Code::atom(
+            self.constants
+                .names
+                .fresh(&wanted.to_ascii_uppercase(), self.dialect),
+        );
         let (line, code) = self.definition(&name, value, ty);
-        self.constants.lines.push(if line.contains('"') { line } else { wrapped(&line) });
+        self.constants.lines.push(if line.contains('"') {
+            line
+        } else {
+            wrapped(&line)
+        });
         self.constants.known.insert(key, code.clone());
         code
     }
@@ -121,15 +174,27 @@ impl Lowering<'_> {
     fn definition(&mut self, name: &Code, value: &Value, ty: &Type) -> (String, Code) {
         let in_rust = self.dialect.has("constant_slice");
         let (form, declared, written, hold) = match ty {
-            Type::List(item) if in_rust && is_flat(item) => {
-                ("constant_slice", self.ty(item), Code::commas(self.parts(value, ty)), Hold::Slice)
-            }
+            Type::List(item) if in_rust && is_flat(item) => (
+                "constant_slice",
+                self.ty(item),
+                Code::commas(self.parts(value, ty)),
+                Hold::Slice,
+            ),
             Type::List(_) if self.is_cpp() => {
                 let items = Code::commas(self.parts(value, ty));
-                ("constant", self.ty(ty), self.form("constant_list", &[name, &items]), Hold::Place)
+                (
+                    "constant",
+                    self.ty(ty),
+                    self.form("constant_list", &[name, &items]),
+                    Hold::Place,
+                )
             }
             _ => (
-                if in_rust && !is_flat(ty) { "constant_built" } else { "constant" },
+                if in_rust && !is_flat(ty) {
+                    "constant_built"
+                } else {
+                    "constant"
+                },
                 self.ty(ty),
                 self.literal(value, ty),
                 Hold::Place,
@@ -137,7 +202,11 @@ impl Lowering<'_> {
         };
         let code = held(name.clone(), ty, hold);
         let is_built_tuple = form == "constant_built" && matches!(ty, Type::Tuple(_));
-        let code = if is_built_tuple { held(self.dialect.owned(&code), ty, Hold::Fresh) } else { code };
+        let code = if is_built_tuple {
+            held(self.dialect.owned(&code), ty, Hold::Fresh)
+        } else {
+            code
+        };
         (self.form(form, &[&declared, name, &written]).text, code)
     }
 }

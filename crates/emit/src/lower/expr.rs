@@ -59,15 +59,26 @@ impl Lowering<'_> {
             .negation
             .as_deref()
             .cloned()
-            .unwrap_or_else(|| Code { level: Level::Not, ..self.form("not", &[condition]) });
-        Code { negation: Some(Box::new(condition.clone())), ..plain }
+            .unwrap_or_else(|| Code {
+                level: Level::Not,
+                ..self.form("not", &[condition])
+            });
+        Code {
+            negation: Some(Box::new(condition.clone())),
+            ..plain
+        }
     }
 
     /// A value of which a part of type `part` is about to be taken. A reference into a temporary would dangle in C++.
     pub(super) fn lasting(&mut self, whole: &Expr, part: &Type) -> Code {
         let code = self.expr(whole);
-        let dangles = self.is_cpp() && code.hold == Hold::Fresh && !matches!(part, Type::Int | Type::Bool);
-        if dangles { self.named("whole", &whole.ty, code) } else { code }
+        let dangles =
+            self.is_cpp() && code.hold == Hold::Fresh && !matches!(part, Type::Int | Type::Bool);
+        if dangles {
+            self.named("whole", &whole.ty, code)
+        } else {
+            code
+        }
     }
 
     pub(super) fn item(&self, list: &Code, ty: &Type, index: &Code) -> Code {
@@ -78,20 +89,38 @@ impl Lowering<'_> {
     }
 
     pub(super) fn member(&self, tuple: &Code, at: usize, ty: &Type) -> Code {
-        held(self.form("member", &[tuple, &Code::small(at as i128)]), ty, Hold::Place)
+        held(
+            self.form("member", &[tuple, &Code::small(at as i128)]),
+            ty,
+            Hold::Place,
+        )
     }
 
     /// A list or a tuple of these parts.
     pub(super) fn aggregate(&self, ty: &Type, parts: Vec<Code>) -> Code {
         let is_tuple = matches!(ty, Type::Tuple(_));
-        let form = if is_tuple { "tuple" } else { ["list", "empty_list"][usize::from(parts.is_empty())] };
+        let form = if is_tuple {
+            "tuple"
+        } else {
+            ["list", "empty_list"][usize::from(parts.is_empty())]
+        };
         // Rust infers the type from the parts, where C++ is told it.
         let infers = !self.is_cpp() && (is_tuple || parts.iter().all(|part| part.narrow));
         let typed = |(at, part): (usize, &Code)| match infers && (is_tuple || at == 0) {
             true => self.dialect.owned(&self.dialect.widened(part)),
             false => self.dialect.owned(part),
         };
-        held(self.form(form, &[&self.ty(ty), &Code::commas(parts.iter().enumerate().map(typed))]), ty, Hold::Fresh)
+        held(
+            self.form(
+                form,
+                &[
+                    &self.ty(ty),
+                    &Code::commas(parts.iter().enumerate().map(typed)),
+                ],
+            ),
+            ty,
+            Hold::Fresh,
+        )
     }
 
     fn binary(&mut self, expr: &Expr, op: BinaryOp, left: &Expr, right: &Expr) -> Code {
@@ -103,7 +132,10 @@ impl Lowering<'_> {
             Concat if !self.dialect.is_exact() && Self::has_loops(expr) => self.collect(expr),
             Concat | Repeat => {
                 let (left, right) = (self.expr(left), self.expr(right));
-                self.form(if op == Concat { "concat" } else { "repeat" }, &[&left, &right])
+                self.form(
+                    if op == Concat { "concat" } else { "repeat" },
+                    &[&left, &right],
+                )
             }
             Eq | Ne | Lt | Le | Gt | Ge => {
                 let (a, b) = (self.compared(left, op, right), self.expr(right));
@@ -116,15 +148,32 @@ impl Lowering<'_> {
     pub(super) fn compare(&self, left: &Code, op: BinaryOp, right: &Code, ty: &Type) -> Code {
         use BinaryOp::*;
         let symbols = [(Eq, "=="), (Ne, "!="), (Lt, "<"), (Le, "<="), (Gt, ">")];
-        let symbol = |op| symbols.iter().find(|known| known.0 == op).map_or(">=", |known| known.1);
-        let side =
-            |code: &Code| if ty.item().is_some() { self.dialect.optional("comparable", code) } else { code.clone() };
+        let symbol = |op| {
+            symbols
+                .iter()
+                .find(|known| known.0 == op)
+                .map_or(">=", |known| known.1)
+        };
+        let side = |code: &Code| {
+            if ty.item().is_some() {
+                self.dialect.optional("comparable", code)
+            } else {
+                code.clone()
+            }
+        };
         let written = |op| side(left).infix(symbol(op), Level::Compare, &side(right));
-        Code { negation: opposite(op).map(|op| Box::new(written(op))), ..written(op) }
+        Code {
+            negation: opposite(op).map(|op| Box::new(written(op))),
+            ..written(op)
+        }
     }
 
     pub(super) fn connect(&self, left: &Code, op: BinaryOp, right: &Code) -> Code {
-        let (form, level) = if op == BinaryOp::And { ("and", Level::And) } else { ("or", Level::Or) };
+        let (form, level) = if op == BinaryOp::And {
+            ("and", Level::And)
+        } else {
+            ("or", Level::Or)
+        };
         left.infix(&self.form(form, &[]).text, level, right)
     }
 
@@ -139,8 +188,15 @@ impl Lowering<'_> {
         }
         self.say("variable", &[&self.ty(&Type::Bool), &holds, &left]);
         body.extend(self.apart(|this| this.assign(&holds, "=", &right)).0);
-        let open = if op == BinaryOp::And { holds.clone() } else { self.not(&holds) };
-        self.block.push(Statement { head: self.form("if", &[&open]).text, body: Some(body) });
+        let open = if op == BinaryOp::And {
+            holds.clone()
+        } else {
+            self.not(&holds)
+        };
+        self.block.push(Statement {
+            head: self.form("if", &[&open]).text,
+            body: Some(body),
+        });
         holds
     }
 
@@ -152,12 +208,18 @@ impl Lowering<'_> {
             self.names.release(mark);
             let [(_, yes), (_, no)] = &branches;
             let code = self.form("choice", &[&condition, yes, no]);
-            return Code { narrow: yes.narrow && no.narrow, ..code };
+            return Code {
+                narrow: yes.narrow && no.narrow,
+                ..code
+            };
         }
         self.say("unset_variable", &[&self.ty(&yes.ty), &chosen]);
         for ((mut body, value), head) in branches.into_iter().zip(["if", "else"]) {
             body.extend(self.apart(|this| this.assign(&chosen, "=", &value)).0);
-            self.block.push(Statement { head: self.form(head, &[&condition]).text, body: Some(body) });
+            self.block.push(Statement {
+                head: self.form(head, &[&condition]).text,
+                body: Some(body),
+            });
         }
         chosen
     }
@@ -166,20 +228,42 @@ impl Lowering<'_> {
         let code = self.expr(item);
         match &list.kind {
             ExprKind::Binary(BinaryOp::Range, from, to) => {
-                let (code, from, to) = (self.named("item", &item.ty, code), self.expr(from), self.expr(to));
-                let [above, below] =
-                    [(&from, &code), (&code, &to)].map(|(a, b)| self.compare(a, BinaryOp::Le, b, &item.ty));
+                let (code, from, to) = (
+                    self.named("item", &item.ty, code),
+                    self.expr(from),
+                    self.expr(to),
+                );
+                let [above, below] = [(&from, &code), (&code, &to)]
+                    .map(|(a, b)| self.compare(a, BinaryOp::Le, b, &item.ty));
                 self.connect(&above, BinaryOp::And, &below)
             }
-            ExprKind::List(items) if (1..=3).contains(&items.len()) && code.is_cheap() && !self.dialect.is_exact() => {
+            ExprKind::List(items)
+                if (1..=3).contains(&items.len())
+                    && code.is_cheap()
+                    && !self.dialect.is_exact() =>
+            {
                 let others: Vec<_> = items.iter().map(|other| self.expr(other)).collect();
-                let tests = others.iter().map(|other| self.compare(&code, BinaryOp::Eq, other, &item.ty));
-                tests.reduce(|left, right| self.connect(&left, BinaryOp::Or, &right)).unwrap_or(code)
+                let tests = others
+                    .iter()
+                    .map(|other| self.compare(&code, BinaryOp::Eq, other, &item.ty));
+                tests
+                    .reduce(|left, right| self.connect(&left, BinaryOp::Or, &right))
+                    .unwrap_or(code)
             }
             _ => {
                 let whole = self.expr(list);
-                let test = self.form(if list.ty == Type::Str { "has_substring" } else { "contains" }, &[&whole, &code]);
-                Code { level: test.level.max(Level::Compare), ..test }
+                let test = self.form(
+                    if list.ty == Type::Str {
+                        "has_substring"
+                    } else {
+                        "contains"
+                    },
+                    &[&whole, &code],
+                );
+                Code {
+                    level: test.level.max(Level::Compare),
+                    ..test
+                }
             }
         }
     }
@@ -187,9 +271,13 @@ impl Lowering<'_> {
     fn slice(&mut self, of: &Expr, from: Option<&Expr>, to: Option<&Expr>) -> Code {
         let list = self.expr(of);
         let [from, to] = [from, to].map(|end| {
-            let (code, may_be_negative) = end.map(|end| (self.expr(end), self.ranges.number(end).lo < 0))?;
+            let (code, may_be_negative) =
+                end.map(|end| (self.expr(end), self.ranges.number(end).lo < 0))?;
             Some(if may_be_negative {
-                self.form("max_of_two", &[&code, &Code::small(0), &self.ty(&Type::Int)])
+                self.form(
+                    "max_of_two",
+                    &[&code, &Code::small(0), &self.ty(&Type::Int)],
+                )
             } else {
                 code
             })
@@ -207,7 +295,11 @@ impl Lowering<'_> {
             // Declared whether or not a member is kept, since the tuple counts as used.
             let (name, ty) = self.maybe_unused("whole", self.ty(&of.ty), false);
             self.say("let", &[&ty, &name, &copy]);
-            let mut members: Vec<_> = types.iter().enumerate().map(|(at, ty)| self.member(&name, at, ty)).collect();
+            let mut members: Vec<_> = types
+                .iter()
+                .enumerate()
+                .map(|(at, ty)| self.member(&name, at, ty))
+                .collect();
             for (at, value) in changes {
                 members[self.ranges.number(at).lo as usize] = self.expr(value);
             }
@@ -215,20 +307,38 @@ impl Lowering<'_> {
         }
         for (index, value) in changes {
             let (index, value) = (self.index(index), self.expr(value));
-            let form = if of.ty == Type::Str { "with_character" } else { "with_item" };
-            copy = held(self.form(form, &[&copy, &index, &value]), &of.ty, Hold::Fresh);
+            let form = if of.ty == Type::Str {
+                "with_character"
+            } else {
+                "with_item"
+            };
+            copy = held(
+                self.form(form, &[&copy, &index, &value]),
+                &of.ty,
+                Hold::Fresh,
+            );
         }
         copy
     }
 
     pub(super) fn call(&mut self, def: usize, arguments: &[Expr]) -> Code {
-        let mut all: Vec<_> =
-            self.needs[def].iter().map(|at| (self.body.params[at].clone(), &self.plan.params[*at].ty)).collect();
-        all.extend(arguments.iter().map(|argument| (self.expr(argument), &argument.ty)));
+        let mut all: Vec<_> = self.needs[def]
+            .iter()
+            .map(|at| (self.body.params[at].clone(), &self.plan.params[*at].ty))
+            .collect();
+        all.extend(
+            arguments
+                .iter()
+                .map(|argument| (self.expr(argument), &argument.ty)),
+        );
         let passed = all.iter().map(|(code, ty)| match ty {
             Type::Tuple(_) if !is_flat(ty) => self.dialect.owned(code),
             _ => self.dialect.borrowed(code),
         });
-        Code::atom(format!("{}({})", self.functions[&def], Code::commas(passed).text))
+        Code::atom(format!(
+            "{}({})",
+            self.functions[&def],
+            Code::commas(passed).text
+        ))
     }
 }

@@ -13,49 +13,89 @@ const DENSE_ENTRIES: i128 = 1 << 25;
 
 /// Whether a condition takes statements, or so many words that it is better split.
 fn is_long(expr: &Expr) -> bool {
-    expr.any(&mut |part| matches!(part.kind, ExprKind::Let(..) | ExprKind::Comprehension(..) | ExprKind::If(..)))
+    expr.any(&mut |part| {
+        matches!(
+            part.kind,
+            ExprKind::Let(..) | ExprKind::Comprehension(..) | ExprKind::If(..)
+        )
+    })
 }
 
 impl<'a> Lowering<'a> {
     /// Every function but `main`, each after those that it calls.
     pub(super) fn functions(&mut self) -> Vec<String> {
-        let checks = self.plan.preparations.iter().filter(|preparation| matches!(preparation.task, Task::Check(_)));
-        let in_main: Vec<_> = checks.map(|check| check.def).chain([self.plan.case]).collect();
-        let order: Vec<_> = self.plan.reachable().into_iter().filter(|def| !in_main.contains(def)).collect();
+        let checks = self
+            .plan
+            .preparations
+            .iter()
+            .filter(|preparation| matches!(preparation.task, Task::Check(_)));
+        let in_main: Vec<_> = checks
+            .map(|check| check.def)
+            .chain([self.plan.case])
+            .collect();
+        let order: Vec<_> = self
+            .plan
+            .reachable()
+            .into_iter()
+            .filter(|def| !in_main.contains(def))
+            .collect();
         for &index in &order {
             // A longer name of the user's might be a function of C's library.
             let name = names::plain(&self.plan.defs.0[index].name);
-            let name =
-                if name.len() == 1 || self.plan.roles.contains_key(&index) { name } else { format!("def_{name}") };
-            self.functions.insert(index, self.names.fresh(&name, self.dialect));
+            let name = if name.len() == 1 || self.plan.roles.contains_key(&index) {
+                name
+            } else {
+                format!("def_{name}")
+            };
+            self.functions
+                .insert(index, self.names.fresh(&name, self.dialect));
         }
         let (mut prototypes, mut items) = (Vec::new(), Vec::new());
         for (place, &index) in order.iter().enumerate() {
             let (mut body, signature) = self.apart(|this| this.function(index));
             let signature: Vec<_> = signature.iter().collect();
             if self.dialect.has("prototype")
-                && order[..place].iter().any(|&early| self.plan.callees(early).contains(&index))
+                && order[..place]
+                    .iter()
+                    .any(|&early| self.plan.callees(early).contains(&index))
             {
                 prototypes.push(self.form("prototype", &signature).text);
             }
             if self.dialect.has("result")
                 && let Some(last) = body.last_mut()
-                && let Some(result) = last.head.strip_prefix("return ").and_then(|line| line.strip_suffix(';'))
+                && let Some(result) = last
+                    .head
+                    .strip_prefix("return ")
+                    .and_then(|line| line.strip_suffix(';'))
                 && !result.starts_with("if ")
             {
                 last.head = result.into();
             }
-            let form =
-                if signature[0].text == "void" && self.dialect.has("procedure") { "procedure" } else { "function" };
-            items.push(self.source(&Statement { head: self.form(form, &signature).text, body: Some(body) }));
+            let form = if signature[0].text == "void" && self.dialect.has("procedure") {
+                "procedure"
+            } else {
+                "function"
+            };
+            items.push(self.source(&Statement {
+                head: self.form(form, &signature).text,
+                body: Some(body),
+            }));
         }
-        (!prototypes.is_empty()).then(|| prototypes.join("\n")).into_iter().chain(items).collect()
+        (!prototypes.is_empty())
+            .then(|| prototypes.join("\n"))
+            .into_iter()
+            .chain(items)
+            .collect()
     }
 
     /// Starts on the body of a def.
     pub(super) fn enter(&mut self, index: usize) {
         let body = &self.plan.defs.0[index].body;
-        self.body = Body { def: index, locals: &body.locals, ..Body::default() };
+        self.body = Body {
+            def: index,
+            locals: &body.locals,
+            ..Body::default()
+        };
         body.expr.parts().for_each(|expr| {
             if let ExprKind::Local(slot) = expr.kind {
                 self.body.used.insert(slot);
@@ -66,7 +106,10 @@ impl<'a> Lowering<'a> {
     /// Writes the body of a def, and returns its result type, its name and its arguments.
     fn function(&mut self, index: usize) -> [Code; 3] {
         self.enter(index);
-        let (def, role) = (&self.plan.defs.0[index], self.plan.roles.get(&index).copied());
+        let (def, role) = (
+            &self.plan.defs.0[index],
+            self.plan.roles.get(&index).copied(),
+        );
         let is_memo = self.plan.memoised.contains(&index);
         let mut declared = Vec::new();
         let mut argument = |this: &mut Self, wanted: &str, ty: &Type, used: bool| {
@@ -76,15 +119,29 @@ impl<'a> Lowering<'a> {
             held(name, ty, hold)
         };
         for at in self.needs[index].clone() {
-            let code = argument(self, &self.plan.params[at].name, &self.plan.params[at].ty, true);
+            let code = argument(
+                self,
+                &self.plan.params[at].name,
+                &self.plan.params[at].ty,
+                true,
+            );
             self.body.params.insert(at, code);
         }
         for (slot, local) in def.body.locals[..def.arity].iter().enumerate() {
-            let code = argument(self, &local.name, &local.ty, is_memo || self.body.used.contains(&slot));
+            let code = argument(
+                self,
+                &local.name,
+                &local.ty,
+                is_memo || self.body.used.contains(&slot),
+            );
             self.body.variables.insert(slot, code);
         }
         if is_memo {
-            declared.extend(self.dialect.has("memo_argument").then(|| self.form("memo_argument", &[])));
+            declared.extend(
+                self.dialect
+                    .has("memo_argument")
+                    .then(|| self.form("memo_argument", &[])),
+            );
             self.recall(index);
         }
         if self.plan.recursive.contains(&index) {
@@ -97,7 +154,9 @@ impl<'a> Lowering<'a> {
                 self.form("type_line", &[])
             }
             Some(Role::Effect) => {
-                self.each(&def.body.expr, None, &mut |this, item| this.say("statement", &[&item]));
+                self.each(&def.body.expr, None, &mut |this, item| {
+                    this.say("statement", &[&item])
+                });
                 Code::atom("void")
             }
             _ => {
@@ -105,17 +164,34 @@ impl<'a> Lowering<'a> {
                 self.ty(&def.body.expr.ty)
             }
         };
-        [result, Code::atom(&self.functions[&index]), Code::commas(declared)]
+        [
+            result,
+            Code::atom(&self.functions[&index]),
+            Code::commas(declared),
+        ]
     }
 
     /// Returns at once if the result for these arguments is known, and stops if it is still being worked out.
     fn recall(&mut self, index: usize) {
         let def = &self.plan.defs.0[index];
-        let varying = self.needs[index].iter().filter(|&&at| self.plan.params[at].origin == Origin::EachCase);
-        let mut key: Vec<_> =
-            varying.map(|at| (self.body.params[at].clone(), self.plan.params[*at].ty.clone())).collect();
+        let varying = self.needs[index]
+            .iter()
+            .filter(|&&at| self.plan.params[at].origin == Origin::EachCase);
+        let mut key: Vec<_> = varying
+            .map(|at| {
+                (
+                    self.body.params[at].clone(),
+                    self.plan.params[*at].ty.clone(),
+                )
+            })
+            .collect();
         let dense = self.dense_key(index).filter(|_| key.is_empty());
-        key.extend((0..def.arity).map(|slot| (self.body.variables[&slot].clone(), def.body.locals[slot].ty.clone())));
+        key.extend((0..def.arity).map(|slot| {
+            (
+                self.body.variables[&slot].clone(),
+                def.body.locals[slot].ty.clone(),
+            )
+        }));
         let result = self.ty(&def.body.expr.ty);
         if let Some((size, place)) = dense {
             self.body.remember = Some("remember_dense");
@@ -123,7 +199,11 @@ impl<'a> Lowering<'a> {
         }
         self.body.remember = Some("remember");
         let part = |(code, ty): &(Code, Type)| {
-            if is_flat(ty) { code.clone() } else { self.dialect.optional("key_part", code) }
+            if is_flat(ty) {
+                code.clone()
+            } else {
+                self.dialect.optional("key_part", code)
+            }
         };
         let (ty, code) = match &key[..] {
             [] => (Type::Int, Code::small(0)),
@@ -131,7 +211,14 @@ impl<'a> Lowering<'a> {
             _ => {
                 let ty = Type::Tuple(key.iter().map(|(_, ty)| ty.clone()).collect());
                 let parts: Vec<_> = key.iter().map(part).collect();
-                (ty.clone(), if self.is_cpp() { Code::commas(parts) } else { self.aggregate(&ty, parts) })
+                (
+                    ty.clone(),
+                    if self.is_cpp() {
+                        Code::commas(parts)
+                    } else {
+                        self.aggregate(&ty, parts)
+                    },
+                )
             }
         };
         self.say("recall", &[&self.ty(&ty), &result, &code]);
@@ -150,7 +237,9 @@ impl<'a> Lowering<'a> {
             }
             let (count, variable) = (bounds.hi.max(0) + 1, self.body.variables[&slot].clone());
             let scaled = place.map(|outer| outer.infix("*", Level::Product, &Code::small(count)));
-            place = Some(scaled.map_or(variable.clone(), |scaled| scaled.infix("+", Level::Sum, &variable)));
+            place = Some(scaled.map_or(variable.clone(), |scaled| {
+                scaled.infix("+", Level::Sum, &variable)
+            }));
             size *= count;
         }
         Some((size, place?))
@@ -158,7 +247,10 @@ impl<'a> Lowering<'a> {
 
     fn give(&mut self, result: &Code) {
         let result = self.dialect.owned(result);
-        let result = self.body.remember.map_or(result.clone(), |form| self.form(form, &[&result]));
+        let result = self
+            .body
+            .remember
+            .map_or(result.clone(), |form| self.form(form, &[&result]));
         self.keyword(&format!("return {}", result.text));
     }
 
@@ -174,7 +266,9 @@ impl<'a> Lowering<'a> {
                 self.when(&condition, |this| this.finish(yes));
                 self.finish(no);
             }
-            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) if is_long(right) => {
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right)
+                if is_long(right) =>
+            {
                 self.settle(*op, left);
                 self.finish(right);
             }
@@ -182,7 +276,9 @@ impl<'a> Lowering<'a> {
                 if !self.dialect.has("generator") || !self.plan.recursive.is_empty() =>
             {
                 let decisive = *which == Builtin::Any;
-                self.each(&list[0], None, &mut |this, item| this.give_if(&item, decisive));
+                self.each(&list[0], None, &mut |this, item| {
+                    this.give_if(&item, decisive)
+                });
                 self.give(&self.truth(!decisive));
             }
             _ => {
@@ -208,14 +304,20 @@ impl<'a> Lowering<'a> {
 
     /// Returns `truth` if the condition has that value.
     fn give_if(&mut self, condition: &Code, truth: bool) {
-        let test = if truth { condition.clone() } else { self.not(condition) };
+        let test = if truth {
+            condition.clone()
+        } else {
+            self.not(condition)
+        };
         self.when(&test, |this| this.give(&this.truth(truth)));
     }
 
     /// Returns the first of the lines that `expr` lists, as [`Role::Lines`] describes.
     fn lines(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Comprehension(inner, clauses) => self.clauses(clauses, None, &mut |this| this.lines(inner)),
+            ExprKind::Comprehension(inner, clauses) => {
+                self.clauses(clauses, None, &mut |this| this.lines(inner))
+            }
             ExprKind::List(all) => all.iter().for_each(|inner| self.lines(inner)),
             _ => self.give_line(&expr.children()),
         }
@@ -227,8 +329,14 @@ impl<'a> Lowering<'a> {
             _ => None,
         };
         let mut runs = pieces.chunk_by(|a, b| text(a).and(text(b)).is_some());
-        let joined = |run: &[&Expr]| run.iter().map(|piece| text(piece)).collect::<Option<String>>();
-        let opening = self.dialect.quoted(&runs.next().and_then(joined).unwrap_or_default());
+        let joined = |run: &[&Expr]| {
+            run.iter()
+                .map(|piece| text(piece))
+                .collect::<Option<String>>()
+        };
+        let opening = self
+            .dialect
+            .quoted(&runs.next().and_then(joined).unwrap_or_default());
         let rest: Vec<_> = runs.collect();
         if rest.is_empty() {
             return self.give(&self.form("plain_line", &[&opening]));
@@ -257,7 +365,8 @@ impl<'a> Lowering<'a> {
 
     /// Adds a value to the line, as the input would give it or else as the rule language writes it.
     fn add_value(&mut self, code: Code, ty: &Type, as_input: bool, is_nested: bool) {
-        let mark = |this: &mut Self, literal, input| this.add_text(if as_input { input } else { literal });
+        let mark =
+            |this: &mut Self, literal, input| this.add_text(if as_input { input } else { literal });
         match ty {
             Type::Bool => {
                 let [yes, no] = ["true", "false"].map(|word| self.dialect.quoted(word));
@@ -293,7 +402,10 @@ impl<'a> Lowering<'a> {
                     let at = this.fresh("at");
                     match as_input {
                         true => this.add_text(" "),
-                        false => this.when(&at.infix(">", Level::Compare, &Code::small(0)), |this| this.add_text(", ")),
+                        false => this
+                            .when(&at.infix(">", Level::Compare, &Code::small(0)), |this| {
+                                this.add_text(", ")
+                            }),
                     }
                     this.add_value(this.item(&list, ty, &at), item, as_input, true);
                     this.form("for_below", &[&at, &Code::small(0), &len])

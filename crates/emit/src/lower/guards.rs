@@ -23,7 +23,8 @@ pub(super) fn has_an_item(list: &Expr) -> bool {
 pub(super) fn least_argument(builtin: Builtin, at: usize) -> Option<i128> {
     use Builtin::*;
     match (builtin, at) {
-        (Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | NimMul, _) | (Digits, 0) => Some(0),
+        (Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | NimMul, _)
+        | (Digits, 0) => Some(0),
         (Powers, 0) | (IsPower, 1) => Some(1),
         (Digits, 1) => Some(2),
         _ => None,
@@ -42,13 +43,22 @@ impl Lowering<'_> {
     /// A number that must not be below `least`.
     pub(super) fn at_least(&mut self, number: &Expr, least: i128) -> Code {
         let code = self.expr(number);
-        if self.ranges.number(number).lo < least { self.form("at_least", &[&code, &Code::small(least)]) } else { code }
+        if self.ranges.number(number).lo < least {
+            self.form("at_least", &[&code, &Code::small(least)])
+        } else {
+            code
+        }
     }
 
     /// A number that must not be 0, through `form` if it may be and the language has that form.
     pub(super) fn nonzero(&mut self, form: &str, number: &Expr) -> Code {
         let code = self.expr(number);
-        if self.ranges.number(number).meet(Interval::point(0)).is_empty() {
+        if self
+            .ranges
+            .number(number)
+            .meet(Interval::point(0))
+            .is_empty()
+        {
             return code;
         }
         self.dialect.optional(form, &code)
@@ -72,7 +82,11 @@ impl Lowering<'_> {
         if !self.dialect.has("checked_index") || self.is_inside(of, index) {
             self.item(&list, &of.ty, &at)
         } else if of.ty == Type::Str {
-            held(self.form("checked_character", &[&list, &at]), item, Hold::Fresh)
+            held(
+                self.form("checked_character", &[&list, &at]),
+                item,
+                Hold::Fresh,
+            )
         } else {
             held(self.form("checked_index", &[&list, &at]), item, Hold::Place)
         }
@@ -84,7 +98,8 @@ impl Lowering<'_> {
         {
             return true;
         }
-        self.known_length(of).is_some_and(|len| self.ranges.number(index).within(0, len as i128 - 1))
+        self.known_length(of)
+            .is_some_and(|len| self.ranges.number(index).within(0, len as i128 - 1))
     }
 
     /// The length of a list or a string, if it is the same on every run.

@@ -22,7 +22,11 @@ impl<'a> Lowering<'a> {
         match &list.kind {
             ExprKind::Builtin(Builtin::Indices, of) => {
                 let of = self.expr(&of[0]);
-                Some(Span { from: Code::small(0), to: self.form("len", &[&of]), below: true })
+                Some(Span {
+                    from: Code::small(0),
+                    to: self.form("len", &[&of]),
+                    below: true,
+                })
             }
             ExprKind::Binary(BinaryOp::Range, from, to) => {
                 let (to, below) = match &to.kind {
@@ -31,7 +35,11 @@ impl<'a> Lowering<'a> {
                     }
                     _ => (to, false),
                 };
-                Some(Span { from: self.expr(from), to: self.expr(to), below })
+                Some(Span {
+                    from: self.expr(from),
+                    to: self.expr(to),
+                    below,
+                })
             }
             _ => None,
         }
@@ -47,7 +55,9 @@ impl<'a> Lowering<'a> {
             ExprKind::Binary(BinaryOp::Concat, left, right) if Self::has_loops(list) => {
                 self.each(left, stop, visit);
                 match stop {
-                    Some(stop) => self.when(&self.not(stop), |this| this.each(right, Some(stop), visit)),
+                    Some(stop) => {
+                        self.when(&self.not(stop), |this| this.each(right, Some(stop), visit))
+                    }
                     None => self.each(right, None, visit),
                 }
             }
@@ -60,12 +70,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Writes the loops and tests of some clauses around what `inside` writes.
-    pub(super) fn clauses(&mut self, clauses: &[Clause], stop: Option<&Code>, inside: &mut dyn FnMut(&mut Self)) {
-        let Some((clause, rest)) = clauses.split_first() else { return inside(self) };
+    pub(super) fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        stop: Option<&Code>,
+        inside: &mut dyn FnMut(&mut Self),
+    ) {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return inside(self);
+        };
         match clause {
-            Clause::For(pattern, list) => {
-                self.over(Some(pattern), list, stop, &mut |this, _| this.clauses(rest, stop, inside))
-            }
+            Clause::For(pattern, list) => self.over(Some(pattern), list, stop, &mut |this, _| {
+                this.clauses(rest, stop, inside)
+            }),
             Clause::Let(pattern, value) => {
                 self.bind_expr(pattern, value);
                 self.clauses(rest, stop, inside);
@@ -78,31 +95,59 @@ impl<'a> Lowering<'a> {
     }
 
     /// One loop over a list, which binds `pattern` if there is one, and otherwise hands the item on.
-    fn over(&mut self, pattern: Option<&Pattern>, list: &Expr, stop: Option<&Code>, visit: Visit<'_, 'a>) {
+    fn over(
+        &mut self,
+        pattern: Option<&Pattern>,
+        list: &Expr,
+        stop: Option<&Code>,
+        visit: Visit<'_, 'a>,
+    ) {
         let item_type = list.ty.item().unwrap_or(&Type::Int);
-        if let (Some(Pattern::Local(slot)), ExprKind::Builtin(Builtin::Indices, of)) = (pattern, &list.kind)
+        if let (Some(Pattern::Local(slot)), ExprKind::Builtin(Builtin::Indices, of)) =
+            (pattern, &list.kind)
             && let ExprKind::Local(of) = of[0].kind
         {
             self.body.indices.insert(*slot, of);
         }
         let span = self.span(list).map(|span| {
             // C++ evaluates the end at every turn.
-            let repeats =
-                self.is_cpp() && !(span.to.text.starts_with("len(") && span.to.text.matches('(').count() == 1);
-            let to = if repeats { self.named("end", &Type::Int, span.to) } else { span.to };
+            let repeats = self.is_cpp()
+                && !(span.to.text.starts_with("len(") && span.to.text.matches('(').count() == 1);
+            let to = if repeats {
+                self.named("end", &Type::Int, span.to)
+            } else {
+                span.to
+            };
             Span {
-                from: if to.narrow && !self.is_cpp() { self.dialect.widened(&span.from) } else { span.from },
+                from: if to.narrow && !self.is_cpp() {
+                    self.dialect.widened(&span.from)
+                } else {
+                    span.from
+                },
                 to,
                 ..span
             }
         });
-        let items = if span.is_none() { self.expr(list) } else { Code::atom("") };
+        let items = if span.is_none() {
+            self.expr(list)
+        } else {
+            Code::atom("")
+        };
         self.nest(|this| {
-            let declared = if this.is_cpp() { this.shared_type(item_type).0 } else { Code::atom("") };
+            let declared = if this.is_cpp() {
+                this.shared_type(item_type).0
+            } else {
+                Code::atom("")
+            };
             let (head, item) = match (pattern, item_type) {
-                (Some(whole @ Pattern::Tuple(members)), Type::Tuple(types)) if this.is_used(whole) => {
+                (Some(whole @ Pattern::Tuple(members)), Type::Tuple(types))
+                    if this.is_used(whole) =>
+                {
                     let names = this.receivers(members, types);
-                    let head = this.form("for_tuples", &[&declared, &Code::commas(names.clone()), &items]);
+                    let head = this.form(
+                        "for_tuples",
+                        &[&declared, &Code::commas(names.clone()), &items],
+                    );
                     members
                         .iter()
                         .zip(types.iter())
@@ -115,10 +160,14 @@ impl<'a> Lowering<'a> {
                         Some(pattern) => this.receiver(pattern, item_type, declared),
                         None => (held(this.fresh("x"), item_type, Hold::Place), declared),
                     };
-                    pattern.into_iter().for_each(|pattern| this.unpack(pattern, item_type, name.clone()));
+                    pattern
+                        .into_iter()
+                        .for_each(|pattern| this.unpack(pattern, item_type, name.clone()));
                     let head = match &span {
-                        Some(span) => this
-                            .form(if span.below { "for_below" } else { "for_range" }, &[&name, &span.from, &span.to]),
+                        Some(span) => this.form(
+                            if span.below { "for_below" } else { "for_range" },
+                            &[&name, &span.from, &span.to],
+                        ),
                         None => this.form("for_items", &[&declared, &name, &items]),
                     };
                     (head, name)
@@ -134,7 +183,12 @@ impl<'a> Lowering<'a> {
     fn break_if(&mut self, stop: &Code) {
         let sets_it = |body: &&mut Vec<Statement>| matches!(&body[..], [only] if only.head.starts_with(&format!("{} = ", stop.text)));
         let (leave, ()) = self.apart(|this| this.keyword("break"));
-        match self.block.last_mut().and_then(|last| last.body.as_mut()).filter(sets_it) {
+        match self
+            .block
+            .last_mut()
+            .and_then(|last| last.body.as_mut())
+            .filter(sets_it)
+        {
             Some(body) => body.extend(leave),
             None => self.when(stop, |this| this.block.extend(leave)),
         }
@@ -143,28 +197,44 @@ impl<'a> Lowering<'a> {
     /// Builds a list that is stated by its items.
     pub(super) fn collect(&mut self, list: &Expr) -> Code {
         if let Some(items) = self.generator(list) {
-            let form = if matches!(list.kind, ExprKind::Comprehension(..)) { "collect" } else { "collect_range" };
+            let form = if matches!(list.kind, ExprKind::Comprehension(..)) {
+                "collect"
+            } else {
+                "collect_range"
+            };
             return held(self.form(form, &[&items]), &list.ty, Hold::Fresh);
         }
         let items = self.declare("empty_variable", "items", &list.ty, &Code::atom(""));
-        self.each(list, None, &mut |this, item| this.say("push", &[&items, &item]));
-        Code { hold: Hold::Fresh, ..items }
+        self.each(list, None, &mut |this, item| {
+            this.say("push", &[&items, &item])
+        });
+        Code {
+            hold: Hold::Fresh,
+            ..items
+        }
     }
 
     /// The items of a range or a comprehension as one lazy expression, where the language can say that.
     pub(super) fn generator(&mut self, list: &Expr) -> Option<Code> {
-        if !self.dialect.has("generator") || self.not_generators.contains(&std::ptr::from_ref(list)) {
+        if !self.dialect.has("generator") || self.not_generators.contains(&std::ptr::from_ref(list))
+        {
             return None;
         }
         let ExprKind::Comprehension(item, clauses) = &list.kind else {
-            return self
-                .span(list)
-                .map(|span| self.form(if span.below { "range_below" } else { "range" }, &[&span.from, &span.to]));
+            return self.span(list).map(|span| {
+                self.form(
+                    if span.below { "range_below" } else { "range" },
+                    &[&span.from, &span.to],
+                )
+            });
         };
         let (statements, text) = self.apart(|this| {
             let opening = (!matches!(clauses.first(), Some(Clause::For(..) | Clause::Let(..))))
                 .then(|| "for _ in [0]".to_string());
-            let clauses: Vec<_> = opening.into_iter().chain(clauses.iter().map(|clause| this.clause(clause))).collect();
+            let clauses: Vec<_> = opening
+                .into_iter()
+                .chain(clauses.iter().map(|clause| this.clause(clause)))
+                .collect();
             format!("{} {}", this.expr(item).text, clauses.join(" "))
         });
         // Without a loop, or with many tests, statements read better.
@@ -181,7 +251,9 @@ impl<'a> Lowering<'a> {
                 let condition = self.expr(condition);
                 return self.form("clause_if", &[&condition]).text;
             }
-            Clause::For(pattern, list) if !Self::has_loops(list) => ("clause_for", pattern, self.generator(list)),
+            Clause::For(pattern, list) if !Self::has_loops(list) => {
+                ("clause_for", pattern, self.generator(list))
+            }
             Clause::For(pattern, _) => ("clause_for", pattern, None),
             Clause::Let(pattern, _) => ("clause_let", pattern, None),
         };
@@ -198,9 +270,10 @@ impl<'a> Lowering<'a> {
                 self.body.variables.insert(*slot, name.clone());
                 name
             }
-            Pattern::Tuple(members) => {
-                Code::atom(format!("({})", Code::commas(members.iter().map(|member| self.target(member))).text))
-            }
+            Pattern::Tuple(members) => Code::atom(format!(
+                "({})",
+                Code::commas(members.iter().map(|member| self.target(member))).text
+            )),
         }
     }
 }

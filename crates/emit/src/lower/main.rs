@@ -17,10 +17,16 @@ impl Lowering<'_> {
         let (body, ()) = self.apart(|this| {
             let is_silent = options.input == Input::Single && !this.plan.reads_anything();
             this.say(
-                if is_silent && this.dialect.has("silent_prologue") { "silent_prologue" } else { "prologue" },
+                if is_silent && this.dialect.has("silent_prologue") {
+                    "silent_prologue"
+                } else {
+                    "prologue"
+                },
                 &[],
             );
-            this.params_read(&Origin::Once).into_iter().for_each(|index| _ = this.read_param(index));
+            this.params_read(&Origin::Once)
+                .into_iter()
+                .for_each(|index| _ = this.read_param(index));
             this.prepare(&Origin::Once);
             if options.input == Input::Single {
                 return this.case(options);
@@ -35,23 +41,35 @@ impl Lowering<'_> {
             });
         });
         let variant = |form: &str| {
-            let deep =
-                Some(format!("deep_{form}")).filter(|deep| !self.plan.recursive.is_empty() && self.dialect.has(deep));
+            let deep = Some(format!("deep_{form}"))
+                .filter(|deep| !self.plan.recursive.is_empty() && self.dialect.has(deep));
             Some(deep.unwrap_or(form.into()))
                 .filter(|form| self.dialect.has(form))
                 .map(|form| self.form(&form, &[]).text)
         };
-        let main = Statement { head: variant("main").unwrap_or_default(), body: Some(body) };
-        [self.source(&main)].into_iter().chain(variant("launch")).collect()
+        let main = Statement {
+            head: variant("main").unwrap_or_default(),
+            body: Some(body),
+        };
+        [self.source(&main)]
+            .into_iter()
+            .chain(variant("launch"))
+            .collect()
     }
 
     fn params_read(&self, origin: &Origin) -> Vec<usize> {
         let params = self.plan.params.iter().enumerate();
-        params.filter(|(_, param)| param.origin == *origin && param.derived.is_none()).map(|(index, _)| index).collect()
+        params
+            .filter(|(_, param)| param.origin == *origin && param.derived.is_none())
+            .map(|(index, _)| index)
+            .collect()
     }
 
     fn is_needed(&self, param: usize) -> bool {
-        self.plan.roots().iter().any(|&root| self.needs[root].contains(&param))
+        self.plan
+            .roots()
+            .iter()
+            .any(|&root| self.needs[root].contains(&param))
     }
 
     fn read_param(&mut self, index: usize) -> Code {
@@ -63,10 +81,16 @@ impl Lowering<'_> {
 
     /// Does what can be done once the params of one origin are read.
     fn prepare(&mut self, origin: &Origin) {
-        for preparation in self.plan.preparations.iter().filter(|preparation| preparation.origin == *origin) {
+        for preparation in self
+            .plan
+            .preparations
+            .iter()
+            .filter(|preparation| preparation.origin == *origin)
+        {
             match preparation.task {
                 Task::Derive(index) => {
-                    let (param, value) = (&self.plan.params[index], self.call(preparation.def, &[]));
+                    let (param, value) =
+                        (&self.plan.params[index], self.call(preparation.def, &[]));
                     let variable = self.keep(&param.name, &param.ty, &value, self.is_needed(index));
                     self.body.params.insert(index, variable);
                 }
@@ -76,7 +100,10 @@ impl Lowering<'_> {
                     self.enter(preparation.def);
                     self.body.params = case.params.clone();
                     let holds = self.expr(&self.plan.defs.0[preparation.def].body.expr);
-                    self.fail_unless(&holds, &format!("{} breaks its condition", self.plan.params[index].name));
+                    self.fail_unless(
+                        &holds,
+                        &format!("{} breaks its condition", self.plan.params[index].name),
+                    );
                     self.body = case;
                 }
                 Task::FillTable => {
@@ -91,9 +118,18 @@ impl Lowering<'_> {
     fn read_case(&mut self, options: &Options) {
         let (plan, case) = (self.plan, &self.plan.defs.0[self.plan.case]);
         let params = self.params_read(&Origin::EachCase).into_iter();
-        let params = params.map(|index| (&plan.params[index].name, &plan.params[index].ty, true, index));
-        let axes =
-            case.body.locals[..case.arity].iter().enumerate().map(|(slot, axis)| (&axis.name, &axis.ty, false, slot));
+        let params = params.map(|index| {
+            (
+                &plan.params[index].name,
+                &plan.params[index].ty,
+                true,
+                index,
+            )
+        });
+        let axes = case.body.locals[..case.arity]
+            .iter()
+            .enumerate()
+            .map(|(slot, axis)| (&axis.name, &axis.ty, false, slot));
         let mut inputs: Vec<_> = params.chain(axes).collect();
         inputs.sort_by_key(|(name, ..)| options.order.iter().position(|listed| listed == *name));
         let mut tests = Vec::new();
@@ -101,18 +137,28 @@ impl Lowering<'_> {
             let variable = if is_param {
                 self.read_param(at)
             } else {
-                let variable = self.read_into(name, ty, &plan.inputs[at], self.body.used.contains(&at));
+                let variable =
+                    self.read_into(name, ty, &plan.inputs[at], self.body.used.contains(&at));
                 self.body.variables.insert(at, variable.clone());
                 variable
             };
             if options.input == Input::Zero {
-                let number = if *ty == Type::Int { variable } else { self.form("len", &[&variable]) };
+                let number = if *ty == Type::Int {
+                    variable
+                } else {
+                    self.form("len", &[&variable])
+                };
                 tests.push(number.infix("==", Level::Compare, &Code::small(0)));
             }
         }
         let and = self.form("and", &[]).text;
-        if let Some(is_end) = tests.into_iter().reduce(|all, test| all.infix(&and, Level::And, &test)) {
-            self.when(&is_end, |this| this.say("statement", &[&Code::atom("break")]));
+        if let Some(is_end) = tests
+            .into_iter()
+            .reduce(|all, test| all.infix(&and, Level::And, &test))
+        {
+            self.when(&is_end, |this| {
+                this.say("statement", &[&Code::atom("break")])
+            });
         }
     }
 
@@ -120,7 +166,9 @@ impl Lowering<'_> {
         self.read_case(options);
         self.prepare(&Origin::EachCase);
         let case = &self.plan.defs.0[self.plan.case];
-        let ExprKind::Comprehension(answer, steps) = &case.body.expr.kind else { return };
+        let ExprKind::Comprehension(answer, steps) = &case.body.expr.kind else {
+            return;
+        };
         for step in steps {
             if let Clause::Let(pattern, value) = step {
                 self.bind_expr(pattern, value);
@@ -132,8 +180,12 @@ impl Lowering<'_> {
         let answer = self.expr(answer);
         match options.print {
             Print::Winner => {
-                let [first, second] = [&options.first_wins, &options.second_wins].map(|word| self.dialect.quoted(word));
-                self.say("print", &[&self.form("choice", &[&answer, &second, &first])]);
+                let [first, second] = [&options.first_wins, &options.second_wins]
+                    .map(|word| self.dialect.quoted(word));
+                self.say(
+                    "print",
+                    &[&self.form("choice", &[&answer, &second, &first])],
+                );
             }
             Print::Value => self.say("print_number", &[&answer]),
             Print::Move => self.say("print", &[&answer]),
@@ -159,7 +211,10 @@ impl Lowering<'_> {
         } else if bounds == Interval::new(-LARGEST_INPUT, LARGEST_INPUT) {
             self.form("read_signed", &[])
         } else {
-            self.form("read_between", &[&Code::small(bounds.lo), &Code::small(bounds.hi)])
+            self.form(
+                "read_between",
+                &[&Code::small(bounds.lo), &Code::small(bounds.hi)],
+            )
         }
     }
 
@@ -167,25 +222,43 @@ impl Lowering<'_> {
     /// It stops the program unless the value is within `shape`, from which all other bounds follow.
     fn read(&mut self, wanted: &str, ty: &Type, shape: &Shape) -> Code {
         match ty {
-            Type::Bool => self.read_number(Interval::BIT).infix("!=", Level::Compare, &Code::small(0)),
+            Type::Bool => {
+                self.read_number(Interval::BIT)
+                    .infix("!=", Level::Compare, &Code::small(0))
+            }
             Type::Str => self.form("read_text", &[&Code::small(shape.len)]),
             Type::Tuple(members) => {
-                let member =
-                    |(at, ty)| Code { hold: Hold::Copy, ..self.read_into("member", ty, &shape.part(at), true) };
+                let member = |(at, ty)| Code {
+                    hold: Hold::Copy,
+                    ..self.read_into("member", ty, &shape.part(at), true)
+                };
                 let members = members.iter().enumerate().map(member).collect();
                 self.aggregate(ty, members)
             }
             Type::List(item) if self.dialect.has("read_numbers") && **item == Type::Int => {
-                let [len, item] =
-                    [Interval::new(0, shape.len), shape.part(0).ints].map(|bounds| self.read_number(bounds));
+                let [len, item] = [Interval::new(0, shape.len), shape.part(0).ints]
+                    .map(|bounds| self.read_number(bounds));
                 self.form("read_numbers", &[&len, &item])
             }
             Type::List(item) => {
                 let list = self.declare("empty_variable", wanted, ty, &Code::atom(""));
                 self.nest(|this| {
-                    let (counter, value) = (this.fresh("left"), this.read("item", item, &shape.part(0)));
-                    this.say("push", &[&list, &Code { hold: Hold::Fresh, ..value }]);
-                    this.form("for_times", &[&counter, &this.read_number(Interval::new(0, shape.len))])
+                    let (counter, value) =
+                        (this.fresh("left"), this.read("item", item, &shape.part(0)));
+                    this.say(
+                        "push",
+                        &[
+                            &list,
+                            &Code {
+                                hold: Hold::Fresh,
+                                ..value
+                            },
+                        ],
+                    );
+                    this.form(
+                        "for_times",
+                        &[&counter, &this.read_number(Interval::new(0, shape.len))],
+                    )
                 });
                 list
             }

@@ -23,7 +23,12 @@ use crate::ranges::Ranges;
 use crate::{Language, Options};
 
 /// The constants and the functions of a program, each as source text.
-pub fn lower(plan: &Plan, ranges: &Ranges, dialect: &Dialect, options: &Options) -> Result<Vec<String>> {
+pub fn lower(
+    plan: &Plan,
+    ranges: &Ranges,
+    dialect: &Dialect,
+    options: &Options,
+) -> Result<Vec<String>> {
     let mut lowering = Lowering {
         plan,
         ranges,
@@ -86,7 +91,10 @@ fn is_flat(ty: &Type) -> bool {
 
 /// Marks code as giving a value of type `ty`, held as `hold` unless it is copied freely.
 fn held(code: Code, ty: &Type, hold: Hold) -> Code {
-    Code { hold: if is_flat(ty) { Hold::Copy } else { hold }, ..code }
+    Code {
+        hold: if is_flat(ty) { Hold::Copy } else { hold },
+        ..code
+    }
 }
 
 impl Lowering<'_> {
@@ -116,7 +124,10 @@ impl Lowering<'_> {
     /// Writes a block; `write` fills it and returns its head.
     fn nest(&mut self, write: impl FnOnce(&mut Self) -> Code) {
         let (body, head) = self.apart(write);
-        self.block.push(Statement { head: head.text, body: Some(body) });
+        self.block.push(Statement {
+            head: head.text,
+            body: Some(body),
+        });
     }
 
     fn when(&mut self, condition: &Code, write: impl FnOnce(&mut Self)) {
@@ -135,7 +146,10 @@ impl Lowering<'_> {
             Type::Bool => self.form("type_bool", &[]),
             Type::Str => self.form("type_text", &[]),
             Type::List(item) => self.form("type_list", &[&self.ty(item)]),
-            Type::Tuple(members) => self.form("type_tuple", &[&Code::commas(members.iter().map(|ty| self.ty(ty)))]),
+            Type::Tuple(members) => self.form(
+                "type_tuple",
+                &[&Code::commas(members.iter().map(|ty| self.ty(ty)))],
+            ),
             _ => self.form("type_int", &[]),
         }
     }
@@ -144,11 +158,16 @@ impl Lowering<'_> {
     fn shared_type(&self, ty: &Type) -> (Code, Hold) {
         match ty {
             _ if is_flat(ty) => (self.ty(ty), Hold::Copy),
-            Type::Str if self.dialect.has("type_slice") => (self.form("type_text_slice", &[]), Hold::Slice),
+            Type::Str if self.dialect.has("type_slice") => {
+                (self.form("type_text_slice", &[]), Hold::Slice)
+            }
             Type::List(item) if self.dialect.has("type_slice") => {
                 (self.form("type_slice", &[&self.ty(item)]), Hold::Slice)
             }
-            _ => (self.dialect.optional("type_shared", &self.ty(ty)), Hold::Place),
+            _ => (
+                self.dialect.optional("type_shared", &self.ty(ty)),
+                Hold::Place,
+            ),
         }
     }
 
@@ -161,16 +180,27 @@ impl Lowering<'_> {
 
     /// The value, put in a variable unless it is cheap to repeat.
     fn named(&mut self, wanted: &str, ty: &Type, value: Code) -> Code {
-        if value.is_cheap() { value } else { self.declare("let", wanted, ty, &value) }
+        if value.is_cheap() {
+            value
+        } else {
+            self.declare("let", wanted, ty, &value)
+        }
     }
 
     fn assign(&mut self, variable: &Code, symbol: &str, value: &Code) {
-        let assignment = format!("{} {symbol} {}", variable.text, self.dialect.owned(value).text);
+        let assignment = format!(
+            "{} {symbol} {}",
+            variable.text,
+            self.dialect.owned(value).text
+        );
         self.say("statement", &[&Code::atom(assignment)]);
     }
 
     fn is_used(&self, pattern: &Pattern) -> bool {
-        pattern.slots().iter().any(|slot| self.body.used.contains(slot))
+        pattern
+            .slots()
+            .iter()
+            .any(|slot| self.body.used.contains(slot))
     }
 
     /// A name that the compiler will not warn of if it goes unused, with its type.
@@ -184,14 +214,22 @@ impl Lowering<'_> {
 
     /// The variable that receives a whole value for `pattern`; [`unpack`](Self::unpack) does the rest.
     fn receiver(&mut self, pattern: &Pattern, ty: &Type, declared: Code) -> (Code, Code) {
-        let wanted = if let Pattern::Local(slot) = pattern { self.body.locals[*slot].name.as_str() } else { "item" };
+        let wanted = if let Pattern::Local(slot) = pattern {
+            self.body.locals[*slot].name.as_str()
+        } else {
+            "item"
+        };
         let (name, declared) = self.maybe_unused(wanted, declared, self.is_used(pattern));
         (held(name, ty, Hold::Place), declared)
     }
 
     /// Receivers for the members of a tuple.
     fn receivers(&mut self, members: &[Pattern], types: &[Type]) -> Vec<Code> {
-        members.iter().zip(types).map(|(member, ty)| self.receiver(member, ty, Code::atom("")).0).collect()
+        members
+            .iter()
+            .zip(types)
+            .map(|(member, ty)| self.receiver(member, ty, Code::atom("")).0)
+            .collect()
     }
 
     /// Binds the variables of a pattern to the parts of a value that is in a variable already.
@@ -220,8 +258,14 @@ impl Lowering<'_> {
             }
             (Pattern::Tuple(members), _) => {
                 let list = self.named("items", ty, value);
-                let (len, wanted) = (self.form("len", &[&list]), Code::small(members.len() as i128));
-                self.fail_unless(&self.compare(&len, BinaryOp::Eq, &wanted, &Type::Int), "a list has the wrong length");
+                let (len, wanted) = (
+                    self.form("len", &[&list]),
+                    Code::small(members.len() as i128),
+                );
+                self.fail_unless(
+                    &self.compare(&len, BinaryOp::Eq, &wanted, &Type::Int),
+                    "a list has the wrong length",
+                );
                 self.bind_items(members, ty, &list);
             }
         }
@@ -238,7 +282,10 @@ impl Lowering<'_> {
     fn bind_expr(&mut self, pattern: &Pattern, value: &Expr) {
         match (pattern, &value.kind) {
             (Pattern::Tuple(members), ExprKind::Tuple(values)) => {
-                members.iter().zip(values).for_each(|(member, value)| self.bind_expr(member, value));
+                members
+                    .iter()
+                    .zip(values)
+                    .for_each(|(member, value)| self.bind_expr(member, value));
             }
             _ if !self.is_used(pattern) => {}
             (Pattern::Tuple(members), _) if self.known_length(value) == Some(members.len()) => {

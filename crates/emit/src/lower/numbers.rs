@@ -31,7 +31,10 @@ impl Lowering<'_> {
         } else {
             self.form("invert", &[&code]).text
         };
-        Code { narrow: code.narrow, ..Code::new(text, Level::Unary) }
+        Code {
+            narrow: code.narrow,
+            ..Code::new(text, Level::Unary)
+        }
     }
 
     /// Whether a number may be -2^127, which cannot be negated.
@@ -47,13 +50,20 @@ impl Lowering<'_> {
                     && self.ranges.number(right) == Interval::point(0)
                     && self.ranges.number(b).hi > 0 =>
             {
-                self.expr(a).infix("%", Level::Product, &self.nonzero("divisor", b))
+                self.expr(a)
+                    .infix("%", Level::Product, &self.nonzero("divisor", b))
             }
             _ => self.expr(left),
         }
     }
 
-    pub(super) fn arithmetic(&mut self, expr: &Expr, op: BinaryOp, left: &Expr, right: &Expr) -> Code {
+    pub(super) fn arithmetic(
+        &mut self,
+        expr: &Expr,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+    ) -> Code {
         let (a, b) = (self.ranges.number(left), self.ranges.number(right));
         let mut first = self.expr(left);
         let second = match op {
@@ -64,7 +74,11 @@ impl Lowering<'_> {
         let exact = self.dialect.is_exact();
         if op == BinaryOp::Pow && exact {
             return Code::new(
-                format!("{} ** {}", first.at_least(Level::Atom), second.at_least(Level::Atom)),
+                format!(
+                    "{} ** {}",
+                    first.at_least(Level::Atom),
+                    second.at_least(Level::Atom)
+                ),
                 Level::Unary,
             );
         }
@@ -99,10 +113,14 @@ impl Lowering<'_> {
             // Compilers refuse a plain division by zero even where it is never reached.
             BinaryOp::Div if a.lo < 0 || b.lo < 0 || b.hi == 0 => Some("floor_div"),
             BinaryOp::Mod if a.lo < 0 || b.lo < 0 || b.hi == 0 => Some("floor_mod"),
-            BinaryOp::Shl if overflows || shifts_too_far || a.lo < 0 || b.hi < 0 => Some("shift_left"),
+            BinaryOp::Shl if overflows || shifts_too_far || a.lo < 0 || b.hi < 0 => {
+                Some("shift_left")
+            }
             BinaryOp::Shr if shifts_too_far || b.hi < 0 => Some("shift_right"),
             BinaryOp::Pow
-                if overflows || !matches!(expr.children()[0].kind, ExprKind::Literal(_)) || a.as_point() != Some(2) =>
+                if overflows
+                    || !matches!(expr.children()[0].kind, ExprKind::Literal(_))
+                    || a.as_point() != Some(2) =>
             {
                 Some("power")
             }

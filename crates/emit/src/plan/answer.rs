@@ -50,18 +50,28 @@ impl Plan {
     ) -> Result<()> {
         let extents = method.extents();
         let shapes = rules.axes().iter().enumerate().map(|(at, axis)| {
-            let (most, len) = extents.get(at).map_or((LARGEST_INPUT, LONGEST_INPUT), |e| (e.most.into(), e.len.into()));
+            let (most, len) = extents.get(at).map_or((LARGEST_INPUT, LONGEST_INPUT), |e| {
+                (e.most.into(), e.len.into())
+            });
             Shape::any(&axis.kind.ty(), Interval::new(0, most), len)
         });
         self.inputs = shapes.collect();
         let mut scope = Scope::default();
         let mut steps = Steps::new(&mut scope);
         let (given, sum) = if options.sum {
-            let read = steps.scope.declare("parts", Type::list(state_type(rules.axes())));
-            (vec![read.clone()], self.read_sum(rules, method, &mut steps, read))
+            let read = steps
+                .scope
+                .declare("parts", Type::list(state_type(rules.axes())));
+            (
+                vec![read.clone()],
+                self.read_sum(rules, method, &mut steps, read),
+            )
         } else {
             let axes = declare_fields(steps.scope, rules.axes(), "");
-            (axes.clone(), Left::Parts(vec![position(rules, method, &mut steps, axes)]))
+            (
+                axes.clone(),
+                Left::Parts(vec![position(rules, method, &mut steps, axes)]),
+            )
         };
         let answer = match options.print {
             Print::Winner => is_lost(self.verdict(rules, judge, steps.scope, &sum)),
@@ -80,7 +90,10 @@ impl Plan {
             }
         };
         let body = comprehension(answer, steps.clauses);
-        self.case = self.add(scope.into_def("case", self.inputs.len(), body), Role::Function);
+        self.case = self.add(
+            scope.into_def("case", self.inputs.len(), body),
+            Role::Function,
+        );
         if let Method::Table(extents) = method {
             self.add_warm_up(rules, extents, judge);
         }
@@ -88,16 +101,25 @@ impl Plan {
     }
 
     fn read_sum(&mut self, rules: &Rules, method: Method, steps: &mut Steps, read: Expr) -> Left {
-        let part = if self.inputs.len() == 1 { self.inputs[0].clone() } else { Shape::tuple(self.inputs.clone()) };
+        let part = if self.inputs.len() == 1 {
+            self.inputs[0].clone()
+        } else {
+            Shape::tuple(self.inputs.clone())
+        };
         self.inputs = vec![Shape::list(part, LONGEST_INPUT)];
         let mut inner = Steps::new(steps.scope);
         let axes = declare_fields(inner.scope, rules.axes(), "");
-        inner.clauses.push(Clause::For(pattern(&axes), read.clone()));
+        inner
+            .clauses
+            .push(Clause::For(pattern(&axes), read.clone()));
         let part = tuple(position(rules, method, &mut inner, axes));
         if inner.clauses.len() == 1 {
             return Left::List(read);
         }
-        let may_fail = inner.clauses.iter().any(|clause| matches!(clause, Clause::If(_)));
+        let may_fail = inner
+            .clauses
+            .iter()
+            .any(|clause| matches!(clause, Clause::If(_)));
         let parts = comprehension(part, inner.clauses);
         let parts = steps.name("positions", parts);
         steps.require(may_fail.then(|| binary(length(&parts), BinaryOp::Eq, length(&read))));
@@ -106,8 +128,13 @@ impl Plan {
 
     /// Solves the positions in ascending order before any is asked for, where chains of moves can be long.
     fn add_warm_up(&mut self, rules: &Rules, extents: &[Extent], judge: Judge) {
-        let positions = extents.iter().fold(1u64, |all, extent| all.saturating_mul(extent.most.saturating_add(1)));
-        let varies = self.params.iter().any(|param| param.origin == Origin::EachCase);
+        let positions = extents.iter().fold(1u64, |all, extent| {
+            all.saturating_mul(extent.most.saturating_add(1))
+        });
+        let varies = self
+            .params
+            .iter()
+            .any(|param| param.origin == Origin::EachCase);
         if rules.axes().iter().any(|axis| axis.kind != Kind::Natural)
             || extents.iter().all(|extent| extent.most < SHALLOW)
             || positions > if varies { 1 << 20 } else { 1 << 25 }
@@ -119,22 +146,49 @@ impl Plan {
         let mut steps = Steps::new(&mut scope);
         // The rules may have no meaning at the few numbers below a range, as when they divide by one.
         let first = |extent: &Extent| number(extent.least.min(SHALLOW));
-        let ranges = extents.iter().map(|extent| binary(first(extent), BinaryOp::Range, number(extent.most)));
-        let axes = rules.axes().iter().zip(ranges).map(|(axis, range)| steps.each(&axis.name, range)).collect();
-        let opening = Left::Parts(vec![position(rules, Method::Table(extents), &mut steps, axes)]);
-        let body = comprehension(self.verdict(rules, judge, steps.scope, &opening), steps.clauses);
+        let ranges = extents
+            .iter()
+            .map(|extent| binary(first(extent), BinaryOp::Range, number(extent.most)));
+        let axes = rules
+            .axes()
+            .iter()
+            .zip(ranges)
+            .map(|(axis, range)| steps.each(&axis.name, range))
+            .collect();
+        let opening = Left::Parts(vec![position(
+            rules,
+            Method::Table(extents),
+            &mut steps,
+            axes,
+        )]);
+        let body = comprehension(
+            self.verdict(rules, judge, steps.scope, &opening),
+            steps.clauses,
+        );
         let def = self.add(scope.into_def("build_table", 0, body), Role::Effect);
-        let origin =
-            self.params_read(def).iter().map(|&at| self.params[at].origin.clone()).fold(Origin::Once, Ord::max);
-        self.preparations.push(Preparation { origin, task: Task::FillTable, def });
+        let origin = self
+            .params_read(def)
+            .iter()
+            .map(|&at| self.params[at].origin.clone())
+            .fold(Origin::Once, Ord::max);
+        self.preparations.push(Preparation {
+            origin,
+            task: Task::FillTable,
+            def,
+        });
         self.preparations.sort_by(|a, b| a.origin.cmp(&b.origin));
     }
 
     /// Whether a def looks into a list from the input, which may be too short for all the positions of the ranges.
     fn indexes_what_is_read(&self, def: usize) -> bool {
         let is_read = |list: &Expr| matches!(list.kind, ExprKind::Param(at) if self.params[at].origin >= Origin::Once);
-        let mut bodies = self.reachable_from(vec![def]).into_iter().map(|def| &self.defs.0[def].body.expr);
-        bodies.any(|body| body.any(&mut |part| matches!(&part.kind, ExprKind::Index(list, _) if is_read(list))))
+        let mut bodies = self
+            .reachable_from(vec![def])
+            .into_iter()
+            .map(|def| &self.defs.0[def].body.expr);
+        bodies.any(|body| {
+            body.any(&mut |part| matches!(&part.kind, ExprKind::Index(list, _) if is_read(list)))
+        })
     }
 
     /// The rules by which to look for a winning move. Each has the wanted value as a variable after the fields.
@@ -148,18 +202,44 @@ impl Plan {
     ) -> Result<Vec<MoveRule>> {
         // Within ranges that a table has covered there are few moves, and a guess might lead out of them.
         let (Method::Formulas(claims) | Method::States(claims)) = method else {
-            return Ok(rules.program().moves.iter().map(|rule| with_wanted_value(rules.program(), rule)).collect());
+            return Ok(rules
+                .program()
+                .moves
+                .iter()
+                .map(|rule| with_wanted_value(rules.program(), rule))
+                .collect());
         };
         let (claim, known) = (claim_for(rules, claims, options)?, self.defs.0.len());
         let any: Vec<_> = options.any.iter().chain(&options.read).cloned().collect();
-        let found =
-            strategy(rules, claim, &mut self.defs, judge.def, Demand { any: &any, every_value: options.sum }, budget)?;
-        self.roles.extend((known..self.defs.0.len()).map(|def| (def, Role::Function)));
+        let found = strategy(
+            rules,
+            claim,
+            &mut self.defs,
+            judge.def,
+            Demand {
+                any: &any,
+                every_value: options.sum,
+            },
+            budget,
+        )?;
+        self.roles
+            .extend((known..self.defs.0.len()).map(|def| (def, Role::Function)));
         // The narrowed rules number their defs apart from the game's, so they serve only if they have none.
-        let proved = claims.winning.as_ref().map(Rules::program).filter(|proved| proved.defs.is_empty());
-        if let Some(proved) = proved.filter(|_| !(options.sum || (found.guesses && found.never_failed))) {
-            self.grounds.push(msg!("It tries a few moves, one of which is proved to win."));
-            return Ok(proved.moves.iter().map(|rule| with_wanted_value(proved, rule)).collect());
+        let proved = claims
+            .winning
+            .as_ref()
+            .map(Rules::program)
+            .filter(|proved| proved.defs.is_empty());
+        if let Some(proved) =
+            proved.filter(|_| !(options.sum || (found.guesses && found.never_failed)))
+        {
+            self.grounds
+                .push(msg!("It tries a few moves, one of which is proved to win."));
+            return Ok(proved
+                .moves
+                .iter()
+                .map(|rule| with_wanted_value(proved, rule))
+                .collect());
         }
         self.grounds.push(match (found.guesses, found.never_failed) {
             (true, true) => msg!(
@@ -185,20 +265,38 @@ impl Plan {
             false => Left::Parts(vec![declare_fields(&mut scope, &program.fields, "")]),
         };
         let given = match &sum {
-            Left::List(parts) if sorts_input(rules) => vec![scope.declare("given", parts.ty.clone())],
-            Left::Parts(_) if sorts_input(rules) => declare_fields(&mut scope, &program.fields, "given_"),
+            Left::List(parts) if sorts_input(rules) => {
+                vec![scope.declare("given", parts.ty.clone())]
+            }
+            Left::Parts(_) if sorts_input(rules) => {
+                declare_fields(&mut scope, &program.fields, "given_")
+            }
             Left::List(_) => Vec::new(),
             Left::Parts(only) => only[0].clone(),
         };
         let arity = scope.locals.len();
         let mut outer = Steps::new(&mut scope);
         let verdict = self.verdict(rules, judge, outer.scope, &sum);
-        let verdict = if options.sum && !judge.takes_sums { outer.name("nim_sum", verdict) } else { verdict };
-        let lost = comprehension(line(vec![text(&options.second_wins)]), vec![Clause::If(is_lost(verdict.clone()))]);
-        let stuck = rules.is_misere().then(|| line_without_moves(rules, outer.scope, &sum, &options.first_wins));
+        let verdict = if options.sum && !judge.takes_sums {
+            outer.name("nim_sum", verdict)
+        } else {
+            verdict
+        };
+        let lost = comprehension(
+            line(vec![text(&options.second_wins)]),
+            vec![Clause::If(is_lost(verdict.clone()))],
+        );
+        let stuck = rules
+            .is_misere()
+            .then(|| line_without_moves(rules, outer.scope, &sum, &options.first_wins));
         let mut steps = Steps::new(outer.scope);
-        let mut part =
-            Part { fields: Vec::new(), given, want: number(0), within: None, opening: vec![text(&options.first_wins)] };
+        let mut part = Part {
+            fields: Vec::new(),
+            given,
+            want: number(0),
+            within: None,
+            opening: vec![text(&options.first_wins)],
+        };
         match sum {
             Left::Parts(mut only) => part.fields = only.remove(0),
             Left::List(parts) => {
@@ -215,12 +313,19 @@ impl Plan {
                 } else {
                     part.given = fields.clone();
                 }
-                part.opening.extend([text(" "), binary(at.clone(), BinaryOp::Add, number(1))]);
+                part.opening
+                    .extend([text(" "), binary(at.clone(), BinaryOp::Add, number(1))]);
                 (part.fields, part.within) = (fields, Some((parts, at)));
             }
         }
-        let won = comprehension(self.lines_of_part(rules, method, judge, moves, steps.scope, &part), steps.clauses);
-        let body = comprehension(list([lost, won].into_iter().chain(stuck).collect(), Type::Str), outer.clauses);
+        let won = comprehension(
+            self.lines_of_part(rules, method, judge, moves, steps.scope, &part),
+            steps.clauses,
+        );
+        let body = comprehension(
+            list([lost, won].into_iter().chain(stuck).collect(), Type::Str),
+            outer.clauses,
+        );
         self.add(scope.into_def("winning_move", arity, body), Role::Lines)
     }
 
@@ -238,9 +343,22 @@ impl Plan {
         let said = |pieces: Vec<Expr>| line([part.opening.clone(), pieces].concat());
         let mut lines = Vec::new();
         // A part that has ended is lost, and is never asked for a move, or else is won at once.
-        if program.endings.iter().any(|ending| ending.outcome == Outcome::N) {
-            let wins = unless_ended(program, scope, &part.fields, |outcome| truth(outcome == Outcome::N), truth(false));
-            lines.push(comprehension(said(vec![text(" win")]), vec![Clause::If(wins)]));
+        if program
+            .endings
+            .iter()
+            .any(|ending| ending.outcome == Outcome::N)
+        {
+            let wins = unless_ended(
+                program,
+                scope,
+                &part.fields,
+                |outcome| truth(outcome == Outcome::N),
+                truth(false),
+            );
+            lines.push(comprehension(
+                said(vec![text(" win")]),
+                vec![Clause::If(wins)],
+            ));
         }
         for rule in moves {
             let mut steps = Steps::new(scope);
@@ -280,7 +398,10 @@ fn require_within(rules: &Rules, steps: &mut Steps, left: &Left, extents: &[Exte
         Left::List(parts) => {
             let mut inner = Steps::new(steps.scope);
             let (_, fields) = each_part(program, &mut inner, parts);
-            let each = comprehension(is_within(program, inner.scope, &fields, extents), inner.clauses);
+            let each = comprehension(
+                is_within(program, inner.scope, &fields, extents),
+                inner.clauses,
+            );
             steps.require([builtin(Builtin::All, vec![each], Type::Bool)]);
         }
     }
@@ -297,7 +418,14 @@ fn line_without_moves(rules: &Rules, scope: &mut Scope, sum: &Left, first_wins: 
         };
         let ordered = steps.orderings(program, &fields);
         steps.moves(program, rule, &ordered);
-        Clause::If(not(builtin(Builtin::Any, vec![comprehension(truth(true), steps.clauses)], Type::Bool)))
+        Clause::If(not(builtin(
+            Builtin::Any,
+            vec![comprehension(truth(true), steps.clauses)],
+            Type::Bool,
+        )))
     };
-    comprehension(line(vec![text(first_wins)]), program.moves.iter().map(is_stuck).collect())
+    comprehension(
+        line(vec![text(first_wins)]),
+        program.moves.iter().map(is_stuck).collect(),
+    )
 }

@@ -20,9 +20,22 @@ pub(super) struct Ordering {
 }
 
 /// Runs over the orderings in which a rule is tried, the given one first.
-pub(super) fn orderings(program: &Program, steps: &mut Steps, rule: &MoveRule, given: &[Expr]) -> Ordering {
-    if !program.symmetric || given.len() < 2 || program.start.is_some() || rule.split || rule.label.is_some() {
-        return Ordering { fields: steps.orderings(program, given), places: Vec::new() };
+pub(super) fn orderings(
+    program: &Program,
+    steps: &mut Steps,
+    rule: &MoveRule,
+    given: &[Expr],
+) -> Ordering {
+    if !program.symmetric
+        || given.len() < 2
+        || program.start.is_some()
+        || rule.split
+        || rule.label.is_some()
+    {
+        return Ordering {
+            fields: steps.orderings(program, given),
+            places: Vec::new(),
+        };
     }
     let mut rows = Vec::new();
     for order in permutations(&Vec::from_iter(0..given.len())) {
@@ -30,11 +43,21 @@ pub(super) fn orderings(program: &Program, steps: &mut Steps, rule: &MoveRule, g
         for (place, &from) in order.iter().enumerate() {
             places[from] = number(place);
         }
-        rows.push(tuple(order.iter().map(|&from| given[from].clone()).chain(places).collect()));
+        rows.push(tuple(
+            order
+                .iter()
+                .map(|&from| given[from].clone())
+                .chain(places)
+                .collect(),
+        ));
     }
-    let [fields, places] = ["", "place_of_"].map(|prefix| declare_fields(steps.scope, &program.fields, prefix));
+    let [fields, places] =
+        ["", "place_of_"].map(|prefix| declare_fields(steps.scope, &program.fields, prefix));
     let row = rows[0].ty.clone();
-    steps.clauses.push(Clause::For(pattern(&[&fields[..], &places].concat()), list(rows, row)));
+    steps.clauses.push(Clause::For(
+        pattern(&[&fields[..], &places].concat()),
+        list(rows, row),
+    ));
     Ordering { fields, places }
 }
 
@@ -42,13 +65,19 @@ pub(super) fn orderings(program: &Program, steps: &mut Steps, rule: &MoveRule, g
 fn names_a_field(program: &Program, label: &[LabelPart]) -> bool {
     let has = |words: &str, name: &str| {
         if name.is_ascii() {
-            words.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == name)
+            words
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .any(|word| word == name)
         } else {
             words.contains(name)
         }
     };
     let mut names = program.fields.iter().map(|field| &field.name);
-    names.any(|name| label.iter().any(|part| matches!(part, LabelPart::Text(words) if has(words, name))))
+    names.any(|name| {
+        label
+            .iter()
+            .any(|part| matches!(part, LabelPart::Text(words) if has(words, name)))
+    })
 }
 
 /// The pieces of a line that tell of a move: its label, or else what it leaves.
@@ -85,9 +114,16 @@ pub(super) fn describe(
         Left::Parts(parts) if ordering.places.is_empty() => parts.concat(),
         Left::Parts(_) => {
             let unsorted = declare_fields(steps.scope, &program.fields, "left_");
-            steps.clauses.push(Clause::Let(pattern(&unsorted), substitution.expr(&rule.target)));
+            steps.clauses.push(Clause::Let(
+                pattern(&unsorted),
+                substitution.expr(&rule.target),
+            ));
             let unsorted = list(unsorted, Type::Int);
-            ordering.places.iter().map(|place| index(unsorted.clone(), place.clone())).collect()
+            ordering
+                .places
+                .iter()
+                .map(|place| index(unsorted.clone(), place.clone()))
+                .collect()
         }
     };
     if let Left::Parts(parts) = left
@@ -95,6 +131,10 @@ pub(super) fn describe(
     {
         pieces.push(text(&format!(" {}", parts.len())));
     }
-    pieces.extend(values.into_iter().flat_map(|value| [text(" "), line(vec![value])]));
+    pieces.extend(
+        values
+            .into_iter()
+            .flat_map(|value| [text(" "), line(vec![value])]),
+    );
     pieces
 }

@@ -3,7 +3,8 @@
 use grundy_base::Outcome;
 use grundy_infer::apply::game::{Left, Steps, applies, declare_fields, length, state_type};
 use grundy_lang::build::{
-    Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern, truth,
+    Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern,
+    truth,
 };
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Program};
 use grundy_lang::{Builtin, Rules, Type};
@@ -37,7 +38,11 @@ pub(super) fn unless_ended(
 ) -> Expr {
     let endings = program.endings.iter().rev();
     endings.fold(otherwise, |rest, ending| {
-        choice(applies(program, scope, &ending.condition, fields), ended(ending.outcome), rest)
+        choice(
+            applies(program, scope, &ending.condition, fields),
+            ended(ending.outcome),
+            rest,
+        )
     })
 }
 
@@ -47,22 +52,39 @@ fn mex(scope: &mut Scope, values: Expr, misere: bool) -> Expr {
         return builtin(Builtin::Mex, vec![values], Type::Int);
     }
     let named = [scope.declare("values", values.ty.clone())];
-    let result =
-        choice(binary(length(&named[0]), BinaryOp::Eq, number(0)), number(1), mex(scope, named[0].clone(), false));
+    let result = choice(
+        binary(length(&named[0]), BinaryOp::Eq, number(0)),
+        number(1),
+        mex(scope, named[0].clone(), false),
+    );
     grundy_lang::build::binding(pattern(&named), values, result)
 }
 
 /// The sum without its part at `at`, and with `left` instead.
 pub(super) fn after_move(parts: &Expr, at: &Expr, left: Expr) -> Expr {
-    let others = builtin(Builtin::Remove, vec![parts.clone(), at.clone()], parts.ty.clone());
-    builtin(Builtin::Sorted, vec![binary(others, BinaryOp::Concat, left)], parts.ty.clone())
+    let others = builtin(
+        Builtin::Remove,
+        vec![parts.clone(), at.clone()],
+        parts.ty.clone(),
+    );
+    builtin(
+        Builtin::Sorted,
+        vec![binary(others, BinaryOp::Concat, left)],
+        parts.ty.clone(),
+    )
 }
 
 /// Runs over the parts of a sum; returns the place of one, and its fields.
 pub(super) fn each_part(program: &Program, steps: &mut Steps, parts: &Expr) -> (Expr, Vec<Expr>) {
-    let at = steps.each("part", builtin(Builtin::Indices, vec![parts.clone()], Type::list(Type::Int)));
+    let at = steps.each(
+        "part",
+        builtin(Builtin::Indices, vec![parts.clone()], Type::list(Type::Int)),
+    );
     let fields = declare_fields(steps.scope, &program.fields, "");
-    steps.clauses.push(Clause::Let(pattern(&fields), index(parts.clone(), at.clone())));
+    steps.clauses.push(Clause::Let(
+        pattern(&fields),
+        index(parts.clone(), at.clone()),
+    ));
     (at, fields)
 }
 
@@ -81,14 +103,21 @@ impl Plan {
 
     /// Adds the value of a state. Under misère play no rule may split.
     pub(super) fn add_value(&mut self, rules: &Rules) -> usize {
-        let (program, mut scope, value) = (rules.program(), Scope::default(), self.next_def(Type::Int));
+        let (program, mut scope, value) =
+            (rules.program(), Scope::default(), self.next_def(Type::Int));
         let fields = declare_fields(&mut scope, &program.fields, "");
         let like = scope.locals.clone();
-        let values =
-            each_move(program, &mut scope, &fields, Type::Int, |scope, left| left.nim_sum(&like, scope, &value));
+        let values = each_move(program, &mut scope, &fields, Type::Int, |scope, left| {
+            left.nim_sum(&like, scope, &value)
+        });
         let searched = mex(&mut scope, values, rules.is_misere());
-        let body =
-            unless_ended(program, &mut scope, &fields, |outcome| number(i32::from(outcome == Outcome::N)), searched);
+        let body = unless_ended(
+            program,
+            &mut scope,
+            &fields,
+            |outcome| number(i32::from(outcome == Outcome::N)),
+            searched,
+        );
         self.add_memo(scope, "value", fields.len(), body)
     }
 
@@ -96,12 +125,24 @@ impl Plan {
     pub(super) fn add_loses(&mut self, program: &Program) -> usize {
         let (mut scope, loses) = (Scope::default(), self.next_def(Type::Bool));
         let fields = declare_fields(&mut scope, &program.fields, "");
-        let fails = each_move(program, &mut scope, &fields, Type::Bool, |_, left| match left {
-            Left::Parts(mut only) => not(loses(only.remove(0))),
-            Left::List(_) => truth(true),
-        });
+        let fails = each_move(
+            program,
+            &mut scope,
+            &fields,
+            Type::Bool,
+            |_, left| match left {
+                Left::Parts(mut only) => not(loses(only.remove(0))),
+                Left::List(_) => truth(true),
+            },
+        );
         let searched = builtin(Builtin::All, vec![fails], Type::Bool);
-        let body = unless_ended(program, &mut scope, &fields, |outcome| truth(outcome == Outcome::P), searched);
+        let body = unless_ended(
+            program,
+            &mut scope,
+            &fields,
+            |outcome| truth(outcome == Outcome::P),
+            searched,
+        );
         self.add_memo(scope, "loses", fields.len(), body)
     }
 
@@ -110,7 +151,9 @@ impl Plan {
         let sum_type = Type::list(state_type(&program.fields));
         let mut scope = Scope::default();
         let fields = declare_fields(&mut scope, &program.fields, "");
-        let all = each_move(program, &mut scope, &fields, sum_type.clone(), |_, left| left.list(program));
+        let all = each_move(program, &mut scope, &fields, sum_type.clone(), |_, left| {
+            left.list(program)
+        });
         let options = self.add(scope.into_def("options", fields.len(), all), Role::Function);
 
         let (mut scope, value) = (Scope::default(), self.next_def(Type::Int));
@@ -121,7 +164,11 @@ impl Plan {
         // Parts without moves are dropped, or equal sums would look different.
         let mut inner = Steps::new(steps.scope);
         let (kept, fields) = each_part(program, &mut inner, &option);
-        inner.require([binary(length(&self.defs.call(options, fields)), BinaryOp::Gt, number(0))]);
+        inner.require([binary(
+            length(&self.defs.call(options, fields)),
+            BinaryOp::Gt,
+            number(0),
+        )]);
         let alive = comprehension(index(option, kept), inner.clauses);
         let alive = steps.name("alive", alive);
         let values = comprehension(value(vec![after_move(&parts, &at, alive)]), steps.clauses);

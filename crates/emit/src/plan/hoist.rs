@@ -26,9 +26,12 @@ fn bound_in(expr: &Expr) -> HashSet<usize> {
 
 /// For a fold of a list that is not among `bound`: a name, and the test that the fold needs in order not to fail.
 fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Option<Expr>)> {
-    let (ExprKind::Builtin(fold, arguments), Type::Int) = (&expr.kind, &expr.ty) else { return None };
+    let (ExprKind::Builtin(fold, arguments), Type::Int) = (&expr.kind, &expr.ty) else {
+        return None;
+    };
     let [list] = &arguments[..] else { return None };
-    let is_outer = |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if !bound.contains(&slot));
+    let is_outer =
+        |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if !bound.contains(&slot));
     let is_padded = matches!(&list.kind, ExprKind::Binary(BinaryOp::Concat, pad, rest) if is_outer(rest)
         && matches!(&pad.kind, ExprKind::List(items) if matches!(&items[..], [Expr { kind: ExprKind::Literal(_), .. }])));
     let name = match fold {
@@ -42,7 +45,9 @@ fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Optio
     match fold {
         _ if is_padded => Some((name, None)),
         _ if !is_outer(list) => None,
-        Builtin::Min | Builtin::Max => Some((name, Some(binary(length(list), BinaryOp::Gt, number(0))))),
+        Builtin::Min | Builtin::Max => {
+            Some((name, Some(binary(length(list), BinaryOp::Gt, number(0)))))
+        }
         _ => Some((name, None)),
     }
 }
@@ -57,24 +62,43 @@ fn variable_of(list: &Expr) -> Option<usize> {
 }
 
 pub(super) fn hoist(body: &mut Body) {
-    let mut scope = Scope { locals: std::mem::take(&mut body.locals) };
+    let mut scope = Scope {
+        locals: std::mem::take(&mut body.locals),
+    };
     body.expr.rewrite(&mut |expr| {
-        let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) { bound_in(expr) } else { return };
-        let ExprKind::Comprehension(item, clauses) = &mut expr.kind else { return };
-        let Some(first) = clauses.iter().position(|clause| matches!(clause, Clause::For(..))) else { return };
+        let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) {
+            bound_in(expr)
+        } else {
+            return;
+        };
+        let ExprKind::Comprehension(item, clauses) = &mut expr.kind else {
+            return;
+        };
+        let Some(first) = clauses
+            .iter()
+            .position(|clause| matches!(clause, Clause::For(..)))
+        else {
+            return;
+        };
         let (mut lets, walked) = (Vec::new(), variable_of(clauses[first].expr()));
         let inner = clauses[first + 1..].iter_mut().map(|clause| match clause {
             Clause::For(_, inner) | Clause::Let(_, inner) | Clause::If(inner) => inner,
         });
         for repeated in inner.chain([&mut **item]) {
             repeated.rewrite(&mut |part| {
-                let Some((name, test)) = invariant(part, &bound) else { return };
+                let Some((name, test)) = invariant(part, &bound) else {
+                    return;
+                };
                 let (fold, variable) = (part.clone(), scope.declare(name, Type::Int));
-                let value = test.clone().map_or(fold.clone(), |test| choice(test, fold.clone(), number(0)));
+                let value = test
+                    .clone()
+                    .map_or(fold.clone(), |test| choice(test, fold.clone(), number(0)));
                 lets.push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
                 *part = match test {
                     // Only the list that the loop walks is sure to have an item. On another the fold must still fail.
-                    Some(test) if variable_of(fold.children()[0]) != walked => choice(test, variable, fold),
+                    Some(test) if variable_of(fold.children()[0]) != walked => {
+                        choice(test, variable, fold)
+                    }
                     _ => variable,
                 };
             });

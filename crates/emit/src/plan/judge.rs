@@ -38,7 +38,10 @@ fn refusal(rules: &Rules, method: Method, options: &Options) -> Option<Error> {
     {
         msg!("a table needs a range for each axis")
     } else if program.symmetric && program.fields.len() > MOST_SYMMETRIC && tries_moves {
-        msg!("a program can try the orderings of at most {limit} symmetric fields", limit = MOST_SYMMETRIC)
+        msg!(
+            "a program can try the orderings of at most {limit} symmetric fields",
+            limit = MOST_SYMMETRIC
+        )
     } else {
         return None;
     };
@@ -50,26 +53,44 @@ fn ranges() -> Message {
 }
 
 /// The formula that can answer what is asked.
-pub(super) fn claim_for<'c>(rules: &Rules, claims: &'c Claims, options: &Options) -> Result<&'c Claim> {
+pub(super) fn claim_for<'c>(
+    rules: &Rules,
+    claims: &'c Claims,
+    options: &Options,
+) -> Result<&'c Claim> {
     let moves = options.print == Print::Move;
     let adds = options.sum || (moves && rules.program().splits());
     if adds && rules.is_misere() {
-        let error = Error::input(msg!("under misère play the values of a sum's parts do not add by xor"));
+        let error = Error::input(msg!(
+            "under misère play the values of a sum's parts do not add by xor"
+        ));
         return Err(error
-            .note(msg!("a formula serves if the state is the whole list, as in `state h: heaps`"))
+            .note(msg!(
+                "a formula serves if the state is the whole list, as in `state h: heaps`"
+            ))
             .help(ranges()));
     }
-    match (adds || options.print == Print::Value, claims.values(), claims.outcomes()) {
+    match (
+        adds || options.print == Print::Value,
+        claims.values(),
+        claims.outcomes(),
+    ) {
         (true, Some(claim), _) | (false, _, Some(claim)) => Ok(claim),
-        (true, None, _) => Err(Error::unreached(msg!("no formula for the values is known")).help(ranges())),
-        (false, _, None) => Err(Error::unreached(msg!("no formula for who wins is known")).help(ranges())),
+        (true, None, _) => {
+            Err(Error::unreached(msg!("no formula for the values is known")).help(ranges()))
+        }
+        (false, _, None) => {
+            Err(Error::unreached(msg!("no formula for who wins is known")).help(ranges()))
+        }
     }
 }
 
 fn standing(claim: &Claim, method: Method) -> Message {
     match (claim.status, &claim.checked) {
         _ if matches!(method, Method::Checked(..)) => {
-            msg!("Status: not proved in general, but equal to the computed table at every position that it accepts.")
+            msg!(
+                "Status: not proved in general, but equal to the computed table at every position that it accepts."
+            )
         }
         (Status::Proved, _) => msg!("Status: proved for all positions."),
         (_, Some(checked)) => msg!("Status: conjectured, not proved; {checked}.", checked),
@@ -78,44 +99,72 @@ fn standing(claim: &Claim, method: Method) -> Message {
 }
 
 impl Plan {
-    pub(super) fn add_judge(&mut self, rules: &Rules, method: Method, options: &Options) -> Result<Judge> {
+    pub(super) fn add_judge(
+        &mut self,
+        rules: &Rules,
+        method: Method,
+        options: &Options,
+    ) -> Result<Judge> {
         refusal(rules, method, options).map_or(Ok(()), Err)?;
         let program = rules.program();
         let (def, takes_sums) = match method {
-            Method::Formulas(_) | Method::Checked(..) if options.print == Print::Move && program.start.is_some() => {
-                let message = msg!("a formula for the openings does not judge the positions that moves lead to");
+            Method::Formulas(_) | Method::Checked(..)
+                if options.print == Print::Move && program.start.is_some() =>
+            {
+                let message = msg!(
+                    "a formula for the openings does not judge the positions that moves lead to"
+                );
                 return Err(Error::unreached(message).help(ranges()));
             }
             Method::Formulas(claims) | Method::States(claims) | Method::Checked(claims, _) => {
                 let (inputs, condition) = match (method, &program.start) {
-                    (Method::Formulas(_) | Method::Checked(..), Some(start)) => (&start.arguments, &start.condition),
+                    (Method::Formulas(_) | Method::Checked(..), Some(start)) => {
+                        (&start.arguments, &start.condition)
+                    }
                     _ => (&program.fields, &program.condition),
                 };
                 let claim = claim_for(rules, claims, options)?;
                 let def = self.add_claim(claim, method, inputs.len());
                 if claim.status != Status::Proved && !matches!(method, Method::Checked(..)) {
-                    self.grounds.push(msg!("Wherever this conjecture was not checked, an answer may be wrong."));
+                    self.grounds.push(msg!(
+                        "Wherever this conjecture was not checked, an answer may be wrong."
+                    ));
                     self.refuse_negative_params(rules);
                 }
-                let is_sorted = |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
-                self.sorted.extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
-                self.assumed.extend(condition.as_ref().map(|condition| (def, condition.expr.clone())));
+                let is_sorted =
+                    |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
+                self.sorted
+                    .extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
+                self.assumed.extend(
+                    condition
+                        .as_ref()
+                        .map(|condition| (def, condition.expr.clone())),
+                );
                 (def, false)
             }
             Method::Misere(_) if options.print == Print::Value || program.start.is_some() => {
-                return Err(Error::unreached(msg!("tables for misère sums tell only who wins a sum of heaps")));
+                return Err(Error::unreached(msg!(
+                    "tables for misère sums tell only who wins a sum of heaps"
+                )));
             }
             Method::Misere(strategy) => {
-                let def = self.defs.link("loses", &crate::misere::formula(rules, strategy)?, 1);
+                let def = self
+                    .defs
+                    .link("loses", &crate::misere::formula(rules, strategy)?, 1);
                 self.roles.insert(def, Role::Function);
-                self.grounds.extend([strategy.explanation.clone(), msg!("Status: proved.")]);
+                self.grounds
+                    .extend([strategy.explanation.clone(), msg!("Status: proved.")]);
                 (def, true)
             }
             Method::Table(_) => {
-                self.grounds.push(msg!("It solves the game from its rules, so every answer is exact."));
+                self.grounds.push(msg!(
+                    "It solves the game from its rules, so every answer is exact."
+                ));
                 match (rules.is_misere(), program.splits() || options.sum) {
                     (true, true) => (self.add_misere_value(program), true),
-                    (false, false) if options.print != Print::Value => (self.add_loses(program), false),
+                    (false, false) if options.print != Print::Value => {
+                        (self.add_loses(program), false)
+                    }
                     _ => (self.add_value(rules), false),
                 }
             }
@@ -133,21 +182,33 @@ impl Plan {
             });
         }
         self.grounds.push(standing(claim, method));
-        let def = self.defs.link(if is_value { "value" } else { "loses" }, &claim.formula, arity);
+        let def = self.defs.link(
+            if is_value { "value" } else { "loses" },
+            &claim.formula,
+            arity,
+        );
         self.roles.insert(def, Role::Function);
         super::hoist::hoist(&mut self.defs.0[def].body);
         def
     }
 
     /// What the judge says of a sum: its value, or whether it is lost.
-    pub(super) fn verdict(&self, rules: &Rules, judge: Judge, scope: &mut Scope, sum: &Left) -> Expr {
+    pub(super) fn verdict(
+        &self,
+        rules: &Rules,
+        judge: Judge,
+        scope: &mut Scope,
+        sum: &Left,
+    ) -> Expr {
         let program = rules.program();
         match sum {
             _ if judge.takes_sums => self.defs.call(judge.def, vec![sum.list(program)]),
             Left::Parts(parts) if parts.len() == 1 => self.defs.call(judge.def, parts[0].clone()),
             _ => {
                 let def = &self.defs.0[judge.def];
-                sum.nim_sum(&def.body.locals[..def.arity], scope, |part| self.defs.call(judge.def, part))
+                sum.nim_sum(&def.body.locals[..def.arity], scope, |part| {
+                    self.defs.call(judge.def, part)
+                })
             }
         }
     }
@@ -155,5 +216,9 @@ impl Plan {
 
 /// Whether a verdict says that the player to move loses.
 pub(super) fn is_lost(verdict: Expr) -> Expr {
-    if verdict.ty == Type::Int { binary(verdict, BinaryOp::Eq, number(0)) } else { verdict }
+    if verdict.ty == Type::Int {
+        binary(verdict, BinaryOp::Eq, number(0))
+    } else {
+        verdict
+    }
 }

@@ -94,7 +94,11 @@ impl Plan {
 
     /// The defs that `main` calls or is, in the order in which it comes to them.
     pub fn roots(&self) -> Vec<usize> {
-        self.preparations.iter().map(|preparation| preparation.def).chain([self.case]).collect()
+        self.preparations
+            .iter()
+            .map(|preparation| preparation.def)
+            .chain([self.case])
+            .collect()
     }
 
     /// The defs that one calls, once for each call.
@@ -122,7 +126,12 @@ impl Plan {
                 order.push(def);
             } else if seen.insert(def) {
                 pending.push((def, true));
-                pending.extend(self.callees(def).into_iter().rev().map(|callee| (callee, false)));
+                pending.extend(
+                    self.callees(def)
+                        .into_iter()
+                        .rev()
+                        .map(|callee| (callee, false)),
+                );
             }
         }
         order
@@ -144,12 +153,18 @@ impl Plan {
     /// For each def, the params that it needs and that are not fixed.
     pub fn params_needed(&self) -> Vec<BTreeSet<usize>> {
         let varies = |index: &usize| !matches!(self.params[*index].origin, Origin::Fixed(_));
-        (0..self.defs.0.len()).map(|def| self.params_read(def).into_iter().filter(varies).collect()).collect()
+        (0..self.defs.0.len())
+            .map(|def| self.params_read(def).into_iter().filter(varies).collect())
+            .collect()
     }
 
     /// Whether a case takes anything from the input.
     pub fn case_reads(&self) -> bool {
-        !self.inputs.is_empty() || self.params.iter().any(|param| param.origin == Origin::EachCase)
+        !self.inputs.is_empty()
+            || self
+                .params
+                .iter()
+                .any(|param| param.origin == Origin::EachCase)
     }
 
     /// Whether a param or a case takes anything from the input.

@@ -57,37 +57,73 @@ fn has_negative(value: &Value) -> bool {
 
 impl Plan {
     pub(super) fn add_params(&mut self, rules: &Rules, options: &Options) -> Result<()> {
-        options.any.iter().chain(&options.read).try_for_each(|name| rules.param_named(name).map(drop))?;
+        options
+            .any
+            .iter()
+            .chain(&options.read)
+            .try_for_each(|name| rules.param_named(name).map(drop))?;
         for (param, value) in rules.program().params.iter().zip(rules.param_values()) {
             let (name, ty) = (param.name.clone(), param.default.expr.ty.clone());
-            let (origin, derived) = match (options.any.contains(&name), options.read.contains(&name)) {
-                (true, true) => return Err(Error::input(msg!("`{name}` is given to both `--any` and `--read`", name))),
-                (true, false) if ty != Type::Int => {
-                    let error = Error::input(msg!("`--any` takes an integer param, which `{name}` is not", name));
-                    return Err(error.help(msg!("`--read {name}` reads a param of any type", name)));
-                }
-                (true, false) => (Origin::EachCase, None),
-                (false, true) => (Origin::Once, None),
-                _ if rules.settings().any(|(set, _)| set == name) => (Origin::Fixed(value.clone()), None),
-                _ => {
-                    let def = self.defs.add(Def {
-                        name: name.clone(),
-                        arity: 0,
-                        body: param.default.clone(),
-                        in_rules: true,
-                    });
-                    match self.params_read(def).iter().filter_map(|&at| Some(&self.params.get(at)?.origin)).max() {
-                        None | Some(Origin::Fixed(_)) => (Origin::Fixed(value.clone()), None),
-                        Some(latest) => (latest.clone(), Some(def)),
+            let (origin, derived) =
+                match (options.any.contains(&name), options.read.contains(&name)) {
+                    (true, true) => {
+                        return Err(Error::input(msg!(
+                            "`{name}` is given to both `--any` and `--read`",
+                            name
+                        )));
                     }
-                }
-            };
+                    (true, false) if ty != Type::Int => {
+                        let error = Error::input(msg!(
+                            "`--any` takes an integer param, which `{name}` is not",
+                            name
+                        ));
+                        return Err(
+                            error.help(msg!("`--read {name}` reads a param of any type", name))
+                        );
+                    }
+                    (true, false) => (Origin::EachCase, None),
+                    (false, true) => (Origin::Once, None),
+                    _ if rules.settings().any(|(set, _)| set == name) => {
+                        (Origin::Fixed(value.clone()), None)
+                    }
+                    _ => {
+                        let def = self.defs.add(Def {
+                            name: name.clone(),
+                            arity: 0,
+                            body: param.default.clone(),
+                            in_rules: true,
+                        });
+                        match self
+                            .params_read(def)
+                            .iter()
+                            .filter_map(|&at| Some(&self.params.get(at)?.origin))
+                            .max()
+                        {
+                            None | Some(Origin::Fixed(_)) => (Origin::Fixed(value.clone()), None),
+                            Some(latest) => (latest.clone(), Some(def)),
+                        }
+                    }
+                };
             let shape = match &origin {
                 Origin::Fixed(value) => Shape::of(value),
-                _ => Shape::any(&ty, Interval::new(-LARGEST_INPUT, LARGEST_INPUT), LONGEST_INPUT),
+                _ => Shape::any(
+                    &ty,
+                    Interval::new(-LARGEST_INPUT, LARGEST_INPUT),
+                    LONGEST_INPUT,
+                ),
             };
-            let assumed = param.condition.as_ref().map(|condition| condition.expr.clone());
-            self.params.push(Param { name, ty, origin, derived, shape, assumed });
+            let assumed = param
+                .condition
+                .as_ref()
+                .map(|condition| condition.expr.clone());
+            self.params.push(Param {
+                name,
+                ty,
+                origin,
+                derived,
+                shape,
+                assumed,
+            });
         }
         self.prepare_params(rules);
         Ok(())
@@ -96,7 +132,9 @@ impl Plan {
     /// Derives the params in their order, and tests each `where` as soon as all that it mentions is known.
     fn prepare_params(&mut self, rules: &Rules) {
         // When a param is known: those that are read come before all that are derived from them.
-        let turn = |params: &[Param], at: usize| (params[at].origin.clone(), params[at].derived.map(|_| at));
+        let turn = |params: &[Param], at: usize| {
+            (params[at].origin.clone(), params[at].derived.map(|_| at))
+        };
         let mut all = Vec::new();
         for (at, param) in self.params.iter().enumerate() {
             if let Some(def) = param.derived {
@@ -104,15 +142,30 @@ impl Plan {
             }
         }
         for (at, param) in rules.program().params.iter().enumerate() {
-            let Some(body) = param.condition.clone() else { continue };
-            let def = self.defs.add(Def { name: param.name.clone(), arity: 0, body, in_rules: true });
-            match self.params_read(def).into_iter().map(|read| turn(&self.params, read)).max() {
+            let Some(body) = param.condition.clone() else {
+                continue;
+            };
+            let def = self.defs.add(Def {
+                name: param.name.clone(),
+                arity: 0,
+                body,
+                in_rules: true,
+            });
+            match self
+                .params_read(def)
+                .into_iter()
+                .map(|read| turn(&self.params, read))
+                .max()
+            {
                 None | Some((Origin::Fixed(_), _)) => {}
                 Some(latest) => all.push((latest, Task::Check(at), def)),
             }
         }
         all.sort_by(|a, b| a.0.cmp(&b.0));
-        self.preparations = all.into_iter().map(|((origin, _), task, def)| Preparation { origin, task, def }).collect();
+        self.preparations = all
+            .into_iter()
+            .map(|((origin, _), task, def)| Preparation { origin, task, def })
+            .collect();
     }
 
     /// Refuses negative numbers in the params that are read, where the rules give no sign that they expect any.
@@ -122,13 +175,17 @@ impl Plan {
         for (param, value) in self.params.iter_mut().zip(rules.param_values()) {
             let is_read = param.derived.is_none() && !matches!(param.origin, Origin::Fixed(_));
             let natural = Shape::any(&param.ty, Interval::new(0, LARGEST_INPUT), LONGEST_INPUT);
-            if is_read && param.assumed.is_none() && !has_negative(value) && natural != param.shape {
+            if is_read && param.assumed.is_none() && !has_negative(value) && natural != param.shape
+            {
                 param.shape = natural;
                 names.push(param.name.clone());
             }
         }
         if !names.is_empty() {
-            self.grounds.push(msg!("It refuses negative numbers for {names}.", names = names.join(", ")));
+            self.grounds.push(msg!(
+                "It refuses negative numbers for {names}.",
+                names = names.join(", ")
+            ));
         }
     }
 }

@@ -14,12 +14,25 @@ pub(super) fn text(words: &str) -> Expr {
 /// Requires that the axes give a position of the game, and turns them into what the judge takes.
 ///
 /// The signs and the upper ends of the ranges are tested as the numbers are read.
-pub(super) fn position(rules: &Rules, method: Method, steps: &mut Steps, given: Vec<Expr>) -> Vec<Expr> {
+pub(super) fn position(
+    rules: &Rules,
+    method: Method,
+    steps: &mut Steps,
+    given: Vec<Expr>,
+) -> Vec<Expr> {
     let program = rules.program();
-    let axes = steps.arrange(rules.axes(), program.symmetric && program.start.is_none(), given.clone());
+    let axes = steps.arrange(
+        rules.axes(),
+        program.symmetric && program.start.is_none(),
+        given.clone(),
+    );
     for (at, extent) in method.extents().iter().enumerate() {
         // A range of numbers is about an axis as it is given, and one of lengths about the list as it is kept.
-        let axis = if given[at].ty == Type::Int { &given[at] } else { &axes[at] };
+        let axis = if given[at].ty == Type::Int {
+            &given[at]
+        } else {
+            &axes[at]
+        };
         let tests = lower_ends_and_alphabet(steps.scope, axis, extent);
         steps.require(tests);
     }
@@ -66,28 +79,52 @@ fn lower_ends_and_alphabet(scope: &mut Scope, axis: &Expr, extent: &Extent) -> V
     }
     if let (Type::Str, Some(alphabet)) = (&axis.ty, &extent.chars) {
         let mut steps = Steps::new(scope);
-        let at = steps.each("i", builtin(Builtin::Indices, vec![axis.clone()], Type::list(Type::Int)));
-        let character = node(ExprKind::Index(Box::new(axis.clone()), Box::new(at)), Type::Str);
+        let at = steps.each(
+            "i",
+            builtin(Builtin::Indices, vec![axis.clone()], Type::list(Type::Int)),
+        );
+        let character = node(
+            ExprKind::Index(Box::new(axis.clone()), Box::new(at)),
+            Type::Str,
+        );
         let is_known = binary(character, BinaryOp::In, text(alphabet));
-        tests.push(builtin(Builtin::All, vec![comprehension(is_known, steps.clauses)], Type::Bool));
+        tests.push(builtin(
+            Builtin::All,
+            vec![comprehension(is_known, steps.clauses)],
+            Type::Bool,
+        ));
     }
     tests
 }
 
 /// Whether a state of a game without a `start` is within the extents, in some ordering of its fields.
-pub(super) fn is_within(program: &Program, scope: &mut Scope, fields: &[Expr], extents: &[Extent]) -> Expr {
+pub(super) fn is_within(
+    program: &Program,
+    scope: &mut Scope,
+    fields: &[Expr],
+    extents: &[Extent],
+) -> Expr {
     let mut steps = Steps::new(scope);
     let mut tests = Vec::new();
     for (field, extent) in steps.orderings(program, fields).iter().zip(extents) {
         if field.ty != Type::Int {
             tests.push(binary(length(field), BinaryOp::Le, number(extent.len)));
         }
-        tests.extend(every_number(steps.scope, field, BinaryOp::Le, number(extent.most)));
+        tests.extend(every_number(
+            steps.scope,
+            field,
+            BinaryOp::Le,
+            number(extent.most),
+        ));
         tests.extend(lower_ends_and_alphabet(steps.scope, field, extent));
     }
     let all_hold = chain(BinaryOp::And, tests).unwrap_or(truth(true));
     if steps.clauses.is_empty() {
         return all_hold;
     }
-    builtin(Builtin::Any, vec![comprehension(all_hold, steps.clauses)], Type::Bool)
+    builtin(
+        Builtin::Any,
+        vec![comprehension(all_hold, steps.clauses)],
+        Type::Bool,
+    )
 }

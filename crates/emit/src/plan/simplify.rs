@@ -12,7 +12,11 @@ use super::Plan;
 use crate::ranges::Ranges;
 
 fn literal(expr: &Expr) -> Option<Interval> {
-    if let ExprKind::Literal(Value::Int(n)) = &expr.kind { Some(Interval::of(n)) } else { None }
+    if let ExprKind::Literal(Value::Int(n)) = &expr.kind {
+        Some(Interval::of(n))
+    } else {
+        None
+    }
 }
 
 /// Folds signs and powers of literals, and counts the items of a comprehension without building it.
@@ -38,11 +42,19 @@ fn fold(expr: &mut Expr) {
 /// Drops the `let`s whose variables nothing reads; false if there are none.
 fn drop_dead_lets(body: &mut Expr) -> bool {
     let mut used = HashSet::new();
-    body.parts().for_each(|expr| used.extend(if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None }));
+    body.parts().for_each(|expr| {
+        used.extend(if let ExprKind::Local(slot) = expr.kind {
+            Some(slot)
+        } else {
+            None
+        })
+    });
     let is_dead = |pattern: &Pattern| pattern.slots().iter().all(|slot| !used.contains(slot));
     let mut dropped = false;
     body.rewrite(&mut |expr| match &mut expr.kind {
-        ExprKind::Let(pattern, _, inner) if is_dead(pattern) => (*expr, dropped) = ((**inner).clone(), true),
+        ExprKind::Let(pattern, _, inner) if is_dead(pattern) => {
+            (*expr, dropped) = ((**inner).clone(), true)
+        }
         ExprKind::Comprehension(_, clauses) => clauses.retain(|clause| {
             let is_dead = matches!(clause, Clause::Let(pattern, _) if is_dead(pattern));
             dropped |= is_dead;
@@ -56,9 +68,11 @@ fn drop_dead_lets(body: &mut Expr) -> bool {
 /// Turns `let (a, b) = (x, y)` into one `let` for each.
 fn single_lets(pattern: &Pattern, value: &Expr) -> Vec<(Pattern, Expr)> {
     match (pattern, &value.kind) {
-        (Pattern::Tuple(members), ExprKind::Tuple(values)) => {
-            members.iter().zip(values).flat_map(|(member, value)| single_lets(member, value)).collect()
-        }
+        (Pattern::Tuple(members), ExprKind::Tuple(values)) => members
+            .iter()
+            .zip(values)
+            .flat_map(|(member, value)| single_lets(member, value))
+            .collect(),
         _ => vec![(pattern.clone(), value.clone())],
     }
 }
@@ -67,17 +81,22 @@ fn split_lets(expr: &mut Expr) {
     match &mut expr.kind {
         ExprKind::Let(pattern @ Pattern::Tuple(_), value, body) => {
             let lets = single_lets(pattern, value).into_iter().rev();
-            *expr =
-                lets.fold((**body).clone(), |body, (pattern, value)| grundy_lang::build::binding(pattern, value, body));
+            *expr = lets.fold((**body).clone(), |body, (pattern, value)| {
+                grundy_lang::build::binding(pattern, value, body)
+            });
         }
         ExprKind::Comprehension(_, clauses) => {
             let split = |clause: Clause| match &clause {
-                Clause::Let(pattern, value) => {
-                    single_lets(pattern, value).into_iter().map(|(a, b)| Clause::Let(a, b)).collect()
-                }
+                Clause::Let(pattern, value) => single_lets(pattern, value)
+                    .into_iter()
+                    .map(|(a, b)| Clause::Let(a, b))
+                    .collect(),
                 _ => vec![clause],
             };
-            *clauses = std::mem::take(clauses).into_iter().flat_map(split).collect();
+            *clauses = std::mem::take(clauses)
+                .into_iter()
+                .flat_map(split)
+                .collect();
         }
         _ => {}
     }
@@ -120,7 +139,9 @@ impl Plan {
             let (arity, body) = (self.defs.0[def].arity, &self.defs.0[def].body);
             if cycles > 1
                 && most_calls(&body.expr, def) > 1
-                && body.locals[..arity].iter().all(|local| local.ty == Type::Int)
+                && body.locals[..arity]
+                    .iter()
+                    .all(|local| local.ty == Type::Int)
             {
                 self.memoised.insert(def);
             }
@@ -131,8 +152,7 @@ impl Plan {
     fn drop_needless_tests(&mut self, budget: &Budget) -> Result<()> {
         let ranges = Ranges::of(self, budget)?;
         for index in self.reachable() {
-            let holds =
-                |clause: &Clause| matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1));
+            let holds = |clause: &Clause| matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1));
             // Bounds are found by address, so they are all read before anything moves.
             let mut verdicts = std::collections::VecDeque::new();
             self.defs.0[index].body.expr.rewrite(&mut |expr| {
@@ -153,9 +173,15 @@ impl Plan {
 /// The most calls of `def` that stand on one path through an expression.
 fn most_calls(expr: &Expr, def: usize) -> usize {
     match &expr.kind {
-        ExprKind::If(condition, yes, no) => most_calls(condition, def) + most_calls(yes, def).max(most_calls(no, def)),
+        ExprKind::If(condition, yes, no) => {
+            most_calls(condition, def) + most_calls(yes, def).max(most_calls(no, def))
+        }
         kind => {
-            let inside: usize = expr.children().into_iter().map(|child| most_calls(child, def)).sum();
+            let inside: usize = expr
+                .children()
+                .into_iter()
+                .map(|child| most_calls(child, def))
+                .sum();
             inside + usize::from(matches!(kind, ExprKind::Call(called, _) if *called == def))
         }
     }

@@ -8,7 +8,8 @@ use grundy_lang::{Builtin, Interpreter, Rules, Value};
 use crate::batch::Batch;
 use crate::{claims, written};
 
-const RULES: &str = "param pairs = [(1, [2, 3]), (4, [])]  param both = (\"ab\", [1])  param spot = (3, true)
+const RULES: &str =
+    "param pairs = [(1, [2, 3]), (4, [])]  param both = (\"ab\", [1])  param spot = (3, true)
     state which, a, b, h: list, s: string";
 /// Tells lists apart, in few enough bits.
 const DEFS: &str = "def mark(xs) = xor((xs[i] % 1009 + 1) * (i % 97 + 1) for i in indices(xs))
@@ -62,32 +63,65 @@ const WIDE: &[&str] = &[
 ];
 
 fn number(rng: &mut Rng) -> u64 {
-    let hard = [1_000_003 * 1_000_033, 101 * 101, 103 * 103 * 103, 3_215_031_751, 10u64.pow(18), 1 << 59, 832_040];
-    [rng.u64(..4), rng.u64(..200), rng.u64(..=10u64.pow(18)), hard[rng.usize(..hard.len())]][rng.usize(..4)]
+    let hard = [
+        1_000_003 * 1_000_033,
+        101 * 101,
+        103 * 103 * 103,
+        3_215_031_751,
+        10u64.pow(18),
+        1 << 59,
+        832_040,
+    ];
+    [
+        rng.u64(..4),
+        rng.u64(..200),
+        rng.u64(..=10u64.pow(18)),
+        hard[rng.usize(..hard.len())],
+    ][rng.usize(..4)]
 }
 
 /// The formula in which `which` picks one of the expressions.
 fn any_of(rules: &Rules, expressions: &[&str]) -> grundy_infer::apply::Claims {
-    let branches =
-        expressions.iter().enumerate().map(|(at, expression)| format!("if which == {at} then ({expression}) else "));
+    let branches = expressions
+        .iter()
+        .enumerate()
+        .map(|(at, expression)| format!("if which == {at} then ({expression}) else "));
     claims(rules, &format!("{DEFS} {} 0", String::from_iter(branches)))
 }
 
 fn add(batch: &mut Batch, expressions: &[&str]) {
-    let (rules, budget, mut rng) = (Rules::from_text(RULES).unwrap(), Budget::default(), Rng::with_seed(5));
+    let (rules, budget, mut rng) = (
+        Rules::from_text(RULES).unwrap(),
+        Budget::default(),
+        Rng::with_seed(5),
+    );
     let claims = any_of(&rules, expressions);
     let (mut input, mut wanted) = ((expressions.len() * 40).to_string(), Vec::new());
     for which in (0..expressions.len()).flat_map(|which| [which; 40]) {
         let (a, b) = (number(&mut rng), number(&mut rng));
         let h = Value::list((0..rng.usize(..5)).map(|_| number(&mut rng)));
-        let axes =
-            [which.into(), a.into(), b.into(), h, Value::string((0..rng.usize(1..5)).map(|_| rng.char('a'..='c')))];
+        let axes = [
+            which.into(),
+            a.into(),
+            b.into(),
+            h,
+            Value::string((0..rng.usize(1..5)).map(|_| rng.char('a'..='c'))),
+        ];
         input.extend(axes.iter().map(|axis| format!(" {}", written(axis))));
-        let value = Interpreter::new(&rules, &budget).formula(&claims.values().unwrap().formula, &axes);
+        let value =
+            Interpreter::new(&rules, &budget).formula(&claims.values().unwrap().formula, &axes);
         wanted.push(vec![value.expect(expressions[which]).to_string()]);
     }
-    let options = Options { print: Print::Value, ..Options::default() };
-    batch.add(&rules, Method::Formulas(&claims), options, vec![(input, Some(wanted))]);
+    let options = Options {
+        print: Print::Value,
+        ..Options::default()
+    };
+    batch.add(
+        &rules,
+        Method::Formulas(&claims),
+        options,
+        vec![(input, Some(wanted))],
+    );
 }
 
 pub fn add_to(batch: &mut Batch) {
@@ -95,21 +129,39 @@ pub fn add_to(batch: &mut Batch) {
     add(batch, WIDE);
     // Python goes on where the others must stop.
     let rules = Rules::from_text("state k, n").unwrap();
-    let beyond = (batch.language == Language::Python).then(|| vec![vec![format!("1{}", "0".repeat(72))]]);
+    let beyond =
+        (batch.language == Language::Python).then(|| vec![vec![format!("1{}", "0".repeat(72))]]);
     let runs = vec![
-        ("1 1000000 1000000000".into(), Some(vec![vec![format!("1{}", "0".repeat(30))]])),
+        (
+            "1 1000000 1000000000".into(),
+            Some(vec![vec![format!("1{}", "0".repeat(30))]]),
+        ),
         (format!("1 {0} {0}", 10u64.pow(18)), beyond),
     ];
-    let options = Options { print: Print::Value, ..Options::default() };
-    batch.add(&rules, Method::Formulas(&claims(&rules, "k * k * n * n")), options, runs);
+    let options = Options {
+        print: Print::Value,
+        ..Options::default()
+    };
+    batch.add(
+        &rules,
+        Method::Formulas(&claims(&rules, "k * k * n * n")),
+        options,
+        runs,
+    );
 }
 
 #[test]
 fn every_built_in_is_among_the_expressions() {
     let text = [NARROW, WIDE].concat().join(" ");
     let implied = [Builtin::Chars, Builtin::Join];
-    for builtin in Builtin::ALL.iter().filter(|builtin| !implied.contains(builtin)) {
-        assert!(text.contains(&format!("{}(", builtin.name())), "{builtin:?}");
+    for builtin in Builtin::ALL
+        .iter()
+        .filter(|builtin| !implied.contains(builtin))
+    {
+        assert!(
+            text.contains(&format!("{}(", builtin.name())),
+            "{builtin:?}"
+        );
     }
 }
 
@@ -118,9 +170,17 @@ fn integers_are_wide_only_where_they_must_be() {
     let rules = Rules::from_text(RULES).unwrap();
     let is_wide = |expression: &str| {
         let claims = any_of(&rules, &[expression]);
-        let source = grundy_emit::emit(&rules, Method::Formulas(&claims), &Options::default(), &Budget::default());
+        let source = grundy_emit::emit(
+            &rules,
+            Method::Formulas(&claims),
+            &Options::default(),
+            &Budget::default(),
+        );
         source.unwrap().contains("using Int")
     };
-    assert_eq!(Vec::from_iter(NARROW.iter().filter(|expression| is_wide(expression))), [&""; 0]);
+    assert_eq!(
+        Vec::from_iter(NARROW.iter().filter(|expression| is_wide(expression))),
+        [&""; 0]
+    );
     assert!(WIDE.iter().all(|expression| is_wide(expression)));
 }

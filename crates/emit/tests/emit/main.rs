@@ -14,10 +14,22 @@ use grundy_lang::{Formula, Rules, Type, Value};
 /// A formula, which may be for values or for outcomes.
 fn claims(rules: &Rules, formula: &str) -> Claims {
     let parsed = |ty| Formula::from_text(rules, formula, ty);
-    let claim = |formula| Claim { formula, status: Status::Proved, checked: None };
+    let claim = |formula| Claim {
+        formula,
+        status: Status::Proved,
+        checked: None,
+    };
     match parsed(Type::Bool) {
-        Ok(p) => Claims { p: Some(claim(p)), sg: None, winning: None },
-        Err(_) => Claims { p: None, sg: Some(claim(parsed(Type::Int).unwrap())), winning: None },
+        Ok(p) => Claims {
+            p: Some(claim(p)),
+            sg: None,
+            winning: None,
+        },
+        Err(_) => Claims {
+            p: None,
+            sg: Some(claim(parsed(Type::Int).unwrap())),
+            winning: None,
+        },
     }
 }
 
@@ -26,7 +38,11 @@ fn written(value: &Value) -> String {
     let items = value.items().iter().map(written);
     match value {
         Value::Str(characters) => characters.iter().collect(),
-        Value::List(_) => [value.length().to_string()].into_iter().chain(items).collect::<Vec<_>>().join(" "),
+        Value::List(_) => [value.length().to_string()]
+            .into_iter()
+            .chain(items)
+            .collect::<Vec<_>>()
+            .join(" "),
         Value::Tuple(_) => items.collect::<Vec<_>>().join(" "),
         _ => value.to_string(),
     }
@@ -53,10 +69,21 @@ fn rust_programs_are_right() {
 
 #[test]
 fn python_programs_are_right() {
-    if std::process::Command::new("python3").arg("--version").output().is_err() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI must have python3");
+    if std::process::Command::new("python3")
+        .arg("--version")
+        .output()
+        .is_err()
+    {
+        assert!(
+            std::env::var("CI").as_deref() != Ok("true"),
+            "CI must have python3"
+        );
         // The test harness would swallow `eprintln!`.
-        return std::io::Write::write_all(&mut std::io::stderr(), b"skipped: python3 is not installed\n").unwrap();
+        return std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"skipped: python3 is not installed\n",
+        )
+        .unwrap();
     }
     run_all(Language::Python);
 }

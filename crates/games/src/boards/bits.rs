@@ -9,7 +9,9 @@ impl Bits {
     /// The numbers below `size` that `holds`.
     pub fn from_fn(size: usize, holds: impl Fn(u32) -> bool) -> Self {
         let mut bits = Self::empty(size);
-        (0..size as u32).filter(|&number| holds(number)).for_each(|number| _ = bits.insert(number));
+        (0..size as u32)
+            .filter(|&number| holds(number))
+            .for_each(|number| _ = bits.insert(number));
         bits
     }
 
@@ -31,7 +33,9 @@ impl Bits {
 
     pub fn with(&self, numbers: impl IntoIterator<Item = u32>) -> Self {
         let mut bits = self.clone();
-        numbers.into_iter().for_each(|number| _ = bits.insert(number));
+        numbers
+            .into_iter()
+            .for_each(|number| _ = bits.insert(number));
         bits
     }
 
@@ -40,6 +44,10 @@ impl Bits {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        if self.0.spilled() { 8 * self.0.capacity() + 16 } else { 0 }
+        if self.0.spilled() {
+            8 * self.0.capacity() + 16
+        } else {
+            0
+        }
     }
 }

@@ -55,7 +55,10 @@ pub struct Query {
 /// Normal play, and up to 100 moves.
 impl Default for Query {
     fn default() -> Self {
-        Self { misere: false, max_moves: 100 }
+        Self {
+            misere: false,
+            max_moves: 100,
+        }
     }
 }
 

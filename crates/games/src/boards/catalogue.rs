@@ -52,25 +52,48 @@ struct Settings<'a> {
 
 impl Settings<'_> {
     fn get(&self, name: &str) -> &str {
-        self.values.iter().rfind(|(known, _)| *known == name).map_or("[]", |(_, value)| value.trim())
+        self.values
+            .iter()
+            .rfind(|(known, _)| *known == name)
+            .map_or("[]", |(_, value)| value.trim())
     }
 
     fn network(&self) -> Result<Network> {
-        Network::read(self.get("edges"), self.get("vertices"), self.header, self.budget)
+        Network::read(
+            self.get("edges"),
+            self.get("vertices"),
+            self.header,
+            self.budget,
+        )
     }
 }
 
 fn graph_params(default: &'static str, second: Option<Param>) -> Vec<Param> {
     let description = msg!("the graph: a list of edges, @FILE, or a graph such as grid(3,4)");
-    [Param { name: "edges", default, description }].into_iter().chain(second).collect()
+    [Param {
+        name: "edges",
+        default,
+        description,
+    }]
+    .into_iter()
+    .chain(second)
+    .collect()
 }
 
 impl Entry {
     /// Every game.
     pub fn all() -> Vec<Self> {
-        let vertices = Param { name: "vertices", default: "[]", description: msg!("vertices that no edge touches") };
+        let vertices = Param {
+            name: "vertices",
+            default: "[]",
+            description: msg!("vertices that no edge touches"),
+        };
         let description = msg!("the vertices on the ground; if none is listed, the first");
-        let ground = Param { name: "ground", default: "[]", description };
+        let ground = Param {
+            name: "ground",
+            default: "[]",
+            description,
+        };
         vec![
             Self {
                 name: "cram",
@@ -96,7 +119,12 @@ impl Entry {
                 source: "OEIS A316632, A316533 and A344227",
                 axes: &[],
                 params: graph_params("grid(3,4)", Some(vertices.clone())),
-                open: |settings| Ok(Box::new(Solved(Kayles::new(Variant::Node, settings.network()?)))),
+                open: |settings| {
+                    Ok(Box::new(Solved(Kayles::new(
+                        Variant::Node,
+                        settings.network()?,
+                    ))))
+                },
             },
             Self {
                 name: "arc-kayles",
@@ -104,19 +132,33 @@ impl Entry {
                 source: "Cram, on any graph",
                 axes: &[],
                 params: graph_params("petersen(5,2)", None),
-                open: |settings| Ok(Box::new(Solved(Kayles::new(Variant::Arc, settings.network()?)))),
+                open: |settings| {
+                    Ok(Box::new(Solved(Kayles::new(
+                        Variant::Arc,
+                        settings.network()?,
+                    ))))
+                },
             },
             Self {
                 name: "hackenbush",
-                description: msg!("Cut an edge of a graph, and whatever no longer reaches the ground falls."),
+                description: msg!(
+                    "Cut an edge of a graph, and whatever no longer reaches the ground falls."
+                ),
                 source: "POJ 3710",
                 axes: &[],
                 params: graph_params("[[0,1],[1,2],[2,3],[1,3]]", Some(ground)),
-                open: |settings| Ok(Box::new(Solved(Hackenbush::new(settings.network()?, settings.get("ground"))?))),
+                open: |settings| {
+                    Ok(Box::new(Solved(Hackenbush::new(
+                        settings.network()?,
+                        settings.get("ground"),
+                    )?)))
+                },
             },
             Self {
                 name: "geography",
-                description: msg!("Move a token along an edge, to a vertex on which it has never been."),
+                description: msg!(
+                    "Move a token along an edge, to a vertex on which it has never been."
+                ),
                 source: "COCI 2017/18, Planinarenje",
                 axes: &["v"],
                 params: graph_params("grid(3,3)", Some(vertices)),
@@ -131,7 +173,12 @@ impl Entry {
     }
 
     /// Sets the params, each a name and its value as it was typed. `header` applies to a value `@FILE`.
-    pub fn open(&self, params: &[(&str, &str)], header: Header, budget: &Budget) -> Result<Box<dyn Board>> {
+    pub fn open(
+        &self,
+        params: &[(&str, &str)],
+        header: Header,
+        budget: &Budget,
+    ) -> Result<Box<dyn Board>> {
         let names: Vec<_> = self.params.iter().map(|param| param.name).collect();
         if let Some((name, _)) = params.iter().find(|(name, _)| !names.contains(name)) {
             let error = Error::input(msg!("{game} has no param {name}", game = self.name, name));
@@ -142,6 +189,10 @@ impl Entry {
             });
         }
         let defaults = self.params.iter().map(|param| (param.name, param.default));
-        (self.open)(&Settings { values: defaults.chain(params.iter().copied()).collect(), header, budget })
+        (self.open)(&Settings {
+            values: defaults.chain(params.iter().copied()).collect(),
+            header,
+            budget,
+        })
     }
 }

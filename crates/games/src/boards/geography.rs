@@ -51,15 +51,22 @@ impl Game for Search<'_> {
         for [to, _] in self.rules.steps(token) {
             self.budget.check()?;
             if self.work_left.fetch_sub(work, Relaxed) < work {
-                return Err(Error::unreached(msg!("the value needs a long search, which --time SECONDS allows")));
+                return Err(Error::unreached(msg!(
+                    "the value needs a long search, which --time SECONDS allows"
+                )));
             }
             let (mut reached, mut stack) = (Bits::empty(graph.vertex_count()).with([to]), vec![to]);
             while let Some(vertex) = stack.pop() {
-                let open = graph.options(vertex).iter().filter(|&&next| next != token.at && !token.gone.contains(next));
+                let open = graph
+                    .options(vertex)
+                    .iter()
+                    .filter(|&&next| next != token.at && !token.gone.contains(next));
                 stack.extend(open.filter(|&&next| reached.insert(next)));
             }
-            options
-                .push(Token { at: to, gone: Bits::from_fn(graph.vertex_count(), |vertex| !reached.contains(vertex)) });
+            options.push(Token {
+                at: to,
+                gone: Bits::from_fn(graph.vertex_count(), |vertex| !reached.contains(vertex)),
+            });
         }
         Ok(())
     }
@@ -89,7 +96,8 @@ impl Rules for Geography {
     }
 
     fn twin(&self) -> String {
-        self.network.twin(include_str!("../../twins/geography.game"), None)
+        self.network
+            .twin(include_str!("../../twins/geography.game"), None)
     }
 
     /// `VERTEX`, or `VERTEX,[GONE]`.
@@ -97,10 +105,17 @@ impl Rules for Geography {
         let help = || msg!("give the vertex that the token is on");
         let values = list("position", &format!("[{word}]")).unwrap_or_default();
         let (at, gone) = match &values[..] {
-            _ if word.is_empty() => return Err(Error::input(msg!("geography needs a position")).help(help())),
+            _ if word.is_empty() => {
+                return Err(Error::input(msg!("geography needs a position")).help(help()));
+            }
             [at @ serde_json::Value::String(_)] => (self.network.vertex_of(at)?, &[][..]),
             [at, serde_json::Value::Array(gone)] => (self.network.vertex_of(at)?, &gone[..]),
-            _ => (self.network.vertex(word).map_err(|error| error.help(help()))?, &[][..]),
+            _ => (
+                self.network
+                    .vertex(word)
+                    .map_err(|error| error.help(help()))?,
+                &[][..],
+            ),
         };
         let gone = self.network.vertices(gone)?;
         if gone.contains(at) {
@@ -114,23 +129,47 @@ impl Rules for Geography {
 
     fn word(&self, token: &Token) -> String {
         let at = self.network.literal(token.at);
-        if token.gone.iter().next().is_none() { at.into() } else { format!("{at},{}", self.network.word(&token.gone)) }
+        if token.gone.iter().next().is_none() {
+            at.into()
+        } else {
+            format!("{at},{}", self.network.word(&token.gone))
+        }
     }
 
     fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<String>> {
         let range = ranges.first().and_then(Option::as_ref);
         let within = |&vertex: &Vertex| {
-            range.is_none_or(|range| self.network.name(vertex).parse().is_ok_and(|number| range.contains(&number)))
+            range.is_none_or(|range| {
+                self.network
+                    .name(vertex)
+                    .parse()
+                    .is_ok_and(|number| range.contains(&number))
+            })
         };
-        Ok(self.network.graph.vertices().filter(within).map(|vertex| self.network.literal(vertex).into()).collect())
+        Ok(self
+            .network
+            .graph
+            .vertices()
+            .filter(within)
+            .map(|vertex| self.network.literal(vertex).into())
+            .collect())
     }
 
     fn steps(&self, token: &Token) -> Vec<Step> {
-        self.network.graph.options(token.at).iter().filter(|&&to| !token.gone.contains(to)).map(|&to| [to, 0]).collect()
+        self.network
+            .graph
+            .options(token.at)
+            .iter()
+            .filter(|&&to| !token.gone.contains(to))
+            .map(|&to| [to, 0])
+            .collect()
     }
 
     fn play(&self, token: &Token, [to, _]: Step) -> Token {
-        Token { at: to, gone: token.gone.with([token.at]) }
+        Token {
+            at: to,
+            gone: token.gone.with([token.at]),
+        }
     }
 
     fn label(&self, [to, _]: Step) -> Message {
@@ -147,21 +186,48 @@ impl Rules for Geography {
     }
 
     fn steps_to(&self, token: &Token, value: u32, budget: &Budget) -> Result<Hint> {
-        let missable =
-            missable(&self.network.graph, |vertex| vertex == token.at || token.gone.contains(vertex), budget)?;
-        let (winning, others) = self.steps(token).into_iter().partition(|&[to, _]| missable[to as usize]);
-        Ok(if value == 0 { Hint { sure: winning, ..Hint::default() } } else { Hint::unsure(others) })
+        let missable = missable(
+            &self.network.graph,
+            |vertex| vertex == token.at || token.gone.contains(vertex),
+            budget,
+        )?;
+        let (winning, others) = self
+            .steps(token)
+            .into_iter()
+            .partition(|&[to, _]| missable[to as usize]);
+        Ok(if value == 0 {
+            Hint {
+                sure: winning,
+                ..Hint::default()
+            }
+        } else {
+            Hint::unsure(others)
+        })
     }
 
-    fn judge<'a>(&'a self, _: &[Token], play: Play, budget: &Budget) -> Result<Box<dyn Judge<Token> + 'a>> {
+    fn judge<'a>(
+        &'a self,
+        _: &[Token],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Token> + 'a>> {
         let limited = play.optional && budget.time_left().is_none();
         // On one thread, so that the same question always gets as far.
-        let budget = if limited { budget.clone().with_threads(1) } else { budget.clone() };
+        let budget = if limited {
+            budget.clone().with_threads(1)
+        } else {
+            budget.clone()
+        };
         let search = Search {
             rules: self,
             budget: budget.clone(),
             work_left: if limited { OPTIONAL_WORK } else { i64::MAX }.into(),
         };
-        Ok(searcher(search, play.misere, &budget, |_, token: &Token| vec![token.clone()]))
+        Ok(searcher(
+            search,
+            play.misere,
+            &budget,
+            |_, token: &Token| vec![token.clone()],
+        ))
     }
 }

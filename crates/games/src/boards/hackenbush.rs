@@ -37,16 +37,28 @@ struct Survey {
 impl Hackenbush {
     pub fn new(network: Network, ground: &str) -> Result<Self> {
         let mut ground = network.vertices(
-            &list("ground", ground).or_else(|error| list("ground", &format!("[{ground}]")).or(Err(error)))?,
+            &list("ground", ground)
+                .or_else(|error| list("ground", &format!("[{ground}]")).or(Err(error)))?,
         )?;
         if ground.iter().next().is_none() && network.len() > 0 {
             ground.insert(0);
         }
         let root = network.len() as Vertex;
-        let ends: Vec<_> =
-            network.edges.iter().map(|edge| edge.map(|end| if ground.contains(end) { root } else { end })).collect();
-        let at_ends = ends.iter().zip(0..).flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)]);
-        Ok(Self { incident: Graph::from_edges(network.len() + 1, at_ends), network, ground, ends })
+        let ends: Vec<_> = network
+            .edges
+            .iter()
+            .map(|edge| edge.map(|end| if ground.contains(end) { root } else { end }))
+            .collect();
+        let at_ends = ends
+            .iter()
+            .zip(0..)
+            .flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)]);
+        Ok(Self {
+            incident: Graph::from_edges(network.len() + 1, at_ends),
+            network,
+            ground,
+            ends,
+        })
     }
 
     fn across(&self, edge: u32, from: Vertex) -> Vertex {
@@ -56,8 +68,12 @@ impl Hackenbush {
 
     fn survey(&self, gone: &Bits) -> Survey {
         let (root, size) = (self.network.len(), self.network.len() + 1);
-        let mut survey =
-            Survey { tree: Vec::new(), chords: Vec::new(), values: vec![0; size], bridged: vec![false; size] };
+        let mut survey = Survey {
+            tree: Vec::new(),
+            chords: Vec::new(),
+            values: vec![0; size],
+            bridged: vec![false; size],
+        };
         let (mut used, mut seen) = (gone.clone(), Bits::empty(size).with([root as Vertex]));
         // How many chords leave the subtree of each vertex.
         let mut leaving = vec![0_i64; size];
@@ -82,8 +98,11 @@ impl Hackenbush {
         for &(vertex, edge) in survey.tree.iter().rev() {
             let (parent, vertex) = (self.across(edge, vertex) as usize, vertex as usize);
             survey.bridged[vertex] = leaving[vertex] == 0;
-            survey.values[parent] ^=
-                if survey.bridged[vertex] { survey.values[vertex] + 1 } else { survey.values[vertex] ^ 1 };
+            survey.values[parent] ^= if survey.bridged[vertex] {
+                survey.values[vertex] + 1
+            } else {
+                survey.values[vertex] ^ 1
+            };
             leaving[parent] += leaving[vertex];
         }
         survey
@@ -92,7 +111,8 @@ impl Hackenbush {
     /// `gone`, and all that falls without it.
     fn settled(&self, gone: &Bits) -> Bits {
         let Survey { tree, chords, .. } = self.survey(gone);
-        let standing = Bits::empty(self.ends.len()).with(tree.iter().map(|&(_, edge)| edge).chain(chords));
+        let standing =
+            Bits::empty(self.ends.len()).with(tree.iter().map(|&(_, edge)| edge).chain(chords));
         Bits::from_fn(self.ends.len(), |edge| !standing.contains(edge))
     }
 
@@ -101,12 +121,23 @@ impl Hackenbush {
     /// Cutting one edge makes another a bridge only if they lie on the same cycles, and so have the same hash.
     fn cycle_hashes(&self, survey: &Survey) -> Vec<(u32, u64)> {
         let hash = |edge: u32| BuildHasherDefault::<DefaultHasher>::default().hash_one(edge);
-        let mut hashes: Vec<_> = survey.chords.iter().map(|&chord| (chord, hash(chord))).collect();
-        let mut leaving = vec![0; survey.values.len()];
-        hashes
+        let mut hashes: Vec<_> = survey
+            .chords
             .iter()
-            .for_each(|&(chord, hash)| self.ends[chord as usize].iter().for_each(|&end| leaving[end as usize] ^= hash));
-        for &(vertex, edge) in survey.tree.iter().rev().filter(|&&(vertex, _)| !survey.bridged[vertex as usize]) {
+            .map(|&chord| (chord, hash(chord)))
+            .collect();
+        let mut leaving = vec![0; survey.values.len()];
+        hashes.iter().for_each(|&(chord, hash)| {
+            self.ends[chord as usize]
+                .iter()
+                .for_each(|&end| leaving[end as usize] ^= hash)
+        });
+        for &(vertex, edge) in survey
+            .tree
+            .iter()
+            .rev()
+            .filter(|&&(vertex, _)| !survey.bridged[vertex as usize])
+        {
             hashes.push((edge, leaving[vertex as usize]));
             leaving[self.across(edge, vertex) as usize] ^= leaving[vertex as usize];
         }
@@ -123,7 +154,11 @@ impl Game for Search<'_> {
     fn options(&self, gone: &Bits, options: &mut Options<Bits>) -> Result<()> {
         let steps = self.0.steps(gone);
         let _reservation = self.1.reserve((steps.len() * gone.heap_bytes()) as u64)?;
-        steps.into_iter().try_for_each(|step| self.1.check().map(|()| options.push(self.0.play(gone, step))))
+        steps.into_iter().try_for_each(|step| {
+            self.1
+                .check()
+                .map(|()| options.push(self.0.play(gone, step)))
+        })
     }
 
     fn difficulty(&self, gone: &Bits) -> u64 {
@@ -144,15 +179,26 @@ impl Rules for Hackenbush {
     }
 
     fn twin(&self) -> String {
-        self.network.twin(include_str!("../../twins/hackenbush.game"), Some(&self.ground))
+        self.network.twin(
+            include_str!("../../twins/hackenbush.game"),
+            Some(&self.ground),
+        )
     }
 
     fn parse(&self, word: &str) -> Result<Bits> {
-        let gone = if word.is_empty() { Some(Vec::new()) } else { serde_json::from_str::<Vec<u32>>(word).ok() };
-        let gone = gone.filter(|gone| gone.iter().all(|&edge| (edge as usize) < self.ends.len())).ok_or_else(|| {
-            let error = Error::input(msg!("{word} is not a list of edges of the graph", word));
-            error.help(msg!("give no position, or the numbers, from 0, of the edges that are gone"))
-        })?;
+        let gone = if word.is_empty() {
+            Some(Vec::new())
+        } else {
+            serde_json::from_str::<Vec<u32>>(word).ok()
+        };
+        let gone = gone
+            .filter(|gone| gone.iter().all(|&edge| (edge as usize) < self.ends.len()))
+            .ok_or_else(|| {
+                let error = Error::input(msg!("{word} is not a list of edges of the graph", word));
+                error.help(msg!(
+                    "give no position, or the numbers, from 0, of the edges that are gone"
+                ))
+            })?;
         Ok(self.settled(&Bits::empty(self.ends.len()).with(gone)))
     }
 
@@ -161,7 +207,10 @@ impl Rules for Hackenbush {
     }
 
     fn steps(&self, gone: &Bits) -> Vec<Step> {
-        (0..self.ends.len() as u32).filter(|&edge| !gone.contains(edge)).map(|edge| [edge, 0]).collect()
+        (0..self.ends.len() as u32)
+            .filter(|&edge| !gone.contains(edge))
+            .map(|edge| [edge, 0])
+            .collect()
     }
 
     fn play(&self, gone: &Bits, [edge, _]: Step) -> Bits {
@@ -184,7 +233,10 @@ impl Rules for Hackenbush {
         let mut changes = vec![0; survey.values.len()];
         changes[self.network.len()] = survey.values[self.network.len()] ^ value;
         for &(vertex, edge) in &survey.tree {
-            let (change, carried) = (changes[self.across(edge, vertex) as usize], survey.values[vertex as usize]);
+            let (change, carried) = (
+                changes[self.across(edge, vertex) as usize],
+                survey.values[vertex as usize],
+            );
             match (carried + 1) ^ change {
                 _ if !survey.bridged[vertex as usize] => changes[vertex as usize] = change,
                 0 => hint.sure.push([edge, 0]),
@@ -192,7 +244,9 @@ impl Rules for Hackenbush {
             }
         }
         let (hashes, mut counts) = (self.cycle_hashes(&survey), FxHashMap::<u64, u32>::default());
-        hashes.iter().for_each(|&(_, hash)| *counts.entry(hash).or_default() += 1);
+        hashes
+            .iter()
+            .for_each(|&(_, hash)| *counts.entry(hash).or_default() += 1);
         for (edge, hash) in hashes {
             // A cut that makes no bridge takes just one loop from the piece.
             match (changes[self.ends[edge as usize][0] as usize], counts[&hash]) {
@@ -206,10 +260,22 @@ impl Rules for Hackenbush {
         Ok(hint)
     }
 
-    fn judge<'a>(&'a self, _: &[Bits], play: Play, budget: &Budget) -> Result<Box<dyn Judge<Bits> + 'a>> {
+    fn judge<'a>(
+        &'a self,
+        _: &[Bits],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Bits> + 'a>> {
         if play.misere {
-            return Ok(searcher(Search(self, budget.clone()), true, budget, |_, gone: &Bits| vec![gone.clone()]));
+            return Ok(searcher(
+                Search(self, budget.clone()),
+                true,
+                budget,
+                |_, gone: &Bits| vec![gone.clone()],
+            ));
         }
-        Ok(Box::new(Formula(|gone: &Bits| Ok(self.survey(gone).values[self.network.len()]))))
+        Ok(Box::new(Formula(|gone: &Bits| {
+            Ok(self.survey(gone).values[self.network.len()])
+        })))
     }
 }

@@ -34,11 +34,24 @@ struct Matcher<'a> {
 }
 
 /// For each vertex, whether some maximum matching of the graph without the `gone` vertices misses it.
-pub(crate) fn missable(graph: &Graph, gone: impl Fn(Vertex) -> bool, budget: &Budget) -> Result<Vec<bool>> {
+pub(crate) fn missable(
+    graph: &Graph,
+    gone: impl Fn(Vertex) -> bool,
+    budget: &Budget,
+) -> Result<Vec<bool>> {
     let size = graph.vertex_count();
     let mut matcher = Matcher {
         graph,
-        labels: graph.vertices().map(|vertex| if gone(vertex) { Label::Out } else { Label::Free }).collect(),
+        labels: graph
+            .vertices()
+            .map(|vertex| {
+                if gone(vertex) {
+                    Label::Out
+                } else {
+                    Label::Free
+                }
+            })
+            .collect(),
         mates: vec![NONE; size],
         links: vec![NONE; size],
         bases: graph.vertices().collect(),
@@ -59,7 +72,11 @@ pub(crate) fn missable(graph: &Graph, gone: impl Fn(Vertex) -> bool, budget: &Bu
             }
         }
     }
-    Ok(matcher.labels.into_iter().map(|label| label == Label::Missable).collect())
+    Ok(matcher
+        .labels
+        .into_iter()
+        .map(|label| label == Label::Missable)
+        .collect())
 }
 
 impl Matcher<'_> {
@@ -87,7 +104,8 @@ impl Matcher<'_> {
                 let label = self.labels[other as usize];
                 match label {
                     Label::Free => {
-                        (self.labels[other as usize], self.links[other as usize]) = (Label::Odd, vertex);
+                        (self.labels[other as usize], self.links[other as usize]) =
+                            (Label::Odd, vertex);
                         self.tree.push(other);
                         let mate = self.mates[other as usize];
                         if mate == NONE {
@@ -97,7 +115,9 @@ impl Matcher<'_> {
                         self.tree.push(mate);
                         self.make_even(mate);
                     }
-                    Label::Even if self.base(vertex) != self.base(other) => self.contract(vertex, other),
+                    Label::Even if self.base(vertex) != self.base(other) => {
+                        self.contract(vertex, other)
+                    }
                     _ => {}
                 }
             }
@@ -122,7 +142,11 @@ impl Matcher<'_> {
                 if std::mem::replace(&mut self.visits[a as usize], self.clock) == self.clock {
                     return a;
                 }
-                a = self.links.get(self.mates[a as usize] as usize).copied().unwrap_or(NONE);
+                a = self
+                    .links
+                    .get(self.mates[a as usize] as usize)
+                    .copied()
+                    .unwrap_or(NONE);
             }
             std::mem::swap(&mut a, &mut b);
         }
@@ -144,7 +168,9 @@ impl Matcher<'_> {
                 vertex = self.links[from as usize];
             }
         }
-        merged.into_iter().for_each(|vertex| self.bases[vertex as usize] = top);
+        merged
+            .into_iter()
+            .for_each(|vertex| self.bases[vertex as usize] = top);
     }
 
     fn clear(&mut self, augmented: bool) {

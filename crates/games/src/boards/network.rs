@@ -27,7 +27,10 @@ pub(crate) struct Network {
 
 /// The simple graph with these edges.
 pub(crate) fn simple_graph(vertices: usize, edges: impl Iterator<Item = [Vertex; 2]>) -> Graph {
-    let mut edges: Vec<_> = edges.filter(|[a, b]| a != b).map(|[a, b]| (a.min(b), a.max(b))).collect();
+    let mut edges: Vec<_> = edges
+        .filter(|[a, b]| a != b)
+        .map(|[a, b]| (a.min(b), a.max(b)))
+        .collect();
     edges.sort_unstable();
     edges.dedup();
     Graph::from_edges(vertices, edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]))
@@ -41,10 +44,17 @@ pub(crate) fn list(what: &str, text: &str) -> Result<Vec<Value>> {
         _ => letter,
     };
     let square = || text.chars().map(bracket).collect::<String>();
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&square())).map_err(|error| {
-        let at = if error.line() == 1 { error.column().saturating_sub(1) } else { 0 };
-        Error::input(msg!("expected a list in square brackets")).at(&Source::new(what, text), Span::new(at, at + 1))
-    })
+    serde_json::from_str(text)
+        .or_else(|_| serde_json::from_str(&square()))
+        .map_err(|error| {
+            let at = if error.line() == 1 {
+                error.column().saturating_sub(1)
+            } else {
+                0
+            };
+            Error::input(msg!("expected a list in square brackets"))
+                .at(&Source::new(what, text), Span::new(at, at + 1))
+        })
 }
 
 fn name_of(value: &Value) -> Result<String> {
@@ -67,10 +77,21 @@ impl Network {
                 budget,
             )?;
             notices = file.notices().to_vec();
-            (file.graph().vertices().map(|vertex| file.name(vertex).to_owned()).collect(), file.edges().to_vec())
+            (
+                file.graph()
+                    .vertices()
+                    .map(|vertex| file.name(vertex).to_owned())
+                    .collect(),
+                file.edges().to_vec(),
+            )
         } else if let Some(graph) = Named::parse(edges)? {
             board = graph.board;
-            ((0..graph.vertices).map(|vertex| vertex.to_string()).collect(), graph.edges)
+            (
+                (0..graph.vertices)
+                    .map(|vertex| vertex.to_string())
+                    .collect(),
+                graph.edges,
+            )
         } else {
             Self::listed(edges)?
         };
@@ -84,23 +105,46 @@ impl Network {
             });
         }
         let graph = simple_graph(names.len(), edges.iter().copied());
-        Ok(Self { names, numbers, edges, graph, board, notices, _reservation })
+        Ok(Self {
+            names,
+            numbers,
+            edges,
+            graph,
+            board,
+            notices,
+            _reservation,
+        })
     }
 
     /// The names, numbers first and ascending, and the edges of a list such as `[[0,1],[1,2]]`.
     fn listed(text: &str) -> Result<(Vec<String>, Vec<[Vertex; 2]>)> {
-        let help = || msg!("write edges as [[0,1],[1,2]], or @FILE, or one of {forms}", forms = named::forms());
+        let help = || {
+            msg!(
+                "write edges as [[0,1],[1,2]], or @FILE, or one of {forms}",
+                forms = named::forms()
+            )
+        };
         let ends = |edge: &Value| match edge.as_array().map(Vec::as_slice) {
             Some([a, b]) => Ok([name_of(a)?, name_of(b)?]),
             _ => Err(Error::input(msg!("{edge} is not a pair of vertices", edge)).help(help())),
         };
-        let edges =
-            list("edges", text).map_err(|error| error.help(help()))?.iter().map(ends).collect::<Result<Vec<_>>>()?;
+        let edges = list("edges", text)
+            .map_err(|error| error.help(help()))?
+            .iter()
+            .map(ends)
+            .collect::<Result<Vec<_>>>()?;
         let mut seen = rustc_hash::FxHashSet::default();
-        let mut names: Vec<&String> = edges.iter().flatten().filter(|&name| seen.insert(name)).collect();
+        let mut names: Vec<&String> = edges
+            .iter()
+            .flatten()
+            .filter(|&name| seen.insert(name))
+            .collect();
         names.sort_by_key(|name| name.parse().unwrap_or(i64::MAX));
         let numbers: FxHashMap<_, _> = names.iter().copied().zip(0..).collect();
-        let numbered = edges.iter().map(|ends| ends.each_ref().map(|name| numbers[name])).collect();
+        let numbered = edges
+            .iter()
+            .map(|ends| ends.each_ref().map(|name| numbers[name]))
+            .collect();
         Ok((names.into_iter().cloned().collect(), numbered))
     }
 
@@ -113,7 +157,10 @@ impl Network {
     }
 
     pub fn vertex(&self, name: &str) -> Result<Vertex> {
-        self.numbers.get(name).copied().ok_or_else(|| Error::input(msg!("the graph has no vertex {name}", name)))
+        self.numbers
+            .get(name)
+            .copied()
+            .ok_or_else(|| Error::input(msg!("the graph has no vertex {name}", name)))
     }
 
     pub fn vertex_of(&self, value: &Value) -> Result<Vertex> {
@@ -122,14 +169,21 @@ impl Network {
 
     /// The vertices of a list.
     pub fn vertices(&self, values: &[Value]) -> Result<Bits> {
-        let listed = values.iter().map(|value| self.vertex_of(value)).collect::<Result<Vec<_>>>()?;
+        let listed = values
+            .iter()
+            .map(|value| self.vertex_of(value))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Bits::empty(self.len()).with(listed))
     }
 
     /// A vertex as a list has it: a number, or a name in quotes.
     pub fn literal(&self, vertex: Vertex) -> Cow<'_, str> {
         let name = self.name(vertex);
-        if is_natural(name) { name.into() } else { Value::from(name).to_string().into() }
+        if is_natural(name) {
+            name.into()
+        } else {
+            Value::from(name).to_string().into()
+        }
     }
 
     pub fn word(&self, vertices: &Bits) -> String {
@@ -138,34 +192,62 @@ impl Network {
 
     /// The board, if the vertices are the cells of one.
     pub fn picture(&self, cell: impl Fn(Vertex) -> char) -> Option<String> {
-        self.board.and_then(|size| rectangle::picture(size, |row, column| cell(row * size[1] + column)))
+        self.board
+            .and_then(|size| rectangle::picture(size, |row, column| cell(row * size[1] + column)))
     }
 
     /// Fills the params of a twin in. The rule language counts, so vertices with other names are numbered from 0.
     pub fn twin(&self, template: &str, ground: Option<&Bits>) -> String {
         let numeric = self.names.iter().all(|name| is_natural(name));
-        let number = |vertex: Vertex| if numeric { self.name(vertex).to_owned() } else { vertex.to_string() };
+        let number = |vertex: Vertex| {
+            if numeric {
+                self.name(vertex).to_owned()
+            } else {
+                vertex.to_string()
+            }
+        };
         let touched = Bits::empty(self.len()).with(self.edges.iter().flatten().copied());
-        let apart = self.graph.vertices().filter(|&vertex| !touched.contains(vertex));
+        let apart = self
+            .graph
+            .vertices()
+            .filter(|&vertex| !touched.contains(vertex));
         let text = template
             .replace(
                 "EDGES",
-                &bracketed(self.edges.iter().map(|edge| bracketed(edge.iter().copied().map(number), ", ")), ", "),
+                &bracketed(
+                    self.edges
+                        .iter()
+                        .map(|edge| bracketed(edge.iter().copied().map(number), ", ")),
+                    ", ",
+                ),
             )
             .replace("VERTICES", &bracketed(apart.map(number), ", "))
-            .replace("GROUND", &bracketed(ground.into_iter().flat_map(Bits::iter).map(number), ", "));
+            .replace(
+                "GROUND",
+                &bracketed(ground.into_iter().flat_map(Bits::iter).map(number), ", "),
+            );
         if numeric {
             text
         } else {
-            format!("{text}# names = {}\n", bracketed(self.graph.vertices().map(|v| self.literal(v)), ", "))
+            format!(
+                "{text}# names = {}\n",
+                bracketed(self.graph.vertices().map(|v| self.literal(v)), ", ")
+            )
         }
     }
 }
 
 fn is_natural(name: &str) -> bool {
-    name.parse::<i64>().is_ok_and(|number| number >= 0 && number.to_string() == name)
+    name.parse::<i64>()
+        .is_ok_and(|number| number >= 0 && number.to_string() == name)
 }
 
 pub(crate) fn bracketed(items: impl Iterator<Item = impl ToString>, between: &str) -> String {
-    format!("[{}]", items.map(|item| item.to_string()).collect::<Vec<_>>().join(between))
+    format!(
+        "[{}]",
+        items
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(between)
+    )
 }

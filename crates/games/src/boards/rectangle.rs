@@ -12,32 +12,52 @@ const MAX_DRAWN: u64 = 10_000;
 
 pub(crate) fn check_size(cells: u64) -> Result<()> {
     if cells > MAX_CELLS {
-        return Err(Error::unreached(msg!("a board may have at most {limit} cells", limit = MAX_CELLS)));
+        return Err(Error::unreached(msg!(
+            "a board may have at most {limit} cells",
+            limit = MAX_CELLS
+        )));
     }
     Ok(())
 }
 
 /// The size that a word such as `3,5`, `(3,5)` or `3x5` gives, if it is one.
 pub(crate) fn parse(word: &str) -> Result<Option<[u32; 2]>> {
-    let sides = word.trim_matches(['(', ')']).split_once([',', 'x', '\u{d7}', '\u{ff0c}']);
+    let sides = word
+        .trim_matches(['(', ')'])
+        .split_once([',', 'x', '\u{d7}', '\u{ff0c}']);
     let side = |text: &str| text.trim().parse::<u64>().ok();
-    let Some((rows, columns)) = sides.and_then(|(rows, columns)| side(rows).zip(side(columns))) else {
+    let Some((rows, columns)) = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)))
+    else {
         return Ok(None);
     };
     check_size(rows.max(1).saturating_mul(columns.max(1)))?;
     Ok(Some([rows as u32, columns as u32]))
 }
 
-pub(crate) fn openings(ranges: &[Option<RangeInclusive<u32>>], default: u32) -> Result<Vec<String>> {
-    let [rows, columns] = [0, 1].map(|axis| ranges.get(axis).cloned().flatten().unwrap_or(1..=default));
+pub(crate) fn openings(
+    ranges: &[Option<RangeInclusive<u32>>],
+    default: u32,
+) -> Result<Vec<String>> {
+    let [rows, columns] =
+        [0, 1].map(|axis| ranges.get(axis).cloned().flatten().unwrap_or(1..=default));
     check_size(u64::from(*rows.end()).max(1) * u64::from(*columns.end()).max(1))?;
-    Ok(rows.flat_map(|row| columns.clone().map(move |column| format!("{row},{column}"))).collect())
+    Ok(rows
+        .flat_map(|row| columns.clone().map(move |column| format!("{row},{column}")))
+        .collect())
 }
 
 /// The cells of each row, with `between` between rows.
-pub(crate) fn cells([rows, columns]: [u32; 2], between: &str, cell: impl Fn(u32, u32) -> char) -> String {
+pub(crate) fn cells(
+    [rows, columns]: [u32; 2],
+    between: &str,
+    cell: impl Fn(u32, u32) -> char,
+) -> String {
     (0..rows)
-        .map(|row| (0..columns).map(|column| cell(row, column)).collect::<String>())
+        .map(|row| {
+            (0..columns)
+                .map(|column| cell(row, column))
+                .collect::<String>()
+        })
         .collect::<Vec<_>>()
         .join(between)
 }

@@ -76,13 +76,19 @@ pub(crate) struct Hint {
 
 impl Hint {
     pub fn unsure(unsure: Vec<Step>) -> Self {
-        Self { unsure, ..Self::default() }
+        Self {
+            unsure,
+            ..Self::default()
+        }
     }
 
     /// `steps`, of which `sure` is known to reach the value.
     pub fn with_sure(mut steps: Vec<Step>, sure: Option<Step>) -> Self {
         steps.retain(|&step| Some(step) != sure);
-        Self { sure: Vec::from_iter(sure), ..Self::unsure(steps) }
+        Self {
+            sure: Vec::from_iter(sure),
+            ..Self::unsure(steps)
+        }
     }
 }
 
@@ -99,7 +105,8 @@ pub(crate) struct Formula<F>(pub F);
 
 impl<P, F: Fn(&P) -> Result<u32>> Judge<P> for Formula<F> {
     fn value(&self, sum: &[P]) -> Result<u32> {
-        sum.iter().try_fold(0, |xor, position| Ok(xor ^ self.0(position)?))
+        sum.iter()
+            .try_fold(0, |xor, position| Ok(xor ^ self.0(position)?))
     }
 }
 
@@ -110,7 +117,11 @@ pub(crate) fn searcher<'a, P, G: Game + 'a>(
     budget: &Budget,
     lower: impl Fn(&G, &P) -> Vec<G::Position> + 'a,
 ) -> Box<dyn Judge<P> + 'a> {
-    let solver = if misere { Solver::misere(game, budget) } else { Solver::new(game, budget) };
+    let solver = if misere {
+        Solver::misere(game, budget)
+    } else {
+        Solver::new(game, budget)
+    };
     Box::new(Searcher { solver, lower })
 }
 
@@ -124,7 +135,9 @@ impl<G: Game, F> Searcher<G, F> {
     where
         F: Fn(&G, &P) -> Vec<G::Position>,
     {
-        sum.iter().flat_map(|position| (self.lower)(self.solver.game(), position)).collect()
+        sum.iter()
+            .flat_map(|position| (self.lower)(self.solver.game(), position))
+            .collect()
     }
 }
 

@@ -23,7 +23,11 @@ impl<R: Rules> Board for Solved<R> {
     }
 
     fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<Position>> {
-        self.0.openings(ranges)?.iter().map(|word| self.position(word)).collect()
+        self.0
+            .openings(ranges)?
+            .iter()
+            .map(|word| self.position(word))
+            .collect()
     }
 
     fn picture(&self, position: &Position) -> Result<Option<String>> {
@@ -44,13 +48,27 @@ impl<R: Rules> Board for Solved<R> {
 
     fn solve(&self, sum: &[Position], query: Query, budget: &Budget) -> Result<Solution> {
         let sum = self.parse_all(sum)?;
-        let mut job = Job { board: self, query, budget, outcome: None, value: None, moves: Vec::new(), note: None };
+        let mut job = Job {
+            board: self,
+            query,
+            budget,
+            outcome: None,
+            value: None,
+            moves: Vec::new(),
+            note: None,
+        };
         let result = match &sum[..] {
             _ if query.misere => job.misere(&sum),
             [position] => job.single(position),
             _ => job.sum(&sum),
         };
-        let Job { outcome, value, moves: winning_moves, note, .. } = job;
+        let Job {
+            outcome,
+            value,
+            moves: winning_moves,
+            note,
+            ..
+        } = job;
         let outcome = match (outcome, &result) {
             (Some(outcome), _) => outcome,
             (None, Err(error)) => return Err(error.clone()),
@@ -73,25 +91,47 @@ impl<R: Rules> Board for Solved<R> {
         let result = self.parse_all(positions).and_then(|parsed| {
             self.0.prepare(&parsed, misere, budget);
             positions.iter().try_for_each(|position| {
-                let query = Query { misere, max_moves: 0 };
-                let Solution { outcome, value, stopped, .. } =
-                    self.solve(std::slice::from_ref(position), query, budget)?;
-                entries.push(TableEntry { position: position.clone(), outcome, value });
+                let query = Query {
+                    misere,
+                    max_moves: 0,
+                };
+                let Solution {
+                    outcome,
+                    value,
+                    stopped,
+                    ..
+                } = self.solve(std::slice::from_ref(position), query, budget)?;
+                entries.push(TableEntry {
+                    position: position.clone(),
+                    outcome,
+                    value,
+                });
                 stopped.map_or(Ok(()), Err)
             })
         });
-        Table { entries, stopped: result.err() }
+        Table {
+            entries,
+            stopped: result.err(),
+        }
     }
 }
 
 impl<R: Rules> Solved<R> {
     fn parse_all(&self, positions: &[Position]) -> Result<Vec<R::Position>> {
-        positions.iter().map(|position| self.0.parse(&position.0)).collect()
+        positions
+            .iter()
+            .map(|position| self.0.parse(&position.0))
+            .collect()
     }
 
     fn describe(&self, part: usize, position: &R::Position, step: Step) -> Move {
         let to = vec![Position(self.0.word(&self.0.play(position, step)))];
-        Move { part, to, label: self.0.label(step), picture: self.0.picture(position, Some(step)) }
+        Move {
+            part,
+            to,
+            label: self.0.label(step),
+            picture: self.0.picture(position, Some(step)),
+        }
     }
 }
 
@@ -107,8 +147,19 @@ struct Job<'a, R> {
 }
 
 impl<'a, R: Rules> Job<'a, R> {
-    fn judge(&self, sum: &[R::Position], optional: bool) -> Result<Box<dyn Judge<R::Position> + 'a>> {
-        self.board.0.judge(sum, Play { misere: self.query.misere, optional }, self.budget)
+    fn judge(
+        &self,
+        sum: &[R::Position],
+        optional: bool,
+    ) -> Result<Box<dyn Judge<R::Position> + 'a>> {
+        self.board.0.judge(
+            sum,
+            Play {
+                misere: self.query.misere,
+                optional,
+            },
+            self.budget,
+        )
     }
 
     /// The outcome comes first, so that it survives a search for the value that is stopped.
@@ -116,7 +167,11 @@ impl<'a, R: Rules> Job<'a, R> {
         if self.outcome.is_none() {
             self.outcome = Some(Outcome::losing_if(judge.has_value(sum, 0)?));
         }
-        self.value = Some(if self.outcome == Some(Outcome::P) { 0 } else { judge.value(sum)? });
+        self.value = Some(if self.outcome == Some(Outcome::P) {
+            0
+        } else {
+            judge.value(sum)?
+        });
         Ok(())
     }
 
@@ -146,7 +201,11 @@ impl<'a, R: Rules> Job<'a, R> {
 
     fn single(&mut self, position: &R::Position) -> Result<bool> {
         let (rules, sum) = (&self.board.0, std::slice::from_ref(position));
-        let Hint { sure, unsure, exists } = rules.steps_to(position, 0, self.budget)?;
+        let Hint {
+            sure,
+            unsure,
+            exists,
+        } = rules.steps_to(position, 0, self.budget)?;
         if exists || !sure.is_empty() || unsure.is_empty() {
             self.outcome = Some(Outcome::losing_if(!exists && sure.is_empty()));
         }
@@ -165,15 +224,20 @@ impl<'a, R: Rules> Job<'a, R> {
     /// Each part has a judge of its own, one at a time, so that it fits the part and may use all the memory.
     fn sum(&mut self, sum: &[R::Position]) -> Result<bool> {
         let rules = &self.board.0;
-        let values = sum.chunks(1).map(|part| self.judge(part, false)?.value(part)).collect::<Result<Vec<_>>>()?;
+        let values = sum
+            .chunks(1)
+            .map(|part| self.judge(part, false)?.value(part))
+            .collect::<Result<Vec<_>>>()?;
         let total = values.iter().fold(0, |xor, value| xor ^ value);
         (self.outcome, self.value) = (Some(Outcome::losing_if(total == 0)), Some(total));
         let mut complete = self.wants_moves();
         for (part, position) in sum.iter().enumerate() {
             if complete {
                 let wanted = total ^ values[part];
-                let (hint, judge) =
-                    (rules.steps_to(position, wanted, self.budget)?, self.judge(&sum[part..=part], false)?);
+                let (hint, judge) = (
+                    rules.steps_to(position, wanted, self.budget)?,
+                    self.judge(&sum[part..=part], false)?,
+                );
                 let wins = |step| judge.has_value(&[rules.play(position, step)], wanted);
                 complete = self.list(part, position, &hint.sure, |_| Ok(true))?
                     && self.list(part, position, &hint.unsure, wins)?;
@@ -187,8 +251,17 @@ impl<'a, R: Rules> Job<'a, R> {
         self.evaluate(&*judge, sum)?;
         let mut complete = self.wants_moves();
         for (part, position) in sum.iter().enumerate() {
-            let wins =
-                |step| judge.has_value(&[&sum[..part], &[rules.play(position, step)], &sum[part + 1..]].concat(), 0);
+            let wins = |step| {
+                judge.has_value(
+                    &[
+                        &sum[..part],
+                        &[rules.play(position, step)],
+                        &sum[part + 1..],
+                    ]
+                    .concat(),
+                    0,
+                )
+            };
             complete = complete && self.list(part, position, &rules.steps(position), wins)?;
         }
         Ok(complete)

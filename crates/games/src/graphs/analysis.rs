@@ -49,10 +49,23 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn new(outcome: Outcome, value: Option<Value>, mut winning_moves: Vec<Move>, limit: usize) -> Self {
-        let (winning_moves_complete, best_move) = (winning_moves.len() <= limit, winning_moves.first().copied());
+    pub(crate) fn new(
+        outcome: Outcome,
+        value: Option<Value>,
+        mut winning_moves: Vec<Move>,
+        limit: usize,
+    ) -> Self {
+        let (winning_moves_complete, best_move) =
+            (winning_moves.len() <= limit, winning_moves.first().copied());
         winning_moves.truncate(limit);
-        Self { outcome, value, moves_to_end: None, winning_moves, winning_moves_complete, best_move }
+        Self {
+            outcome,
+            value,
+            moves_to_end: None,
+            winning_moves,
+            winning_moves_complete,
+            best_move,
+        }
     }
 }
 
@@ -60,7 +73,11 @@ impl Verdict {
 pub(crate) fn moves<'a>(graph: &'a Graph, tokens: &'a [Vertex]) -> impl Iterator<Item = Move> + 'a {
     tokens.iter().enumerate().flat_map(|(part, &token)| {
         let mut seen = FxHashSet::default();
-        graph.options(token).iter().filter(move |&&to| seen.insert(to)).map(move |&to| Move { part, to })
+        graph
+            .options(token)
+            .iter()
+            .filter(move |&&to| seen.insert(to))
+            .map(move |&to| Move { part, to })
     })
 }
 
@@ -76,13 +93,25 @@ impl<'a> Analysis<'a> {
     }
 
     fn solve_graph(graph: &'a Graph, misere: bool, budget: &Budget) -> Result<Self> {
-        check_vertices(graph, graph.vertices().flat_map(|vertex| graph.options(vertex)))?;
+        check_vertices(
+            graph,
+            graph.vertices().flat_map(|vertex| graph.options(vertex)),
+        )?;
         let _reservation = budget.reserve(graph.bytes() + 48 * graph.vertex_count() as u64)?;
         let reversed = graph.reversed();
         let retrograde = Retrograde::new(graph, &reversed, misere, budget)?;
         let values = Values::new(graph, &reversed, misere, budget)?;
         let (components, budget) = (OnceLock::new(), budget.clone());
-        Ok(Self { graph, reversed, misere, retrograde, values, components, budget, _reservation })
+        Ok(Self {
+            graph,
+            reversed,
+            misere,
+            retrograde,
+            values,
+            components,
+            budget,
+            _reservation,
+        })
     }
 
     /// Who wins with one token on `vertex`.
@@ -97,7 +126,11 @@ impl<'a> Analysis<'a> {
 
     /// The value of `vertex`. Under misère play there is none where a cycle can be reached.
     pub fn value(&self, vertex: Vertex) -> Option<Value> {
-        if self.misere { self.values.finite(vertex).map(Value::Finite) } else { Some(self.sum_value(&[vertex])) }
+        if self.misere {
+            self.values.finite(vertex).map(Value::Finite)
+        } else {
+            Some(self.sum_value(&[vertex]))
+        }
     }
 
     /// Whether play from `vertex` can go on for ever, however badly it is played.
@@ -110,9 +143,17 @@ impl<'a> Analysis<'a> {
         let (mut line, mut seen) = (Vec::new(), FxHashSet::default());
         while seen.insert(vertex) {
             line.push(vertex);
-            vertex = *self.graph.options(vertex).iter().find(|&&option| self.leads_to_cycle(option))?;
+            vertex = *self
+                .graph
+                .options(vertex)
+                .iter()
+                .find(|&&option| self.leads_to_cycle(option))?;
         }
-        Some(line.into_iter().skip_while(|&step| step != vertex).collect())
+        Some(
+            line.into_iter()
+                .skip_while(|&step| step != vertex)
+                .collect(),
+        )
     }
 
     /// Solves a sum of tokens, with up to `max_moves` winning moves. Misère sums are searched, which may take long.
@@ -131,30 +172,49 @@ impl<'a> Analysis<'a> {
     /// Whether a token that moves `from` one vertex `to` another can come back.
     fn can_return(&self, from: Vertex, to: Vertex) -> bool {
         self.leads_to_cycle(to) && {
-            let components = self.components.get_or_init(|| self.graph.strong_components(&self.reversed));
+            let components = self
+                .components
+                .get_or_init(|| self.graph.strong_components(&self.reversed));
             components[from as usize] == components[to as usize]
         }
     }
 
     pub(crate) fn solve_one(&self, token: Vertex, max_moves: usize) -> Verdict {
         let mut moves: Vec<Move> = moves(self.graph, &[token]).collect();
-        let best_move = moves.iter().copied().min_by_key(|step| match self.moves_to_end(step.to) {
-            Some(length) if self.outcome(step.to) == Outcome::P => (0, length),
-            Some(length) => (2, !length),
-            None => (1, 0),
-        });
+        let best_move = moves
+            .iter()
+            .copied()
+            .min_by_key(|step| match self.moves_to_end(step.to) {
+                Some(length) if self.outcome(step.to) == Outcome::P => (0, length),
+                Some(length) => (2, !length),
+                None => (1, 0),
+            });
         let moves_to_end = self.moves_to_end(token);
         moves.retain(|step| {
             self.outcome(step.to) == Outcome::P
                 && (self.moves_to_end(step.to) < moves_to_end || !self.can_return(token, step.to))
         });
-        Verdict { moves_to_end, best_move, ..Verdict::new(self.outcome(token), self.value(token), moves, max_moves) }
+        Verdict {
+            moves_to_end,
+            best_move,
+            ..Verdict::new(self.outcome(token), self.value(token), moves, max_moves)
+        }
     }
 
     /// The xor of the finite values among `tokens`, and the tokens that have none.
     fn split_sum(&self, tokens: &[Vertex]) -> (u32, Vec<Vertex>) {
-        let xor = tokens.iter().filter_map(|&token| self.values.finite(token)).fold(0, |xor, value| xor ^ value);
-        (xor, tokens.iter().copied().filter(|&token| self.values.finite(token).is_none()).collect())
+        let xor = tokens
+            .iter()
+            .filter_map(|&token| self.values.finite(token))
+            .fold(0, |xor, value| xor ^ value);
+        (
+            xor,
+            tokens
+                .iter()
+                .copied()
+                .filter(|&token| self.values.finite(token).is_none())
+                .collect(),
+        )
     }
 
     fn sum_value(&self, tokens: &[Vertex]) -> Value {
@@ -163,7 +223,9 @@ impl<'a> Analysis<'a> {
             [] => Value::Finite(xor),
             [token] => {
                 let options = self.graph.options(token).iter();
-                let mut exits: Vec<u32> = options.filter_map(|&to| Some(self.values.finite(to)? ^ xor)).collect();
+                let mut exits: Vec<u32> = options
+                    .filter_map(|&to| Some(self.values.finite(to)? ^ xor))
+                    .collect();
                 exits.sort_unstable();
                 exits.dedup();
                 Value::Infinite(exits)
@@ -186,10 +248,16 @@ impl<'a> Analysis<'a> {
         let change = |step: &Move| counter(step.to) - counter(tokens[step.part]);
         // Moves that cannot be undone run out, and after them the least total counter falls at every turn.
         let least = winning.iter().map(change).min();
-        winning.retain(|step| Some(change(step)) == least || !self.can_return(tokens[step.part], step.to));
+        winning.retain(|step| {
+            Some(change(step)) == least || !self.can_return(tokens[step.part], step.to)
+        });
         let mut verdict = Verdict::new(outcome, Some(value), winning, max_moves);
-        let holds = |step: &Move| outcome == Outcome::P || outcome_of(&self.sum_value(&step.apply(tokens))) == outcome;
-        verdict.best_move = verdict.best_move.or_else(|| moves(self.graph, tokens).find(holds));
+        let holds = |step: &Move| {
+            outcome == Outcome::P || outcome_of(&self.sum_value(&step.apply(tokens))) == outcome
+        };
+        verdict.best_move = verdict
+            .best_move
+            .or_else(|| moves(self.graph, tokens).find(holds));
         verdict
     }
 }

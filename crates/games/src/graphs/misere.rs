@@ -13,7 +13,10 @@ impl Game for Token<'_> {
     type Position = Vertex;
 
     fn options(&self, &vertex: &Vertex, options: &mut Options<Vertex>) -> Result<()> {
-        self.0.options(vertex).iter().for_each(|&to| options.push(to));
+        self.0
+            .options(vertex)
+            .iter()
+            .for_each(|&to| options.push(to));
         Ok(())
     }
 
@@ -22,7 +25,12 @@ impl Game for Token<'_> {
     }
 }
 
-pub(crate) fn solve_acyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, budget: &Budget) -> Result<Verdict> {
+pub(crate) fn solve_acyclic(
+    graph: &Graph,
+    tokens: &[Vertex],
+    max_moves: usize,
+    budget: &Budget,
+) -> Result<Verdict> {
     let solver = Solver::misere(Token(graph), budget);
     let value = solver.value(tokens)?;
     let mut winning = Vec::new();
@@ -31,12 +39,25 @@ pub(crate) fn solve_acyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, 
             winning.push(step);
         }
     }
-    let verdict = Verdict::new(Outcome::losing_if(value == 0), Some(Value::Finite(value)), winning, max_moves);
-    Ok(Verdict { best_move: verdict.best_move.or(moves(graph, tokens).next()), ..verdict })
+    let verdict = Verdict::new(
+        Outcome::losing_if(value == 0),
+        Some(Value::Finite(value)),
+        winning,
+        max_moves,
+    );
+    Ok(Verdict {
+        best_move: verdict.best_move.or(moves(graph, tokens).next()),
+        ..verdict
+    })
 }
 
 /// Solves the graph whose vertices are the placements of all the tokens.
-pub(crate) fn solve_cyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, budget: &Budget) -> Result<Verdict> {
+pub(crate) fn solve_cyclic(
+    graph: &Graph,
+    tokens: &[Vertex],
+    max_moves: usize,
+    budget: &Budget,
+) -> Result<Verdict> {
     let sorted = |mut placement: Vec<Vertex>| {
         placement.sort_unstable();
         placement
@@ -46,23 +67,42 @@ pub(crate) fn solve_cyclic(graph: &Graph, tokens: &[Vertex], max_moves: usize, b
     let mut product = Graph::default();
     let mut reservation = budget.reserve(0)?;
     let meter = Meter::counting(budget, msg!("edges"), None);
-    while let Some(placement) = placements.get_mut(product.vertex_count()).map(std::mem::take) {
+    while let Some(placement) = placements
+        .get_mut(product.vertex_count())
+        .map(std::mem::take)
+    {
         let edges = product.edge_count();
         product.push(moves(graph, &placement).map(|step| {
-            *numbers.entry(sorted(step.apply(&placement))).or_insert_with_key(|new| {
-                placements.push(new.clone());
-                placements.len() as Vertex - 1
-            })
+            *numbers
+                .entry(sorted(step.apply(&placement)))
+                .or_insert_with_key(|new| {
+                    placements.push(new.clone());
+                    placements.len() as Vertex - 1
+                })
         }));
         meter.advance(product.edge_count() - edges)?;
-        reservation.resize(product.bytes() + placements.len() as u64 * (128 + 8 * tokens.len() as u64))?;
+        reservation
+            .resize(product.bytes() + placements.len() as u64 * (128 + 8 * tokens.len() as u64))?;
         if product.edge_count() > i32::MAX as usize {
-            return Err(Error::new(ErrorKind::Memory, msg!("the tokens have too many placements to list")));
+            return Err(Error::new(
+                ErrorKind::Memory,
+                msg!("the tokens have too many placements to list"),
+            ));
         }
     }
     let verdict = Analysis::misere(&product, budget)?.solve_one(0, usize::MAX);
     let leads_as = |step: &Move, whole: &Move| numbers[&sorted(step.apply(tokens))] == whole.to;
-    let winning = moves(graph, tokens).filter(|step| verdict.winning_moves.iter().any(|whole| leads_as(step, whole)));
-    let best_move = verdict.best_move.and_then(|whole| moves(graph, tokens).find(|step| leads_as(step, &whole)));
-    Ok(Verdict { best_move, ..Verdict::new(verdict.outcome, None, winning.collect(), max_moves) })
+    let winning = moves(graph, tokens).filter(|step| {
+        verdict
+            .winning_moves
+            .iter()
+            .any(|whole| leads_as(step, whole))
+    });
+    let best_move = verdict
+        .best_move
+        .and_then(|whole| moves(graph, tokens).find(|step| leads_as(step, &whole)));
+    Ok(Verdict {
+        best_move,
+        ..Verdict::new(verdict.outcome, None, winning.collect(), max_moves)
+    })
 }

@@ -16,15 +16,23 @@ impl Retrograde {
         let mut lengths = vec![0; graph.vertex_count()];
         // How many options are not yet known to be N-positions; 0 once the vertex is settled.
         let mut open = graph.degrees();
-        let mut queue: Vec<Vertex> = graph.vertices().filter(|&vertex| open[vertex as usize] == 0).collect();
-        queue.iter().for_each(|&end| outcomes[end as usize] = Outcome::losing_if(!misere));
+        let mut queue: Vec<Vertex> = graph
+            .vertices()
+            .filter(|&vertex| open[vertex as usize] == 0)
+            .collect();
+        queue
+            .iter()
+            .for_each(|&end| outcomes[end as usize] = Outcome::losing_if(!misere));
         let meter = Meter::counting(budget, msg!("edges"), Some(graph.edge_count()));
         let mut head = 0;
         // The queue is in order of length, so a win is settled by its fastest option and a loss by its slowest.
         while let Some(&vertex) = queue.get(head) {
             reversed.warm(&queue, head);
             head += 1;
-            let (lost, length) = (outcomes[vertex as usize] == Outcome::P, lengths[vertex as usize]);
+            let (lost, length) = (
+                outcomes[vertex as usize] == Outcome::P,
+                lengths[vertex as usize],
+            );
             for &before in reversed.options(vertex) {
                 let open = &mut open[before as usize];
                 if *open == 0 {

@@ -32,7 +32,15 @@ impl fmt::Display for Value {
             Self::Finite(value) => value.fmt(f),
             Self::Infinite(exits) if exits.is_empty() => f.write_str("∞"),
             Self::Infinite(exits) => {
-                write!(f, "∞{{{}}}", exits.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
+                write!(
+                    f,
+                    "∞{{{}}}",
+                    exits
+                        .iter()
+                        .map(u32::to_string)
+                        .collect::<Vec<_>>()
+                        .join(",")
+                )
             }
         }
     }
@@ -52,7 +60,11 @@ impl Values {
     /// Under misère play, only the vertices that lead to no cycle get a value.
     pub fn new(graph: &Graph, reversed: &Graph, misere: bool, budget: &Budget) -> Result<Self> {
         let unset = vec![NONE; graph.vertex_count()];
-        let mut values = Self { values: unset.clone(), counters: unset, acyclic: 0 };
+        let mut values = Self {
+            values: unset.clone(),
+            counters: unset,
+            acyclic: 0,
+        };
         let meter = Meter::counting(budget, msg!("edges"), None);
         let order = values.label_acyclic(graph, reversed, misere, &meter)?;
         if !misere && order.len() < graph.vertex_count() {
@@ -70,15 +82,26 @@ impl Values {
     }
 
     /// Takes the mex at each vertex once all its options have values, and gives these vertices.
-    fn label_acyclic(&mut self, graph: &Graph, reversed: &Graph, misere: bool, meter: &Meter) -> Result<Vec<Vertex>> {
+    fn label_acyclic(
+        &mut self,
+        graph: &Graph,
+        reversed: &Graph,
+        misere: bool,
+        meter: &Meter,
+    ) -> Result<Vec<Vertex>> {
         let mut open = graph.degrees();
         let mut last_seen_at = vec![NONE; open.iter().max().map_or(0, |&most| most as usize) + 2];
-        let mut order: Vec<Vertex> = graph.vertices().filter(|&vertex| open[vertex as usize] == 0).collect();
+        let mut order: Vec<Vertex> = graph
+            .vertices()
+            .filter(|&vertex| open[vertex as usize] == 0)
+            .collect();
         while let Some(&vertex) = order.get(self.acyclic as usize) {
             graph.warm(&order, self.acyclic as usize);
             reversed.warm(&order, self.acyclic as usize);
             let options = graph.options(vertex);
-            options.iter().for_each(|&option| last_seen_at[self.values[option as usize] as usize] = vertex);
+            options
+                .iter()
+                .for_each(|&option| last_seen_at[self.values[option as usize] as usize] = vertex);
             let mex = last_seen_at.iter().take_while(|&&at| at == vertex).count() as u32;
             self.values[vertex as usize] = if misere && options.is_empty() { 1 } else { mex };
             self.counters[vertex as usize] = self.acyclic;
@@ -97,10 +120,21 @@ impl Values {
     /// One retrograde analysis for each value k in turn, among the vertices that have options of every lower value.
     ///
     /// Such a vertex has value k if no option has, and each option that is still without a value can move to a k.
-    fn label_cyclic(&mut self, graph: &Graph, reversed: &Graph, acyclic: &[Vertex], meter: &Meter) -> Result<()> {
-        let of_value = acyclic.iter().map(|&vertex| (self.values[vertex as usize], vertex));
+    fn label_cyclic(
+        &mut self,
+        graph: &Graph,
+        reversed: &Graph,
+        acyclic: &[Vertex],
+        meter: &Meter,
+    ) -> Result<()> {
+        let of_value = acyclic
+            .iter()
+            .map(|&vertex| (self.values[vertex as usize], vertex));
         let acyclic_by_value = Graph::from_edges(graph.vertex_count() + 1, of_value);
-        let mut candidates: Vec<Vertex> = graph.vertices().filter(|&vertex| self.leads_to_cycle(vertex)).collect();
+        let mut candidates: Vec<Vertex> = graph
+            .vertices()
+            .filter(|&vertex| self.leads_to_cycle(vertex))
+            .collect();
         // The last k that a vertex was seen to move to.
         let mut reaches = vec![NONE; graph.vertex_count()];
         // For a candidate, how many options have no value and are not yet seen to move to a k. Otherwise 0.
@@ -109,9 +143,13 @@ impl Values {
         while !candidates.is_empty() {
             let mut queue = acyclic_by_value.options(k).to_vec();
             for &vertex in &candidates {
-                let values = graph.options(vertex).iter().map(|&option| self.values[option as usize]);
+                let values = graph
+                    .options(vertex)
+                    .iter()
+                    .map(|&option| self.values[option as usize]);
                 // An option of value k is never struck off, so it blocks the vertex.
-                open[vertex as usize] = values.filter(|&value| value == NONE || value == k).count() as u32;
+                open[vertex as usize] =
+                    values.filter(|&value| value == NONE || value == k).count() as u32;
                 queue.extend((open[vertex as usize] == 0).then_some(vertex));
                 meter.advance(graph.options(vertex).len())?;
             }
@@ -124,14 +162,17 @@ impl Values {
                     counter += 1;
                 }
                 for &before in reversed.options(vertex) {
-                    if self.values[before as usize] == NONE && std::mem::replace(&mut reaches[before as usize], k) != k
+                    if self.values[before as usize] == NONE
+                        && std::mem::replace(&mut reaches[before as usize], k) != k
                     {
                         strike_off(reversed.options(before), &mut open, &mut queue);
                         meter.advance(reversed.options(before).len())?;
                     }
                 }
             }
-            candidates.iter().for_each(|&vertex| open[vertex as usize] = 0);
+            candidates
+                .iter()
+                .for_each(|&vertex| open[vertex as usize] = 0);
             candidates.retain(|&vertex| reaches[vertex as usize] == k);
             k += 1;
         }

@@ -20,7 +20,9 @@ pub(crate) struct Wrong(pub usize);
 
 /// Tests a table in a second or so, and says how many of its first values were computed again.
 pub(crate) fn spot_check(code: &Code, values: &Values, budget: &Budget) -> Result<usize, Wrong> {
-    let time = budget.time_left().map_or(FIRST_VALUES, |left| FIRST_VALUES.min(left / 8));
+    let time = budget
+        .time_left()
+        .map_or(FIRST_VALUES, |left| FIRST_VALUES.min(left / 8));
     let recomputed = recompute(code, values, values.len(), &budget.clone().with_time(time))?;
     if recomputed < values.len() {
         with_cells!(&values.cells, cells => {
@@ -32,16 +34,28 @@ pub(crate) fn spot_check(code: &Code, values: &Values, budget: &Budget) -> Resul
 }
 
 /// Computes the first `heaps` values afresh, and says how many agreed before the end or a limit.
-pub(crate) fn recompute(code: &Code, values: &Values, heaps: usize, budget: &Budget) -> Result<usize, Wrong> {
+pub(crate) fn recompute(
+    code: &Code,
+    values: &Values,
+    heaps: usize,
+    budget: &Budget,
+) -> Result<usize, Wrong> {
     let mut run = Run::new(code, budget);
     run.next_search = usize::MAX;
     while run.values.len() < heaps {
         let start = run.values.len();
         let stepped = run.step(heaps as u64);
-        if let Some(heap) = (start..run.values.len()).find(|&heap| run.values.at(heap) != values.at(heap)) {
+        if let Some(heap) =
+            (start..run.values.len()).find(|&heap| run.values.at(heap) != values.at(heap))
+        {
             return Err(Wrong(heap));
         }
-        if stepped.and_then(|()| budget.report(msg!("resumed heaps"), run.tally.heaps, Some(heaps as u64))).is_err() {
+        if stepped
+            .and_then(|()| {
+                budget.report(msg!("resumed heaps"), run.tally.heaps, Some(heaps as u64))
+            })
+            .is_err()
+        {
             break;
         }
     }
@@ -56,12 +70,23 @@ pub(crate) fn screen<T: Cell>(code: &Code, cells: &[T]) -> Result<(), Wrong> {
         // The remaining part is the largest, so that all the parts differ.
         let least = small.last().map_or(1, |largest| largest + 1);
         let drop = take.saturating_add(small.iter().sum());
-        let Some(heaps) = cells.get(least.saturating_add(drop)..) else { continue };
-        let beside = small.iter().fold(T::default(), |sum, &part| sum ^ cells[part]);
-        let keeps = || heaps.iter().zip(&cells[least..]).map(|(&heap, &part)| heap == part ^ beside);
+        let Some(heaps) = cells.get(least.saturating_add(drop)..) else {
+            continue;
+        };
+        let beside = small
+            .iter()
+            .fold(T::default(), |sum, &part| sum ^ cells[part]);
+        let keeps = || {
+            heaps
+                .iter()
+                .zip(&cells[least..])
+                .map(|(&heap, &part)| heap == part ^ beside)
+        };
         // A fold is compiled to vector instructions, and a search is not.
         if keeps().fold(false, |any, keeps| any | keeps) {
-            return Err(Wrong(least + drop + keeps().take_while(|keeps| !keeps).count()));
+            return Err(Wrong(
+                least + drop + keeps().take_while(|keeps| !keeps).count(),
+            ));
         }
     }
     Ok(())
@@ -72,8 +97,10 @@ fn lopsided_moves(code: &Code, wanted: usize) -> Vec<(usize, Vec<usize>)> {
     let mut moves = Vec::new();
     for part in 0..wanted {
         for (take, digit) in code.digits().take(wanted) {
-            let (take, unequal) =
-                (usize::try_from(take).unwrap_or(usize::MAX), digit.restriction() != Restriction::AllEqual);
+            let (take, unequal) = (
+                usize::try_from(take).unwrap_or(usize::MAX),
+                digit.restriction() != Restriction::AllEqual,
+            );
             if part == 0 && digit.allows(1) {
                 moves.push((take, vec![]));
             }
@@ -96,13 +123,18 @@ fn lopsided_moves(code: &Code, wanted: usize) -> Vec<(usize, Vec<usize>)> {
 pub(crate) fn sample<T: Cell>(code: &Code, cells: &[T]) -> Result<(), Wrong> {
     let options = match (code.most_heaps(), code.is_finite()) {
         (Some(0 | 1), false) => cells.len(),
-        (Some(0..=2), true) => code.digits().map(|(_, digit)| if digit.allows(2) { cells.len() / 2 } else { 1 }).sum(),
+        (Some(0..=2), true) => code
+            .digits()
+            .map(|(_, digit)| if digit.allows(2) { cells.len() / 2 } else { 1 })
+            .sum(),
         _ => return Ok(()),
     };
     let count = (SAMPLE_WORK / options.max(1)).clamp(1, 4096);
     for heap in (0..cells.len()).rev().step_by(cells.len() / count + 1) {
         let value = cells[heap].index();
-        if value > options + code.last_place() as usize || value != mex_up_to(code, &cells[..heap], value + 1) {
+        if value > options + code.last_place() as usize
+            || value != mex_up_to(code, &cells[..heap], value + 1)
+        {
             return Err(Wrong(heap));
         }
     }
@@ -121,8 +153,11 @@ fn mex_up_to<T: Cell>(code: &Code, cells: &[T], bound: usize) -> usize {
             seen[cells[rest].index().min(bound)] = true;
         }
         if digit.allows(2) {
-            for part in (1..=rest / 2).filter(|&part| digit.restriction().admits(&[part as u64, (rest - part) as u64]))
-            {
+            for part in (1..=rest / 2).filter(|&part| {
+                digit
+                    .restriction()
+                    .admits(&[part as u64, (rest - part) as u64])
+            }) {
                 seen[(cells[part] ^ cells[rest - part]).index().min(bound)] = true;
             }
         }

@@ -56,32 +56,59 @@ impl<'a> Checkpoint<'a> {
         let mut options = File::options();
         options.read(true).write(true);
         let (file, is_new) = match fs::metadata(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                (options.create(true).open(path).map_err(|cause| unwritable(path, &cause))?, true)
-            }
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => (
+                options
+                    .create(true)
+                    .open(path)
+                    .map_err(|cause| unwritable(path, &cause))?,
+                true,
+            ),
             Err(cause) => return Err(unreadable(path, &cause)),
             Ok(metadata) if !metadata.is_file() => return Err(foreign(path)),
             // A lock over a network needs the right to write, but a finished checkpoint may well be read-only.
-            Ok(_) => {
-                (options.open(path).or_else(|_| File::open(path)).map_err(|cause| unreadable(path, &cause))?, false)
-            }
+            Ok(_) => (
+                options
+                    .open(path)
+                    .or_else(|_| File::open(path))
+                    .map_err(|cause| unreadable(path, &cause))?,
+                false,
+            ),
         };
         // Some cluster file systems have no locks. There the seal keeps one run from replacing another's work.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(busy(path));
         }
         let due = Instant::now() + FIRST_WAIT;
-        let mut checkpoint = Self { path, code, file, seal: Seal::default(), saved: 0, wait: FIRST_WAIT, due };
-        if is_new && checkpoint.file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+        let mut checkpoint = Self {
+            path,
+            code,
+            file,
+            seal: Seal::default(),
+            saved: 0,
+            wait: FIRST_WAIT,
+            due,
+        };
+        if is_new
+            && checkpoint
+                .file
+                .metadata()
+                .is_ok_and(|metadata| metadata.len() == 0)
+        {
             // In place, since two runs that each renamed a first file into place would each hold a lock.
-            if let Err(cause) = checkpoint.write(&checkpoint.file, values).and_then(|()| checkpoint.file.sync_all()) {
+            if let Err(cause) = checkpoint
+                .write(&checkpoint.file, values)
+                .and_then(|()| checkpoint.file.sync_all())
+            {
                 let _ = fs::remove_file(path);
                 return Err(unwritable(path, &cause));
             }
         }
         checkpoint.seal = Seal::of(&checkpoint.file).map_err(|cause| unreadable(path, &cause))?;
         // Another run may have saved between the opening and the lock, which is then on a file without a name.
-        if checkpoint.is_displaced().map_err(|cause| unreadable(path, &cause))? {
+        if checkpoint
+            .is_displaced()
+            .map_err(|cause| unreadable(path, &cause))?
+        {
             return Err(busy(path));
         }
         checkpoint.load(values)?;
@@ -92,7 +119,9 @@ impl<'a> Checkpoint<'a> {
     /// Whether the path has come to name something other than what this run read or wrote.
     fn is_displaced(&self) -> io::Result<bool> {
         match fs::metadata(self.path) {
-            Ok(metadata) => Ok(!metadata.is_file() || Seal::of(&File::open(self.path)?)? != self.seal),
+            Ok(metadata) => {
+                Ok(!metadata.is_file() || Seal::of(&File::open(self.path)?)? != self.seal)
+            }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
             Err(cause) => Err(cause),
         }
@@ -103,7 +132,9 @@ impl<'a> Checkpoint<'a> {
         let mut checksum = Hasher::new();
         let mut read = |length: u64| {
             let mut bytes = Vec::new();
-            Read::take(&self.file, length).read_to_end(&mut bytes).map_err(|cause| unreadable(self.path, &cause))?;
+            Read::take(&self.file, length)
+                .read_to_end(&mut bytes)
+                .map_err(|cause| unreadable(self.path, &cause))?;
             let before = checksum.clone().finalize();
             checksum.update(&bytes);
             Ok((bytes, before))
@@ -112,15 +143,31 @@ impl<'a> Checkpoint<'a> {
         if !header.starts_with(MAGIC) {
             return Err(foreign(self.path));
         }
-        let field = |from: usize, to: usize| header.get(from..to).map(little_endian).ok_or_else(|| self.damaged());
-        let (version, width, code_length, count) = (field(8, 12)?, field(12, 16)?, field(16, 24)?, field(24, 32)?);
+        let field = |from: usize, to: usize| {
+            header
+                .get(from..to)
+                .map(little_endian)
+                .ok_or_else(|| self.damaged())
+        };
+        let (version, width, code_length, count) = (
+            field(8, 12)?,
+            field(12, 16)?,
+            field(16, 24)?,
+            field(24, 32)?,
+        );
         if version != u64::from(VERSION) {
-            let message =
-                msg!("the checkpoint {name} has format {version}, which this program does not read", name, version);
+            let message = msg!(
+                "the checkpoint {name} has format {version}, which this program does not read",
+                name,
+                version
+            );
             return Err(refusal(Error::input(message)));
         }
-        let expected = u128::from(count) * u128::from(width) + u128::from(code_length) + HEADER as u128;
-        if !matches!(width, 1 | 2 | 4) || expected + u128::from(CHECKSUM) != u128::from(*size) || code_length > 1 << 28
+        let expected =
+            u128::from(count) * u128::from(width) + u128::from(code_length) + HEADER as u128;
+        if !matches!(width, 1 | 2 | 4)
+            || expected + u128::from(CHECKSUM) != u128::from(*size)
+            || code_length > 1 << 28
         {
             return Err(self.damaged());
         }
@@ -135,8 +182,11 @@ impl<'a> Checkpoint<'a> {
             match width {
                 _ if !ours => {}
                 1 => values.extend(&bytes)?,
-                _ => values
-                    .extend(&Vec::from_iter(bytes.chunks(width as usize).map(|cell| little_endian(cell) as u32)))?,
+                _ => values.extend(&Vec::from_iter(
+                    bytes
+                        .chunks(width as usize)
+                        .map(|cell| little_endian(cell) as u32),
+                ))?,
             }
         }
         let (stored, computed): (_, u32) = read(CHECKSUM)?;
@@ -144,8 +194,12 @@ impl<'a> Checkpoint<'a> {
             return Err(self.damaged());
         }
         if !ours {
-            let message =
-                msg!("the checkpoint {name} is for the game {written}, not {code}", name, written, code = self.code);
+            let message = msg!(
+                "the checkpoint {name} is for the game {written}, not {code}",
+                name,
+                written,
+                code = self.code
+            );
             return Err(refusal(Error::input(message)));
         }
         Ok(())
@@ -167,7 +221,10 @@ impl<'a> Checkpoint<'a> {
         if self.saved >= values.len() {
             return Ok(());
         }
-        if self.is_displaced().map_err(|cause| unreadable(self.path, &cause))? {
+        if self
+            .is_displaced()
+            .map_err(|cause| unreadable(self.path, &cause))?
+        {
             return Err(self.displaced());
         }
         let (mut written, mut displaced) = (None, false);
@@ -188,7 +245,10 @@ impl<'a> Checkpoint<'a> {
             Ok(()) => (self.file, self.seal) = written.expect("the draft was written"),
             Err(_) if displaced => return Err(self.displaced()),
             Err(cause) => {
-                let intact = msg!("the last one, with {count} heaps, is intact", count = self.saved);
+                let intact = msg!(
+                    "the last one, with {count} heaps, is intact",
+                    count = self.saved
+                );
                 return Err(unwritable(self.path, &cause).note(intact));
             }
         }
@@ -211,63 +271,99 @@ impl<'a> Checkpoint<'a> {
         };
         put(MAGIC)?;
         put([VERSION, width as u32].map(u32::to_le_bytes).as_flattened())?;
-        put([code.len() as u64, values.len() as u64].map(u64::to_le_bytes).as_flattened())?;
+        put([code.len() as u64, values.len() as u64]
+            .map(u64::to_le_bytes)
+            .as_flattened())?;
         put(code.as_bytes())?;
         match values.cells() {
             Cells::U8(cells) => put(cells)?,
-            Cells::U16(cells) => {
-                cells.chunks(BLOCK).try_for_each(|block| put(encoded::<_, 2>(block).as_flattened()))?
-            }
-            Cells::U32(cells) => {
-                cells.chunks(BLOCK).try_for_each(|block| put(encoded::<_, 4>(block).as_flattened()))?
-            }
+            Cells::U16(cells) => cells
+                .chunks(BLOCK)
+                .try_for_each(|block| put(encoded::<_, 2>(block).as_flattened()))?,
+            Cells::U32(cells) => cells
+                .chunks(BLOCK)
+                .try_for_each(|block| put(encoded::<_, 4>(block).as_flattened()))?,
         }
         file.write_all(&checksum.finalize().to_le_bytes())?;
         file.flush()
     }
 
     fn damaged(&self) -> Error {
-        refusal(Error::input(msg!("the checkpoint {name} is damaged", name = self.path.display())))
+        refusal(Error::input(msg!(
+            "the checkpoint {name} is damaged",
+            name = self.path.display()
+        )))
     }
 
     fn displaced(&self) -> Error {
         let name = self.path.display();
-        refusal(Error::input(msg!("something else has changed {name} during this run, so it is not replaced", name)))
+        refusal(Error::input(msg!(
+            "something else has changed {name} during this run, so it is not replaced",
+            name
+        )))
     }
 
     /// The error for values that fail a test.
     pub fn wrong(&self, Wrong(heap): Wrong) -> Error {
         let name = self.path.display();
-        Error::input(msg!("the checkpoint {name} has a wrong value at or before heap {heap}", name, heap))
-            .help(msg!("to start afresh, name another file or remove this one"))
+        Error::input(msg!(
+            "the checkpoint {name} has a wrong value at or before heap {heap}",
+            name,
+            heap
+        ))
+        .help(msg!(
+            "to start afresh, name another file or remove this one"
+        ))
     }
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {
-    Error::input(msg!("cannot read {name}: {cause}", name = path.display(), cause))
+    Error::input(msg!(
+        "cannot read {name}: {cause}",
+        name = path.display(),
+        cause
+    ))
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    Error::input(msg!("cannot write the checkpoint {name}: {cause}", name = path.display(), cause))
+    Error::input(msg!(
+        "cannot write the checkpoint {name}: {cause}",
+        name = path.display(),
+        cause
+    ))
 }
 
 fn foreign(path: &Path) -> Error {
-    refusal(Error::input(msg!("{name} is not a checkpoint", name = path.display())))
+    refusal(Error::input(msg!(
+        "{name} is not a checkpoint",
+        name = path.display()
+    )))
 }
 
 fn busy(path: &Path) -> Error {
-    Error::input(msg!("another run is using the checkpoint {name}", name = path.display()))
-        .help(msg!("wait for it to end, or name another file"))
+    Error::input(msg!(
+        "another run is using the checkpoint {name}",
+        name = path.display()
+    ))
+    .help(msg!("wait for it to end, or name another file"))
 }
 
 fn refusal(error: Error) -> Error {
-    error.help(msg!("the file is untouched; to start afresh, name another file or remove this one"))
+    error.help(msg!(
+        "the file is untouched; to start afresh, name another file or remove this one"
+    ))
 }
 
 fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
 fn encoded<T: Cell, const WIDTH: usize>(cells: &[T]) -> Vec<[u8; WIDTH]> {
-    cells.iter().map(|cell| std::array::from_fn(|byte| cell.wide().to_le_bytes()[byte])).collect()
+    cells
+        .iter()
+        .map(|cell| std::array::from_fn(|byte| cell.wide().to_le_bytes()[byte]))
+        .collect()
 }

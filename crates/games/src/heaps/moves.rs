@@ -28,9 +28,9 @@ impl Sequence {
     /// If `target` is below the heap's value, at least one is found.
     pub fn moves_to(&self, heap: u64, target: u64, most: usize, budget: &Budget) -> Result<Moves> {
         let value = self.value(heap).ok_or_else(|| {
-            self.stopped
-                .clone()
-                .unwrap_or_else(|| Error::unreached(msg!("the value of heap {heap} is not known", heap)))
+            self.stopped.clone().unwrap_or_else(|| {
+                Error::unreached(msg!("the value of heap {heap} is not known", heap))
+            })
         })?;
         let owed = target < value;
         let mut search = Search {
@@ -51,8 +51,13 @@ impl Sequence {
             search.complete = false;
         }
         let mut moves = Vec::from_iter(search.found);
-        moves.sort_by(|a, b| (a.take, a.parts.len(), &a.parts).cmp(&(b.take, b.parts.len(), &b.parts)));
-        Ok(Moves { moves, complete: search.complete })
+        moves.sort_by(|a, b| {
+            (a.take, a.parts.len(), &a.parts).cmp(&(b.take, b.parts.len(), &b.parts))
+        });
+        Ok(Moves {
+            moves,
+            complete: search.complete,
+        })
     }
 
     /// Heaps below `end` that have `value`. Of each place in a period without a saltus, the first `repeats` come.
@@ -63,15 +68,21 @@ impl Sequence {
                 let rise = value.checked_sub(self.values.at(first as usize).into());
                 let steps = match rise {
                     Some(0) if period.saltus == 0 => 0..repeats,
-                    Some(rise) if rise.is_multiple_of(period.saltus) => rise / period.saltus..rise / period.saltus + 1,
+                    Some(rise) if rise.is_multiple_of(period.saltus) => {
+                        rise / period.saltus..rise / period.saltus + 1
+                    }
                     _ => 0..0,
                 };
                 steps.map_while(move |step| {
-                    step.checked_mul(period.period)?.checked_add(first).filter(|&heap| heap < end)
+                    step.checked_mul(period.period)?
+                        .checked_add(first)
+                        .filter(|&heap| heap < end)
                 })
             })
         });
-        (0..listed).filter(move |&heap| self.value(heap) == Some(value)).chain(later)
+        (0..listed)
+            .filter(move |&heap| self.value(heap) == Some(value))
+            .chain(later)
     }
 }
 
@@ -101,9 +112,14 @@ impl Search<'_> {
             last = EXHAUSTIVE.isqrt().max(self.sequence.values.len() as u64);
             self.complete &= heap <= last;
         }
-        for (take, digit) in code.digits().take_while(|&(take, _)| take <= last.min(heap)) {
+        for (take, digit) in code
+            .digits()
+            .take_while(|&(take, _)| take <= last.min(heap))
+        {
             let total = heap - take;
-            let most = digit.most_heaps().map_or(total, |most| total.min(most.into()));
+            let most = digit
+                .most_heaps()
+                .map_or(total, |most| total.min(most.into()));
             for count in (total.min(1)..=most).filter(|&count| digit.allows(count)) {
                 self.splits(take, digit, count)?;
             }
@@ -114,12 +130,17 @@ impl Search<'_> {
     /// The moves by repeating digits that leave one heap or none.
     fn long_takes(&mut self) -> Flow {
         let (sequence, code) = (self.sequence, &self.sequence.code);
-        let (cycle, end) = (code.tail().len() as u64, self.heap.saturating_sub(code.last_place()));
+        let (cycle, end) = (
+            code.tail().len() as u64,
+            self.heap.saturating_sub(code.last_place()),
+        );
         let allowed = |heap: u64, left: u64| code.digit(heap - left).allows(left.min(1));
         if cycle > 0 {
-            for left in
-                sequence.heaps_with(self.target, end, cycle.saturating_mul((self.most as u64).saturating_add(2)))
-            {
+            for left in sequence.heaps_with(
+                self.target,
+                end,
+                cycle.saturating_mul((self.most as u64).saturating_add(2)),
+            ) {
                 self.tick()?;
                 if allowed(self.heap, left) {
                     self.keep(self.heap - left, &[left][..left.min(1) as usize])?;
@@ -135,7 +156,9 @@ impl Search<'_> {
         if sequence.period.is_none_or(|period| period.saltus == 0) || code.most_heaps() != Some(3) {
             return Continue(());
         }
-        let head = code.digits().take_while(|&(take, _)| take <= code.last_place());
+        let head = code
+            .digits()
+            .take_while(|&(take, _)| take <= code.last_place());
         for (take, _) in head.filter(|(_, digit)| digit.allows(3)) {
             let total = self.heap.saturating_sub(take);
             for single in sequence.heaps_with(self.target, total, 0) {
@@ -177,7 +200,9 @@ impl Search<'_> {
                 hits.retain(|&small| small >= period.preperiod.max(1));
                 self.repeat(take, hits, period.period)?;
             }
-            Some(period) => self.complete &= bound >= total / 2 || (period.saltus == 0 && hits.is_empty()),
+            Some(period) => {
+                self.complete &= bound >= total / 2 || (period.saltus == 0 && hits.is_empty())
+            }
             None => {}
         }
         Continue(())
@@ -199,7 +224,9 @@ impl Search<'_> {
 
     /// Keeps the move if it has the value, and says whether it has.
     fn offer(&mut self, take: u64, parts: &[u64]) -> ControlFlow<Result<()>, bool> {
-        let value = parts.iter().try_fold(0, |sum, &part| Some(sum ^ self.sequence.value(part)?));
+        let value = parts
+            .iter()
+            .try_fold(0, |sum, &part| Some(sum ^ self.sequence.value(part)?));
         self.complete &= value.is_some();
         if value == Some(self.target) {
             self.keep(take, parts)?;
@@ -208,7 +235,10 @@ impl Search<'_> {
     }
 
     fn keep(&mut self, take: u64, parts: &[u64]) -> Flow {
-        let found = HeapMove { take, parts: parts.to_vec() };
+        let found = HeapMove {
+            take,
+            parts: parts.to_vec(),
+        };
         if self.found.len() >= self.most && !self.found.contains(&found) {
             return Break(Ok(()));
         }

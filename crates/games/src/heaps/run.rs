@@ -63,8 +63,12 @@ impl<'a> Run<'a> {
 
     /// Does a slice of the work towards `heaps` values.
     pub fn step(&mut self, heaps: u64) -> Result<()> {
-        let end = usize::try_from(heaps - self.dropped).unwrap_or(usize::MAX).min(self.next_search);
-        let stepped = self.kernel.step(self.code, &mut self.values, &self.tally, end, self.budget);
+        let end = usize::try_from(heaps - self.dropped)
+            .unwrap_or(usize::MAX)
+            .min(self.next_search);
+        let stepped = self
+            .kernel
+            .step(self.code, &mut self.values, &self.tally, end, self.budget);
         self.count()?;
         stepped?;
         if self.values.len() >= self.next_search {
@@ -90,13 +94,20 @@ impl<'a> Run<'a> {
     }
 
     fn bound_memory(&mut self) {
-        let (Some(ends), None, Kernel::Breaks(kernel)) = (self.ends, self.finding.theorem, &mut self.kernel) else {
+        let (Some(ends), None, Kernel::Breaks(kernel)) =
+            (self.ends, self.finding.theorem, &mut self.kernel)
+        else {
             return;
         };
         if kernel.needs_the_middle() {
             // A late rare heap, most likely. Each new start keeps twice as much, so the work is at most doubled.
-            let ends = usize::try_from(self.tally.heaps).ok().map(|heaps| heaps + heaps / 8);
-            *self = Self { ends, ..Self::new(self.code, self.budget) };
+            let ends = usize::try_from(self.tally.heaps)
+                .ok()
+                .map(|heaps| heaps + heaps / 8);
+            *self = Self {
+                ends,
+                ..Self::new(self.code, self.budget)
+            };
             return;
         }
         self.dropped += kernel.cut(&mut self.values, ends) as u64;
@@ -108,6 +119,12 @@ impl<'a> Run<'a> {
     /// What has been established. Nothing may have been dropped.
     pub fn finish(self, outcome: Result<()>) -> Sequence {
         let (period, kernel) = (self.period(), self.kernel.description());
-        Sequence { code: self.code.clone(), values: self.values, period, kernel, stopped: outcome.err() }
+        Sequence {
+            code: self.code.clone(),
+            values: self.values,
+            period,
+            kernel,
+            stopped: outcome.err(),
+        }
     }
 }

@@ -31,7 +31,12 @@ pub fn values(code: &Code, last: u64, budget: &Budget) -> Result<Values> {
     let heaps = last.saturating_add(1);
     // Fail at once if the table cannot fit.
     drop(budget.reserve(heaps)?);
-    let Sequence { mut values, period, stopped, .. } = sequence(code, last, budget);
+    let Sequence {
+        mut values,
+        period,
+        stopped,
+        ..
+    } = sequence(code, last, budget);
     stopped.map_or(Ok(()), Err)?;
     while let Some(period) = period.filter(|_| (values.len() as u64) < heaps) {
         let first = values.len() as u64;
@@ -56,7 +61,10 @@ impl Sequence {
     /// The value of a heap in the table, or of any heap if a period is proved and the value fits.
     #[inline]
     pub fn value(&self, heap: u64) -> Option<u64> {
-        self.values.get(heap).map(u64::from).or_else(|| self.period?.value(&self.values, heap))
+        self.values
+            .get(heap)
+            .map(u64::from)
+            .or_else(|| self.period?.value(&self.values, heap))
     }
 
     /// The limit that stopped the work early, if one did.
@@ -75,7 +83,9 @@ impl Period {
     pub(crate) fn value(self, values: &Values, heap: u64) -> Option<u64> {
         let past = heap - self.preperiod;
         let base = values.get(self.preperiod + past % self.period)?;
-        (past / self.period).checked_mul(self.saltus)?.checked_add(base.into())
+        (past / self.period)
+            .checked_mul(self.saltus)?
+            .checked_add(base.into())
     }
 
     /// The values of some heaps past the preperiod.

@@ -38,7 +38,12 @@ pub fn summary(code: &Code, heaps: RangeInclusive<u64>, budget: &Budget) -> Summ
     summary_keeping(ENDS, code, heaps, budget)
 }
 
-pub(crate) fn summary_keeping(ends: usize, code: &Code, heaps: RangeInclusive<u64>, budget: &Budget) -> Summary {
+pub(crate) fn summary_keeping(
+    ends: usize,
+    code: &Code,
+    heaps: RangeInclusive<u64>,
+    budget: &Budget,
+) -> Summary {
     let mut run = Run::new(code, budget);
     run.ends = Some(ends);
     let end = heaps.end().saturating_add(1);
@@ -47,8 +52,16 @@ pub(crate) fn summary_keeping(ends: usize, code: &Code, heaps: RangeInclusive<u6
     outcome = outcome.and_then(|()| count_to(&mut run, end));
     let mut histogram = run.tally.histogram();
     // A run that was stopped just after a new start may not be back where the range begins.
-    histogram.iter_mut().zip(before).for_each(|(count, before)| *count = count.saturating_sub(before));
-    histogram.truncate(histogram.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
+    histogram
+        .iter_mut()
+        .zip(before)
+        .for_each(|(count, before)| *count = count.saturating_sub(before));
+    histogram.truncate(
+        histogram
+            .iter()
+            .rposition(|&count| count > 0)
+            .map_or(0, |last| last + 1),
+    );
     Summary {
         count: histogram.iter().sum(),
         losing: histogram.first().copied().unwrap_or(0),
@@ -62,19 +75,25 @@ pub(crate) fn summary_keeping(ends: usize, code: &Code, heaps: RangeInclusive<u6
 /// Brings the tally to `end` heaps, by the period once there is one.
 fn count_to(run: &mut Run, end: u64) -> Result<()> {
     run.advance(end)?;
-    let Some(period) = run.period() else { return Ok(()) };
+    let Some(period) = run.period() else {
+        return Ok(());
+    };
     // Twice the period, so that each heap keeps its parity.
     let (first, stride) = (run.tally.heaps, 2 * period.period);
     if period.saltus == 0 {
         for heap in first..end.min(first.saturating_add(stride)) {
-            let value = run.values.at((period.preperiod + (heap - period.preperiod) % period.period) as usize);
+            let value = run
+                .values
+                .at((period.preperiod + (heap - period.preperiod) % period.period) as usize);
             let repeats = (end - 1 - heap) / stride;
-            run.tally.repeat(value, repeats + 1, heap + repeats * stride);
+            run.tally
+                .repeat(value, repeats + 1, heap + repeats * stride);
         }
     }
     while run.tally.heaps < end {
         let first = run.tally.heaps;
-        run.tally.extend(&period.unroll(&run.values, first..end.min(first + STRETCH))?)?;
+        run.tally
+            .extend(&period.unroll(&run.values, first..end.min(first + STRETCH))?)?;
         run.report(Some(end))?;
     }
     Ok(())

@@ -66,7 +66,10 @@ pub struct Values {
 
 impl Values {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { cells: Cells::U8(Vec::new()), memory: no_memory(budget) }
+        Self {
+            cells: Cells::U8(Vec::new()),
+            memory: no_memory(budget),
+        }
     }
 
     /// How many heaps have a value here.
@@ -123,10 +126,20 @@ impl Values {
         }
         let bytes = |capacity: usize| (capacity as u64).saturating_mul(width);
         let roomy = needed.max(len + len / 8);
-        let capacity = if self.memory.resize(bytes(roomy)).is_ok() { roomy } else { needed };
+        let capacity = if self.memory.resize(bytes(roomy)).is_ok() {
+            roomy
+        } else {
+            needed
+        };
         self.memory.resize(bytes(capacity))?;
-        with_cells!(&mut self.cells, cells => cells.try_reserve_exact(capacity - len))
-            .map_err(|_| Error::new(ErrorKind::Memory, msg!("the system has no memory for {needed} values", needed)))
+        with_cells!(&mut self.cells, cells => cells.try_reserve_exact(capacity - len)).map_err(
+            |_| {
+                Error::new(
+                    ErrorKind::Memory,
+                    msg!("the system has no memory for {needed} values", needed),
+                )
+            },
+        )
     }
 
     /// Widens the cells if they cannot hold `value`.
@@ -139,7 +152,8 @@ impl Values {
         }
         let (len, width) = (self.len() as u64, if value >> 16 == 0 { 2 } else { 4 });
         let capacity = with_cells!(&self.cells, cells => cells.capacity()) as u64;
-        self.memory.resize(capacity * self.width() as u64 + len * width)?;
+        self.memory
+            .resize(capacity * self.width() as u64 + len * width)?;
         self.cells = with_cells!(&self.cells, cells => match width {
             2 => Cells::U16(widened(cells)),
             _ => Cells::U32(widened(cells)),
@@ -181,5 +195,9 @@ pub(crate) fn no_memory(budget: &Budget) -> Reservation {
 
 /// The value of an option as a table holds it.
 pub(crate) fn checked_value(value: impl TryInto<u32>) -> Result<u32> {
-    value.try_into().map_err(|_| Error::unreached(msg!("a value is too large for a table, which holds 32 bits")))
+    value.try_into().map_err(|_| {
+        Error::unreached(msg!(
+            "a value is too large for a table, which holds 32 bits"
+        ))
+    })
 }

@@ -11,7 +11,12 @@ impl Bits {
 
     /// The indices of the items that pass the test.
     pub fn select<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> Self {
-        let word = |chunk: &[T]| chunk.iter().rev().fold(0, |word, &item| word << 1 | u64::from(test(item)));
+        let word = |chunk: &[T]| {
+            chunk
+                .iter()
+                .rev()
+                .fold(0, |word, &item| word << 1 | u64::from(test(item)))
+        };
         Self(items.chunks(64).map(word).collect())
     }
 
@@ -48,11 +53,15 @@ impl Bits {
 
     /// The members that are not in `other`, ascending.
     pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> + 'a {
-        self.0.iter().zip(&other.0).zip(0..).flat_map(|((a, b), index)| {
-            let nonzero = |word: u64| (word != 0).then_some(word);
-            std::iter::successors(nonzero(a & !b), move |word| nonzero(word & (word - 1)))
-                .map(move |word| index * 64 + word.trailing_zeros())
-        })
+        self.0
+            .iter()
+            .zip(&other.0)
+            .zip(0..)
+            .flat_map(|((a, b), index)| {
+                let nonzero = |word: u64| (word != 0).then_some(word);
+                std::iter::successors(nonzero(a & !b), move |word| nonzero(word & (word - 1)))
+                    .map(move |word| index * 64 + word.trailing_zeros())
+            })
     }
 }
 
@@ -78,7 +87,10 @@ impl Mex {
 
     /// The least value that is not in the set.
     pub fn least_absent(&self) -> u32 {
-        self.marks.iter().take_while(|&&mark| mark == self.round + 1).count() as u32
+        self.marks
+            .iter()
+            .take_while(|&&mark| mark == self.round + 1)
+            .count() as u32
     }
 
     pub fn of(&mut self, values: impl IntoIterator<Item = u32>) -> u32 {

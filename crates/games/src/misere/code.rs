@@ -18,16 +18,21 @@ impl Game for Code {
                 _ => {}
             }
             if digit.allows(2) {
-                (1..=(heap - take) / 2).try_for_each(|smaller| visit(&[smaller, heap - take - smaller]))?;
+                (1..=(heap - take) / 2)
+                    .try_for_each(|smaller| visit(&[smaller, heap - take - smaller]))?;
             }
         }
         Ok(())
     }
 
     fn takes(&self) -> Option<Vec<Take>> {
-        let most = self.most_heaps().filter(|_| self.is_finite() && !self.is_restricted())? as u8;
+        let most = self
+            .most_heaps()
+            .filter(|_| self.is_finite() && !self.is_restricted())? as u8;
         let rules = self.digits().flat_map(|(take, digit)| {
-            (0..=most).filter(move |&parts| digit.allows(parts.into())).map(move |parts| Take { take, parts })
+            (0..=most)
+                .filter(move |&parts| digit.allows(parts.into()))
+                .map(move |parts| Take { take, parts })
         });
         Some(rules.collect())
     }

@@ -35,7 +35,11 @@ impl<'a> Engines<'a> {
     /// The kind of a sum.
     pub fn kind(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Kind> {
         self.kinds.extend(Some(largest(sum)), meter)?;
-        Ok(ByKinds { kinds: &self.kinds.sequence, misere: true }.total(sum))
+        Ok(ByKinds {
+            kinds: &self.kinds.sequence,
+            misere: true,
+        }
+        .total(sum))
     }
 
     /// The exponents of a sum's genus, by the tame rule if it applies and else by search.
@@ -50,7 +54,9 @@ impl<'a> Engines<'a> {
     /// The exponents of a position's genus, if the quotient so far holds them.
     pub fn ready_exponents(&self, position: u64) -> Option<Vec<u32>> {
         let covered = self.genera.pretending.covers(Some(position));
-        covered.then(|| self.genera.exponents(self.genera.element(position))).flatten()
+        covered
+            .then(|| self.genera.exponents(self.genera.element(position)))
+            .flatten()
     }
 
     /// The exponents of a sum's genus, by a quotient that is refined until it holds them.
@@ -61,7 +67,13 @@ impl<'a> Engines<'a> {
             if let Some(exponents) = self.genera.exponents(self.genera.total(sum)) {
                 return Ok(exponents);
             }
-            self.genera = partial(self.game, Detail::Genera { cap: 2 * self.genera.cap }, self.budget)?;
+            self.genera = partial(
+                self.game,
+                Detail::Genera {
+                    cap: 2 * self.genera.cap,
+                },
+                self.budget,
+            )?;
         }
     }
 }
@@ -83,18 +95,24 @@ mod tests {
     #[test]
     fn the_quotient_and_the_search_find_the_same_genera() {
         let (mut rng, budget, mut compared) = (fastrand::Rng::with_seed(7), Budget::default(), 0);
-        let random = (0..60).map(|_| format!("0.{:o}", rng.u32(1..0o1000))).collect::<Vec<_>>();
+        let random = (0..60)
+            .map(|_| format!("0.{:o}", rng.u32(1..0o1000)))
+            .collect::<Vec<_>>();
         for text in random.iter().map(String::as_str).chain(["0.77", "0.123"]) {
             let game = Code::parse(text).unwrap();
             let mut engines = Engines::new(&game, &budget).unwrap();
             for heap in 0..40 {
                 let sum = [heap, rng.u64(..=heap.min(8))];
-                let Ok(found) = engines.exponents_by_quotient(&sum, &mut Meter::allowing(&budget, 1 << 24)) else {
+                let Ok(found) =
+                    engines.exponents_by_quotient(&sum, &mut Meter::allowing(&budget, 1 << 24))
+                else {
                     break;
                 };
                 assert_eq!(
                     found,
-                    engines.exponents_by_search(&sum, &mut Meter::new(&budget)).unwrap(),
+                    engines
+                        .exponents_by_search(&sum, &mut Meter::new(&budget))
+                        .unwrap(),
                     "{text} {sum:?}"
                 );
                 compared += 1;

@@ -39,7 +39,13 @@ impl<'a> Forms<'a> {
         Ok(Self {
             game,
             options,
-            facts: vec![Facts { normal: 0, misere: 1, birthday: 0, nim_heap: true, tame: true }],
+            facts: vec![Facts {
+                normal: 0,
+                misere: 1,
+                birthday: 0,
+                nim_heap: true,
+                tame: true,
+            }],
             of_position: Vec::new(),
             sums: FxHashMap::default(),
             allowance,
@@ -82,7 +88,11 @@ impl<'a> Forms<'a> {
     }
 
     fn known_sum(&self, a: u32, b: u32) -> Option<u32> {
-        if a == 0 || b == 0 { Some(a.max(b)) } else { self.sums.get(&(a.min(b), a.max(b))).copied() }
+        if a == 0 || b == 0 {
+            Some(a.max(b))
+        } else {
+            self.sums.get(&(a.min(b), a.max(b))).copied()
+        }
     }
 
     fn sum(&mut self, a: u32, b: u32, meter: &mut Meter) -> Result<u32> {
@@ -99,7 +109,12 @@ impl<'a> Forms<'a> {
             meter.charge(10 * count)?;
             let waiting = stack.len();
             options.clear();
-            for pair in self.options(x).iter().map(|&x| (x, y)).chain(self.options(y).iter().map(|&y| (x, y))) {
+            for pair in self
+                .options(x)
+                .iter()
+                .map(|&x| (x, y))
+                .chain(self.options(y).iter().map(|&y| (x, y)))
+            {
                 match self.known_sum(pair.0, pair.1) {
                     Some(sum) => options.push(sum),
                     None => stack.push(pair),
@@ -111,7 +126,10 @@ impl<'a> Forms<'a> {
             self.allowance = self.allowance.saturating_sub(count);
             if self.allowance == 0 {
                 let position = self.game.name(self.of_position.len() as u64);
-                return Err(Error::unreached(msg!("the canonical form of {position} is too large to find", position)));
+                return Err(Error::unreached(msg!(
+                    "the canonical form of {position} is too large to find",
+                    position
+                )));
             }
             self.memory.resize(40 * self.sums.len() as u64)?;
             let sum = self.simplify(&mut options)?;
@@ -124,11 +142,17 @@ impl<'a> Forms<'a> {
     fn simplify(&mut self, options: &mut Vec<u32>) -> Result<u32> {
         options.sort_unstable();
         options.dedup();
-        let Some(&newest) = options.last() else { return Ok(0) };
+        let Some(&newest) = options.last() else {
+            return Ok(0);
+        };
         // The options of H are older than H, and the further ones newer. So the newest is one of those.
         let reverses = |&simpler: &u32| {
-            let Some(further) = options.strip_prefix(self.options(simpler)) else { return false };
-            further.iter().all(|&option| self.options(option).binary_search(&simpler).is_ok())
+            let Some(further) = options.strip_prefix(self.options(simpler)) else {
+                return false;
+            };
+            further
+                .iter()
+                .all(|&option| self.options(option).binary_search(&simpler).is_ok())
                 && (simpler != 0 || options.iter().any(|&option| self.facts(option).misere == 0))
         };
         if let Some(simpler) = self.options(newest).iter().copied().find(reverses) {
@@ -147,19 +171,32 @@ impl<'a> Forms<'a> {
         let of_options = || options.iter().map(|&option| facts[option as usize]);
         let mut values = |tame_only: bool| {
             let counted = || of_options().filter(|option| option.tame || !tame_only);
-            (mex.of(counted().map(|option| option.normal)), mex.of(counted().map(|option| option.misere)))
+            (
+                mex.of(counted().map(|option| option.normal)),
+                mex.of(counted().map(|option| option.misere)),
+            )
         };
         let (normal, misere) = values(false);
         let answered = |&option: &u32| {
-            let replies = || self.options.get(option).iter().map(|&reply| facts[reply as usize]).filter(|r| r.tame);
+            let replies = || {
+                self.options
+                    .get(option)
+                    .iter()
+                    .map(|&reply| facts[reply as usize])
+                    .filter(|r| r.tame)
+            };
             facts[option as usize].tame
                 || replies().any(|r| r.normal == normal) && replies().any(|r| r.misere == misere)
         };
         Facts {
             normal,
             misere,
-            birthday: of_options().map(|option| option.birthday + 1).max().unwrap_or(0),
-            nim_heap: normal as usize == options.len() && of_options().all(|option| option.nim_heap),
+            birthday: of_options()
+                .map(|option| option.birthday + 1)
+                .max()
+                .unwrap_or(0),
+            nim_heap: normal as usize == options.len()
+                && of_options().all(|option| option.nim_heap),
             tame: (normal == misere || normal + misere == 1)
                 && values(true) == (normal, misere)
                 && options.iter().all(answered),

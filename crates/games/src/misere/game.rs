@@ -47,7 +47,9 @@ pub struct Take {
 impl Game for Vec<Vec<Vec<u64>>> {
     fn options(&self, position: u64, visit: &mut Visit) -> Result<()> {
         require(self, position)?;
-        self[position as usize].iter().try_for_each(|option| visit(option))
+        self[position as usize]
+            .iter()
+            .try_for_each(|option| visit(option))
     }
 
     fn count(&self) -> Option<u64> {
@@ -58,9 +60,11 @@ impl Game for Vec<Vec<Vec<u64>>> {
 /// Fails unless the game has this position.
 pub(crate) fn require(game: &dyn Game, position: u64) -> Result<()> {
     match game.count() {
-        Some(count) if position >= count => {
-            Err(Error::input(msg!("there is no position {position} in a game of {count} positions", position, count)))
-        }
+        Some(count) if position >= count => Err(Error::input(msg!(
+            "there is no position {position} in a game of {count} positions",
+            position,
+            count
+        ))),
         _ => Ok(()),
     }
 }
@@ -94,7 +98,11 @@ pub(crate) fn each_option(
 }
 
 /// The options of a position, for work that cannot be done inside a callback.
-pub(crate) fn list_options(game: &dyn Game, position: u64, meter: &mut Meter) -> Result<Vec<Vec<u64>>> {
+pub(crate) fn list_options(
+    game: &dyn Game,
+    position: u64,
+    meter: &mut Meter,
+) -> Result<Vec<Vec<u64>>> {
     let (mut options, mut memory, mut bytes) = (Vec::new(), meter.budget().reserve(0)?, 0);
     each_option(game, position, meter, |option| {
         options.push(option.to_vec());
@@ -123,12 +131,18 @@ impl Game for WithNim<'_> {
         let mut shifted = Vec::new();
         self.game.options(own, &mut |option| {
             shifted.clear();
-            shifted.extend(option.iter().map(|part| part.saturating_add(self.nim_heaps)));
+            shifted.extend(
+                option
+                    .iter()
+                    .map(|part| part.saturating_add(self.nim_heaps)),
+            );
             visit(&shifted)
         })
     }
 
     fn name(&self, position: u64) -> String {
-        position.checked_sub(self.nim_heaps).map_or_else(|| format!("*{position}"), |own| self.game.name(own))
+        position
+            .checked_sub(self.nim_heaps)
+            .map_or_else(|| format!("*{position}"), |own| self.game.name(own))
     }
 }

@@ -57,13 +57,21 @@ impl Serialize for Genus {
 /// The exponents of a tame position.
 pub(crate) fn tame_exponents(kind: Kind) -> Option<Vec<u32>> {
     let (first, value) = (kind.misere_value()?, kind.value);
-    Some(if kind.is_firm() { vec![value, value ^ 2] } else { vec![first, value ^ 2, value] })
+    Some(if kind.is_firm() {
+        vec![value, value ^ 2]
+    } else {
+        vec![first, value ^ 2, value]
+    })
 }
 
 /// Item `index` of a list whose last two items repeat.
 pub(crate) fn exponent(exponents: &[u32], index: usize) -> u32 {
     let start = exponents.len() - 2;
-    exponents[if index < start { index } else { start + (index - start) % 2 }]
+    exponents[if index < start {
+        index
+    } else {
+        start + (index - start) % 2
+    }]
 }
 
 /// Drops the items that the repetition of the last two implies.
@@ -82,7 +90,10 @@ pub(crate) struct SmallHeaps {
 
 impl SmallHeaps {
     pub fn plus(self, other: Self) -> Self {
-        Self { one: self.one ^ other.one, twos: self.twos.saturating_add(other.twos) }
+        Self {
+            one: self.one ^ other.one,
+            twos: self.twos.saturating_add(other.twos),
+        }
     }
 
     /// The exponent `index` of a position once these heaps are added.
@@ -99,7 +110,10 @@ pub(crate) struct Genera {
 
 impl Genera {
     pub fn new(budget: &Budget) -> Result<Self> {
-        Ok(Self { lists: Interner::new(0, budget)?, mex: Mex::default() })
+        Ok(Self {
+            lists: Interner::new(0, budget)?,
+            mex: Mex::default(),
+        })
     }
 
     pub fn get(&self, id: u32) -> &[u32] {
@@ -112,11 +126,20 @@ impl Genera {
 
     /// The exponents of a position with these options, of which there is at least one.
     pub fn of_options(&mut self, options: &[(u32, SmallHeaps)]) -> Result<u32> {
-        let settled = options.iter().map(|&(id, _)| self.get(id).len()).max().unwrap_or(0);
+        let settled = options
+            .iter()
+            .map(|&(id, _)| self.get(id).len())
+            .max()
+            .unwrap_or(0);
         let mut exponents: Vec<u32> = Vec::new();
         while exponents.len() < settled || !matches!(exponents[..], [.., a, _, b] if a == b) {
-            let in_position = options.iter().map(|&(id, small)| small.exponent(self.lists.get(id), exponents.len()));
-            let in_heap_of_two = exponents.last().into_iter().flat_map(|&fewer| [fewer, fewer ^ 1]);
+            let in_position = options
+                .iter()
+                .map(|&(id, small)| small.exponent(self.lists.get(id), exponents.len()));
+            let in_heap_of_two = exponents
+                .last()
+                .into_iter()
+                .flat_map(|&fewer| [fewer, fewer ^ 1]);
             exponents.push(self.mex.of(in_position.chain(in_heap_of_two)));
         }
         trim(&mut exponents);

@@ -21,7 +21,13 @@ impl<'a> Meter<'a> {
     }
 
     pub fn allowing(budget: &'a Budget, allowance: u64) -> Self {
-        Self { budget, spent: 0, allowance, next_check: 0, progress: (0, None) }
+        Self {
+            budget,
+            spent: 0,
+            allowance,
+            next_check: 0,
+            progress: (0, None),
+        }
     }
 
     pub fn budget(&self) -> &'a Budget {
@@ -36,16 +42,23 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn charge(&mut self, work: usize) -> Result<()> {
         self.spent += work as u64;
-        if self.spent < self.next_check { Ok(()) } else { self.check() }
+        if self.spent < self.next_check {
+            Ok(())
+        } else {
+            self.check()
+        }
     }
 
     #[cold]
     fn check(&mut self) -> Result<()> {
         if self.is_spent() {
-            return Err(Error::unreached(msg!("this takes more work than it was allowed")));
+            return Err(Error::unreached(msg!(
+                "this takes more work than it was allowed"
+            )));
         }
         self.next_check = self.spent + WORK_BETWEEN_CHECKS;
-        self.budget.report(msg!("positions"), self.progress.0, self.progress.1)
+        self.budget
+            .report(msg!("positions"), self.progress.0, self.progress.1)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -59,7 +72,12 @@ pub(crate) type Route<'r, S, T> = &'r dyn Fn(&mut S, &mut Meter) -> Result<T>;
 /// Gives the routes turns of doubling length, up to `longest_turn`, until one has the answer.
 ///
 /// That costs a small multiple of the cheapest route, which nobody can name beforehand.
-pub(crate) fn race<S, T>(state: &mut S, routes: &[Route<S, T>], longest_turn: u64, budget: &Budget) -> Result<T> {
+pub(crate) fn race<S, T>(
+    state: &mut S,
+    routes: &[Route<S, T>],
+    longest_turn: u64,
+    budget: &Budget,
+) -> Result<T> {
     let mut running = routes.to_vec();
     let mut turn = FIRST_TURN;
     loop {

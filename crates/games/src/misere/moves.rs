@@ -29,7 +29,9 @@ pub(crate) trait Algebra {
     fn period(&self) -> Option<Period>;
 
     fn plus(&self, start: &Self::Element, positions: &[u64]) -> Self::Element {
-        positions.iter().fold(start.clone(), |sum, &position| self.add(&sum, &self.element(position)))
+        positions.iter().fold(start.clone(), |sum, &position| {
+            self.add(&sum, &self.element(position))
+        })
     }
 
     fn total(&self, positions: &[u64]) -> Self::Element {
@@ -58,11 +60,22 @@ pub(crate) fn winning_moves<A: Algebra>(
     for ((part, &position), after) in sum.iter().enumerate().zip(after.iter().rev()) {
         if moves.len() < limit && !hopeless.contains(&position) {
             let rest = algebra.add(&before, after);
-            let mut finder = Finder { algebra, meter, found: Vec::new(), limit: limit - moves.len() };
+            let mut finder = Finder {
+                algebra,
+                meter,
+                found: Vec::new(),
+                limit: limit - moves.len(),
+            };
             match &periodic {
                 Some((period, takes)) => {
                     for rule in takes.iter().filter(|rule| rule.take <= position) {
-                        finder.split(&rest, &mut Vec::new(), position - rule.take, rule.parts.into(), *period)?;
+                        finder.split(
+                            &rest,
+                            &mut Vec::new(),
+                            position - rule.take,
+                            rule.parts.into(),
+                            *period,
+                        )?;
                     }
                 }
                 None => finder.try_each(&rest, game, position)?,
@@ -88,7 +101,11 @@ struct Finder<'a, 'b, A> {
 impl<A: Algebra> Finder<'_, '_, A> {
     fn try_option(&mut self, rest: &A::Element, option: &[u64]) -> Result<()> {
         self.meter.charge(20)?;
-        if self.found.len() < self.limit && self.algebra.is_losing(&self.algebra.plus(rest, option), self.meter)? {
+        if self.found.len() < self.limit
+            && self
+                .algebra
+                .is_losing(&self.algebra.plus(rest, option), self.meter)?
+        {
             self.found.push(option.to_vec());
         }
         Ok(())
@@ -119,9 +136,17 @@ impl<A: Algebra> Finder<'_, '_, A> {
         period: Period,
     ) -> Result<()> {
         if parts == 0 {
-            return if counters == 0 { self.try_option(rest, chosen) } else { Ok(()) };
+            return if counters == 0 {
+                self.try_option(rest, chosen)
+            } else {
+                Ok(())
+            };
         }
-        let least = chosen.last().copied().unwrap_or(1).max(if parts == 1 { counters } else { 0 });
+        let least = chosen
+            .last()
+            .copied()
+            .unwrap_or(1)
+            .max(if parts == 1 { counters } else { 0 });
         let mut misses = 0;
         for size in least..=counters / parts {
             let found = self.found.len();
@@ -131,7 +156,11 @@ impl<A: Algebra> Finder<'_, '_, A> {
             chosen.push(size);
             self.split(rest, chosen, counters - size, parts - 1, period)?;
             chosen.pop();
-            misses = if self.found.len() == found && size >= period.preperiod { misses + 1 } else { 0 };
+            misses = if self.found.len() == found && size >= period.preperiod {
+                misses + 1
+            } else {
+                0
+            };
         }
         Ok(())
     }

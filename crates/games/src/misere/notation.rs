@@ -39,7 +39,12 @@ pub struct CanonicalForms {
 }
 
 /// The misère canonical forms of the positions up to `up_to`, written out where that takes at most `max_length` characters.
-pub fn canonical_forms(game: &dyn Game, up_to: u64, max_length: usize, budget: &Budget) -> Result<CanonicalForms> {
+pub fn canonical_forms(
+    game: &dyn Game,
+    up_to: u64,
+    max_length: usize,
+    budget: &Budget,
+) -> Result<CanonicalForms> {
     require(game, up_to)?;
     let (mut forms, mut meter) = (Forms::new(game, SUM_ALLOWANCE, budget)?, Meter::new(budget));
     let (mut texts, mut firsts, mut rows) = (Vec::new(), FxHashMap::default(), Vec::new());
@@ -59,33 +64,72 @@ pub fn canonical_forms(game: &dyn Game, up_to: u64, max_length: usize, budget: &
         let text = match texts[form as usize].as_deref() {
             _ if form == 0 => Some("0".to_string()),
             _ if facts.nim_heap => Some(format!("*{}", facts.normal)),
-            Some(text) => {
-                Some(format!("*[{}]", text.strip_prefix('(').and_then(|t| t.strip_suffix(')')).unwrap_or(text)))
-            }
+            Some(text) => Some(format!(
+                "*[{}]",
+                text.strip_prefix('(')
+                    .and_then(|t| t.strip_suffix(')'))
+                    .unwrap_or(text)
+            )),
             None => None,
         };
         let text = text.filter(|text| text.len() <= max_length);
         bytes += 2 * size_of::<CanonicalForm>() + text.as_ref().map_or(0, String::len);
         memory.resize(bytes as u64)?;
         let equals = *firsts.entry(form).or_insert(position);
-        rows.push(CanonicalForm { text, birthday: facts.birthday, options: forms.options(form).len(), equals });
+        rows.push(CanonicalForm {
+            text,
+            birthday: facts.birthday,
+            options: forms.options(form).len(),
+            equals,
+        });
         Ok(())
     });
-    Ok(CanonicalForms { stopped: limit_of(work)?, forms: rows })
+    Ok(CanonicalForms {
+        stopped: limit_of(work)?,
+        forms: rows,
+    })
 }
 
 /// A form as it is written among the options of another, from the `texts` of the older forms.
-fn inner_text(forms: &Forms, form: u32, texts: &[Option<Box<str>>], max_length: usize) -> Option<Box<str>> {
+fn inner_text(
+    forms: &Forms,
+    form: u32,
+    texts: &[Option<Box<str>>],
+    max_length: usize,
+) -> Option<Box<str>> {
     let facts = forms.facts(form);
     if facts.nim_heap {
-        return Some(if facts.normal < 10 { facts.normal.to_string() } else { format!("{{{}}}", facts.normal) }.into());
+        return Some(
+            if facts.normal < 10 {
+                facts.normal.to_string()
+            } else {
+                format!("{{{}}}", facts.normal)
+            }
+            .into(),
+        );
     }
-    let describe = |&option: &u32| Some((forms.facts(option).birthday, texts[option as usize].as_deref()?));
-    let mut options: Vec<(u32, &str)> = forms.options(form).iter().map(describe).collect::<Option<_>>()?;
+    let describe = |&option: &u32| {
+        Some((
+            forms.facts(option).birthday,
+            texts[option as usize].as_deref()?,
+        ))
+    };
+    let mut options: Vec<(u32, &str)> = forms
+        .options(form)
+        .iter()
+        .map(describe)
+        .collect::<Option<_>>()?;
     if options.iter().map(|(_, text)| text.len()).sum::<usize>() > max_length {
         return None;
     }
     options.sort_unstable_by_key(|&(birthday, text)| Reverse((birthday, text.len(), text)));
     let joined: String = options.iter().map(|&(_, text)| text).collect();
-    Some(if options.len() == 1 { format!("{joined}#") } else { format!("({joined})") }.into())
+    Some(
+        if options.len() == 1 {
+            format!("{joined}#")
+        } else {
+            format!("({joined})")
+        }
+        .into(),
+    )
 }

@@ -23,19 +23,28 @@ pub struct Period {
 impl Period {
     /// The smallest heap that is like `heap`.
     pub fn fold(self, heap: u64) -> u64 {
-        heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)
+        heap.checked_sub(self.preperiod)
+            .map_or(heap, |past| self.preperiod + past % self.period)
     }
 
     /// The least period that the theorem proves from these values of heaps 0, 1, 2, ...
     fn prove<T: PartialEq>(values: &[T], takes: &[Take]) -> Option<Self> {
         let most_taken = takes.iter().map(|rule| rule.take).max().unwrap_or(0);
-        let most_parts = takes.iter().map(|rule| u64::from(rule.parts)).max().unwrap_or(0).max(1);
+        let most_parts = takes
+            .iter()
+            .map(|rule| u64::from(rule.parts))
+            .max()
+            .unwrap_or(0)
+            .max(1);
         let known = values.len() as u64;
-        (0..).zip(matching_tails(values)).skip(1).find_map(|(period, matching)| {
-            let preperiod = known - period - matching as u64;
-            let needed = (most_parts * (preperiod.max(1) + period)).saturating_add(most_taken);
-            (known >= needed).then_some(Self { preperiod, period })
-        })
+        (0..)
+            .zip(matching_tails(values))
+            .skip(1)
+            .find_map(|(period, matching)| {
+                let preperiod = known - period - matching as u64;
+                let needed = (most_parts * (preperiod.max(1) + period)).saturating_add(most_taken);
+                (known >= needed).then_some(Self { preperiod, period })
+            })
     }
 }
 
@@ -45,7 +54,11 @@ fn matching_tails<T: PartialEq>(values: &[T]) -> Vec<usize> {
     let mut lengths = vec![0; values.len()];
     let (mut left, mut right) = (0, 0);
     for shift in 1..values.len() {
-        let mut length = if shift < right { lengths[shift - left].min(right - shift) } else { 0 };
+        let mut length = if shift < right {
+            lengths[shift - left].min(right - shift)
+        } else {
+            0
+        };
         while shift + length < values.len() && back(length) == back(shift + length) {
             length += 1;
         }
@@ -70,7 +83,14 @@ pub(crate) struct Sequence<T> {
 
 impl<T: Copy + PartialEq> Sequence<T> {
     pub fn new(offset: usize, takes: Option<Vec<Take>>, budget: &Budget) -> Result<Self> {
-        Ok(Self { values: Vec::new(), offset, takes, period: None, next_attempt: 0, memory: budget.reserve(0)? })
+        Ok(Self {
+            values: Vec::new(),
+            offset,
+            takes,
+            period: None,
+            next_attempt: 0,
+            memory: budget.reserve(0)?,
+        })
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -85,7 +105,9 @@ impl<T: Copy + PartialEq> Sequence<T> {
     /// The values that a table needs: up to the end of the first period, or else all.
     pub fn essential(&self) -> &[T] {
         let all = self.computed();
-        self.period.map_or(all, |period| &all[..(period.preperiod + period.period) as usize])
+        self.period.map_or(all, |period| {
+            &all[..(period.preperiod + period.period) as usize]
+        })
     }
 
     /// Whether the values are known up to `last`, or with `None` for ever.
@@ -100,7 +122,8 @@ impl<T: Copy + PartialEq> Sequence<T> {
 
     /// Claims the memory for the next value, and for the search for a period.
     pub fn make_room(&mut self) -> Result<()> {
-        self.memory.resize(((self.values.len() + 1) * (2 * size_of::<T>() + size_of::<usize>())) as u64)
+        self.memory
+            .resize(((self.values.len() + 1) * (2 * size_of::<T>() + size_of::<usize>())) as u64)
     }
 
     /// Adds a value. Looking for the period only as the length grows by an eighth keeps the total cost linear.
@@ -113,7 +136,10 @@ impl<T: Copy + PartialEq> Sequence<T> {
     }
 
     pub fn try_to_close(&mut self) {
-        self.period = self.takes.as_ref().and_then(|takes| Period::prove(self.computed(), takes));
+        self.period = self
+            .takes
+            .as_ref()
+            .and_then(|takes| Period::prove(self.computed(), takes));
     }
 }
 
@@ -123,17 +149,28 @@ mod tests {
 
     #[test]
     fn the_window_ends_exactly_where_the_theorem_says() {
-        let values: Vec<u64> = (0..40).map(|heap| if heap < 3 { 9 } else { heap % 2 }).collect();
+        let values: Vec<u64> = (0..40)
+            .map(|heap| if heap < 3 { 9 } else { heap % 2 })
+            .collect();
         for (parts, needed) in [(0, 9), (1, 9), (2, 14), (3, 19)] {
             let takes = [Take { take: 4, parts }];
             assert_eq!(Period::prove(&values[..needed - 1], &takes), None);
-            assert_eq!(Period::prove(&values[..needed], &takes), Some(Period { preperiod: 3, period: 2 }));
+            assert_eq!(
+                Period::prove(&values[..needed], &takes),
+                Some(Period {
+                    preperiod: 3,
+                    period: 2
+                })
+            );
         }
     }
 
     #[test]
     fn a_preperiod_of_zero_counts_as_one() {
         // The first three heaps of 0.4 have no move, and the fourth has one.
-        assert_eq!(Period::prove(&[0, 0, 0], &[Take { take: 1, parts: 2 }]), None);
+        assert_eq!(
+            Period::prove(&[0, 0, 0], &[Take { take: 1, parts: 2 }]),
+            None
+        );
     }
 }

@@ -59,18 +59,34 @@ pub fn solve(game: &dyn Game, sum: &[u64], max_moves: usize, budget: &Budget) ->
         )));
     }
     let mut engines = Engines::new(game, budget)?;
-    let question = Question { game, sum, max_moves };
+    let question = Question {
+        game,
+        sum,
+        max_moves,
+    };
     let directly = |engines: &mut Engines, meter: &mut Meter| question.directly(engines, meter);
-    let by_quotient = |engines: &mut Engines, meter: &mut Meter| question.by_quotient(engines, meter);
+    let by_quotient =
+        |engines: &mut Engines, meter: &mut Meter| question.by_quotient(engines, meter);
     let mut solution = race(&mut engines, &[&directly, &by_quotient], u64::MAX, budget)?;
 
     if solution.value.is_none() {
-        let by_search = |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_search(sum, meter);
-        let by_genera = |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_quotient(sum, meter);
-        let exponents = optional(race(&mut engines, &[&by_search, &by_genera], SIDE_WORK, budget))?;
+        let by_search =
+            |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_search(sum, meter);
+        let by_genera =
+            |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_quotient(sum, meter);
+        let exponents = optional(race(
+            &mut engines,
+            &[&by_search, &by_genera],
+            SIDE_WORK,
+            budget,
+        ))?;
         solution.value = exponents.map(|exponents| exponents[0]);
     }
-    let difference = question.compare(&mut engines, &solution, &mut Meter::allowing(budget, SIDE_WORK));
+    let difference = question.compare(
+        &mut engines,
+        &solution,
+        &mut Meter::allowing(budget, SIDE_WORK),
+    );
     solution.difference = optional(difference)?.flatten();
     Ok(solution)
 }
@@ -78,7 +94,13 @@ pub fn solve(game: &dyn Game, sum: &[u64], max_moves: usize, budget: &Budget) ->
 /// A limit that is met in side work leaves the answer standing.
 fn optional<T>(result: Result<T>) -> Result<Option<T>> {
     let harmless = |error: &Error| error.is_limit() && error.kind() != ErrorKind::Interrupted;
-    result.map(Some).or_else(|error| if harmless(&error) { Ok(None) } else { Err(error) })
+    result.map(Some).or_else(|error| {
+        if harmless(&error) {
+            Ok(None)
+        } else {
+            Err(error)
+        }
+    })
 }
 
 struct Question<'a> {
@@ -91,12 +113,23 @@ impl Question<'_> {
     fn directly(&self, engines: &mut Engines, meter: &mut Meter) -> Result<Solution> {
         let value = engines.exponents_by_search(self.sum, meter)?[0];
         let solution = if engines.kind(self.sum, meter)?.misere_value().is_some() {
-            self.answer(&mut ByKinds { kinds: &engines.kinds.sequence, misere: true }, Method::Tame, tame_rule(), meter)
+            self.answer(
+                &mut ByKinds {
+                    kinds: &engines.kinds.sequence,
+                    misere: true,
+                },
+                Method::Tame,
+                tame_rule(),
+                meter,
+            )
         } else {
             let reason = msg!("Some part is wild, so every line of play was searched.");
             self.answer(&mut engines.tree, Method::Search, reason, meter)
         };
-        Ok(Solution { value: Some(value), ..solution? })
+        Ok(Solution {
+            value: Some(value),
+            ..solution?
+        })
     }
 
     fn by_quotient(&self, engines: &mut Engines, meter: &mut Meter) -> Result<Solution> {
@@ -116,15 +149,25 @@ impl Question<'_> {
         meter: &mut Meter,
     ) -> Result<Solution> {
         let lost = algebra.is_losing(&algebra.total(self.sum), meter)?;
-        let limit = if lost || self.max_moves == 0 { 0 } else { self.max_moves.saturating_add(1) };
+        let limit = if lost || self.max_moves == 0 {
+            0
+        } else {
+            self.max_moves.saturating_add(1)
+        };
         let mut moves = winning_moves(algebra, self.game, self.sum, limit, meter)?;
         let winning_moves_complete = lost || moves.len() < limit;
         moves.truncate(self.max_moves);
-        let periodic = algebra.period().is_some_and(|period| period.fold(largest(self.sum)) != largest(self.sum));
+        let periodic = algebra
+            .period()
+            .is_some_and(|period| period.fold(largest(self.sum)) != largest(self.sum));
         Ok(Solution {
             outcome: Outcome::losing_if(lost),
             value: lost.then_some(0),
-            basis: if periodic { Basis::Proved } else { Basis::Computed },
+            basis: if periodic {
+                Basis::Proved
+            } else {
+                Basis::Computed
+            },
             method,
             winning_moves: moves,
             winning_moves_complete,
@@ -134,7 +177,12 @@ impl Question<'_> {
     }
 
     /// A sentence on how normal play would go otherwise, if it would.
-    fn compare(&self, engines: &mut Engines, solution: &Solution, meter: &mut Meter) -> Result<Option<Message>> {
+    fn compare(
+        &self,
+        engines: &mut Engines,
+        solution: &Solution,
+        meter: &mut Meter,
+    ) -> Result<Option<Message>> {
         let kind = engines.kind(self.sum, meter)?;
         if (kind.value == 0) != (solution.outcome == Outcome::P) {
             return Ok(Some(opposite_winner(kind)));
@@ -142,12 +190,19 @@ impl Question<'_> {
         if solution.outcome == Outcome::P || self.max_moves == 0 {
             return Ok(None);
         }
-        let mut normal = ByKinds { kinds: &engines.kinds.sequence, misere: false };
+        let mut normal = ByKinds {
+            kinds: &engines.kinds.sequence,
+            misere: false,
+        };
         for candidate in winning_moves(&mut normal, self.game, self.sum, COMPARED_MOVES, meter)? {
             let after = self.after(&candidate);
             let still_wins = match solution.method {
-                Method::Quotient => engines.quotient.is_losing(&engines.quotient.total(&after), meter)?,
-                Method::Tame | Method::Search => engines.exponents_by_search(&after, meter)?[0] == 0,
+                Method::Quotient => engines
+                    .quotient
+                    .is_losing(&engines.quotient.total(&after), meter)?,
+                Method::Tame | Method::Search => {
+                    engines.exponents_by_search(&after, meter)?[0] == 0
+                }
             };
             if !still_wins {
                 let (from, to) = self.ends(&candidate);
@@ -165,7 +220,10 @@ impl Question<'_> {
                 }));
             }
         }
-        let normal = ByKinds { kinds: &engines.kinds.sequence, misere: false };
+        let normal = ByKinds {
+            kinds: &engines.kinds.sequence,
+            misere: false,
+        };
         let mut moves = solution.winning_moves.iter().take(COMPARED_MOVES);
         Ok(moves.find(|candidate| normal.total(&self.after(candidate)).value != 0).map(|candidate| {
             let (from, to) = self.ends(candidate);
@@ -178,12 +236,21 @@ impl Question<'_> {
     }
 
     fn after(&self, played: &Move) -> Vec<u64> {
-        [&self.sum[..played.part], &played.to, &self.sum[played.part + 1..]].concat()
+        [
+            &self.sum[..played.part],
+            &played.to,
+            &self.sum[played.part + 1..],
+        ]
+        .concat()
     }
 
     fn ends(&self, played: &Move) -> (String, Message) {
         let parts: Vec<String> = played.to.iter().map(|&part| self.game.name(part)).collect();
-        let to = if parts.is_empty() { msg!("nothing") } else { Message::verbatim(parts.join(" + ")) };
+        let to = if parts.is_empty() {
+            msg!("nothing")
+        } else {
+            Message::verbatim(parts.join(" + "))
+        };
         (self.game.name(self.sum[played.part]), to)
     }
 }

@@ -51,13 +51,23 @@ pub enum Tables {
 impl Strategy {
     /// Whether the player to move loses this sum. `None` if a part is not covered.
     pub fn is_losing(&self, sum: &[u64]) -> Option<bool> {
-        let mut indices = sum.iter().map(|&part| self.period.map_or(part, |period| period.fold(part)) as usize);
+        let mut indices = sum
+            .iter()
+            .map(|&part| self.period.map_or(part, |period| period.fold(part)) as usize);
         match &self.tables {
             Tables::Tame { values, firm } => indices
-                .try_fold((0, false), |(xor, any_firm), index| Some((xor ^ values.get(index)?, any_firm | firm[index])))
+                .try_fold((0, false), |(xor, any_firm), index| {
+                    Some((xor ^ values.get(index)?, any_firm | firm[index]))
+                })
                 .map(|(xor, any_firm)| xor == u32::from(!any_firm)),
-            Tables::Quotient { pretending, actions, losing } => indices
-                .try_fold(0, |x, index| Some(actions[*pretending.get(index)? as usize][x] as usize))
+            Tables::Quotient {
+                pretending,
+                actions,
+                losing,
+            } => indices
+                .try_fold(0, |x, index| {
+                    Some(actions[*pretending.get(index)? as usize][x] as usize)
+                })
                 .map(|product| losing[product]),
         }
     }
@@ -70,29 +80,58 @@ pub fn strategy(game: &dyn Game, up_to: Option<u64>, budget: &Budget) -> Result<
     engines.kinds.extend_while_tame(last, &mut meter)?;
     let (period, tables, explanation) = if engines.kinds.first_wild.is_none() {
         engines.kinds.sequence.try_to_close();
-        (engines.kinds.sequence.period(), tame_tables(&engines), tame_rule())
+        (
+            engines.kinds.sequence.period(),
+            tame_tables(&engines),
+            tame_rule(),
+        )
     } else {
         engines.quotient.extend(last, &mut meter)?;
         engines.quotient.pretending.try_to_close();
-        (engines.quotient.pretending.period(), quotient_tables(&engines), quotient_rule())
+        (
+            engines.quotient.pretending.period(),
+            quotient_tables(&engines),
+            quotient_rule(),
+        )
     };
-    let up_to = last.filter(|&last| period.is_none() && game.count().is_none_or(|count| last + 1 < count));
-    Ok(Strategy { up_to, period, tables, explanation })
+    let up_to =
+        last.filter(|&last| period.is_none() && game.count().is_none_or(|count| last + 1 < count));
+    Ok(Strategy {
+        up_to,
+        period,
+        tables,
+        explanation,
+    })
 }
 
 fn tame_tables(engines: &Engines) -> Tables {
-    let (values, firm) = engines.kinds.sequence.essential().iter().map(|kind| (kind.value, kind.is_firm())).unzip();
+    let (values, firm) = engines
+        .kinds
+        .sequence
+        .essential()
+        .iter()
+        .map(|kind| (kind.value, kind.is_firm()))
+        .unzip();
     Tables::Tame { values, firm }
 }
 
 fn quotient_tables(engines: &Engines) -> Tables {
-    let (monoid, elements) = (engines.quotient.monoid(), engines.quotient.pretending.essential());
+    let (monoid, elements) = (
+        engines.quotient.monoid(),
+        engines.quotient.pretending.essential(),
+    );
     let mut used = elements.to_vec();
     used.sort_unstable();
     used.dedup();
     Tables::Quotient {
-        pretending: elements.iter().map(|element| used.partition_point(|other| other < element) as u32).collect(),
-        actions: used.iter().map(|&element| monoid.row(element).iter().map(|&x| x.into()).collect()).collect(),
+        pretending: elements
+            .iter()
+            .map(|element| used.partition_point(|other| other < element) as u32)
+            .collect(),
+        actions: used
+            .iter()
+            .map(|&element| monoid.row(element).iter().map(|&x| x.into()).collect())
+            .collect(),
         losing: monoid.losing().collect(),
     }
 }

@@ -39,15 +39,32 @@ pub struct Table {
 /// A limit is no error here: the result then has fewer rows, and [`Table::stopped`] is set.
 pub fn table(game: &dyn Game, up_to: u64, budget: &Budget) -> Result<Table> {
     require(game, up_to)?;
-    let mut state = Tabulation { engines: Engines::new(game, budget)?, rows: Vec::new(), memory: budget.reserve(0)? };
+    let mut state = Tabulation {
+        engines: Engines::new(game, budget)?,
+        rows: Vec::new(),
+        memory: budget.reserve(0)?,
+    };
     let by_search = |state: &mut Tabulation, meter: &mut Meter| {
-        state.fill(up_to, meter, |engines, sum, meter| engines.exponents_by_search(sum, meter))
+        state.fill(up_to, meter, |engines, sum, meter| {
+            engines.exponents_by_search(sum, meter)
+        })
     };
     let by_quotient = |state: &mut Tabulation, meter: &mut Meter| {
-        state.fill(up_to, meter, |engines, sum, meter| engines.exponents_by_quotient(sum, meter))
+        state.fill(up_to, meter, |engines, sum, meter| {
+            engines.exponents_by_quotient(sum, meter)
+        })
     };
-    let stopped = limit_of(race(&mut state, &[&by_search, &by_quotient], u64::MAX, budget))?;
-    Ok(Table { tameness: state.engines.kinds.report(stopped.clone()), rows: state.rows, stopped })
+    let stopped = limit_of(race(
+        &mut state,
+        &[&by_search, &by_quotient],
+        u64::MAX,
+        budget,
+    ))?;
+    Ok(Table {
+        tameness: state.engines.kinds.report(stopped.clone()),
+        rows: state.rows,
+        stopped,
+    })
 }
 
 struct Tabulation<'a> {
@@ -66,30 +83,65 @@ impl Tabulation<'_> {
         for position in self.rows.len() as u64..=up_to {
             meter.reach(position, Some(up_to));
             meter.charge(100)?;
-            self.memory.resize(position * (2 * size_of::<Row>() as u64 + 32))?;
+            self.memory
+                .resize(position * (2 * size_of::<Row>() as u64 + 32))?;
             let kind = self.engines.kind(&[position], meter)?;
-            let exponents = match tame_exponents(kind).or_else(|| self.engines.ready_exponents(position)) {
-                Some(exponents) => exponents,
-                None => exponents_of(&mut self.engines, &[position], meter)?,
-            };
+            let exponents =
+                match tame_exponents(kind).or_else(|| self.engines.ready_exponents(position)) {
+                    Some(exponents) => exponents,
+                    None => exponents_of(&mut self.engines, &[position], meter)?,
+                };
             let class = self.class(position, kind, &exponents, meter)?;
-            let (value, genus) = (exponents[0], Genus { value: kind.value, exponents, class });
-            self.rows.push(Row { outcome: Outcome::losing_if(value == 0), value, genus });
+            let (value, genus) = (
+                exponents[0],
+                Genus {
+                    value: kind.value,
+                    exponents,
+                    class,
+                },
+            );
+            self.rows.push(Row {
+                outcome: Outcome::losing_if(value == 0),
+                value,
+                genus,
+            });
         }
         Ok(())
     }
 
-    fn class(&mut self, position: u64, kind: Kind, exponents: &[u32], meter: &mut Meter) -> Result<Class> {
-        let shape = if exponents[0] == kind.value { Shape::Firm } else { Shape::Fickle };
-        let looks_tame = tame_exponents(Kind { shape, ..kind }).is_some_and(|tame| tame == exponents);
+    fn class(
+        &mut self,
+        position: u64,
+        kind: Kind,
+        exponents: &[u32],
+        meter: &mut Meter,
+    ) -> Result<Class> {
+        let shape = if exponents[0] == kind.value {
+            Shape::Firm
+        } else {
+            Shape::Fickle
+        };
+        let looks_tame =
+            tame_exponents(Kind { shape, ..kind }).is_some_and(|tame| tame == exponents);
         if kind.shape == Shape::NimHeap || !looks_tame {
-            return Ok(if looks_tame { Class::NimHeap } else { Class::Other });
+            return Ok(if looks_tame {
+                Class::NimHeap
+            } else {
+                Class::Other
+            });
         }
         let forms = &mut self.engines.tree.forms;
-        Ok(match forms.within_reach(position, meter)?.map(|form| forms.facts(form)) {
-            Some(facts) if facts.nim_heap => Class::NimHeap,
-            facts if kind.shape != Shape::Wild || facts.is_some_and(|facts| facts.tame) => Class::Tame,
-            _ => Class::Other,
-        })
+        Ok(
+            match forms
+                .within_reach(position, meter)?
+                .map(|form| forms.facts(form))
+            {
+                Some(facts) if facts.nim_heap => Class::NimHeap,
+                facts if kind.shape != Shape::Wild || facts.is_some_and(|facts| facts.tame) => {
+                    Class::Tame
+                }
+                _ => Class::Other,
+            },
+        )
     }
 }

@@ -29,7 +29,10 @@ pub(crate) enum Shape {
 }
 
 impl Kind {
-    pub const ZERO: Self = Self { value: 0, shape: Shape::NimHeap };
+    pub const ZERO: Self = Self {
+        value: 0,
+        shape: Shape::NimHeap,
+    };
 
     pub fn is_firm(self) -> bool {
         self.shape == Shape::Firm || self.shape == Shape::NimHeap && self.value > 1
@@ -47,7 +50,10 @@ impl Kind {
             _ if self.is_firm() || other.is_firm() => Shape::Firm,
             _ => Shape::Fickle,
         };
-        Self { value: self.value ^ other.value, shape }
+        Self {
+            value: self.value ^ other.value,
+            shape,
+        }
     }
 }
 
@@ -63,7 +69,13 @@ pub(crate) struct Kinds<'a> {
 impl<'a> Kinds<'a> {
     pub fn new(game: &'a dyn Game, budget: &Budget) -> Result<Self> {
         let sequence = Sequence::new(0, game.takes(), budget)?;
-        Ok(Self { game, sequence, first_wild: None, normal: Mex::default(), misere: Mex::default() })
+        Ok(Self {
+            game,
+            sequence,
+            first_wild: None,
+            normal: Mex::default(),
+            misere: Mex::default(),
+        })
     }
 
     /// Goes on up to `last`, or until the period is proved.
@@ -83,7 +95,13 @@ impl<'a> Kinds<'a> {
     }
 
     fn advance(&mut self, last: Option<u64>, meter: &mut Meter) -> Result<()> {
-        let Self { game, sequence, normal, misere, .. } = self;
+        let Self {
+            game,
+            sequence,
+            normal,
+            misere,
+            ..
+        } = self;
         let position = sequence.values.len() as u64;
         meter.reach(position, last);
         sequence.make_room()?;
@@ -91,7 +109,9 @@ impl<'a> Kinds<'a> {
         misere.clear();
         let (mut ended, mut wild, mut all_heaps, mut small_heap) = (true, false, true, false);
         each_option(*game, position, meter, |option| {
-            let kind = option.iter().fold(Kind::ZERO, |sum, &part| sum.plus(sequence.values[part as usize]));
+            let kind = option.iter().fold(Kind::ZERO, |sum, &part| {
+                sum.plus(sequence.values[part as usize])
+            });
             normal.insert(kind.value);
             match kind.misere_value() {
                 Some(value) => misere.insert(value),
@@ -121,10 +141,14 @@ impl<'a> Kinds<'a> {
     /// Whether the game is tame on the range so far, which is all that was asked for unless work was `stopped`.
     pub fn report(&mut self, stopped: Option<Error>) -> Tameness {
         self.sequence.try_to_close();
-        let (game, period) = (self.game, self.sequence.period().filter(|_| self.first_wild.is_none()));
+        let (game, period) = (
+            self.game,
+            self.sequence.period().filter(|_| self.first_wild.is_none()),
+        );
         let stopped = stopped.filter(|_| self.first_wild.is_none() && period.is_none());
         let positions = self.sequence.computed().len() as u64;
-        let up_to = (period.is_none() && game.count() != Some(positions)).then(|| positions.saturating_sub(1));
+        let up_to = (period.is_none() && game.count() != Some(positions))
+            .then(|| positions.saturating_sub(1));
         let verdict = match (self.first_wild, up_to) {
             (Some(wild), _) => msg!(
                 "The game is wild: {wild} is the first position that plays like no sum of nim heaps, so the rule of misère Nim does not carry over.",
@@ -136,15 +160,24 @@ impl<'a> Kinds<'a> {
                     last = game.name(last)
                 )
             }
-            (None, None) => msg!("The whole game is tame: each position plays like a sum of nim heaps."),
+            (None, None) => {
+                msg!("The whole game is tame: each position plays like a sum of nim heaps.")
+            }
         };
         Tameness {
             tame: self.first_wild.is_none(),
-            status: if stopped.is_none() { Status::Proved } else { Status::Unknown },
+            status: if stopped.is_none() {
+                Status::Proved
+            } else {
+                Status::Unknown
+            },
             first_wild: self.first_wild,
             up_to: up_to.filter(|_| self.first_wild.is_none()),
             period,
-            explanation: [verdict].into_iter().chain(self.first_wild.is_none().then(tame_rule)).collect(),
+            explanation: [verdict]
+                .into_iter()
+                .chain(self.first_wild.is_none().then(tame_rule))
+                .collect(),
             stopped,
         }
     }
@@ -172,7 +205,11 @@ impl Algebra for ByKinds<'_> {
     }
 
     fn is_losing(&mut self, sum: &Kind, _: &mut Meter) -> Result<bool> {
-        Ok(if self.misere { sum.misere_value() == Some(0) } else { sum.value == 0 })
+        Ok(if self.misere {
+            sum.misere_value() == Some(0)
+        } else {
+            sum.value == 0
+        })
     }
 
     fn period(&self) -> Option<Period> {

@@ -64,12 +64,16 @@ impl<'a> Tree<'a> {
     /// Gets ready for sums of the positions up to `last`.
     pub fn extend(&mut self, kinds: &mut Kinds, last: u64, meter: &mut Meter) -> Result<()> {
         if last > u32::MAX.into() {
-            return Err(Error::unreached(msg!("{position} is too large to search", position = self.game.name(last))));
+            return Err(Error::unreached(msg!(
+                "{position} is too large to search",
+                position = self.game.name(last)
+            )));
         }
         for position in self.pieces.len() as u64..=last {
             meter.reach(position, Some(last));
             kinds.extend(Some(position), meter)?;
-            self.memory.resize((self.atom_bytes + 100 * self.pieces.len()) as u64)?;
+            self.memory
+                .resize((self.atom_bytes + 100 * self.pieces.len()) as u64)?;
             let piece = self.piece(position, kinds.sequence.at(position), meter)?;
             self.pieces.push(piece);
         }
@@ -78,46 +82,73 @@ impl<'a> Tree<'a> {
 
     fn piece(&mut self, position: u64, kind: Kind, meter: &mut Meter) -> Result<Sum> {
         let form = self.forms.within_reach(position, meter)?;
-        let nim_heap = kind.shape == Shape::NimHeap || form.is_some_and(|form| self.forms.facts(form).nim_heap);
+        let nim_heap = kind.shape == Shape::NimHeap
+            || form.is_some_and(|form| self.forms.facts(form).nim_heap);
         if nim_heap && kind.value < 4 {
-            return Ok(Sum { atoms: Vec::new(), small: SmallHeaps { one: kind.value % 2 == 1, twos: kind.value / 2 } });
+            return Ok(Sum {
+                atoms: Vec::new(),
+                small: SmallHeaps {
+                    one: kind.value % 2 == 1,
+                    twos: kind.value / 2,
+                },
+            });
         }
         if let Some(&atom) = form.and_then(|form| self.atom_of_form.get(&form)) {
-            return Ok(Sum { atoms: vec![atom], small: SmallHeaps::default() });
+            return Ok(Sum {
+                atoms: vec![atom],
+                small: SmallHeaps::default(),
+            });
         }
-        let mut options: Vec<Sum> = list_options(self.game, position, meter)?.iter().map(|o| self.total(o)).collect();
+        let mut options: Vec<Sum> = list_options(self.game, position, meter)?
+            .iter()
+            .map(|o| self.total(o))
+            .collect();
         options.sort_unstable();
         options.dedup();
         self.atom_bytes += options.capacity() * (size_of::<Sum>() + 32);
         let atom = self.atoms.len() as u32;
         self.atoms.push(Atom { kind, options });
         self.atom_of_form.extend(form.map(|form| (form, atom)));
-        Ok(Sum { atoms: vec![atom], small: SmallHeaps::default() })
+        Ok(Sum {
+            atoms: vec![atom],
+            small: SmallHeaps::default(),
+        })
     }
 
     /// The exponents of the genus of a sum. The first is its misère value.
     pub fn exponents(&mut self, sum: &Sum, meter: &mut Meter) -> Result<Vec<u32>> {
         let genus = self.search(&sum.atoms, meter)?;
         let of_atoms = self.genera.get(genus);
-        let mut exponents = (0..of_atoms.len()).map(|index| sum.small.exponent(of_atoms, index)).collect();
+        let mut exponents = (0..of_atoms.len())
+            .map(|index| sum.small.exponent(of_atoms, index))
+            .collect();
         trim(&mut exponents);
         Ok(exponents)
     }
 
     fn search(&mut self, atoms: &[u32], meter: &mut Meter) -> Result<u32> {
-        let (mut stack, mut options, mut next) = (vec![Frame::new(atoms, 0)], Vec::new(), Vec::new());
+        let (mut stack, mut options, mut next) =
+            (vec![Frame::new(atoms, 0)], Vec::new(), Vec::new());
         let mut genus = self.known(atoms);
         while let Some(frame) = stack.last_mut().filter(|_| genus.is_none()) {
             meter.charge(40 + 4 * frame.atoms.len())?;
-            let tame = if options.len() == frame.start { self.tame_exponents(&frame.atoms) } else { None };
+            let tame = if options.len() == frame.start {
+                self.tame_exponents(&frame.atoms)
+            } else {
+                None
+            };
             if let Some(&atom) = frame.atoms.get(frame.part).filter(|_| tame.is_none()) {
                 let Some(option) = self.atoms[atom as usize].options.get(frame.option) else {
-                    (frame.part, frame.option) = (frame.atoms.partition_point(|&other| other <= atom), 0);
+                    (frame.part, frame.option) =
+                        (frame.atoms.partition_point(|&other| other <= atom), 0);
                     continue;
                 };
                 next.clear();
                 next.extend(
-                    frame.atoms[..frame.part].iter().chain(&option.atoms).chain(&frame.atoms[frame.part + 1..]),
+                    frame.atoms[..frame.part]
+                        .iter()
+                        .chain(&option.atoms)
+                        .chain(&frame.atoms[frame.part + 1..]),
                 );
                 next.sort_unstable();
                 match self.known(&next) {
@@ -143,11 +174,15 @@ impl<'a> Tree<'a> {
     }
 
     fn known(&self, atoms: &[u32]) -> Option<u32> {
-        self.searched.find(atoms).map(|id| self.results[id as usize])
+        self.searched
+            .find(atoms)
+            .map(|id| self.results[id as usize])
     }
 
     fn tame_exponents(&self, atoms: &[u32]) -> Option<Vec<u32>> {
-        tame_exponents(atoms.iter().fold(Kind::ZERO, |sum, &atom| sum.plus(self.atoms[atom as usize].kind)))
+        tame_exponents(atoms.iter().fold(Kind::ZERO, |sum, &atom| {
+            sum.plus(self.atoms[atom as usize].kind)
+        }))
     }
 }
 
@@ -162,7 +197,12 @@ struct Frame {
 
 impl Frame {
     fn new(atoms: &[u32], start: usize) -> Self {
-        Self { atoms: atoms.to_vec(), start, part: 0, option: 0 }
+        Self {
+            atoms: atoms.to_vec(),
+            start,
+            part: 0,
+            option: 0,
+        }
     }
 }
 
@@ -176,7 +216,10 @@ impl Algebra for Tree<'_> {
     fn add(&self, a: &Sum, b: &Sum) -> Sum {
         let mut atoms = [&a.atoms[..], &b.atoms].concat();
         atoms.sort_unstable();
-        Sum { atoms, small: a.small.plus(b.small) }
+        Sum {
+            atoms,
+            small: a.small.plus(b.small),
+        }
     }
 
     fn element(&self, position: u64) -> Sum {
@@ -186,7 +229,10 @@ impl Algebra for Tree<'_> {
     /// Sorts once, which a long sum needs.
     fn plus(&self, start: &Sum, positions: &[u64]) -> Sum {
         let mut sum = start.clone();
-        for piece in positions.iter().map(|&position| &self.pieces[position as usize]) {
+        for piece in positions
+            .iter()
+            .map(|&position| &self.pieces[position as usize])
+        {
             sum.atoms.extend(&piece.atoms);
             sum.small = sum.small.plus(piece.small);
         }

@@ -32,16 +32,31 @@ pub(crate) struct Engine<G: Game> {
 
 impl<G: Game> Engine<G> {
     pub fn new(game: G, budget: &Budget) -> Self {
-        let busy = Busy((0..budget.threads().min(256) * 1024).map(|_| AtomicU32::new(0)).collect());
-        Self { game, budget: budget.clone(), table: Table::new(budget), busy, prunes: true, expansions: 0.into() }
+        let busy = Busy(
+            (0..budget.threads().min(256) * 1024)
+                .map(|_| AtomicU32::new(0))
+                .collect(),
+        );
+        Self {
+            game,
+            budget: budget.clone(),
+            table: Table::new(budget),
+            busy,
+            prunes: true,
+            expansions: 0.into(),
+        }
     }
 
     /// What the table or a theorem says of a canonical component.
     #[inline]
     pub fn look_up(&self, position: &G::Position, hash: u64) -> Known {
         let known = self.table.get(position, hash);
-        let by_theorem = (known == Known::default()).then(|| self.game.known_value(position)).flatten();
-        by_theorem.filter(|&value| value <= MAX_VALUE).map_or(known, Known::exactly)
+        let by_theorem = (known == Known::default())
+            .then(|| self.game.known_value(position))
+            .flatten();
+        by_theorem
+            .filter(|&value| value <= MAX_VALUE)
+            .map_or(known, Known::exactly)
     }
 
     pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
@@ -51,15 +66,25 @@ impl<G: Game> Engine<G> {
     pub fn has_value(&self, sum: &[G::Position], value: u32) -> Result<bool> {
         let mut parts = components_of(&self.game, sum);
         parts.sort_by_key(|part| self.game.difficulty(part));
-        let Some(hardest) = parts.pop() else { return Ok(value == 0) };
+        let Some(hardest) = parts.pop() else {
+            return Ok(value == 0);
+        };
         let wanted = value ^ self.xor(parts)?;
-        let question = if self.prunes { Question::whether(wanted) } else { Question::Value };
+        let question = if self.prunes {
+            Question::whether(wanted)
+        } else {
+            Question::Value
+        };
         Ok(self.ask(hardest, question)?.value() == Some(wanted))
     }
 
     fn xor(&self, parts: Vec<G::Position>) -> Result<u32> {
         parts.into_iter().try_fold(0, |sum, part| {
-            Ok(sum ^ self.ask(part, Question::Value)?.value().expect("only a value answers the question"))
+            Ok(sum
+                ^ self
+                    .ask(part, Question::Value)?
+                    .value()
+                    .expect("only a value answers the question"))
         })
     }
 
@@ -75,7 +100,9 @@ impl<G: Game> Engine<G> {
             for _ in 1..self.budget.threads() {
                 // Helpers only fill the table, so one that fails, or fails to start, loses nothing.
                 let helper = thread::Builder::new().stack_size(HELPER_STACK);
-                worker.in_company |= helper.spawn_scoped(scope, || self.help(root.clone(), question, &done)).is_ok();
+                worker.in_company |= helper
+                    .spawn_scoped(scope, || self.help(root.clone(), question, &done))
+                    .is_ok();
             }
             loop {
                 self.report()?;
@@ -89,12 +116,16 @@ impl<G: Game> Engine<G> {
     fn help(&self, root: G::Position, question: Question, done: &AtomicBool) -> Result<()> {
         let mut worker = Worker::new(self, root, question)?;
         worker.in_company = true;
-        while !done.load(Relaxed) && worker.depth() < HELPER_DEPTH && worker.run(SLICE / 4)?.is_none() {}
+        while !done.load(Relaxed)
+            && worker.depth() < HELPER_DEPTH
+            && worker.run(SLICE / 4)?.is_none()
+        {}
         Ok(())
     }
 
     fn report(&self) -> Result<()> {
-        self.budget.report(msg!("positions"), self.expansions.load(Relaxed), None)
+        self.budget
+            .report(msg!("positions"), self.expansions.load(Relaxed), None)
     }
 }
 

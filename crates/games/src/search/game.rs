@@ -11,7 +11,11 @@ pub trait Game: Sync {
     type Position: Clone + Eq + Hash + Debug + Send + Sync;
 
     /// Lists what one move can leave, in the same order at every call. An error stops the search.
-    fn options(&self, position: &Self::Position, options: &mut Options<Self::Position>) -> Result<()>;
+    fn options(
+        &self,
+        position: &Self::Position,
+        options: &mut Options<Self::Position>,
+    ) -> Result<()>;
 
     /// Appends the independent parts of `position` to `parts`. Parts that have no move may be left out.
     fn components(&self, position: Self::Position, parts: &mut Vec<Self::Position>) {
@@ -58,7 +62,10 @@ pub struct Options<P> {
 
 impl<P> Default for Options<P> {
     fn default() -> Self {
-        Self { parts: Vec::new(), lengths: Vec::new() }
+        Self {
+            parts: Vec::new(),
+            lengths: Vec::new(),
+        }
     }
 }
 
@@ -85,7 +92,9 @@ impl<P> Options<P> {
     /// The options, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &[P]> {
         let mut rest = self.parts.as_slice();
-        self.lengths.iter().map_while(move |&length| rest.split_off(..length))
+        self.lengths
+            .iter()
+            .map_while(move |&length| rest.split_off(..length))
     }
 }
 
@@ -98,20 +107,30 @@ pub(crate) fn decompose<G: Game>(
     mut each: impl FnMut(G::Position),
 ) {
     game.components(position, scratch);
-    scratch.drain(..).for_each(|component| each(game.canonical(component)));
+    scratch
+        .drain(..)
+        .for_each(|component| each(game.canonical(component)));
 }
 
 /// The canonical components of a sum.
 pub(crate) fn components_of<G: Game>(game: &G, sum: &[G::Position]) -> Vec<G::Position> {
     let (mut parts, mut scratch) = (Vec::new(), Vec::new());
-    sum.iter().for_each(|position| decompose(game, position.clone(), &mut scratch, |part| parts.push(part)));
+    sum.iter().for_each(|position| {
+        decompose(game, position.clone(), &mut scratch, |part| {
+            parts.push(part)
+        })
+    });
     parts
 }
 
 impl<G: Game> Game for &G {
     type Position = G::Position;
 
-    fn options(&self, position: &Self::Position, options: &mut Options<Self::Position>) -> Result<()> {
+    fn options(
+        &self,
+        position: &Self::Position,
+        options: &mut Options<Self::Position>,
+    ) -> Result<()> {
         G::options(self, position, options)
     }
 

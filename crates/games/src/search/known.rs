@@ -20,7 +20,11 @@ pub(crate) enum Question {
 impl Question {
     /// The cheapest question that tells whether the value is `value`.
     pub fn whether(value: u32) -> Self {
-        if value < PRUNED_VALUES { Self::Is(value as u8) } else { Self::Value }
+        if value < PRUNED_VALUES {
+            Self::Is(value as u8)
+        } else {
+            Self::Value
+        }
     }
 }
 
@@ -54,6 +58,10 @@ impl Known {
     }
 
     pub fn merge(&mut self, other: Self) {
-        self.0 = if (self.0 | other.0) >= EXACT { self.0.max(other.0) } else { self.0 | other.0 };
+        self.0 = if (self.0 | other.0) >= EXACT {
+            self.0.max(other.0)
+        } else {
+            self.0 | other.0
+        };
     }
 }

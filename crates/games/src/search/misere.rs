@@ -27,7 +27,11 @@ impl<G: Game> Game for Misere<G> {
             self.0.options(&sum[index], &mut moves)?;
             let mut left = moves.parts.drain(..);
             for length in moves.lengths.drain(..) {
-                let mut next: Self::Position = sum[..index].iter().chain(&sum[index + 1..]).cloned().collect();
+                let mut next: Self::Position = sum[..index]
+                    .iter()
+                    .chain(&sum[index + 1..])
+                    .cloned()
+                    .collect();
                 for position in left.by_ref().take(length) {
                     decompose(&self.0, position, &mut scratch, |part| next.push(part));
                 }
@@ -47,15 +51,28 @@ impl<G: Game> Game for Misere<G> {
     }
 
     fn difficulty(&self, sum: &Self::Position) -> u64 {
-        sum.iter().fold(0, |total, part| total.saturating_add(self.0.difficulty(part)))
+        sum.iter().fold(0, |total, part| {
+            total.saturating_add(self.0.difficulty(part))
+        })
     }
 
     fn heap_bytes(&self, sum: &Self::Position) -> usize {
-        let spilled = if sum.spilled() { sum.capacity() * size_of::<G::Position>() + 16 } else { 0 };
-        spilled + sum.iter().map(|part| self.0.heap_bytes(part)).sum::<usize>()
+        let spilled = if sum.spilled() {
+            sum.capacity() * size_of::<G::Position>() + 16
+        } else {
+            0
+        };
+        spilled
+            + sum
+                .iter()
+                .map(|part| self.0.heap_bytes(part))
+                .sum::<usize>()
     }
 
     fn describe(&self, sum: &Self::Position) -> String {
-        sum.iter().map(|part| self.0.describe(part)).collect::<Vec<_>>().join(" + ")
+        sum.iter()
+            .map(|part| self.0.describe(part))
+            .collect::<Vec<_>>()
+            .join(" + ")
     }
 }

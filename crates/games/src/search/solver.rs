@@ -107,16 +107,29 @@ impl<G: Game> Solver<G> {
     pub fn winning_moves(&self, sum: &[G::Position], limit: usize) -> WinningMoves<G::Position> {
         let mut moves = Vec::new();
         let result = self.find_moves(sum, limit, &mut moves);
-        WinningMoves { moves, complete: matches!(result, Ok(true)), stopped: result.err() }
+        WinningMoves {
+            moves,
+            complete: matches!(result, Ok(true)),
+            stopped: result.err(),
+        }
     }
 
     /// Fills `moves`, and tells whether they are all.
-    fn find_moves(&self, sum: &[G::Position], limit: usize, moves: &mut Vec<Move<G::Position>>) -> Result<bool> {
+    fn find_moves(
+        &self,
+        sum: &[G::Position],
+        limit: usize,
+        moves: &mut Vec<Move<G::Position>>,
+    ) -> Result<bool> {
         if self.outcome(sum)? == Outcome::P {
             return Ok(true);
         }
         let misere = matches!(self.0, Play::Misere(_));
-        let total = if misere || sum.len() == 1 { None } else { Some(self.value(sum)?) };
+        let total = if misere || sum.len() == 1 {
+            None
+        } else {
+            Some(self.value(sum)?)
+        };
         for (part, position) in sum.iter().enumerate() {
             // Under normal play the other parts count only by their value.
             let (others, wanted) = match total {
@@ -130,7 +143,11 @@ impl<G: Game> Solver<G> {
                     if moves.len() == limit {
                         return Ok(false);
                     }
-                    moves.push(Move { part, option, to: to.to_vec() });
+                    moves.push(Move {
+                        part,
+                        option,
+                        to: to.to_vec(),
+                    });
                 }
             }
         }

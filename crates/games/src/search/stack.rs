@@ -61,12 +61,19 @@ pub(crate) struct Stack<P> {
 
 impl<P: Eq> Stack<P> {
     pub fn new(root: Part<P>) -> Self {
-        Self { frames: Vec::new(), branches: Vec::new(), parts: vec![root], line: HashTable::new(), owned: 0 }
+        Self {
+            frames: Vec::new(),
+            branches: Vec::new(),
+            parts: vec![root],
+            line: HashTable::new(),
+            owned: 0,
+        }
     }
 
     /// The memory in use. Spare capacity is never touched, so it takes none.
     pub fn bytes(&self) -> usize {
-        let vectors = size_of_val(&*self.frames) + size_of_val(&*self.branches) + size_of_val(&*self.parts);
+        let vectors =
+            size_of_val(&*self.frames) + size_of_val(&*self.branches) + size_of_val(&*self.parts);
         vectors + self.line.allocation_size() + self.owned
     }
 
@@ -79,14 +86,26 @@ impl<P: Eq> Stack<P> {
         now: u32,
     ) -> Result<(), Error> {
         let Part { position, hash, .. } = &self.parts[part as usize];
-        let same =
-            |&other: &u32| self.parts[other as usize].hash == *hash && self.parts[other as usize].position == *position;
-        let landmark = self.frames.len().checked_ilog2().map(|power| self.frames[(1 << power) - 1].part);
-        if let Some(earlier) = self.line.find(*hash, same).copied().or(landmark.filter(same)) {
+        let same = |&other: &u32| {
+            self.parts[other as usize].hash == *hash
+                && self.parts[other as usize].position == *position
+        };
+        let landmark = self
+            .frames
+            .len()
+            .checked_ilog2()
+            .map(|power| self.frames[(1 << power) - 1].part);
+        if let Some(earlier) = self
+            .line
+            .find(*hash, same)
+            .copied()
+            .or(landmark.filter(same))
+        {
             return Err(self.cycle(game, earlier));
         }
         if self.frames.len() < INDEXED_DEPTH {
-            self.line.insert_unique(*hash, part, |&other| self.parts[other as usize].hash);
+            self.line
+                .insert_unique(*hash, part, |&other| self.parts[other as usize].hash);
         }
         let (first_part, first_branch) = (self.parts.len() as u32, self.branches.len() as u32);
         self.frames.push(Frame {
@@ -106,12 +125,20 @@ impl<P: Eq> Stack<P> {
 
     pub fn pop(&mut self, game: &impl Game<Position = P>) -> Option<Frame> {
         let frame = self.frames.pop()?;
-        if let Ok(entry) = self.line.find_entry(self.parts[frame.part as usize].hash, |&other| other == frame.part) {
+        if let Ok(entry) = self
+            .line
+            .find_entry(self.parts[frame.part as usize].hash, |&other| {
+                other == frame.part
+            })
+        {
             entry.remove();
         }
         self.branches.truncate(frame.first_branch as usize);
-        self.owned -=
-            self.parts.drain(frame.first_part as usize..).map(|part| game.heap_bytes(&part.position)).sum::<usize>();
+        self.owned -= self
+            .parts
+            .drain(frame.first_part as usize..)
+            .map(|part| game.heap_bytes(&part.position))
+            .sum::<usize>();
         Some(frame)
     }
 
@@ -120,13 +147,24 @@ impl<P: Eq> Stack<P> {
         const SHOWN: usize = 12;
         let round = &self.frames[self.frames.partition_point(|frame| frame.part < start)..];
         let describe = |part: u32| game.describe(&self.parts[part as usize].position);
-        let mut steps: Vec<String> = round.iter().take(SHOWN).map(|frame| describe(frame.part)).collect();
+        let mut steps: Vec<String> = round
+            .iter()
+            .take(SHOWN)
+            .map(|frame| describe(frame.part))
+            .collect();
         if round.len() > SHOWN {
             steps.push("...".into());
         }
         steps.push(describe(start));
-        let message = msg!("play can return to a position: {cycle}", cycle = steps.join(" -> "));
+        let message = msg!(
+            "play can return to a position: {cycle}",
+            cycle = steps.join(" -> ")
+        );
         let error = Error::new(ErrorKind::Cycle, message);
-        if round.len() > SHOWN { error.note(msg!("the cycle has {count} moves", count = round.len())) } else { error }
+        if round.len() > SHOWN {
+            error.note(msg!("the cycle has {count} moves", count = round.len()))
+        } else {
+            error
+        }
     }
 }

@@ -41,7 +41,12 @@ struct Entries<P> {
 
 impl<P> Default for Entries<P> {
     fn default() -> Self {
-        Self { table: HashTable::new(), owned: 0, claimed: 0, reservation: None }
+        Self {
+            table: HashTable::new(),
+            owned: 0,
+            claimed: 0,
+            reservation: None,
+        }
     }
 }
 
@@ -57,24 +62,44 @@ impl<P: Clone + Eq + Hash> Table<P> {
         let shards = (0..SHARDS).map(|_| Shard(Mutex::default())).collect();
         // The rest is for the stacks, and for the old copy of a shard that is growing.
         let share = budget.memory_left() / 8 * 7 / SHARDS as u64;
-        Self { shards, budget: budget.clone(), share: share.into() }
+        Self {
+            shards,
+            budget: budget.clone(),
+            share: share.into(),
+        }
     }
 
     fn lock(&self, shard: usize) -> MutexGuard<'_, Entries<P>> {
-        self.shards[shard % SHARDS].0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shards[shard % SHARDS]
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline]
     pub fn get(&self, position: &P, hash: u64) -> Known {
         let entries = self.lock((hash >> 40) as usize);
-        entries.table.find(hash, |entry| entry.position == *position).map_or(Known::default(), |entry| entry.known)
+        entries
+            .table
+            .find(hash, |entry| entry.position == *position)
+            .map_or(Known::default(), |entry| entry.known)
     }
 
     /// Adds to what is known of `position`, which took `expansions` to learn.
-    pub fn put(&self, game: &impl Game<Position = P>, position: &P, hash: u64, known: Known, expansions: u32) {
+    pub fn put(
+        &self,
+        game: &impl Game<Position = P>,
+        position: &P,
+        hash: u64,
+        known: Known,
+        expansions: u32,
+    ) {
         let work = (u32::BITS - expansions.leading_zeros()) as u8;
         let mut entries = self.lock((hash >> 40) as usize);
-        if let Some(entry) = entries.table.find_mut(hash, |entry| entry.position == *position) {
+        if let Some(entry) = entries
+            .table
+            .find_mut(hash, |entry| entry.position == *position)
+        {
             entry.known.merge(known);
             entry.work = entry.work.max(work);
             return;
@@ -88,7 +113,15 @@ impl<P: Clone + Eq + Hash> Table<P> {
             }
         }
         entries.owned += owned;
-        entries.table.insert_unique(hash, Entry { position, known, work }, |entry| hash_of(&entry.position));
+        entries.table.insert_unique(
+            hash,
+            Entry {
+                position,
+                known,
+                work,
+            },
+            |entry| hash_of(&entry.position),
+        );
     }
 
     /// Reserves room for one more entry, if the limit allows it.
@@ -101,11 +134,16 @@ impl<P: Clone + Eq + Hash> Table<P> {
         if needed <= entries.claimed {
             return true;
         }
-        let wanted = (needed + entries.owned / 8).min(usize::try_from(self.share.load(Relaxed)).unwrap_or(usize::MAX));
+        let wanted = (needed + entries.owned / 8)
+            .min(usize::try_from(self.share.load(Relaxed)).unwrap_or(usize::MAX));
         let granted = needed <= wanted
             && match &mut entries.reservation {
                 Some(reservation) => reservation.resize(wanted as u64).is_ok(),
-                none => self.budget.reserve(wanted as u64).map(|reservation| *none = Some(reservation)).is_ok(),
+                none => self
+                    .budget
+                    .reserve(wanted as u64)
+                    .map(|reservation| *none = Some(reservation))
+                    .is_ok(),
             };
         if granted {
             entries.claimed = wanted;
@@ -115,9 +153,15 @@ impl<P: Clone + Eq + Hash> Table<P> {
 
     /// Gives memory back for a stack that cannot do without it. False if there is none to give.
     pub fn shrink(&self) -> bool {
-        let largest = (0..SHARDS).map(|shard| self.lock(shard).claimed).max().unwrap_or(0);
+        let largest = (0..SHARDS)
+            .map(|shard| self.lock(shard).claimed)
+            .max()
+            .unwrap_or(0);
         self.share.store(largest as u64 / 2, Relaxed);
-        for mut entries in (0..SHARDS).map(|shard| self.lock(shard)).filter(|entries| entries.claimed > largest / 2) {
+        for mut entries in (0..SHARDS)
+            .map(|shard| self.lock(shard))
+            .filter(|entries| entries.claimed > largest / 2)
+        {
             *entries = Entries::default();
         }
         largest > 0
@@ -134,9 +178,15 @@ impl<P: Hash> Entries<P> {
             kept.select_nth_unstable_by_key(half, |entry| std::cmp::Reverse(entry.work));
         }
         kept.truncate(half);
-        self.owned = kept.iter().map(|entry| game.heap_bytes(&entry.position)).sum();
+        self.owned = kept
+            .iter()
+            .map(|entry| game.heap_bytes(&entry.position))
+            .sum();
         for entry in kept {
-            self.table.insert_unique(hash_of(&entry.position), entry, |entry| hash_of(&entry.position));
+            self.table
+                .insert_unique(hash_of(&entry.position), entry, |entry| {
+                    hash_of(&entry.position)
+                });
         }
     }
 }

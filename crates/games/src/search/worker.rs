@@ -47,7 +47,11 @@ impl<'a, G: Game> Worker<'a, G> {
         let known = engine.look_up(&position, hash);
         let mut worker = Self {
             engine,
-            stack: Stack::new(Part { position, hash, known }),
+            stack: Stack::new(Part {
+                position,
+                hash,
+                known,
+            }),
             options: Options::default(),
             scratch: Vec::new(),
             reservation: engine.budget.reserve(0)?,
@@ -83,9 +87,15 @@ impl<'a, G: Game> Worker<'a, G> {
                 }
             }
         }
-        self.engine.expansions.fetch_add(self.expansions.wrapping_sub(self.reported).into(), Relaxed);
+        self.engine
+            .expansions
+            .fetch_add(self.expansions.wrapping_sub(self.reported).into(), Relaxed);
         self.reported = self.expansions;
-        Ok(self.stack.frames.is_empty().then(|| self.stack.parts[0].known))
+        Ok(self
+            .stack
+            .frames
+            .is_empty()
+            .then(|| self.stack.parts[0].known))
     }
 
     /// Starts on a part: lists its options, and looks them up.
@@ -119,7 +129,11 @@ impl<'a, G: Game> Worker<'a, G> {
                         solved ^= value;
                     } else {
                         stack.owned += game.heap_bytes(&position);
-                        stack.parts.push(Part { position, hash, known });
+                        stack.parts.push(Part {
+                            position,
+                            hash,
+                            known,
+                        });
                     }
                 });
             }
@@ -130,7 +144,11 @@ impl<'a, G: Game> Worker<'a, G> {
                     return;
                 }
             }
-            stack.branches.push(Branch { parts: first as u32..stack.parts.len() as u32, solved, rank: 0 });
+            stack.branches.push(Branch {
+                parts: first as u32..stack.parts.len() as u32,
+                solved,
+                rank: 0,
+            });
         }
         stack.parts[part as usize].known = known;
         for branch in &mut stack.branches[first_branch..] {
@@ -146,7 +164,8 @@ impl<'a, G: Game> Worker<'a, G> {
             }
             branch.rank = total.to_bits();
         }
-        stack.branches[first_branch..].sort_unstable_by_key(|branch| (branch.rank, branch.parts.start));
+        stack.branches[first_branch..]
+            .sort_unstable_by_key(|branch| (branch.rank, branch.parts.start));
     }
 
     fn reserve(&mut self) -> Result<()> {
@@ -155,12 +174,18 @@ impl<'a, G: Game> Worker<'a, G> {
             return Ok(());
         }
         if self.stack.parts.len().max(self.stack.branches.len()) > i32::MAX as usize {
-            return Err(Error::new(ErrorKind::Memory, msg!("the line of play is too long to search")));
+            return Err(Error::new(
+                ErrorKind::Memory,
+                msg!("the line of play is too long to search"),
+            ));
         }
         self.reserved = bytes + bytes / 8;
         while let Err(error) = self.reservation.resize(self.reserved as u64) {
             if !self.engine.table.shrink() {
-                return Err(error.note(msg!("the line of play was {count} moves long", count = self.depth())));
+                return Err(error.note(msg!(
+                    "the line of play was {count} moves long",
+                    count = self.depth()
+                )));
             }
         }
         Ok(())
@@ -169,7 +194,12 @@ impl<'a, G: Game> Worker<'a, G> {
     /// What the top frame must learn next, and of which part. None when its own question is answered.
     fn next_question(&mut self) -> Option<(u32, Question)> {
         let shared = self.in_company && self.depth() < SHARED_DEPTH;
-        let Stack { frames, branches, parts, .. } = &mut self.stack;
+        let Stack {
+            frames,
+            branches,
+            parts,
+            ..
+        } = &mut self.stack;
         let frame = frames.last_mut()?;
         let own = frame.part as usize;
         while !parts[own].known.answers(frame.question) {
@@ -195,7 +225,8 @@ impl<'a, G: Game> Worker<'a, G> {
                 } else if sought < PRUNED_VALUES {
                     parts[own].known = Known::exactly(sought);
                 } else {
-                    parts[own].known = Known::exactly(mex(&branches[frame.first_branch as usize..]));
+                    parts[own].known =
+                        Known::exactly(mex(&branches[frame.first_branch as usize..]));
                 }
                 continue;
             };
@@ -216,9 +247,21 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// Stores what the top frame has learned, and drops it.
     fn leave(&mut self) {
-        let Some(frame) = self.stack.pop(&self.engine.game) else { return };
-        let Part { position, hash, known } = &self.stack.parts[frame.part as usize];
-        self.engine.table.put(&self.engine.game, position, *hash, *known, self.expansions.wrapping_sub(frame.entered));
+        let Some(frame) = self.stack.pop(&self.engine.game) else {
+            return;
+        };
+        let Part {
+            position,
+            hash,
+            known,
+        } = &self.stack.parts[frame.part as usize];
+        self.engine.table.put(
+            &self.engine.game,
+            position,
+            *hash,
+            *known,
+            self.expansions.wrapping_sub(frame.entered),
+        );
         if self.in_company && self.depth() < SHARED_DEPTH {
             self.engine.busy.clear(*hash);
         }
@@ -230,11 +273,17 @@ impl<'a, G: Game> Worker<'a, G> {
         if !self.in_company {
             return;
         }
-        let answered = self.stack.frames.iter().take(SHARED_DEPTH).position(|frame| {
-            let part = &mut self.stack.parts[frame.part as usize];
-            part.known.merge(self.engine.table.get(&part.position, part.hash));
-            part.known.answers(frame.question)
-        });
+        let answered = self
+            .stack
+            .frames
+            .iter()
+            .take(SHARED_DEPTH)
+            .position(|frame| {
+                let part = &mut self.stack.parts[frame.part as usize];
+                part.known
+                    .merge(self.engine.table.get(&part.position, part.hash));
+                part.known.answers(frame.question)
+            });
         while answered.is_some_and(|depth| self.depth() > depth) {
             self.leave();
         }
@@ -250,10 +299,15 @@ fn open_question<G: Game>(
 ) -> Option<(u32, Question)> {
     while !branch.parts.is_empty() {
         let last = branch.parts.len() == 1 && sought < PRUNED_VALUES;
-        let question = if last { Question::whether(sought ^ branch.solved) } else { Question::Value };
+        let question = if last {
+            Question::whether(sought ^ branch.solved)
+        } else {
+            Question::Value
+        };
         let part = &mut parts[branch.parts.start as usize];
         if !part.known.answers(question) {
-            part.known.merge(engine.table.get(&part.position, part.hash));
+            part.known
+                .merge(engine.table.get(&part.position, part.hash));
         }
         let Some(value) = part.known.value() else {
             return (!part.known.answers(question)).then_some((branch.parts.start, question));
@@ -267,7 +321,10 @@ fn open_question<G: Game>(
 /// The least value that none of these solved branches has.
 fn mex(branches: &[Branch]) -> u32 {
     let mut seen = vec![false; branches.len() + 1];
-    for branch in branches.iter().filter(|branch| branch.solved as usize <= branches.len()) {
+    for branch in branches
+        .iter()
+        .filter(|branch| branch.solved as usize <= branches.len())
+    {
         seen[branch.solved as usize] = true;
     }
     seen.iter().take_while(|&&seen| seen).count() as u32

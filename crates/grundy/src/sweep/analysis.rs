@@ -53,7 +53,9 @@ impl Family {
     pub(crate) fn analysis(&self) -> Analysis {
         match self.request().analysis {
             Analysis::Auto if self.is_codes() => Analysis::Period,
-            Analysis::Auto if !self.is_one_heap() || !self.request().setup.any.is_empty() => Analysis::Formula,
+            Analysis::Auto if !self.is_one_heap() || !self.request().setup.any.is_empty() => {
+                Analysis::Formula
+            }
             analysis => analysis,
         }
     }
@@ -62,7 +64,12 @@ impl Family {
     pub(crate) fn time_for_each(&self, budget: &Budget) -> Option<Duration> {
         match self.analysis() {
             _ if budget.time_allowed().is_some() => budget.time_allowed(),
-            Analysis::Period if self.is_codes() => self.request().setup.settings.is_empty().then_some(CODE_TIME),
+            Analysis::Period if self.is_codes() => self
+                .request()
+                .setup
+                .settings
+                .is_empty()
+                .then_some(CODE_TIME),
             _ => Some(TIME),
         }
     }
@@ -70,15 +77,30 @@ impl Family {
     /// Analyses one game. Whatever goes wrong is in the row; there is none only if the work was cancelled.
     pub(crate) fn analyse(&self, index: usize, budget: &Budget) -> Option<Row> {
         let began = Instant::now();
-        let trust_code = self.size() > SMALL_FAMILY && !(index + 1).is_multiple_of(self.size() / SAMPLED_GAMES);
-        let work = || answer(&self.open(&self.member(index), budget)?, self.analysis(), trust_code, budget);
+        let trust_code =
+            self.size() > SMALL_FAMILY && !(index + 1).is_multiple_of(self.size() / SAMPLED_GAMES);
+        let work = || {
+            answer(
+                &self.open(&self.member(index), budget)?,
+                self.analysis(),
+                trust_code,
+                budget,
+            )
+        };
         let row = match catch_unwind(AssertUnwindSafe(work)) {
             Ok(Ok(row)) => row,
-            Ok(Err(error)) if error.is_limit() => Row { stopped: limit(Some(error)), ..Row::default() },
+            Ok(Err(error)) if error.is_limit() => Row {
+                stopped: limit(Some(error)),
+                ..Row::default()
+            },
             Ok(Err(error)) => failure(&error),
-            Err(_) => failure(&Error::input(msg!("Grundy failed on this game; please report it as a bug"))),
+            Err(_) => failure(&Error::input(msg!(
+                "Grundy failed on this game; please report it as a bug"
+            ))),
         };
-        let cancelled = budget.check().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
+        let cancelled = budget
+            .check()
+            .is_err_and(|error| error.kind() == ErrorKind::Interrupted);
         let seconds = began.elapsed().as_micros() as f64 / 1e6;
         (!cancelled).then(|| self.named(index, Row { seconds, ..row }))
     }
@@ -90,23 +112,44 @@ impl Family {
 
     fn named(&self, index: usize, row: Row) -> Row {
         let member = self.member(index);
-        let params = member.params.iter().map(|(name, value)| (name.clone(), exact(value))).collect();
-        Row { version: VERSION, id: self.id(index), game: member.game, params, question: self.question().into(), ..row }
+        let params = member
+            .params
+            .iter()
+            .map(|(name, value)| (name.clone(), exact(value)))
+            .collect();
+        Row {
+            version: VERSION,
+            id: self.id(index),
+            game: member.game,
+            params,
+            question: self.question().into(),
+            ..row
+        }
     }
 }
 
 /// A param as JSON. An integer beyond 64 bits is a string of digits, since most readers would round a number.
 fn exact(value: &crate::Value) -> Value {
     match value {
-        crate::Value::Int(int) if int.to_i64().is_none() && int.to_u64().is_none() => int.to_string().into(),
+        crate::Value::Int(int) if int.to_i64().is_none() && int.to_u64().is_none() => {
+            int.to_string().into()
+        }
         crate::Value::List(items) | crate::Value::Tuple(items) => items.iter().map(exact).collect(),
         _ => json!(value),
     }
 }
 
 fn failure(error: &Error) -> Row {
-    let parts: Vec<_> = [error.message()].into_iter().chain(error.notes()).map(|part| part.english()).collect();
-    Row { status: Standing::Error, error: Some(parts.join("; ")), ..Row::default() }
+    let parts: Vec<_> = [error.message()]
+        .into_iter()
+        .chain(error.notes())
+        .map(|part| part.english())
+        .collect();
+    Row {
+        status: Standing::Error,
+        error: Some(parts.join("; ")),
+        ..Row::default()
+    }
 }
 
 fn limit(error: Option<Error>) -> Option<String> {
@@ -114,7 +157,11 @@ fn limit(error: Option<Error>) -> Option<String> {
 }
 
 fn object(value: Value) -> Map<String, Value> {
-    if let Value::Object(map) = value { map } else { Map::new() }
+    if let Value::Object(map) = value {
+        map
+    } else {
+        Map::new()
+    }
 }
 
 fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) -> Result<Row> {
@@ -123,7 +170,9 @@ fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) ->
         Analysis::Formula => formulas(game, budget),
         Analysis::Quotient => quotient(game, budget),
         Analysis::Auto => {
-            let half = budget.clone().with_time(budget.time_left().unwrap_or(TIME) / 2);
+            let half = budget
+                .clone()
+                .with_time(budget.time_left().unwrap_or(TIME) / 2);
             match period(game, trust_code, &half) {
                 Ok(periodic) if periodic.status == Standing::Proved => Ok(periodic),
                 Ok(periodic) => match formulas(game, budget) {
@@ -139,8 +188,13 @@ fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) ->
 }
 
 fn period(game: &Game, trust_code: bool, budget: &Budget) -> Result<Row> {
-    let found = if trust_code { game.period_trusting_code(budget)? } else { game.period(None, budget)? };
-    let mut statistics = object(json!({ "heaps": found.heaps, "theorem": found.theorem, "checker": found.checker }));
+    let found = if trust_code {
+        game.period_trusting_code(budget)?
+    } else {
+        game.period(None, budget)?
+    };
+    let mut statistics =
+        object(json!({ "heaps": found.heaps, "theorem": found.theorem, "checker": found.checker }));
     statistics.extend(object(json!(found.statistics)));
     Ok(Row {
         status: found.status.into(),
@@ -159,9 +213,23 @@ fn formulas(game: &Game, budget: &Budget) -> Result<Row> {
     let is_proved = |formula: &Formula| formula.status == Status::Proved;
     let sg = found.sg.map(Formula::from);
     // Proved values settle the game, and a guess at its losing positions adds nothing.
-    let p = found.p.map(Formula::from).filter(|p| is_proved(p) || !sg.as_ref().is_some_and(is_proved));
-    let status = p.iter().chain(&sg).map(|formula| formula.status.into()).min().unwrap_or_default();
-    let mut row = Row { status, p, sg, stopped: limit(found.stopped), ..Row::default() };
+    let p = found
+        .p
+        .map(Formula::from)
+        .filter(|p| is_proved(p) || !sg.as_ref().is_some_and(is_proved));
+    let status = p
+        .iter()
+        .chain(&sg)
+        .map(|formula| formula.status.into())
+        .min()
+        .unwrap_or_default();
+    let mut row = Row {
+        status,
+        p,
+        sg,
+        stopped: limit(found.stopped),
+        ..Row::default()
+    };
     if let Some(table) = found.table {
         let known = || table.known().map(|index| table.cell(index));
         row.statistics = object(json!({
@@ -169,7 +237,9 @@ fn formulas(game: &Game, budget: &Budget) -> Result<Row> {
             "losing": known().filter(|cell| cell.outcome() == Some(crate::Outcome::P)).count(),
             "largest": known().filter_map(|cell| cell.value()).max(),
         }));
-        let valued = table.cells().take_while(|&cell| cell.value().is_some() || cell == crate::Cell::Outside);
+        let valued = table
+            .cells()
+            .take_while(|&cell| cell.value().is_some() || cell == crate::Cell::Outside);
         row.values = valued.take(MOST_VALUES).map(|cell| cell.value()).collect();
     }
     Ok(row)
@@ -177,6 +247,12 @@ fn formulas(game: &Game, budget: &Budget) -> Result<Row> {
 
 fn quotient(game: &Game, budget: &Budget) -> Result<Row> {
     let found = game.quotient(MOST_ORDER, budget)?;
-    let statistics = object(json!({ "order": found.order, "p_portion": found.p_portion, "up_to": found.up_to }));
-    Ok(Row { status: found.status.into(), statistics, stopped: limit(found.stopped), ..Row::default() })
+    let statistics =
+        object(json!({ "order": found.order, "p_portion": found.p_portion, "up_to": found.up_to }));
+    Ok(Row {
+        status: found.status.into(),
+        statistics,
+        stopped: limit(found.stopped),
+        ..Row::default()
+    })
 }

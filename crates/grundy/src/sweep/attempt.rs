@@ -34,8 +34,15 @@ impl Judge {
         let chosen_memory = budget.clone().with_default_memory(0).memory_left();
         let now = Attempt {
             ranges: family.ranges().clone(),
-            time: family.time_for_each(budget).as_ref().map(Duration::as_secs_f64),
-            memory: if chosen_memory > 0 { Some(chosen_memory) } else { None },
+            time: family
+                .time_for_each(budget)
+                .as_ref()
+                .map(Duration::as_secs_f64),
+            memory: if chosen_memory > 0 {
+                Some(chosen_memory)
+            } else {
+                None
+            },
         };
         Self {
             now,
@@ -51,17 +58,23 @@ impl Judge {
         if row.status == Standing::Proved && row.period.is_some() {
             return true;
         }
-        let covers_range = row.heaps().zip(self.last_heap).is_some_and(|(heaps, last)| heaps > last);
+        let covers_range = row
+            .heaps()
+            .zip(self.last_heap)
+            .is_some_and(|(heaps, last)| heaps > last);
         // The kernels' rows have a largest value. No prover has a part in them, so more time would add nothing.
         if covers_range && row.stopped.is_none() && row.statistics.contains_key("largest") {
             return true;
         }
-        let Some(then) = &row.attempt else { return self.stands_without_attempt(row) };
+        let Some(then) = &row.attempt else {
+            return self.stands_without_attempt(row);
+        };
         let time = |attempt: &Attempt| attempt.time.unwrap_or(f64::INFINITY);
         let memory = |attempt: &Attempt| attempt.memory.unwrap_or(self.default_memory);
         // A number of seconds need not come back from JSON to the last bit.
         let has_more = time(&self.now) > time(then) + 1e-6 || memory(&self.now) > memory(then);
-        (then.ranges == self.now.ranges || covers_range) && (row.status == Standing::Proved || !has_more)
+        (then.ranges == self.now.ranges || covers_range)
+            && (row.status == Standing::Proved || !has_more)
     }
 
     /// Judges a row that does not say what its game was given by what it shows.
@@ -72,7 +85,9 @@ impl Judge {
             Standing::Proved => !self.has_lists,
             Standing::Error => self.now.ranges.is_empty(),
             _ => {
-                row.heaps().is_some() && row.stopped.is_some() && self.now.time.is_some_and(|time| row.seconds >= time)
+                row.heaps().is_some()
+                    && row.stopped.is_some()
+                    && self.now.time.is_some_and(|time| row.seconds >= time)
             }
         }
     }
@@ -83,7 +98,10 @@ impl Judge {
             Some(old) if new.status != Standing::Proved => merged(old, new),
             _ => new,
         };
-        Row { attempt: Some(self.now.clone()), ..row }
+        Row {
+            attempt: Some(self.now.clone()),
+            ..row
+        }
     }
 }
 
@@ -91,7 +109,20 @@ fn merged(old: Row, new: Row) -> Row {
     if old.status == Standing::Proved && old.has_formula() && old.attempt.is_some() {
         // A proof holds whatever the ranges. The table's figures are the new ones.
         let (status, p, sg) = (old.status, old.p, old.sg);
-        return Row { status, p, sg, preperiod: None, period: None, saltus: None, error: None, ..new };
+        return Row {
+            status,
+            p,
+            sg,
+            preperiod: None,
+            period: None,
+            saltus: None,
+            error: None,
+            ..new
+        };
     }
-    if !new.has_formula() && new.error.is_none() && new.heaps() < old.heaps() { old } else { new }
+    if !new.has_formula() && new.error.is_none() && new.heaps() < old.heaps() {
+        old
+    } else {
+        new
+    }
 }

@@ -49,12 +49,21 @@ pub struct Request {
 impl Request {
     /// A request with nothing set.
     pub fn new(subject: Subject) -> Self {
-        Self { subject, setup: Setup::default(), subsets: Vec::new(), analysis: Analysis::default() }
+        Self {
+            subject,
+            setup: Setup::default(),
+            subsets: Vec::new(),
+            analysis: Analysis::default(),
+        }
     }
 
     /// The files that it may read: the game's, and those of its `@FILE` settings.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let of_settings = self.setup.settings.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let of_settings = self
+            .setup
+            .settings
+            .iter()
+            .filter_map(|(_, value)| value.strip_prefix('@'));
         let mut files: Vec<_> = of_settings.map(Into::into).collect();
         if let Subject::Word(word) = &self.subject {
             files.push(word.into());
@@ -81,7 +90,10 @@ impl Choices {
         match self {
             Self::Each(values) => values[index].clone(),
             Self::Subsets(items) => {
-                let chosen = items.iter().enumerate().filter(|(bit, _)| (index + 1) >> bit & 1 == 1);
+                let chosen = items
+                    .iter()
+                    .enumerate()
+                    .filter(|(bit, _)| (index + 1) >> bit & 1 == 1);
                 Value::list(chosen.map(|(_, item)| item.clone()))
             }
         }
@@ -124,7 +136,11 @@ impl Member {
             text if text.contains('"') => text,
             text => text.replace(' ', ""),
         };
-        self.params.iter().fold(self.game.clone(), |id, (name, value)| format!("{id} {name}={}", literal(value)))
+        self.params
+            .iter()
+            .fold(self.game.clone(), |id, (name, value)| {
+                format!("{id} {name}={}", literal(value))
+            })
     }
 }
 
@@ -132,7 +148,11 @@ impl Member {
 fn evaluate(name: &str, text: &str, budget: &Budget) -> Result<Value> {
     let text = text.replace("\u{3002}\u{3002}", "..");
     let (mut values, _) = constants(&Source::new(name, text), budget)?;
-    Ok(if values.len() == 1 { values.remove(0) } else { Value::list(values) })
+    Ok(if values.len() == 1 {
+        values.remove(0)
+    } else {
+        Value::list(values)
+    })
 }
 
 /// The first and last number of `A..B`, `A..<B` or one number.
@@ -165,8 +185,13 @@ fn file_hash(text: &str) -> Option<String> {
 
 /// The items of a list as values of a type, each once, if they all are such.
 fn items_of(list: &Value, ty: &Type) -> Option<Vec<Value>> {
-    let Value::List(items) = list else { return None };
-    let mut items: Vec<Value> = items.iter().map(|item| item.conform(ty)).collect::<Option<_>>()?;
+    let Value::List(items) = list else {
+        return None;
+    };
+    let mut items: Vec<Value> = items
+        .iter()
+        .map(|item| item.conform(ty))
+        .collect::<Option<_>>()?;
     let mut seen = HashSet::new();
     items.retain(|item| seen.insert(item.clone()));
     Some(items)
@@ -180,9 +205,15 @@ impl Family {
         if let Subject::Word(word) = &request.subject {
             let path = Path::new(word);
             if path.exists() && !path.is_dir() {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                request.subject =
-                    Subject::Rules { name, text: Game::open(word, &Setup::default(), &budget)?.rules_text()? };
+                let name = path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+                request.subject = Subject::Rules {
+                    name,
+                    text: Game::open(word, &Setup::default(), &budget)?.rules_text()?,
+                };
             } else if Code::looks_like(&word.replace(WILDCARDS, "0")) {
                 wildcards = Some(word.matches(WILDCARDS).count());
             }
@@ -202,16 +233,29 @@ impl Family {
         };
         let plain = family.open_as(&family.name(0), &Setup::default(), &budget)?;
         let rules = Rules::parse(Source::new(plain.name(), plain.rules_text()?), &budget)?;
-        family.one_heap = matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) && !rules.program().loopy;
-        family.has_lists = rules.program().fields.iter().any(|field| field.kind != Kind::Natural);
+        family.one_heap =
+            matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) && !rules.program().loopy;
+        family.has_lists = rules
+            .program()
+            .fields
+            .iter()
+            .any(|field| field.kind != Kind::Natural);
         family.read_params(&rules, &budget)?;
-        family.len = family.swept.iter().fold(len, |len, (_, choices)| len.saturating_mul(choices.len()));
+        family.len = family
+            .swept
+            .iter()
+            .fold(len, |len, (_, choices)| len.saturating_mul(choices.len()));
         if family.len > MOST_GAMES {
-            return Err(Error::input(msg!("a sweep covers at most {most} games", most = MOST_GAMES))
-                .help(msg!("split the family into several sweeps")));
+            return Err(Error::input(msg!(
+                "a sweep covers at most {most} games",
+                most = MOST_GAMES
+            ))
+            .help(msg!("split the family into several sweeps")));
         }
         if family.request.analysis == Analysis::Period && !family.one_heap {
-            return Err(Error::input(msg!("a period needs a finite game whose position is one number")));
+            return Err(Error::input(msg!(
+                "a period needs a finite game whose position is one number"
+            )));
         }
         family.probe(&budget)?;
         family.read_other_settings(&plain.axes(), &budget);
@@ -222,16 +266,29 @@ impl Family {
     fn read_params(&mut self, rules: &Rules, budget: &Budget) -> Result<()> {
         let Request { setup, subsets, .. } = &self.request;
         let params = &rules.program().params;
-        let type_of = |name: &str| params.iter().find(|param| param.name == name).map(|param| &param.default.expr.ty);
+        let type_of = |name: &str| {
+            params
+                .iter()
+                .find(|param| param.name == name)
+                .map(|param| &param.default.expr.ty)
+        };
         let mut seen = HashSet::new();
-        let mut names = setup.settings.iter().chain(subsets).map(|(name, _)| name).chain(&setup.any);
+        let mut names = setup
+            .settings
+            .iter()
+            .chain(subsets)
+            .map(|(name, _)| name)
+            .chain(&setup.any);
         if let Some(name) = names.find(|name| type_of(name).is_some() && !seen.insert(*name)) {
             return Err(Error::input(msg!("`{name}` is set twice", name)));
         }
         for (name, text) in &setup.settings {
             // What is no expression, such as `@FILE`, is one value, and opening a game reads it or says what is wrong.
             let (Some(ty), Ok(value)) = (type_of(name), evaluate(name, text, budget)) else {
-                if type_of(name) == Some(&Type::Int) && text.contains("..") && !text.starts_with('@') {
+                if type_of(name) == Some(&Type::Int)
+                    && text.contains("..")
+                    && !text.starts_with('@')
+                {
                     evaluate(name, text, budget)?;
                 }
                 continue;
@@ -242,15 +299,28 @@ impl Family {
         }
         for (name, text) in subsets {
             let Some(item) = type_of(name).and_then(Type::item) else {
-                return Err(Error::input(msg!("--subsets needs a list param, and `{name}` is not one", name)));
+                return Err(Error::input(msg!(
+                    "--subsets needs a list param, and `{name}` is not one",
+                    name
+                )));
             };
             let value = evaluate(name, text, budget)?;
             let items = items_of(&value, item).or_else(|| Some(vec![value.conform(item)?]));
-            let wrong = || Error::input(msg!("each item of `{name}` must be {wanted}", name, wanted = item.describe()));
-            self.swept.push((name.clone(), Choices::Subsets(items.ok_or_else(wrong)?)));
+            let wrong = || {
+                Error::input(msg!(
+                    "each item of `{name}` must be {wanted}",
+                    name,
+                    wanted = item.describe()
+                ))
+            };
+            self.swept
+                .push((name.clone(), Choices::Subsets(items.ok_or_else(wrong)?)));
         }
         match self.swept.iter().find(|(_, choices)| choices.len() == 0) {
-            Some((name, _)) => Err(Error::input(msg!("`{name}` has no value to sweep over", name))),
+            Some((name, _)) => Err(Error::input(msg!(
+                "`{name}` has no value to sweep over",
+                name
+            ))),
             None => Ok(()),
         }
     }
@@ -259,13 +329,24 @@ impl Family {
     /// That game gives the params that have one value, so no file is read again.
     fn probe(&mut self, budget: &Budget) -> Result<()> {
         let probes = self.len.min(PROBES);
-        let mut games = (0..probes).map(|probe| self.open(&self.member(probe * self.len / probes), budget));
-        let game =
-            games.next().expect("no family is empty").or_else(|error| games.find_map(Result::ok).ok_or(error))?;
-        for (name, value) in
-            game.params().into_iter().filter(|(name, _)| self.swept.iter().all(|(swept, _)| swept != name))
+        let mut games =
+            (0..probes).map(|probe| self.open(&self.member(probe * self.len / probes), budget));
+        let game = games
+            .next()
+            .expect("no family is empty")
+            .or_else(|error| games.find_map(Result::ok).ok_or(error))?;
+        for (name, value) in game
+            .params()
+            .into_iter()
+            .filter(|(name, _)| self.swept.iter().all(|(swept, _)| swept != name))
         {
-            if let Some((_, text)) = self.request.setup.settings.iter_mut().find(|(set, _)| *set == name) {
+            if let Some((_, text)) = self
+                .request
+                .setup
+                .settings
+                .iter_mut()
+                .find(|(set, _)| *set == name)
+            {
                 *text = value.to_string();
                 self.fixed.push((name, value));
             }
@@ -276,7 +357,13 @@ impl Family {
     /// Sorts the settings that are no params of the rules into ranges and settings of a board.
     fn read_other_settings(&mut self, axes: &[String], budget: &Budget) {
         let params = self.member(0).params;
-        for (name, text) in self.request.setup.settings.iter().filter(|(name, _)| !params.contains_key(name)) {
+        for (name, text) in self
+            .request
+            .setup
+            .settings
+            .iter()
+            .filter(|(name, _)| !params.contains_key(name))
+        {
             let axis = name.split_once('.').map_or(name.as_str(), |(axis, _)| axis);
             if !axes.iter().any(|known| known == axis) {
                 self.board.insert(name.clone(), text.trim().into());
@@ -303,7 +390,11 @@ impl Family {
 
     /// The [id](crate::sweep::Row::id) of a game.
     pub fn id(&self, index: usize) -> String {
-        self.board.iter().fold(self.member(index).id(), |id, (name, text)| format!("{id} {name}={text}"))
+        self.board
+            .iter()
+            .fold(self.member(index).id(), |id, (name, text)| {
+                format!("{id} {name}={text}")
+            })
     }
 
     pub(crate) fn ranges(&self) -> &BTreeMap<String, String> {
@@ -315,7 +406,13 @@ impl Family {
         if !self.one_heap {
             return None;
         }
-        self.ranges.values().next()?.split_once("..")?.1.parse().ok()
+        self.ranges
+            .values()
+            .next()?
+            .split_once("..")?
+            .1
+            .parse()
+            .ok()
     }
 
     pub(crate) fn has_lists(&self) -> bool {
@@ -333,11 +430,19 @@ impl Family {
     /// The subject's name, with the octal digits of `number` for any wildcards.
     fn name(&self, number: usize) -> String {
         let (Subject::Word(name) | Subject::Rules { name, .. }) = &self.request.subject;
-        let Some(width) = self.wildcards else { return name.clone() };
+        let Some(width) = self.wildcards else {
+            return name.clone();
+        };
         let digits = format!("{number:0width$o}");
         let mut digits = digits.chars();
         name.chars()
-            .filter_map(|symbol| if WILDCARDS.contains(&symbol) { digits.next() } else { Some(symbol) })
+            .filter_map(|symbol| {
+                if WILDCARDS.contains(&symbol) {
+                    digits.next()
+                } else {
+                    Some(symbol)
+                }
+            })
             .collect()
     }
 
@@ -347,13 +452,23 @@ impl Family {
             params.insert(name.clone(), choices.get(index % choices.len()));
             index /= choices.len();
         }
-        Member { game: self.name(index), params }
+        Member {
+            game: self.name(index),
+            params,
+        }
     }
 
     pub(crate) fn open(&self, member: &Member, budget: &Budget) -> Result<Game> {
         let mut setup = self.request.setup.clone();
-        setup.settings.retain(|(name, _)| !member.params.contains_key(name));
-        setup.settings.extend(member.params.iter().map(|(name, value)| (name.clone(), value.to_string())));
+        setup
+            .settings
+            .retain(|(name, _)| !member.params.contains_key(name));
+        setup.settings.extend(
+            member
+                .params
+                .iter()
+                .map(|(name, value)| (name.clone(), value.to_string())),
+        );
         self.open_as(&member.game, &setup, budget)
     }
 
@@ -374,9 +489,23 @@ impl Family {
     }
 
     fn hash_question(&self) -> String {
-        let Request { subject, setup, analysis, .. } = &self.request;
-        let text = if let Subject::Rules { text, .. } = subject { text.trim() } else { "" };
-        let mut facts = format!("{text}\0{}\0{}\0{}", setup.misere, setup.any.join(","), analysis.name());
+        let Request {
+            subject,
+            setup,
+            analysis,
+            ..
+        } = &self.request;
+        let text = if let Subject::Rules { text, .. } = subject {
+            text.trim()
+        } else {
+            ""
+        };
+        let mut facts = format!(
+            "{text}\0{}\0{}\0{}",
+            setup.misere,
+            setup.any.join(","),
+            analysis.name()
+        );
         for file in self.board.values().filter_map(|text| file_hash(text)) {
             facts += &format!("\0{file}\0{:?}", setup.header);
         }

@@ -32,10 +32,15 @@ impl Family {
             return Err(Error::input(msg!("this family has no game number {index}", index)).into());
         }
         let threads = budget.threads().min(indices.len()).max(1);
-        let memory = budget.clone().with_default_memory(budget.memory_left() / threads as u64).memory_left();
+        let memory = budget
+            .clone()
+            .with_default_memory(budget.memory_left() / threads as u64)
+            .memory_left();
         let time = self.time_for_each(budget);
         // One budget a thread, which its games use in turn, so that none is charged for another's memory.
-        let own: Vec<_> = (0..threads).map(|_| Budget::unlimited().with_memory(memory)).collect();
+        let own: Vec<_> = (0..threads)
+            .map(|_| Budget::unlimited().with_memory(memory))
+            .collect();
         let (next, (sender, receiver)) = (AtomicUsize::new(0), sync_channel(BACKLOG));
         thread::scope(|scope| {
             let _stop = StopOnDrop(own.iter().map(Budget::canceller).collect());
@@ -44,14 +49,26 @@ impl Family {
                 let work = move || {
                     while let Some(&index) = indices.get(next.fetch_add(1, Relaxed)) {
                         let budget = time.into_iter().fold(own.clone(), Budget::with_time);
-                        if self.analyse(index, &budget).is_none_or(|row| sender.send((index, row)).is_err()) {
+                        if self
+                            .analyse(index, &budget)
+                            .is_none_or(|row| sender.send((index, row)).is_err())
+                        {
                             break;
                         }
                     }
                 };
                 // Fewer threads than were asked for still do all the work.
-                if let (Err(cause), 0) = (thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work), started) {
-                    return Err(Error::new(ErrorKind::Memory, msg!("cannot start a thread: {cause}", cause)).into());
+                if let (Err(cause), 0) = (
+                    thread::Builder::new()
+                        .stack_size(STACK)
+                        .spawn_scoped(scope, work),
+                    started,
+                ) {
+                    return Err(Error::new(
+                        ErrorKind::Memory,
+                        msg!("cannot start a thread: {cause}", cause),
+                    )
+                    .into());
                 }
             }
             drop(sender);
@@ -84,7 +101,9 @@ fn collect<E: From<Error>>(
         if let Err(error) = budget.report(msg!("games"), done, Some(total as u64))
             && error.kind() == ErrorKind::Interrupted
         {
-            rows.try_iter().take(BACKLOG).try_for_each(|(index, row)| finished(index, row))?;
+            rows.try_iter()
+                .take(BACKLOG)
+                .try_for_each(|(index, row)| finished(index, row))?;
             return Err(error.into());
         }
     }

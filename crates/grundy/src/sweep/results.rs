@@ -22,11 +22,20 @@ struct Sequence {
 
 impl Sequence {
     fn of(row: &Row) -> Option<Self> {
-        let pattern =
-            row.preperiod.zip(row.period).zip(row.saltus).map(|((start, period), saltus)| (start, period, saltus));
-        let whole = pattern.is_some_and(|(start, period, _)| start.saturating_add(period) <= row.values.len() as u64);
+        let pattern = row
+            .preperiod
+            .zip(row.period)
+            .zip(row.saltus)
+            .map(|((start, period), saltus)| (start, period, saltus));
+        let whole = pattern.is_some_and(|(start, period, _)| {
+            start.saturating_add(period) <= row.values.len() as u64
+        });
         let exact = whole && row.status == Standing::Proved;
-        row.values.iter().any(Option::is_some).then(|| Self { pattern, exact, values: row.values.clone() })
+        row.values.iter().any(Option::is_some).then(|| Self {
+            pattern,
+            exact,
+            values: row.values.clone(),
+        })
     }
 }
 
@@ -55,7 +64,13 @@ impl Results {
     /// No results yet, and no file. The games are to run under the limits of `budget`.
     pub fn new(family: &Family, budget: &Budget) -> Self {
         let (entries, judge) = (vec![None; family.size()], Judge::new(family, budget));
-        Self { entries, sequences: HashMap::new(), open: HashMap::new(), judge, journal: None }
+        Self {
+            entries,
+            sequences: HashMap::new(),
+            open: HashMap::new(),
+            judge,
+            journal: None,
+        }
     }
 
     /// Results that go to a file as well, beginning with those that it has, which `earlier` is shown.
@@ -68,19 +83,31 @@ impl Results {
         budget: &Budget,
         mut earlier: impl FnMut(usize, &Row),
     ) -> Result<Self> {
-        let (mut results, question, mut indices) = (Self::new(family, budget), family.question(), None);
+        let (mut results, question, mut indices) =
+            (Self::new(family, budget), family.question(), None);
         let journal = Journal::open(path, |row| {
-            let indices: &HashMap<_, _> =
-                indices.get_or_insert_with(|| (0..family.size()).map(|index| (family.id(index), index)).collect());
-            let Some(&index) = indices.get(&row.id) else { return Ok(()) };
+            let indices: &HashMap<_, _> = indices.get_or_insert_with(|| {
+                (0..family.size())
+                    .map(|index| (family.id(index), index))
+                    .collect()
+            });
+            let Some(&index) = indices.get(&row.id) else {
+                return Ok(());
+            };
             if row.question != question {
-                return Err(Error::input(msg!("{id} was swept with other rules or options", id = row.id)));
+                return Err(Error::input(msg!(
+                    "{id} was swept with other rules or options",
+                    id = row.id
+                )));
             }
             earlier(index, &row);
             results.resume(index, row);
             Ok(())
         })?;
-        Ok(Self { journal: Some(journal), ..results })
+        Ok(Self {
+            journal: Some(journal),
+            ..results
+        })
     }
 
     fn resume(&mut self, index: usize, row: Row) {
@@ -99,63 +126,102 @@ impl Results {
 
     /// The numbers of the games that have no row that stands.
     pub fn pending(&self) -> Vec<usize> {
-        (0..self.entries.len()).filter(|&index| self.entries[index].is_none()).collect()
+        (0..self.entries.len())
+            .filter(|&index| self.entries[index].is_none())
+            .collect()
     }
 
     /// The numbers of the games that are not proved, with a row or without.
     pub fn unproved(&self) -> Vec<usize> {
-        let is_proved =
-            |index: usize| self.entries[index].as_ref().is_some_and(|entry| entry.status == Standing::Proved);
-        (0..self.entries.len()).filter(|&index| !is_proved(index)).collect()
+        let is_proved = |index: usize| {
+            self.entries[index]
+                .as_ref()
+                .is_some_and(|entry| entry.status == Standing::Proved)
+        };
+        (0..self.entries.len())
+            .filter(|&index| !is_proved(index))
+            .collect()
     }
 
     /// Records the row of a game, and gives it as it is stored. When this returns it is in the file, if there is one.
     pub fn add(&mut self, index: usize, row: Row) -> Result<Row> {
         if index >= self.entries.len() {
-            return Err(Error::input(msg!("this family has no game number {index}", index)));
+            return Err(Error::input(msg!(
+                "this family has no game number {index}",
+                index
+            )));
         }
         let row = self.judge.settle(row, self.open.remove(&index));
-        self.journal.as_mut().map_or(Ok(()), |journal| journal.append(&row))?;
+        self.journal
+            .as_mut()
+            .map_or(Ok(()), |journal| journal.append(&row))?;
         self.note(index, &row, false);
         Ok(row)
     }
 
     fn note(&mut self, index: usize, row: &Row, resumed: bool) {
         let fresh = self.sequences.len();
-        let sequence = Sequence::of(row).map(|sequence| *self.sequences.entry(sequence).or_insert(fresh));
+        let sequence =
+            Sequence::of(row).map(|sequence| *self.sequences.entry(sequence).or_insert(fresh));
         let error = row.error.as_deref().map(Into::into);
-        self.entries[index] = Some(Entry { status: row.status, sequence, error, resumed });
+        self.entries[index] = Some(Entry {
+            status: row.status,
+            sequence,
+            error,
+            resumed,
+        });
     }
 
     /// Puts the file on the disk and unlocks it. Later rows are kept in memory alone.
     pub fn close(&mut self) -> Result<()> {
-        self.journal.take().map_or(Ok(()), |mut journal| journal.sync())
+        self.journal
+            .take()
+            .map_or(Ok(()), |mut journal| journal.sync())
     }
 
     /// The counts, the games whose sequences agree, and the games that are not solved.
     pub fn summary(&self, family: &Family) -> Summary {
-        let done = || self.entries.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.as_ref()?)));
+        let done = || {
+            self.entries
+                .iter()
+                .enumerate()
+                .filter_map(|(index, entry)| Some((index, entry.as_ref()?)))
+        };
         let count = |status| done().filter(|(_, entry)| entry.status == status).count();
         let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (index, number) in done().filter_map(|(index, entry)| Some((index, entry.sequence?))) {
             members.entry(number).or_default().push(index);
         }
-        let mut groups: Vec<_> =
-            self.sequences.iter().filter_map(|(sequence, number)| Some((sequence, members.get(number)?))).collect();
+        let mut groups: Vec<_> = self
+            .sequences
+            .iter()
+            .filter_map(|(sequence, number)| Some((sequence, members.get(number)?)))
+            .collect();
         groups.retain(|(_, members)| members.len() > 1);
         groups.sort_by_key(|(_, members)| (std::cmp::Reverse(members.len()), members[0]));
         let group = |(sequence, members): (&Sequence, &Vec<usize>)| Group {
             games: members.iter().map(|&index| family.id(index)).collect(),
             compared: (!sequence.exact).then_some(sequence.values.len()),
-            preperiod: sequence.pattern.filter(|_| sequence.exact).map(|pattern| pattern.0),
-            period: sequence.pattern.filter(|_| sequence.exact).map(|pattern| pattern.1),
-            saltus: sequence.pattern.filter(|_| sequence.exact).map(|pattern| pattern.2),
+            preperiod: sequence
+                .pattern
+                .filter(|_| sequence.exact)
+                .map(|pattern| pattern.0),
+            period: sequence
+                .pattern
+                .filter(|_| sequence.exact)
+                .map(|pattern| pattern.1),
+            saltus: sequence
+                .pattern
+                .filter(|_| sequence.exact)
+                .map(|pattern| pattern.2),
         };
-        let unsolved = done().filter(|(_, entry)| entry.status != Standing::Proved).map(|(index, entry)| Unsolved {
-            id: family.id(index),
-            status: entry.status,
-            error: entry.error.as_deref().map(Into::into),
-        });
+        let unsolved = done()
+            .filter(|(_, entry)| entry.status != Standing::Proved)
+            .map(|(index, entry)| Unsolved {
+                id: family.id(index),
+                status: entry.status,
+                error: entry.error.as_deref().map(Into::into),
+            });
         Summary {
             games: self.entries.len(),
             proved: count(Standing::Proved),

@@ -15,7 +15,9 @@ pub(crate) const VERSION: u64 = 1;
 pub(crate) const OPENING: &str = "{\"version\":";
 
 /// How far a game was solved: the weakest status of any claim in its row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     /// The game could not be analysed.
@@ -53,7 +55,11 @@ pub struct Formula {
 
 impl From<Finding> for Formula {
     fn from(finding: Finding) -> Self {
-        Self { formula: finding.formula, status: finding.status, checked: finding.checked.english() }
+        Self {
+            formula: finding.formula,
+            status: finding.status,
+            checked: finding.checked.english(),
+        }
     }
 }
 
@@ -120,13 +126,18 @@ impl Row {
         let row = serde_json::from_slice::<Self>(line);
         let version = match &row {
             Ok(row) => Some(row.version),
-            Err(_) => serde_json::from_slice::<Versioned>(line).ok().map(|line| line.version),
+            Err(_) => serde_json::from_slice::<Versioned>(line)
+                .ok()
+                .map(|line| line.version),
         };
         match version {
-            Some(version) if version > VERSION => {
-                Err(Error::input(msg!("these results have format {version}, which a newer Grundy wrote", version)))
-            }
-            _ => row.map_err(|cause| Error::input(msg!("this is not a row of a sweep: {cause}", cause))),
+            Some(version) if version > VERSION => Err(Error::input(msg!(
+                "these results have format {version}, which a newer Grundy wrote",
+                version
+            ))),
+            _ => row.map_err(|cause| {
+                Error::input(msg!("this is not a row of a sweep: {cause}", cause))
+            }),
         }
     }
 }

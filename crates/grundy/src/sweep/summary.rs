@@ -67,15 +67,25 @@ pub struct Unsolved {
 
 fn listed(ids: &[String], most: usize) -> String {
     let shown = ids[..ids.len().min(most)].join("; ");
-    if ids.len() > most { shown + "; ..." } else { shown }
+    if ids.len() > most {
+        shown + "; ..."
+    } else {
+        shown
+    }
 }
 
 impl Group {
     fn line(&self, most: usize) -> Message {
         let (count, games) = (self.games.len(), listed(&self.games, most));
-        let [preperiod, period, saltus] = [self.preperiod, self.period, self.saltus].map(Option::unwrap_or_default);
+        let [preperiod, period, saltus] =
+            [self.preperiod, self.period, self.saltus].map(Option::unwrap_or_default);
         match self.compared {
-            Some(compared) => msg!("{count} agree on the first {compared} values: {games}", count, compared, games),
+            Some(compared) => msg!(
+                "{count} agree on the first {compared} values: {games}",
+                count,
+                compared,
+                games
+            ),
             None if saltus > 0 => msg!(
                 "{count} are equal, with period {period} and saltus {saltus} from heap {preperiod}: {games}",
                 count,
@@ -101,7 +111,17 @@ impl Summary {
     /// The summary as lines. Unless it is to be `whole`, long lists are cut.
     pub fn lines(&self, whole: bool) -> Vec<Message> {
         let most = |brief: usize| if whole { usize::MAX } else { brief };
-        let Self { games, proved, conjectured, unknown, errors, pending, resumed, sequences, .. } = *self;
+        let Self {
+            games,
+            proved,
+            conjectured,
+            unknown,
+            errors,
+            pending,
+            resumed,
+            sequences,
+            ..
+        } = *self;
         let mut lines = vec![msg!(
             "Games: {games}. Proved: {proved}. Conjectured: {conjectured}. Unknown: {unknown}. Errors: {errors}.",
             games,
@@ -112,23 +132,58 @@ impl Summary {
         )];
         lines.extend((resumed > 0).then(|| msg!("Already in the file: {resumed}.", resumed)));
         lines.extend((pending > 0).then(|| msg!("Not run: {pending}.", pending)));
-        let block = |lines: &mut Vec<Message>, heading: Message, items: &mut dyn ExactSizeIterator<Item = Message>| {
+        let block = |lines: &mut Vec<Message>,
+                     heading: Message,
+                     items: &mut dyn ExactSizeIterator<Item = Message>| {
             let count = items.len().saturating_sub(most(LINES));
             lines.extend((items.len() > 0).then_some(heading));
             let more = (count > 0).then(|| msg!("and {count} more", count));
             lines.extend(items.take(most(LINES)).chain(more).map(indented));
         };
-        let heading = msg!("Sequences: {sequences}. The games that share one:", sequences);
-        block(&mut lines, heading, &mut self.groups.iter().map(|group| group.line(most(MEMBERS))));
-        let with = |status| self.unsolved.iter().filter(move |game| game.status == status);
-        let ids = |status| listed(&with(status).map(|game| game.id.clone()).collect::<Vec<_>>(), most(UNSOLVED));
-        lines.extend(
-            (conjectured > 0).then(|| msg!("Unsolved, with a conjecture: {games}", games = ids(Standing::Conjectured))),
+        let heading = msg!(
+            "Sequences: {sequences}. The games that share one:",
+            sequences
         );
-        lines.extend((unknown > 0).then(|| msg!("Unsolved: {games}", games = ids(Standing::Unknown))));
-        let failure =
-            |game: &Unsolved| Message::verbatim(format!("{}: {}", game.id, game.error.as_deref().unwrap_or_default()));
-        block(&mut lines, msg!("Errors:"), &mut with(Standing::Error).map(failure).collect::<Vec<_>>().into_iter());
+        block(
+            &mut lines,
+            heading,
+            &mut self.groups.iter().map(|group| group.line(most(MEMBERS))),
+        );
+        let with = |status| {
+            self.unsolved
+                .iter()
+                .filter(move |game| game.status == status)
+        };
+        let ids = |status| {
+            listed(
+                &with(status).map(|game| game.id.clone()).collect::<Vec<_>>(),
+                most(UNSOLVED),
+            )
+        };
+        lines.extend((conjectured > 0).then(|| {
+            msg!(
+                "Unsolved, with a conjecture: {games}",
+                games = ids(Standing::Conjectured)
+            )
+        }));
+        lines.extend(
+            (unknown > 0).then(|| msg!("Unsolved: {games}", games = ids(Standing::Unknown))),
+        );
+        let failure = |game: &Unsolved| {
+            Message::verbatim(format!(
+                "{}: {}",
+                game.id,
+                game.error.as_deref().unwrap_or_default()
+            ))
+        };
+        block(
+            &mut lines,
+            msg!("Errors:"),
+            &mut with(Standing::Error)
+                .map(failure)
+                .collect::<Vec<_>>()
+                .into_iter(),
+        );
         lines
     }
 }

@@ -37,7 +37,11 @@ pub(crate) const LONGEST: usize = 1 << 12;
 impl Blur {
     pub fn number(bounds: Interval) -> Self {
         // An operation without any result is an error, which the exact check will meet.
-        if bounds.is_empty() { Self::Unknown } else { Self::Number(bounds) }
+        if bounds.is_empty() {
+            Self::Unknown
+        } else {
+            Self::Number(bounds)
+        }
     }
 
     pub fn condition(may_fail: bool, may_hold: bool) -> Self {
@@ -49,7 +53,10 @@ impl Blur {
     }
 
     pub fn sequence(all: impl IntoIterator<Item = Self>) -> Self {
-        Self::items(all.into_iter().map(|item| (item, true)).collect(), Order::AsGiven)
+        Self::items(
+            all.into_iter().map(|item| (item, true)).collect(),
+            Order::AsGiven,
+        )
     }
 
     pub fn of(value: &Value) -> Self {
@@ -70,15 +77,28 @@ impl Blur {
             (Self::Number(n), _) => n.as_point().map(Value::from),
             (Self::Exactly(value), _) => Some(value.clone()),
             (_, Type::Tuple(types)) => {
-                let members = self.in_order()?.zip(types.iter()).map(|(member, ty)| member.value(ty));
-                members.collect::<Option<Vec<_>>>().map(|members| Value::Tuple(members.into()))
+                let members = self
+                    .in_order()?
+                    .zip(types.iter())
+                    .map(|(member, ty)| member.value(ty));
+                members
+                    .collect::<Option<Vec<_>>>()
+                    .map(|members| Value::Tuple(members.into()))
             }
-            _ => self.in_order()?.map(|item| item.value(ty.item()?)).collect::<Option<Vec<_>>>().map(Value::list),
+            _ => self
+                .in_order()?
+                .map(|item| item.value(ty.item()?))
+                .collect::<Option<Vec<_>>>()
+                .map(Value::list),
         }
     }
 
     pub fn bounds(&self) -> Interval {
-        if let Self::Number(bounds) = self { *bounds } else { Interval::ALL }
+        if let Self::Number(bounds) = self {
+            *bounds
+        } else {
+            Interval::ALL
+        }
     }
 
     pub fn may_be(&self, truth: bool) -> bool {
@@ -87,7 +107,9 @@ impl Blur {
 
     /// The items, if their number and their order are known.
     pub fn in_order(&self) -> Option<impl ExactSizeIterator<Item = &Self> + Clone> {
-        let Self::Items(items) = self else { return None };
+        let Self::Items(items) = self else {
+            return None;
+        };
         (items.order == Order::AsGiven && items.all.iter().all(|item| item.1))
             .then(|| items.all.iter().map(|item| &item.0))
     }
@@ -96,14 +118,27 @@ impl Blur {
         match self {
             Self::Exactly(Value::List(items)) => items.get(at).map_or(Self::Unknown, Self::of),
             Self::Items(items) if at >= items.all.len() => Self::Unknown,
-            Self::Items(items) if items.order == Order::AsGiven && items.all[..=at].iter().all(|item| item.1) => {
+            Self::Items(items)
+                if items.order == Order::AsGiven && items.all[..=at].iter().all(|item| item.1) =>
+            {
                 items.all[at].0.clone()
             }
-            Self::Items(items) if items.order == Order::Ascending && items.all.iter().all(|item| item.1) => {
+            Self::Items(items)
+                if items.order == Order::Ascending && items.all.iter().all(|item| item.1) =>
+            {
                 let ranked = |end: fn(Interval) -> i128| {
-                    *items.all.iter().map(|item| end(item.0.bounds())).collect::<Vec<_>>().select_nth_unstable(at).1
+                    *items
+                        .all
+                        .iter()
+                        .map(|item| end(item.0.bounds()))
+                        .collect::<Vec<_>>()
+                        .select_nth_unstable(at)
+                        .1
                 };
-                Self::number(Interval::new(ranked(|bounds| bounds.lo), ranked(|bounds| bounds.hi)))
+                Self::number(Interval::new(
+                    ranked(|bounds| bounds.lo),
+                    ranked(|bounds| bounds.hi),
+                ))
             }
             _ => Self::Unknown,
         }
@@ -120,10 +155,19 @@ impl Blur {
 impl Items {
     /// A built-in function of a list of numbers or conditions.
     pub fn apply(&self, builtin: Builtin) -> Blur {
-        let numbers = || self.all.iter().map(|(item, is_sure)| (item.bounds(), *is_sure));
+        let numbers = || {
+            self.all
+                .iter()
+                .map(|(item, is_sure)| (item.bounds(), *is_sure))
+        };
         let fold = |first: Interval, step: &dyn Fn(Interval, Interval) -> Interval| {
-            let next =
-                |so_far, (item, is_sure)| if is_sure { step(so_far, item) } else { step(so_far, item).hull(so_far) };
+            let next = |so_far, (item, is_sure)| {
+                if is_sure {
+                    step(so_far, item)
+                } else {
+                    step(so_far, item).hull(so_far)
+                }
+            };
             Blur::number(numbers().fold(first, next))
         };
         let (zero, one) = (Interval::point(0), Interval::point(1));
@@ -131,18 +175,39 @@ impl Items {
             Builtin::Len => fold(zero, &|so_far, _| so_far.apply(BinaryOp::Add, one)),
             Builtin::Sum => fold(zero, &|so_far, item| so_far.apply(BinaryOp::Add, item)),
             Builtin::Xor => fold(zero, &|so_far, item| so_far.apply(BinaryOp::BitXor, item)),
-            Builtin::Any => fold(zero, &|so_far, item| so_far.function_with(Builtin::Max, item.meet(Interval::BIT))),
-            Builtin::All => fold(one, &|so_far, item| so_far.function_with(Builtin::Min, item.meet(Interval::BIT))),
-            _ if self.all.iter().any(|item| !matches!(item.0, Blur::Number(_))) => Blur::Unknown,
+            Builtin::Any => fold(zero, &|so_far, item| {
+                so_far.function_with(Builtin::Max, item.meet(Interval::BIT))
+            }),
+            Builtin::All => fold(one, &|so_far, item| {
+                so_far.function_with(Builtin::Min, item.meet(Interval::BIT))
+            }),
+            _ if self
+                .all
+                .iter()
+                .any(|item| !matches!(item.0, Blur::Number(_))) =>
+            {
+                Blur::Unknown
+            }
             Builtin::Min | Builtin::Max => {
-                let first = numbers().find(|item| item.1).map_or(Interval::ALL, |item| item.0);
+                let first = numbers()
+                    .find(|item| item.1)
+                    .map_or(Interval::ALL, |item| item.0);
                 fold(first, &|so_far, item| so_far.function_with(builtin, item))
             }
             Builtin::Sorted => {
                 let mut all = self.all.clone();
                 all.sort_by_key(|item| (item.0.bounds().lo, item.0.bounds().hi));
-                let is_known = all.windows(2).all(|two| two[0].0.bounds().hi <= two[1].0.bounds().lo);
-                Blur::items(all, if is_known { Order::AsGiven } else { Order::Ascending })
+                let is_known = all
+                    .windows(2)
+                    .all(|two| two[0].0.bounds().hi <= two[1].0.bounds().lo);
+                Blur::items(
+                    all,
+                    if is_known {
+                        Order::AsGiven
+                    } else {
+                        Order::Ascending
+                    },
+                )
             }
             _ => Blur::Unknown,
         }

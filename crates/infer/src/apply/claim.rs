@@ -17,7 +17,11 @@ pub struct Claim {
 impl Claim {
     /// What an answer that is read off it rests on.
     pub fn basis(&self) -> Basis {
-        if self.status == Status::Proved { Basis::Proved } else { Basis::Conjectured }
+        if self.status == Status::Proved {
+            Basis::Proved
+        } else {
+            Basis::Conjectured
+        }
     }
 }
 
@@ -35,12 +39,19 @@ pub struct Claims {
 impl Claims {
     /// The formula for values, unless it is refuted.
     pub fn values(&self) -> Option<&Claim> {
-        self.sg.as_ref().filter(|claim| claim.status != Status::Refuted)
+        self.sg
+            .as_ref()
+            .filter(|claim| claim.status != Status::Refuted)
     }
 
     /// The firmest formula that tells who wins; of two equally firm, the one for outcomes.
     pub fn outcomes(&self) -> Option<&Claim> {
-        let standing = self.p.iter().filter(|claim| claim.status != Status::Refuted);
-        standing.chain(self.values()).min_by_key(|claim| claim.basis())
+        let standing = self
+            .p
+            .iter()
+            .filter(|claim| claim.status != Status::Refuted);
+        standing
+            .chain(self.values())
+            .min_by_key(|claim| claim.basis())
     }
 }

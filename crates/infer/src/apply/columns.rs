@@ -29,9 +29,16 @@ balance_from(tops, tops, max(modulus, 2), bit_length(max([0] + tops)) - 1)";
 pub(crate) fn add_balanced(defs: &mut Defs) -> Result<usize> {
     // Rules without names of their own, so that none of the game's can shadow a built-in.
     let bare = Rules::from_text("state n")?;
-    let inputs =
-        [("tops", Kind::List), ("modulus", Kind::Natural)].map(|(name, kind)| Field { name: name.into(), kind });
-    let formula = Formula::over(&bare, &inputs, Source::new("columns", BALANCED), Some(Type::list(Type::Int)))?;
+    let inputs = [("tops", Kind::List), ("modulus", Kind::Natural)].map(|(name, kind)| Field {
+        name: name.into(),
+        kind,
+    });
+    let formula = Formula::over(
+        &bare,
+        &inputs,
+        Source::new("columns", BALANCED),
+        Some(Type::list(Type::Int)),
+    )?;
     Ok(defs.link("balanced", &formula, inputs.len()))
 }
 

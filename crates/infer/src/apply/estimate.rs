@@ -29,16 +29,25 @@ pub(crate) struct Estimator<'a> {
 pub(crate) fn bind(pattern: &Pattern, value: Blur, locals: &mut [Blur]) {
     match pattern {
         Pattern::Local(slot) => locals[*slot] = value,
-        Pattern::Tuple(members) => {
-            members.iter().enumerate().for_each(|(at, member)| bind(member, value.item(at), locals))
-        }
+        Pattern::Tuple(members) => members
+            .iter()
+            .enumerate()
+            .for_each(|(at, member)| bind(member, value.item(at), locals)),
     }
 }
 
 impl<'a> Estimator<'a> {
     pub fn new(rules: &'a Rules, defs: &'a Defs, budget: &'a Budget) -> Self {
         let params = rules.param_values().iter().map(Blur::of).collect();
-        Self { exact: Exact::new(rules, defs, budget), defs, budget, params, depth: 0, steps: 0, step_limit: 0 }
+        Self {
+            exact: Exact::new(rules, defs, budget),
+            defs,
+            budget,
+            params,
+            depth: 0,
+            steps: 0,
+            step_limit: 0,
+        }
     }
 
     /// The work so far, which is the same on every machine.
@@ -67,10 +76,12 @@ impl<'a> Estimator<'a> {
                     _ => Blur::of(&Value::Bool(decisive)).join(&self.eval(right, locals)?),
                 }
             }
-            ExprKind::If(condition, yes, no) => match self.eval(condition, locals)?.bounds().as_point() {
-                Some(truth) => self.eval(if truth == 1 { yes } else { no }, locals)?,
-                None => self.eval(yes, locals)?.join(&self.eval(no, locals)?),
-            },
+            ExprKind::If(condition, yes, no) => {
+                match self.eval(condition, locals)?.bounds().as_point() {
+                    Some(truth) => self.eval(if truth == 1 { yes } else { no }, locals)?,
+                    None => self.eval(yes, locals)?.join(&self.eval(no, locals)?),
+                }
+            }
             ExprKind::Let(pattern, value, body) => {
                 bind(pattern, self.eval(value, locals)?, locals);
                 self.eval(body, locals)?
@@ -78,20 +89,36 @@ impl<'a> Estimator<'a> {
             ExprKind::Comprehension(item, clauses) => {
                 let (mut all, mut order) = (Vec::new(), Order::AsGiven);
                 let is_known = self.gather(item, clauses, true, locals, (&mut all, &mut order))?;
-                if is_known { Blur::items(all, order) } else { Blur::Unknown }
+                if is_known {
+                    Blur::items(all, order)
+                } else {
+                    Blur::Unknown
+                }
             }
             ExprKind::Binary(BinaryOp::In, item, list)
                 if let ExprKind::Binary(BinaryOp::Range, from, to) = &list.kind =>
             {
-                let [item, from, to] =
-                    [self.eval(item, locals)?, self.eval(from, locals)?, self.eval(to, locals)?].map(|n| n.bounds());
-                let is_inside =
-                    item.is_bounded() && item.within(from.hi, to.lo) && from.is_bounded() && to.is_bounded();
-                Blur::condition(!is_inside, !item.meet(Interval::new(from.lo, to.hi)).is_empty())
+                let [item, from, to] = [
+                    self.eval(item, locals)?,
+                    self.eval(from, locals)?,
+                    self.eval(to, locals)?,
+                ]
+                .map(|n| n.bounds());
+                let is_inside = item.is_bounded()
+                    && item.within(from.hi, to.lo)
+                    && from.is_bounded()
+                    && to.is_bounded();
+                Blur::condition(
+                    !is_inside,
+                    !item.meet(Interval::new(from.lo, to.hi)).is_empty(),
+                )
             }
             _ => {
                 let children = expr.children();
-                let operands = children.iter().map(|child| self.eval(child, locals)).collect::<Result<Vec<_>>>()?;
+                let operands = children
+                    .iter()
+                    .map(|child| self.eval(child, locals))
+                    .collect::<Result<Vec<_>>>()?;
                 self.operation(expr, &children, operands)?
             }
         })
@@ -113,13 +140,23 @@ impl<'a> Estimator<'a> {
         };
         match (clause, self.eval(clause.expr(), locals)?) {
             (Clause::If(_), test) if !test.may_be(true) => Ok(true),
-            (Clause::If(_), test) => self.gather(item, rest, is_sure && !test.may_be(false), locals, (all, order)),
+            (Clause::If(_), test) => self.gather(
+                item,
+                rest,
+                is_sure && !test.may_be(false),
+                locals,
+                (all, order),
+            ),
             (Clause::Let(pattern, _), value) => {
                 bind(pattern, value, locals);
                 self.gather(item, rest, is_sure, locals, (all, order))
             }
             (Clause::For(pattern, _), Blur::Items(items)) => {
-                *order = if items.order == Order::AsGiven { *order } else { Order::Unknown };
+                *order = if items.order == Order::AsGiven {
+                    *order
+                } else {
+                    Order::Unknown
+                };
                 for (value, is_there) in &items.all {
                     bind(pattern, value.clone(), locals);
                     if !self.gather(item, rest, is_sure && *is_there, locals, (all, order))? {
@@ -132,13 +169,21 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    fn operation(&mut self, expr: &Expr, children: &[&Expr], mut operands: Vec<Blur>) -> Result<Blur> {
+    fn operation(
+        &mut self,
+        expr: &Expr,
+        children: &[&Expr],
+        mut operands: Vec<Blur>,
+    ) -> Result<Blur> {
         let estimate = structural(expr, &operands);
         if matches!(estimate, Blur::Items(_)) || estimate.bounds().as_point().is_some() {
             return Ok(estimate);
         }
-        let values: Option<Vec<_>> =
-            children.iter().zip(&operands).map(|(child, operand)| operand.value(&child.ty)).collect();
+        let values: Option<Vec<_>> = children
+            .iter()
+            .zip(&operands)
+            .map(|(child, operand)| operand.value(&child.ty))
+            .collect();
         match (values, &expr.kind) {
             // A long range, or a sieve, would take long to build and be of no use.
             (_, ExprKind::Binary(BinaryOp::Range, ..)) => Ok(estimate),
@@ -147,7 +192,10 @@ impl<'a> Estimator<'a> {
                 for (child, value) in exact.children_mut().into_iter().zip(values) {
                     *child = node(ExprKind::Literal(value), child.ty.clone());
                 }
-                Ok(self.exact.eval(&exact, &[])?.map_or(Blur::Unknown, |value| Blur::of(&value)))
+                Ok(self
+                    .exact
+                    .eval(&exact, &[])?
+                    .map_or(Blur::Unknown, |value| Blur::of(&value)))
             }
             (None, ExprKind::Call(def, _)) if self.depth < DEPTH => {
                 let body = &self.defs.0[*def].body;
@@ -167,16 +215,21 @@ fn structural(expr: &Expr, operands: &[Blur]) -> Blur {
     let bounds = |at: usize| operands[at].bounds();
     let place = |at: usize| bounds(at).as_point().and_then(|n| usize::try_from(n).ok());
     match &expr.kind {
-        ExprKind::Unary(UnaryOp::Not, _) => Blur::condition(operands[0].may_be(true), operands[0].may_be(false)),
+        ExprKind::Unary(UnaryOp::Not, _) => {
+            Blur::condition(operands[0].may_be(true), operands[0].may_be(false))
+        }
         ExprKind::Unary(UnaryOp::Neg, _) => Blur::number(bounds(0).negated()),
         ExprKind::Binary(op, left, _) => binary(*op, &operands[0], &operands[1], &left.ty),
         ExprKind::Tuple(_) | ExprKind::List(_) => Blur::sequence(operands.to_vec()),
         ExprKind::Member(_, at) => operands[0].item(*at),
         ExprKind::Index(..) => match (place(1), &operands[0]) {
             (Some(at), list) => list.item(at),
-            (None, Blur::Items(items)) => {
-                items.all.iter().map(|item| item.0.clone()).reduce(|a, b| a.join(&b)).unwrap_or(Blur::Unknown)
-            }
+            (None, Blur::Items(items)) => items
+                .all
+                .iter()
+                .map(|item| item.0.clone())
+                .reduce(|a, b| a.join(&b))
+                .unwrap_or(Blur::Unknown),
             _ => Blur::Unknown,
         },
         ExprKind::Update(..) => {
@@ -198,18 +251,30 @@ fn function(builtin: Builtin, operands: &[Blur], ty: &Type) -> Blur {
     match (builtin, operands) {
         (Builtin::Int, [truth]) => Blur::number(truth.bounds().meet(Interval::BIT)),
         (Builtin::Indices, [Blur::Items(items)]) => {
-            let last = items.apply(Builtin::Len).bounds().apply(BinaryOp::Sub, Interval::point(1));
+            let last = items
+                .apply(Builtin::Len)
+                .bounds()
+                .apply(BinaryOp::Sub, Interval::point(1));
             range(Interval::point(0), last)
         }
         (Builtin::Count, [Blur::Items(items), Blur::Number(wanted)]) => {
-            let equal = |(item, is_sure): &(Blur, bool)| (compare(item.bounds(), BinaryOp::Eq, *wanted), *is_sure);
-            crate::apply::blur::Items { all: items.all.iter().map(equal).collect(), order: Order::Unknown }
-                .apply(Builtin::Sum)
+            let equal = |(item, is_sure): &(Blur, bool)| {
+                (compare(item.bounds(), BinaryOp::Eq, *wanted), *is_sure)
+            };
+            crate::apply::blur::Items {
+                all: items.all.iter().map(equal).collect(),
+                order: Order::Unknown,
+            }
+            .apply(Builtin::Sum)
         }
         (_, [Blur::Items(items)]) => items.apply(builtin),
         (_, [Blur::Number(n)]) if *ty == Type::Int => Blur::number(n.function(builtin)),
-        (Builtin::Min | Builtin::Max, [first, rest @ ..]) if *ty == Type::Int && !rest.is_empty() => {
-            Blur::number(rest.iter().fold(first.bounds(), |so_far, next| so_far.function_with(builtin, next.bounds())))
+        (Builtin::Min | Builtin::Max, [first, rest @ ..])
+            if *ty == Type::Int && !rest.is_empty() =>
+        {
+            Blur::number(rest.iter().fold(first.bounds(), |so_far, next| {
+                so_far.function_with(builtin, next.bounds())
+            }))
         }
         _ => Blur::Unknown,
     }
@@ -218,7 +283,9 @@ fn function(builtin: Builtin, operands: &[Blur], ty: &Type) -> Blur {
 fn range(from: Interval, to: Interval) -> Blur {
     match from.is_bounded() && to.is_bounded() && to.hi.saturating_sub(from.lo) < LONGEST as i128 {
         true => Blur::items(
-            (from.lo..=to.hi).map(|n| (Blur::Number(Interval::point(n)), from.hi <= n && n <= to.lo)).collect(),
+            (from.lo..=to.hi)
+                .map(|n| (Blur::Number(Interval::point(n)), from.hi <= n && n <= to.lo))
+                .collect(),
             Order::AsGiven,
         ),
         false => Blur::Unknown,
@@ -235,12 +302,21 @@ fn binary(op: BinaryOp, left: &Blur, right: &Blur, ty: &Type) -> Blur {
         (BinaryOp::Range, ..) => range(left.bounds(), right.bounds()),
         (BinaryOp::Concat, Blur::Items(a), Blur::Items(b)) => {
             let is_ordered = a.order == Order::AsGiven && b.order == Order::AsGiven;
-            Blur::items([&a.all[..], &b.all].concat(), if is_ordered { Order::AsGiven } else { Order::Unknown })
+            Blur::items(
+                [&a.all[..], &b.all].concat(),
+                if is_ordered {
+                    Order::AsGiven
+                } else {
+                    Order::Unknown
+                },
+            )
         }
-        (BinaryOp::In, ..) => match function(Builtin::Count, &[right.clone(), left.clone()], &Type::Int) {
-            Blur::Number(count) => compare(count, BinaryOp::Gt, Interval::point(0)),
-            _ => Blur::Unknown,
-        },
+        (BinaryOp::In, ..) => {
+            match function(Builtin::Count, &[right.clone(), left.clone()], &Type::Int) {
+                Blur::Number(count) => compare(count, BinaryOp::Gt, Interval::point(0)),
+                _ => Blur::Unknown,
+            }
+        }
         _ if !matches!(ty, Type::Int | Type::Bool) => Blur::Unknown,
         _ if opposite(op).is_some() => compare(left.bounds(), op, right.bounds()),
         _ => Blur::number(left.bounds().apply(op, right.bounds())),

@@ -16,15 +16,32 @@ pub(crate) struct Exact<'a> {
 
 impl<'a> Exact<'a> {
     pub fn new(rules: &'a Rules, defs: &Defs, budget: &'a Budget) -> Self {
-        let body = Body { expr: truth(true), locals: Vec::new() };
-        let scratch = Formula { source: rules.source().clone(), body, defs: defs.0.clone(), warnings: Vec::new() };
-        Self { interpreter: Interpreter::new(rules, budget), scratch }
+        let body = Body {
+            expr: truth(true),
+            locals: Vec::new(),
+        };
+        let scratch = Formula {
+            source: rules.source().clone(),
+            body,
+            defs: defs.0.clone(),
+            warnings: Vec::new(),
+        };
+        Self {
+            interpreter: Interpreter::new(rules, budget),
+            scratch,
+        }
     }
 
     /// The value of an expression, with a value given for each variable of its body; `None` if it has none.
     pub fn eval(&mut self, expr: &Expr, locals: &[Value]) -> Result<Option<Value>> {
         self.scratch.body.expr = expr.clone();
-        self.scratch.body.locals.resize(locals.len(), Local { name: String::new(), ty: expr.ty.clone() });
+        self.scratch.body.locals.resize(
+            locals.len(),
+            Local {
+                name: String::new(),
+                ty: expr.ty.clone(),
+            },
+        );
         self.interpreter.limit_steps(STEPS);
         unless_failed(self.interpreter.formula(&self.scratch, locals))
     }

@@ -1,6 +1,8 @@
 //! The statements of a game as expressions: what makes a state legal, and what a move leaves.
 
-use grundy_lang::build::{Scope, Substitution, binary, builtin, chain, comprehension, list, number, pattern, tuple};
+use grundy_lang::build::{
+    Scope, Substitution, binary, builtin, chain, comprehension, list, number, pattern, tuple,
+};
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Field, Local, MoveRule, Program};
 use grundy_lang::{Builtin, Kind, Type};
 
@@ -17,19 +19,36 @@ impl Left {
     /// The states as a list.
     pub fn list(&self, program: &Program) -> Expr {
         match self {
-            Self::Parts(parts) => list(parts.iter().cloned().map(tuple).collect(), state_type(&program.fields)),
+            Self::Parts(parts) => list(
+                parts.iter().cloned().map(tuple).collect(),
+                state_type(&program.fields),
+            ),
             Self::List(states) => states.clone(),
         }
     }
 
     /// The xor of a value of each state, whose fields are like the variables `fields`.
-    pub fn nim_sum(&self, fields: &[Local], scope: &mut Scope, value: impl Fn(Vec<Expr>) -> Expr) -> Expr {
+    pub fn nim_sum(
+        &self,
+        fields: &[Local],
+        scope: &mut Scope,
+        value: impl Fn(Vec<Expr>) -> Expr,
+    ) -> Expr {
         match self {
-            Self::Parts(parts) => chain(BinaryOp::BitXor, parts.iter().cloned().map(value)).unwrap_or(number(0)),
+            Self::Parts(parts) => {
+                chain(BinaryOp::BitXor, parts.iter().cloned().map(value)).unwrap_or(number(0))
+            }
             Self::List(states) => {
-                let fields: Vec<_> = fields.iter().map(|field| scope.declare(&field.name, field.ty.clone())).collect();
+                let fields: Vec<_> = fields
+                    .iter()
+                    .map(|field| scope.declare(&field.name, field.ty.clone()))
+                    .collect();
                 let each = Clause::For(pattern(&fields), states.clone());
-                builtin(Builtin::Xor, vec![comprehension(value(fields), vec![each])], Type::Int)
+                builtin(
+                    Builtin::Xor,
+                    vec![comprehension(value(fields), vec![each])],
+                    Type::Int,
+                )
             }
         }
     }
@@ -42,7 +61,10 @@ pub fn state_type(fields: &[Field]) -> Type {
 
 /// A variable for each field, with `prefix` before its name.
 pub fn declare_fields(scope: &mut Scope, fields: &[Field], prefix: &str) -> Vec<Expr> {
-    fields.iter().map(|field| scope.declare(&format!("{prefix}{}", field.name), field.kind.ty())).collect()
+    fields
+        .iter()
+        .map(|field| scope.declare(&format!("{prefix}{}", field.name), field.kind.ty()))
+        .collect()
 }
 
 /// `len(list)`.
@@ -57,7 +79,11 @@ pub fn every_number(scope: &mut Scope, field: &Expr, op: BinaryOp, bound: Expr) 
     }
     let x = (field.ty != Type::Str).then(|| scope.declare("x", Type::Int))?;
     let each = Clause::For(pattern(std::slice::from_ref(&x)), field.clone());
-    Some(builtin(Builtin::All, vec![comprehension(binary(x, op, bound), vec![each])], Type::Bool))
+    Some(builtin(
+        Builtin::All,
+        vec![comprehension(binary(x, op, bound), vec![each])],
+        Type::Bool,
+    ))
 }
 
 /// Writes clauses in a scope.
@@ -71,20 +97,27 @@ pub struct Steps<'s> {
 impl<'s> Steps<'s> {
     /// No clauses yet.
     pub fn new(scope: &'s mut Scope) -> Self {
-        Self { scope, clauses: Vec::new() }
+        Self {
+            scope,
+            clauses: Vec::new(),
+        }
     }
 
     /// `let name = value`; returns the variable.
     pub fn name(&mut self, name: &str, value: Expr) -> Expr {
         let variable = self.scope.declare(name, value.ty.clone());
-        self.clauses.push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
+        self.clauses
+            .push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
         variable
     }
 
     /// `for name in items`; returns the variable.
     pub fn each(&mut self, name: &str, items: Expr) -> Expr {
-        let variable = self.scope.declare(name, grundy_lang::build::item_type(&items));
-        self.clauses.push(Clause::For(pattern(std::slice::from_ref(&variable)), items));
+        let variable = self
+            .scope
+            .declare(name, grundy_lang::build::item_type(&items));
+        self.clauses
+            .push(Clause::For(pattern(std::slice::from_ref(&variable)), items));
         variable
     }
 
@@ -104,9 +137,13 @@ impl<'s> Steps<'s> {
         let of = |which, value: Expr| builtin(which, vec![value.clone()], value.ty);
         if symmetric && values.len() > 1 {
             let sorted = declare_fields(self.scope, fields, "sorted_");
-            let ends = [Builtin::Min, Builtin::Max].map(|end| builtin(end, values.clone(), Type::Int));
-            let all =
-                if values.len() == 2 { tuple(ends.to_vec()) } else { of(Builtin::Sorted, list(values, Type::Int)) };
+            let ends =
+                [Builtin::Min, Builtin::Max].map(|end| builtin(end, values.clone(), Type::Int));
+            let all = if values.len() == 2 {
+                tuple(ends.to_vec())
+            } else {
+                of(Builtin::Sorted, list(values, Type::Int))
+            };
             self.clauses.push(Clause::Let(pattern(&sorted), all));
             return sorted;
         }
@@ -149,23 +186,39 @@ impl<'s> Steps<'s> {
         let ordered = declare_fields(self.scope, &program.fields, "");
         self.clauses.push(Clause::For(
             pattern(&ordered),
-            list(all.into_iter().map(tuple).collect(), state_type(&program.fields)),
+            list(
+                all.into_iter().map(tuple).collect(),
+                state_type(&program.fields),
+            ),
         ));
         ordered
     }
 
     /// Runs over the legal moves of one rule, whose first variables are `inputs`.
-    pub fn moves(&mut self, program: &Program, rule: &MoveRule, inputs: &[Expr]) -> (Left, Substitution) {
+    pub fn moves(
+        &mut self,
+        program: &Program,
+        rule: &MoveRule,
+        inputs: &[Expr],
+    ) -> (Left, Substitution) {
         let substitution = self.scope.substitution(&rule.locals, inputs);
         self.clauses.extend(substitution.clauses(&rule.clauses));
-        (self.target(program, rule.split, substitution.expr(&rule.target)), substitution)
+        (
+            self.target(program, rule.split, substitution.expr(&rule.target)),
+            substitution,
+        )
     }
 
     /// Requires that what a `move`, or a `split`, leaves is legal.
     pub fn target(&mut self, program: &Program, split: bool, target: Expr) -> Left {
         match target.kind {
             _ if !split => Left::Parts(vec![self.state(program, target)]),
-            ExprKind::List(parts) => Left::Parts(parts.into_iter().map(|part| self.state(program, part)).collect()),
+            ExprKind::List(parts) => Left::Parts(
+                parts
+                    .into_iter()
+                    .map(|part| self.state(program, part))
+                    .collect(),
+            ),
             _ => {
                 let pieces = self.name("pieces", target);
                 let mut inner = Steps::new(self.scope);
@@ -188,7 +241,11 @@ pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &
     if steps.clauses.is_empty() {
         test
     } else {
-        builtin(Builtin::Any, vec![comprehension(test, steps.clauses)], Type::Bool)
+        builtin(
+            Builtin::Any,
+            vec![comprehension(test, steps.clauses)],
+            Type::Bool,
+        )
     }
 }
 
@@ -196,6 +253,8 @@ pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &
 pub fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     items.chunks(1).fold(vec![Vec::new()], |all, item| {
         let inserted = |shorter: &Vec<T>, at| [&shorter[..at], item, &shorter[at..]].concat();
-        all.iter().flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at))).collect()
+        all.iter()
+            .flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at)))
+            .collect()
     })
 }

@@ -27,7 +27,11 @@ pub(crate) struct Sample {
 /// The rules as they are, and with other values for the params in `any`.
 pub(crate) fn games(rules: &Rules, any: &[String], budget: &Budget) -> Vec<Rules> {
     let mut rng = Rng::with_seed(1);
-    let is_number = |name: &str| rules.param_named(name).is_ok_and(|at| rules.param_values()[at].as_int().is_some());
+    let is_number = |name: &str| {
+        rules
+            .param_named(name)
+            .is_ok_and(|at| rules.param_values()[at].as_int().is_some())
+    };
     let draws = (0..if any.is_empty() { 0 } else { 100 }).filter_map(|draw| {
         let settings: Vec<_> = any
             .iter()
@@ -62,19 +66,34 @@ fn field(rng: &mut Rng, kind: Kind, bits: u32) -> Value {
 }
 
 /// Positions in which the player to move wins by a `move` or a `split`, large ones first.
-pub(crate) fn won_positions(games: &[Rules], claim: &Claim, every_value: bool, budget: &Budget) -> Result<Vec<Sample>> {
+pub(crate) fn won_positions(
+    games: &[Rules],
+    claim: &Claim,
+    every_value: bool,
+    budget: &Budget,
+) -> Result<Vec<Sample>> {
     let (mut rng, mut samples) = (Rng::with_seed(2), Vec::new());
-    let mut interpreters: Vec<_> = games.iter().map(|game| Interpreter::new(game, budget)).collect();
+    let mut interpreters: Vec<_> = games
+        .iter()
+        .map(|game| Interpreter::new(game, budget))
+        .collect();
     for bits in SIZES {
         let enough = samples.len() + SAMPLES_OF_A_SIZE;
         for game in (0..games.len()).cycle().take(DRAWS_OF_A_SIZE) {
             let (rules, interpreter) = (&games[game], &mut interpreters[game]);
             interpreter.limit_steps(STEPS);
-            let fields = rules.program().fields.iter().map(|one| field(&mut rng, one.kind, bits)).collect();
-            let Some(Some(state)) = unless_failed(interpreter.state(fields))? else { continue };
+            let fields = rules
+                .program()
+                .fields
+                .iter()
+                .map(|one| field(&mut rng, one.kind, bits))
+                .collect();
+            let Some(Some(state)) = unless_failed(interpreter.state(fields))? else {
+                continue;
+            };
             let is_open = unless_failed(interpreter.verdict(&state))? == Some(None);
-            let Some(value) =
-                unless_failed(worth(interpreter, claim, &state))?.filter(|value| is_open && *value > Int::ZERO)
+            let Some(value) = unless_failed(worth(interpreter, claim, &state))?
+                .filter(|value| is_open && *value > Int::ZERO)
             else {
                 continue;
             };
@@ -84,13 +103,21 @@ pub(crate) fn won_positions(games: &[Rules], claim: &Claim, every_value: bool, b
                 has_moves = true;
                 Ok(std::ops::ControlFlow::Break(()))
             };
-            if rules.is_misere() && unless_failed(interpreter.each_option(&state, false, stop))?.is_some() && !has_moves
+            if rules.is_misere()
+                && unless_failed(interpreter.each_option(&state, false, stop))?.is_some()
+                && !has_moves
             {
                 continue;
             }
-            let want = if every_value { rng.u64(..value.to_u64().unwrap_or(u64::MAX)) } else { 0 };
-            let inputs =
-                orderings(rules, &state).into_iter().map(|fields| [fields, vec![want.into()]].concat()).collect();
+            let want = if every_value {
+                rng.u64(..value.to_u64().unwrap_or(u64::MAX))
+            } else {
+                0
+            };
+            let inputs = orderings(rules, &state)
+                .into_iter()
+                .map(|fields| [fields, vec![want.into()]].concat())
+                .collect();
             samples.push(Sample { game, inputs });
             if samples.len() == enough {
                 break;

@@ -28,9 +28,14 @@ pub(crate) struct Moves {
 impl Moves {
     /// `judge` is the def that `formula` was linked as.
     pub fn new(rules: &Rules, defs: &mut Defs, judge: usize, formula: &Formula) -> Result<Self> {
-        let (ways, pieces) = (ways(rules, defs, judge), terms::add_pieces(rules, defs, judge, formula));
-        let has_lists =
-            ways.iter().flat_map(|way| &way.domains).any(|domain| matches!(domain, Some(Domain::Vectors(_))));
+        let (ways, pieces) = (
+            ways(rules, defs, judge),
+            terms::add_pieces(rules, defs, judge, formula),
+        );
+        let has_lists = ways
+            .iter()
+            .flat_map(|way| &way.domains)
+            .any(|domain| matches!(domain, Some(Domain::Vectors(_))));
         let balanced = has_lists.then(|| columns::add_balanced(defs)).transpose()?;
         let guesses_at = |way: &Way, place: usize| {
             let atoms = match (&way.domains[place], balanced) {
@@ -44,8 +49,15 @@ impl Moves {
             };
             (atoms.clone(), Term::all(&atoms))
         };
-        let guesses = ways.iter().map(|way| (0..way.domains.len()).map(|place| guesses_at(way, place)).collect());
-        Ok(Self { guesses: guesses.collect(), ways })
+        let guesses = ways.iter().map(|way| {
+            (0..way.domains.len())
+                .map(|place| guesses_at(way, place))
+                .collect()
+        });
+        Ok(Self {
+            guesses: guesses.collect(),
+            ways,
+        })
     }
 }
 
@@ -98,20 +110,36 @@ fn assign(pattern: &Pattern, value: Value, locals: &mut [Value]) -> bool {
         }
         Pattern::Tuple(members) => {
             members.len() == value.length()
-                && members.iter().zip(value.items()).all(|(member, item)| assign(member, item.clone(), locals))
+                && members
+                    .iter()
+                    .zip(value.items())
+                    .all(|(member, item)| assign(member, item.clone(), locals))
         }
     }
 }
 
 /// The halves of an interval, parted at the roundest number in it, so that each settles one more binary digit.
 pub(crate) fn halves(whole: Interval) -> [Interval; 2] {
-    let middle = if whole.lo < 0 && whole.hi >= 0 { 0 } else { whole.hi & -(1 << (whole.lo ^ whole.hi).ilog2()) };
-    [Interval::new(whole.lo, middle - 1), Interval::new(middle, whole.hi)]
+    let middle = if whole.lo < 0 && whole.hi >= 0 {
+        0
+    } else {
+        whole.hi & -(1 << (whole.lo ^ whole.hi).ilog2())
+    };
+    [
+        Interval::new(whole.lo, middle - 1),
+        Interval::new(middle, whole.hi),
+    ]
 }
 
 impl<'a> Search<'a> {
     pub fn new(rules: &'a Rules, defs: &'a Defs, moves: &'a Moves, budget: &'a Budget) -> Self {
-        Self { estimator: Estimator::new(rules, defs, budget), moves, limit: 0, skipped: false, long: HashSet::new() }
+        Self {
+            estimator: Estimator::new(rules, defs, budget),
+            moves,
+            limit: 0,
+            skipped: false,
+            long: HashSet::new(),
+        }
     }
 
     /// Allows so much more work.
@@ -126,7 +154,13 @@ impl<'a> Search<'a> {
     }
 
     /// Visits the moves that `source` leads to. `inputs` are the fields and the wanted value. All is checked exactly.
-    pub fn walk(&mut self, way: usize, inputs: &[Value], source: Source, visit: Visit) -> Result<ControlFlow<()>> {
+    pub fn walk(
+        &mut self,
+        way: usize,
+        inputs: &[Value],
+        source: Source,
+        visit: Visit,
+    ) -> Result<ControlFlow<()>> {
         let mut locals = inputs.to_vec();
         locals.resize(self.moves.ways[way].size, Value::Bool(false));
         self.walk_from(way, &mut locals, source, &mut Vec::new(), visit)
@@ -141,10 +175,16 @@ impl<'a> Search<'a> {
         trail: &mut Vec<Vec<Term>>,
         visit: Visit,
     ) -> Result<ControlFlow<()>> {
-        let Some(clause) = self.moves.ways[way].clauses.get(trail.len()) else { return Ok(visit(locals, trail)) };
+        let Some(clause) = self.moves.ways[way].clauses.get(trail.len()) else {
+            return Ok(visit(locals, trail));
+        };
         let choices = match clause {
             Clause::For(..) => self.choices(way, trail.len(), locals, source)?,
-            _ => self.estimator.exact.eval(clause.expr(), locals)?.map(|value| vec![(value, Vec::new())]),
+            _ => self
+                .estimator
+                .exact
+                .eval(clause.expr(), locals)?
+                .map(|value| vec![(value, Vec::new())]),
         };
         self.skipped |= choices.is_none();
         for (value, terms) in choices.unwrap_or_default() {
@@ -154,8 +194,11 @@ impl<'a> Search<'a> {
                 Clause::For(bound, _) | Clause::Let(bound, _) => assign(bound, value, locals),
             };
             trail.push(terms);
-            let flow =
-                if goes_on { self.walk_from(way, locals, source, trail, visit)? } else { ControlFlow::Continue(()) };
+            let flow = if goes_on {
+                self.walk_from(way, locals, source, trail, visit)?
+            } else {
+                ControlFlow::Continue(())
+            };
             trail.pop();
             if flow.is_break() {
                 return Ok(flow);
@@ -165,20 +208,44 @@ impl<'a> Search<'a> {
     }
 
     /// The values to try for one `for`, all of which are in its list; `None` if that cannot be told.
-    fn choices(&mut self, way: usize, place: usize, locals: &[Value], source: Source) -> Result<Option<Vec<Choice>>> {
+    fn choices(
+        &mut self,
+        way: usize,
+        place: usize,
+        locals: &[Value],
+        source: Source,
+    ) -> Result<Option<Vec<Choice>>> {
         let exact = &mut self.estimator.exact;
-        let given = if let Source::Given(all) = source { all[place].as_ref() } else { None };
-        let unexplained = |all: &mut dyn Iterator<Item = Value>| Some(all.map(|value| (value, Vec::new())).collect());
+        let given = if let Source::Given(all) = source {
+            all[place].as_ref()
+        } else {
+            None
+        };
+        let unexplained = |all: &mut dyn Iterator<Item = Value>| {
+            Some(all.map(|value| (value, Vec::new())).collect())
+        };
         let (from, to) = match (&self.moves.ways[way].domains[place], given) {
-            (Some(Domain::Numbers(from, to)), _) => (exact.eval(from, locals)?, exact.eval(to, locals)?),
+            (Some(Domain::Numbers(from, to)), _) => {
+                (exact.eval(from, locals)?, exact.eval(to, locals)?)
+            }
             (Some(Domain::Vectors(ends)), _) => {
-                let Some(ends) = exact.eval(ends, locals)? else { return Ok(None) };
-                let fits = |(ends, item): (&Value, &Value)| (&ends.items()[0]..=&ends.items()[1]).contains(&item);
-                let is_member =
-                    |list: &Value| list.length() == ends.length() && ends.items().iter().zip(list.items()).all(fits);
+                let Some(ends) = exact.eval(ends, locals)? else {
+                    return Ok(None);
+                };
+                let fits = |(ends, item): (&Value, &Value)| {
+                    (&ends.items()[0]..=&ends.items()[1]).contains(&item)
+                };
+                let is_member = |list: &Value| {
+                    list.length() == ends.length()
+                        && ends.items().iter().zip(list.items()).all(fits)
+                };
                 let (atoms, all) = &self.moves.guesses[way][place];
                 let terms = match source {
-                    Source::Given(_) => return Ok(unexplained(&mut given.cloned().into_iter().filter(is_member))),
+                    Source::Given(_) => {
+                        return Ok(unexplained(
+                            &mut given.cloned().into_iter().filter(is_member),
+                        ));
+                    }
                     Source::Recipe(recipe) if recipe[place].is_some() => recipe[place].as_slice(),
                     _ => all,
                 };
@@ -187,35 +254,55 @@ impl<'a> Search<'a> {
                 let mut guessed = Vec::new();
                 for &term in terms {
                     guessed.extend(
-                        exact.eval(&term.expr(atoms), locals)?.filter(is_member).map(|list| (list, vec![term])),
+                        exact
+                            .eval(&term.expr(atoms), locals)?
+                            .filter(is_member)
+                            .map(|list| (list, vec![term])),
                     );
                 }
                 return Ok(Some(guessed));
             }
             _ => {
-                let Some(list) = exact.eval(self.moves.ways[way].clauses[place].expr(), locals)? else {
+                let Some(list) = exact.eval(self.moves.ways[way].clauses[place].expr(), locals)?
+                else {
                     return Ok(None);
                 };
                 return Ok(unexplained(
-                    &mut list.items().iter().filter(|&item| given.is_none_or(|given| given == item)).cloned(),
+                    &mut list
+                        .items()
+                        .iter()
+                        .filter(|&item| given.is_none_or(|given| given == item))
+                        .cloned(),
                 ));
             }
         };
-        let (Some(Value::Int(from)), Some(Value::Int(to))) = (from, to) else { return Ok(None) };
+        let (Some(Value::Int(from)), Some(Value::Int(to))) = (from, to) else {
+            return Ok(None);
+        };
         let len = (&(&to - &from) + &Int::ONE).clamped();
         let terms = match source {
             Source::Given(_) => {
                 return Ok(unexplained(
-                    &mut given.filter(|n| n.as_int().is_some_and(|n| (&from..=&to).contains(&n))).cloned().into_iter(),
+                    &mut given
+                        .filter(|n| n.as_int().is_some_and(|n| (&from..=&to).contains(&n)))
+                        .cloned()
+                        .into_iter(),
                 ));
             }
             Source::Recipe(recipe) if recipe[place].is_some() => recipe[place].as_slice(),
-            _ if len > FEW || self.long.contains(&(way, place)) => &self.moves.guesses[way][place].1,
-            _ => return Ok(unexplained(&mut (0..len).map(|step| Value::from(&from + &step.into())))),
+            _ if len > FEW || self.long.contains(&(way, place)) => {
+                &self.moves.guesses[way][place].1
+            }
+            _ => {
+                return Ok(unexplained(
+                    &mut (0..len).map(|step| Value::from(&from + &step.into())),
+                ));
+            }
         };
         self.long.insert((way, place));
         self.skipped = true;
-        self.guessed(&self.moves.guesses[way][place].0, terms, locals, from..=to).map(Some)
+        self.guessed(&self.moves.guesses[way][place].0, terms, locals, from..=to)
+            .map(Some)
     }
 
     /// The numbers in a range that some guesses give, each with those that give it.
@@ -226,12 +313,22 @@ impl<'a> Search<'a> {
         locals: &[Value],
         range: std::ops::RangeInclusive<Int>,
     ) -> Result<Vec<Choice>> {
-        let number =
-            |atom: &Atom| Ok(self.estimator.exact.eval(&atom.expr, locals)?.and_then(|value| value.as_int().cloned()));
+        let number = |atom: &Atom| {
+            Ok(self
+                .estimator
+                .exact
+                .eval(&atom.expr, locals)?
+                .and_then(|value| value.as_int().cloned()))
+        };
         let numbers = atoms.iter().map(number).collect::<Result<Vec<_>>>()?;
         let (mut all, mut places) = (Vec::new(), std::collections::HashMap::new());
         for &term in terms {
-            for n in term.numbers(&numbers).into_iter().flatten().filter(|n| range.contains(n)) {
+            for n in term
+                .numbers(&numbers)
+                .into_iter()
+                .flatten()
+                .filter(|n| range.contains(n))
+            {
                 let at = *places.entry(n.clone()).or_insert(all.len());
                 all.extend((at == all.len()).then(|| (Value::Int(n), Vec::new())));
                 all[at].1.push(term);
@@ -241,7 +338,12 @@ impl<'a> Search<'a> {
     }
 
     /// Visits every move that reaches the goal, unless [`skipped`](Self::skipped) is set afterwards.
-    pub fn bisect(&mut self, way: usize, inputs: &[Value], visit: Visit) -> Result<ControlFlow<()>> {
+    pub fn bisect(
+        &mut self,
+        way: usize,
+        inputs: &[Value],
+        visit: Visit,
+    ) -> Result<ControlFlow<()>> {
         let mut locals: Vec<_> = inputs.iter().map(Blur::of).collect();
         locals.resize(self.moves.ways[way].size, Blur::Unknown);
         let mut pending: Vec<Cell> = vec![vec![None; self.moves.ways[way].domains.len()]];
@@ -252,7 +354,11 @@ impl<'a> Search<'a> {
             match self.look(way, &mut cell, &mut locals)? {
                 Look::Empty => {}
                 Look::Obscure => self.skipped = true,
-                Look::Single(values) if self.walk(way, inputs, Source::Given(&values), visit)?.is_break() => {
+                Look::Single(values)
+                    if self
+                        .walk(way, inputs, Source::Given(&values), visit)?
+                        .is_break() =>
+                {
                     return Ok(ControlFlow::Break(()));
                 }
                 Look::Single(_) => {}
@@ -273,7 +379,8 @@ impl<'a> Search<'a> {
         let way = &self.moves.ways[way];
         let (mut values, mut widest, mut is_obscure) = (vec![None; cell.len()], None, false);
         for (place, clause) in way.clauses.iter().enumerate() {
-            let (Clause::For(bound, list), Some(Some(domain))) = (clause, way.domains.get(place)) else {
+            let (Clause::For(bound, list), Some(Some(domain))) = (clause, way.domains.get(place))
+            else {
                 match (clause, self.estimator.estimate(clause.expr(), locals)?) {
                     (Clause::Let(bound, _), value) => bind(bound, value, locals),
                     (_, test) if !test.may_be(true) => return Ok(Look::Empty),
@@ -286,27 +393,46 @@ impl<'a> Search<'a> {
                 bind(bound, Blur::Unknown, locals);
                 continue;
             };
-            let narrowed = cell[place].iter().flatten().chain(std::iter::repeat(&Interval::ALL));
-            let sides: Vec<_> = whole.iter().zip(narrowed).map(|(whole, narrowed)| whole.meet(*narrowed)).collect();
+            let narrowed = cell[place]
+                .iter()
+                .flatten()
+                .chain(std::iter::repeat(&Interval::ALL));
+            let sides: Vec<_> = whole
+                .iter()
+                .zip(narrowed)
+                .map(|(whole, narrowed)| whole.meet(*narrowed))
+                .collect();
             if sides.iter().any(|side| side.is_empty()) {
                 return Ok(Look::Empty);
             }
-            for (at, side) in sides.iter().enumerate().filter(|(_, side)| side.lo < side.hi) {
+            for (at, side) in sides
+                .iter()
+                .enumerate()
+                .filter(|(_, side)| side.lo < side.hi)
+            {
                 // Short ranges and lists decide what the rest means, so they are settled first.
                 let is_short = !matches!(domain, Domain::Vectors(_))
                     && (matches!(domain, Domain::Items) || whole[at].hi.abs_diff(whole[at].lo) < 8);
-                let urgency = if is_short { u32::MAX } else { (side.lo ^ side.hi).cast_unsigned().ilog2() };
+                let urgency = if is_short {
+                    u32::MAX
+                } else {
+                    (side.lo ^ side.hi).cast_unsigned().ilog2()
+                };
                 widest = widest.max(Some((urgency, std::cmp::Reverse((place, at)))));
             }
             let value = match domain {
                 Domain::Numbers(..) => Blur::Number(sides[0]),
                 Domain::Vectors(_) => Blur::sequence(sides.iter().copied().map(Blur::Number)),
-                Domain::Items => sides[0].as_point().map_or(Blur::Unknown, |at| items.item(at as usize)),
+                Domain::Items => sides[0]
+                    .as_point()
+                    .map_or(Blur::Unknown, |at| items.item(at as usize)),
             };
             (values[place], cell[place]) = (value.value(&item_type(list)), Some(sides));
             bind(bound, value, locals);
         }
-        let is_given = |(domain, value): (&Option<Domain>, &Option<Value>)| domain.is_none() || value.is_some();
+        let is_given = |(domain, value): (&Option<Domain>, &Option<Value>)| {
+            domain.is_none() || value.is_some()
+        };
         Ok(match widest {
             Some((_, std::cmp::Reverse((place, at)))) => Look::Halve(place, at),
             None if is_obscure || !way.domains.iter().zip(&values).all(is_given) => Look::Obscure,
@@ -324,13 +450,19 @@ impl<'a> Search<'a> {
         let between = |from: &Blur, to: &Blur| Interval::new(from.bounds().lo, to.bounds().hi);
         let (sides, list) = match domain {
             Domain::Numbers(from, to) => (
-                Some(vec![between(&self.estimator.estimate(from, locals)?, &self.estimator.estimate(to, locals)?)]),
+                Some(vec![between(
+                    &self.estimator.estimate(from, locals)?,
+                    &self.estimator.estimate(to, locals)?,
+                )]),
                 Blur::Unknown,
             ),
             Domain::Vectors(ends) => {
                 let ends = self.estimator.estimate(ends, locals)?;
                 (
-                    ends.in_order().map(|all| all.map(|ends| between(&ends.item(0), &ends.item(1))).collect()),
+                    ends.in_order().map(|all| {
+                        all.map(|ends| between(&ends.item(0), &ends.item(1)))
+                            .collect()
+                    }),
                     Blur::Unknown,
                 )
             }
@@ -344,6 +476,8 @@ impl<'a> Search<'a> {
                 (len.map(|len| vec![Interval::new(0, len as i128 - 1)]), list)
             }
         };
-        Ok(sides.filter(|sides: &Vec<Interval>| sides.iter().all(|side| side.is_bounded())).map(|sides| (sides, list)))
+        Ok(sides
+            .filter(|sides: &Vec<Interval>| sides.iter().all(|side| side.is_bounded()))
+            .map(|sides| (sides, list)))
     }
 }

@@ -65,23 +65,55 @@ pub(crate) fn orderings(rules: &Rules, state: &State) -> Vec<Vec<Value>> {
 /// Solves a sum of legal states by formulas over the state's fields, and lists up to `max_moves` winning moves.
 ///
 /// Each move is checked exactly: the rules allow it, and the formula gives the wanted value after it.
-pub fn solve(rules: &Rules, claims: &Claims, sum: &[State], max_moves: usize, budget: &Budget) -> Result<Solution> {
+pub fn solve(
+    rules: &Rules,
+    claims: &Claims,
+    sum: &[State],
+    max_moves: usize,
+    budget: &Budget,
+) -> Result<Solution> {
     if sum.len() != 1 && rules.is_misere() {
-        return Err(Error::unreached(msg!("under misère play the values of a sum's parts do not add by xor")));
+        return Err(Error::unreached(msg!(
+            "under misère play the values of a sum's parts do not add by xor"
+        )));
     }
     let adds = sum.len() != 1 || (rules.program().splits() && !rules.is_misere());
-    let judge = claims.values().filter(|_| adds).or(claims.outcomes().filter(|_| sum.len() == 1));
-    let judge = judge.ok_or_else(|| Error::unreached(msg!("no formula for the values is known")))?;
+    let judge = claims
+        .values()
+        .filter(|_| adds)
+        .or(claims.outcomes().filter(|_| sum.len() == 1));
+    let judge =
+        judge.ok_or_else(|| Error::unreached(msg!("no formula for the values is known")))?;
     let mut interpreter = Interpreter::new(rules, budget);
-    let mut worths = |claim| sum.iter().map(|part| worth(&mut interpreter, claim, part)).collect::<Result<Vec<_>>>();
+    let mut worths = |claim| {
+        sum.iter()
+            .map(|part| worth(&mut interpreter, claim, part))
+            .collect::<Result<Vec<_>>>()
+    };
     let nim_sum = |values: &[Int]| values.iter().fold(Int::ZERO, |total, value| &total ^ value);
     let values = worths(judge)?;
     let total = nim_sum(&values);
     // A guess at the values must not weaken an outcome that is proved.
-    let value = claims.values().filter(|claim| claim.basis() <= judge.basis()).map(&mut worths).transpose()?;
-    let mut list = Listing { rules, budget, sum, found: Vec::new(), seen: HashSet::new(), max_moves, error: None };
+    let value = claims
+        .values()
+        .filter(|claim| claim.basis() <= judge.basis())
+        .map(&mut worths)
+        .transpose()?;
+    let mut list = Listing {
+        rules,
+        budget,
+        sum,
+        found: Vec::new(),
+        seen: HashSet::new(),
+        max_moves,
+        error: None,
+    };
     let is_complete = total.is_zero() || (max_moves > 0 && list.fill(judge, &values, &total)?);
-    if let Some(narrowed) = claims.winning.as_ref().filter(|_| !is_complete && max_moves > 0) {
+    if let Some(narrowed) = claims
+        .winning
+        .as_ref()
+        .filter(|_| !is_complete && max_moves > 0)
+    {
         list.follow(narrowed, judge, &values, &total)?;
     }
     list.found.sort_by_key(|found| found.part);
@@ -112,18 +144,30 @@ impl Listing<'_> {
         let moves = Moves::new(self.rules, &mut defs, def, &judge.formula)?;
         let mut search = Search::new(self.rules, &defs, &moves, self.budget);
         // A part whose value has to fall is certain to have a winning move.
-        let mut parts: Vec<_> = values.iter().map(|value| value ^ total).enumerate().collect();
+        let mut parts: Vec<_> = values
+            .iter()
+            .map(|value| value ^ total)
+            .enumerate()
+            .collect();
         parts.sort_by_key(|(part, want)| *want > values[*part]);
         for effort in EFFORTS {
             let (mut is_complete, start) = (true, search.estimator.work());
             for (part, want) in &parts {
                 let spent = search.estimator.work() - start;
-                if spent > if self.found.is_empty() { 4 * EFFORTS[1] } else { ENOUGH } {
+                if spent
+                    > if self.found.is_empty() {
+                        4 * EFFORTS[1]
+                    } else {
+                        ENOUGH
+                    }
+                {
                     return Ok(false);
                 }
                 match self.search_part(&mut search, &moves, *part, want, effort) {
                     Ok(ControlFlow::Continue(has_all)) => is_complete &= has_all,
-                    Err(error) if error.kind() != grundy_base::ErrorKind::Time => return Err(error),
+                    Err(error) if error.kind() != grundy_base::ErrorKind::Time => {
+                        return Err(error);
+                    }
                     _ => return Ok(false),
                 }
             }
@@ -135,13 +179,25 @@ impl Listing<'_> {
     }
 
     /// Adds the winning moves among the few that `narrowed` rules give.
-    fn follow(&mut self, narrowed: &Rules, judge: &Claim, values: &[Int], total: &Int) -> Result<()> {
+    fn follow(
+        &mut self,
+        narrowed: &Rules,
+        judge: &Claim,
+        values: &[Int],
+        total: &Int,
+    ) -> Result<()> {
         let mut interpreter = Interpreter::new(narrowed, self.budget);
         interpreter.limit_steps(ENOUGH);
-        for (part, state) in self.sum.iter().enumerate().filter(|(part, _)| values[*part] == *total) {
+        for (part, state) in self
+            .sum
+            .iter()
+            .enumerate()
+            .filter(|(part, _)| values[*part] == *total)
+        {
             for option in interpreter.labelled_options(state).unwrap_or_default() {
                 let mut judging = Interpreter::new(self.rules, self.budget);
-                let add = |sum: Int, to: &State| Ok::<_, Error>(&sum ^ &worth(&mut judging, judge, to)?);
+                let add =
+                    |sum: Int, to: &State| Ok::<_, Error>(&sum ^ &worth(&mut judging, judge, to)?);
                 // Outcomes do not add, nor do misère values, so they judge no sum.
                 let adds = if self.rules.is_misere() {
                     option.to.len() == 1
@@ -168,7 +224,9 @@ impl Listing<'_> {
         let (state, mut interpreter) = (&self.sum[part], Interpreter::new(self.rules, self.budget));
         match interpreter.verdict(state)? {
             Some(Outcome::N) if want.is_zero() => {
-                return Ok(self.add(part, Vec::new(), "win".into()).map_continue(|()| true));
+                return Ok(self
+                    .add(part, Vec::new(), "win".into())
+                    .map_continue(|()| true));
             }
             Some(_) => return Ok(ControlFlow::Continue(true)),
             None => {}
@@ -176,12 +234,17 @@ impl Listing<'_> {
         let mut has_all = true;
         for (at, way) in moves.ways.iter().enumerate() {
             for ordering in orderings(self.rules, state) {
-                let (fields, own) = (ordering.len(), self.rules.program().moves[way.index].locals.len());
+                let (fields, own) = (
+                    ordering.len(),
+                    self.rules.program().moves[way.index].locals.len(),
+                );
                 let inputs = [ordering, vec![want.clone().into()]].concat();
                 let mut visit = |locals: &[Value], _: &[_]| {
                     let locals = [&locals[..fields], &locals[fields + 1..=own]].concat();
                     match unless_failed(interpreter.option_with(way.index, state, &locals)) {
-                        Ok(Some(Some(option))) => self.add(part, option.to, option.label.unwrap_or_default()),
+                        Ok(Some(Some(option))) => {
+                            self.add(part, option.to, option.label.unwrap_or_default())
+                        }
                         Ok(_) => ControlFlow::Continue(()),
                         Err(error) => {
                             self.error = Some(error);

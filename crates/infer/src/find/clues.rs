@@ -36,22 +36,46 @@ pub struct Prefix {
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Clues {
     /// The clues in those rows whose params are `params` and whose numbers add up to `most` at most.
     pub(crate) fn of(rows: &Rows, params: &[i64], most: i64) -> Option<Self> {
-        let mut order: Vec<usize> = rows.by_magnitude().into_iter().map(|row| row as usize).collect();
-        let total = |row: usize| rows.inputs(row)[params.len()..].iter().copied().fold(0, i64::saturating_add);
-        order.retain(|&row| rows.inputs(row).starts_with(params) && (rows.has_lists() || total(row) <= most));
+        let mut order: Vec<usize> = rows
+            .by_magnitude()
+            .into_iter()
+            .map(|row| row as usize)
+            .collect();
+        let total = |row: usize| {
+            rows.inputs(row)[params.len()..]
+                .iter()
+                .copied()
+                .fold(0, i64::saturating_add)
+        };
+        order.retain(|&row| {
+            rows.inputs(row).starts_with(params) && (rows.has_lists() || total(row) <= most)
+        });
         let lost = |row: &&usize| rows.target.is_lost(rows.answers[**row]);
         let losing: Vec<usize> = order.iter().filter(lost).copied().collect();
         let position = |row: &usize| State(rows.values(*row).split_off(params.len()));
-        let one_number = matches!(rows.schema[params.len()..], [only] if only.kind == Kind::Natural);
-        let gap = |two: &[usize]| rows.inputs(two[1])[params.len()].abs_diff(rows.inputs(two[0])[params.len()]);
-        let gaps = if one_number { losing.windows(2).take(SHOWN - 1).map(gap).collect() } else { Vec::new() };
-        let tens = (1..).map(|power| 10usize.pow(power)).take_while(|&count| 2 * count < order.len());
+        let one_number =
+            matches!(rows.schema[params.len()..], [only] if only.kind == Kind::Natural);
+        let gap = |two: &[usize]| {
+            rows.inputs(two[1])[params.len()].abs_diff(rows.inputs(two[0])[params.len()])
+        };
+        let gaps = if one_number {
+            losing.windows(2).take(SHOWN - 1).map(gap).collect()
+        } else {
+            Vec::new()
+        };
+        let tens = (1..)
+            .map(|power| 10usize.pow(power))
+            .take_while(|&count| 2 * count < order.len());
         let prefix = |count: usize| Prefix {
             positions: count as u64,
             losing: order[..count].iter().filter(lost).count() as u64,
@@ -61,15 +85,26 @@ impl Clues {
         };
         let growth = tens.chain([order.len()]).map(prefix).collect();
         let first_losing = losing.iter().take(SHOWN).map(position).collect();
-        let mut clues = Self { notes: Vec::new(), first_losing, gaps, growth };
-        clues.notes = clues.sentences(losing.last().map(position).filter(|_| one_number && losing.len() > SHOWN));
+        let mut clues = Self {
+            notes: Vec::new(),
+            first_losing,
+            gaps,
+            growth,
+        };
+        clues.notes = clues.sentences(
+            losing
+                .last()
+                .map(position)
+                .filter(|_| one_number && losing.len() > SHOWN),
+        );
         (!order.is_empty()).then_some(clues)
     }
 
     /// Where the losing positions have a formula, only the growth of the values is worth saying.
     pub(crate) fn beside(mut self, outcomes: Option<&Guess>) -> Self {
         if outcomes.is_some() {
-            self.notes.drain(..self.notes.len() - self.growth.len().min(2));
+            self.notes
+                .drain(..self.notes.len() - self.growth.len().min(2));
         }
         self
     }
@@ -77,12 +112,23 @@ impl Clues {
     fn sentences(&self, last_losing: Option<State>) -> Vec<Message> {
         let mut notes = vec![match self.first_losing.is_empty() {
             true => msg!("no position in the table is lost"),
-            false => msg!("the first losing positions are {positions}", positions = joined(&self.first_losing)),
+            false => msg!(
+                "the first losing positions are {positions}",
+                positions = joined(&self.first_losing)
+            ),
         }];
-        notes.extend(
-            (!self.gaps.is_empty()).then(|| msg!("the gaps between them are {gaps}", gaps = joined(&self.gaps))),
-        );
-        notes.extend(last_losing.map(|position| msg!("the last losing position in the table is {position}", position)));
+        notes.extend((!self.gaps.is_empty()).then(|| {
+            msg!(
+                "the gaps between them are {gaps}",
+                gaps = joined(&self.gaps)
+            )
+        }));
+        notes.extend(last_losing.map(|position| {
+            msg!(
+                "the last losing position in the table is {position}",
+                position
+            )
+        }));
         notes.extend(self.growth.iter().map(|&Prefix { positions, losing, largest_value }| {
             let share = format!("{:.2}", 100.0 * losing as f64 / positions.max(1) as f64);
             match largest_value {

@@ -21,27 +21,56 @@ pub struct Data {
 }
 
 fn usual_names(count: usize) -> Vec<String> {
-    let name = |place: usize| if count <= 4 { ["a", "b", "c", "d"][place].into() } else { format!("a{}", place + 1) };
-    if count == 1 { vec!["n".into()] } else { (0..count).map(name).collect() }
+    let name = |place: usize| {
+        if count <= 4 {
+            ["a", "b", "c", "d"][place].into()
+        } else {
+            format!("a{}", place + 1)
+        }
+    };
+    if count == 1 {
+        vec!["n".into()]
+    } else {
+        (0..count).map(name).collect()
+    }
 }
 
 /// Rules without moves, which give formulas their inputs.
 fn rules_over(names: &[String], schema: &[Input]) -> Result<Rules> {
     let field = |(name, input): (&String, &Input)| {
-        if input.kind == Kind::Natural { name.clone() } else { format!("{name}: list") }
+        if input.kind == Kind::Natural {
+            name.clone()
+        } else {
+            format!("{name}: list")
+        }
     };
-    Rules::from_text(&format!("state {}", names.iter().zip(schema).map(field).collect::<Vec<_>>().join(", ")))
+    Rules::from_text(&format!(
+        "state {}",
+        names
+            .iter()
+            .zip(schema)
+            .map(field)
+            .collect::<Vec<_>>()
+            .join(", ")
+    ))
 }
 
 impl Data {
     /// Reads a table. `first` is the first coordinate of a sequence or a grid that gives none, and is usually 0.
     pub fn read(source: &Arc<Source>, layout: Layout, first: u64) -> Result<Self> {
-        let Table { content, names, notices } = Table::read(source, layout, first, FIRST_LOCAL.into())?;
+        let Table {
+            content,
+            names,
+            notices,
+        } = Table::read(source, layout, first, FIRST_LOCAL.into())?;
         let (entries, outcomes) = match content {
             Content::Losing(losing) => {
                 let last = losing.last().copied().unwrap_or(0);
                 let lost = (first as i64..=last).map(|n| losing.binary_search(&n).is_ok());
-                return Ok(Self { notices, ..Self::from_outcomes(first, lost) });
+                return Ok(Self {
+                    notices,
+                    ..Self::from_outcomes(first, lost)
+                });
             }
             Content::Values(entries) => (entries, false),
             Content::Outcomes(entries) => (entries, true),
@@ -50,16 +79,26 @@ impl Data {
             Coordinate::Number(number) => Value::from(number),
             Coordinate::List(items) => Value::list(items),
         };
-        let entries: Vec<_> =
-            entries.into_iter().map(|(position, answer)| (position.into_iter().map(value).collect(), answer)).collect();
-        let data = Self::from_entries(names, &entries, outcomes).expect("a table has entries of one shape");
+        let entries: Vec<_> = entries
+            .into_iter()
+            .map(|(position, answer)| (position.into_iter().map(value).collect(), answer))
+            .collect();
+        let data = Self::from_entries(names, &entries, outcomes)
+            .expect("a table has entries of one shape");
         Ok(Self { notices, ..data })
     }
 
     /// The values at `first`, `first + 1` and so on.
     pub fn from_values(first: u64, values: impl IntoIterator<Item = i64>) -> Self {
-        let rows = Rows::of_pairs(Target::Value, (first.try_into().unwrap_or(i64::MAX)..=i64::MAX).zip(values));
-        Self { rows, names: usual_names(1), notices: Vec::new() }
+        let rows = Rows::of_pairs(
+            Target::Value,
+            (first.try_into().unwrap_or(i64::MAX)..=i64::MAX).zip(values),
+        );
+        Self {
+            rows,
+            names: usual_names(1),
+            notices: Vec::new(),
+        }
     }
 
     /// Whether the player to move loses at `first`, `first + 1` and so on.
@@ -71,10 +110,23 @@ impl Data {
 
     /// Positions of natural numbers and lists of them, each given once, with their values; for `outcomes`, with 1
     /// where the player to move loses and else 0. `None` if there is none, or they differ in shape.
-    pub fn from_entries(names: Vec<String>, entries: &[(Vec<Value>, i64)], outcomes: bool) -> Option<Self> {
-        let input = |value: &Value| Input { kind: value.as_int().map_or(Kind::List, |_| Kind::Natural), ..Input::AXIS };
-        let first = entries.first().filter(|(first, _)| (1..=FIRST_LOCAL.into()).contains(&first.len()))?;
-        let target = if outcomes { Target::Outcome } else { Target::Value };
+    pub fn from_entries(
+        names: Vec<String>,
+        entries: &[(Vec<Value>, i64)],
+        outcomes: bool,
+    ) -> Option<Self> {
+        let input = |value: &Value| Input {
+            kind: value.as_int().map_or(Kind::List, |_| Kind::Natural),
+            ..Input::AXIS
+        };
+        let first = entries
+            .first()
+            .filter(|(first, _)| (1..=FIRST_LOCAL.into()).contains(&first.len()))?;
+        let target = if outcomes {
+            Target::Outcome
+        } else {
+            Target::Value
+        };
         let mut rows = Rows::new(first.0.iter().map(input).collect(), target);
         let is_natural = |value: &Value| value.as_i64().is_some_and(|number| number >= 0);
         let fits = |(value, input): (&Value, &Input)| match value {
@@ -82,8 +134,12 @@ impl Data {
             _ => input.kind == Kind::Natural && is_natural(value),
         };
         for (position, answer) in entries {
-            (position.len() == rows.width() && position.iter().zip(&rows.schema).all(fits)).then_some(())?;
-            let words: Vec<i64> = position.iter().map(|value| rows.word(value)).collect::<Option<_>>()?;
+            (position.len() == rows.width() && position.iter().zip(&rows.schema).all(fits))
+                .then_some(())?;
+            let words: Vec<i64> = position
+                .iter()
+                .map(|value| rows.word(value))
+                .collect::<Option<_>>()?;
             rows.push(&words, *answer);
         }
         Some(Self::named(rows, names))
@@ -91,10 +147,22 @@ impl Data {
 
     /// With these names for the coordinates if formulas can use them, else with the usual ones.
     fn named(rows: Rows, names: Vec<String>) -> Self {
-        let is_name = |name: &String| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        let are_usable =
-            names.len() == rows.width() && names.iter().all(is_name) && rules_over(&names, &rows.schema).is_ok();
-        Self { names: if are_usable { names } else { usual_names(rows.width()) }, rows, notices: Vec::new() }
+        let is_name = |name: &String| {
+            name.chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_')
+        };
+        let are_usable = names.len() == rows.width()
+            && names.iter().all(is_name)
+            && rules_over(&names, &rows.schema).is_ok();
+        Self {
+            names: if are_usable {
+                names
+            } else {
+                usual_names(rows.width())
+            },
+            rows,
+            notices: Vec::new(),
+        }
     }
 
     /// How the text was understood. Show these, since a table without a header can be read in several ways.
@@ -114,13 +182,21 @@ impl Data {
 
     /// Each position with its value; for outcomes, with 1 if it is lost and else 0.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Vec<Value>, i64)> {
-        self.rows.answers.iter().enumerate().map(|(row, &answer)| (self.rows.values(row), answer))
+        self.rows
+            .answers
+            .iter()
+            .enumerate()
+            .map(|(row, &answer)| (self.rows.values(row), answer))
     }
 }
 
 /// The text of a formula, if the rule language reads it and finds it right on the rows.
 fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Option<Guess> {
-    let text = search::tidied(expr, rows).print(&Names { inputs: names.to_vec(), params: 0, taken: Vec::new() });
+    let text = search::tidied(expr, rows).print(&Names {
+        inputs: names.to_vec(),
+        params: 0,
+        taken: Vec::new(),
+    });
     let rules = rules_over(names, &rows.schema).ok()?;
     let formula = Formula::from_text(&rules, &text, rows.target.ty()).ok()?;
     let mut interpreter = Interpreter::new(&rules, budget);
@@ -129,18 +205,40 @@ fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Opt
             .formula(&formula, &rows.values(row))
             .is_ok_and(|value| crate::find::rows::as_answer(&value) == Some(rows.answers[row]))
     };
-    (0..rows.len()).step_by(rows.len() / 20_000 + 1).all(is_right).then_some(())?;
+    (0..rows.len())
+        .step_by(rows.len() / 20_000 + 1)
+        .all(is_right)
+        .then_some(())?;
     let positions = rows.len() as u64;
     let summary = msg!("fits all {positions} positions of the table", positions);
-    Some(Guess::new(text, Checked { summary, positions, ranges: Vec::new(), far_positions: 0, largest: 0 }))
+    Some(Guess::new(
+        text,
+        Checked {
+            summary,
+            positions,
+            ranges: Vec::new(),
+            far_positions: 0,
+            largest: 0,
+        },
+    ))
 }
 
 /// Searches ever deeper, as far as the work allows.
 fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
-    let is_affordable = |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
+    let is_affordable =
+        |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
     (0..).take_while(is_affordable).find_map(|level| {
         let parts = (work.left() / search::work_at(level)) as usize;
-        work.share(parts, || Search { level, work, constants: &[], words: &[], rejected: &[] }.formula(rows))
+        work.share(parts, || {
+            Search {
+                level,
+                work,
+                constants: &[],
+                words: &[],
+                rejected: &[],
+            }
+            .formula(rows)
+        })
     })
 }
 
@@ -149,18 +247,37 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
 /// There are no rules to test a guess against, so it is only as good as the table is long.
 pub fn find_in_data(data: &Data, effort: u64, budget: &Budget) -> Report {
     let (work, losing) = (Work::new(budget, effort), data.rows.outcomes());
-    let values = data.has_values().then(|| work.share(2, || deepening(&data.rows, &work))).flatten();
+    let values = data
+        .has_values()
+        .then(|| work.share(2, || deepening(&data.rows, &work)))
+        .flatten();
     // Where the values have a formula, only a quick search for a shorter one is worth making.
-    let own = work.share(if values.is_some() { 100 } else { 1 }, || deepening(&losing, &work));
-    let mut outcomes: Vec<Expr> =
-        values.iter().flat_map(|values| [values.zero_test(), values.equals(0)]).chain(own).collect();
+    let own = work.share(if values.is_some() { 100 } else { 1 }, || {
+        deepening(&losing, &work)
+    });
+    let mut outcomes: Vec<Expr> = values
+        .iter()
+        .flat_map(|values| [values.zero_test(), values.equals(0)])
+        .chain(own)
+        .collect();
     outcomes.sort_by_key(Expr::size);
     outcomes.retain(|expr| losing.first_error(expr, 0).is_none());
-    let p = outcomes.iter().find_map(|expr| confirmed(expr, &losing, &data.names, budget));
+    let p = outcomes
+        .iter()
+        .find_map(|expr| confirmed(expr, &losing, &data.names, budget));
     let sg = values.and_then(|expr| confirmed(&expr, &data.rows, &data.names, budget));
     let is_complete = p.is_some() && (sg.is_some() || !data.has_values());
-    let (clues, stopped) =
-        if is_complete { (None, None) } else { (Clues::of(&data.rows, &[], i64::MAX), budget.check().err()) };
+    let (clues, stopped) = if is_complete {
+        (None, None)
+    } else {
+        (Clues::of(&data.rows, &[], i64::MAX), budget.check().err())
+    };
     let clues = clues.map(|clues| clues.beside(p.as_ref()));
-    Report { p, sg, clues, work: work.used(), stopped }
+    Report {
+        p,
+        sg,
+        clues,
+        work: work.used(),
+        stopped,
+    }
 }

@@ -36,7 +36,11 @@ pub struct Guess {
 
 impl Guess {
     pub(crate) fn new(formula: String, checked: Checked) -> Self {
-        Self { formula, status: Status::Conjectured, checked }
+        Self {
+            formula,
+            status: Status::Conjectured,
+            checked,
+        }
     }
 }
 

@@ -20,17 +20,31 @@ impl Target {
     }
 
     pub fn ty(self) -> Type {
-        if self == Self::Outcome { Type::Bool } else { Type::Int }
+        if self == Self::Outcome {
+            Type::Bool
+        } else {
+            Type::Int
+        }
     }
 
     /// The formula that is `answer` everywhere.
     pub fn constant(self, answer: i64) -> Expr {
-        if self == Self::Outcome { Expr::truth(answer == 1) } else { answer.into() }
+        if self == Self::Outcome {
+            Expr::truth(answer == 1)
+        } else {
+            answer.into()
+        }
     }
 
     /// The formula that is `table[index]`.
     pub fn lookup(self, table: &[i64], index: &Expr) -> Expr {
-        let ones = || (0..).zip(table).filter(|(_, answer)| **answer == 1).map(|(at, _)| at).collect::<Vec<_>>();
+        let ones = || {
+            (0..)
+                .zip(table)
+                .filter(|(_, answer)| **answer == 1)
+                .map(|(at, _)| at)
+                .collect::<Vec<_>>()
+        };
         let zeros = table.iter().take_while(|&&answer| answer == 0).count();
         match (self, table.len() - zeros) {
             (Self::Value, _) => index.pick(table),
@@ -43,7 +57,11 @@ impl Target {
 
 /// A formula's answer as the rows have it.
 pub(crate) fn as_answer(value: &Value) -> Option<i64> {
-    if let Value::Bool(truth) = value { Some((*truth).into()) } else { value.as_i64() }
+    if let Value::Bool(truth) = value {
+        Some((*truth).into())
+    } else {
+        value.as_i64()
+    }
 }
 
 /// One input of a formula.
@@ -54,7 +72,10 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub const AXIS: Self = Self { kind: Kind::Natural, is_param: false };
+    pub const AXIS: Self = Self {
+        kind: Kind::Natural,
+        is_param: false,
+    };
 }
 
 /// The low bits of a list's word are its length, and the rest say where its items start.
@@ -78,19 +99,37 @@ pub(crate) fn items(rows: &Rows, word: i64) -> &[i64] {
 
 impl Rows {
     pub fn new(schema: Vec<Input>, target: Target) -> Self {
-        Self { schema, target, answers: Vec::new(), words: Vec::new(), items: Vec::new() }
+        Self {
+            schema,
+            target,
+            answers: Vec::new(),
+            words: Vec::new(),
+            items: Vec::new(),
+        }
     }
 
     /// A table of one number.
     pub fn of_pairs(target: Target, pairs: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let (words, answers) = pairs.into_iter().unzip();
-        Self { words, answers, ..Self::new(vec![Input::AXIS], target) }
+        Self {
+            words,
+            answers,
+            ..Self::new(vec![Input::AXIS], target)
+        }
     }
 
     /// The same positions, with outcomes for answers.
     pub fn outcomes(&self) -> Self {
-        let answers = self.answers.iter().map(|&answer| self.target.is_lost(answer).into()).collect();
-        Self { target: Target::Outcome, answers, ..self.clone() }
+        let answers = self
+            .answers
+            .iter()
+            .map(|&answer| self.target.is_lost(answer).into())
+            .collect();
+        Self {
+            target: Target::Outcome,
+            answers,
+            ..self.clone()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -107,7 +146,10 @@ impl Rows {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[i64], i64)> + Clone {
-        self.answers.iter().enumerate().map(|(row, &answer)| (self.inputs(row), answer))
+        self.answers
+            .iter()
+            .enumerate()
+            .map(|(row, &answer)| (self.inputs(row), answer))
     }
 
     pub fn push(&mut self, inputs: &[i64], answer: i64) {
@@ -124,7 +166,12 @@ impl Rows {
         for item in value.items() {
             self.items.push(item.as_i64()?);
         }
-        self.items.extend(value.characters().iter().map(|&character| i64::from(u32::from(character))));
+        self.items.extend(
+            value
+                .characters()
+                .iter()
+                .map(|&character| i64::from(u32::from(character))),
+        );
         Some(word)
     }
 
@@ -132,20 +179,33 @@ impl Rows {
     pub fn values(&self, row: usize) -> Vec<Value> {
         let value = |(input, &word): (&Input, &i64)| match input.kind {
             Kind::Natural => word.into(),
-            Kind::String => Value::string(items(self, word).iter().filter_map(|&code| char::from_u32(code as u32))),
+            Kind::String => Value::string(
+                items(self, word)
+                    .iter()
+                    .filter_map(|&code| char::from_u32(code as u32)),
+            ),
             _ => Value::list(items(self, word).iter().copied()),
         };
-        self.schema.iter().zip(self.inputs(row)).map(value).collect()
+        self.schema
+            .iter()
+            .zip(self.inputs(row))
+            .map(value)
+            .collect()
     }
 
     /// The inputs that are numbers.
     pub fn numbers(&self) -> Vec<usize> {
-        (0..self.width()).filter(|&input| self.schema[input].kind == Kind::Natural).collect()
+        (0..self.width())
+            .filter(|&input| self.schema[input].kind == Kind::Natural)
+            .collect()
     }
 
     /// The inputs that are numbers and no params.
     pub fn axes(&self) -> Vec<usize> {
-        self.numbers().into_iter().filter(|&input| !self.schema[input].is_param).collect()
+        self.numbers()
+            .into_iter()
+            .filter(|&input| !self.schema[input].is_param)
+            .collect()
     }
 
     pub fn has_lists(&self) -> bool {
@@ -155,17 +215,26 @@ impl Rows {
     /// The least and the greatest value of an input that is a number.
     pub fn extent(&self, input: usize) -> (i64, i64) {
         let widen = |(low, high): (i64, i64), value: i64| (low.min(value), high.max(value));
-        self.iter().map(|(inputs, _)| inputs[input]).fold((i64::MAX, 0), widen)
+        self.iter()
+            .map(|(inputs, _)| inputs[input])
+            .fold((i64::MAX, 0), widen)
     }
 
     /// How large a formula the answers could pay for: their entropy, at about the bits that a word of a formula takes.
     pub fn information(&self) -> u32 {
         let mut counts: FxHashMap<i64, usize> = FxHashMap::default();
-        self.answers.iter().take(20_000).for_each(|&answer| *counts.entry(answer).or_default() += 1);
+        self.answers
+            .iter()
+            .take(20_000)
+            .for_each(|&answer| *counts.entry(answer).or_default() += 1);
         let total: usize = counts.values().sum();
         // Quarters of a bit, in whole numbers so that every machine agrees.
         let quarters = |count: usize| ((16 * total / count) as u128).pow(4).ilog2() as usize - 16;
-        (counts.values().map(|&count| count * quarters(count)).sum::<usize>() / 15) as u32
+        (counts
+            .values()
+            .map(|&count| count * quarters(count))
+            .sum::<usize>()
+            / 15) as u32
     }
 
     /// The rows in order of how large their positions are.
@@ -173,10 +242,22 @@ impl Rows {
         let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
             Kind::Natural => word.saturating_abs(),
             Kind::String => items(self, word).len() as i64,
-            _ => items(self, word).iter().fold(0i64, |sum, item| sum.saturating_add(*item).saturating_add(1)),
+            _ => items(self, word).iter().fold(0i64, |sum, item| {
+                sum.saturating_add(*item).saturating_add(1)
+            }),
         };
-        let total = |inputs: &[i64]| self.schema.iter().zip(inputs).map(magnitude).fold(0, i64::saturating_add);
-        let mut keys: Vec<(i64, u32)> = self.iter().zip(0..).map(|((inputs, _), row)| (total(inputs), row)).collect();
+        let total = |inputs: &[i64]| {
+            self.schema
+                .iter()
+                .zip(inputs)
+                .map(magnitude)
+                .fold(0, i64::saturating_add)
+        };
+        let mut keys: Vec<(i64, u32)> = self
+            .iter()
+            .zip(0..)
+            .map(|((inputs, _), row)| (total(inputs), row))
+            .collect();
         keys.sort_unstable();
         keys.into_iter().map(|(_, row)| row).collect()
     }
@@ -196,12 +277,17 @@ impl Rows {
             key[along] = 0;
             let place = places.get(&key).copied().unwrap_or_else(|| {
                 places.insert(key.clone(), lines.len());
-                lines.push(Line { inputs: key.clone(), points: Vec::new() });
+                lines.push(Line {
+                    inputs: key.clone(),
+                    points: Vec::new(),
+                });
                 lines.len() - 1
             });
             lines[place].points.push((inputs[along], answer));
         }
-        lines.iter_mut().for_each(|line| line.points.sort_unstable());
+        lines
+            .iter_mut()
+            .for_each(|line| line.points.sort_unstable());
         lines
     }
 }
@@ -216,6 +302,9 @@ pub(crate) struct Line {
 
 impl Line {
     pub fn get(&self, at: i64) -> Option<i64> {
-        self.points.binary_search_by_key(&at, |point| point.0).ok().map(|place| self.points[place].1)
+        self.points
+            .binary_search_by_key(&at, |point| point.0)
+            .ok()
+            .map(|place| self.points[place].1)
     }
 }

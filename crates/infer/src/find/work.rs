@@ -17,12 +17,19 @@ pub(crate) struct Work<'a> {
 
 impl<'a> Work<'a> {
     pub fn new(budget: &'a Budget, limit: u64) -> Self {
-        Self { budget, used: Cell::new(0), limit: Cell::new(limit), late: Cell::new(false) }
+        Self {
+            budget,
+            used: Cell::new(0),
+            limit: Cell::new(limit),
+            late: Cell::new(false),
+        }
     }
 
     /// Counts work, and says whether to go on.
     pub fn spend(&self, units: usize) -> bool {
-        let before = self.used.replace(self.used.get().saturating_add(units as u64));
+        let before = self
+            .used
+            .replace(self.used.get().saturating_add(units as u64));
         if before / CHECK_EVERY != self.used.get() / CHECK_EVERY && self.budget.check().is_err() {
             self.late.set(true);
         }
@@ -34,7 +41,11 @@ impl<'a> Work<'a> {
     }
 
     pub fn left(&self) -> u64 {
-        if self.late.get() { 0 } else { self.limit.get().saturating_sub(self.used.get()) }
+        if self.late.get() {
+            0
+        } else {
+            self.limit.get().saturating_sub(self.used.get())
+        }
     }
 
     /// Runs `job` with one part in `parts` of what is left.
@@ -68,11 +79,16 @@ pub(crate) fn in_parallel<T: Send, R: Send>(
     let (job, each) = (&job, items.len().div_ceil(threads));
     std::thread::scope(|scope| {
         let spawn = |chunk: &'_ mut [T]| chunk.iter_mut().map(job).collect::<Vec<R>>();
-        let running: Vec<_> = items.chunks_mut(each).map(|chunk| scope.spawn(move || spawn(chunk))).collect();
+        let running: Vec<_> = items
+            .chunks_mut(each)
+            .map(|chunk| scope.spawn(move || spawn(chunk)))
+            .collect();
         let join = |thread: std::thread::ScopedJoinHandle<Vec<R>>| thread.join();
         running
             .into_iter()
-            .flat_map(|thread| join(thread).unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .flat_map(|thread| {
+                join(thread).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
             .collect()
     })
 }

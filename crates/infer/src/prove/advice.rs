@@ -9,7 +9,12 @@ use crate::prove::syntax;
 
 /// The names of the fields, starting with that at `first` and going round.
 pub(crate) fn field_names(rules: &Rules, first: usize) -> Vec<String> {
-    let mut names: Vec<String> = rules.program().fields.iter().map(|field| field.name.clone()).collect();
+    let mut names: Vec<String> = rules
+        .program()
+        .fields
+        .iter()
+        .map(|field| field.name.clone())
+        .collect();
     names.rotate_left(first);
     names
 }
@@ -17,10 +22,18 @@ pub(crate) fn field_names(rules: &Rules, first: usize) -> Vec<String> {
 /// The fields that share their name with an argument of `start`, but do not open with its value.
 pub(crate) fn namesakes(rules: &Rules) -> Vec<&str> {
     let program = rules.program();
-    let Some(start) = &program.start else { return Vec::new() };
+    let Some(start) = &program.start else {
+        return Vec::new();
+    };
     let mut names = Vec::new();
     for (at, field) in program.fields.iter().enumerate() {
-        let Some(slot) = start.arguments.iter().position(|argument| argument.name == field.name) else { continue };
+        let Some(slot) = start
+            .arguments
+            .iter()
+            .position(|argument| argument.name == field.name)
+        else {
+            continue;
+        };
         let opening = match &start.state.expr.kind {
             ExprKind::Tuple(members) => &members[at].kind,
             whole => whole,
@@ -37,12 +50,21 @@ impl Shape<'_> {
     pub(crate) fn describe(&self, rules: &Rules, value: Option<&str>) -> Message {
         let (source, fields) = (rules.source(), &rules.program().fields);
         let target = syntax::abridged(source.slice(self.rule.target.span));
-        let Some(((slot, _), value)) = self.sought.zip(value) else { return self.move_to(&target, None) };
+        let Some(((slot, _), value)) = self.sought.zip(value) else {
+            return self.move_to(&target, None);
+        };
         let tells = |part: &LabelPart| matches!(part, LabelPart::Value(expr) if expr.uses(slot));
-        if let Some(label) = self.rule.label.as_ref().filter(|label| label.iter().any(tells)) {
+        if let Some(label) = self
+            .rule
+            .label
+            .as_ref()
+            .filter(|label| label.iter().any(tells))
+        {
             return self.with_the_rest(filled(source, label, slot, value), true);
         }
-        if fields.len() == 1 && target == format!("{} - {}", fields[0].name, self.rule.locals[slot].name) {
+        if fields.len() == 1
+            && target == format!("{} - {}", fields[0].name, self.rule.locals[slot].name)
+        {
             return self.with_the_rest(msg!("take {amount}", amount = value), true);
         }
         self.move_to(&target, Some(value))
@@ -51,20 +73,50 @@ impl Shape<'_> {
     /// The move that the statement makes on the ascending fields turned by `turn` places, in terms of those.
     ///
     /// The label is left out, since its words may name a field. `None` if the names cannot simply be exchanged.
-    pub(crate) fn describe_turned(&self, rules: &Rules, value: Option<&str>, turn: usize) -> Option<Message> {
+    pub(crate) fn describe_turned(
+        &self,
+        rules: &Rules,
+        value: Option<&str>,
+        turn: usize,
+    ) -> Option<Message> {
         // The reader would look a `let` up in the rules, where the fields are not exchanged.
-        if turn > 0 && self.rule.clauses.iter().any(|clause| matches!(clause, Clause::Let(..))) {
+        if turn > 0
+            && self
+                .rule
+                .clauses
+                .iter()
+                .any(|clause| matches!(clause, Clause::Let(..)))
+        {
             return None;
         }
-        let names: Vec<(usize, String)> = field_names(rules, turn).into_iter().enumerate().collect();
+        let names: Vec<(usize, String)> =
+            field_names(rules, turn).into_iter().enumerate().collect();
         let target = syntax::abridged(&syntax::written(rules.source(), &self.rule.target, &names));
-        let Some(value) = value else { return Some(self.move_to(&target, None)) };
+        let Some(value) = value else {
+            return Some(self.move_to(&target, None));
+        };
         let inputs = self.inputs(rules);
-        let formula = Formula::over(rules, &inputs, Source::new("formula", value), Some(Type::Int)).ok()?;
-        if formula.body.locals[inputs.len()..].iter().any(|local| names.iter().any(|(_, name)| *name == local.name)) {
+        let formula = Formula::over(
+            rules,
+            &inputs,
+            Source::new("formula", value),
+            Some(Type::Int),
+        )
+        .ok()?;
+        if formula.body.locals[inputs.len()..]
+            .iter()
+            .any(|local| names.iter().any(|(_, name)| *name == local.name))
+        {
             return None;
         }
-        Some(self.move_to(&target, Some(&syntax::written(&formula.source, &formula.body.expr, &names))))
+        Some(self.move_to(
+            &target,
+            Some(&syntax::written(
+                &formula.source,
+                &formula.body.expr,
+                &names,
+            )),
+        ))
     }
 
     fn move_to(&self, target: &str, value: Option<&str>) -> Message {
@@ -72,16 +124,43 @@ impl Shape<'_> {
             return self.with_the_rest(msg!("move to {target}", target), false);
         };
         let name = &self.rule.locals[slot].name;
-        self.with_the_rest(msg!("move to {target} with {name} = {value}", target, name, value), true)
+        self.with_the_rest(
+            msg!(
+                "move to {target} with {name} = {value}",
+                target,
+                name,
+                value
+            ),
+            true,
+        )
     }
 
     /// Adds the loop variables that the player must still choose.
     fn with_the_rest(&self, step: Message, sought_is_given: bool) -> Message {
-        let bound = |clause: &Clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { Vec::new() };
-        let is_given = |slot: usize| sought_is_given && self.sought.is_some_and(|(own, _)| own == slot);
-        let free = self.rule.clauses.iter().flat_map(bound).filter(|&slot| !is_given(slot));
-        let names = free.map(|slot| self.rule.locals[slot].name.as_str()).collect::<Vec<_>>().join(", ");
-        if names.is_empty() { step } else { msg!("{step}, for a suitable {names}", step, names) }
+        let bound = |clause: &Clause| {
+            if let Clause::For(pattern, _) = clause {
+                slots(pattern)
+            } else {
+                Vec::new()
+            }
+        };
+        let is_given =
+            |slot: usize| sought_is_given && self.sought.is_some_and(|(own, _)| own == slot);
+        let free = self
+            .rule
+            .clauses
+            .iter()
+            .flat_map(bound)
+            .filter(|&slot| !is_given(slot));
+        let names = free
+            .map(|slot| self.rule.locals[slot].name.as_str())
+            .collect::<Vec<_>>()
+            .join(", ");
+        if names.is_empty() {
+            step
+        } else {
+            msg!("{step}, for a suitable {names}", step, names)
+        }
     }
 }
 
@@ -104,6 +183,8 @@ fn filled(source: &Source, label: &[LabelPart], slot: usize, value: &str) -> Mes
 
 /// The steps as alternatives.
 pub(crate) fn one_of(steps: impl IntoIterator<Item = Message>) -> Message {
-    let joined = steps.into_iter().reduce(|first, second| msg!("{first}; or {second}", first, second));
+    let joined = steps
+        .into_iter()
+        .reduce(|first, second| msg!("{first}; or {second}", first, second));
     joined.unwrap_or(msg!("there is no other position"))
 }

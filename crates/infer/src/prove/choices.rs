@@ -26,16 +26,30 @@ impl Prover<'_> {
     pub(crate) fn choices(&self, claim: Option<&Formula>) -> Vec<String> {
         let program = self.rules.program();
         let uses = |wanted: Builtin| {
-            let mut clauses = program.moves.iter().flat_map(|rule| &rule.clauses).map(Clause::expr);
-            clauses.any(|expr| expr.any(&mut |expr| matches!(expr.kind, ExprKind::Builtin(own, _) if own == wanted)))
+            let mut clauses = program
+                .moves
+                .iter()
+                .flat_map(|rule| &rule.clauses)
+                .map(Clause::expr);
+            clauses.any(|expr| {
+                expr.any(
+                    &mut |expr| matches!(expr.kind, ExprKind::Builtin(own, _) if own == wanted),
+                )
+            })
         };
-        let Some(list) = program.fields.iter().find(|field| field.kind != Kind::Natural).map(|field| &field.name)
+        let Some(list) = program
+            .fields
+            .iter()
+            .find(|field| field.kind != Kind::Natural)
+            .map(|field| &field.name)
         else {
             return Vec::new();
         };
         // A move that takes up to c from each item can restore the remainders modulo c + 1.
-        let limits =
-            syntax::literals(self.rules).into_iter().filter_map(|value| value.as_i64()).filter(|c| (2..64).contains(c));
+        let limits = syntax::literals(self.rules)
+            .into_iter()
+            .filter_map(|value| value.as_i64())
+            .filter(|c| (2..64).contains(c));
         let moduli: Vec<String> = ["2".into()]
             .into_iter()
             .chain(self.any.iter().map(|name| format!("({name} + 1)")))
@@ -44,9 +58,23 @@ impl Prover<'_> {
         let (least, is_greatest) = (format!("min({list})"), format!("int(item == max({list}))"));
         let (mut all, failures) = (Vec::new(), claim.map(failures).unwrap_or_default());
         if uses(Builtin::Product) {
-            all.extend(failures.iter().step_by(2).map(|failure| format!("item - {failure}")));
-            all.extend(moduli.iter().flat_map(|m| [format!("item - item % {m}"), format!("item % {m}")]));
-            all.extend([least.clone(), "0".into(), format!("item - {is_greatest}"), format!("item - {least}")]);
+            all.extend(
+                failures
+                    .iter()
+                    .step_by(2)
+                    .map(|failure| format!("item - {failure}")),
+            );
+            all.extend(
+                moduli
+                    .iter()
+                    .flat_map(|m| [format!("item - item % {m}"), format!("item % {m}")]),
+            );
+            all.extend([
+                least.clone(),
+                "0".into(),
+                format!("item - {is_greatest}"),
+                format!("item - {least}"),
+            ]);
         }
         if uses(Builtin::Subsets) {
             all.extend(failures);

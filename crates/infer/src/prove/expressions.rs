@@ -20,7 +20,9 @@ pub struct Candidate {
 impl Candidate {
     pub fn quantity(text: String, values: Vec<i64>) -> Self {
         Self {
-            is_sum: !text.contains(['^', '|', '&', '<', '>']) && !text.starts_with("if ") && !text.starts_with("let "),
+            is_sum: !text.contains(['^', '|', '&', '<', '>'])
+                && !text.starts_with("if ")
+                && !text.starts_with("let "),
             text,
             values,
         }
@@ -37,23 +39,41 @@ const OPERATORS: [Operator; 4] = [
 ];
 
 /// The quantities, and what up to `operations` operators make of them; the shortest first.
-pub fn enumerate(mut quantities: Vec<Candidate>, operations: usize, budget: &Budget) -> Result<Vec<Candidate>> {
+pub fn enumerate(
+    mut quantities: Vec<Candidate>,
+    operations: usize,
+    budget: &Budget,
+) -> Result<Vec<Candidate>> {
     let mut seen = FxHashSet::default();
     quantities.sort_by_key(|quantity| quantity.text.len());
     quantities.retain(|quantity| seen.insert(quantity.values.clone()));
     let (mut all, mut newest) = (quantities.clone(), 0);
     for _ in 0..operations {
         let mut made = Vec::new();
-        for (known, quantity) in
-            all[newest..].iter().flat_map(|known| quantities.iter().map(move |quantity| (known, quantity)))
+        for (known, quantity) in all[newest..]
+            .iter()
+            .flat_map(|known| quantities.iter().map(move |quantity| (known, quantity)))
         {
             budget.check()?;
-            for (a, b, (sign, apply)) in
-                OPERATORS.iter().map(|operator| (known, quantity, operator)).chain([(quantity, known, &OPERATORS[0])])
+            for (a, b, (sign, apply)) in OPERATORS
+                .iter()
+                .map(|operator| (known, quantity, operator))
+                .chain([(quantity, known, &OPERATORS[0])])
             {
-                let values: Option<Vec<i64>> = a.values.iter().zip(&b.values).map(|(&a, &b)| apply(a, b)).collect();
-                if let Some(values) = values.filter(|values| seen.len() < MOST && seen.insert(values.clone())) {
-                    let left = if a.is_sum && "+-".contains(*sign) { a.text.clone() } else { bracketed(&a.text) };
+                let values: Option<Vec<i64>> = a
+                    .values
+                    .iter()
+                    .zip(&b.values)
+                    .map(|(&a, &b)| apply(a, b))
+                    .collect();
+                if let Some(values) =
+                    values.filter(|values| seen.len() < MOST && seen.insert(values.clone()))
+                {
+                    let left = if a.is_sum && "+-".contains(*sign) {
+                        a.text.clone()
+                    } else {
+                        bracketed(&a.text)
+                    };
                     made.push(Candidate {
                         text: format!("{left} {sign} {}", bracketed(&b.text)),
                         values,

@@ -21,7 +21,12 @@ const QUICK_DIGITS: usize = 256;
 /// The code that the options of small heaps suggest. The checker proves it.
 pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCode>> {
     let one_heap = matches!(&rules.program().fields[..], [field] if field.kind == Kind::Natural);
-    let largest = syntax::literals(rules).iter().filter_map(Value::as_i64).max().unwrap_or(0).unsigned_abs();
+    let largest = syntax::literals(rules)
+        .iter()
+        .filter_map(Value::as_i64)
+        .max()
+        .unwrap_or(0)
+        .unsigned_abs();
     if !one_heap || rules.is_misere() || largest > 1 << 18 {
         return Ok(None);
     }
@@ -35,7 +40,9 @@ pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCo
                 .iter()
                 .filter_map(|part| part.0[0].as_int().map(|size| size.clamped()))
                 .filter(|&size| size > 0);
-            let (count, left) = parts.fold((0, 0usize), |(count, left), size| (count + 1, left.saturating_add(size)));
+            let (count, left) = parts.fold((0, 0usize), |(count, left), size| {
+                (count + 1, left.saturating_add(size))
+            });
             match heap.checked_sub(left) {
                 Some(taken) if count < 8 => digits[taken] |= 1 << count,
                 _ => return Ok(None),
@@ -45,18 +52,25 @@ pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCo
     // The last places have not had room to show all their splits.
     digits.truncate(top - 8);
     let head = |cycle: usize| {
-        (0..digits.len() - cycle).rfind(|&place| digits[place] != digits[place + cycle]).map_or(1, |last| last + 1)
+        (0..digits.len() - cycle)
+            .rfind(|&place| digits[place] != digits[place + cycle])
+            .map_or(1, |last| last + 1)
     };
-    let Some(cycle) = (1..digits.len() / 3).find(|&cycle| head(cycle) + 2 * cycle + largest as usize <= digits.len())
+    let Some(cycle) = (1..digits.len() / 3)
+        .find(|&cycle| head(cycle) + 2 * cycle + largest as usize <= digits.len())
     else {
         return Ok(None);
     };
-    let mut repeating: Vec<u8> =
-        (0..cycle).map(|residue| digits[head(cycle).next_multiple_of(cycle) + residue]).collect();
+    let mut repeating: Vec<u8> = (0..cycle)
+        .map(|residue| digits[head(cycle).next_multiple_of(cycle) + residue])
+        .collect();
     if repeating == [0] {
         repeating.clear();
     }
-    Ok(Some(HeapCode { digits: digits[..head(cycle)].to_vec(), repeating }))
+    Ok(Some(HeapCode {
+        digits: digits[..head(cycle)].to_vec(),
+        repeating,
+    }))
 }
 
 /// The least period that the end of some values shows twice over, with its preperiod and saltus.
@@ -64,20 +78,38 @@ pub(crate) fn pattern(values: &[u32]) -> Option<(u64, u64, u64)> {
     let last = values.len() - 1;
     (1..values.len() / 2).find_map(|period| {
         let saltus = values[last].checked_sub(values[last - period])?;
-        let start = (0..=last - period).rfind(|&n| values[n] + saltus != values[n + period]).map_or(0, |n| n + 1);
-        (2 * (start + period) <= values.len()).then_some((start as u64, period as u64, saltus.into()))
+        let start = (0..=last - period)
+            .rfind(|&n| values[n] + saltus != values[n + period])
+            .map_or(0, |n| n + 1);
+        (2 * (start + period) <= values.len()).then_some((
+            start as u64,
+            period as u64,
+            saltus.into(),
+        ))
     })
 }
 
 /// A period of the code that a theorem proves.
 pub(crate) fn find_period(code: &HeapCode, budget: &Budget) -> Result<Option<Period>> {
     let mut values = Values::new(code, budget)?;
-    let most = if code.most_heaps() > 2 || !code.repeating.is_empty() { MOST_HEAPS / 32 } else { MOST_HEAPS };
-    for count in (6..).map(|doublings| 1 << doublings).take_while(|&count| count <= most) {
+    let most = if code.most_heaps() > 2 || !code.repeating.is_empty() {
+        MOST_HEAPS / 32
+    } else {
+        MOST_HEAPS
+    };
+    for count in (6..)
+        .map(|doublings| 1 << doublings)
+        .take_while(|&count| count <= most)
+    {
         if let Some((preperiod, period, saltus)) = pattern(values.first(count)?)
             && theorem_for(preperiod, period, saltus, &mut values)?.is_some()
         {
-            return Ok(Some(Period { preperiod, period, saltus, code: code.clone() }));
+            return Ok(Some(Period {
+                preperiod,
+                period,
+                saltus,
+                code: code.clone(),
+            }));
         }
     }
     Ok(None)
@@ -124,8 +156,9 @@ pub fn check_period(
     budget: &Budget,
 ) -> Result<PeriodCheck> {
     let rejection = || {
-        Error::unreached(msg!("the checker rejects the period that was found"))
-            .help(msg!("this is a bug in Grundy; please report it with the game"))
+        Error::unreached(msg!("the checker rejects the period that was found")).help(msg!(
+            "this is a bug in Grundy; please report it with the game"
+        ))
     };
     match unless_failed(theorem_extends(found, values, budget))? {
         Some(true) => {}
@@ -133,11 +166,14 @@ pub fn check_period(
         None => return Ok(PeriodCheck::Skipped),
     }
     let digits = &found.code.digits;
-    let is_small = digits.len() <= QUICK_PLACES && digits.iter().filter(|&&digit| digit != 0).count() <= QUICK_DIGITS;
+    let is_small = digits.len() <= QUICK_PLACES
+        && digits.iter().filter(|&&digit| digit != 0).count() <= QUICK_DIGITS;
     match origin {
         Origin::Stated => Ok(PeriodCheck::Whole),
         Origin::Recognised(rules) if is_small => {
-            match unless_failed(on_large_stack(|| amounts_to(rules, &found.code, QUICK_STATES, budget)))? {
+            match unless_failed(on_large_stack(|| {
+                amounts_to(rules, &found.code, QUICK_STATES, budget)
+            }))? {
                 Some(true) => Ok(PeriodCheck::Whole),
                 Some(false) => Err(rejection()),
                 None => Ok(PeriodCheck::Values),
@@ -148,17 +184,30 @@ pub fn check_period(
 }
 
 /// Whether the checker finds the same values, and a theorem that makes them periodic. It fails if that is not quick.
-fn theorem_extends(found: &Period, values: impl Iterator<Item = u32>, budget: &Budget) -> Result<bool> {
-    let (whole, period) = ((found.preperiod + found.period) as usize, found.period as usize);
+fn theorem_extends(
+    found: &Period,
+    values: impl Iterator<Item = u32>,
+    budget: &Budget,
+) -> Result<bool> {
+    let (whole, period) = (
+        (found.preperiod + found.period) as usize,
+        found.period as usize,
+    );
     // The theorem reads at least so many heaps. Asking for them at once lets the checker give up early.
-    let heaps = match (found.code.most_heaps(), found.code.repeating.is_empty() && found.saltus == 0) {
+    let heaps = match (
+        found.code.most_heaps(),
+        found.code.repeating.is_empty() && found.saltus == 0,
+    ) {
         (most, true) => most.max(1) * whole,
         (0 | 1, false) => whole + 2 * period,
         (_, false) => whole + 16 * period,
     };
     let mut own = Values::new(&found.code, budget)?;
     own.limit_work(QUICK_STEPS);
-    let agree = own.first(heaps)?[..whole].iter().copied().eq(values.take(whole));
+    let agree = own.first(heaps)?[..whole]
+        .iter()
+        .copied()
+        .eq(values.take(whole));
     Ok(agree && theorem_for(found.preperiod, found.period, found.saltus, &mut own)?.is_some())
 }
 
@@ -183,7 +232,20 @@ pub fn period_certificate(
         if !amounts_to(rules, &code, MOST_STATES, budget)? {
             return Err(no_code());
         }
-        let invariant = Some(Invariant::Period(Period { preperiod, period, saltus, code }));
-        Ok(Certificate::new(rules, &[], Claim::Invariant, Proof { invariant, ..Proof::default() }))
+        let invariant = Some(Invariant::Period(Period {
+            preperiod,
+            period,
+            saltus,
+            code,
+        }));
+        Ok(Certificate::new(
+            rules,
+            &[],
+            Claim::Invariant,
+            Proof {
+                invariant,
+                ..Proof::default()
+            },
+        ))
     })
 }

@@ -44,8 +44,10 @@ impl Learner<'_> {
             if *owes_zero && digit != 0 {
                 return None;
             }
-            (*value, *owes_zero) =
-                (self.numeration.push(*value, digit as i64), self.numeration == Numeration::Ostrowski(digit as u32));
+            (*value, *owes_zero) = (
+                self.numeration.push(*value, digit as i64),
+                self.numeration == Numeration::Ostrowski(digit as u32),
+            );
         }
         Some(point)
     }
@@ -68,7 +70,8 @@ impl Learner<'_> {
             return Some(cell);
         }
         let room = self.places[unread.checked_sub(usize::from(owes_zero))?];
-        cell.checked_sub(value[0].0.0 as u64).filter(|&rest| rest < room as u64)
+        cell.checked_sub(value[0].0.0 as u64)
+            .filter(|&rest| rest < room as u64)
     }
 
     /// Whether two points agree on all continuations in the table.
@@ -79,7 +82,11 @@ impl Learner<'_> {
             if self.output(&a, depth, owes[0]) != self.output(&b, depth, owes[1]) {
                 return false;
             }
-            for letter in self.letters.iter().filter(|_| depth + 1 < self.places.len()) {
+            for letter in self
+                .letters
+                .iter()
+                .filter(|_| depth + 1 < self.places.len())
+            {
                 let (a, b) = (self.step(a, letter), self.step(b, letter));
                 if a != b && self.is_inside(&a) && self.is_inside(&b) {
                     queue.push_back((a, b, depth + 1));
@@ -91,7 +98,8 @@ impl Learner<'_> {
 
     fn machine(&self, budget: &Budget) -> Result<Option<Machine>> {
         let sizes = vec![self.numeration.radix(); self.grid.arity + usize::from(self.reads_value)];
-        let (mut states, mut next): (Vec<Point>, Vec<Vec<u32>>) = (vec![Some(Default::default())], Vec::new());
+        let (mut states, mut next): (Vec<Point>, Vec<Vec<u32>>) =
+            (vec![Some(Default::default())], Vec::new());
         while let Some(&state) = states.get(next.len()) {
             let mut row = Vec::new();
             for letter in tuples(&sizes) {
@@ -101,13 +109,25 @@ impl Learner<'_> {
                 if !self.is_inside(&self.step(point, &[])) || states.len() > MOST_STATES {
                     return Ok(None);
                 }
-                let known = states.iter().position(|&known| known == point || self.agree(point, known));
+                let known = states
+                    .iter()
+                    .position(|&known| known == point || self.agree(point, known));
                 row.push(known.unwrap_or_else(|| (states.push(point), states.len() - 1).1) as u32);
             }
             next.push(row);
         }
-        let output = |state: &Point| self.output(state, 0, state.is_some_and(|point| point[self.grid.arity].1));
-        Ok(Some(Machine { next, output: states.iter().map(output).collect(), reads_value: self.reads_value }))
+        let output = |state: &Point| {
+            self.output(
+                state,
+                0,
+                state.is_some_and(|point| point[self.grid.arity].1),
+            )
+        };
+        Ok(Some(Machine {
+            next,
+            output: states.iter().map(output).collect(),
+            reads_value: self.reads_value,
+        }))
     }
 }
 
@@ -116,33 +136,67 @@ pub fn run(machine: &Machine, radix: usize, words: &[&[usize]]) -> usize {
     let length = words.iter().map(|word| word.len()).max().unwrap_or(0);
     (1..=length).rev().fold(0, |state, left| {
         let digit = |word: &[usize]| word.len().checked_sub(left).map_or(0, |at| word[at]);
-        machine.next[state][words.iter().rev().fold(0, |letter, word| letter * radix + digit(word))] as usize
+        machine.next[state][words
+            .iter()
+            .rev()
+            .fold(0, |letter, word| letter * radix + digit(word))] as usize
     })
 }
 
 fn fits(machine: &Machine, grid: &Grid, numeration: Numeration) -> bool {
     let mut words = rustc_hash::FxHashMap::default();
     for number in (0..grid.side as u64).chain(grid.cells.iter().flatten().copied()) {
-        words.entry(number).or_insert_with(|| numeration.digits(&number.into()));
+        words
+            .entry(number)
+            .or_insert_with(|| numeration.digits(&number.into()));
     }
-    tuples(&vec![grid.side; grid.arity]).zip(&grid.cells).all(|(arguments, cell)| {
-        let numbers = arguments.iter().map(|&number| number as u64).chain(cell.filter(|_| machine.reads_value));
-        let output = machine.output
-            [run(machine, numeration.radix(), &numbers.map(|number| &words[&number][..]).collect::<Vec<_>>())];
-        if machine.reads_value { cell.is_none() || output.is_some() } else { output == *cell }
-    })
+    tuples(&vec![grid.side; grid.arity])
+        .zip(&grid.cells)
+        .all(|(arguments, cell)| {
+            let numbers = arguments
+                .iter()
+                .map(|&number| number as u64)
+                .chain(cell.filter(|_| machine.reads_value));
+            let output = machine.output[run(
+                machine,
+                numeration.radix(),
+                &numbers
+                    .map(|number| &words[&number][..])
+                    .collect::<Vec<_>>(),
+            )];
+            if machine.reads_value {
+                cell.is_none() || output.is_some()
+            } else {
+                output == *cell
+            }
+        })
 }
 
 /// An automaton that agrees with the whole grid, if the grid is large enough to show one.
 pub fn learn(grid: &Grid, numeration: Numeration, budget: &Budget) -> Result<Option<Machine>> {
     let values: std::collections::BTreeSet<u64> = grid.cells.iter().flatten().copied().collect();
     let letters = numeration.radix().saturating_pow(grid.arity as u32);
-    if grid.arity >= MOST_TRACKS || letters > 1 << 10 || values.last().is_some_and(|&largest| largest > 1 << 40) {
+    if grid.arity >= MOST_TRACKS
+        || letters > 1 << 10
+        || values.last().is_some_and(|&largest| largest > 1 << 40)
+    {
         return Ok(None);
     }
-    let places = numeration.places().filter_map(|place| i64::try_from(place).ok());
-    let places: Vec<i64> = places.take_while(|&place| place <= (grid.side * numeration.radix()) as i64).collect();
+    let places = numeration
+        .places()
+        .filter_map(|place| i64::try_from(place).ok());
+    let places: Vec<i64> = places
+        .take_while(|&place| place <= (grid.side * numeration.radix()) as i64)
+        .collect();
     let letters = tuples(&vec![numeration.radix(); grid.arity]).collect();
-    let learner = Learner { grid, numeration, reads_value: values.len() > FEW_VALUES, letters, places };
-    Ok(learner.machine(budget)?.filter(|machine| fits(machine, grid, numeration)))
+    let learner = Learner {
+        grid,
+        numeration,
+        reads_value: values.len() > FEW_VALUES,
+        letters,
+        places,
+    };
+    Ok(learner
+        .machine(budget)?
+        .filter(|machine| fits(machine, grid, numeration)))
 }

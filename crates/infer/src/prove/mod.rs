@@ -67,8 +67,16 @@ impl<'a> Prover<'a> {
     pub fn new(rules: &'a Rules, any: &[String], budget: &Budget) -> Result<Self> {
         let mut names: Vec<String> = Vec::new();
         for name in any {
-            if rules.program().params[rules.param_named(name)?].default.expr.ty != Type::Int {
-                return Err(Error::input(msg!("`--any` needs a param that is a number, and `{name}` is not", name)));
+            if rules.program().params[rules.param_named(name)?]
+                .default
+                .expr
+                .ty
+                != Type::Int
+            {
+                return Err(Error::input(msg!(
+                    "`--any` needs a param that is a number, and `{name}` is not",
+                    name
+                )));
             }
             names.extend((!names.contains(name)).then(|| name.clone()));
         }
@@ -94,12 +102,16 @@ impl<'a> Prover<'a> {
     /// It is an error if the formula cannot be read, or if it or the rules fail at a small position.
     pub fn prove(&mut self, about: About, formula: &str) -> Result<Report> {
         let parsed = Formula::from_text(self.rules, formula, about.ty())?;
-        self.reporting(Report::new(about, Some(formula)), |prover, report| prover.settle(about, &parsed, report))
+        self.reporting(Report::new(about, Some(formula)), |prover, report| {
+            prover.settle(about, &parsed, report)
+        })
     }
 
     /// Learns an automaton from the table and proves it. The report has a formula too where one is short.
     pub fn learn(&mut self, about: About) -> Result<Report> {
-        self.reporting(Report::new(about, None), |prover, report| prover.discover(about, report))
+        self.reporting(Report::new(about, None), |prover, report| {
+            prover.discover(about, report)
+        })
     }
 
     /// Proves that play ends from every position. `None` means that no rank was found.
@@ -119,7 +131,12 @@ impl<'a> Prover<'a> {
             Ok(()) => {}
         }
         if report.status == Status::Unknown {
-            report.open = self.obstacle.iter().chain(&report.stopped).flat_map(report::sentences).collect();
+            report.open = self
+                .obstacle
+                .iter()
+                .chain(&report.stopped)
+                .flat_map(report::sentences)
+                .collect();
         } else {
             report.stopped = None;
         }
@@ -129,7 +146,13 @@ impl<'a> Prover<'a> {
     /// Remembers an accepted certificate, and fills the report from it.
     fn accept(&mut self, certificate: Certificate, report: &mut Report) -> Result<()> {
         let mut proof = certificate.proof.clone();
-        let own = certificate.claim.formula().map(|(about, text)| Invariant::Formula { about, text: text.into() });
+        let own = certificate
+            .claim
+            .formula()
+            .map(|(about, text)| Invariant::Formula {
+                about,
+                text: text.into(),
+            });
         proof.invariant = proof.invariant.or(own);
         if !self.proved.contains(&proof) {
             self.proved.push(proof.clone());

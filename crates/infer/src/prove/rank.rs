@@ -16,13 +16,30 @@ const TRIES: usize = 24;
 
 /// The sum of some quantities with these weights, the positive ones first.
 pub(crate) fn weighted(quantities: &[String], weights: &[i64]) -> String {
-    let mut terms: Vec<_> = quantities.iter().zip(weights).filter(|(_, weight)| **weight != 0).collect();
+    let mut terms: Vec<_> = quantities
+        .iter()
+        .zip(weights)
+        .filter(|(_, weight)| **weight != 0)
+        .collect();
     terms.sort_by_key(|(_, weight)| **weight < 0);
     let term = |(quantity, weight): (&String, &i64)| {
-        let factor = if weight.abs() == 1 { String::new() } else { format!("{} * ", weight.abs()) };
-        format!(" {} {factor}{quantity}", if *weight < 0 { '-' } else { '+' })
+        let factor = if weight.abs() == 1 {
+            String::new()
+        } else {
+            format!("{} * ", weight.abs())
+        };
+        format!(
+            " {} {factor}{quantity}",
+            if *weight < 0 { '-' } else { '+' }
+        )
     };
-    terms.into_iter().map(term).collect::<String>().trim_start_matches(" + ").trim().into()
+    terms
+        .into_iter()
+        .map(term)
+        .collect::<String>()
+        .trim_start_matches(" + ")
+        .trim()
+        .into()
 }
 
 /// Candidate ranks, the plainest first.
@@ -36,11 +53,19 @@ fn menu(rules: &Rules) -> Vec<String> {
             Kind::Natural => sizes.push(name.clone()),
             Kind::String => {
                 sizes.push(format!("len({name})"));
-                for letter in syntax::alphabet(rules).into_iter().take(4).map(|letter| Value::string([letter])) {
+                for letter in syntax::alphabet(rules)
+                    .into_iter()
+                    .take(4)
+                    .map(|letter| Value::string([letter]))
+                {
                     others.push(format!("count({name}, {letter})"));
-                    others.extend([i.into(), format!("len({name}) - {i}")].map(|place: String| {
-                        format!("sum({place} for {i} in indices({name}) if {name}[{i}] == {letter})")
-                    }));
+                    others.extend(
+                        [i.into(), format!("len({name}) - {i}")].map(|place: String| {
+                            format!(
+                                "sum({place} for {i} in indices({name}) if {name}[{i}] == {letter})"
+                            )
+                        }),
+                    );
                 }
             }
             _ => {
@@ -51,27 +76,53 @@ fn menu(rules: &Rules) -> Vec<String> {
                     format!("sum({x} * {x} for {x} in {name})"),
                 ]);
                 others.extend(
-                    [i.into(), format!("(len({name}) - {i})")]
-                        .map(|place: String| format!("sum({place} * {name}[{i}] for {i} in indices({name}))")),
+                    [i.into(), format!("(len({name}) - {i})")].map(|place: String| {
+                        format!("sum({place} * {name}[{i}] for {i} in indices({name}))")
+                    }),
                 );
             }
         }
     }
     let mut all = [&sizes[..], &[sizes.join(" + ")], &others[..]].concat();
     // A field that grows is subtracted from another, from a param or from a constant.
-    let params =
-        program.params.iter().filter(|param| param.default.expr.ty == Type::Int).map(|param| param.name.clone());
-    let numbers = syntax::literals(rules).into_iter().rev().filter(|value| value.as_int().is_some()).take(2);
-    let bounds: Vec<String> = params.take(3).chain(numbers.map(|number| number.to_string())).collect();
-    let quantities: Vec<String> =
-        sizes.iter().chain(others.iter().filter(|other| other.starts_with("len("))).take(6).cloned().collect();
-    let menu: &[i64] = if quantities.len() <= 3 { &[0, 1, -1, 2, 3, -2] } else { &[0, 1, -1, 2] };
-    let mut weights: Vec<Vec<i64>> =
-        tuples(&vec![menu.len(); quantities.len()]).skip(1).map(|at| at.iter().map(|&at| menu[at]).collect()).collect();
+    let params = program
+        .params
+        .iter()
+        .filter(|param| param.default.expr.ty == Type::Int)
+        .map(|param| param.name.clone());
+    let numbers = syntax::literals(rules)
+        .into_iter()
+        .rev()
+        .filter(|value| value.as_int().is_some())
+        .take(2);
+    let bounds: Vec<String> = params
+        .take(3)
+        .chain(numbers.map(|number| number.to_string()))
+        .collect();
+    let quantities: Vec<String> = sizes
+        .iter()
+        .chain(others.iter().filter(|other| other.starts_with("len(")))
+        .take(6)
+        .cloned()
+        .collect();
+    let menu: &[i64] = if quantities.len() <= 3 {
+        &[0, 1, -1, 2, 3, -2]
+    } else {
+        &[0, 1, -1, 2]
+    };
+    let mut weights: Vec<Vec<i64>> = tuples(&vec![menu.len(); quantities.len()])
+        .skip(1)
+        .map(|at| at.iter().map(|&at| menu[at]).collect())
+        .collect();
     weights.sort_by_key(|weights| weights.iter().map(|weight| weight.abs()).sum::<i64>());
     for weights in weights.iter().take(400) {
         let falling: i64 = weights.iter().filter(|&&weight| weight < 0).sum();
-        all.extend(weights.iter().any(|&weight| weight > 0).then(|| weighted(&quantities, weights)));
+        all.extend(
+            weights
+                .iter()
+                .any(|&weight| weight > 0)
+                .then(|| weighted(&quantities, weights)),
+        );
         for bound in bounds.iter().filter(|_| falling < 0) {
             all.push(weighted(
                 &[std::slice::from_ref(bound), &quantities].concat(),
@@ -96,12 +147,18 @@ impl Prover<'_> {
     /// The edges that keep a candidate, unless one raises it or lowers it from below 0.
     fn kept<'e>(&self, text: &str, edges: &[Edge<'e>]) -> Option<Vec<Edge<'e>>> {
         let fields = &self.rules.program().fields;
-        let formula =
-            grundy_lang::Formula::over(self.rules, fields, Source::new("rank", text), Some(Type::Int)).ok()?;
+        let formula = grundy_lang::Formula::over(
+            self.rules,
+            fields,
+            Source::new("rank", text),
+            Some(Type::Int),
+        )
+        .ok()?;
         let mut kept = Vec::new();
         for edge in edges {
             let mut interpreter = Interpreter::new(edge.rules, &self.budget);
-            let [before, after] = [edge.from, edge.to].map(|state| interpreter.formula(&formula, &state.0).ok());
+            let [before, after] =
+                [edge.from, edge.to].map(|state| interpreter.formula(&formula, &state.0).ok());
             match (before?, after?) {
                 (before, after) if before == after => kept.push(edge.clone()),
                 (before, after) if after < before && before >= Int::ZERO.into() => {}
@@ -115,9 +172,19 @@ impl Prover<'_> {
     fn rank_in(&self, session: &mut Session, mut edges: Vec<Edge>) -> Result<Option<Vec<String>>> {
         let (menu, mut rank) = (menu(self.rules), Vec::new());
         // Where counters move towards the end of a list, no sum with fixed weights falls.
-        for field in self.rules.program().fields.iter().filter(|field| field.kind == Kind::List) {
+        for field in self
+            .rules
+            .program()
+            .fields
+            .iter()
+            .filter(|field| field.kind == Kind::List)
+        {
             let (whole, total) = (vec![field.name.clone()], format!("sum({})", field.name));
-            if self.kept(&total, &edges).is_none_or(|kept| !kept.is_empty()) && proves(session, &whole, true)? {
+            if self
+                .kept(&total, &edges)
+                .is_none_or(|kept| !kept.is_empty())
+                && proves(session, &whole, true)?
+            {
                 return Ok(Some(whole));
             }
         }
@@ -125,7 +192,10 @@ impl Prover<'_> {
             let mut partial = Vec::new();
             for text in menu.iter().filter(|text| !rank.contains(*text)) {
                 self.budget.check()?;
-                let Some(kept) = self.kept(text, &edges).filter(|kept| kept.len() < edges.len().max(1)) else {
+                let Some(kept) = self
+                    .kept(text, &edges)
+                    .filter(|kept| kept.len() < edges.len().max(1))
+                else {
                     continue;
                 };
                 let longer = [&rank[..], std::slice::from_ref(text)].concat();
@@ -151,18 +221,34 @@ impl Prover<'_> {
     /// A proof that play ends, by the first of these proofs' theories that gives one.
     pub(crate) fn termination_by(&mut self, proofs: &[Proof]) -> Result<Option<Termination>> {
         let settings = self.settings(2);
-        let samples = settings.iter().map(|rules| self.neighbourhood(rules, 40)).collect::<Result<Vec<_>>>()?;
+        let samples = settings
+            .iter()
+            .map(|rules| self.neighbourhood(rules, 40))
+            .collect::<Result<Vec<_>>>()?;
         let mut edges = Vec::new();
         for (rules, states) in settings.iter().zip(&samples) {
-            edges.extend(states.iter().flat_map(|(from, parts)| parts.iter().map(move |to| Edge { rules, from, to })));
+            edges.extend(
+                states
+                    .iter()
+                    .flat_map(|(from, parts)| parts.iter().map(move |to| Edge { rules, from, to })),
+            );
         }
-        let edges: Vec<Edge> = edges.iter().step_by(edges.len().div_ceil(400).max(1)).cloned().collect();
+        let edges: Vec<Edge> = edges
+            .iter()
+            .step_by(edges.len().div_ceil(400).max(1))
+            .cloned()
+            .collect();
         let fields = self.rules.program().fields.iter().enumerate();
         let positive = |at: usize| {
-            samples.iter().flatten().all(|(state, _)| state.0[at].as_int().is_some_and(|number| !number.is_zero()))
+            samples
+                .iter()
+                .flatten()
+                .all(|(state, _)| state.0[at].as_int().is_some_and(|number| !number.is_zero()))
         };
-        let bounds: Vec<String> =
-            fields.filter(|(at, _)| positive(*at)).map(|(_, field)| format!("{} >= 1", field.name)).collect();
+        let bounds: Vec<String> = fields
+            .filter(|(at, _)| positive(*at))
+            .map(|(_, field)| format!("{} >= 1", field.name))
+            .collect();
         let narrowed = bounds
             .iter()
             .cloned()
@@ -170,9 +256,19 @@ impl Prover<'_> {
             .filter(|_| self.rules.program().start.is_some());
         for within in [None].into_iter().chain(narrowed.map(Some)) {
             for proof in proofs {
-                let mut proof = Proof { within: within.clone(), ..proof.clone() };
+                let mut proof = Proof {
+                    within: within.clone(),
+                    ..proof.clone()
+                };
                 proof.theory.lemmas.retain(|lemma| *lemma != Lemma::Factors);
-                let mut session = Session::new(self.rules, &self.any, &proof, true, &self.budget, MOST_STATES)?;
+                let mut session = Session::new(
+                    self.rules,
+                    &self.any,
+                    &proof,
+                    true,
+                    &self.budget,
+                    MOST_STATES,
+                )?;
                 session.game.read_moves()?;
                 if session.first_open(&[])?.is_some() {
                     continue;
@@ -192,7 +288,14 @@ impl Prover<'_> {
         }
         let needs = self.needs(None, None)?;
         let theories = needs.theories(needs.numerations[0]).into_iter().take(3);
-        self.termination_by(&theories.map(|theory| Proof { theory, ..Proof::default() }).collect::<Vec<_>>())
+        self.termination_by(
+            &theories
+                .map(|theory| Proof {
+                    theory,
+                    ..Proof::default()
+                })
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -204,7 +307,10 @@ fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool
             let obligations = game.termination(&rank)?;
             return session.first_open(&obligations);
         }
-        let (before, mut obligations) = (game.ranks(&rank, &game.position.clone(), &game.fields.clone())?, Vec::new());
+        let (before, mut obligations) = (
+            game.ranks(&rank, &game.position.clone(), &game.fields.clone())?,
+            Vec::new(),
+        );
         for (occurs, fields) in game.steps() {
             let after: Vec<Term> = game.ranks(&rank, &occurs, &fields)?;
             let same = Formula::all(before.iter().zip(&after).map(|(old, new)| old.equals(new)));
@@ -223,17 +329,37 @@ fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool
 
 pub(crate) fn described(rules: &Rules, rank: Vec<String>, within: Option<String>) -> Termination {
     let reason = match &rank[..] {
-        [list] if rules.program().fields.iter().any(|field| field.name == *list && field.kind == Kind::List) => {
-            msg!("every move keeps the length of {list} and lowers it in dictionary order", list)
+        [list]
+            if rules
+                .program()
+                .fields
+                .iter()
+                .any(|field| field.name == *list && field.kind == Kind::List) =>
+        {
+            msg!(
+                "every move keeps the length of {list} and lowers it in dictionary order",
+                list
+            )
         }
-        [only] => msg!("every move lowers {rank}, which cannot fall for ever", rank = only),
+        [only] => msg!(
+            "every move lowers {rank}, which cannot fall for ever",
+            rank = only
+        ),
         _ => msg!(
             "every move lowers ({ranks}) in dictionary order, and none of them can fall for ever",
             ranks = rank.join(", ")
         ),
     };
-    let reason = within
-        .as_ref()
-        .map_or(reason.clone(), |condition| msg!("{condition} holds throughout, and {reason}", condition, reason));
-    Termination { rank, within, reason }
+    let reason = within.as_ref().map_or(reason.clone(), |condition| {
+        msg!(
+            "{condition} holds throughout, and {reason}",
+            condition,
+            reason
+        )
+    });
+    Termination {
+        rank,
+        within,
+        reason,
+    }
 }

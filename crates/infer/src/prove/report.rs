@@ -81,7 +81,11 @@ impl Answer {
     /// What a value says about `about`.
     pub(crate) fn of_value(about: About, value: impl Into<Int>) -> Self {
         let value = value.into();
-        if about == About::P { Self::Outcome(Outcome::losing_if(value.is_zero())) } else { Self::Value(value) }
+        if about == About::P {
+            Self::Outcome(Outcome::losing_if(value.is_zero()))
+        } else {
+            Self::Value(value)
+        }
     }
 }
 
@@ -128,9 +132,17 @@ pub struct Strategy {
 impl Strategy {
     /// The [narrowed rules](Self::rules), with the params and the convention of play of `game`.
     pub fn narrowed(&self, game: &Rules, budget: &Budget) -> Result<Rules> {
-        let settings: Vec<_> = game.settings().map(|(name, value)| (name, value.clone())).collect();
-        let rules = Rules::parse(Source::new("rules", &self.rules), budget)?.with_params_within(&settings, budget)?;
-        if game.is_misere() { rules.with_misere() } else { Ok(rules.with_normal_play()) }
+        let settings: Vec<_> = game
+            .settings()
+            .map(|(name, value)| (name, value.clone()))
+            .collect();
+        let rules = Rules::parse(Source::new("rules", &self.rules), budget)?
+            .with_params_within(&settings, budget)?;
+        if game.is_misere() {
+            rules.with_misere()
+        } else {
+            Ok(rules.with_normal_play())
+        }
     }
 }
 
@@ -171,5 +183,8 @@ pub(crate) fn sentences(error: &Error) -> Vec<Message> {
         ),
         None => error.message().clone(),
     };
-    [headline].into_iter().chain(error.notes().iter().cloned()).collect()
+    [headline]
+        .into_iter()
+        .chain(error.notes().iter().cloned())
+        .collect()
 }

@@ -19,14 +19,26 @@ pub fn domain(rules: &Rules, fields: &[Field], cells: u64) -> Domain {
             Kind::Natural => Range::Numbers(0..=size),
             Kind::String => {
                 let alphabet = Some(syntax::alphabet(rules)).filter(|letters| letters.len() > 1);
-                Range::Strings { lengths: 0..=size.min(12) as usize, alphabet: alphabet.unwrap_or(vec!['a', 'b']) }
+                Range::Strings {
+                    lengths: 0..=size.min(12) as usize,
+                    alphabet: alphabet.unwrap_or(vec!['a', 'b']),
+                }
             }
-            _ => Range::Lists { lengths: 0..=(size * 2 / 3).clamp(1, 6) as usize, max: size },
+            _ => Range::Lists {
+                lengths: 0..=(size * 2 / 3).clamp(1, 6) as usize,
+                max: size,
+            },
         };
         Domain(fields.iter().map(range).collect())
     };
-    let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 8)).take_while(|&size| size <= cells);
-    at_size(sizes.take_while(|&size| at_size(size).size(fields) <= cells).last().unwrap_or(1))
+    let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 8))
+        .take_while(|&size| size <= cells);
+    at_size(
+        sizes
+            .take_while(|&size| at_size(size).size(fields) <= cells)
+            .last()
+            .unwrap_or(1),
+    )
 }
 
 /// Every choice of one index below each size, the first varying fastest.
@@ -35,18 +47,31 @@ pub fn tuples(sizes: &[usize]) -> impl Iterator<Item = Vec<usize>> {
         let digit = |&size: &usize| (index % size, index /= size).0;
         sizes.iter().map(digit).collect()
     };
-    (0..sizes.iter().fold(1usize, |count, &size| count.saturating_mul(size))).map(split)
+    (0..sizes
+        .iter()
+        .fold(1usize, |count, &size| count.saturating_mul(size)))
+        .map(split)
 }
 
 impl Prover<'_> {
     /// The rules with these values for the open params, if that is allowed.
     pub(crate) fn setting(&self, values: impl IntoIterator<Item = Value>) -> Option<Rules> {
-        self.rules.with_params_within(&self.any.iter().zip(values).collect::<Vec<_>>(), &self.budget).ok()
+        self.rules
+            .with_params_within(
+                &self.any.iter().zip(values).collect::<Vec<_>>(),
+                &self.budget,
+            )
+            .ok()
     }
 
     /// The open params' values in some rules.
     pub(crate) fn open_values(&self, rules: &Rules) -> BTreeMap<String, Value> {
-        let value = |name: &String| Some((name.clone(), rules.param_values()[rules.param_named(name).ok()?].clone()));
+        let value = |name: &String| {
+            Some((
+                name.clone(),
+                rules.param_values()[rules.param_named(name).ok()?].clone(),
+            ))
+        };
         self.any.iter().filter_map(value).collect()
     }
 
@@ -60,7 +85,10 @@ impl Prover<'_> {
             .filter_map(|tuple| self.setting(tuple.into_iter().map(Value::from)))
             .take(most)
             .collect();
-        if all.iter().all(|rules| rules.param_values() != self.rules.param_values()) {
+        if all
+            .iter()
+            .all(|rules| rules.param_values() != self.rules.param_values())
+        {
             all.push(self.rules.clone());
         }
         all
@@ -68,51 +96,97 @@ impl Prover<'_> {
 
     /// Small values of the axes, with the opening positions that they give.
     pub(crate) fn openings(&self, rules: &Rules, cells: u64) -> Result<Vec<(Vec<Value>, State)>> {
-        let (axes, _memory) = domain(rules, rules.axes(), cells).axes(rules.axes(), &self.budget)?;
+        let (axes, _memory) =
+            domain(rules, rules.axes(), cells).axes(rules.axes(), &self.budget)?;
         let (mut interpreter, mut found) = (Interpreter::new(rules, &self.budget), Vec::new());
         interpreter.limit_steps(cells * 400);
         for tuple in tuples(&axes.iter().map(|axis| axis.len()).collect::<Vec<_>>()) {
-            let position: Vec<Value> = axes.iter().zip(tuple).map(|(axis, at)| axis.value(at)).collect();
-            found.extend(unless_failed(interpreter.opening(&position))?.flatten().map(|state| (position, state)));
+            let position: Vec<Value> = axes
+                .iter()
+                .zip(tuple)
+                .map(|(axis, at)| axis.value(at))
+                .collect();
+            found.extend(
+                unless_failed(interpreter.opening(&position))?
+                    .flatten()
+                    .map(|state| (position, state)),
+            );
         }
         Ok(found)
     }
 
     /// Some legal states that small opening positions lead to, and the states that each of those leads to.
-    pub(crate) fn neighbourhood(&self, rules: &Rules, cells: u64) -> Result<Vec<(State, Vec<State>)>> {
-        let mut states: Vec<State> = self.openings(rules, cells)?.into_iter().map(|(_, state)| state).collect();
+    pub(crate) fn neighbourhood(
+        &self,
+        rules: &Rules,
+        cells: u64,
+    ) -> Result<Vec<(State, Vec<State>)>> {
+        let mut states: Vec<State> = self
+            .openings(rules, cells)?
+            .into_iter()
+            .map(|(_, state)| state)
+            .collect();
         let (mut interpreter, mut found) = (Interpreter::new(rules, &self.budget), Vec::new());
         interpreter.limit_steps(cells * 400);
         let mut seen = rustc_hash::FxHashSet::default();
         states.retain(|state| seen.insert(state.clone()));
-        while let Some(state) = states.get(found.len()).filter(|_| found.len() < 2 * cells as usize).cloned() {
-            let Some(options) = unless_failed(interpreter.options(&state))? else { break };
+        while let Some(state) = states
+            .get(found.len())
+            .filter(|_| found.len() < 2 * cells as usize)
+            .cloned()
+        {
+            let Some(options) = unless_failed(interpreter.options(&state))? else {
+                break;
+            };
             let parts: Vec<State> = options.into_iter().flat_map(|option| option.to).collect();
-            states.extend(parts.iter().filter(|&part| seen.insert(part.clone())).cloned());
+            states.extend(
+                parts
+                    .iter()
+                    .filter(|&part| seen.insert(part.clone()))
+                    .cloned(),
+            );
             found.push((state, parts));
         }
         Ok(found)
     }
 
     /// Compares a claim with computed values, and refutes it at the first difference.
-    pub(crate) fn compare(&self, about: About, formula: &Formula, report: &mut Report) -> Result<()> {
+    pub(crate) fn compare(
+        &self,
+        about: About,
+        formula: &Formula,
+        report: &mut Report,
+    ) -> Result<()> {
         let settings = self.settings(8);
         for rules in &settings {
-            let (mut solver, mut interpreter) =
-                (Solver::new(rules, &self.budget), Interpreter::new(rules, &self.budget));
+            let (mut solver, mut interpreter) = (
+                Solver::new(rules, &self.budget),
+                Interpreter::new(rules, &self.budget),
+            );
             solver.limit_work(WORK / settings.len() as u64);
             interpreter.limit_steps(WORK / 20);
             let mut checked = None;
             'sizes: for cells in [16, 64, 256, 1024, 4096] {
                 let domain = domain(rules, rules.axes(), cells);
-                let table =
-                    solver.partial_table(&domain, if about == About::P { Want::Outcomes } else { Want::Values })?;
+                let table = solver.partial_table(
+                    &domain,
+                    if about == About::P {
+                        Want::Outcomes
+                    } else {
+                        Want::Values
+                    },
+                )?;
                 for (position, cell) in table.entries() {
-                    let Some(position) = rules.arrange_axes(&position)? else { continue };
+                    let Some(position) = rules.arrange_axes(&position)? else {
+                        continue;
+                    };
                     let claimed = match interpreter.formula(formula, &position) {
                         Err(error) if error.is_limit() => break 'sizes,
                         claimed => Answer::claimed(claimed.map_err(|error| {
-                            error.note(grundy_base::msg!("in position {state}", state = State(position.clone())))
+                            error.note(grundy_base::msg!(
+                                "in position {state}",
+                                state = State(position.clone())
+                            ))
                         })?),
                     };
                     let actual = match cell {
@@ -121,9 +195,15 @@ impl Prover<'_> {
                         Cell::Outside | Cell::Unknown => continue,
                     };
                     if claimed != actual {
-                        let option =
-                            unless_failed(telling_option(&mut solver, &mut interpreter, &position, about, &claimed))?;
-                        report.refute(self.counterexample(rules, position, claimed, actual, option));
+                        let option = unless_failed(telling_option(
+                            &mut solver,
+                            &mut interpreter,
+                            &position,
+                            about,
+                            &claimed,
+                        ))?;
+                        report
+                            .refute(self.counterexample(rules, position, claimed, actual, option));
                         return Ok(());
                     }
                 }
@@ -132,9 +212,14 @@ impl Prover<'_> {
                 }
                 checked = Some(domain.describe(rules.axes()));
             }
-            let params: String =
-                self.open_values(rules).iter().map(|(name, value)| format!("{name}={value} ")).collect();
-            report.checked.extend(checked.map(|ranges| params + &ranges));
+            let params: String = self
+                .open_values(rules)
+                .iter()
+                .map(|(name, value)| format!("{name}={value} "))
+                .collect();
+            report
+                .checked
+                .extend(checked.map(|ranges| params + &ranges));
         }
         self.budget.check()
     }
@@ -171,9 +256,19 @@ fn telling_option(
 ) -> Result<Option<Vec<State>>> {
     solver.limit_work(10 * WORK);
     interpreter.limit_steps(WORK);
-    let Some(state) = interpreter.opening(position)? else { return Ok(None) };
-    let wanted = if about == About::P { Answer::of_value(about, 0) } else { claimed.clone() };
-    for option in interpreter.options(&state)?.into_iter().filter(|option| option.rule.is_some()) {
+    let Some(state) = interpreter.opening(position)? else {
+        return Ok(None);
+    };
+    let wanted = if about == About::P {
+        Answer::of_value(about, 0)
+    } else {
+        claimed.clone()
+    };
+    for option in interpreter
+        .options(&state)?
+        .into_iter()
+        .filter(|option| option.rule.is_some())
+    {
         if Answer::of_value(about, solver.sum_value(&option.to)?) == wanted {
             return Ok(Some(option.to));
         }

@@ -39,12 +39,19 @@ impl Goal<'_> {
     }
 
     fn claim(&self) -> Claim {
-        self.formula.map_or(Claim::Invariant, |formula| self.about.claim(&formula.source.text))
+        self.formula.map_or(Claim::Invariant, |formula| {
+            self.about.claim(&formula.source.text)
+        })
     }
 }
 
 impl Prover<'_> {
-    pub(crate) fn settle(&mut self, about: About, formula: &Formula, report: &mut Report) -> Result<()> {
+    pub(crate) fn settle(
+        &mut self,
+        about: About,
+        formula: &Formula,
+        report: &mut Report,
+    ) -> Result<()> {
         self.compare(about, formula, report)?;
         if report.status == Status::Refuted {
             return Ok(());
@@ -54,8 +61,13 @@ impl Prover<'_> {
 
     pub(crate) fn discover(&mut self, about: About, report: &mut Report) -> Result<()> {
         self.pursue(about, None, report)?;
-        let proof = report.certificate.as_ref().map(|certificate| &certificate.proof);
-        let Some(text) = proof.and_then(|proof| self.spelt_out(about, proof)) else { return Ok(()) };
+        let proof = report
+            .certificate
+            .as_ref()
+            .map(|certificate| &certificate.proof);
+        let Some(text) = proof.and_then(|proof| self.spelt_out(about, proof)) else {
+            return Ok(());
+        };
         let mut written = Report::new(about, Some(&text));
         unless_failed(
             Formula::from_text(self.rules, &text, about.ty())
@@ -68,23 +80,54 @@ impl Prover<'_> {
     }
 
     /// One proof for each theory that suits a claim and an invariant, with the automata of their recursive defs.
-    fn outlines(&self, claim: Option<&Formula>, invariant: Option<&Formula>) -> Result<(Needs, Vec<Proof>)> {
+    fn outlines(
+        &self,
+        claim: Option<&Formula>,
+        invariant: Option<&Formula>,
+    ) -> Result<(Needs, Vec<Proof>)> {
         let (needs, mut proofs) = (self.needs(claim, invariant)?, Vec::<Proof>::new());
         for &numeration in &needs.numerations {
             // Recursion is learned in one numeration: the first in which that works.
             if proofs.iter().all(|proof| proof.defs.is_empty()) {
-                let defs = self.def_tables(&claim.into_iter().chain(invariant).collect::<Vec<_>>(), numeration)?;
-                let running = if needs.runs { self.running_xor(numeration)? } else { None };
-                let outline = Proof { defs, running, ..Proof::default() };
-                proofs.extend(needs.theories(numeration).into_iter().map(|theory| Proof { theory, ..outline.clone() }));
+                let defs = self.def_tables(
+                    &claim.into_iter().chain(invariant).collect::<Vec<_>>(),
+                    numeration,
+                )?;
+                let running = if needs.runs {
+                    self.running_xor(numeration)?
+                } else {
+                    None
+                };
+                let outline = Proof {
+                    defs,
+                    running,
+                    ..Proof::default()
+                };
+                proofs.extend(needs.theories(numeration).into_iter().map(|theory| Proof {
+                    theory,
+                    ..outline.clone()
+                }));
             }
         }
         Ok((needs, proofs))
     }
 
-    fn pursue(&mut self, about: About, formula: Option<&Formula>, report: &mut Report) -> Result<()> {
+    fn pursue(
+        &mut self,
+        about: About,
+        formula: Option<&Formula>,
+        report: &mut Report,
+    ) -> Result<()> {
         let (needs, proofs) = self.outlines(formula, None)?;
-        let mut goal = Goal { about, formula, needs, proofs, postponed: Vec::new(), learned: Vec::new(), report };
+        let mut goal = Goal {
+            about,
+            formula,
+            needs,
+            proofs,
+            postponed: Vec::new(),
+            learned: Vec::new(),
+            report,
+        };
         if !self.translates(&goal)? {
             return Ok(());
         }
@@ -93,8 +136,16 @@ impl Prover<'_> {
             Self::by_what_is_known,
             Self::in_general,
             Self::item_by_item,
-            if splits { Self::by_finite_code } else { Self::directly },
-            if splits { Self::directly } else { Self::by_finite_code },
+            if splits {
+                Self::by_finite_code
+            } else {
+                Self::directly
+            },
+            if splits {
+                Self::directly
+            } else {
+                Self::by_finite_code
+            },
             Self::by_a_failure,
             Self::by_a_part,
             |prover, goal| prover.by_learning(goal, &oracle::SIZES[..3]),
@@ -117,10 +168,20 @@ impl Prover<'_> {
     fn translates(&mut self, goal: &Goal) -> Result<bool> {
         let proof = goal.proofs.last().cloned().unwrap_or_default();
         let translate = || {
-            let mut game = Session::new(self.rules, &self.any, &proof, false, &self.budget, FEW_STATES)?.game;
+            let mut game = Session::new(
+                self.rules,
+                &self.any,
+                &proof,
+                false,
+                &self.budget,
+                FEW_STATES,
+            )?
+            .game;
             game.read_moves()?;
             let (axes, opens, _) = game.opening()?;
-            let Some(formula) = goal.formula else { return Ok(()) };
+            let Some(formula) = goal.formula else {
+                return Ok(());
+            };
             let claim = game.property(&formula.source.text, self.rules.axes(), goal.about.ty())?;
             game.ask(&claim, &opens, &axes).map(drop)
         };
@@ -129,13 +190,25 @@ impl Prover<'_> {
                 "proofs can use sums, remainders, bits, digits, and a list's `xor`, `sum`, `len`, `count`, `min`, `max`, `any` and `all`; it may help to write it with those"
             )
         };
-        self.obstacle = translate().err().map(|error| if error.place().is_some() { error.note(hint()) } else { error });
+        self.obstacle = translate().err().map(|error| {
+            if error.place().is_some() {
+                error.note(hint())
+            } else {
+                error
+            }
+        });
         self.budget.check().map(|()| self.obstacle.is_none())
     }
 
     /// Puts a proof to the checker. If only its last step fails, that may show a counterexample.
-    fn attempt(&mut self, goal: &mut Goal, mut proof: Proof, max_states: usize) -> Result<Option<Topic>> {
-        let needs_rank = !matches!(proof.invariant, Some(Invariant::Period(_))) && proof.rank.is_empty();
+    fn attempt(
+        &mut self,
+        goal: &mut Goal,
+        mut proof: Proof,
+        max_states: usize,
+    ) -> Result<Option<Topic>> {
+        let needs_rank =
+            !matches!(proof.invariant, Some(Invariant::Period(_))) && proof.rank.is_empty();
         if needs_rank && let Some(ends) = self.rank.clone() {
             (proof.rank, proof.within) = (ends.rank, proof.within.or(ends.within));
         }
@@ -154,9 +227,13 @@ impl Prover<'_> {
         let open = match verdict {
             Ok(None) => return self.accept(certificate, goal.report).map(|()| None),
             Ok(Some(topic)) => topic,
-            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => return Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => {
+                return Err(error);
+            }
             Err(error) => {
-                goal.postponed.extend((error.place().is_none() && !error.notes().is_empty()).then_some(proof));
+                goal.postponed.extend(
+                    (error.place().is_none() && !error.notes().is_empty()).then_some(proof),
+                );
                 self.obstacle.get_or_insert(error);
                 return Ok(Some(Topic::Defined));
             }
@@ -166,7 +243,8 @@ impl Prover<'_> {
             obligation = open.describe()
         )));
         if let (Topic::Follows, Some(formula)) = (open, goal.formula)
-            && let Some(found) = unless_failed(self.refute_by_invariant(goal.about, formula, &proof))?.flatten()
+            && let Some(found) =
+                unless_failed(self.refute_by_invariant(goal.about, formula, &proof))?.flatten()
         {
             goal.report.refute(found);
         }
@@ -183,14 +261,27 @@ impl Prover<'_> {
         let mut proofs = goal.proofs.clone();
         if let Some(numeration) = numeration {
             proofs.retain(|proof| proof.theory.numeration == numeration);
-            let plain = goal.needs.theories(numeration).into_iter().map(|theory| Proof { theory, ..Proof::default() });
+            let plain = goal
+                .needs
+                .theories(numeration)
+                .into_iter()
+                .map(|theory| Proof {
+                    theory,
+                    ..Proof::default()
+                });
             proofs.extend(plain.take(if proofs.is_empty() { usize::MAX } else { 0 }));
         }
         let mut holds = false;
         for proof in proofs {
             if !goal.is_settled() {
-                holds |= self.attempt(goal, Proof { invariant: invariant.clone(), ..proof }, FEW_STATES)?
-                    == Some(Topic::Follows);
+                holds |= self.attempt(
+                    goal,
+                    Proof {
+                        invariant: invariant.clone(),
+                        ..proof
+                    },
+                    FEW_STATES,
+                )? == Some(Topic::Follows);
             }
         }
         Ok(holds)
@@ -199,8 +290,13 @@ impl Prover<'_> {
     /// Finds a rank unless one is at hand. If none is found, that is the obstacle.
     fn ends(&mut self, goal: &Goal) -> Result<()> {
         if !self.rank_sought {
-            let with_defs: Vec<Proof> =
-                goal.proofs.iter().filter(|proof| !proof.defs.is_empty()).take(1).cloned().collect();
+            let with_defs: Vec<Proof> = goal
+                .proofs
+                .iter()
+                .filter(|proof| !proof.defs.is_empty())
+                .take(1)
+                .cloned()
+                .collect();
             if unless_failed(self.find_termination())?.flatten().is_none() {
                 self.termination_by(&with_defs)?;
             }
@@ -209,7 +305,10 @@ impl Prover<'_> {
         if self.rank.is_some() {
             return Ok(());
         }
-        let open = msg!("it could not be shown that {obligation}", obligation = Topic::Termination.describe());
+        let open = msg!(
+            "it could not be shown that {obligation}",
+            obligation = Topic::Termination.describe()
+        );
         Err(self.obstacle.get_or_insert(Error::unreached(open)).clone())
     }
 
@@ -221,7 +320,10 @@ impl Prover<'_> {
             && self.rules.program().start.is_none()
         {
             let known = self.proved.last().cloned().unwrap_or_default();
-            let own = goal.proofs.iter().find(|proof| proof.theory.numeration == known.theory.numeration);
+            let own = goal
+                .proofs
+                .iter()
+                .find(|proof| proof.theory.numeration == known.theory.numeration);
             let mut proof = Proof {
                 invariant: None,
                 by_item: false,
@@ -229,12 +331,21 @@ impl Prover<'_> {
                 ..known
             };
             proof.theory = self.with_folds(proof.theory);
-            self.for_a_while(0.25, |prover| prover.attempt(goal, proof, FEW_STATES / 4).map(drop))?;
+            self.for_a_while(0.25, |prover| {
+                prover.attempt(goal, proof, FEW_STATES / 4).map(drop)
+            })?;
         }
         for mut known in self.proved.clone() {
-            let own = goal.proofs.iter().filter(|proof| proof.theory.numeration == known.theory.numeration).take(1);
+            let own = goal
+                .proofs
+                .iter()
+                .filter(|proof| proof.theory.numeration == known.theory.numeration)
+                .take(1);
             known.defs.extend(
-                own.flat_map(|proof| &proof.defs).filter(|def| !known.defs.contains(def)).cloned().collect::<Vec<_>>(),
+                own.flat_map(|proof| &proof.defs)
+                    .filter(|def| !known.defs.contains(def))
+                    .cloned()
+                    .collect::<Vec<_>>(),
             );
             if !goal.is_settled() && goal.formula.is_some() {
                 self.attempt(goal, known, FEW_STATES)?;
@@ -245,7 +356,9 @@ impl Prover<'_> {
     }
 
     fn directly(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(formula) = goal.formula else { return Ok(()) };
+        let Some(formula) = goal.formula else {
+            return Ok(());
+        };
         self.ends(goal)?;
         if self.rules.program().start.is_none() {
             return self.try_invariant(goal, None, None).map(drop);
@@ -261,15 +374,34 @@ impl Prover<'_> {
 
     /// An automaton grows with its moduli, so a claim about a large param is easier for all its values.
     fn in_general(&mut self, goal: &mut Goal) -> Result<()> {
-        let params = self.rules.program().params.iter().zip(self.rules.param_values());
-        let large =
-            params.filter(|(param, value)| value.as_int() > Some(&LARGE.into()) && !self.any.contains(&param.name));
+        let params = self
+            .rules
+            .program()
+            .params
+            .iter()
+            .zip(self.rules.param_values());
+        let large = params.filter(|(param, value)| {
+            value.as_int() > Some(&LARGE.into()) && !self.any.contains(&param.name)
+        });
         let large: Vec<String> = large.map(|(param, _)| param.name.clone()).collect();
-        let Some(formula) = goal.formula.filter(|_| !large.is_empty()) else { return Ok(()) };
-        let mut wider = Prover::new(self.rules, &[&self.any[..], &large[..]].concat(), &self.share(0.3))?;
+        let Some(formula) = goal.formula.filter(|_| !large.is_empty()) else {
+            return Ok(());
+        };
+        let mut wider = Prover::new(
+            self.rules,
+            &[&self.any[..], &large[..]].concat(),
+            &self.share(0.3),
+        )?;
         let mut report = Report::new(goal.about, Some(&formula.source.text));
-        if wider.settle(goal.about, formula, &mut report).is_ok() && report.status == Status::Proved {
-            report.proof.insert(0, msg!("It is shown for every allowed value of {names}.", names = large.join(", ")));
+        if wider.settle(goal.about, formula, &mut report).is_ok() && report.status == Status::Proved
+        {
+            report.proof.insert(
+                0,
+                msg!(
+                    "It is shown for every allowed value of {names}.",
+                    names = large.join(", ")
+                ),
+            );
             *goal.report = report;
         }
         self.budget.check()
@@ -277,24 +409,48 @@ impl Prover<'_> {
 
     /// An xor over a list, in the claim or as the claim, may be the value. Then one item at a time will do.
     fn item_by_item(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(formula) = goal.formula.filter(|_| self.rules.program().start.is_none()) else { return Ok(()) };
+        let Some(formula) = goal
+            .formula
+            .filter(|_| self.rules.program().start.is_none())
+        else {
+            return Ok(());
+        };
         let pieces = syntax::pieces(formula, self.rules.axes().len(), &Type::Int);
-        let Some(xor) = pieces.iter().find(|piece| piece.starts_with("xor(")) else { return Ok(()) };
+        let Some(xor) = pieces.iter().find(|piece| piece.starts_with("xor(")) else {
+            return Ok(());
+        };
         let (text, mut trial) = (syntax::defs(formula) + xor, Report::new(About::Sg, None));
         let is_claim = goal.about == About::Sg && *xor == pieces[0];
         if !is_claim {
-            self.compare(About::Sg, &Formula::from_text(self.rules, &text, Type::Int)?, &mut trial)?;
+            self.compare(
+                About::Sg,
+                &Formula::from_text(self.rules, &text, Type::Int)?,
+                &mut trial,
+            )?;
         }
         self.ends(goal)?;
-        let invariant = (!is_claim).then_some(Invariant::Formula { about: About::Sg, text });
+        let invariant = (!is_claim).then_some(Invariant::Formula {
+            about: About::Sg,
+            text,
+        });
         // Most of these need nothing to be known of folds, and without that a theory that fails does so sooner.
         let mut plain = goal.proofs.clone();
-        plain.iter_mut().for_each(|proof| proof.theory.lemmas.retain(|lemma| *lemma != Lemma::Folds));
+        plain
+            .iter_mut()
+            .for_each(|proof| proof.theory.lemmas.retain(|lemma| *lemma != Lemma::Folds));
         let obstacle = self.obstacle.clone();
         self.for_a_while(0.5, |prover| {
             for proof in [plain, goal.proofs.clone()].concat() {
                 if trial.status != Status::Refuted && !goal.is_settled() {
-                    prover.attempt(goal, Proof { invariant: invariant.clone(), by_item: true, ..proof }, FEW_STATES)?;
+                    prover.attempt(
+                        goal,
+                        Proof {
+                            invariant: invariant.clone(),
+                            by_item: true,
+                            ..proof
+                        },
+                        FEW_STATES,
+                    )?;
                 }
             }
             Ok(())
@@ -309,14 +465,31 @@ impl Prover<'_> {
             return Ok(());
         }
         let source = Source::new("formula", &text);
-        let formula = Formula::over(self.rules, &self.rules.program().fields, source, Some(about.ty()))?;
-        let (proofs, invariant) = (self.outlines(goal.formula, Some(&formula))?.1, Invariant::Formula { about, text });
-        let scope = proofs.first().map(|proof| unless_failed(self.scope(proof))).transpose()?.flatten().flatten();
+        let formula = Formula::over(
+            self.rules,
+            &self.rules.program().fields,
+            source,
+            Some(about.ty()),
+        )?;
+        let (proofs, invariant) = (
+            self.outlines(goal.formula, Some(&formula))?.1,
+            Invariant::Formula { about, text },
+        );
+        let scope = proofs
+            .first()
+            .map(|proof| unless_failed(self.scope(proof)))
+            .transpose()?
+            .flatten()
+            .flatten();
         for proof in proofs {
             if !goal.is_settled() {
                 self.attempt(
                     goal,
-                    Proof { invariant: Some(invariant.clone()), within: scope.clone(), ..proof },
+                    Proof {
+                        invariant: Some(invariant.clone()),
+                        within: scope.clone(),
+                        ..proof
+                    },
                     FEW_STATES,
                 )?;
             }
@@ -325,26 +498,40 @@ impl Prover<'_> {
     }
 
     fn by_flags(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(text) = self.periods_by_flags()?.filter(|_| goal.formula.is_some()) else { return Ok(()) };
+        let Some(text) = self.periods_by_flags()?.filter(|_| goal.formula.is_some()) else {
+            return Ok(());
+        };
         self.ends(goal)?;
         self.try_formula(goal, About::Sg, text)
     }
 
     /// Where the claim says too little to prove itself, the finder looks for a formula about all states.
     fn by_a_guess(&mut self, goal: &mut Goal) -> Result<()> {
-        let (opens, splits) = (self.rules.program().start.is_some(), self.rules.program().splits());
+        let (opens, splits) = (
+            self.rules.program().start.is_some(),
+            self.rules.program().splits(),
+        );
         if goal.formula.is_none() || !(opens || (splits && goal.about == About::P)) {
             return Ok(());
         }
         self.ends(goal)?;
-        let (outcomes, values) = (opens && goal.about == About::P, splits || goal.about == About::Sg);
+        let (outcomes, values) = (
+            opens && goal.about == About::P,
+            splits || goal.about == About::Sg,
+        );
         // Outcomes are the cheaper to find, and are often all that there is.
         for (about, wanted) in [(About::P, outcomes), (About::Sg, values)] {
             if !wanted || goal.is_settled() {
                 continue;
             }
             let (outcomes, values) = (about == About::P, about == About::Sg);
-            let request = Request { any: self.any.clone(), outcomes, values, effort: GUESSING, ..Request::default() };
+            let request = Request {
+                any: self.any.clone(),
+                outcomes,
+                values,
+                effort: GUESSING,
+                ..Request::default()
+            };
             let found = crate::find::find(&self.rules.without_start(), &request, &self.share(0.5));
             self.budget.check()?;
             if let Some(guess) = found.ok().and_then(|found| found.p.or(found.sg)) {
@@ -356,7 +543,9 @@ impl Prover<'_> {
 
     /// The budget, with a part of the time that is left.
     fn share(&self, part: f64) -> Budget {
-        self.budget.time_left().map_or(self.budget.clone(), |left| self.budget.clone().with_time(left.mul_f64(part)))
+        self.budget.time_left().map_or(self.budget.clone(), |left| {
+            self.budget.clone().with_time(left.mul_f64(part))
+        })
     }
 
     /// Gives `work` a part of the time that is left. However it ends, the search goes on.
@@ -379,7 +568,11 @@ impl Prover<'_> {
     fn by_code(&mut self, goal: &mut Goal, finite: bool) -> Result<()> {
         let code = heap::guess_code(self.rules, &self.budget)?
             .filter(|code| self.any.is_empty() && code.repeating.is_empty() == finite);
-        if let Some(period) = code.map(|code| heap::find_period(&code, &self.budget)).transpose()?.flatten() {
+        if let Some(period) = code
+            .map(|code| heap::find_period(&code, &self.budget))
+            .transpose()?
+            .flatten()
+        {
             let obstacle = self.obstacle.clone();
             self.try_invariant(goal, Some(Invariant::Period(period)), None)?;
             self.obstacle = obstacle;
@@ -388,9 +581,13 @@ impl Prover<'_> {
     }
 
     fn by_a_failure(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else { return Ok(()) };
+        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else {
+            return Ok(());
+        };
         for proof in goal.proofs.clone().iter().take(2) {
-            if let Some(found) = unless_failed(self.refute_by_descent(goal.about, formula, proof))?.flatten() {
+            if let Some(found) =
+                unless_failed(self.refute_by_descent(goal.about, formula, proof))?.flatten()
+            {
                 goal.report.refute(found);
                 break;
             }
@@ -400,20 +597,40 @@ impl Prover<'_> {
 
     /// A formula that is wrong in a few places often has the right one as a part.
     fn by_a_part(&mut self, goal: &mut Goal) -> Result<()> {
-        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else { return Ok(()) };
-        for piece in syntax::pieces(formula, self.rules.axes().len(), &goal.about.ty()).into_iter().skip(1).take(8) {
+        let Some(formula) = goal.formula.filter(|_| self.rank.is_some()) else {
+            return Ok(());
+        };
+        for piece in syntax::pieces(formula, self.rules.axes().len(), &goal.about.ty())
+            .into_iter()
+            .skip(1)
+            .take(8)
+        {
             let text = syntax::defs(formula) + &piece;
-            let Ok(part) = Formula::from_text(self.rules, &text, goal.about.ty()) else { continue };
+            let Ok(part) = Formula::from_text(self.rules, &text, goal.about.ty()) else {
+                continue;
+            };
             let mut trial = Report::new(goal.about, None);
-            if unless_failed(self.compare(goal.about, &part, &mut trial))?.is_none() || trial.status == Status::Refuted
+            if unless_failed(self.compare(goal.about, &part, &mut trial))?.is_none()
+                || trial.status == Status::Refuted
             {
                 continue;
             }
             if self.rules.program().start.is_none() {
-                return self.try_invariant(goal, Some(Invariant::Formula { about: goal.about, text }), None).map(drop);
+                return self
+                    .try_invariant(
+                        goal,
+                        Some(Invariant::Formula {
+                            about: goal.about,
+                            text,
+                        }),
+                        None,
+                    )
+                    .map(drop);
             }
             let lifts = self.lifts(goal.about, &part)?;
-            return lifts.into_iter().try_for_each(|text| self.try_formula(goal, goal.about, text));
+            return lifts
+                .into_iter()
+                .try_for_each(|text| self.try_formula(goal, goal.about, text));
         }
         Ok(())
     }
@@ -423,7 +640,9 @@ impl Prover<'_> {
         self.ends(goal)?;
         let part = if goal.postponed.is_empty() { 0.3 } else { 0.1 };
         self.for_a_while(part, |prover| prover.learn_and_try(goal, sizes))?;
-        self.obstacle.get_or_insert(Error::unreached(msg!("no automaton was found that fits the table")));
+        self.obstacle.get_or_insert(Error::unreached(msg!(
+            "no automaton was found that fits the table"
+        )));
         Ok(())
     }
 
@@ -436,23 +655,39 @@ impl Prover<'_> {
             Numeration::Base(5),
             Numeration::Ostrowski(3),
         ];
-        let divisors = syntax::literals(self.rules).into_iter().filter_map(|value| u32::try_from(value.as_i64()?).ok());
+        let divisors = syntax::literals(self.rules)
+            .into_iter()
+            .filter_map(|value| u32::try_from(value.as_i64()?).ok());
         others
             .into_iter()
-            .chain(divisors.filter(|base| (6..=12).contains(base)).map(Numeration::Base))
+            .chain(
+                divisors
+                    .filter(|base| (6..=12).contains(base))
+                    .map(Numeration::Base),
+            )
             .for_each(|other| needs.prefer(other));
-        let about = if self.rules.program().splits() { About::Sg } else { goal.about };
+        let about = if self.rules.program().splits() {
+            About::Sg
+        } else {
+            goal.about
+        };
         let within = self.rank.as_ref().and_then(|ends| ends.within.clone());
         for &cells in sizes {
-            let Some(grid) = self.game_grid(about, cells, within.as_deref())? else { break };
+            let Some(grid) = self.game_grid(about, cells, within.as_deref())? else {
+                break;
+            };
             for &numeration in &needs.numerations {
-                let Some(machine) =
-                    learn::learn(&grid, numeration, &self.budget)?.filter(|machine| !goal.learned.contains(machine))
+                let Some(machine) = learn::learn(&grid, numeration, &self.budget)?
+                    .filter(|machine| !goal.learned.contains(machine))
                 else {
                     continue;
                 };
                 goal.learned.push(machine.clone());
-                self.try_invariant(goal, Some(Invariant::Automaton { about, machine }), Some(numeration))?;
+                self.try_invariant(
+                    goal,
+                    Some(Invariant::Automaton { about, machine }),
+                    Some(numeration),
+                )?;
                 if goal.is_settled() {
                     return Ok(());
                 }

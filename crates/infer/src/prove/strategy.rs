@@ -66,7 +66,8 @@ fn is_short(list: &Expr, any: bool) -> bool {
             grows(expr)
                 || matches!(
                     expr.kind,
-                    ExprKind::Index(..) | ExprKind::Builtin(Builtin::Sum | Builtin::Product | Builtin::Subsets, _)
+                    ExprKind::Index(..)
+                        | ExprKind::Builtin(Builtin::Sum | Builtin::Product | Builtin::Subsets, _)
                 )
         }),
     }
@@ -77,18 +78,31 @@ impl<'a> Shape<'a> {
         let (program, rule) = (rules.program(), &rules.program().moves[index]);
         // Where a variable hides a field or a param, an expression would not mean in the statement what it says.
         let (fields, own) = rule.locals.split_at(program.fields.len());
-        let mut outer = fields.iter().map(|field| &field.name).chain(program.params.iter().map(|param| &param.name));
+        let mut outer = fields
+            .iter()
+            .map(|field| &field.name)
+            .chain(program.params.iter().map(|param| &param.name));
         if outer.any(|name| own.iter().any(|local| local.name == *name)) {
             return None;
         }
         let loops: Vec<(&Pattern, &Expr)> = rule
             .clauses
             .iter()
-            .filter_map(|clause| if let Clause::For(pattern, list) = clause { Some((pattern, list)) } else { None })
+            .filter_map(|clause| {
+                if let Clause::For(pattern, list) = clause {
+                    Some((pattern, list))
+                } else {
+                    None
+                }
+            })
             .collect();
-        let long: Vec<usize> = (0..loops.len()).filter(|&at| !is_short(loops[at].1, any)).collect();
+        let long: Vec<usize> = (0..loops.len())
+            .filter(|&at| !is_short(loops[at].1, any))
+            .collect();
         let number = |at: usize| match loops[at] {
-            (Pattern::Local(slot), list) if rule.locals[*slot].ty == Type::Int => Some((*slot, list)),
+            (Pattern::Local(slot), list) if rule.locals[*slot].ty == Type::Int => {
+                Some((*slot, list))
+            }
             _ => None,
         };
         let (at, sought) = match long[..] {
@@ -102,36 +116,74 @@ impl<'a> Shape<'a> {
             .flat_map(|(pattern, _)| slots(pattern))
             .filter(|&slot| rule.locals[slot].ty == Type::Int)
             .collect();
-        Some(Self { index, rule, sought, optional: long.is_empty(), earlier })
+        Some(Self {
+            index,
+            rule,
+            sought,
+            optional: long.is_empty(),
+            earlier,
+        })
     }
 
     /// Lists each choice of the variables: the earlier numbers, the sought one, and the target.
     fn choices(&self) -> Body {
-        let with = |kind| Expr { kind, ty: Type::Int, span: self.rule.span };
-        let sought = self.sought.map_or(ExprKind::Literal(0.into()), |(slot, _)| ExprKind::Local(slot));
-        let earlier = with(ExprKind::List(self.earlier.iter().map(|&slot| with(ExprKind::Local(slot))).collect()));
-        let item = with(ExprKind::Tuple(vec![earlier, with(sought), self.rule.target.clone()]));
+        let with = |kind| Expr {
+            kind,
+            ty: Type::Int,
+            span: self.rule.span,
+        };
+        let sought = self
+            .sought
+            .map_or(ExprKind::Literal(0.into()), |(slot, _)| {
+                ExprKind::Local(slot)
+            });
+        let earlier = with(ExprKind::List(
+            self.earlier
+                .iter()
+                .map(|&slot| with(ExprKind::Local(slot)))
+                .collect(),
+        ));
+        let item = with(ExprKind::Tuple(vec![
+            earlier,
+            with(sought),
+            self.rule.target.clone(),
+        ]));
         Body {
-            expr: with(ExprKind::Comprehension(item.into(), self.rule.clauses.clone())),
+            expr: with(ExprKind::Comprehension(
+                item.into(),
+                self.rule.clauses.clone(),
+            )),
             locals: self.rule.locals.clone(),
         }
     }
 
     /// What an expression for the sought variable may read, beside the params.
     pub fn inputs(&self, rules: &Rules) -> Vec<Field> {
-        let earlier = |&slot: &usize| Field { name: self.rule.locals[slot].name.clone(), kind: Kind::Natural };
-        rules.program().fields.iter().cloned().chain(self.earlier.iter().map(earlier)).collect()
+        let earlier = |&slot: &usize| Field {
+            name: self.rule.locals[slot].name.clone(),
+            kind: Kind::Natural,
+        };
+        rules
+            .program()
+            .fields
+            .iter()
+            .cloned()
+            .chain(self.earlier.iter().map(earlier))
+            .collect()
     }
 
     /// The statement with one value for the sought variable, and only for `ascending` fields if those are given.
     fn narrowed(&self, source: &Source, value: Option<&str>, ascending: &[String]) -> String {
         let mut text = source.slice(self.rule.span).to_string();
         if let Some(((slot, list), value)) = self.sought.zip(value) {
-            let place =
-                (list.span.start - self.rule.span.start) as usize..(list.span.end - self.rule.span.start) as usize;
+            let place = (list.span.start - self.rule.span.start) as usize
+                ..(list.span.end - self.rule.span.start) as usize;
             text.replace_range(
                 place,
-                &format!("[{value}] if {}", membership(source, &self.rule.locals[slot].name, list)),
+                &format!(
+                    "[{value}] if {}",
+                    membership(source, &self.rule.locals[slot].name, list)
+                ),
             );
         }
         if !ascending.is_empty() {
@@ -148,7 +200,11 @@ fn membership(source: &Source, x: &str, list: &Expr) -> String {
     let passing = |test: String, top: &Expr| format!("1 <= {x} <= {} and {test}", text(top));
     match &list.kind {
         ExprKind::Binary(BinaryOp::Concat, a, b) => {
-            format!("({} or {})", membership(source, x, a), membership(source, x, b))
+            format!(
+                "({} or {})",
+                membership(source, x, a),
+                membership(source, x, b)
+            )
         }
         ExprKind::Builtin(builtin, arguments) => match (builtin, &arguments[..]) {
             (Builtin::Primes, [top]) => passing(format!("is_prime({x})"), top),
@@ -162,14 +218,29 @@ fn membership(source: &Source, x: &str, list: &Expr) -> String {
 }
 
 /// Whether a sum is lost, by the proved formula if there is one.
-fn is_lost(sum: &[State], judge: Option<&Formula>, interpreter: &mut Interpreter, solver: &mut Solver) -> Result<bool> {
-    let Some(formula) = judge else { return Ok(solver.sum_value(sum)? == 0) };
-    let value = |part: &State| {
-        interpreter
-            .formula(formula, &part.0)
-            .map(|value| value.as_i64().unwrap_or((value == Value::Bool(false)).into()))
+fn is_lost(
+    sum: &[State],
+    judge: Option<&Formula>,
+    interpreter: &mut Interpreter,
+    solver: &mut Solver,
+) -> Result<bool> {
+    let Some(formula) = judge else {
+        return Ok(solver.sum_value(sum)? == 0);
     };
-    Ok(sum.iter().map(value).collect::<Result<Vec<_>>>()?.into_iter().fold(0, |a, b| a ^ b) == 0)
+    let value = |part: &State| {
+        interpreter.formula(formula, &part.0).map(|value| {
+            value
+                .as_i64()
+                .unwrap_or((value == Value::Bool(false)).into())
+        })
+    };
+    Ok(sum
+        .iter()
+        .map(value)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .fold(0, |a, b| a ^ b)
+        == 0)
 }
 
 fn random_value(kind: Kind, random: &mut fastrand::Rng) -> Value {
@@ -177,7 +248,11 @@ fn random_value(kind: Kind, random: &mut fastrand::Rng) -> Value {
     match kind {
         Kind::Natural => random.u32(..top.max(16)).into(),
         Kind::String => Value::string([]),
-        _ => Value::list((0..random.usize(..7)).map(|_| random.u32(..top.min(32))).collect::<Vec<_>>()),
+        _ => Value::list(
+            (0..random.usize(..7))
+                .map(|_| random.u32(..top.min(32)))
+                .collect::<Vec<_>>(),
+        ),
     }
 }
 
@@ -192,15 +267,31 @@ impl Prover<'_> {
     ) -> Result<Vec<Row>> {
         let (body, mut rows) = (shape.choices(), Vec::<Row>::new());
         for (setting, rules) in settings.iter().enumerate() {
-            let (mut interpreter, mut solver) =
-                (Interpreter::new(rules, &self.budget), Solver::new(rules, &self.budget));
-            for (position, (_, state)) in positions.iter().enumerate().filter(|(_, (own, _))| *own == setting) {
-                let turns = if rules.program().symmetric { state.0.len() } else { 1 };
+            let (mut interpreter, mut solver) = (
+                Interpreter::new(rules, &self.budget),
+                Solver::new(rules, &self.budget),
+            );
+            for (position, (_, state)) in positions
+                .iter()
+                .enumerate()
+                .filter(|(_, (own, _))| *own == setting)
+            {
+                let turns = if rules.program().symmetric {
+                    state.0.len()
+                } else {
+                    1
+                };
                 for turn in 0..turns {
                     let fields = [&state.0[turn..], &state.0[..turn]].concat();
                     for choice in interpreter.body(&body, &fields)?.items() {
-                        let [earlier, sought, target] = choice.items() else { continue };
-                        let targets = if shape.rule.split { target.items() } else { std::slice::from_ref(target) };
+                        let [earlier, sought, target] = choice.items() else {
+                            continue;
+                        };
+                        let targets = if shape.rule.split {
+                            target.items()
+                        } else {
+                            std::slice::from_ref(target)
+                        };
                         let legal = |part: &Value| {
                             interpreter.state(if let Value::Tuple(fields) = part {
                                 fields.to_vec()
@@ -208,12 +299,19 @@ impl Prover<'_> {
                                 vec![part.clone()]
                             })
                         };
-                        let Some(parts) = targets.iter().map(legal).collect::<Result<Option<Vec<_>>>>()? else {
+                        let Some(parts) = targets
+                            .iter()
+                            .map(legal)
+                            .collect::<Result<Option<Vec<_>>>>()?
+                        else {
                             continue;
                         };
                         if is_lost(&parts, judge, &mut interpreter, &mut solver)? {
                             let inputs = [&fields[..], earlier.items()].concat();
-                            match rows.last_mut().filter(|row| row.position == position && row.inputs == inputs) {
+                            match rows
+                                .last_mut()
+                                .filter(|row| row.position == position && row.inputs == inputs)
+                            {
                                 Some(row) => row.winning.extend(sought.as_i64()),
                                 None => rows.push(Row {
                                     position,
@@ -232,54 +330,113 @@ impl Prover<'_> {
     }
 
     /// The quantities from which expressions are built, with their values in each row.
-    fn quantities(&self, shape: &Shape, proof: &Proof, settings: &[Rules], rows: &[Row]) -> Vec<Candidate> {
+    fn quantities(
+        &self,
+        shape: &Shape,
+        proof: &Proof,
+        settings: &[Rules],
+        rows: &[Row],
+    ) -> Vec<Candidate> {
         let (program, source) = (self.rules.program(), self.rules.source());
         let inputs = shape.inputs(self.rules);
-        let numbers: Vec<&str> =
-            inputs.iter().filter(|input| input.kind == Kind::Natural).map(|input| input.name.as_str()).collect();
-        let mut texts: Vec<String> =
-            ["1", "0", "2"].into_iter().chain(numbers.iter().copied()).map(String::from).collect();
+        let numbers: Vec<&str> = inputs
+            .iter()
+            .filter(|input| input.kind == Kind::Natural)
+            .map(|input| input.name.as_str())
+            .collect();
+        let mut texts: Vec<String> = ["1", "0", "2"]
+            .into_iter()
+            .chain(numbers.iter().copied())
+            .map(String::from)
+            .collect();
         texts.extend(program.params.iter().map(|param| param.name.clone()));
         for known in self.proved.iter().rev() {
             if let Some(Invariant::Formula { text, .. }) = &known.invariant
-                && let Ok(formula) = Formula::over(self.rules, &program.fields, Source::new("formula", text), None)
+                && let Ok(formula) = Formula::over(
+                    self.rules,
+                    &program.fields,
+                    Source::new("formula", text),
+                    None,
+                )
             {
-                texts.extend(syntax::pieces(&formula, program.fields.len(), &Type::Int).into_iter().take(12));
+                texts.extend(
+                    syntax::pieces(&formula, program.fields.len(), &Type::Int)
+                        .into_iter()
+                        .take(12),
+                );
                 texts.extend(syntax::moduli(&formula).into_iter().take(2));
             }
         }
-        syntax::walk(shape.sought.map(|(_, list)| list), |expr| texts.push(source.slice(expr.span).into()));
+        syntax::walk(shape.sought.map(|(_, list)| list), |expr| {
+            texts.push(source.slice(expr.span).into())
+        });
         for name in numbers.iter().take(2) {
             match proof.theory.numeration {
                 Numeration::Ostrowski(a) => texts.push(format!(
                     "({} + isqrt({} * {name} * {name})) / 2",
-                    if a == 1 { name.to_string() } else { format!("{a} * {name}") },
+                    if a == 1 {
+                        name.to_string()
+                    } else {
+                        format!("{a} * {name}")
+                    },
                     a * a + 4
                 )),
                 _ => texts.extend([format!("{name} / 2"), format!("lowbit({name})")]),
             }
         }
         let quantity = |text: String| {
-            let formula = Formula::over(self.rules, &inputs, Source::new("formula", &text), Some(Type::Int)).ok()?;
+            let formula = Formula::over(
+                self.rules,
+                &inputs,
+                Source::new("formula", &text),
+                Some(Type::Int),
+            )
+            .ok()?;
             let value = |row: &Row| {
-                Interpreter::new(&settings[row.setting], &self.budget).formula(&formula, &row.inputs).ok()?.as_i64()
+                Interpreter::new(&settings[row.setting], &self.budget)
+                    .formula(&formula, &row.inputs)
+                    .ok()?
+                    .as_i64()
             };
-            Some(Candidate::quantity(text, rows.iter().map(value).collect::<Option<_>>()?))
+            Some(Candidate::quantity(
+                text,
+                rows.iter().map(value).collect::<Option<_>>()?,
+            ))
         };
         texts.into_iter().filter_map(quantity).collect()
     }
 
     /// Small winning positions, with the index of the setting that each is for.
-    fn winning_positions(&self, settings: &[Rules], judge: Option<&Formula>) -> Result<Vec<(usize, State)>> {
-        let (mut positions, mut random, fields) =
-            (Vec::new(), fastrand::Rng::with_seed(1), &self.rules.program().fields);
+    fn winning_positions(
+        &self,
+        settings: &[Rules],
+        judge: Option<&Formula>,
+    ) -> Result<Vec<(usize, State)>> {
+        let (mut positions, mut random, fields) = (
+            Vec::new(),
+            fastrand::Rng::with_seed(1),
+            &self.rules.program().fields,
+        );
         for (setting, rules) in settings.iter().enumerate() {
-            let (mut solver, mut interpreter) =
-                (Solver::new(rules, &self.budget), Interpreter::new(rules, &self.budget));
-            let mut states: Vec<State> = self.neighbourhood(rules, 64)?.into_iter().map(|(state, _)| state).collect();
-            for _ in (0..POSITIONS / settings.len()).filter(|_| judge.is_some() && rules.program().start.is_none()) {
+            let (mut solver, mut interpreter) = (
+                Solver::new(rules, &self.budget),
+                Interpreter::new(rules, &self.budget),
+            );
+            let mut states: Vec<State> = self
+                .neighbourhood(rules, 64)?
+                .into_iter()
+                .map(|(state, _)| state)
+                .collect();
+            for _ in (0..POSITIONS / settings.len())
+                .filter(|_| judge.is_some() && rules.program().start.is_none())
+            {
                 states.extend(
-                    interpreter.state(fields.iter().map(|field| random_value(field.kind, &mut random)).collect())?,
+                    interpreter.state(
+                        fields
+                            .iter()
+                            .map(|field| random_value(field.kind, &mut random))
+                            .collect(),
+                    )?,
                 );
             }
             for state in states {
@@ -288,7 +445,14 @@ impl Prover<'_> {
                     moves = option.rule.is_some();
                     Ok(ControlFlow::Break(()))
                 })?;
-                if moves && !is_lost(std::slice::from_ref(&state), judge, &mut interpreter, &mut solver)? {
+                if moves
+                    && !is_lost(
+                        std::slice::from_ref(&state),
+                        judge,
+                        &mut interpreter,
+                        &mut solver,
+                    )?
+                {
                     positions.push((setting, state));
                 }
             }
@@ -301,12 +465,20 @@ impl Prover<'_> {
     /// A few moves of which one wins, wherever the proved invariant says that one can win.
     pub(crate) fn strategy(&self, proof: &Proof) -> Result<Option<Strategy>> {
         let statements = 0..self.rules.program().moves.len();
-        let shapes: Vec<Shape> =
-            statements.filter_map(|index| Shape::of(self.rules, index, !self.any.is_empty())).collect();
+        let shapes: Vec<Shape> = statements
+            .filter_map(|index| Shape::of(self.rules, index, !self.any.is_empty()))
+            .collect();
         let settings = self.settings(6);
         let judge = match &proof.invariant {
-            Some(Invariant::Formula { about, text }) if *about == About::Sg || !self.rules.program().splits() => {
-                Some(Formula::over(self.rules, &self.rules.program().fields, Source::new("formula", text), None)?)
+            Some(Invariant::Formula { about, text })
+                if *about == About::Sg || !self.rules.program().splits() =>
+            {
+                Some(Formula::over(
+                    self.rules,
+                    &self.rules.program().fields,
+                    Source::new("formula", text),
+                    None,
+                )?)
             }
             _ => None,
         };
@@ -317,7 +489,14 @@ impl Prover<'_> {
             .collect::<Result<Vec<_>>>()?;
         let mut found = None;
         for operations in 0..=2 {
-            let chosen = match self.offers(&shapes, &rows, proof, &settings, positions.len(), operations) {
+            let chosen = match self.offers(
+                &shapes,
+                &rows,
+                proof,
+                &settings,
+                positions.len(),
+                operations,
+            ) {
                 Err(_) if found.is_some() => break,
                 offers => cover(offers?, positions.len()),
             };
@@ -333,30 +512,48 @@ impl Prover<'_> {
                 break;
             }
         }
-        let Some((mut strategy, chosen)) = found else { return Ok(None) };
+        let Some((mut strategy, chosen)) = found else {
+            return Ok(None);
+        };
         let names = field_names(self.rules, 0);
         if self.rules.program().symmetric && names.len() > 1 {
             let mut offers = Vec::new();
             for (shape, rows) in shapes.iter().zip(&rows) {
                 for (_, value) in chosen.iter().filter(|(own, _)| own.index == shape.index) {
-                    offers
-                        .extend(self.turned_offers(shape, value, rows, &settings, positions.len()).unwrap_or_default());
+                    offers.extend(
+                        self.turned_offers(shape, value, rows, &settings, positions.len())
+                            .unwrap_or_default(),
+                    );
                 }
             }
-            match cover(offers, positions.len()).and_then(|turned| self.on_ascending_fields(&turned, proof)) {
+            match cover(offers, positions.len())
+                .and_then(|turned| self.on_ascending_fields(&turned, proof))
+            {
                 // The statements for every ordering give the same moves and more, and are the shorter.
-                Some(sorted) => strategy = Strategy { rules: strategy.rules, ..sorted },
+                Some(sorted) => {
+                    strategy = Strategy {
+                        rules: strategy.rules,
+                        ..sorted
+                    }
+                }
                 None => {
                     let (words, names) = (strategy.advice, names.join(", "));
-                    strategy.advice =
-                        msg!("{words}, with {names} in some order, which need not be ascending", words, names);
+                    strategy.advice = msg!(
+                        "{words}, with {names} in some order, which need not be ascending",
+                        words,
+                        names
+                    );
                 }
             }
         }
         let namesakes = namesakes(self.rules).join(", ");
         if !namesakes.is_empty() {
             let (words, names) = (strategy.advice, namesakes);
-            strategy.advice = msg!("{words}, with {names} of the present state, and not of `start`", words, names);
+            strategy.advice = msg!(
+                "{words}, with {names} of the present state, and not of `start`",
+                words,
+                names
+            );
         }
         Ok(Some(strategy))
     }
@@ -371,30 +568,55 @@ impl Prover<'_> {
         positions: usize,
     ) -> Result<Vec<Offer<(&'s Shape<'s>, usize)>>> {
         let inputs = shape.inputs(self.rules);
-        let read = |text: &String| Formula::over(self.rules, &inputs, Source::new("formula", text), Some(Type::Int));
+        let read = |text: &String| {
+            Formula::over(
+                self.rules,
+                &inputs,
+                Source::new("formula", text),
+                Some(Type::Int),
+            )
+        };
         let formula = value.as_ref().map(read).transpose()?;
         let mut covered = vec![vec![false; positions]; self.rules.program().fields.len()];
         for row in rows {
             covered[row.turn][row.position] |= match &formula {
                 Some(formula) => {
-                    let number =
-                        Interpreter::new(&settings[row.setting], &self.budget).formula(formula, &row.inputs)?;
-                    number.as_i64().is_some_and(|number| row.winning.contains(&number))
+                    let number = Interpreter::new(&settings[row.setting], &self.budget)
+                        .formula(formula, &row.inputs)?;
+                    number
+                        .as_i64()
+                        .is_some_and(|number| row.winning.contains(&number))
                 }
                 None => true,
             };
         }
-        Ok(covered.into_iter().enumerate().map(|(turn, covered)| ((shape, turn), value.clone(), covered)).collect())
+        Ok(covered
+            .into_iter()
+            .enumerate()
+            .map(|(turn, covered)| ((shape, turn), value.clone(), covered))
+            .collect())
     }
 
     /// The strategy that makes each move on one turn of the ascending fields, if it can be said and is proved.
-    fn on_ascending_fields(&self, turned: &[((&Shape, usize), Option<String>)], proof: &Proof) -> Option<Strategy> {
+    fn on_ascending_fields(
+        &self,
+        turned: &[((&Shape, usize), Option<String>)],
+        proof: &Proof,
+    ) -> Option<Strategy> {
         let (names, mut moves, mut steps) = (field_names(self.rules, 0), Vec::new(), Vec::new());
         for ((shape, turn), value) in turned {
             steps.push(shape.describe_turned(self.rules, value.as_deref(), *turn)?);
-            moves.push((*shape, value.as_deref(), field_names(self.rules, (names.len() - turn) % names.len())));
+            moves.push((
+                *shape,
+                value.as_deref(),
+                field_names(self.rules, (names.len() - turn) % names.len()),
+            ));
         }
-        let advice = msg!("{words}, where {condition}", words = one_of(steps), condition = names.join(" <= "));
+        let advice = msg!(
+            "{words}, where {condition}",
+            words = one_of(steps),
+            condition = names.join(" <= ")
+        );
         let strategy = self.with_moves(&moves, advice);
         self.wins(&strategy, proof).ok()?.then_some(strategy)
     }
@@ -418,9 +640,17 @@ impl Prover<'_> {
                 covered
             };
             if shape.sought.is_some() && !rows.is_empty() {
-                for candidate in enumerate(self.quantities(shape, proof, settings, rows), operations, &self.budget)? {
+                for candidate in enumerate(
+                    self.quantities(shape, proof, settings, rows),
+                    operations,
+                    &self.budget,
+                )? {
                     let covered = covered(&|at, row| row.winning.contains(&candidate.values[at]));
-                    offers.extend(covered.contains(&true).then_some((shape, Some(candidate.text), covered)));
+                    offers.extend(covered.contains(&true).then_some((
+                        shape,
+                        Some(candidate.text),
+                        covered,
+                    )));
                 }
             }
             offers.extend(shape.optional.then(|| (shape, None, covered(&|_, _| true))));
@@ -429,33 +659,66 @@ impl Prover<'_> {
     }
 
     fn written(&self, chosen: &[(&Shape, Option<String>)]) -> Strategy {
-        let moves: Vec<_> = chosen.iter().map(|(shape, value)| (*shape, value.as_deref(), Vec::new())).collect();
-        self.with_moves(&moves, one_of(moves.iter().map(|(shape, value, _)| shape.describe(self.rules, *value))))
+        let moves: Vec<_> = chosen
+            .iter()
+            .map(|(shape, value)| (*shape, value.as_deref(), Vec::new()))
+            .collect();
+        self.with_moves(
+            &moves,
+            one_of(
+                moves
+                    .iter()
+                    .map(|(shape, value, _)| shape.describe(self.rules, *value)),
+            ),
+        )
     }
 
     /// Each move is a statement, the value of its sought variable, and the fields that must ascend for it.
-    fn with_moves(&self, moves: &[(&Shape, Option<&str>, Vec<String>)], advice: Message) -> Strategy {
+    fn with_moves(
+        &self,
+        moves: &[(&Shape, Option<&str>, Vec<String>)],
+        advice: Message,
+    ) -> Strategy {
         let (source, mut rules) = (self.rules.source(), self.rules.source().text.clone());
         for (index, rule) in self.rules.program().moves.iter().enumerate().rev() {
             let own = moves.iter().filter(|(shape, ..)| shape.index == index);
-            let statements: Vec<String> =
-                own.map(|(shape, value, ascending)| shape.narrowed(source, *value, ascending)).collect();
-            rules.replace_range(rule.span.start as usize..rule.span.end as usize, &statements.join("\n"));
+            let statements: Vec<String> = own
+                .map(|(shape, value, ascending)| shape.narrowed(source, *value, ascending))
+                .collect();
+            rules.replace_range(
+                rule.span.start as usize..rule.span.end as usize,
+                &statements.join("\n"),
+            );
         }
         let one = |(shape, value, ascending): &(&Shape, Option<&str>, Vec<String>)| {
-            let name = shape.sought.map(|(slot, _)| shape.rule.locals[slot].name.clone());
+            let name = shape
+                .sought
+                .map(|(slot, _)| shape.rule.locals[slot].name.clone());
             let values = name.zip(value.map(String::from)).into_iter().collect();
-            StrategyMove { rule: shape.index, values, ascending: ascending.clone() }
+            StrategyMove {
+                rule: shape.index,
+                values,
+                ascending: ascending.clone(),
+            }
         };
-        Strategy { advice, moves: moves.iter().map(one).collect(), rules }
+        Strategy {
+            advice,
+            moves: moves.iter().map(one).collect(),
+            rules,
+        }
     }
 
     /// Whether the narrowed rules have a winning move wherever the game's have.
     fn wins(&self, strategy: &Strategy, proof: &Proof) -> Result<bool> {
         let narrowed = strategy.narrowed(self.rules, &self.budget)?;
-        let mut session = Session::new(&narrowed, &self.any, proof, false, &self.budget, FEW_STATES)?;
-        let Some(property) =
-            proof.invariant.as_ref().map(|invariant| session.invariant(invariant, &self.budget)).transpose()?.flatten()
+        let mut session =
+            Session::new(&narrowed, &self.any, proof, false, &self.budget, FEW_STATES)?;
+        let Some(property) = proof
+            .invariant
+            .as_ref()
+            .map(|invariant| session.invariant(invariant, &self.budget))
+            .transpose()?
+            .flatten()
         else {
             return Ok(false);
         };
@@ -469,14 +732,26 @@ impl Prover<'_> {
         let mut formula = game.playing() & !game.reaches(&property, &0.into())?;
         if self.rules.is_misere() {
             // The two games number their fields alike, but not the variables of their moves, which are bound.
-            let mut whole = Session::new(self.rules, &self.any, proof, false, &self.budget, 1)?.game;
+            let mut whole =
+                Session::new(self.rules, &self.any, proof, false, &self.budget, 1)?.game;
             whole.read_moves()?;
             formula = formula & whole.has_move();
         }
         // A def of the user's with the name of a built-in test would change what the narrowed lists mean.
-        let same_defs =
-            narrowed.program().defs.iter().all(|def| self.rules.program().defs.iter().any(|own| own.name == def.name));
-        Ok(same_defs && session.first_open(&[Obligation { topic: Topic::ReachesLoss, formula }])?.is_none())
+        let same_defs = narrowed.program().defs.iter().all(|def| {
+            self.rules
+                .program()
+                .defs
+                .iter()
+                .any(|own| own.name == def.name)
+        });
+        Ok(same_defs
+            && session
+                .first_open(&[Obligation {
+                    topic: Topic::ReachesLoss,
+                    formula,
+                }])?
+                .is_none())
     }
 }
 
@@ -484,12 +759,20 @@ impl Prover<'_> {
 fn cover<S: Copy>(offers: Vec<Offer<S>>, positions: usize) -> Option<Vec<(S, Option<String>)>> {
     let (mut open, mut chosen) = (vec![true; positions], Vec::new());
     while open.contains(&true) {
-        let gain = |covered: &[bool]| covered.iter().zip(&open).filter(|(covered, open)| **covered && **open).count();
+        let gain = |covered: &[bool]| {
+            covered
+                .iter()
+                .zip(&open)
+                .filter(|(covered, open)| **covered && **open)
+                .count()
+        };
         let best = offers
             .iter()
             .min_by_key(|offer| std::cmp::Reverse(gain(&offer.2)))
             .filter(|best| gain(&best.2) > 0 && chosen.len() < MOST_MOVES)?;
-        open.iter_mut().zip(&best.2).for_each(|(open, covered)| *open &= !covered);
+        open.iter_mut()
+            .zip(&best.2)
+            .for_each(|(open, covered)| *open &= !covered);
         chosen.push((best.0, best.1.clone()));
     }
     Some(chosen).filter(|chosen| !chosen.is_empty())

@@ -9,10 +9,25 @@ use grundy_lang::{Formula, Rules, Type, Value};
 /// Every expression at the top of a statement or a def of the rules.
 pub fn expressions(rules: &Rules) -> Vec<&Expr> {
     let program = rules.program();
-    let start = program.start.iter().flat_map(|start| start.condition.iter().chain([&start.state]));
-    let bodies = program.defs.iter().map(|def| &def.body).chain(&program.condition).chain(start);
-    let moves = program.moves.iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
-    bodies.chain(program.endings.iter().map(|ending| &ending.condition)).map(|body| &body.expr).chain(moves).collect()
+    let start = program
+        .start
+        .iter()
+        .flat_map(|start| start.condition.iter().chain([&start.state]));
+    let bodies = program
+        .defs
+        .iter()
+        .map(|def| &def.body)
+        .chain(&program.condition)
+        .chain(start);
+    let moves = program
+        .moves
+        .iter()
+        .flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
+    bodies
+        .chain(program.endings.iter().map(|ending| &ending.condition))
+        .map(|body| &body.expr)
+        .chain(moves)
+        .collect()
 }
 
 /// Calls `visit` on each of `roots` and on everything within.
@@ -42,14 +57,19 @@ pub fn literals(rules: &Rules) -> BTreeSet<Value> {
 
 /// The characters of the strings that the rules mention.
 pub fn alphabet(rules: &Rules) -> Vec<char> {
-    let all: BTreeSet<char> = literals(rules).iter().flat_map(|value| value.characters().to_vec()).collect();
+    let all: BTreeSet<char> = literals(rules)
+        .iter()
+        .flat_map(|value| value.characters().to_vec())
+        .collect();
     all.into_iter().collect()
 }
 
 /// Text on one line, and short enough for a sentence.
 pub fn abridged(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.char_indices().nth(100).map_or_else(|| line.clone(), |(at, _)| format!("{} ...", &line[..at]))
+    line.char_indices()
+        .nth(100)
+        .map_or_else(|| line.clone(), |(at, _)| format!("{} ...", &line[..at]))
 }
 
 /// The text in brackets, unless it is a name, a number, a call or an item.
@@ -59,7 +79,11 @@ pub fn bracketed(text: &str) -> String {
         depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
         depth == 0 && !(c.is_alphanumeric() || "_)]".contains(c))
     });
-    if compound { format!("({text})") } else { text.into() }
+    if compound {
+        format!("({text})")
+    } else {
+        text.into()
+    }
 }
 
 /// The text of an expression, with `names` put for some variables.
@@ -68,17 +92,25 @@ pub fn written(source: &Source, expr: &Expr, names: &[(usize, String)]) -> Strin
     walk([expr], |inner| {
         if let ExprKind::Local(slot) = inner.kind {
             changes.extend(
-                names.iter().filter(|name| name.0 == slot).map(|name| (inner.span.start, inner.span.end, &name.1)),
+                names
+                    .iter()
+                    .filter(|name| name.0 == slot)
+                    .map(|name| (inner.span.start, inner.span.end, &name.1)),
             );
         }
     });
     changes.sort();
     changes.dedup();
     let mut text = source.slice(expr.span).to_string();
-    for (start, end, new) in
-        changes.into_iter().rev().filter(|change| change.0 >= expr.span.start && change.1 <= expr.span.end)
+    for (start, end, new) in changes
+        .into_iter()
+        .rev()
+        .filter(|change| change.0 >= expr.span.start && change.1 <= expr.span.end)
     {
-        text.replace_range((start - expr.span.start) as usize..(end - expr.span.start) as usize, new);
+        text.replace_range(
+            (start - expr.span.start) as usize..(end - expr.span.start) as usize,
+            new,
+        );
     }
     text
 }
@@ -89,8 +121,15 @@ pub fn moduli(formula: &Formula) -> Vec<String> {
     walk([&formula.body.expr], |expr| {
         if let ExprKind::Binary(BinaryOp::Mod, _, modulus) = &expr.kind {
             let text = formula.source.slice(modulus.span);
-            let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
-            moduli.push(inner.filter(|inner| !inner.contains(['(', ')'])).unwrap_or(text).to_string());
+            let inner = text
+                .strip_prefix('(')
+                .and_then(|text| text.strip_suffix(')'));
+            moduli.push(
+                inner
+                    .filter(|inner| !inner.contains(['(', ')']))
+                    .unwrap_or(text)
+                    .to_string(),
+            );
         }
     });
     moduli
@@ -98,8 +137,14 @@ pub fn moduli(formula: &Formula) -> Vec<String> {
 
 /// A formula's own defs, as text that an expression can follow.
 pub fn defs(formula: &Formula) -> String {
-    let defs = formula.source.text[..formula.body.expr.span.start as usize].trim_end().trim_end_matches(';');
-    if defs.is_empty() { String::new() } else { format!("{defs}\n;") }
+    let defs = formula.source.text[..formula.body.expr.span.start as usize]
+        .trim_end()
+        .trim_end_matches(';');
+    if defs.is_empty() {
+        String::new()
+    } else {
+        format!("{defs}\n;")
+    }
 }
 
 /// The parts of a formula that have type `ty` and make sense by themselves, outermost first.
@@ -111,7 +156,9 @@ pub fn pieces(formula: &Formula, inputs: usize, ty: &Type) -> Vec<String> {
             names.extend((text.len() < 200).then_some((*slot, text)));
         } else if expr.ty == *ty
             && found.len() < 32
-            && (0..inputs).chain(names.iter().map(|name| name.0)).any(|slot| expr.uses(slot))
+            && (0..inputs)
+                .chain(names.iter().map(|name| name.0))
+                .any(|slot| expr.uses(slot))
         {
             let text = written(&formula.source, expr, &names);
             found.extend((!found.contains(&text)).then_some(text));

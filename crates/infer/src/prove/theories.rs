@@ -32,7 +32,9 @@ pub struct Needs {
 
 /// The least base of which `base` is a power.
 fn root(base: u32) -> u32 {
-    (2..base).find(|root| (2..13).any(|exponent| root.checked_pow(exponent) == Some(base))).unwrap_or(base)
+    (2..base)
+        .find(|root| (2..13).any(|exponent| root.checked_pow(exponent) == Some(base)))
+        .unwrap_or(base)
 }
 
 impl Needs {
@@ -46,25 +48,39 @@ impl Needs {
         match function {
             Function::Quotient | Function::Remainder => match arguments[1].as_constant() {
                 Some(modulus) => {
-                    let wider = u16::try_from(modulus).map_or(0, |modulus| self.modulus.max(1).lcm(&modulus.into()));
-                    self.modulus = Some(wider).filter(|wider| (1..=1 << 10).contains(wider)).unwrap_or(self.modulus);
+                    let wider = u16::try_from(modulus)
+                        .map_or(0, |modulus| self.modulus.max(1).lcm(&modulus.into()));
+                    self.modulus = Some(wider)
+                        .filter(|wider| (1..=1 << 10).contains(wider))
+                        .unwrap_or(self.modulus);
                 }
                 None => {
                     self.division = true;
-                    self.divisors |= arguments[1].variables().iter().any(|variable| !params.contains(variable));
+                    self.divisors |= arguments[1]
+                        .variables()
+                        .iter()
+                        .any(|variable| !params.contains(variable));
                 }
             },
             Function::Bits(_) => self.prefer(Numeration::BINARY),
             Function::Log(base) => self.prefer(Numeration::Base(*base)),
-            Function::Highest(own) | Function::Lowest(own) | Function::Digits(own, ..) => self.prefer(*own),
+            Function::Highest(own) | Function::Lowest(own) | Function::Digits(own, ..) => {
+                self.prefer(*own)
+            }
             Function::TimesRoot(factor) => {
-                let fits = |a: &u32| Some(factor * (a * a + 4)).is_some_and(|square| square.sqrt().pow(2) == square);
-                (1..=8).filter(fits).for_each(|a| self.prefer(Numeration::Ostrowski(a)));
+                let fits = |a: &u32| {
+                    Some(factor * (a * a + 4)).is_some_and(|square| square.sqrt().pow(2) == square)
+                };
+                (1..=8)
+                    .filter(fits)
+                    .for_each(|a| self.prefer(Numeration::Ostrowski(a)));
             }
             Function::Member(set) => {
                 (self.sets, self.primes) = (true, self.primes || *set == Set::Primes);
                 match set {
-                    Set::Places(Numeration::Base(base)) => self.prefer(Numeration::Base(root(*base))),
+                    Set::Places(Numeration::Base(base)) => {
+                        self.prefer(Numeration::Base(root(*base)))
+                    }
                     Set::Places(other) => self.prefer(*other),
                     _ => {}
                 }
@@ -80,10 +96,23 @@ impl Needs {
     /// The theories worth trying in one numeration, the likeliest first.
     pub fn theories(&self, numeration: Numeration) -> Vec<Theory> {
         let theory = |modulus: u32, listed, lemmas: &[Lemma]| {
-            let lemmas = lemmas.iter().copied().chain(self.lists.then_some(Lemma::Folds)).collect();
-            Theory { numeration, modulus: modulus.max(1), listed, lemmas }
+            let lemmas = lemmas
+                .iter()
+                .copied()
+                .chain(self.lists.then_some(Lemma::Folds))
+                .collect();
+            Theory {
+                numeration,
+                modulus: modulus.max(1),
+                listed,
+                lemmas,
+            }
         };
-        let (modulus, listed) = if self.sets { (self.modulus, 32) } else { (1, 0) };
+        let (modulus, listed) = if self.sets {
+            (self.modulus, 32)
+        } else {
+            (1, 0)
+        };
         let mut all = vec![theory(modulus, listed, &[])];
         if self.divisors && self.products {
             // A move that takes a multiple of a field mostly wins by taking about as much as it can.
@@ -92,11 +121,21 @@ impl Needs {
         if self.divisors {
             let even = self.modulus.max(1).lcm(&2);
             all.push(theory(even, 0, &[Lemma::Divisors]));
-            all.extend(self.primes.then(|| theory(even, 0, &[Lemma::Divisors, Lemma::Factors])));
+            all.extend(
+                self.primes
+                    .then(|| theory(even, 0, &[Lemma::Divisors, Lemma::Factors])),
+            );
             all.push(theory(even, listed, &[Lemma::Divisors]));
         }
         if self.counts {
-            all.insert(0, theory(self.modulus * u32::from(self.sets), 0, &[Lemma::Quotients, Lemma::Counts]));
+            all.insert(
+                0,
+                theory(
+                    self.modulus * u32::from(self.sets),
+                    0,
+                    &[Lemma::Quotients, Lemma::Counts],
+                ),
+            );
         }
         if self.division {
             all.extend([
@@ -105,9 +144,13 @@ impl Needs {
                 theory(self.modulus, listed, &[Lemma::Quotients]),
             ]);
         }
-        all.extend(self.sets.then(|| theory(self.modulus.max(1).lcm(&6).min(1 << 12), 512, &[])));
+        all.extend(
+            self.sets
+                .then(|| theory(self.modulus.max(1).lcm(&6).min(1 << 12), 512, &[])),
+        );
         let mut distinct: Vec<Theory> = Vec::new();
-        all.into_iter().for_each(|theory| distinct.extend((!distinct.contains(&theory)).then_some(theory)));
+        all.into_iter()
+            .for_each(|theory| distinct.extend((!distinct.contains(&theory)).then_some(theory)));
         distinct
     }
 }
@@ -115,7 +158,10 @@ impl Needs {
 /// The bases that recursive defs divide by.
 pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numeration> {
     let mut bases = Vec::new();
-    let recursive = defs.iter().enumerate().filter(|(index, _)| is_recursive(defs, *index));
+    let recursive = defs
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| is_recursive(defs, *index));
     syntax::walk(recursive.map(|(_, def)| &def.body.expr), |expr| {
         if let ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Shr), _, divisor) = &expr.kind {
             let constant = match &divisor.kind {
@@ -123,8 +169,15 @@ pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numer
                 ExprKind::Param(index) => params[*index].as_i64(),
                 _ => None,
             };
-            let base = if *op == BinaryOp::Shr { Some(2) } else { constant.and_then(|base| u32::try_from(base).ok()) };
-            bases.extend(base.filter(|base| (2..=1 << 12).contains(base)).map(|base| Numeration::Base(root(base))));
+            let base = if *op == BinaryOp::Shr {
+                Some(2)
+            } else {
+                constant.and_then(|base| u32::try_from(base).ok())
+            };
+            bases.extend(
+                base.filter(|base| (2..=1 << 12).contains(base))
+                    .map(|base| Numeration::Base(root(base))),
+            );
         }
     });
     bases
@@ -133,8 +186,15 @@ pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numer
 impl Prover<'_> {
     /// The theory, with what is known of folds if the state has a list.
     pub(crate) fn with_folds(&self, mut theory: Theory) -> Theory {
-        let lists = self.rules.program().fields.iter().any(|field| field.kind != Kind::Natural);
-        theory.lemmas.extend((lists && !theory.lemmas.contains(&Lemma::Folds)).then_some(Lemma::Folds));
+        let lists = self
+            .rules
+            .program()
+            .fields
+            .iter()
+            .any(|field| field.kind != Kind::Natural);
+        theory
+            .lemmas
+            .extend((lists && !theory.lemmas.contains(&Lemma::Folds)).then_some(Lemma::Folds));
         theory
     }
 
@@ -145,22 +205,45 @@ impl Prover<'_> {
         invariant: Option<&grundy_lang::Formula>,
     ) -> Result<Needs> {
         let fields = self.rules.program().fields.iter().chain(self.rules.axes());
-        let mut needs =
-            Needs { lists: fields.into_iter().any(|field| field.kind != Kind::Natural), ..Needs::default() };
-        let defs = formula.iter().chain(&invariant).map(|formula| &formula.defs).chain([&self.rules.program().defs]);
-        defs.flat_map(|defs| recursion_bases(defs, self.rules.param_values())).for_each(|base| needs.prefer(base));
-        let mut game = Session::new(self.rules, &self.any, &Proof::default(), true, &self.budget, 1)?.game;
+        let mut needs = Needs {
+            lists: fields.into_iter().any(|field| field.kind != Kind::Natural),
+            ..Needs::default()
+        };
+        let defs = formula
+            .iter()
+            .chain(&invariant)
+            .map(|formula| &formula.defs)
+            .chain([&self.rules.program().defs]);
+        defs.flat_map(|defs| recursion_bases(defs, self.rules.param_values()))
+            .for_each(|base| needs.prefer(base));
+        let mut game = Session::new(
+            self.rules,
+            &self.any,
+            &Proof::default(),
+            true,
+            &self.budget,
+            1,
+        )?
+        .game;
         let mut symbols = vec![Symbol::Bool(game.position.clone())];
         if let Some(formula) = formula
             && let Some((axes, opens, _)) = unless_failed(game.opening())?
         {
-            let claim = game.property(&formula.source.text, self.rules.axes(), formula.body.expr.ty.clone())?;
+            let claim = game.property(
+                &formula.source.text,
+                self.rules.axes(),
+                formula.body.expr.ty.clone(),
+            )?;
             symbols.extend(unless_failed(game.ask(&claim, &opens, &axes))?);
         }
         if let Some(invariant) = invariant {
             let (fields, ty) = (&self.rules.program().fields, invariant.body.expr.ty.clone());
             let property = game.property(&invariant.source.text, fields, ty)?;
-            symbols.extend(unless_failed(game.ask(&property, &game.position.clone(), &game.fields.clone()))?);
+            symbols.extend(unless_failed(game.ask(
+                &property,
+                &game.position.clone(),
+                &game.fields.clone(),
+            ))?);
             // A call of a recursive def has no translation yet, which hides its arguments.
             needs.division |= invariant.body.expr.any(&mut |expr| {
                 matches!(&expr.kind, ExprKind::Binary(BinaryOp::Div, _, divisor) if matches!(divisor.kind, ExprKind::Local(_)))
@@ -168,7 +251,11 @@ impl Prover<'_> {
         }
         unless_failed(game.read_moves())?;
         needs.runs = game.has_runs();
-        symbols.extend(game.steps().into_iter().flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])));
+        symbols.extend(
+            game.steps()
+                .into_iter()
+                .flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])),
+        );
         for symbol in symbols {
             let formula: Formula = match symbol {
                 Symbol::Bool(formula) => formula,

@@ -15,32 +15,73 @@ const INSTANCES: usize = 10_000;
 impl<'a> Checker<'a> {
     /// The def that `name` means here, and its unit.
     pub(super) fn def_named(&self, name: &str) -> Option<(usize, &'a syntax::Def)> {
-        (0..=self.unit)
-            .rev()
-            .find_map(|unit| Some((unit, self.units[unit].defs.iter().find(|def| def.name.text == name)?)))
+        (0..=self.unit).rev().find_map(|unit| {
+            Some((
+                unit,
+                self.units[unit]
+                    .defs
+                    .iter()
+                    .find(|def| def.name.text == name)?,
+            ))
+        })
     }
 
-    pub(super) fn call(&mut self, name: &Name, arguments: &'a [syntax::Expr], span: Span) -> Result<(ExprKind, Type)> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &'a [syntax::Expr],
+        span: Span,
+    ) -> Result<(ExprKind, Type)> {
         let (def, builtin) = (self.def_named(&name.text), Builtin::named(&name.text));
-        let mut checked = || arguments.iter().map(|argument| self.expr(argument)).collect::<Result<Vec<_>>>();
+        let mut checked = || {
+            arguments
+                .iter()
+                .map(|argument| self.expr(argument))
+                .collect::<Result<Vec<_>>>()
+        };
         let wrong_count = msg!("wrong number of arguments for `{name}`", name = name.text);
         let usage = |usage: &str| msg!("it is called as {usage}", usage);
         if let Some((unit, def)) = def {
             let arguments = checked()?;
             if arguments.len() != def.arguments.len() {
-                let names: Vec<&str> = def.arguments.iter().map(|name| name.text.as_str()).collect();
-                return Err(self.error(span, wrong_count).help(usage(&format!("{}({})", name.text, names.join(", ")))));
+                let names: Vec<&str> = def
+                    .arguments
+                    .iter()
+                    .map(|name| name.text.as_str())
+                    .collect();
+                return Err(self.error(span, wrong_count).help(usage(&format!(
+                    "{}({})",
+                    name.text,
+                    names.join(", ")
+                ))));
             }
-            let index =
-                self.instance(unit, def, arguments.iter().map(|argument| argument.ty.clone()).collect(), span)?;
-            for (argument, wanted) in arguments.iter().zip(self.instances[index].arguments.clone()) {
+            let index = self.instance(
+                unit,
+                def,
+                arguments
+                    .iter()
+                    .map(|argument| argument.ty.clone())
+                    .collect(),
+                span,
+            )?;
+            for (argument, wanted) in arguments
+                .iter()
+                .zip(self.instances[index].arguments.clone())
+            {
                 self.require(argument.span, &argument.ty, &wanted)?;
             }
-            Ok((ExprKind::Call(index, arguments), self.instances[index].result.clone()))
+            Ok((
+                ExprKind::Call(index, arguments),
+                self.instances[index].result.clone(),
+            ))
         } else if let Some(builtin) = builtin {
             let mut arguments = checked()?;
             if builtin == Builtin::Digits && arguments.len() == 1 {
-                arguments.push(Expr { kind: ExprKind::Literal(10.into()), ty: Type::Int, span });
+                arguments.push(Expr {
+                    kind: ExprKind::Literal(10.into()),
+                    ty: Type::Int,
+                    span,
+                });
             }
             match self.builtin(builtin, &arguments, span)? {
                 Some(ty) => Ok((ExprKind::Builtin(builtin, arguments), ty)),
@@ -59,26 +100,45 @@ impl<'a> Checker<'a> {
         arguments: Vec<Type>,
         call: Span,
     ) -> Result<usize> {
-        let known = |ty: &Type| self.types.resolve(ty, None).filter(|ty| !mentions(ty, &|_| true));
+        let known = |ty: &Type| {
+            self.types
+                .resolve(ty, None)
+                .filter(|ty| !mentions(ty, &|_| true))
+        };
         let same = |(a, b): (&Type, &Type)| known(a).is_some_and(|a| Some(a) == known(b));
         let fits = |instance: &Instance| {
-            let alike = || known(&instance.result).is_some() && instance.arguments.iter().zip(&arguments).all(same);
+            let alike = || {
+                known(&instance.result).is_some()
+                    && instance.arguments.iter().zip(&arguments).all(same)
+            };
             std::ptr::eq(instance.def, def) && (instance.body.is_none() || alike())
         };
         if let Some(index) = self.instances.iter().position(fits) {
             return Ok(index);
         }
         if self.instances.len() >= INSTANCES || self.calls_in_progress >= limits::NESTING {
-            return Err(self.error(call, msg!("these rules have too many defs that call each other")));
+            return Err(self.error(
+                call,
+                msg!("these rules have too many defs that call each other"),
+            ));
         }
         let inputs: Vec<Local> = def
             .arguments
             .iter()
             .zip(&arguments)
-            .map(|(name, ty)| Local { name: name.text.clone(), ty: ty.clone() })
+            .map(|(name, ty)| Local {
+                name: name.text.clone(),
+                ty: ty.clone(),
+            })
             .collect();
         let (index, result) = (self.instances.len(), self.types.fresh());
-        self.instances.push(Instance { def, unit, arguments, result: result.clone(), body: None });
+        self.instances.push(Instance {
+            def,
+            unit,
+            arguments,
+            result: result.clone(),
+            body: None,
+        });
         let caller = std::mem::replace(&mut self.unit, unit);
         self.calls_in_progress += 1;
         self.all_different(&def.arguments)?;
@@ -89,14 +149,21 @@ impl<'a> Checker<'a> {
     }
 
     /// The type of the call; `None` if the number of arguments is wrong.
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Result<Option<Type>> {
+    fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Result<Option<Type>> {
         use Builtin::*;
         let numbers = Type::list(Type::Int);
         let (each, result) = match (builtin, arguments.len()) {
-            (Abs | Isqrt | Popcount | BitLength | Lowbit | TrailingZeros, 1) | (NimMul, 2) | (Gcd | Lcm, 2..) => {
-                (Type::Int, Type::Int)
+            (Abs | Isqrt | Popcount | BitLength | Lowbit | TrailingZeros, 1)
+            | (NimMul, 2)
+            | (Gcd | Lcm, 2..) => (Type::Int, Type::Int),
+            (IsPrime | IsPrimePower | IsSquare | IsFib, 1) | (IsPower, 2) => {
+                (Type::Int, Type::Bool)
             }
-            (IsPrime | IsPrimePower | IsSquare | IsFib, 1) | (IsPower, 2) => (Type::Int, Type::Bool),
             (Zeckendorf | Primes | PrimePowers | Squares | Fibs | Divisors | PrimeFactors, 1)
             | (Digits | Powers, 2) => (Type::Int, numbers),
             (Partitions, 1 | 2) => (Type::Int, Type::list(numbers)),
@@ -107,10 +174,13 @@ impl<'a> Checker<'a> {
             (Chars, 1) => (Type::Str, Type::list(Type::Str)),
             (Join, 1) => (Type::list(Type::Str), Type::Str),
             (
-                Min | Max | Len | Last | Sorted | Reversed | Distinct | Indices | Flatten | Picks | Subsets | Product,
+                Min | Max | Len | Last | Sorted | Reversed | Distinct | Indices | Flatten | Picks
+                | Subsets | Product,
                 1,
             )
-            | (Count | Remove | Combinations, 2) => return self.list_function(builtin, arguments, span).map(Some),
+            | (Count | Remove | Combinations, 2) => {
+                return self.list_function(builtin, arguments, span).map(Some);
+            }
             _ => return Ok(None),
         };
         for argument in arguments {
@@ -128,7 +198,11 @@ impl<'a> Checker<'a> {
             item = self.item_of(list.span, &item)?;
         }
         if let Some(second) = arguments.get(1) {
-            self.require(second.span, &second.ty, if builtin == Count { &item } else { &Type::Int })?;
+            self.require(
+                second.span,
+                &second.ty,
+                if builtin == Count { &item } else { &Type::Int },
+            )?;
         }
         Ok(match builtin {
             Len | Count => Type::Int,
@@ -146,9 +220,15 @@ impl<'a> Checker<'a> {
 
     fn unknown_function(&self, Name { text: name, span }: &Name) -> Error {
         let instead = |form: &str| msg!("write `{form}`", form);
-        let defs = self.units.iter().flat_map(|unit| unit.defs).map(|def| def.name.text.as_str());
+        let defs = self
+            .units
+            .iter()
+            .flat_map(|unit| unit.defs)
+            .map(|def| def.name.text.as_str());
         let help = match name.as_str() {
-            "range" => msg!("`a..b` includes both ends, and `a..<b` leaves out b as Python's range does"),
+            "range" => {
+                msg!("`a..b` includes both ends, and `a..<b` leaves out b as Python's range does")
+            }
             "sqrt" => instead("isqrt(n)"),
             "pow" => instead("a ** b"),
             "log2" | "__lg" => instead("bit_length(n) - 1"),
@@ -159,11 +239,15 @@ impl<'a> Checker<'a> {
             "enumerate" => instead("for i in indices(h)"),
             "__gcd" => instead("gcd(a, b)"),
             "__builtin_popcount" | "__builtin_popcountll" => instead("popcount(n)"),
-            _ => match closest(name, defs.chain(Builtin::ALL.iter().map(|builtin| builtin.name()))) {
+            _ => match closest(
+                name,
+                defs.chain(Builtin::ALL.iter().map(|builtin| builtin.name())),
+            ) {
                 Some(meant) => msg!("did you mean `{meant}`?", meant),
                 None => msg!("define it with `def {name}(x) = ...`", name),
             },
         };
-        self.error(*span, msg!("there is no function `{name}`", name)).help(help)
+        self.error(*span, msg!("there is no function `{name}`", name))
+            .help(help)
     }
 }

@@ -28,7 +28,12 @@ pub(super) enum Need {
 
 impl Checker<'_> {
     pub(super) fn constrain(&mut self, span: Span, subject: &Type, need: Need) -> Result<()> {
-        let constraint = Constraint { subject: subject.clone(), need, unit: self.unit, span };
+        let constraint = Constraint {
+            subject: subject.clone(),
+            need,
+            unit: self.unit,
+            span,
+        };
         if self.is_ready(&constraint) {
             return self.settle(&constraint);
         }
@@ -46,17 +51,21 @@ impl Checker<'_> {
     fn is_ready(&self, constraint: &Constraint) -> bool {
         let known = |ty| !matches!(self.types.head(ty), Type::Unknown(_));
         let not_characters = |item| known(item) && *self.types.head(item) != Type::Str;
-        known(&constraint.subject) || matches!(&constraint.need, Need::Rearranged(item) if not_characters(item))
+        known(&constraint.subject)
+            || matches!(&constraint.need, Need::Rearranged(item) if not_characters(item))
     }
 
     /// Settles every waiting constraint. When none is ready, the oldest takes its likeliest reading.
     pub(super) fn settle_all(&mut self) -> Result<()> {
         while !self.waiting.is_empty() {
-            let (mut ready, mut rest): (Vec<_>, Vec<_>) =
-                std::mem::take(&mut self.waiting).into_iter().partition(|constraint| self.is_ready(constraint));
+            let (mut ready, mut rest): (Vec<_>, Vec<_>) = std::mem::take(&mut self.waiting)
+                .into_iter()
+                .partition(|constraint| self.is_ready(constraint));
             if ready.is_empty() {
                 // `Addable` says least, so it is guessed last.
-                let informative = rest.iter().position(|constraint| !matches!(constraint.need, Need::Addable));
+                let informative = rest
+                    .iter()
+                    .position(|constraint| !matches!(constraint.need, Need::Addable));
                 ready = match informative {
                     Some(at) => vec![rest.remove(at)],
                     None => std::mem::take(&mut rest),
@@ -73,7 +82,15 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn settle(&mut self, Constraint { subject, need, span, .. }: &Constraint) -> Result<()> {
+    fn settle(
+        &mut self,
+        Constraint {
+            subject,
+            need,
+            span,
+            ..
+        }: &Constraint,
+    ) -> Result<()> {
         let span = *span;
         match (self.types.head(subject).clone(), need) {
             (Type::Int | Type::Str | Type::List(_), Need::Addable) => Ok(()),
@@ -81,20 +98,27 @@ impl Checker<'_> {
             (Type::Str, Need::Items(item) | Need::Index(item, _) | Need::Rearranged(item)) => {
                 self.require(span, &Type::Str, item)
             }
-            (Type::Tuple(members), Need::Index(item, index)) => match index.and_then(|index| members.get(index)) {
-                Some(member) => self.require(span, member, item),
-                None => {
-                    let last = members.len() - 1;
-                    Err(self.error(span, msg!("this tuple takes a literal index from 0 to {last}", last)))
+            (Type::Tuple(members), Need::Index(item, index)) => {
+                match index.and_then(|index| members.get(index)) {
+                    Some(member) => self.require(span, member, item),
+                    None => {
+                        let last = members.len() - 1;
+                        Err(self.error(
+                            span,
+                            msg!("this tuple takes a literal index from 0 to {last}", last),
+                        ))
+                    }
                 }
-            },
+            }
             (_, Need::Items(item) | Need::Index(item, _) | Need::Rearranged(item)) => {
                 self.require(span, subject, &Type::list(item.clone()))
             }
-            (Type::List(item), Need::Members(members)) => {
-                members.iter().try_for_each(|member| self.require(span, &item, member))
+            (Type::List(item), Need::Members(members)) => members
+                .iter()
+                .try_for_each(|member| self.require(span, &item, member)),
+            (_, Need::Members(members)) => {
+                self.require(span, subject, &Type::Tuple(members.clone().into()))
             }
-            (_, Need::Members(members)) => self.require(span, subject, &Type::Tuple(members.clone().into())),
         }
     }
 }

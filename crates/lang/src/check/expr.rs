@@ -13,12 +13,19 @@ impl<'a> Checker<'a> {
         self.expressions += 1;
         if self.expressions > limits::EXPRESSIONS {
             let limit = limits::EXPRESSIONS;
-            return Err(self.error(expr.span, msg!("these rules grow to more than {limit} expressions", limit)));
+            return Err(self.error(
+                expr.span,
+                msg!("these rules grow to more than {limit} expressions", limit),
+            ));
         }
         let in_sight = self.scope.visible.len();
         let (kind, ty) = grundy_base::with_stack(64 << 10, || self.kind_and_type(expr))?;
         self.scope.visible.truncate(in_sight);
-        Ok(Expr { kind, ty, span: expr.span })
+        Ok(Expr {
+            kind,
+            ty,
+            span: expr.span,
+        })
     }
 
     fn boxed(&mut self, expr: &'a syntax::Expr, wanted: &Type) -> Result<Box<Expr>> {
@@ -37,7 +44,11 @@ impl<'a> Checker<'a> {
             }
             Syntax::Name(name) => self.variable(name, expr.span)?,
             Syntax::Unary(op, operand) => {
-                let ty = if *op == UnaryOp::Not { Type::Bool } else { Type::Int };
+                let ty = if *op == UnaryOp::Not {
+                    Type::Bool
+                } else {
+                    Type::Int
+                };
                 (ExprKind::Unary(*op, self.boxed(operand, &ty)?), ty)
             }
             Syntax::Binary(op, left, right) => self.binary(*op, left, right)?,
@@ -45,7 +56,10 @@ impl<'a> Checker<'a> {
             Syntax::If(condition, then, otherwise) => {
                 let (condition, then) = (self.boxed(condition, &Type::Bool)?, self.expr(then)?);
                 let ty = then.ty.clone();
-                (ExprKind::If(condition, Box::new(then), self.boxed(otherwise, &ty)?), ty)
+                (
+                    ExprKind::If(condition, Box::new(then), self.boxed(otherwise, &ty)?),
+                    ty,
+                )
             }
             Syntax::Let(pattern, value, body) => {
                 let value = self.expr(value)?;
@@ -54,13 +68,24 @@ impl<'a> Checker<'a> {
                 (ExprKind::Let(pattern, Box::new(value), Box::new(body)), ty)
             }
             Syntax::Tuple(members) => {
-                let members = members.iter().map(|member| self.expr(member)).collect::<Result<Vec<_>>>()?;
+                let members = members
+                    .iter()
+                    .map(|member| self.expr(member))
+                    .collect::<Result<Vec<_>>>()?;
                 let ty = Type::Tuple(members.iter().map(|member| member.ty.clone()).collect());
                 (ExprKind::Tuple(members), ty)
             }
             Syntax::List(items) => {
                 let ty = self.types.fresh();
-                (ExprKind::List(items.iter().map(|item| self.typed(item, &ty)).collect::<Result<_>>()?), Type::list(ty))
+                (
+                    ExprKind::List(
+                        items
+                            .iter()
+                            .map(|item| self.typed(item, &ty))
+                            .collect::<Result<_>>()?,
+                    ),
+                    Type::list(ty),
+                )
             }
             Syntax::Comprehension(item, clauses) => {
                 let (clauses, item) = (self.clauses(clauses)?, self.expr(item)?);
@@ -75,7 +100,11 @@ impl<'a> Checker<'a> {
             Syntax::Slice(of, from, to) => {
                 let of = self.expr(of)?;
                 self.item_of(of.span, &of.ty)?;
-                let mut end = |end: &'a Option<Box<_>>| end.as_ref().map(|end| self.boxed(end, &Type::Int)).transpose();
+                let mut end = |end: &'a Option<Box<_>>| {
+                    end.as_ref()
+                        .map(|end| self.boxed(end, &Type::Int))
+                        .transpose()
+                };
                 let ty = of.ty.clone();
                 (ExprKind::Slice(Box::new(of), end(from)?, end(to)?), ty)
             }
@@ -96,13 +125,23 @@ impl<'a> Checker<'a> {
     /// An index into `of`, and the type of what is there.
     fn index(&mut self, of: &Expr, index: &'a syntax::Expr) -> Result<(Expr, Type)> {
         let (index, item) = (self.typed(index, &Type::Int)?, self.types.fresh());
-        self.constrain(of.span, &of.ty, Need::Index(item.clone(), literal_index(&index)))?;
+        self.constrain(
+            of.span,
+            &of.ty,
+            Need::Index(item.clone(), literal_index(&index)),
+        )?;
         Ok((index, item))
     }
 
     fn variable(&self, name: &str, span: Span) -> Result<(ExprKind, Type)> {
         let locals = &self.scope.locals;
-        if let Some(&slot) = self.scope.visible.iter().rev().find(|&&slot| locals[slot].name == name) {
+        if let Some(&slot) = self
+            .scope
+            .visible
+            .iter()
+            .rev()
+            .find(|&&slot| locals[slot].name == name)
+        {
             return Ok((ExprKind::Local(slot), locals[slot].ty.clone()));
         }
         match self.params.iter().position(|param| param.name == name) {
@@ -112,7 +151,12 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown_variable(&self, name: &str, span: Span) -> Error {
-        let in_sight = self.scope.visible.iter().map(|&slot| &self.scope.locals[slot]).chain(&self.params);
+        let in_sight = self
+            .scope
+            .visible
+            .iter()
+            .map(|&slot| &self.scope.locals[slot])
+            .chain(&self.params);
         let names: Vec<&str> = in_sight.map(|local| local.name.as_str()).collect();
         let help = if name.ends_with(['\u{b2}', '\u{b3}']) {
             msg!("a power is written `k ** 2`")
@@ -120,22 +164,37 @@ impl<'a> Checker<'a> {
             msg!("the state's fields cannot be seen here; a def takes what it needs as arguments")
         } else if Builtin::named(name).is_some() || self.def_named(name).is_some() {
             msg!("`{name}` is a function: call it, as in `{name}(n)`", name)
-        } else if name.len() > 2 && self.units[self.unit].source.text[..span.start as usize].trim_end().ends_with("//")
+        } else if name.len() > 2
+            && self.units[self.unit].source.text[..span.start as usize]
+                .trim_end()
+                .ends_with("//")
         {
             msg!("a comment starts with `#`")
         } else if let Some(meant) = closest(name, names.iter().copied().chain(["true", "false"])) {
             msg!("did you mean `{meant}`?", meant)
         } else if self.units[self.unit].in_rules {
-            msg!("give it values with `for {name} in 1..3`, or make it a constant with `param {name} = 3`", name)
+            msg!(
+                "give it values with `for {name} in 1..3`, or make it a constant with `param {name} = 3`",
+                name
+            )
         } else if names.is_empty() {
-            msg!("a string goes in quotes, which the shell must not strip: '\"{name}\"'", name)
+            msg!(
+                "a string goes in quotes, which the shell must not strip: '\"{name}\"'",
+                name
+            )
         } else {
             msg!("the names here are: {names}", names = names.join(", "))
         };
-        self.error(span, msg!("`{name}` is not defined", name)).help(help)
+        self.error(span, msg!("`{name}` is not defined", name))
+            .help(help)
     }
 
-    fn binary(&mut self, op: BinaryOp, left: &'a syntax::Expr, right: &'a syntax::Expr) -> Result<(ExprKind, Type)> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &'a syntax::Expr,
+        right: &'a syntax::Expr,
+    ) -> Result<(ExprKind, Type)> {
         let (mut left, mut right) = (self.expr(left)?, self.expr(right)?);
         if op == BinaryOp::Mul && self.types.head(&right.ty).item().is_some() {
             std::mem::swap(&mut left, &mut right);
@@ -152,14 +211,31 @@ impl<'a> Checker<'a> {
         }
         self.require(left.span, &left.ty, &left_type)?;
         self.require(right.span, &right.ty, &right_type)?;
-        Ok((ExprKind::Binary(op, Box::new(left), Box::new(right)), result))
+        Ok((
+            ExprKind::Binary(op, Box::new(left), Box::new(right)),
+            result,
+        ))
     }
 
     /// A middle operand is checked twice, so that each copy binds variables of its own.
-    fn comparisons(&mut self, first: &'a syntax::Expr, chain: &'a [syntax::Comparison]) -> Result<ExprKind> {
-        let truth = |kind, span| Box::new(Expr { kind, ty: Type::Bool, span });
+    fn comparisons(
+        &mut self,
+        first: &'a syntax::Expr,
+        chain: &'a [syntax::Comparison],
+    ) -> Result<ExprKind> {
+        let truth = |kind, span| {
+            Box::new(Expr {
+                kind,
+                ty: Type::Bool,
+                span,
+            })
+        };
         let mut all: Option<Box<Expr>> = None;
-        for (left, link) in [first].into_iter().chain(chain.iter().map(|link| &link.right)).zip(chain) {
+        for (left, link) in [first]
+            .into_iter()
+            .chain(chain.iter().map(|link| &link.right))
+            .zip(chain)
+        {
             let (left, right) = (self.expr(left)?, self.expr(&link.right)?);
             if link.op == BinaryOp::In {
                 let item = self.item_of(right.span, &right.ty)?;
@@ -168,12 +244,18 @@ impl<'a> Checker<'a> {
                 self.require(right.span, &right.ty, &left.ty)?;
             }
             let span = left.span.to(right.span);
-            let mut test = truth(ExprKind::Binary(link.op, Box::new(left), Box::new(right)), span);
+            let mut test = truth(
+                ExprKind::Binary(link.op, Box::new(left), Box::new(right)),
+                span,
+            );
             if link.negated {
                 test = truth(ExprKind::Unary(UnaryOp::Not, test), span);
             }
             all = Some(match all {
-                Some(before) => truth(ExprKind::Binary(BinaryOp::And, before, test), first.span.to(span)),
+                Some(before) => truth(
+                    ExprKind::Binary(BinaryOp::And, before, test),
+                    first.span.to(span),
+                ),
                 None => test,
             });
         }
@@ -203,7 +285,10 @@ impl<'a> Checker<'a> {
             syntax::Pattern::Tuple(members, span) => {
                 let types: Vec<Type> = members.iter().map(|_| self.types.fresh()).collect();
                 self.constrain(*span, ty, Need::Members(types.clone()))?;
-                let members = members.iter().zip(&types).map(|(member, ty)| self.pattern(member, ty));
+                let members = members
+                    .iter()
+                    .zip(&types)
+                    .map(|(member, ty)| self.pattern(member, ty));
                 members.collect::<Result<_>>().map(Pattern::Tuple)
             }
         }
@@ -211,5 +296,9 @@ impl<'a> Checker<'a> {
 }
 
 pub(super) fn literal_index(index: &Expr) -> Option<usize> {
-    if let ExprKind::Literal(Value::Int(int)) = &index.kind { Some(int.clamped()) } else { None }
+    if let ExprKind::Literal(Value::Int(int)) = &index.kind {
+        Some(int.clamped())
+    } else {
+        None
+    }
 }

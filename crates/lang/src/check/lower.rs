@@ -15,7 +15,11 @@ pub(super) struct Lowering<'a> {
 }
 
 fn wrap(builtin: Builtin, expr: &mut Expr, ty: Type) {
-    let call = Expr { kind: ExprKind::Literal(Value::Bool(false)), ty, span: expr.span };
+    let call = Expr {
+        kind: ExprKind::Literal(Value::Bool(false)),
+        ty,
+        span: expr.span,
+    };
     let inner = std::mem::replace(expr, call);
     expr.kind = ExprKind::Builtin(builtin, vec![inner]);
 }
@@ -28,10 +32,17 @@ fn spell_out(sequence: &mut Expr) {
 
 /// Turns a list of strings into a list of lists of characters.
 fn spell_out_each(strings: &mut Expr, locals: &mut Vec<Local>) {
-    let mut item = Expr { kind: ExprKind::Local(locals.len()), ty: Type::Str, span: strings.span };
+    let mut item = Expr {
+        kind: ExprKind::Local(locals.len()),
+        ty: Type::Str,
+        span: strings.span,
+    };
     spell_out(&mut item);
     let clause = Clause::For(Pattern::Local(locals.len()), strings.clone());
-    locals.push(Local { name: "word".into(), ty: Type::Str });
+    locals.push(Local {
+        name: "word".into(),
+        ty: Type::Str,
+    });
     strings.ty = Type::list(item.ty.clone());
     strings.kind = ExprKind::Comprehension(Box::new(item), vec![clause]);
 }
@@ -39,17 +50,25 @@ fn spell_out_each(strings: &mut Expr, locals: &mut Vec<Local>) {
 impl<'a> Lowering<'a> {
     pub fn new(mut checker: Checker<'a>) -> Result<Self> {
         checker.settle_all()?;
-        Ok(Self { checker, called: Vec::new() })
+        Ok(Self {
+            checker,
+            called: Vec::new(),
+        })
     }
 
     /// What nothing pins down, such as the items of a lone `[]`, is a number.
     fn ty(&self, ty: &Type, span: Span) -> Result<Type> {
         let resolved = self.checker.types.resolve(ty, Some(&Type::Int));
-        resolved.ok_or_else(|| self.checker.error(span, msg!("the type of this is too intricate")))
+        resolved.ok_or_else(|| {
+            self.checker
+                .error(span, msg!("the type of this is too intricate"))
+        })
     }
 
     pub fn locals(&self, locals: &mut [Local], span: Span) -> Result<()> {
-        locals.iter_mut().try_for_each(|local| self.ty(&local.ty, span).map(|ty| local.ty = ty))
+        locals
+            .iter_mut()
+            .try_for_each(|local| self.ty(&local.ty, span).map(|ty| local.ty = ty))
     }
 
     pub fn body(&mut self, body: &mut Body) -> Result<()> {
@@ -77,26 +96,41 @@ impl<'a> Lowering<'a> {
             self.expr(child, locals)?;
         }
         match &mut expr.kind {
-            ExprKind::Binary(op @ BinaryOp::Add, ..) if expr.ty != Type::Int => *op = BinaryOp::Concat,
-            ExprKind::Binary(op @ BinaryOp::Mul, ..) if expr.ty != Type::Int => *op = BinaryOp::Repeat,
+            ExprKind::Binary(op @ BinaryOp::Add, ..) if expr.ty != Type::Int => {
+                *op = BinaryOp::Concat
+            }
+            ExprKind::Binary(op @ BinaryOp::Mul, ..) if expr.ty != Type::Int => {
+                *op = BinaryOp::Repeat
+            }
             ExprKind::Index(of, index) if matches!(of.ty, Type::Tuple(_)) => {
                 expr.kind = ExprKind::Member(of.clone(), literal_index(index).unwrap_or_default());
             }
-            ExprKind::Builtin(Builtin::Len | Builtin::Indices | Builtin::Chars | Builtin::Join, _) => {}
+            ExprKind::Builtin(
+                Builtin::Len | Builtin::Indices | Builtin::Chars | Builtin::Join,
+                _,
+            ) => {}
             ExprKind::Builtin(Builtin::Min | Builtin::Max, arguments) if arguments.len() > 1 => {}
             ExprKind::Builtin(builtin, arguments) => {
                 spell_out(&mut arguments[0]);
-                if matches!(builtin, Builtin::Flatten | Builtin::Product) && arguments[0].ty.item() == Some(&Type::Str)
+                if matches!(builtin, Builtin::Flatten | Builtin::Product)
+                    && arguments[0].ty.item() == Some(&Type::Str)
                 {
                     spell_out_each(&mut arguments[0], locals);
                 }
-                if expr.ty == Type::Str && !matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Last) {
+                if expr.ty == Type::Str
+                    && !matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Last)
+                {
                     expr.ty = Type::list(Type::Str);
                     wrap(Builtin::Join, expr, Type::Str);
                 }
             }
             ExprKind::Call(index, arguments) => {
-                let signature = arguments.iter().map(|argument| &argument.ty).chain([&expr.ty]).cloned().collect();
+                let signature = arguments
+                    .iter()
+                    .map(|argument| &argument.ty)
+                    .chain([&expr.ty])
+                    .cloned()
+                    .collect();
                 *index = self.def_for(*index, signature);
             }
             _ => {}
@@ -106,10 +140,9 @@ impl<'a> Lowering<'a> {
 
     fn def_for(&mut self, instance: usize, signature: Vec<Type>) -> usize {
         let def = |instance: usize| self.checker.instances[instance].def;
-        let known = self
-            .called
-            .iter()
-            .position(|(other, types)| std::ptr::eq(def(*other), def(instance)) && *types == signature);
+        let known = self.called.iter().position(|(other, types)| {
+            std::ptr::eq(def(*other), def(instance)) && *types == signature
+        });
         known.unwrap_or_else(|| {
             self.called.push((instance, signature));
             self.called.len() - 1
@@ -122,11 +155,19 @@ impl<'a> Lowering<'a> {
         while let Some(&(index, _)) = self.called.get(defs.len()) {
             let instance = &mut self.checker.instances[index];
             let (def, unit) = (instance.def, instance.unit);
-            let mut body = instance.body.take().expect("each instance is checked, and is lowered once");
+            let mut body = instance
+                .body
+                .take()
+                .expect("each instance is checked, and is lowered once");
             self.checker.unit = unit;
             self.body(&mut body)?;
             let in_rules = self.checker.units[unit].in_rules;
-            defs.push(Def { name: def.name.text.clone(), arity: def.arguments.len(), body, in_rules });
+            defs.push(Def {
+                name: def.name.text.clone(),
+                arity: def.arguments.len(),
+                body,
+                in_rules,
+            });
         }
         Ok(defs)
     }

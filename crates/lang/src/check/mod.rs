@@ -82,7 +82,10 @@ impl<'a> Checker<'a> {
     }
 
     fn describe(&self, ty: &Type) -> Message {
-        self.types.resolve(ty, None).map_or_else(|| msg!("a value of too intricate a type"), |ty| ty.describe())
+        self.types.resolve(ty, None).map_or_else(
+            || msg!("a value of too intricate a type"),
+            |ty| ty.describe(),
+        )
     }
 
     /// Requires what stands at `span`, of type `found`, to be of type `wanted`.
@@ -90,19 +93,32 @@ impl<'a> Checker<'a> {
         if self.types.unify(found, wanted) {
             return Ok(());
         }
-        let message =
-            msg!("expected {wanted}, found {found}", wanted = self.describe(wanted), found = self.describe(found));
+        let message = msg!(
+            "expected {wanted}, found {found}",
+            wanted = self.describe(wanted),
+            found = self.describe(found)
+        );
         let error = self.error(span, message);
         Err(match (self.types.head(wanted), self.types.head(found)) {
-            (Type::Int, Type::Bool) => {
-                error.help(msg!("`int(condition)` is 1 or 0; conditions are joined by `and` and `or`"))
-            }
+            (Type::Int, Type::Bool) => error.help(msg!(
+                "`int(condition)` is 1 or 0; conditions are joined by `and` and `or`"
+            )),
             (Type::Bool, Type::Int) => error.help(msg!("compare the number, as in `n != 0`")),
-            (Type::Bool, Type::List(_)) => error.help(msg!("write `len(h) > 0`, `any(...)` or `all(...)`")),
-            (Type::List(_), Type::Int) => error.help(msg!("a list of one is written `[x]`, and a range `1..n`")),
-            (Type::Str, Type::List(_)) => error.help(msg!("`join(list)` makes a string of a list of strings")),
-            (Type::Tuple(_), Type::List(_)) => error.help(msg!("a tuple is written in round brackets")),
-            (Type::List(_), Type::Tuple(_)) => error.help(msg!("a list is written in square brackets")),
+            (Type::Bool, Type::List(_)) => {
+                error.help(msg!("write `len(h) > 0`, `any(...)` or `all(...)`"))
+            }
+            (Type::List(_), Type::Int) => {
+                error.help(msg!("a list of one is written `[x]`, and a range `1..n`"))
+            }
+            (Type::Str, Type::List(_)) => {
+                error.help(msg!("`join(list)` makes a string of a list of strings"))
+            }
+            (Type::Tuple(_), Type::List(_)) => {
+                error.help(msg!("a tuple is written in round brackets"))
+            }
+            (Type::List(_), Type::Tuple(_)) => {
+                error.help(msg!("a list is written in square brackets"))
+            }
             _ => error,
         })
     }
@@ -114,14 +130,24 @@ impl<'a> Checker<'a> {
     }
 
     fn declare(&mut self, name: &str, ty: Type) -> usize {
-        self.scope.locals.push(Local { name: name.into(), ty });
+        self.scope.locals.push(Local {
+            name: name.into(),
+            ty,
+        });
         self.scope.visible.push(self.scope.locals.len() - 1);
         self.scope.locals.len() - 1
     }
 
     /// Checks something in a scope of its own that starts with `inputs`, and gives that scope's variables too.
-    fn scoped<T>(&mut self, inputs: &[Local], check: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Local>)> {
-        let scope = Scope { locals: inputs.to_vec(), visible: (0..inputs.len()).collect() };
+    fn scoped<T>(
+        &mut self,
+        inputs: &[Local],
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Vec<Local>)> {
+        let scope = Scope {
+            locals: inputs.to_vec(),
+            visible: (0..inputs.len()).collect(),
+        };
         let outer = std::mem::replace(&mut self.scope, scope);
         let checked = check(self);
         let scope = std::mem::replace(&mut self.scope, outer);
@@ -135,8 +161,14 @@ impl<'a> Checker<'a> {
 
     fn all_different<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> Result<()> {
         let mut seen = std::collections::HashSet::new();
-        match names.into_iter().find(|name| !seen.insert(&name.text) && name.text != "_") {
-            Some(name) => Err(self.error(name.span, msg!("`{name}` is defined twice", name = name.text))),
+        match names
+            .into_iter()
+            .find(|name| !seen.insert(&name.text) && name.text != "_")
+        {
+            Some(name) => Err(self.error(
+                name.span,
+                msg!("`{name}` is defined twice", name = name.text),
+            )),
             None => Ok(()),
         }
     }

@@ -7,49 +7,109 @@ use grundy_base::{Error, Result, Source, Span, msg};
 use super::lower::Lowering;
 use super::{Checker, Unit};
 use crate::parse::syntax::{self, Name};
-use crate::tree::{Body, Def, Ending, ExprKind, Field, LabelPart, Local, MoveRule, Param, Program, Start};
+use crate::tree::{
+    Body, Def, Ending, ExprKind, Field, LabelPart, Local, MoveRule, Param, Program, Start,
+};
 use crate::{Kind, Type, limits};
 
 fn fields(declared: &[(Name, Kind)]) -> Vec<Field> {
-    declared.iter().map(|(name, kind)| Field { name: name.text.clone(), kind: *kind }).collect()
+    declared
+        .iter()
+        .map(|(name, kind)| Field {
+            name: name.text.clone(),
+            kind: *kind,
+        })
+        .collect()
 }
 
 fn inputs(fields: &[Field]) -> Vec<Local> {
-    fields.iter().map(|field| Local { name: field.name.clone(), ty: field.kind.ty() }).collect()
+    fields
+        .iter()
+        .map(|field| Local {
+            name: field.name.clone(),
+            ty: field.kind.ty(),
+        })
+        .collect()
 }
 
 pub(crate) fn program(source: &Arc<Source>, file: &syntax::File) -> Result<Program> {
-    let mut checker = Checker::new(vec![Unit { source, defs: &file.defs, in_rules: true }], Vec::new());
+    let mut checker = Checker::new(
+        vec![Unit {
+            source,
+            defs: &file.defs,
+            in_rules: true,
+        }],
+        Vec::new(),
+    );
     let Some(state) = &file.state else {
         return Err(checker
             .error(Span::default(), msg!("the rules have no `state`"))
-            .help(msg!("say what a position is, as in `state n` or `state h: heaps`")));
+            .help(msg!(
+                "say what a position is, as in `state n` or `state h: heaps`"
+            )));
     };
     checker.declarations(file, state)?;
     let fields = fields(&state.fields);
     checker.fields = fields.iter().map(|field| field.name.clone()).collect();
-    let (inputs, state_type) = (inputs(&fields), Type::of_state(fields.iter().map(|field| field.kind)));
+    let (inputs, state_type) = (
+        inputs(&fields),
+        Type::of_state(fields.iter().map(|field| field.kind)),
+    );
     let params = checker.params(&file.params)?;
     let condition = checker.condition(&inputs, &state.condition)?;
-    let start = file.start.as_ref().map(|start| checker.start(start, &state_type)).transpose()?;
+    let start = file
+        .start
+        .as_ref()
+        .map(|start| checker.start(start, &state_type))
+        .transpose()?;
     let mut endings = Vec::new();
     for (outcome, condition) in &file.endings {
-        endings.push(Ending { outcome: *outcome, condition: checker.body(&inputs, condition, &Type::Bool)? });
+        endings.push(Ending {
+            outcome: *outcome,
+            condition: checker.body(&inputs, condition, &Type::Bool)?,
+        });
     }
-    let moves = file.moves.iter().map(|rule| checker.move_rule(rule, &inputs, &state_type)).collect::<Result<_>>()?;
+    let moves = file
+        .moves
+        .iter()
+        .map(|rule| checker.move_rule(rule, &inputs, &state_type))
+        .collect::<Result<_>>()?;
     checker.uncalled_defs()?;
     let symmetric = state.symmetric.is_some();
-    let mut program =
-        Program { params, defs: Vec::new(), fields, symmetric, condition, start, endings, moves, loopy: file.loopy };
+    let mut program = Program {
+        params,
+        defs: Vec::new(),
+        fields,
+        symmetric,
+        condition,
+        start,
+        endings,
+        moves,
+        loopy: file.loopy,
+    };
     lower(Lowering::new(checker)?, &mut program)?;
     Ok(program)
 }
 
 fn lower(mut lowering: Lowering, program: &mut Program) -> Result<()> {
-    let params = program.params.iter_mut().flat_map(|param| [Some(&mut param.default), param.condition.as_mut()]);
-    let start = program.start.iter_mut().flat_map(|start| [Some(&mut start.state), start.condition.as_mut()]);
-    let endings = program.endings.iter_mut().map(|ending| &mut ending.condition);
-    for body in params.chain(start).flatten().chain(endings).chain(&mut program.condition) {
+    let params = program
+        .params
+        .iter_mut()
+        .flat_map(|param| [Some(&mut param.default), param.condition.as_mut()]);
+    let start = program
+        .start
+        .iter_mut()
+        .flat_map(|start| [Some(&mut start.state), start.condition.as_mut()]);
+    let endings = program
+        .endings
+        .iter_mut()
+        .map(|ending| &mut ending.condition);
+    for body in params
+        .chain(start)
+        .flatten()
+        .chain(endings)
+        .chain(&mut program.condition)
+    {
         lowering.body(body)?;
     }
     for rule in &mut program.moves {
@@ -74,7 +134,10 @@ pub(crate) fn formula<'a>(
     expr: &'a syntax::Expr,
     wanted: Option<Type>,
 ) -> Result<(Body, Vec<Def>)> {
-    let params = params.iter().map(|param| Local { name: param.name.clone(), ty: param.default.expr.ty.clone() });
+    let params = params.iter().map(|param| Local {
+        name: param.name.clone(),
+        ty: param.default.expr.ty.clone(),
+    });
     let mut checker = Checker::new(units, params.collect());
     checker.all_different(checker.units[checker.unit].defs.iter().map(|def| &def.name))?;
     let wanted = wanted.unwrap_or_else(|| checker.types.fresh());
@@ -87,16 +150,24 @@ pub(crate) fn formula<'a>(
 impl<'a> Checker<'a> {
     fn declarations(&self, file: &syntax::File, state: &syntax::StateDecl) -> Result<()> {
         self.all_different(file.defs.iter().map(|def| &def.name))?;
-        for declared in [&state.fields].into_iter().chain(file.start.as_ref().map(|start| &start.arguments)) {
+        for declared in [&state.fields]
+            .into_iter()
+            .chain(file.start.as_ref().map(|start| &start.arguments))
+        {
             self.all_different(
-                file.params.iter().map(|param| &param.name).chain(declared.iter().map(|(name, _)| name)),
+                file.params
+                    .iter()
+                    .map(|param| &param.name)
+                    .chain(declared.iter().map(|(name, _)| name)),
             )?;
         }
         let limit = limits::SYMMETRIC_FIELDS;
         match state.symmetric {
-            Some(span) if state.fields.iter().any(|(_, kind)| *kind != Kind::Natural) => {
-                Err(self.error(span, msg!("only fields that are all numbers can be symmetric")))
-            }
+            Some(span) if state.fields.iter().any(|(_, kind)| *kind != Kind::Natural) => Err(self
+                .error(
+                    span,
+                    msg!("only fields that are all numbers can be symmetric"),
+                )),
             Some(span) if state.fields.len() > limit => Err(self
                 .error(span, msg!("at most {limit} fields can be symmetric", limit))
                 .help(msg!("hold the numbers in one field, as in `state h: bag`"))),
@@ -104,25 +175,45 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn condition(&mut self, inputs: &[Local], condition: &'a Option<syntax::Expr>) -> Result<Option<Body>> {
-        condition.as_ref().map(|condition| self.body(inputs, condition, &Type::Bool)).transpose()
+    fn condition(
+        &mut self,
+        inputs: &[Local],
+        condition: &'a Option<syntax::Expr>,
+    ) -> Result<Option<Body>> {
+        condition
+            .as_ref()
+            .map(|condition| self.body(inputs, condition, &Type::Bool))
+            .transpose()
     }
 
     fn params(&mut self, params: &'a [syntax::Param]) -> Result<Vec<Param>> {
-        self.params =
-            params.iter().map(|param| Local { name: param.name.text.clone(), ty: self.types.fresh() }).collect();
+        self.params = params
+            .iter()
+            .map(|param| Local {
+                name: param.name.text.clone(),
+                ty: self.types.fresh(),
+            })
+            .collect();
         let mut checked = Vec::new();
         for (index, param) in params.iter().enumerate() {
             let default = self.body(&[], &param.default, &self.params[index].ty.clone())?;
             let mut later = None;
             default.expr.any(&mut |expr| {
-                later = matches!(expr.kind, ExprKind::Param(used) if used >= index).then_some(expr.span);
+                later = matches!(expr.kind, ExprKind::Param(used) if used >= index)
+                    .then_some(expr.span);
                 later.is_some()
             });
             if let Some(span) = later {
-                return Err(self.error(span, msg!("a param's default may use only the params before it")));
+                return Err(self.error(
+                    span,
+                    msg!("a param's default may use only the params before it"),
+                ));
             }
-            checked.push(Param { name: param.name.text.clone(), default, condition: None });
+            checked.push(Param {
+                name: param.name.text.clone(),
+                default,
+                condition: None,
+            });
         }
         for (param, checked) in params.iter().zip(&mut checked) {
             checked.condition = self.condition(&[], &param.condition)?;
@@ -133,32 +224,70 @@ impl<'a> Checker<'a> {
     fn start(&mut self, start: &'a syntax::Start, state_type: &Type) -> Result<Start> {
         let arguments = fields(&start.arguments);
         let inputs = inputs(&arguments);
-        let (state, condition) =
-            (self.body(&inputs, &start.state, state_type)?, self.condition(&inputs, &start.condition)?);
-        Ok(Start { arguments, state, condition, span: start.span })
+        let (state, condition) = (
+            self.body(&inputs, &start.state, state_type)?,
+            self.condition(&inputs, &start.condition)?,
+        );
+        Ok(Start {
+            arguments,
+            state,
+            condition,
+            span: start.span,
+        })
     }
 
-    fn move_rule(&mut self, rule: &'a syntax::MoveRule, inputs: &[Local], state_type: &Type) -> Result<MoveRule> {
+    fn move_rule(
+        &mut self,
+        rule: &'a syntax::MoveRule,
+        inputs: &[Local],
+        state_type: &Type,
+    ) -> Result<MoveRule> {
         let ((clauses, target, label), locals) = self.scoped(inputs, |this| {
             let (clauses, target) = (this.clauses(&rule.clauses)?, this.expr(&rule.target)?);
-            let wanted = if rule.split { Type::list(state_type.clone()) } else { state_type.clone() };
-            this.require(target.span, &target.ty, &wanted).map_err(|error| this.explain_target(error, rule.split))?;
+            let wanted = if rule.split {
+                Type::list(state_type.clone())
+            } else {
+                state_type.clone()
+            };
+            this.require(target.span, &target.ty, &wanted)
+                .map_err(|error| this.explain_target(error, rule.split))?;
             let mut part = |part: &'a syntax::LabelPart| match part {
                 syntax::LabelPart::Text(text) => Ok(LabelPart::Text(text.clone())),
                 syntax::LabelPart::Value(expr) => this.expr(expr).map(LabelPart::Value),
             };
-            let label = rule.label.as_ref().map(|parts| parts.iter().map(&mut part).collect()).transpose()?;
+            let label = rule
+                .label
+                .as_ref()
+                .map(|parts| parts.iter().map(&mut part).collect())
+                .transpose()?;
             Ok((clauses, target, label))
         })?;
-        Ok(MoveRule { split: rule.split, target, clauses, label, locals, span: rule.span })
+        Ok(MoveRule {
+            split: rule.split,
+            target,
+            clauses,
+            label,
+            locals,
+            span: rule.span,
+        })
     }
 
     fn explain_target(&self, error: Error, split: bool) -> Error {
         let names = self.fields.join(", ");
-        let state = if self.fields.len() == 1 { names } else { format!("({names})") };
+        let state = if self.fields.len() == 1 {
+            names
+        } else {
+            format!("({names})")
+        };
         error.help(match split {
-            true => msg!("`split` gives a list of states, each like `{state}`; for one state use `move`", state),
-            false => msg!("`move` gives one whole state, like `{state}`; for a sum of states use `split`", state),
+            true => msg!(
+                "`split` gives a list of states, each like `{state}`; for one state use `move`",
+                state
+            ),
+            false => msg!(
+                "`move` gives one whole state, like `{state}`; for a sum of states use `split`",
+                state
+            ),
         })
     }
 
@@ -166,7 +295,11 @@ impl<'a> Checker<'a> {
     fn uncalled_defs(&mut self) -> Result<()> {
         self.settle_all()?;
         for def in self.units[0].defs {
-            if !self.instances.iter().any(|instance| std::ptr::eq(instance.def, def)) {
+            if !self
+                .instances
+                .iter()
+                .any(|instance| std::ptr::eq(instance.def, def))
+            {
                 let arguments = def.arguments.iter().map(|_| self.types.fresh()).collect();
                 self.instance(0, def, arguments, def.name.span)?;
             }

@@ -34,9 +34,12 @@ impl Unifier {
         *room = room.checked_sub(1)?;
         Some(match self.head(ty) {
             Type::List(item) => Type::list(self.rebuild(item, rest, room)?),
-            Type::Tuple(members) => {
-                Type::Tuple(members.iter().map(|member| self.rebuild(member, rest, room)).collect::<Option<_>>()?)
-            }
+            Type::Tuple(members) => Type::Tuple(
+                members
+                    .iter()
+                    .map(|member| self.rebuild(member, rest, room))
+                    .collect::<Option<_>>()?,
+            ),
             unknown @ Type::Unknown(_) => rest.unwrap_or(unknown).clone(),
             plain => plain.clone(),
         })
@@ -44,7 +47,9 @@ impl Unifier {
 
     /// Makes the two types equal, if they can be.
     pub fn unify(&mut self, a: &Type, b: &Type) -> bool {
-        let (Some(a), Some(b)) = (self.resolve(a, None), self.resolve(b, None)) else { return false };
+        let (Some(a), Some(b)) = (self.resolve(a, None), self.resolve(b, None)) else {
+            return false;
+        };
         match (a, b) {
             (a, b) if a == b => true,
             (Type::Unknown(id), other) | (other, Type::Unknown(id)) => {

@@ -25,7 +25,9 @@ impl Interpreter<'_> {
         match &expr.kind {
             ExprKind::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
             ExprKind::Literal(value) => Ok(value.clone()),
-            _ => self.compound(expr, frame).map_err(|error| placed(error, expr, frame)),
+            _ => self
+                .compound(expr, frame)
+                .map_err(|error| placed(error, expr, frame)),
         }
     }
 
@@ -48,13 +50,24 @@ impl Interpreter<'_> {
     fn compound(&mut self, expr: &Expr, frame: &Frame) -> Result<Value> {
         match &expr.kind {
             ExprKind::Local(_) | ExprKind::Literal(_) => self.eval(expr, frame),
-            ExprKind::Param(index) => self.rules.values.get(*index).cloned().ok_or_else(param_too_early),
+            ExprKind::Param(index) => self
+                .rules
+                .values
+                .get(*index)
+                .cloned()
+                .ok_or_else(param_too_early),
             ExprKind::Unary(UnaryOp::Not, operand) => Ok(Value::Bool(!self.truth(operand, frame)?)),
             ExprKind::Unary(UnaryOp::Neg, operand) => Ok((-&self.int(operand, frame)?).into()),
-            ExprKind::Unary(UnaryOp::BitNot, operand) => Ok((&self.int(operand, frame)? ^ &Int::from(-1)).into()),
+            ExprKind::Unary(UnaryOp::BitNot, operand) => {
+                Ok((&self.int(operand, frame)? ^ &Int::from(-1)).into())
+            }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, frame),
             ExprKind::If(condition, then, otherwise) => {
-                let branch = if self.truth(condition, frame)? { then } else { otherwise };
+                let branch = if self.truth(condition, frame)? {
+                    then
+                } else {
+                    otherwise
+                };
                 self.eval(branch, frame)
             }
             ExprKind::Let(pattern, value, body) => {
@@ -65,7 +78,9 @@ impl Interpreter<'_> {
             ExprKind::Tuple(members) => Ok(Value::Tuple(Arc::new(self.all(members, frame)?))),
             ExprKind::List(items) => Ok(Value::List(Arc::new(self.all(items, frame)?))),
             ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses, frame),
-            ExprKind::Index(of, index) => lists::item(&self.eval(of, frame)?, &self.int(index, frame)?),
+            ExprKind::Index(of, index) => {
+                lists::item(&self.eval(of, frame)?, &self.int(index, frame)?)
+            }
             ExprKind::Member(of, index) => lists::item(&self.eval(of, frame)?, &Int::from(*index)),
             ExprKind::Slice(of, from, to) => self.slice(of, from.as_deref(), to.as_deref(), frame),
             ExprKind::Update(of, changes) => self.update(of, changes, frame),
@@ -85,7 +100,8 @@ impl Interpreter<'_> {
             }
             In | Range | Concat | Repeat => self.list_operator(op, left, right, frame)?,
             _ => {
-                let result = numbers::arithmetic(op, &self.int(left, frame)?, &self.int(right, frame)?)?;
+                let result =
+                    numbers::arithmetic(op, &self.int(left, frame)?, &self.int(right, frame)?)?;
                 self.spend(result.bits() as usize / 64)?;
                 result.into()
             }
@@ -93,7 +109,13 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    fn list_operator(&mut self, op: BinaryOp, left: &Expr, right: &Expr, frame: &Frame) -> Result<Value> {
+    fn list_operator(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        frame: &Frame,
+    ) -> Result<Value> {
         if op == BinaryOp::Range {
             let (from, to) = (self.int(left, frame)?, self.int(right, frame)?);
             let length = (&(&to - &from) + &Int::ONE).clamped();
@@ -102,11 +124,15 @@ impl Interpreter<'_> {
         }
         let left = self.eval(left, frame)?;
         if let (BinaryOp::In, ExprKind::Binary(BinaryOp::Range, from, to)) = (op, &right.kind) {
-            return Ok(Value::Bool((self.eval(from, frame)?..=self.eval(to, frame)?).contains(&left)));
+            return Ok(Value::Bool(
+                (self.eval(from, frame)?..=self.eval(to, frame)?).contains(&left),
+            ));
         }
         let right = self.eval(right, frame)?;
         match op {
-            BinaryOp::In => self.spend(right.length()).map(|()| Value::Bool(lists::contains(&right, &left))),
+            BinaryOp::In => self
+                .spend(right.length())
+                .map(|()| Value::Bool(lists::contains(&right, &left))),
             BinaryOp::Concat => self.joined(&[left, right], 1),
             _ => self.joined(&[left], right.as_int().map_or(0, Int::clamped)),
         }
@@ -126,10 +152,22 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    fn slice(&mut self, of: &Expr, from: Option<&Expr>, to: Option<&Expr>, frame: &Frame) -> Result<Value> {
+    fn slice(
+        &mut self,
+        of: &Expr,
+        from: Option<&Expr>,
+        to: Option<&Expr>,
+        frame: &Frame,
+    ) -> Result<Value> {
         let of = self.eval(of, frame)?;
-        let from = from.map_or(Ok(0), |from| self.int(from, frame).map(|from| from.clamped()))?;
-        let to = to.map_or(Ok(usize::MAX), |to| self.int(to, frame).map(|to| to.clamped()))?.min(of.length());
+        let from = from.map_or(Ok(0), |from| {
+            self.int(from, frame).map(|from| from.clamped())
+        })?;
+        let to = to
+            .map_or(Ok(usize::MAX), |to| {
+                self.int(to, frame).map(|to| to.clamped())
+            })?
+            .min(of.length());
         let range = from.min(to)..to;
         self.spend(range.len())?;
         Ok(match &of {
@@ -143,12 +181,16 @@ impl Interpreter<'_> {
         let mut copy = self.eval(of, frame)?;
         self.spend(copy.length())?;
         for (index, value) in changes {
-            let at = lists::place(&copy, &self.int(index, frame)?).map_err(|error| placed(error, index, frame))?;
+            let at = lists::place(&copy, &self.int(index, frame)?)
+                .map_err(|error| placed(error, index, frame))?;
             match (&mut copy, self.eval(value, frame)?) {
                 (Value::List(items) | Value::Tuple(items), new) => Arc::make_mut(items)[at] = new,
-                (Value::Str(characters), Value::Str(new)) if new.len() == 1 => Arc::make_mut(characters)[at] = new[0],
+                (Value::Str(characters), Value::Str(new)) if new.len() == 1 => {
+                    Arc::make_mut(characters)[at] = new[0]
+                }
                 (_, new) => {
-                    let error = Error::input(msg!("{value} is not one character", value = abridged(&new)));
+                    let error =
+                        Error::input(msg!("{value} is not one character", value = abridged(&new)));
                     return Err(placed(error, value, frame));
                 }
             }
@@ -159,16 +201,34 @@ impl Interpreter<'_> {
     #[inline(never)]
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], frame: &Frame) -> Result<Value> {
         match (builtin, arguments) {
-            (Builtin::Any | Builtin::All, [Expr { kind: ExprKind::Comprehension(item, clauses), .. }]) => {
+            (
+                Builtin::Any | Builtin::All,
+                [
+                    Expr {
+                        kind: ExprKind::Comprehension(item, clauses),
+                        ..
+                    },
+                ],
+            ) => {
                 let decisive = builtin == Builtin::Any;
-                let flow = self.each(clauses, frame, &mut |this| match this.truth(item, frame)? == decisive {
+                let flow = self.each(clauses, frame, &mut |this| match this.truth(item, frame)?
+                    == decisive
+                {
                     true => Ok(ControlFlow::Break(())),
                     false => GO_ON,
                 })?;
                 Ok(Value::Bool(flow.is_break() == decisive))
             }
             // Formulas count primes, which needs no list of them.
-            (Builtin::Len, [Expr { kind: ExprKind::Builtin(Builtin::Primes, top), .. }]) => {
+            (
+                Builtin::Len,
+                [
+                    Expr {
+                        kind: ExprKind::Builtin(Builtin::Primes, top),
+                        ..
+                    },
+                ],
+            ) => {
                 let top = self.int(&top[0], frame)?;
                 Ok(self.sieved(Builtin::Primes, &top)?.len().into())
             }
@@ -188,17 +248,38 @@ impl Interpreter<'_> {
         let def = &frame.defs[index];
         let grow = grundy_base::is_stack_short(STACK_MARGIN);
         if self.calls >= limits::RECURSION || (grow && self.stack_segments >= STACK_SEGMENTS) {
-            let message =
-                msg!("`{name}` is {depth} calls deep and has not returned", name = def.name, depth = self.calls);
-            return Err(Error::input(message).help(msg!("check that every chain of calls reaches a base case")));
+            let message = msg!(
+                "`{name}` is {depth} calls deep and has not returned",
+                name = def.name,
+                depth = self.calls
+            );
+            return Err(Error::input(message)
+                .help(msg!("check that every chain of calls reaches a base case")));
         }
         let arguments = self.all(arguments, frame)?;
-        let source = if def.in_rules { self.rules.source() } else { frame.source };
+        let source = if def.in_rules {
+            self.rules.source()
+        } else {
+            frame.source
+        };
         self.calls += 1;
         self.stack_segments += u32::from(grow);
         let result = self.within(&def.body.locals, &arguments, |this, base| {
-            let mut run = || this.eval(&def.body.expr, &Frame { base, defs: frame.defs, source });
-            if grow { grundy_base::on_new_stack(STACK_SEGMENT, run) } else { run() }
+            let mut run = || {
+                this.eval(
+                    &def.body.expr,
+                    &Frame {
+                        base,
+                        defs: frame.defs,
+                        source,
+                    },
+                )
+            };
+            if grow {
+                grundy_base::on_new_stack(STACK_SEGMENT, run)
+            } else {
+                run()
+            }
         });
         self.calls -= 1;
         self.stack_segments -= u32::from(grow);
@@ -215,29 +296,49 @@ impl Interpreter<'_> {
             }
             Pattern::Tuple(members) => {
                 let (value, count) = (abridged(&value), members.len());
-                return Err(Error::input(msg!("{value} does not have {count} items", value, count)));
+                return Err(Error::input(msg!(
+                    "{value} does not have {count} items",
+                    value,
+                    count
+                )));
             }
         }
         Ok(())
     }
 
     /// Calls `visit` with the variables set in each way that the clauses allow.
-    pub(super) fn each(&mut self, clauses: &[Clause], frame: &Frame, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
-        let Some((clause, rest)) = clauses.split_first() else { return visit(self) };
+    pub(super) fn each(
+        &mut self,
+        clauses: &[Clause],
+        frame: &Frame,
+        visit: &mut dyn FnMut(&mut Self) -> Flow,
+    ) -> Flow {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return visit(self);
+        };
         let mut with = |this: &mut Self, pattern, value| {
             this.spend(1)?;
-            this.bind(pattern, value, frame).map_err(|error| placed(error, clause.expr(), frame))?;
+            this.bind(pattern, value, frame)
+                .map_err(|error| placed(error, clause.expr(), frame))?;
             this.each(rest, frame, visit)
         };
         match clause {
-            Clause::If(condition) if self.truth(condition, frame)? => return self.each(rest, frame, visit),
+            Clause::If(condition) if self.truth(condition, frame)? => {
+                return self.each(rest, frame, visit);
+            }
             Clause::If(_) => {}
             Clause::Let(pattern, value) => {
                 let value = self.eval(value, frame)?;
                 return with(self, pattern, value);
             }
             // A range is never built, so it may be of any length.
-            Clause::For(pattern, Expr { kind: ExprKind::Binary(BinaryOp::Range, from, to), .. }) => {
+            Clause::For(
+                pattern,
+                Expr {
+                    kind: ExprKind::Binary(BinaryOp::Range, from, to),
+                    ..
+                },
+            ) => {
                 let (mut next, last) = (self.int(from, frame)?, self.int(to, frame)?);
                 while next <= last {
                     if with(self, pattern, next.clone().into())?.is_break() {
@@ -262,7 +363,11 @@ impl Interpreter<'_> {
 #[cold]
 fn placed(error: Error, expr: &Expr, frame: &Frame) -> Error {
     use grundy_base::ErrorKind::{Interrupted, Time};
-    if matches!(error.kind(), Time | Interrupted) { error } else { error.at(frame.source, expr.span) }
+    if matches!(error.kind(), Time | Interrupted) {
+        error
+    } else {
+        error.at(frame.source, expr.span)
+    }
 }
 
 #[cold]

@@ -15,18 +15,32 @@ pub(super) fn place(of: &Value, index: &Int) -> Result<usize> {
     if !index.is_negative() && index.clamped() < of.length() {
         return Ok(index.clamped());
     }
-    let error = Error::input(msg!("index {index} is outside {list}", index = abridged(index), list = abridged(of)));
-    Err(if index.is_negative() { error.help(msg!("indices start at 0; the last item is `last(h)`")) } else { error })
+    let error = Error::input(msg!(
+        "index {index} is outside {list}",
+        index = abridged(index),
+        list = abridged(of)
+    ));
+    Err(if index.is_negative() {
+        error.help(msg!("indices start at 0; the last item is `last(h)`"))
+    } else {
+        error
+    })
 }
 
 pub(super) fn item(of: &Value, index: &Int) -> Result<Value> {
     let at = place(of, index)?;
-    Ok(if let Value::Str(characters) = of { Value::string([characters[at]]) } else { of.items()[at].clone() })
+    Ok(if let Value::Str(characters) = of {
+        Value::string([characters[at]])
+    } else {
+        of.items()[at].clone()
+    })
 }
 
 pub(super) fn contains(whole: &Value, part: &Value) -> bool {
     match whole {
-        Value::Str(text) => String::from_iter(text.iter()).contains(&String::from_iter(part.characters())),
+        Value::Str(text) => {
+            String::from_iter(text.iter()).contains(&String::from_iter(part.characters()))
+        }
         _ => whole.items().contains(part),
     }
 }
@@ -46,13 +60,29 @@ fn mex(items: &[Value]) -> usize {
 impl Interpreter<'_> {
     /// The lists, or the strings, end to end, `times` over.
     pub(super) fn joined(&mut self, parts: &[Value], times: usize) -> Result<Value> {
-        let length = parts.iter().map(Value::length).sum::<usize>().saturating_mul(times);
+        let length = parts
+            .iter()
+            .map(Value::length)
+            .sum::<usize>()
+            .saturating_mul(times);
         self.building(length)?;
         Ok(match parts.first() {
-            Some(Value::Str(_)) => {
-                Value::string(parts.iter().flat_map(Value::characters).cycle().take(length).copied())
-            }
-            _ => Value::list(parts.iter().flat_map(Value::items).cycle().take(length).cloned()),
+            Some(Value::Str(_)) => Value::string(
+                parts
+                    .iter()
+                    .flat_map(Value::characters)
+                    .cycle()
+                    .take(length)
+                    .copied(),
+            ),
+            _ => Value::list(
+                parts
+                    .iter()
+                    .flat_map(Value::items)
+                    .cycle()
+                    .take(length)
+                    .cloned(),
+            ),
         })
     }
 
@@ -63,14 +93,25 @@ impl Interpreter<'_> {
             (Min | Max | Gcd | Lcm, [_, _, ..]) => self.of_items(builtin, arguments),
             (Int, [truth]) => Ok(i32::from(*truth == Value::Bool(true)).into()),
             (Len, [of]) => Ok(of.length().into()),
-            (Indices, [of]) => self.spend(of.length()).map(|()| Value::list(0..of.length())),
+            (Indices, [of]) => self
+                .spend(of.length())
+                .map(|()| Value::list(0..of.length())),
             (Chars, [of]) => {
                 self.building(of.length().saturating_mul(4))?;
-                Ok(Value::list(of.characters().iter().map(|&character| Value::string([character]))))
+                Ok(Value::list(
+                    of.characters()
+                        .iter()
+                        .map(|&character| Value::string([character])),
+                ))
             }
             (Count, [list, wanted]) => {
                 self.spend(list.length())?;
-                Ok(list.items().iter().filter(|item| *item == wanted).count().into())
+                Ok(list
+                    .items()
+                    .iter()
+                    .filter(|item| *item == wanted)
+                    .count()
+                    .into())
             }
             (Remove, [list, Value::Int(index)]) => {
                 self.spend(list.length())?;
@@ -93,8 +134,12 @@ impl Interpreter<'_> {
                 .map(Value::from)
         };
         let one_of = |item: Option<&Value>| {
-            item.cloned()
-                .ok_or_else(|| Error::input(msg!("`{name}` is not defined on an empty list", name = builtin.name())))
+            item.cloned().ok_or_else(|| {
+                Error::input(msg!(
+                    "`{name}` is not defined on an empty list",
+                    name = builtin.name()
+                ))
+            })
         };
         match builtin {
             Builtin::Sum => fold(Int::ZERO, |a, b| a + b),
@@ -115,11 +160,14 @@ impl Interpreter<'_> {
             Builtin::Reversed => Ok(Value::list(items.iter().rev().cloned())),
             Builtin::Distinct => {
                 let mut seen = HashSet::new();
-                Ok(Value::list(items.iter().filter(|&item| seen.insert(item)).cloned()))
+                Ok(Value::list(
+                    items.iter().filter(|&item| seen.insert(item)).cloned(),
+                ))
             }
             Builtin::Picks => {
                 self.building(items.len().saturating_mul(items.len()))?;
-                let pick = |at: usize| Value::Tuple(Arc::new(vec![items[at].clone(), without(items, at)]));
+                let pick =
+                    |at: usize| Value::Tuple(Arc::new(vec![items[at].clone(), without(items, at)]));
                 Ok(Value::list((0..items.len()).map(pick)))
             }
             Builtin::Join if items.is_empty() => Ok(Value::string([])),
@@ -129,39 +177,58 @@ impl Interpreter<'_> {
 
     fn choices(&mut self, builtin: Builtin, arguments: &[Value]) -> Result<Value> {
         let number = |at: usize| arguments.get(at).and_then(Value::as_int);
-        let nearest = |int: &Int| int.to_i64().unwrap_or(if int.is_negative() { -1 } else { i64::MAX });
+        let nearest = |int: &Int| {
+            int.to_i64()
+                .unwrap_or(if int.is_negative() { -1 } else { i64::MAX })
+        };
         if let (Some(n), count) = (number(0), number(1)) {
             self.room_for(count.map_or(0, |count| count.min(n).clamped()))?;
             if n.to_i64().is_none() && !n.is_negative() {
-                return Err(Error::unreached(msg!("{n} is too large to partition", n = abridged(n))));
+                return Err(Error::unreached(msg!(
+                    "{n} is too large to partition",
+                    n = abridged(n)
+                )));
             }
         }
         let items = arguments[0].items();
-        let each = |visit: &mut dyn FnMut(&[Value]) -> Result<()>| match (builtin, number(0), number(1)) {
-            (Builtin::Subsets, ..) => choices::subsets(items, visit),
-            (Builtin::Product, ..) => choices::product(&items.iter().map(Value::items).collect::<Vec<_>>(), visit),
-            (_, Some(n), count) => {
-                let mut choice = Vec::new();
-                choices::partitions(nearest(n), count.map(nearest), |parts| {
-                    choice.clear();
-                    choice.extend(parts.iter().map(|&part| Value::from(part)));
-                    visit(&choice)
-                })
-            }
-            (_, _, Some(size)) if !size.is_negative() => choices::combinations(items, size.clamped(), visit),
-            _ => Ok(()),
-        };
+        let each =
+            |visit: &mut dyn FnMut(&[Value]) -> Result<()>| match (builtin, number(0), number(1)) {
+                (Builtin::Subsets, ..) => choices::subsets(items, visit),
+                (Builtin::Product, ..) => {
+                    choices::product(&items.iter().map(Value::items).collect::<Vec<_>>(), visit)
+                }
+                (_, Some(n), count) => {
+                    let mut choice = Vec::new();
+                    choices::partitions(nearest(n), count.map(nearest), |parts| {
+                        choice.clear();
+                        choice.extend(parts.iter().map(|&part| Value::from(part)));
+                        visit(&choice)
+                    })
+                }
+                (_, _, Some(size)) if !size.is_negative() => {
+                    choices::combinations(items, size.clamped(), visit)
+                }
+                _ => Ok(()),
+            };
         // Counting is far quicker than building, so too many choices are refused at once.
         let (mut count, mut size) = (0, 0);
         each(&mut |choice| {
             (count, size) = (count + 1, size + 4 + choice.len());
-            if size > limits::LIST_ITEMS { self.room_for(size) } else { self.spend(1 + choice.len()) }
+            if size > limits::LIST_ITEMS {
+                self.room_for(size)
+            } else {
+                self.spend(1 + choice.len())
+            }
         })?;
         self.room_for(size)?;
         let mut all = Vec::with_capacity(count);
         each(&mut |choice| {
             all.push(Value::List(Arc::new(choice.to_vec())));
-            if all.len() % 4096 == 0 { self.budget.check() } else { Ok(()) }
+            if all.len() % 4096 == 0 {
+                self.budget.check()
+            } else {
+                Ok(())
+            }
         })?;
         Ok(Value::List(Arc::new(all)))
     }

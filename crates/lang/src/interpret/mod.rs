@@ -88,17 +88,30 @@ impl<'a> Interpreter<'a> {
     /// The value of a formula. Its `inputs` are arranged already, as by [`Rules::arrange_axes`].
     pub fn formula(&mut self, formula: &Formula, inputs: &[Value]) -> Result<Value> {
         self.within(&formula.body.locals, inputs, |this, base| {
-            this.eval(&formula.body.expr, &Frame { base, defs: &formula.defs, source: &formula.source })
+            this.eval(
+                &formula.body.expr,
+                &Frame {
+                    base,
+                    defs: &formula.defs,
+                    source: &formula.source,
+                },
+            )
         })
     }
 
     /// The value of a body that is part of the rules.
     pub fn body(&mut self, body: &Body, inputs: &[Value]) -> Result<Value> {
-        self.within(&body.locals, inputs, |this, base| this.eval(&body.expr, &this.rules_frame(base)))
+        self.within(&body.locals, inputs, |this, base| {
+            this.eval(&body.expr, &this.rules_frame(base))
+        })
     }
 
     fn rules_frame(&self, base: usize) -> Frame<'a> {
-        Frame { base, defs: &self.rules.program().defs, source: self.rules.source() }
+        Frame {
+            base,
+            defs: &self.rules.program().defs,
+            source: self.rules.source(),
+        }
     }
 
     /// Runs `work` with room on the stack for `locals`, the first of which are `inputs`.
@@ -126,15 +139,24 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps = self.steps.saturating_add(steps as u64);
-        if self.steps > self.next_check { self.check() } else { Ok(()) }
+        if self.steps > self.next_check {
+            self.check()
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
     fn check(&mut self) -> Result<()> {
         if self.steps > self.step_limit {
-            return Err(Error::unreached(msg!("this takes too many steps to evaluate")));
+            return Err(Error::unreached(msg!(
+                "this takes too many steps to evaluate"
+            )));
         }
-        self.next_check = self.steps.saturating_add(STEPS_PER_CHECK).min(self.step_limit);
+        self.next_check = self
+            .steps
+            .saturating_add(STEPS_PER_CHECK)
+            .min(self.step_limit);
         if self.steps > self.next_weighing {
             self.weigh()?;
         }
@@ -143,7 +165,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn charge(&mut self) {
-        self.budget.charge((self.steps - self.charged).saturating_mul(WORK_PER_STEP));
+        self.budget
+            .charge((self.steps - self.charged).saturating_mul(WORK_PER_STEP));
         self.charged = self.steps;
     }
 
@@ -165,10 +188,15 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         }
         if items > limits::LIST_ITEMS {
-            let message = msg!("this list would have more than {limit} items", limit = limits::LIST_ITEMS);
+            let message = msg!(
+                "this list would have more than {limit} items",
+                limit = limits::LIST_ITEMS
+            );
             return Err(Error::new(ErrorKind::Memory, message));
         }
-        self.budget.reserve((items * size_of::<Value>()) as u64).map(drop)
+        self.budget
+            .reserve((items * size_of::<Value>()) as u64)
+            .map(drop)
     }
 
     /// Accounts for a list of this many items, before it is built.

@@ -20,12 +20,19 @@ pub(super) struct Sieved {
 
 #[cold]
 fn overflow() -> Error {
-    Error::input(msg!("overflow: this number has more than {limit} bits", limit = limits::INTEGER_BITS))
+    Error::input(msg!(
+        "overflow: this number has more than {limit} bits",
+        limit = limits::INTEGER_BITS
+    ))
 }
 
 #[inline]
 pub(super) fn bounded(int: Int) -> Result<Int> {
-    if int.bits() > limits::INTEGER_BITS { Err(overflow()) } else { Ok(int) }
+    if int.bits() > limits::INTEGER_BITS {
+        Err(overflow())
+    } else {
+        Ok(int)
+    }
 }
 
 #[inline]
@@ -57,8 +64,12 @@ fn scaled(op: BinaryOp, a: &Int, by: &Int) -> Result<Int> {
         BinaryOp::Shr => Ok(a.shifted_right(count)),
         BinaryOp::Shl if a.is_zero() => Ok(Int::ZERO),
         BinaryOp::Shl if count as u64 <= limits::INTEGER_BITS => Ok(a.shifted_left(count)),
-        BinaryOp::Pow if a.bits() <= 1 && count > 0 => Ok(a.pow(if (by & &Int::ONE).is_zero() { 2 } else { 1 })),
-        BinaryOp::Pow if a.bits().saturating_sub(1).saturating_mul(count as u64) <= limits::INTEGER_BITS => {
+        BinaryOp::Pow if a.bits() <= 1 && count > 0 => {
+            Ok(a.pow(if (by & &Int::ONE).is_zero() { 2 } else { 1 }))
+        }
+        BinaryOp::Pow
+            if a.bits().saturating_sub(1).saturating_mul(count as u64) <= limits::INTEGER_BITS =>
+        {
             Ok(a.pow(count as u32))
         }
         _ => Err(overflow()),
@@ -70,16 +81,27 @@ fn at_least(builtin: Builtin, least: i64, n: &Int) -> Result<()> {
         return Ok(());
     }
     let (name, n) = (builtin.name(), abridged(n));
-    Err(Error::input(msg!("`{name}` needs a number of at least {least} here, not {n}", name, least, n)))
+    Err(Error::input(msg!(
+        "`{name}` needs a number of at least {least} here, not {n}",
+        name,
+        least,
+        n
+    )))
 }
 
 fn isqrt(n: &Int) -> Int {
-    n.to_u64().map_or_else(|| n.big().sqrt().into(), |small| small.isqrt().into())
+    n.to_u64()
+        .map_or_else(|| n.big().sqrt().into(), |small| small.isqrt().into())
 }
 
 fn fibs(top: &Int) -> Vec<Int> {
-    let pairs = std::iter::successors(Some((Int::ONE, Int::from(2))), |(a, b)| Some((b.clone(), a + b)));
-    pairs.map(|(fib, _)| fib).take_while(|fib| fib <= top).collect()
+    let pairs = std::iter::successors(Some((Int::ONE, Int::from(2))), |(a, b)| {
+        Some((b.clone(), a + b))
+    });
+    pairs
+        .map(|(fib, _)| fib)
+        .take_while(|fib| fib <= top)
+        .collect()
 }
 
 fn zeckendorf(n: &Int) -> Vec<Int> {
@@ -95,17 +117,24 @@ fn zeckendorf(n: &Int) -> Vec<Int> {
 }
 
 fn powers(base: &Int, top: &Int) -> impl Iterator<Item = Int> {
-    std::iter::successors(Some(Int::ONE), move |power| (*base > Int::ONE).then(|| power * base))
-        .take_while(move |power| power <= top)
+    std::iter::successors(Some(Int::ONE), move |power| {
+        (*base > Int::ONE).then(|| power * base)
+    })
+    .take_while(move |power| power <= top)
 }
 
 fn digits(n: &Int, base: &Int) -> impl Iterator<Item = Int> {
     let quotients = std::iter::successors(Some(n.clone()), |rest| rest.div_floor(base));
-    quotients.take_while(|rest| !rest.is_zero()).filter_map(|rest| rest.mod_floor(base))
+    quotients
+        .take_while(|rest| !rest.is_zero())
+        .filter_map(|rest| rest.mod_floor(base))
 }
 
 fn too_large_to_factor(n: &Int) -> Error {
-    Error::unreached(msg!("{n} is too large to factor or to test for primality with certainty", n = abridged(n)))
+    Error::unreached(msg!(
+        "{n} is too large to factor or to test for primality with certainty",
+        n = abridged(n)
+    ))
 }
 
 fn is_prime(n: &Int) -> Result<bool> {
@@ -120,7 +149,9 @@ fn is_prime(n: &Int) -> Result<bool> {
         return Err(too_large_to_factor(n));
     }
     let big = n.big();
-    let passes = WITNESSES.iter().all(|&base| big.magnitude().is_sprp(base.into()));
+    let passes = WITNESSES
+        .iter()
+        .all(|&base| big.magnitude().is_sprp(base.into()));
     if passes && n.bits() > 81 {
         return Err(too_large_to_factor(n));
     }
@@ -131,7 +162,10 @@ fn prime_factors(n: &Int) -> Result<Vec<Int>> {
     let (mut rest, mut factors) = (n.clone(), Vec::new());
     let mut trial = 2u64;
     while rest.to_u64().is_none() && trial < 1 << 16 {
-        match rest.div_floor(&trial.into()).filter(|quotient| quotient * &trial.into() == rest) {
+        match rest
+            .div_floor(&trial.into())
+            .filter(|quotient| quotient * &trial.into() == rest)
+        {
             Some(quotient) => {
                 rest = quotient;
                 factors.push(trial.into());
@@ -153,11 +187,17 @@ fn nim_mul(a: &Int, b: &Int) -> Int {
         return arith::nim_mul(a, b).into();
     }
     let half = 1 << (a.bits().max(b.bits()) - 1).ilog2();
-    let halves = |n: &Int| (n.shifted_right(half), n & &(&Int::ONE.shifted_left(half) - &Int::ONE));
+    let halves = |n: &Int| {
+        (
+            n.shifted_right(half),
+            n & &(&Int::ONE.shifted_left(half) - &Int::ONE),
+        )
+    };
     let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
     let low = nim_mul(&a_low, &b_low);
     let middle = &nim_mul(&(&a_high ^ &a_low), &(&b_high ^ &b_low)) ^ &low;
-    &(&middle.shifted_left(half) ^ &low) ^ &nim_mul(&nim_mul(&a_high, &b_high), &Int::ONE.shifted_left(half - 1))
+    &(&middle.shifted_left(half) ^ &low)
+        ^ &nim_mul(&nim_mul(&a_high, &b_high), &Int::ONE.shifted_left(half - 1))
 }
 
 impl Interpreter<'_> {
@@ -165,22 +205,44 @@ impl Interpreter<'_> {
     pub(super) fn sieved(&mut self, which: Builtin, top: &Int) -> Result<&[u64]> {
         let top = top.clamped() as u64;
         let is_primes = which == Builtin::Primes;
-        let known = if is_primes { self.primes.top } else { self.prime_powers.top };
+        let known = if is_primes {
+            self.primes.top
+        } else {
+            self.prime_powers.top
+        };
         if top > known {
             // There are more than n / 21 primes up to any n that the limit on lists allows.
             self.building((top / 21) as usize)?;
             let top = top.max(2 * known.min(1 << 24));
-            let sieve = if is_primes { arith::primes } else { arith::prime_powers };
-            *if is_primes { &mut self.primes } else { &mut self.prime_powers } = Sieved { top, members: sieve(top) };
+            let sieve = if is_primes {
+                arith::primes
+            } else {
+                arith::prime_powers
+            };
+            *if is_primes {
+                &mut self.primes
+            } else {
+                &mut self.prime_powers
+            } = Sieved {
+                top,
+                members: sieve(top),
+            };
         }
-        let members = if is_primes { &self.primes.members } else { &self.prime_powers.members };
+        let members = if is_primes {
+            &self.primes.members
+        } else {
+            &self.prime_powers.members
+        };
         Ok(&members[..members.partition_point(|&member| member <= top)])
     }
 
     /// A built-in function of one integer.
     pub(super) fn of_number(&mut self, builtin: Builtin, n: &Int) -> Result<Value> {
         use Builtin::*;
-        if matches!(builtin, Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors) {
+        if matches!(
+            builtin,
+            Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors
+        ) {
             at_least(builtin, 0, n)?;
         }
         if matches!(builtin, Zeckendorf | Fibs | IsFib) {
@@ -190,21 +252,33 @@ impl Interpreter<'_> {
         let value = match builtin {
             Abs => n.abs().into(),
             Isqrt => isqrt(n).into(),
-            Popcount => n.to_u64().map_or_else(|| n.big().magnitude().count_ones(), |n| n.count_ones().into()).into(),
+            Popcount => n
+                .to_u64()
+                .map_or_else(
+                    || n.big().magnitude().count_ones(),
+                    |n| n.count_ones().into(),
+                )
+                .into(),
             BitLength => n.bits().into(),
             Lowbit => lowbit().into(),
-            TrailingZeros if n.is_zero() => return Err(Error::input(msg!("`trailing_zeros` is not defined at 0"))),
+            TrailingZeros if n.is_zero() => {
+                return Err(Error::input(msg!("`trailing_zeros` is not defined at 0")));
+            }
             TrailingZeros => (lowbit().bits() - 1).into(),
             Zeckendorf => Value::list(zeckendorf(n)),
             IsPrime => Value::Bool(is_prime(n)?),
-            IsPrimePower => {
-                Value::Bool(*n > crate::Int::ONE && prime_factors(n)?.windows(2).all(|two| two[0] == two[1]))
-            }
+            IsPrimePower => Value::Bool(
+                *n > crate::Int::ONE && prime_factors(n)?.windows(2).all(|two| two[0] == two[1]),
+            ),
             IsSquare => Value::Bool(!n.is_negative() && isqrt(n).pow(2) == *n),
             IsFib => Value::Bool(fibs(n).last() == Some(n)),
             Primes | PrimePowers => Value::list(self.sieved(builtin, n)?.iter().copied()),
             Squares => {
-                let count = if n.is_negative() { 0 } else { isqrt(n).clamped() };
+                let count = if n.is_negative() {
+                    0
+                } else {
+                    isqrt(n).clamped()
+                };
                 self.room_for(count)?;
                 Value::list((1..=count as u64).map(|root| root * root))
             }
@@ -212,7 +286,9 @@ impl Interpreter<'_> {
             Divisors if !n.is_zero() => {
                 let factors = prime_factors(n)?;
                 self.room_for(
-                    factors.chunk_by(|a, b| a == b).fold(1, |count, run| (run.len() + 1).saturating_mul(count)),
+                    factors
+                        .chunk_by(|a, b| a == b)
+                        .fold(1, |count, run| (run.len() + 1).saturating_mul(count)),
                 )?;
                 Value::list(arith::products(&factors, crate::Int::ONE, |a, b| a * b))
             }
@@ -227,10 +303,15 @@ impl Interpreter<'_> {
         let bits = a.bits().max(b.bits());
         self.building((bits * bits / 128) as usize)?;
         match builtin {
-            Builtin::NimMul => at_least(builtin, 0, a.min(b)).and_then(|()| bounded(nim_mul(a, b))).map(Value::from),
-            Builtin::Digits => at_least(builtin, 0, a).and(at_least(builtin, 2, b)).map(|()| Value::list(digits(a, b))),
+            Builtin::NimMul => at_least(builtin, 0, a.min(b))
+                .and_then(|()| bounded(nim_mul(a, b)))
+                .map(Value::from),
+            Builtin::Digits => at_least(builtin, 0, a)
+                .and(at_least(builtin, 2, b))
+                .map(|()| Value::list(digits(a, b))),
             Builtin::Powers => at_least(builtin, 1, a).map(|()| Value::list(powers(a, b))),
-            _ => at_least(builtin, 1, b).map(|()| Value::Bool(powers(b, a).last().as_ref() == Some(a))),
+            _ => at_least(builtin, 1, b)
+                .map(|()| Value::Bool(powers(b, a).last().as_ref() == Some(a))),
         }
     }
 }

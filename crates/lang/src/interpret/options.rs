@@ -28,19 +28,32 @@ impl Interpreter<'_> {
     /// The state with these fields, sorted and dropped as they ask; `None` if it is not legal.
     pub fn state(&mut self, fields: Vec<Value>) -> Result<Option<State>> {
         let program = self.rules.program();
-        let Some(state) = arrange(&program.fields, program.symmetric, fields).map(State) else { return Ok(None) };
+        let Some(state) = arrange(&program.fields, program.symmetric, fields).map(State) else {
+            return Ok(None);
+        };
         let legal = self.holds(program.condition.as_ref(), &state.0);
-        Ok(legal.map_err(|error| noting(error, &state))?.then_some(state))
+        Ok(legal
+            .map_err(|error| noting(error, &state))?
+            .then_some(state))
     }
 
     /// The opening position at these values of the axes; `None` if they are outside the game.
     pub fn opening(&mut self, axes: &[Value]) -> Result<Option<State>> {
-        let Some(axes) = self.rules.arrange_axes(axes)?.map(State) else { return Ok(None) };
-        let Some(start) = &self.rules.program().start else { return self.state(axes.0) };
-        if !self.holds(start.condition.as_ref(), &axes.0).map_err(|error| noting(error, &axes))? {
+        let Some(axes) = self.rules.arrange_axes(axes)?.map(State) else {
+            return Ok(None);
+        };
+        let Some(start) = &self.rules.program().start else {
+            return self.state(axes.0);
+        };
+        if !self
+            .holds(start.condition.as_ref(), &axes.0)
+            .map_err(|error| noting(error, &axes))?
+        {
             return Ok(None);
         }
-        let state = self.body(&start.state, &axes.0).map_err(|error| noting(error, &axes))?;
+        let state = self
+            .body(&start.state, &axes.0)
+            .map_err(|error| noting(error, &axes))?;
         self.state_of(state)
     }
 
@@ -50,7 +63,10 @@ impl Interpreter<'_> {
         for ending in &program.endings {
             let mut ordering = state.0.clone();
             loop {
-                if self.holds(Some(&ending.condition), &ordering).map_err(|error| noting(error, state))? {
+                if self
+                    .holds(Some(&ending.condition), &ordering)
+                    .map_err(|error| noting(error, state))?
+                {
                     return Ok(Some(ending.outcome));
                 }
                 if !program.symmetric || !next_ordering(&mut ordering) {
@@ -74,7 +90,12 @@ impl Interpreter<'_> {
     fn collect(&mut self, state: &State, labels: bool) -> Result<Vec<Move>> {
         let (mut options, mut bytes, mut memory) = (Vec::new(), 0, self.budget.reserve(0)?);
         self.each_option(state, labels, &mut |option| {
-            let values: usize = option.to.iter().flat_map(|state| &state.0).map(|field| 4 + field.length()).sum();
+            let values: usize = option
+                .to
+                .iter()
+                .flat_map(|state| &state.0)
+                .map(|field| 4 + field.length())
+                .sum();
             bytes += (2 * size_of::<Move>() + values * size_of::<Value>()) as u64;
             if options.len() % 256 == 255 {
                 memory.resize(bytes)?;
@@ -91,9 +112,12 @@ impl Interpreter<'_> {
     /// keep their verdicts whatever that suggests, so ask [`verdict`](Self::verdict) first.
     pub fn each_option(&mut self, state: &State, labels: bool, visit: Visitor) -> Result<()> {
         match self.verdict(state)? {
-            Some(Outcome::N) => {
-                visit(Move { to: Vec::new(), rule: None, label: labels.then(|| "win".into()) }).map(drop)
-            }
+            Some(Outcome::N) => visit(Move {
+                to: Vec::new(),
+                rule: None,
+                label: labels.then(|| "win".into()),
+            })
+            .map(drop),
             Some(_) => Ok(()),
             None => (0..self.rules.program().moves.len())
                 .try_fold(ControlFlow::Continue(()), |flow, rule| match flow {
@@ -105,14 +129,22 @@ impl Interpreter<'_> {
     }
 
     /// Hands over the options that one `move` or `split` statement gives, heedless of `win if` and `lose if`.
-    pub fn options_by(&mut self, index: usize, state: &State, labels: bool, visit: Visitor) -> Flow {
+    pub fn options_by(
+        &mut self,
+        index: usize,
+        state: &State,
+        labels: bool,
+        visit: Visitor,
+    ) -> Flow {
         let program = self.rules.program();
         let (rule, clauses) = (&program.moves[index], self.rules.clauses_to_run(index));
         let mut ordering = state.0.clone();
         loop {
             let flow = self.within(&rule.locals, &ordering, |this, base| {
                 let frame = this.rules_frame(base);
-                this.each(clauses, &frame, &mut |this| match this.option(index, state, labels, &frame)? {
+                this.each(clauses, &frame, &mut |this| match this
+                    .option(index, state, labels, &frame)?
+                {
                     Some(option) => visit(option),
                     None => GO_ON,
                 })
@@ -126,28 +158,59 @@ impl Interpreter<'_> {
 
     /// The labelled option that a statement gives with these values of all its variables, if it is legal.
     /// The clauses are not tested.
-    pub fn option_with(&mut self, rule: usize, from: &State, locals: &[Value]) -> Result<Option<Move>> {
-        self.within(&self.rules.program().moves[rule].locals, locals, |this, base| {
-            this.option(rule, from, true, &this.rules_frame(base))
-        })
+    pub fn option_with(
+        &mut self,
+        rule: usize,
+        from: &State,
+        locals: &[Value],
+    ) -> Result<Option<Move>> {
+        self.within(
+            &self.rules.program().moves[rule].locals,
+            locals,
+            |this, base| this.option(rule, from, true, &this.rules_frame(base)),
+        )
     }
 
     /// The option that the variables now give, if it is legal.
-    fn option(&mut self, index: usize, from: &State, labels: bool, frame: &Frame) -> Result<Option<Move>> {
+    fn option(
+        &mut self,
+        index: usize,
+        from: &State,
+        labels: bool,
+        frame: &Frame,
+    ) -> Result<Option<Move>> {
         let rule = &self.rules.program().moves[index];
         let target = self.eval(&rule.target, frame)?;
         let to: Option<Vec<State>> = match rule.split {
-            true => target.items().iter().map(|part| self.state_of(part.clone())).collect::<Result<_>>()?,
+            true => target
+                .items()
+                .iter()
+                .map(|part| self.state_of(part.clone()))
+                .collect::<Result<_>>()?,
             false => self.state_of(target)?.map(|state| vec![state]),
         };
         let Some(to) = to else { return Ok(None) };
-        let label = labels.then(|| self.label(rule, from, &to, frame)).transpose()?;
-        Ok(Some(Move { to, rule: Some(index), label }))
+        let label = labels
+            .then(|| self.label(rule, from, &to, frame))
+            .transpose()?;
+        Ok(Some(Move {
+            to,
+            rule: Some(index),
+            label,
+        }))
     }
 
-    fn label(&mut self, rule: &MoveRule, from: &State, to: &[State], frame: &Frame) -> Result<String> {
+    fn label(
+        &mut self,
+        rule: &MoveRule,
+        from: &State,
+        to: &[State],
+        frame: &Frame,
+    ) -> Result<String> {
         let Some(parts) = &rule.label else {
-            return Ok(self.difference(from, to).unwrap_or_else(|| self.choices_made(rule, to, frame)));
+            return Ok(self
+                .difference(from, to)
+                .unwrap_or_else(|| self.choices_made(rule, to, frame)));
         };
         let part = |part: &LabelPart| match part {
             LabelPart::Text(text) => Ok(text.clone()),
@@ -180,14 +243,30 @@ impl Interpreter<'_> {
                 Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
             }
         }
-        let chosen = rule
-            .clauses
-            .iter()
-            .flat_map(|clause| if let Clause::For(pattern, _) = clause { slots(pattern) } else { vec![] });
-        let chosen: Vec<_> =
-            chosen.map(|slot| format!("{}={}", rule.locals[slot].name, self.stack[frame.base + slot])).collect();
+        let chosen = rule.clauses.iter().flat_map(|clause| {
+            if let Clause::For(pattern, _) = clause {
+                slots(pattern)
+            } else {
+                vec![]
+            }
+        });
+        let chosen: Vec<_> = chosen
+            .map(|slot| {
+                format!(
+                    "{}={}",
+                    rule.locals[slot].name,
+                    self.stack[frame.base + slot]
+                )
+            })
+            .collect();
         match chosen.is_empty() {
-            true => format!("-> {}", to.iter().map(State::to_string).collect::<Vec<_>>().join(" + ")),
+            true => format!(
+                "-> {}",
+                to.iter()
+                    .map(State::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" + ")
+            ),
             false => chosen.join(", "),
         }
     }
@@ -200,33 +279,51 @@ impl Interpreter<'_> {
     }
 
     fn holds(&mut self, condition: Option<&Body>, inputs: &[Value]) -> Result<bool> {
-        condition.map_or(Ok(true), |condition| Ok(self.body(condition, inputs)? == Value::Bool(true)))
+        condition.map_or(Ok(true), |condition| {
+            Ok(self.body(condition, inputs)? == Value::Bool(true))
+        })
     }
 }
 
 /// Names the position in which a rule failed.
 #[cold]
 fn noting(error: Error, state: &State) -> Error {
-    if error.place().is_some() { error.note(msg!("in position {state}", state = abridged(state))) } else { error }
+    if error.place().is_some() {
+        error.note(msg!("in position {state}", state = abridged(state)))
+    } else {
+        error
+    }
 }
 
 /// A guard that stands after the clause that fails comes too late for it.
 #[cold]
 fn advising(error: Error, rule: &MoveRule) -> Error {
-    let Some((_, place)) = error.place().filter(|_| error.suggestion().is_none() && !error.is_limit()) else {
+    let Some((_, place)) = error
+        .place()
+        .filter(|_| error.suggestion().is_none() && !error.is_limit())
+    else {
         return error;
     };
-    let within = |clause: &Clause| clause.expr().span.start <= place.start && place.end <= clause.expr().span.end;
+    let within = |clause: &Clause| {
+        clause.expr().span.start <= place.start && place.end <= clause.expr().span.end
+    };
     match rule.clauses.iter().any(within) {
-        true => error.help(msg!("clauses run from left to right, so an `if` that rules this out must stand before it")),
+        true => error.help(msg!(
+            "clauses run from left to right, so an `if` that rules this out must stand before it"
+        )),
         false => error,
     }
 }
 
 /// Steps to the next distinct ordering, lexicographically; false after the last.
 fn next_ordering(fields: &mut [Value]) -> bool {
-    let Some(pivot) = fields.windows(2).rposition(|two| two[0] < two[1]) else { return false };
-    let larger = fields.iter().rposition(|field| *field > fields[pivot]).unwrap_or(pivot);
+    let Some(pivot) = fields.windows(2).rposition(|two| two[0] < two[1]) else {
+        return false;
+    };
+    let larger = fields
+        .iter()
+        .rposition(|field| *field > fields[pivot])
+        .unwrap_or(pivot);
     fields.swap(pivot, larger);
     fields[pivot + 1..].reverse();
     true

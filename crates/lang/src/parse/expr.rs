@@ -56,7 +56,11 @@ impl Parser<'_> {
     /// An expression that began at `start` and ends with the token just read.
     fn node(&self, start: Span, kind: ExprKind) -> Result<Expr> {
         let (span, height) = (start.to(self.previous().span), kind.height());
-        if height > limits::NESTING { Err(self.too_deep(span)) } else { Ok(Expr { kind, span, height }) }
+        if height > limits::NESTING {
+            Err(self.too_deep(span))
+        } else {
+            Ok(Expr { kind, span, height })
+        }
     }
 
     /// The operator that comes next, and whether it is `not in`.
@@ -73,11 +77,18 @@ impl Parser<'_> {
         self.nested(|this| {
             let start = this.span();
             let mut left = this.prefix(word_in)?;
-            while let Some((op, level, _)) = this.operator(word_in).filter(|&(_, level, _)| level >= loosest) {
+            while let Some((op, level, _)) = this
+                .operator(word_in)
+                .filter(|&(_, level, _)| level >= loosest)
+            {
                 let kind = if level == COMPARE {
                     ExprKind::Compare(Box::new(left), this.comparisons(word_in)?)
                 } else {
-                    ExprKind::Binary(op, Box::new(left), Box::new(this.right_operand(op, level, word_in)?))
+                    ExprKind::Binary(
+                        op,
+                        Box::new(left),
+                        Box::new(this.right_operand(op, level, word_in)?),
+                    )
                 };
                 left = this.node(start, kind)?;
             }
@@ -91,32 +102,52 @@ impl Parser<'_> {
         }
         let exclusive = self.symbol() == "..<";
         self.at += 1;
-        let right = self.binding(if op == BinaryOp::Pow { UNARY } else { level + 1 }, word_in)?;
+        let right = self.binding(
+            if op == BinaryOp::Pow {
+                UNARY
+            } else {
+                level + 1
+            },
+            word_in,
+        )?;
         if !exclusive {
             return Ok(right);
         }
         let one = self.node(right.span, ExprKind::Literal(1.into()))?;
-        self.node(right.span, ExprKind::Binary(BinaryOp::Sub, Box::new(right), Box::new(one)))
+        self.node(
+            right.span,
+            ExprKind::Binary(BinaryOp::Sub, Box::new(right), Box::new(one)),
+        )
     }
 
     /// `2^k` and `k^2`, written tight, nearly always mean a power.
     fn warn_of_power(&mut self) {
         let (before, caret, after) = (self.previous(), self.span(), self.ahead(1));
-        let number = |token: &Token| if let TokenKind::Int(int) = &token.kind { int.to_i64() } else { None };
+        let number = |token: &Token| {
+            if let TokenKind::Int(int) = &token.kind {
+                int.to_i64()
+            } else {
+                None
+            }
+        };
         let tight = before.span.end == caret.start && caret.end == after.span.start;
         if tight && (number(before) >= Some(2) || matches!(number(after), Some(2 | 3))) {
             let warning = Error::warning(msg!("`^` is xor, not a power"))
                 .at(self.source, before.span.to(after.span))
-                .help(msg!("a power is written `2 ** k`; if you mean xor, put spaces around the `^`"));
+                .help(msg!(
+                    "a power is written `2 ** k`; if you mean xor, put spaces around the `^`"
+                ));
             self.warnings.push(warning);
         }
     }
 
     fn warn_of_negative(&mut self, bound: &Expr) {
         if matches!(bound.kind, ExprKind::Unary(UnaryOp::Neg, _)) {
-            let warning = Error::warning(msg!("a negative end of a slice counts as 0, and not from the back"))
-                .at(self.source, bound.span)
-                .help(msg!("the last three items are `h[len(h) - 3:]`"));
+            let warning = Error::warning(msg!(
+                "a negative end of a slice counts as 0, and not from the back"
+            ))
+            .at(self.source, bound.span)
+            .help(msg!("the last three items are `h[len(h) - 3:]`"));
             self.warnings.push(warning);
         }
     }
@@ -125,45 +156,68 @@ impl Parser<'_> {
         let mut chain = Vec::new();
         while let Some((op, COMPARE, negated)) = self.operator(word_in) {
             self.at += 1 + usize::from(negated);
-            chain.push(Comparison { op, negated, right: self.binding(COMPARE + 1, word_in)? });
+            chain.push(Comparison {
+                op,
+                negated,
+                right: self.binding(COMPARE + 1, word_in)?,
+            });
         }
         Ok(chain)
     }
 
     fn prefix(&mut self, word_in: In) -> Result<Expr> {
         let start = self.span();
-        let unary = [("not", UnaryOp::Not, NOT), ("-", UnaryOp::Neg, UNARY), ("~", UnaryOp::BitNot, UNARY)];
-        let kind = if let Some((_, op, level)) = unary.into_iter().find(|(symbol, ..)| self.eat(symbol)) {
-            ExprKind::Unary(op, Box::new(self.binding(level, word_in)?))
-        } else if self.eat("if") {
-            let form = |error: Error| match error.suggestion() {
-                Some(_) => error,
-                None => error.help(msg!("a choice of values is written `if CONDITION then A else B`")),
+        let unary = [
+            ("not", UnaryOp::Not, NOT),
+            ("-", UnaryOp::Neg, UNARY),
+            ("~", UnaryOp::BitNot, UNARY),
+        ];
+        let kind =
+            if let Some((_, op, level)) = unary.into_iter().find(|(symbol, ..)| self.eat(symbol)) {
+                ExprKind::Unary(op, Box::new(self.binding(level, word_in)?))
+            } else if self.eat("if") {
+                let form = |error: Error| match error.suggestion() {
+                    Some(_) => error,
+                    None => error.help(msg!(
+                        "a choice of values is written `if CONDITION then A else B`"
+                    )),
+                };
+                let condition = self.expr()?;
+                self.expect("then").map_err(form)?;
+                let then = self.expr()?;
+                self.expect("else").map_err(form)?;
+                ExprKind::If(
+                    Box::new(condition),
+                    Box::new(then),
+                    Box::new(self.binding(0, word_in)?),
+                )
+            } else if self.eat("let") {
+                let pattern = self.pattern()?;
+                self.expect("=")?;
+                let value = self.binding(0, In::Ends)?;
+                self.expect("in")?;
+                ExprKind::Let(
+                    pattern,
+                    Box::new(value),
+                    Box::new(self.binding(0, word_in)?),
+                )
+            } else {
+                let mut expr = self.atom()?;
+                while self.eat("[") {
+                    let kind = self.subscript(Box::new(expr))?;
+                    expr = self.node(start, kind)?;
+                }
+                return Ok(expr);
             };
-            let condition = self.expr()?;
-            self.expect("then").map_err(form)?;
-            let then = self.expr()?;
-            self.expect("else").map_err(form)?;
-            ExprKind::If(Box::new(condition), Box::new(then), Box::new(self.binding(0, word_in)?))
-        } else if self.eat("let") {
-            let pattern = self.pattern()?;
-            self.expect("=")?;
-            let value = self.binding(0, In::Ends)?;
-            self.expect("in")?;
-            ExprKind::Let(pattern, Box::new(value), Box::new(self.binding(0, word_in)?))
-        } else {
-            let mut expr = self.atom()?;
-            while self.eat("[") {
-                let kind = self.subscript(Box::new(expr))?;
-                expr = self.node(start, kind)?;
-            }
-            return Ok(expr);
-        };
         self.node(start, kind)
     }
 
     fn subscript(&mut self, of: Box<Expr>) -> Result<ExprKind> {
-        let from = if self.symbol() == ":" { None } else { Some(self.expr()?) };
+        let from = if self.symbol() == ":" {
+            None
+        } else {
+            Some(self.expr()?)
+        };
         let kind = match from {
             Some(index) if self.eat(":=") => {
                 let mut changes = vec![(index, self.expr()?)];
@@ -175,13 +229,21 @@ impl Parser<'_> {
                 ExprKind::Update(of, changes)
             }
             Some(_) if self.symbol() == "=" => {
-                return Err(self.unexpected(msg!("`:=` or `]`")).help(msg!("a changed copy is written `h[i := x]`")));
+                return Err(self
+                    .unexpected(msg!("`:=` or `]`"))
+                    .help(msg!("a changed copy is written `h[i := x]`")));
             }
             Some(index) if self.symbol() != ":" => ExprKind::Index(of, Box::new(index)),
             from => {
                 self.expect(":")?;
-                let to = if self.symbol() == "]" { None } else { Some(Box::new(self.expr()?)) };
-                from.iter().chain(to.as_deref()).for_each(|bound| self.warn_of_negative(bound));
+                let to = if self.symbol() == "]" {
+                    None
+                } else {
+                    Some(Box::new(self.expr()?))
+                };
+                from.iter()
+                    .chain(to.as_deref())
+                    .for_each(|bound| self.warn_of_negative(bound));
                 ExprKind::Slice(of, from.map(Box::new), to)
             }
         };
@@ -191,8 +253,10 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Expr> {
         let Token { kind, span } = self.ahead(0).clone();
-        if !matches!(kind, TokenKind::Int(_) | TokenKind::Str(_) | TokenKind::Name(_))
-            && !matches!(self.symbol(), "true" | "false" | "(" | "[" | "{")
+        if !matches!(
+            kind,
+            TokenKind::Int(_) | TokenKind::Str(_) | TokenKind::Name(_)
+        ) && !matches!(self.symbol(), "true" | "false" | "(" | "[" | "{")
         {
             return Err(self.unexpected(msg!("an expression")));
         }
@@ -212,7 +276,10 @@ impl Parser<'_> {
             TokenKind::Symbol("(") => match self.items(")")? {
                 ExprKind::List(mut only) if only.len() == 1 => only.remove(0).kind,
                 ExprKind::List(none) if none.is_empty() => {
-                    return Err(self.error(span.to(self.previous().span), msg!("these brackets are empty")));
+                    return Err(self.error(
+                        span.to(self.previous().span),
+                        msg!("these brackets are empty"),
+                    ));
                 }
                 ExprKind::List(members) => ExprKind::Tuple(members),
                 comprehension => comprehension,
@@ -231,7 +298,12 @@ impl Parser<'_> {
         }
         let first = self.expr()?;
         if self.eat(",") {
-            return Ok(ExprKind::List([first].into_iter().chain(self.until(close, Self::expr)?).collect()));
+            return Ok(ExprKind::List(
+                [first]
+                    .into_iter()
+                    .chain(self.until(close, Self::expr)?)
+                    .collect(),
+            ));
         }
         let clauses = self.clauses()?;
         self.expect(close)?;
@@ -250,9 +322,13 @@ impl Parser<'_> {
             }
             clauses.push(if self.eat("for") {
                 let form = || msg!("write `for k in 1..n`, or `for (a, b) in pairs`");
-                let pattern = self
-                    .pattern()
-                    .map_err(|error| if error.suggestion().is_none() { error.help(form()) } else { error })?;
+                let pattern = self.pattern().map_err(|error| {
+                    if error.suggestion().is_none() {
+                        error.help(form())
+                    } else {
+                        error
+                    }
+                })?;
                 self.expect("in").map_err(|error| error.help(form()))?;
                 Clause::For(pattern, self.expr()?)
             } else if self.eat("if") {
@@ -273,6 +349,10 @@ impl Parser<'_> {
             return self.name().map(Pattern::Name);
         }
         let mut members = self.nested(|this| this.until(")", Self::pattern))?;
-        Ok(if members.len() == 1 { members.remove(0) } else { Pattern::Tuple(members, start.to(self.previous().span)) })
+        Ok(if members.len() == 1 {
+            members.remove(0)
+        } else {
+            Pattern::Tuple(members, start.to(self.previous().span))
+        })
     }
 }

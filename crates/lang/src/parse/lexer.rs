@@ -7,14 +7,29 @@ use num_bigint::BigInt;
 
 use crate::{Int, limits};
 
-pub(super) const STATEMENTS: [&str; 10] =
-    ["param", "def", "state", "start", "move", "split", "lose", "win", "misere", "loopy"];
-const KEYWORDS: [&str; 14] =
-    ["symmetric", "where", "as", "for", "in", "if", "then", "else", "let", "and", "or", "not", "true", "false"];
+pub(super) const STATEMENTS: [&str; 10] = [
+    "param", "def", "state", "start", "move", "split", "lose", "win", "misere", "loopy",
+];
+const KEYWORDS: [&str; 14] = [
+    "symmetric",
+    "where",
+    "as",
+    "for",
+    "in",
+    "if",
+    "then",
+    "else",
+    "let",
+    "and",
+    "or",
+    "not",
+    "true",
+    "false",
+];
 /// Longest first, so that the first match is the right one.
 const PUNCTUATION: [&str; 35] = [
-    "..<", "..", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "&&", "||", "+", "-", "*", "/", "%", "&", "|",
-    "^", "~", "!", "<", ">", "=", "(", ")", "[", "]", "{", "}", ",", ":", ";",
+    "..<", "..", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "&&", "||", "+", "-", "*",
+    "/", "%", "&", "|", "^", "~", "!", "<", ">", "=", "(", ")", "[", "]", "{", "}", ",", ":", ";",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +49,11 @@ pub(super) struct Token {
 
 impl Token {
     pub fn symbol(&self) -> &'static str {
-        if let TokenKind::Symbol(symbol) = self.kind { symbol } else { "" }
+        if let TokenKind::Symbol(symbol) = self.kind {
+            symbol
+        } else {
+            ""
+        }
     }
 }
 
@@ -67,7 +86,12 @@ struct Lexer<'a> {
 }
 
 pub(super) fn tokens(source: &Arc<Source>, span: Span) -> Result<Vec<Token>> {
-    let mut lexer = Lexer { source, text: &source.text[..span.end as usize], start: 0, at: span.start as usize };
+    let mut lexer = Lexer {
+        source,
+        text: &source.text[..span.end as usize],
+        start: 0,
+        at: span.start as usize,
+    };
     let mut tokens = Vec::new();
     loop {
         lexer.take_while(char::is_whitespace);
@@ -84,7 +108,10 @@ pub(super) fn tokens(source: &Arc<Source>, span: Span) -> Result<Vec<Token>> {
             Some(first) => lexer.punctuation(first)?,
         };
         let done = kind == TokenKind::End;
-        tokens.push(Token { kind, span: Span::new(lexer.start, lexer.at) });
+        tokens.push(Token {
+            kind,
+            span: Span::new(lexer.start, lexer.at),
+        });
         if done {
             return Ok(tokens);
         }
@@ -122,25 +149,34 @@ impl Lexer<'_> {
 
     fn word(&mut self) -> TokenKind {
         // Some scripts join their letters with marks that are not alphabetic themselves.
-        let is_mark =
-            |character| matches!(character, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e4e}' | '\u{200c}'..='\u{200d}');
-        let word = self.take_while(|character| character.is_alphanumeric() || character == '_' || is_mark(character));
-        match STATEMENTS.iter().chain(&KEYWORDS).find(|keyword| **keyword == word) {
+        let is_mark = |character| matches!(character, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e4e}' | '\u{200c}'..='\u{200d}');
+        let word = self.take_while(|character| {
+            character.is_alphanumeric() || character == '_' || is_mark(character)
+        });
+        match STATEMENTS
+            .iter()
+            .chain(&KEYWORDS)
+            .find(|keyword| **keyword == word)
+        {
             Some(keyword) => TokenKind::Symbol(keyword),
             None => TokenKind::Name(word),
         }
     }
 
     fn digits(&mut self, radix: u32) -> String {
-        self.take_while(|character| character.is_digit(radix) || character == '_').replace('_', "")
+        self.take_while(|character| character.is_digit(radix) || character == '_')
+            .replace('_', "")
     }
 
     /// Whether `mark` comes next with a digit after it; if so, steps over the mark.
     fn eat_before_digit(&mut self, mark: &str, radix: u32) -> bool {
         let found = {
             let mut upcoming = self.upcoming();
-            mark.chars().all(|wanted| upcoming.next().is_some_and(|next| next.eq_ignore_ascii_case(&wanted)))
-                && upcoming.next().is_some_and(|next| next.is_digit(radix))
+            mark.chars().all(|wanted| {
+                upcoming
+                    .next()
+                    .is_some_and(|next| next.eq_ignore_ascii_case(&wanted))
+            }) && upcoming.next().is_some_and(|next| next.is_digit(radix))
         };
         for _ in 0..if found { mark.len() } else { 0 } {
             self.bump();
@@ -149,12 +185,22 @@ impl Lexer<'_> {
     }
 
     fn number(&mut self) -> Result<TokenKind> {
-        let radix = [("0x", 16), ("0b", 2)].into_iter().find(|&(mark, radix)| self.eat_before_digit(mark, radix));
+        let radix = [("0x", 16), ("0b", 2)]
+            .into_iter()
+            .find(|&(mark, radix)| self.eat_before_digit(mark, radix));
         let radix = radix.map_or(10, |(_, radix)| radix);
         let mut digits = self.digits(radix);
-        let fraction = if radix == 10 && self.eat_before_digit(".", 10) { self.digits(10) } else { String::new() };
+        let fraction = if radix == 10 && self.eat_before_digit(".", 10) {
+            self.digits(10)
+        } else {
+            String::new()
+        };
         let has_exponent = radix == 10 && self.eat_before_digit("e", 10);
-        let exponent = if has_exponent { self.digits(10).parse().unwrap_or(usize::MAX) } else { 0 };
+        let exponent = if has_exponent {
+            self.digits(10).parse().unwrap_or(usize::MAX)
+        } else {
+            0
+        };
         let Some(zeros) = exponent.checked_sub(fraction.len()) else {
             return Err(self
                 .error(msg!("numbers are whole"))
@@ -162,10 +208,15 @@ impl Lexer<'_> {
         };
         digits += &fraction;
         let fits = digits.len().saturating_add(zeros) as u64 <= limits::INTEGER_BITS;
-        let number = fits.then(|| BigInt::parse_bytes((digits + &"0".repeat(zeros)).as_bytes(), radix)).flatten();
+        let number = fits
+            .then(|| BigInt::parse_bytes((digits + &"0".repeat(zeros)).as_bytes(), radix))
+            .flatten();
         match number.filter(|number| number.bits() <= limits::INTEGER_BITS) {
             Some(number) => Ok(TokenKind::Int(number.into())),
-            None => Err(self.error(msg!("this number has more than {limit} bits", limit = limits::INTEGER_BITS))),
+            None => Err(self.error(msg!(
+                "this number has more than {limit} bits",
+                limit = limits::INTEGER_BITS
+            ))),
         }
     }
 
@@ -175,11 +226,19 @@ impl Lexer<'_> {
         let mut text = String::new();
         loop {
             match self.bump() {
-                None | Some('\n') => return Err(self.error(msg!("this string has no closing quote"))),
-                Some(next) if next == quote || (typeset && plain(next) == quote) => return Ok(TokenKind::Str(text)),
+                None | Some('\n') => {
+                    return Err(self.error(msg!("this string has no closing quote")));
+                }
+                Some(next) if next == quote || (typeset && plain(next) == quote) => {
+                    return Ok(TokenKind::Str(text));
+                }
                 Some('\\') => match self.bump().and_then(unescape) {
                     Some(character) => text.push(character),
-                    None => return Err(self.error(msg!("unknown escape")).help(msg!("a backslash is written twice"))),
+                    None => {
+                        return Err(self
+                            .error(msg!("unknown escape"))
+                            .help(msg!("a backslash is written twice")));
+                    }
                 },
                 Some(next) => text.push(next),
             }
@@ -187,7 +246,9 @@ impl Lexer<'_> {
     }
 
     fn punctuation(&mut self, first: char) -> Result<TokenKind> {
-        let spelt = PUNCTUATION.into_iter().find(|symbol| self.upcoming().take(symbol.len()).eq(symbol.chars()));
+        let spelt = PUNCTUATION
+            .into_iter()
+            .find(|symbol| self.upcoming().take(symbol.len()).eq(symbol.chars()));
         for _ in 0..spelt.map_or(1, str::len) {
             self.bump();
         }
@@ -203,10 +264,18 @@ impl Lexer<'_> {
             (_, '\u{2208}') => "in",
             (_, '\u{2026}') => "..",
             (_, '.') => {
-                let help = msg!("a range is written `1..n`, and a function is called as in `len(h)`");
-                return Err(self.error(msg!("unexpected `{character}`", character = '.')).help(help));
+                let help =
+                    msg!("a range is written `1..n`, and a function is called as in `len(h)`");
+                return Err(self
+                    .error(msg!("unexpected `{character}`", character = '.'))
+                    .help(help));
             }
-            _ => return Err(self.error(msg!("unexpected `{character}`", character = first.escape_debug()))),
+            _ => {
+                return Err(self.error(msg!(
+                    "unexpected `{character}`",
+                    character = first.escape_debug()
+                )));
+            }
         }))
     }
 }

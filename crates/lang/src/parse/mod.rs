@@ -34,13 +34,23 @@ impl<'a> Parser<'a> {
     pub(crate) fn new(source: &'a Arc<Source>) -> Result<Self> {
         if source.text.len() as u64 > limits::SOURCE_BYTES {
             let limit = grundy_base::format_bytes(limits::SOURCE_BYTES);
-            return Err(Error::input(msg!("{name} is larger than the limit of {limit}", name = source.name, limit)));
+            return Err(Error::input(msg!(
+                "{name} is larger than the limit of {limit}",
+                name = source.name,
+                limit
+            )));
         }
         Self::within(source, Span::new(0, source.text.len()))
     }
 
     fn within(source: &'a Arc<Source>, span: Span) -> Result<Self> {
-        Ok(Self { source, tokens: lexer::tokens(source, span)?, at: 0, depth: 0, warnings: Vec::new() })
+        Ok(Self {
+            source,
+            tokens: lexer::tokens(source, span)?,
+            at: 0,
+            depth: 0,
+            warnings: Vec::new(),
+        })
     }
 
     fn ahead(&self, steps: usize) -> &Token {
@@ -71,15 +81,27 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(Message::verbatim(format!("`{symbol}`")))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.unexpected(Message::verbatim(format!("`{symbol}`"))))
+        }
     }
 
     fn expect_end(&self) -> Result<()> {
-        if self.at_end() { Ok(()) } else { Err(self.unexpected(msg!("the end"))) }
+        if self.at_end() {
+            Ok(())
+        } else {
+            Err(self.unexpected(msg!("the end")))
+        }
     }
 
     fn name(&mut self) -> Result<Name> {
-        let Token { kind: TokenKind::Name(text), span } = self.ahead(0).clone() else {
+        let Token {
+            kind: TokenKind::Name(text),
+            span,
+        } = self.ahead(0).clone()
+        else {
             let error = self.unexpected(msg!("a name"));
             let word = self.symbol();
             let is_keyword = word.starts_with(char::is_alphabetic);
@@ -94,7 +116,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Items separated by commas, up to and including `close`.
-    fn until<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn until<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
             items.push(item(self)?);
@@ -112,10 +138,16 @@ impl<'a> Parser<'a> {
 
     fn unexpected(&self, wanted: Message) -> Error {
         let error = if self.at_end() {
-            self.error(self.previous().span, msg!("expected {wanted}, but the text ends here", wanted))
+            self.error(
+                self.previous().span,
+                msg!("expected {wanted}, but the text ends here", wanted),
+            )
         } else {
             let found = self.source.slice(self.span());
-            self.error(self.span(), msg!("expected {wanted}, found `{found}`", wanted, found))
+            self.error(
+                self.span(),
+                msg!("expected {wanted}, found `{found}`", wanted, found),
+            )
         };
         match self.habit() {
             Some(help) => error.help(help),
@@ -133,7 +165,9 @@ impl<'a> Parser<'a> {
             (TokenKind::Name(name), _) if name == "mod" => msg!("the remainder is written `a % b`"),
             (TokenKind::Name(name), _) if name == "xor" => msg!("xor is written `a ^ b`"),
             (TokenKind::Name(name), _) if name == "elif" => msg!("write `else if`"),
-            (TokenKind::Name(_), _) | (_, "(") if after_number && touching => msg!("a product needs its sign: `2 * k`"),
+            (TokenKind::Name(_), _) | (_, "(") if after_number && touching => {
+                msg!("a product needs its sign: `2 * k`")
+            }
             _ if self.is_in_comment() => msg!("a comment starts with `#`"),
             _ => return None,
         })
@@ -144,12 +178,21 @@ impl<'a> Parser<'a> {
         let follows = self.at >= 2 && self.tokens[self.at - 2].symbol() == "//";
         let after_word = matches!(self.previous().kind, TokenKind::Name(_)) && !self.at_end();
         let opens = |token: &Token| self.source.text[token.span.start as usize..].starts_with("/*");
-        self.symbol() == "//" || (follows && after_word) || opens(self.ahead(0)) || opens(self.previous())
+        self.symbol() == "//"
+            || (follows && after_word)
+            || opens(self.ahead(0))
+            || opens(self.previous())
     }
 
     fn too_deep(&self, span: Span) -> Error {
-        self.error(span, msg!("this is nested more than {limit} deep", limit = limits::NESTING))
-            .help(msg!("use a list, or move a part into a `def`"))
+        self.error(
+            span,
+            msg!(
+                "this is nested more than {limit} deep",
+                limit = limits::NESTING
+            ),
+        )
+        .help(msg!("use a list, or move a part into a `def`"))
     }
 
     /// Runs one level further in, so that no input overflows the stack.

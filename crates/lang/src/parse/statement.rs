@@ -46,7 +46,9 @@ impl Parser<'_> {
         if keyword != ";" && !STATEMENTS.contains(&keyword) {
             return Err(self.not_a_statement());
         }
-        if (keyword == "state" && file.state.is_some()) || (keyword == "start" && file.start.is_some()) {
+        if (keyword == "state" && file.state.is_some())
+            || (keyword == "start" && file.start.is_some())
+        {
             return Err(self
                 .error(span, msg!("a file has only one `{keyword}`", keyword))
                 .help(msg!("separate several fields with commas: `state a, b`")));
@@ -55,22 +57,36 @@ impl Parser<'_> {
         match keyword {
             "param" => {
                 let name = self.name()?;
-                self.expect("=").map_err(|error| error.help(msg!("a param needs a default, as in `param m = 2`")))?;
-                file.params.push(Param { name, default: self.expr()?, condition: self.condition()? });
+                self.expect("=").map_err(|error| {
+                    error.help(msg!("a param needs a default, as in `param m = 2`"))
+                })?;
+                file.params.push(Param {
+                    name,
+                    default: self.expr()?,
+                    condition: self.condition()?,
+                });
             }
             "def" => file.defs.push(self.def()?),
             "state" => file.state = Some(self.state()?),
             "start" => {
-                self.expect("(").map_err(|error| error.help(msg!("write `start(n) = ...`, or `start() = ...`")))?;
+                self.expect("(").map_err(|error| {
+                    error.help(msg!("write `start(n) = ...`, or `start() = ...`"))
+                })?;
                 let arguments = self.until(")", Self::field)?;
                 self.expect("=")?;
                 let (state, condition) = (self.expr()?, self.condition()?);
-                file.start = Some(Start { arguments, state, condition, span: span.to(self.previous().span) });
+                file.start = Some(Start {
+                    arguments,
+                    state,
+                    condition,
+                    span: span.to(self.previous().span),
+                });
             }
             "move" | "split" => file.moves.push(self.move_rule(keyword == "split", span)?),
             "win" | "lose" => {
                 self.expect("if")?;
-                file.endings.push((Outcome::losing_if(keyword == "lose"), self.expr()?));
+                file.endings
+                    .push((Outcome::losing_if(keyword == "lose"), self.expr()?));
             }
             "misere" => file.misere = true,
             "loopy" => file.loopy = true,
@@ -82,18 +98,26 @@ impl Parser<'_> {
     fn not_a_statement(&self) -> Error {
         let error = self.unexpected(msg!("a statement"));
         let meant = match &self.ahead(0).kind {
-            TokenKind::Name(name) => closest(name, STATEMENTS.into_iter().chain(["for", "where", "symmetric"])),
+            TokenKind::Name(name) => closest(
+                name,
+                STATEMENTS.into_iter().chain(["for", "where", "symmetric"]),
+            ),
             _ => None,
         };
         match (meant, self.symbol()) {
             (Some(meant), _) => error.help(msg!("did you mean `{meant}`?", meant)),
-            (_, ",") => error.help(msg!("a state of several fields goes in brackets: `move (a - 1, b)`")),
+            (_, ",") => error.help(msg!(
+                "a state of several fields goes in brackets: `move (a - 1, b)`"
+            )),
             (_, "where") => error.help(msg!("a condition on a move is written with `if`")),
-            (_, "for" | "if") => {
-                error.help(msg!("clauses follow the move, as in `move n - k for k in 1..3 if k != 2`"))
-            }
+            (_, "for" | "if") => error.help(msg!(
+                "clauses follow the move, as in `move n - k for k in 1..3 if k != 2`"
+            )),
             _ if error.suggestion().is_some() => error,
-            _ => error.help(msg!("a statement starts with one of: {keywords}", keywords = STATEMENTS.join(", "))),
+            _ => error.help(msg!(
+                "a statement starts with one of: {keywords}",
+                keywords = STATEMENTS.join(", ")
+            )),
         }
     }
 
@@ -105,8 +129,13 @@ impl Parser<'_> {
         let name = self.name()?;
         self.expect("(")?;
         let arguments = self.until(")", Self::name)?;
-        self.expect("=").map_err(|error| error.help(msg!("a def is one expression: `def f(x) = x + 1`")))?;
-        Ok(Def { name, arguments, body: self.expr()? })
+        self.expect("=")
+            .map_err(|error| error.help(msg!("a def is one expression: `def f(x) = x + 1`")))?;
+        Ok(Def {
+            name,
+            arguments,
+            body: self.expr()?,
+        })
     }
 
     fn state(&mut self) -> Result<StateDecl> {
@@ -115,13 +144,22 @@ impl Parser<'_> {
             fields.push(self.field()?);
         }
         let span = self.span();
-        let gap = self.source.slice(Span { start: self.previous().span.end, end: span.start });
-        if matches!(&self.ahead(0).kind, TokenKind::Name(name) if name.chars().count() == 1) && !gap.contains('\n') {
+        let gap = self.source.slice(Span {
+            start: self.previous().span.end,
+            end: span.start,
+        });
+        if matches!(&self.ahead(0).kind, TokenKind::Name(name) if name.chars().count() == 1)
+            && !gap.contains('\n')
+        {
             return Err(self
                 .unexpected(msg!("a statement"))
                 .help(msg!("separate several fields with commas: `state a, b`")));
         }
-        Ok(StateDecl { fields, symmetric: self.eat("symmetric").then_some(span), condition: self.condition()? })
+        Ok(StateDecl {
+            fields,
+            symmetric: self.eat("symmetric").then_some(span),
+            condition: self.condition()?,
+        })
     }
 
     fn field(&mut self) -> Result<(Name, Kind)> {
@@ -133,15 +171,26 @@ impl Parser<'_> {
         match Kind::NAMED.iter().find(|(known, _)| *known == kind.text) {
             Some(&(_, kind)) => Ok((name, kind)),
             None => Err(self
-                .error(kind.span, msg!("`{name}` is not a kind of field", name = kind.text))
-                .help(msg!("the kinds are list, heaps, bag, set and string; a number needs none"))),
+                .error(
+                    kind.span,
+                    msg!("`{name}` is not a kind of field", name = kind.text),
+                )
+                .help(msg!(
+                    "the kinds are list, heaps, bag, set and string; a number needs none"
+                ))),
         }
     }
 
     fn move_rule(&mut self, split: bool, keyword: Span) -> Result<MoveRule> {
         let (target, clauses) = (self.expr()?, self.clauses()?);
         let label = self.eat("as").then(|| self.label()).transpose()?;
-        Ok(MoveRule { split, target, clauses, label, span: keyword.to(self.previous().span) })
+        Ok(MoveRule {
+            split,
+            target,
+            clauses,
+            label,
+            span: keyword.to(self.previous().span),
+        })
     }
 
     /// Reads the label from the source rather than from its token, so that errors point into it.
@@ -154,12 +203,16 @@ impl Parser<'_> {
         let mut characters = self.source.slice(span).char_indices();
         characters.next();
         characters.next_back();
-        let mut characters = characters.map(|(at, character)| (at + span.start as usize, character)).peekable();
+        let mut characters = characters
+            .map(|(at, character)| (at + span.start as usize, character))
+            .peekable();
         let (mut parts, mut text) = (Vec::new(), String::new());
         while let Some((at, character)) = characters.next() {
             match character {
                 '\\' => text.extend(characters.next().and_then(|(_, letter)| unescape(letter))),
-                '{' | '}' if characters.next_if(|&(_, next)| next == character).is_some() => text.push(character),
+                '{' | '}' if characters.next_if(|&(_, next)| next == character).is_some() => {
+                    text.push(character)
+                }
                 '{' => {
                     let Some((close, _)) = characters.find(|&(_, next)| next == '}') else {
                         return Err(self
@@ -167,7 +220,10 @@ impl Parser<'_> {
                             .help(msg!("a brace that is plain text is written twice")));
                     };
                     let mut inner = Parser::within(self.source, Span::new(at + 1, close))?;
-                    parts.extend([LabelPart::Text(std::mem::take(&mut text)), LabelPart::Value(inner.expr()?)]);
+                    parts.extend([
+                        LabelPart::Text(std::mem::take(&mut text)),
+                        LabelPart::Value(inner.expr()?),
+                    ]);
                     inner.expect_end()?;
                 }
                 _ => text.push(character),

@@ -46,15 +46,23 @@ impl ExprKind {
         1 + match self {
             Self::Literal(_) | Self::Name(_) => 0,
             Self::Unary(_, a) => a.height,
-            Self::Binary(_, a, b) | Self::Let(_, a, b) | Self::Index(a, b) => a.height.max(b.height),
-            Self::Compare(a, rest) => rest.len() as u32 + a.height.max(tallest(rest.iter().map(|link| &link.right))),
+            Self::Binary(_, a, b) | Self::Let(_, a, b) | Self::Index(a, b) => {
+                a.height.max(b.height)
+            }
+            Self::Compare(a, rest) => {
+                rest.len() as u32 + a.height.max(tallest(rest.iter().map(|link| &link.right)))
+            }
             Self::If(a, b, c) => tallest([&**a, b, c]),
             Self::Tuple(all) | Self::List(all) | Self::Call(_, all) => tallest(all),
             Self::Comprehension(a, clauses) => {
                 clauses.len() as u32 + a.height.max(tallest(clauses.iter().map(Clause::expr)))
             }
-            Self::Slice(a, b, c) => a.height.max(tallest(b.as_deref().into_iter().chain(c.as_deref()))),
-            Self::Update(a, changes) => a.height.max(tallest(changes.iter().flat_map(|(at, value)| [at, value]))),
+            Self::Slice(a, b, c) => a
+                .height
+                .max(tallest(b.as_deref().into_iter().chain(c.as_deref()))),
+            Self::Update(a, changes) => a
+                .height
+                .max(tallest(changes.iter().flat_map(|(at, value)| [at, value]))),
         }
     }
 }

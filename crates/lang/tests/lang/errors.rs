@@ -6,7 +6,9 @@ use crate::expressions::eval;
 /// Each line: the text, the part that is pointed at, and words of the message.
 fn expect(table: &str, fail: impl Fn(&str) -> Error) {
     for line in table.lines().filter(|line| !line.is_empty()) {
-        let [text, part, words] = line.split(" @ ").collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [text, part, words] = line.split(" @ ").collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let error = fail(text);
         let (source, span) = error.place().unwrap();
         assert_eq!(source.slice(span), part, "{error}");
@@ -70,7 +72,13 @@ min([x for x in 1..0]) @ min([x for x in 1..0]) @ empty
 
 #[test]
 fn huge_lists_are_refused_before_they_are_built() {
-    for text in ["sum(1..1e18)", "[0] * 1e30", "primes(1e18)", "squares(1e18)", "partitions(1e12, 1e11)"] {
+    for text in [
+        "sum(1..1e18)",
+        "[0] * 1e30",
+        "primes(1e18)",
+        "squares(1e18)",
+        "partitions(1e12, 1e11)",
+    ] {
         assert_eq!(eval(text).unwrap_err().kind(), ErrorKind::Memory, "{text}");
     }
 }
@@ -78,12 +86,19 @@ fn huge_lists_are_refused_before_they_are_built() {
 #[test]
 fn no_nesting_overflows_the_stack() {
     let doubling = (0..60).map(|_| "let a = (a, a) in ").collect::<String>();
-    let texts =
-        ["(".repeat(100_000), "-".repeat(100_000), "1+".repeat(100_000) + "1", format!("let a = 1 in {doubling} a")];
+    let texts = [
+        "(".repeat(100_000),
+        "-".repeat(100_000),
+        "1+".repeat(100_000) + "1",
+        format!("let a = 1 in {doubling} a"),
+    ];
     for text in texts {
         assert_eq!(eval(&text).unwrap_err().kind(), ErrorKind::Input);
     }
-    assert_eq!(eval(&format!("{}1{}", "abs(".repeat(490), ")".repeat(490))).unwrap(), "1");
+    assert_eq!(
+        eval(&format!("{}1{}", "abs(".repeat(490), ")".repeat(490))).unwrap(),
+        "1"
+    );
 }
 
 #[test]
@@ -101,11 +116,17 @@ fn scrambled_rules_never_panic() {
             .split(' ')
             .collect();
     let mut random = fastrand::Rng::with_seed(1);
-    let scramble =
-        |_| (0..random.usize(1..8)).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
-    let accepted = (0..50_000).map(scramble).filter(|text| match Rules::from_text(&format!("state n move {text}")) {
-        Ok(_) => true,
-        Err(error) => error.to_string().is_empty(),
+    let scramble = |_| {
+        (0..random.usize(1..8))
+            .map(|_| words[random.usize(..words.len())])
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let accepted = (0..50_000).map(scramble).filter(|text| {
+        match Rules::from_text(&format!("state n move {text}")) {
+            Ok(_) => true,
+            Err(error) => error.to_string().is_empty(),
+        }
     });
     assert!((100..5000).contains(&accepted.count()));
 }

@@ -4,7 +4,9 @@ use grundy_lang::{Formula, Interpreter, Rules, arith};
 pub fn eval(text: &str) -> grundy_base::Result<String> {
     let rules = Rules::from_text("state n")?;
     let formula = Formula::over(&rules, &[], Source::new("test", text), None)?;
-    Interpreter::new(&rules, &Budget::unlimited()).formula(&formula, &[]).map(|value| value.to_string())
+    Interpreter::new(&rules, &Budget::unlimited())
+        .formula(&formula, &[])
+        .map(|value| value.to_string())
 }
 
 const CASES: &str = r#"
@@ -49,7 +51,11 @@ def len(x) = 7; len([]) => 7
 #[test]
 fn expressions_have_their_stated_values() {
     for (text, wanted) in CASES.lines().filter_map(|line| line.split_once(" => ")) {
-        assert_eq!(eval(text).unwrap_or_else(|error| panic!("{error}")), wanted, "{text}");
+        assert_eq!(
+            eval(text).unwrap_or_else(|error| panic!("{error}")),
+            wanted,
+            "{text}"
+        );
     }
 }
 
@@ -58,13 +64,18 @@ fn word_arithmetic_agrees_with_the_definitions() {
     let primes = arith::primes(70_000);
     for n in (0..300).chain(65_400..70_000) {
         assert_eq!(arith::is_prime(n), primes.binary_search(&n).is_ok(), "{n}");
-        assert_eq!(arith::divisors(n), (1..=n).filter(|d| n % d == 0).collect::<Vec<_>>(), "{n}");
+        assert_eq!(
+            arith::divisors(n),
+            (1..=n).filter(|d| n % d == 0).collect::<Vec<_>>(),
+            "{n}"
+        );
     }
     let mut table = [[0u64; 24]; 24];
     for a in 0..24 {
         for b in 0..24 {
-            let options: Vec<u64> =
-                (0..a).flat_map(|x| (0..b).map(move |y| table[x][b] ^ table[a][y] ^ table[x][y])).collect();
+            let options: Vec<u64> = (0..a)
+                .flat_map(|x| (0..b).map(move |y| table[x][b] ^ table[a][y] ^ table[x][y]))
+                .collect();
             table[a][b] = (0..).find(|value| !options.contains(value)).unwrap();
             assert_eq!(arith::nim_mul(a as u64, b as u64), table[a][b]);
         }

@@ -11,7 +11,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.0.strip_prefix(prefix).map(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(prefix)
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     pub fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {

@@ -13,9 +13,13 @@ const MAX_DEPTH: usize = 100;
 
 /// Whether `text` starts with `[strict] graph|digraph [NAME] {`.
 pub(super) fn opens(text: &str) -> bool {
-    let Some((head, _)) = text[..text.floor_char_boundary(400)].split_once('{') else { return false };
+    let Some((head, _)) = text[..text.floor_char_boundary(400)].split_once('{') else {
+        return false;
+    };
     let head = head.to_lowercase();
-    let mut words = head.split(|letter: char| letter.is_whitespace() || letter == '"').filter(|word| *word != "strict");
+    let mut words = head
+        .split(|letter: char| letter.is_whitespace() || letter == '"')
+        .filter(|word| *word != "strict");
     match words.find(|word| !word.is_empty()) {
         Some("digraph") => true,
         Some("graph") => head.contains('"') || words.filter(|word| !word.is_empty()).count() <= 1,
@@ -25,20 +29,27 @@ pub(super) fn opens(text: &str) -> bool {
 
 pub(super) fn read<'a>(builder: &mut Builder<'a>, text: &'a str) -> Result<()> {
     builder.note_surroundings(text);
-    let mut reader = Reader { builder, rest: Cursor(text), directed: true, strict: None, turned: false };
+    let mut reader = Reader {
+        builder,
+        rest: Cursor(text),
+        directed: true,
+        strict: None,
+        turned: false,
+    };
     reader.strict = reader.keyword("strict")?.then(Default::default);
     reader.directed = reader.keyword("digraph")?;
     reader.keyword("graph")?;
     reader.block(0)?;
     reader.eat(";")?;
     if !reader.rest.0.is_empty() {
-        return Err(reader.error(msg!("there is more text after the graph")).help(msg!("keep one graph in a file")));
+        return Err(reader
+            .error(msg!("there is more text after the graph"))
+            .help(msg!("keep one graph in a file")));
     }
     if reader.turned {
-        reader
-            .builder
-            .notices
-            .push(msg!("the attribute `dir` only changes the picture; moves go as the edges are written"));
+        reader.builder.notices.push(msg!(
+            "the attribute `dir` only changes the picture; moves go as the edges are written"
+        ));
     }
     Ok(())
 }
@@ -82,7 +93,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn keyword(&mut self, word: &str) -> Result<bool> {
-        let start = self.rest.0.get(..word.len()).filter(|start| start.eq_ignore_ascii_case(word));
+        let start = self
+            .rest
+            .0
+            .get(..word.len())
+            .filter(|start| start.eq_ignore_ascii_case(word));
         match start {
             Some(start) if !self.rest.0[word.len()..].starts_with(is_letter) => self.eat(start),
             _ => Ok(false),
@@ -108,14 +123,22 @@ impl<'a> Reader<'a, '_> {
                         byte == b'"'
                     }
                 };
-                inside.iter().position(closes).ok_or_else(|| self.error(msg!("this quote is never closed")))? + 2
+                inside
+                    .iter()
+                    .position(closes)
+                    .ok_or_else(|| self.error(msg!("this quote is never closed")))?
+                    + 2
             }
             bytes @ [b'<', ..] => {
                 let closes = |&byte: &u8| {
                     depth += i32::from(byte == b'<') - i32::from(byte == b'>');
                     depth == 0
                 };
-                bytes.iter().position(closes).ok_or_else(|| self.error(msg!("this bracket is never closed")))? + 1
+                bytes
+                    .iter()
+                    .position(closes)
+                    .ok_or_else(|| self.error(msg!("this bracket is never closed")))?
+                    + 1
             }
             bytes => {
                 let sign = usize::from(matches!(bytes, [b'-', b'0'..=b'9' | b'.', ..]));
@@ -123,12 +146,22 @@ impl<'a> Reader<'a, '_> {
             }
         };
         if length == 0 {
-            return Err(self.error(msg!("expected a name")).help(msg!("put a name that has signs in double quotes")));
+            return Err(self
+                .error(msg!("expected a name"))
+                .help(msg!("put a name that has signs in double quotes")));
         }
         let word = self.rest.take(length);
         self.skip()?;
-        let word = if word.starts_with(['"', '<']) { &word[1..length - 1] } else { word };
-        Ok(if word.contains('\\') { word.replace("\\\n", "").replace("\\\"", "\"").into() } else { word.into() })
+        let word = if word.starts_with(['"', '<']) {
+            &word[1..length - 1]
+        } else {
+            word
+        };
+        Ok(if word.contains('\\') {
+            word.replace("\\\n", "").replace("\\\"", "\"").into()
+        } else {
+            word.into()
+        })
     }
 
     /// `[NAME] { ... }`, with the vertices that it mentions, if it is a subgraph.
@@ -138,14 +171,19 @@ impl<'a> Reader<'a, '_> {
         }
         let opening = self.rest.next_word();
         if depth > MAX_DEPTH {
-            return Err(self.error(msg!("subgraphs are nested more than {limit} deep", limit = MAX_DEPTH)));
+            return Err(self.error(msg!(
+                "subgraphs are nested more than {limit} deep",
+                limit = MAX_DEPTH
+            )));
         } else if !self.eat("{")? {
             return Err(self.error(msg!("expected `{`")));
         }
         let mut members = Vec::new();
         while !self.eat("}")? {
             if self.rest.0.is_empty() {
-                return Err(self.builder.error(opening, msg!("this bracket is never closed")));
+                return Err(self
+                    .builder
+                    .error(opening, msg!("this bracket is never closed")));
             } else if !self.eat(";")? {
                 self.statement(depth, &mut members)?;
             }
@@ -161,9 +199,9 @@ impl<'a> Reader<'a, '_> {
     fn statement(&mut self, depth: usize, members: &mut Vec<Vertex>) -> Result<()> {
         if self.keyword("graph")? || self.keyword("node")? || self.keyword("edge")? {
             if !self.rest.0.starts_with('[') {
-                return Err(self
-                    .error(msg!("expected `[`"))
-                    .help(msg!("put a vertex named graph, node or edge in double quotes")));
+                return Err(self.error(msg!("expected `[`")).help(msg!(
+                    "put a vertex named graph, node or edge in double quotes"
+                )));
             }
             return self.attributes().map(drop);
         }
@@ -175,23 +213,42 @@ impl<'a> Reader<'a, '_> {
                 return Ok(());
             }
             ends.push(first..members.len());
-            let (right, wrong) = if self.directed { ("->", "--") } else { ("--", "->") };
+            let (right, wrong) = if self.directed {
+                ("->", "--")
+            } else {
+                ("--", "->")
+            };
             if self.rest.0.starts_with(wrong) {
-                return Err(self.error(msg!("edges in this kind of graph are written `{right}`", right)));
+                return Err(self.error(msg!(
+                    "edges in this kind of graph are written `{right}`",
+                    right
+                )));
             } else if !self.eat(right)? {
                 break;
             }
         }
         let label = self.attributes()?;
         if let ([only], Some(label)) = (&ends[..], &label) {
-            self.builder.captions.extend(members[only.clone()].iter().map(|&vertex| (vertex, label.to_string())));
+            self.builder.captions.extend(
+                members[only.clone()]
+                    .iter()
+                    .map(|&vertex| (vertex, label.to_string())),
+            );
         }
         for pair in ends.windows(2) {
             for &from in &members[pair[0].clone()] {
                 for &to in &members[pair[1].clone()] {
-                    let key = if self.directed { [from, to] } else { [from.min(to), from.max(to)] };
+                    let key = if self.directed {
+                        [from, to]
+                    } else {
+                        [from.min(to), from.max(to)]
+                    };
                     if self.strict.as_mut().is_none_or(|seen| seen.insert(key)) {
-                        self.builder.edge([from, to], label.as_deref().unwrap_or_default(), !self.directed)?;
+                        self.builder.edge(
+                            [from, to],
+                            label.as_deref().unwrap_or_default(),
+                            !self.directed,
+                        )?;
                     }
                 }
             }
@@ -226,7 +283,11 @@ impl<'a> Reader<'a, '_> {
         while self.eat("[")? {
             while !self.eat("]")? {
                 let key = self.name()?;
-                let value = if self.eat("=")? { self.name()? } else { Cow::default() };
+                let value = if self.eat("=")? {
+                    self.name()?
+                } else {
+                    Cow::default()
+                };
                 self.turned |= key == "dir" && value != "forward";
                 if key == "label" {
                     label = Some(value);
@@ -239,5 +300,7 @@ impl<'a> Reader<'a, '_> {
 }
 
 fn is_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.') || !letter.is_ascii() && !letter.is_whitespace()
+    letter.is_ascii_alphanumeric()
+        || matches!(letter, '_' | '.')
+        || !letter.is_ascii() && !letter.is_whitespace()
 }

@@ -19,26 +19,41 @@ pub struct List<T> {
 
 /// Reads whole numbers, on one line or many. A count on a line of its own before them is a header.
 pub fn read_integers(source: &Arc<Source>, header: Header) -> Result<List<i64>> {
-    let Numbers { rows, first, headed, mut notices } = Numbers::read(source, header)?;
+    let Numbers {
+        rows,
+        first,
+        headed,
+        mut notices,
+    } = Numbers::read(source, header)?;
     let mut items = rows.concat();
     let line = line_of(source, first);
-    let counts = rows.first().is_some_and(|row| row[..] == [items.len() as i64 - 1]);
+    let counts = rows
+        .first()
+        .is_some_and(|row| row[..] == [items.len() as i64 - 1]);
     if header == Header::Present && !headed && !rows.is_empty() {
         if !counts {
             let count = items.len() - rows[0].len();
             return Err(error_at(
                 source,
                 first,
-                msg!("this header is not the count of the {count} numbers below", count),
+                msg!(
+                    "this header is not the count of the {count} numbers below",
+                    count
+                ),
             ));
         }
         items.remove(0);
     } else if header == Header::Detect && counts && rows.len() < items.len() {
-        notices
-            .push(msg!("line {line} is read as the count of the numbers (--no-header reads it as one of them)", line));
+        notices.push(msg!(
+            "line {line} is read as the count of the numbers (--no-header reads it as one of them)",
+            line
+        ));
         items.remove(0);
     } else if header == Header::Detect && counts {
-        notices.push(msg!("line {line} is read as one of the numbers (--header reads it as their count)", line));
+        notices.push(msg!(
+            "line {line} is read as one of the numbers (--header reads it as their count)",
+            line
+        ));
     } else if rows.len() > 1 && rows.iter().all(|row| row.len() > 1) {
         if headed {
             return Err(error_at(
@@ -47,7 +62,10 @@ pub fn read_integers(source: &Arc<Source>, header: Header) -> Result<List<i64>> 
                 msg!("expected one list of numbers, but this table has several columns"),
             ));
         }
-        notices.push(msg!("the {count} rows are read as one list", count = rows.len()));
+        notices.push(msg!(
+            "the {count} rows are read as one list",
+            count = rows.len()
+        ));
     }
     Ok(List { items, notices })
 }
@@ -56,43 +74,89 @@ pub fn read_integers(source: &Arc<Source>, header: Header) -> Result<List<i64>> 
 ///
 /// A first row `n m` is a header when m rows follow and none starts with a vertex above n.
 pub fn read_rows(source: &Arc<Source>, header: Header, budget: &Budget) -> Result<List<Vec<i64>>> {
-    let has_objects = |format| matches!(format, Format::Json) && source.text.contains('{') && source.text.contains(':');
-    if matches!(Format::of(source), Format::Mermaid(_) | Format::Dot(_)) || has_objects(Format::of(source)) {
+    let has_objects = |format| {
+        matches!(format, Format::Json) && source.text.contains('{') && source.text.contains(':')
+    };
+    if matches!(Format::of(source), Format::Mermaid(_) | Format::Dot(_))
+        || has_objects(Format::of(source))
+    {
         return numbered_edges(source, &GraphFile::read(source, header, budget)?);
     }
     let _reservation = budget.reserve(8 * source.text.len() as u64)?;
-    let Numbers { mut rows, first, headed, mut notices } = Numbers::read(source, header)?;
-    let Some((top, rest)) = rows.split_first().filter(|_| !first.starts_with(['[', '{'])) else {
-        return Ok(List { items: rows, notices });
+    let Numbers {
+        mut rows,
+        first,
+        headed,
+        mut notices,
+    } = Numbers::read(source, header)?;
+    let Some((top, rest)) = rows
+        .split_first()
+        .filter(|_| !first.starts_with(['[', '{']))
+    else {
+        return Ok(List {
+            items: rows,
+            notices,
+        });
     };
     let (line, count) = (line_of(source, first), rest.len() as i64);
-    let bounded = |n: i64| rest.iter().all(|row| row.iter().take(2).all(|vertex| (0..=n).contains(vertex)));
+    let bounded = |n: i64| {
+        rest.iter()
+            .all(|row| row.iter().take(2).all(|vertex| (0..=n).contains(vertex)))
+    };
     let fits = match top[..] {
         [n, m] => m == count && bounded(n),
-        [n] => count > 0 && rest.iter().all(|row| row.len() == rest[0].len().max(2)) && (n == count || bounded(n)),
+        [n] => {
+            count > 0
+                && rest.iter().all(|row| row.len() == rest[0].len().max(2))
+                && (n == count || bounded(n))
+        }
         _ => false,
     };
     if header == Header::Detect && fits {
-        notices.push(msg!("line {line} is read as a header (--no-header reads it as a row)", line));
+        notices.push(msg!(
+            "line {line} is read as a header (--no-header reads it as a row)",
+            line
+        ));
     }
     if header == Header::Detect && fits || header == Header::Present && !headed {
         rows.remove(0);
     }
     let ragged = rows.iter().any(|row| row.len() != rows[0].len());
-    if ragged && source.text.trim().lines().any(|line| line.trim().is_empty()) {
+    if ragged
+        && source
+            .text
+            .trim()
+            .lines()
+            .any(|line| line.trim().is_empty())
+    {
         notices.push(msg!("blank lines are skipped; write [] for an empty row"));
     }
-    Ok(List { items: rows, notices })
+    Ok(List {
+        items: rows,
+        notices,
+    })
 }
 
 fn numbered_edges(source: &Source, file: &GraphFile) -> Result<List<Vec<i64>>> {
     let number = |&vertex: &u32| {
         let (name, file) = (file.name(vertex), &source.name);
-        integer(name)
-            .ok_or_else(|| Error::input(msg!("the rules need numbers, but {file} has a vertex {name}", file, name)))
+        integer(name).ok_or_else(|| {
+            Error::input(msg!(
+                "the rules need numbers, but {file} has a vertex {name}",
+                file,
+                name
+            ))
+        })
     };
-    let items = file.edges().iter().map(|edge| edge.iter().map(number).collect()).collect::<Result<_>>()?;
-    Ok(List { items, notices: file.notices().to_vec() })
+    let items = file
+        .edges()
+        .iter()
+        .map(|edge| edge.iter().map(number).collect())
+        .collect::<Result<_>>()?;
+    Ok(List {
+        items,
+        notices: file.notices().to_vec(),
+    })
 }
 
 /// The rows of a file, after its titles.
@@ -109,16 +173,29 @@ impl<'a> Numbers<'a> {
     fn read(source: &'a Arc<Source>, header: Header) -> Result<Self> {
         let text = super::content(&source.text);
         if text.is_empty() {
-            return Err(
-                Error::input(msg!("{name} is empty", name = source.name)).help(msg!("write [] for an empty list"))
-            );
+            return Err(Error::input(msg!("{name} is empty", name = source.name))
+                .help(msg!("write [] for an empty list")));
         }
-        let mut numbers = Self { rows: Vec::new(), first: text, headed: false, notices: Vec::new() };
-        let parse = |cells: &[&str]| cells.iter().map(|cell| number(source, cell)).collect::<Result<Vec<_>>>();
+        let mut numbers = Self {
+            rows: Vec::new(),
+            first: text,
+            headed: false,
+            notices: Vec::new(),
+        };
+        let parse = |cells: &[&str]| {
+            cells
+                .iter()
+                .map(|cell| number(source, cell))
+                .collect::<Result<Vec<_>>>()
+        };
         if text.starts_with('[') && text[1..].trim_start().starts_with('[') {
             let documents = json::documents(source)?;
             for row in documents.iter().flat_map(|document| json::items(document)) {
-                let cells = if row.starts_with('[') { json::items(row) } else { [row].into_iter().collect() };
+                let cells = if row.starts_with('[') {
+                    json::items(row)
+                } else {
+                    [row].into_iter().collect()
+                };
                 numbers.rows.push(parse(&cells)?);
             }
             return Ok(numbers);
@@ -132,18 +209,33 @@ impl<'a> Numbers<'a> {
             let is_missing = ["nan", "inf", "n/a", "na", "null", "none"].contains(&start.as_str());
             (start.is_empty() || start.starts_with(char::is_alphabetic))
                 && !is_missing
-                && !split_loosely(row.text).iter().any(|word| integer(word).is_some())
+                && !split_loosely(row.text)
+                    .iter()
+                    .any(|word| integer(word).is_some())
                 || start.starts_with(char::is_alphabetic)
-                    && row.text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
+                    && row
+                        .text
+                        .split_whitespace()
+                        .filter(|word| word.starts_with(char::is_alphabetic))
+                        .count()
+                        > 1
         };
-        while let Some(title) = rows.next_if(|row| header != Header::Absent && row.as_ref().is_ok_and(is_title)) {
+        while let Some(title) =
+            rows.next_if(|row| header != Header::Absent && row.as_ref().is_ok_and(is_title))
+        {
             titles.push(title?);
         }
         if let (None, Some(title)) = (rows.peek(), titles.first()) {
-            return Err(error_at(source, title.text, msg!("expected a whole number")));
+            return Err(error_at(
+                source,
+                title.text,
+                msg!("expected a whole number"),
+            ));
         }
         numbers.headed = !titles.is_empty();
-        numbers.notices.extend(titles.iter().take(10).map(|title| title.skipped(source)));
+        numbers
+            .notices
+            .extend(titles.iter().take(10).map(|title| title.skipped(source)));
         for row in rows {
             let row = row?;
             if numbers.rows.is_empty() {
@@ -151,12 +243,17 @@ impl<'a> Numbers<'a> {
             }
             // Between other separators, a space in a number may be for thousands.
             let is_plain = |cell: &str| {
-                cell.is_empty() || cell.starts_with('"') || !spaced && !cell.contains(['[', ']', '(', ')', '{', '}'])
+                cell.is_empty()
+                    || cell.starts_with('"')
+                    || !spaced && !cell.contains(['[', ']', '(', ')', '{', '}'])
             };
-            let cells = row
-                .cells
-                .iter()
-                .flat_map(|&cell| if is_plain(cell) { [cell].into_iter().collect() } else { split_loosely(cell) });
+            let cells = row.cells.iter().flat_map(|&cell| {
+                if is_plain(cell) {
+                    [cell].into_iter().collect()
+                } else {
+                    split_loosely(cell)
+                }
+            });
             let cells: Vec<_> = cells.collect();
             // A bracket on a line of its own is no row, but `[]` is an empty one.
             if !cells.is_empty() || row.text.starts_with("[]") && row.text != text {

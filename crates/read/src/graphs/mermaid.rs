@@ -7,8 +7,17 @@ use super::cursor::Cursor;
 use crate::Vertex;
 
 /// Statements that say nothing about the vertices and edges.
-const DECORATIONS: [&str; 9] =
-    ["classDef", "class", "style", "linkStyle", "click", "direction", "accTitle", "accDescr", "title"];
+const DECORATIONS: [&str; 9] = [
+    "classDef",
+    "class",
+    "style",
+    "linkStyle",
+    "click",
+    "direction",
+    "accTitle",
+    "accDescr",
+    "title",
+];
 
 pub(super) fn opens(line: &str) -> bool {
     let mut words = line.split([' ', '\t', ';']).filter(|word| !word.is_empty());
@@ -22,20 +31,34 @@ pub(super) fn opens(line: &str) -> bool {
 
 pub(super) fn read<'a>(builder: &mut Builder<'a>, text: &'a str) -> Result<()> {
     builder.note_surroundings(text);
-    let mut reader = Reader { builder, rest: Cursor(text), subgraphs: Vec::new() };
+    let mut reader = Reader {
+        builder,
+        rest: Cursor(text),
+        subgraphs: Vec::new(),
+    };
     if opens(text.lines().next().unwrap_or_default()) {
         reader.skip_statement();
     }
     loop {
-        reader.rest.take_while(|letter| letter.is_whitespace() || letter == ';');
+        reader
+            .rest
+            .take_while(|letter| letter.is_whitespace() || letter == ';');
         if reader.rest.0.is_empty() {
             break;
         }
         reader.statement()?;
     }
-    let Reader { builder, subgraphs, .. } = reader;
-    match subgraphs.iter().find(|name| builder.names.find(name).is_some()) {
-        Some(name) => Err(builder.error(name, msg!("{name} is a subgraph, so it cannot also be a vertex", name))),
+    let Reader {
+        builder, subgraphs, ..
+    } = reader;
+    match subgraphs
+        .iter()
+        .find(|name| builder.names.find(name).is_some())
+    {
+        Some(name) => Err(builder.error(
+            name,
+            msg!("{name} is a subgraph, so it cannot also be a vertex", name),
+        )),
         None => Ok(()),
     }
 }
@@ -54,7 +77,9 @@ struct Link<'a> {
 
 fn unquote(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
+    text.strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'))
+        .unwrap_or(text)
 }
 
 impl<'a> Reader<'a, '_> {
@@ -63,7 +88,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn skip_spaces(&mut self) {
-        self.rest.take_while(|letter| letter.is_whitespace() && letter != '\n');
+        self.rest
+            .take_while(|letter| letter.is_whitespace() && letter != '\n');
     }
 
     fn skip_statement(&mut self) {
@@ -78,7 +104,9 @@ impl<'a> Reader<'a, '_> {
 
     fn at_end(&mut self) -> bool {
         self.skip_spaces();
-        self.rest.0.is_empty() || self.rest.0.starts_with(['\n', ';']) || self.rest.0.starts_with("%%")
+        self.rest.0.is_empty()
+            || self.rest.0.starts_with(['\n', ';'])
+            || self.rest.0.starts_with("%%")
     }
 
     fn statement(&mut self) -> Result<()> {
@@ -89,15 +117,21 @@ impl<'a> Reader<'a, '_> {
         }
         let word = self.name();
         let alone = self.at_end();
-        let is_vertex = self.rest.0.starts_with(['-', '=', '&', '<', '~', '(', '[']) || self.rest.0.starts_with(":::");
+        let is_vertex = self.rest.0.starts_with(['-', '=', '&', '<', '~', '(', '['])
+            || self.rest.0.starts_with(":::");
         if !is_vertex && matches!(word, "flowchart" | "graph") {
-            let error = self.builder.error(word, msg!("a second flowchart starts here"));
+            let error = self
+                .builder
+                .error(word, msg!("a second flowchart starts here"));
             return Err(error.help(msg!("keep one graph in a file")));
         } else if !is_vertex && word == "subgraph" {
             let name = self.name();
             self.subgraphs.push(name);
             self.skip_statement();
-        } else if word.starts_with("acc") && self.rest.0.starts_with('{') && DECORATIONS.contains(&word) {
+        } else if word.starts_with("acc")
+            && self.rest.0.starts_with('{')
+            && DECORATIONS.contains(&word)
+        {
             self.rest.take_while(|letter| letter != '}');
             self.rest.eat("}");
         } else if !is_vertex && !alone && DECORATIONS.contains(&word) {
@@ -139,7 +173,11 @@ impl<'a> Reader<'a, '_> {
             '=' => text[at + 1..].starts_with('='),
             _ => letter.is_whitespace() || "[](){}<>|&;:\"~@%".contains(letter),
         };
-        self.rest.take(text.char_indices().find(ends_name).map_or(text.len(), |(at, _)| at))
+        self.rest.take(
+            text.char_indices()
+                .find(ends_name)
+                .map_or(text.len(), |(at, _)| at),
+        )
     }
 
     fn vertex(&mut self) -> Result<Vertex> {
@@ -178,7 +216,11 @@ impl<'a> Reader<'a, '_> {
                 _ => {}
             }
             if depth == 0 {
-                return Ok(unquote(self.rest.take(at + 1).trim_matches(|letter| "()[]{}>/\\".contains(letter))));
+                return Ok(unquote(
+                    self.rest
+                        .take(at + 1)
+                        .trim_matches(|letter| "()[]{}>/\\".contains(letter)),
+                ));
             }
         }
         Err(self.error(msg!("this bracket is never closed")))
@@ -191,28 +233,47 @@ impl<'a> Reader<'a, '_> {
         let tail = self.rest.eat("<") || self.rest.eat("o") || self.rest.eat("x");
         let mut stroke = self.rest.take_while(is_stroke);
         let mut label = "";
-        let has_head = |rest: &str| rest.starts_with('>') || rest.starts_with("o ") || rest.starts_with("x ");
+        let has_head =
+            |rest: &str| rest.starts_with('>') || rest.starts_with("o ") || rest.starts_with("x ");
         if matches!(stroke, "--" | "==" | "-.") && !has_head(self.rest.0) {
             let closing = if stroke == "-." { ".-" } else { stroke };
             let line = self.rest.0.split('\n').next().unwrap_or_default();
-            let quoted = line.trim_start().strip_prefix('"').and_then(|inner| inner.split_once('"'));
+            let quoted = line
+                .trim_start()
+                .strip_prefix('"')
+                .and_then(|inner| inner.split_once('"'));
             let skipped = quoted.map_or(0, |(_, after)| line.len() - after.len());
             let length = line[skipped..].find(closing).map(|at| skipped + at);
             label = length.map_or("", |length| self.rest.take(length));
-            stroke = if length.is_some() { self.rest.take_while(is_stroke) } else { "" };
+            stroke = if length.is_some() {
+                self.rest.take_while(is_stroke)
+            } else {
+                ""
+            };
         }
         let head = self.rest.eat(">") || self.rest.eat("o") || self.rest.eat("x");
         if stroke.len() < if head { 2 } else { 3 } && stroke != ".-" || tail && !head {
             self.rest = start;
-            return Err(self.error(msg!("expected a link such as `-->`, or the end of the line")));
+            return Err(self.error(msg!(
+                "expected a link such as `-->`, or the end of the line"
+            )));
         }
         self.skip_spaces();
         if self.rest.0.starts_with('|') {
             let mut line = Cursor(self.rest.0[1..].split('\n').next().unwrap_or_default());
             let end = if line.0.starts_with('"') { "\"|" } else { "|" };
-            let inside = line.take_until(end).ok_or_else(|| self.error(msg!("this label is never closed")))?;
-            label = self.rest.take(1 + inside.len() + end.len()).trim_matches('|');
+            let inside = line
+                .take_until(end)
+                .ok_or_else(|| self.error(msg!("this label is never closed")))?;
+            label = self
+                .rest
+                .take(1 + inside.len() + end.len())
+                .trim_matches('|');
         }
-        Ok(Link { label: unquote(label), both_ways: tail || !head, visible: !stroke.starts_with('~') })
+        Ok(Link {
+            label: unquote(label),
+            both_ways: tail || !head,
+            visible: !stroke.starts_with('~'),
+        })
     }
 }

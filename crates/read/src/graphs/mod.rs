@@ -68,7 +68,13 @@ impl GraphFile {
     ///
     /// If an edge has an end that is no vertex.
     pub fn listed(names: &[String], edges: Vec<[Vertex; 2]>, budget: &Budget) -> Result<Self> {
-        assert!(edges.iter().flatten().all(|&end| (end as usize) < names.len()), "an edge must join two vertices");
+        assert!(
+            edges
+                .iter()
+                .flatten()
+                .all(|&end| (end as usize) < names.len()),
+            "an edge must join two vertices"
+        );
         let source = Source::new("", "");
         let mut builder = Builder::new(&source, budget)?;
         builder.edges = edges;
@@ -110,26 +116,40 @@ impl GraphFile {
     /// The label of the first edge `from` one vertex `to` another, if it has one.
     pub fn label(&self, from: Vertex, to: Vertex) -> Option<&str> {
         let numbers = self.label_numbers.as_ref()?.options(from);
-        let index = self.graph.options(from).iter().position(|&option| option == to)?;
+        let index = self
+            .graph
+            .options(from)
+            .iter()
+            .position(|&option| option == to)?;
         Some(self.labels.get(numbers[index])).filter(|label| !label.is_empty())
     }
 
     /// The vertex with this name, with or without quotes, or else the only one with this caption.
     pub fn vertex(&self, name: &str) -> Result<Vertex> {
         let bare = name.trim().trim_matches('"');
-        let mut captioned = self.captions.iter().filter(|(_, caption)| *caption == bare).map(|(&vertex, _)| vertex);
+        let mut captioned = self
+            .captions
+            .iter()
+            .filter(|(_, caption)| *caption == bare)
+            .map(|(&vertex, _)| vertex);
         let found = self.names.find(name).or_else(|| self.names.find(bare));
         let found = found.or_else(|| self.names.find(&rows::integer(bare)?.to_string()));
-        found.or_else(|| captioned.next().filter(|_| captioned.next().is_none())).ok_or_else(|| {
-            let lower = bare.to_lowercase();
-            let mut all = self.graph.vertices().map(|vertex| self.name(vertex));
-            let some: Vec<_> = all.clone().take(8).chain((self.names.len() > 8).then_some("...")).collect();
-            let help = match all.find(|other| other.to_lowercase() == lower) {
-                Some(other) => msg!("did you mean {other}?", other),
-                None => msg!("its vertices are {names}", names = some.join(", ")),
-            };
-            Error::input(msg!("the graph has no vertex {name}", name)).help(help)
-        })
+        found
+            .or_else(|| captioned.next().filter(|_| captioned.next().is_none()))
+            .ok_or_else(|| {
+                let lower = bare.to_lowercase();
+                let mut all = self.graph.vertices().map(|vertex| self.name(vertex));
+                let some: Vec<_> = all
+                    .clone()
+                    .take(8)
+                    .chain((self.names.len() > 8).then_some("..."))
+                    .collect();
+                let help = match all.find(|other| other.to_lowercase() == lower) {
+                    Some(other) => msg!("did you mean {other}?", other),
+                    None => msg!("its vertices are {names}", names = some.join(", ")),
+                };
+                Error::input(msg!("the graph has no vertex {name}", name)).help(help)
+            })
     }
 }
 
@@ -151,9 +171,21 @@ impl<'a> Format<'a> {
             return Self::Json;
         }
         let mut fenced = false;
-        for (index, line) in text.lines().map(str::trim).filter(|line| !line.is_empty()).take(10_000).enumerate() {
+        for (index, line) in text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .take(10_000)
+            .enumerate()
+        {
             fenced ^= line.starts_with("```");
-            let block = || if fenced { from(line).split("```").next().unwrap_or_default() } else { from(line) };
+            let block = || {
+                if fenced {
+                    from(line).split("```").next().unwrap_or_default()
+                } else {
+                    from(line)
+                }
+            };
             if fenced || index < 200 {
                 if dot::opens(from(line)) {
                     return Self::Dot(block());
@@ -162,22 +194,33 @@ impl<'a> Format<'a> {
                 }
             }
         }
-        if first.contains("-->") { Self::Mermaid(text) } else { Self::Rows }
+        if first.contains("-->") {
+            Self::Mermaid(text)
+        } else {
+            Self::Rows
+        }
     }
 }
 
 /// A text without the comments above it and the Markdown fence around it.
 fn content(mut text: &str) -> &str {
     text = text.trim();
-    while ["//", "# ", "```"].iter().any(|mark| text.starts_with(mark)) {
-        text = text.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+    while ["//", "# ", "```"]
+        .iter()
+        .any(|mark| text.starts_with(mark))
+    {
+        text = text
+            .split_once('\n')
+            .map_or("", |(_, rest)| rest.trim_start());
     }
     text.strip_suffix("```").unwrap_or(text).trim_end()
 }
 
 /// Where `part`, which is a slice of `text`, starts.
 fn offset_in(text: &str, part: &str) -> usize {
-    (part.as_ptr() as usize).wrapping_sub(text.as_ptr() as usize).min(text.len())
+    (part.as_ptr() as usize)
+        .wrapping_sub(text.as_ptr() as usize)
+        .min(text.len())
 }
 
 /// An input error that points at `part`, which is a slice of the source's text.
@@ -189,5 +232,9 @@ fn error_at(source: &Arc<Source>, part: &str, message: Message) -> Error {
 
 /// The line, from 1, on which a slice of the source's text starts.
 fn line_of(source: &Source, part: &str) -> usize {
-    source.text.as_bytes()[..offset_in(&source.text, part)].iter().filter(|&&byte| byte == b'\n').count() + 1
+    source.text.as_bytes()[..offset_in(&source.text, part)]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count()
+        + 1
 }

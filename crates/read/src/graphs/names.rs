@@ -53,8 +53,15 @@ fn key(name: &[u8]) -> Key {
 #[inline]
 fn small_number(name: &[u8]) -> Option<usize> {
     let plain = (1..=DIGITS).contains(&name.len()) && (name[0] != b'0' || name.len() == 1);
-    let digit = |number: usize, byte: &u8| byte.is_ascii_digit().then(|| 10 * number + usize::from(byte - b'0'));
-    if plain { name.iter().try_fold(0, digit) } else { None }
+    let digit = |number: usize, byte: &u8| {
+        byte.is_ascii_digit()
+            .then(|| 10 * number + usize::from(byte - b'0'))
+    };
+    if plain {
+        name.iter().try_fold(0, digit)
+    } else {
+        None
+    }
 }
 
 impl Names {
@@ -69,7 +76,9 @@ impl Names {
     }
 
     pub fn get(&self, number: u32) -> &str {
-        let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        let start = number
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]);
         &self.text[start..self.ends[number as usize]]
     }
 
@@ -79,7 +88,9 @@ impl Names {
 
     #[inline]
     fn home(&self, key: &Key) -> usize {
-        let mixed = FxBuildHasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = FxBuildHasher
+            .hash_one(key)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed >> (64 - self.slots.len().ilog2())) as usize
     }
 
@@ -98,7 +109,9 @@ impl Names {
         if let Some(index) = small_number(name.as_bytes()) {
             return self.direct.get(index)?.checked_sub(1);
         }
-        let at = self.probe(&key(name.as_bytes()), |number| name.len() <= SHORT || self.get(number) == name);
+        let at = self.probe(&key(name.as_bytes()), |number| {
+            name.len() <= SHORT || self.get(number) == name
+        });
         self.slots[at].1.checked_sub(1)
     }
 
@@ -124,7 +137,9 @@ impl Names {
             if 2 * self.hashed > self.slots.len() {
                 let larger = vec![Default::default(); 2 * self.slots.len()];
                 let old = std::mem::replace(&mut self.slots, larger);
-                old.into_iter().filter(|slot| slot.1 != 0).for_each(|slot| self.place(slot));
+                old.into_iter()
+                    .filter(|slot| slot.1 != 0)
+                    .for_each(|slot| self.place(slot));
             }
             self.place((key(name.as_bytes()), count));
         }
@@ -139,9 +154,17 @@ impl Names {
     /// Fetches the slots of the words of `text` into the cache all at once, which is far faster than one by one.
     pub fn warm(&self, text: &[u8]) {
         if self.hashed > 1 << 14 {
-            let words = text.split(|&byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_');
-            let homes: Vec<usize> = words.filter(|word| !word.is_empty()).map(|word| self.home(&key(word))).collect();
-            std::hint::black_box(homes.into_iter().fold(0, |any, home| any | self.slots[home].1));
+            let words = text
+                .split(|&byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_');
+            let homes: Vec<usize> = words
+                .filter(|word| !word.is_empty())
+                .map(|word| self.home(&key(word)))
+                .collect();
+            std::hint::black_box(
+                homes
+                    .into_iter()
+                    .fold(0, |any, home| any | self.slots[home].1),
+            );
         }
     }
 }

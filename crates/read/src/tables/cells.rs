@@ -3,7 +3,9 @@
 use grundy_base::Span;
 
 /// These are cells, though they start as a comment does.
-const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+const SPREADSHEET_ERRORS: [&str; 7] = [
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!",
+];
 
 /// What one cell holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +57,11 @@ fn plain(character: char) -> char {
 }
 
 fn number(text: &str) -> Option<Content> {
-    let (sign, unsigned) =
-        text.strip_prefix('-').map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest));
+    let (sign, unsigned) = text
+        .strip_prefix('-')
+        .map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| {
+            (-1, rest)
+        });
     let (mantissa, exponent) = match unsigned.split_once('e') {
         Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i16>().ok()?)),
         None => (unsigned, None),
@@ -67,20 +72,31 @@ fn number(text: &str) -> Option<Content> {
         .or(mantissa.rsplit_once(',').filter(|(_, last)| last.len() < 3))
         .unwrap_or((mantissa, ""));
     let groups: Vec<&str> = whole.split([',', '_', '\'', ' ']).collect();
-    let is_grouped = groups.len() == 1 || (groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3));
-    if groups[0].is_empty() || !is_grouped || !groups.iter().all(|group| is_digits(group)) || !is_digits(fraction) {
+    let is_grouped = groups.len() == 1
+        || (groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3));
+    if groups[0].is_empty()
+        || !is_grouped
+        || !groups.iter().all(|group| is_digits(group))
+        || !is_digits(fraction)
+    {
         return None;
     }
     // `1.000` is a thousand in much of the world.
-    let may_be_thousands = exponent.is_none() && fraction.len() == 3 && whole != "0" && whole.len() <= 3;
+    let may_be_thousands =
+        exponent.is_none() && fraction.len() == 3 && whole != "0" && whole.len() <= 3;
     let fraction = fraction.trim_end_matches('0');
-    let Some(zeros) =
-        usize::try_from(i64::from(exponent.unwrap_or(0)) - fraction.len() as i64).ok().filter(|_| !may_be_thousands)
+    let Some(zeros) = usize::try_from(i64::from(exponent.unwrap_or(0)) - fraction.len() as i64)
+        .ok()
+        .filter(|_| !may_be_thousands)
     else {
         return Some(Content::Fraction);
     };
     let digits = format!("{}{fraction}{}", groups.concat(), "0".repeat(zeros));
-    Some(digits.parse::<i64>().map_or(Content::Huge, |number| Content::Number(sign * number)))
+    Some(
+        digits
+            .parse::<i64>()
+            .map_or(Content::Huge, |number| Content::Number(sign * number)),
+    )
 }
 
 fn content(text: &str) -> Content {
@@ -91,12 +107,22 @@ fn content(text: &str) -> Content {
         "n" | "w" | "win" | "won" | "winning" | "first" => Content::Outcome(false),
         "true" | "yes" => Content::Truth(true),
         "false" | "no" => Content::Truth(false),
-        _ => match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        _ => match text
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
             Some(items) => {
-                let items = items.split([',', ' ']).filter(|item| !item.is_empty()).map(|item| item.parse().ok());
-                items.collect::<Option<_>>().map_or(Content::Text, Content::List)
+                let items = items
+                    .split([',', ' '])
+                    .filter(|item| !item.is_empty())
+                    .map(|item| item.parse().ok());
+                items
+                    .collect::<Option<_>>()
+                    .map_or(Content::Text, Content::List)
             }
-            None => number(text.strip_prefix(['*', '\'']).unwrap_or(&text)).unwrap_or(Content::Text),
+            None => {
+                number(text.strip_prefix(['*', '\'']).unwrap_or(&text)).unwrap_or(Content::Text)
+            }
         },
     }
 }
@@ -108,13 +134,30 @@ type RawLine = (Vec<(usize, char)>, Span);
 
 fn cell(characters: &Characters, end: usize) -> Cell {
     let text: String = characters.iter().map(|(_, character)| character).collect();
-    let text = text.trim().trim_start_matches("=\"").trim_matches('"').trim().to_owned();
-    let start = characters.iter().find(|(_, character)| *character != ' ').map_or(end, |(at, _)| *at);
-    Cell { content: content(&text), text, span: Span::new(start, end) }
+    let text = text
+        .trim()
+        .trim_start_matches("=\"")
+        .trim_matches('"')
+        .trim()
+        .to_owned();
+    let start = characters
+        .iter()
+        .find(|(_, character)| *character != ' ')
+        .map_or(end, |(at, _)| *at);
+    Cell {
+        content: content(&text),
+        text,
+        span: Span::new(start, end),
+    }
 }
 
 /// The cells between separators that stand outside quotes and, if `lists`, outside square brackets.
-fn split(line: &Characters, end: usize, separates: impl Fn(char) -> bool, lists: bool) -> Vec<Cell> {
+fn split(
+    line: &Characters,
+    end: usize,
+    separates: impl Fn(char) -> bool,
+    lists: bool,
+) -> Vec<Cell> {
     let (mut cells, mut start, mut quoted, mut bracketed) = (Vec::new(), 0, false, false);
     for (place, &(at, character)) in line.iter().enumerate() {
         match character {
@@ -133,18 +176,36 @@ fn split(line: &Characters, end: usize, separates: impl Fn(char) -> bool, lists:
 
 /// The cells of a line that a person or a program wrote freely: `0, 1, 2`, `sg[3] = 2`, `(1, 2) -> P`, `PNNP`.
 fn loose(line: &Characters, end: usize) -> Vec<Cell> {
-    let cells = split(line, end, |character| " \t,;|:=>()[]{}&\\".contains(character), false);
-    let is_arrow = |cell: &Cell| line.iter().any(|&(at, character)| at == cell.span.end as usize && character == '>');
+    let cells = split(
+        line,
+        end,
+        |character| " \t,;|:=>()[]{}&\\".contains(character),
+        false,
+    );
+    let is_arrow = |cell: &Cell| {
+        line.iter()
+            .any(|&(at, character)| at == cell.span.end as usize && character == '>')
+    };
     let cells = cells.into_iter().filter(|cell| {
-        !(["", "...", "\u{2026}"].contains(&cell.text.as_str()) || (cell.text == "-" && is_arrow(cell)))
+        !(["", "...", "\u{2026}"].contains(&cell.text.as_str())
+            || (cell.text == "-" && is_arrow(cell)))
     });
-    let letters = |cell: Cell| match cell.text.len() > 2 && cell.text.chars().all(|letter| "PNWL".contains(letter)) {
+    let letters = |cell: Cell| match cell.text.len() > 2
+        && cell.text.chars().all(|letter| "PNWL".contains(letter))
+    {
         true => cell
             .text
             .chars()
-            .map(|letter| Cell { content: content(&letter.to_string()), text: letter.into(), ..cell })
+            .map(|letter| Cell {
+                content: content(&letter.to_string()),
+                text: letter.into(),
+                ..cell
+            })
             .collect(),
-        false => vec![Cell { content: content(cell.text.trim_end_matches('-')), ..cell }],
+        false => vec![Cell {
+            content: content(cell.text.trim_end_matches('-')),
+            ..cell
+        }],
     };
     cells.flat_map(letters).collect()
 }
@@ -154,19 +215,29 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
     let mut raw: Vec<RawLine> = Vec::new();
     let mut start = 0;
     for line in text.split('\n') {
-        let mut characters: Vec<(usize, char)> =
-            line.char_indices().map(|(at, character)| (start + at, plain(character))).collect();
+        let mut characters: Vec<(usize, char)> = line
+            .char_indices()
+            .map(|(at, character)| (start + at, plain(character)))
+            .collect();
         let is_comment = |place: usize| match characters[place..] {
-            [(_, '#'), ..] if SPREADSHEET_ERRORS.iter().any(|error| text[characters[place].0..].starts_with(error)) => {
+            [(_, '#'), ..]
+                if SPREADSHEET_ERRORS
+                    .iter()
+                    .any(|error| text[characters[place].0..].starts_with(error)) =>
+            {
                 false
             }
-            [(_, '#'), ..] | [(_, '/'), (_, '/'), ..] => place == 0 || characters[place - 1].1.is_whitespace(),
+            [(_, '#'), ..] | [(_, '/'), (_, '/'), ..] => {
+                place == 0 || characters[place - 1].1.is_whitespace()
+            }
             _ => false,
         };
         let comment = (0..characters.len()).find(|&place| is_comment(place));
         let end = comment.map_or(start + line.len(), |place| characters[place].0);
         characters.truncate(comment.unwrap_or(characters.len()));
-        if characters.iter().any(|(_, character)| character.is_alphanumeric())
+        if characters
+            .iter()
+            .any(|(_, character)| character.is_alphanumeric())
             && !line.trim_matches('"').starts_with("sep=")
         {
             raw.push((characters, Span::new(start, end)));
@@ -174,10 +245,18 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
         start += line.len() + 1;
     }
     let fielded = |separator: char| {
-        let cut = |(line, span): &RawLine| split(line, span.end as usize, |character| character == separator, true);
+        let cut = |(line, span): &RawLine| {
+            split(
+                line,
+                span.end as usize,
+                |character| character == separator,
+                true,
+            )
+        };
         let rows: Vec<Vec<Cell>> = raw.iter().map(cut).collect();
         // In a table of fields nearly every line is cut, and no field is itself several numbers.
-        let is_several = |cell: &Cell| cell.content == Content::Text && !cell.text.contains(char::is_alphabetic);
+        let is_several =
+            |cell: &Cell| cell.content == Content::Text && !cell.text.contains(char::is_alphabetic);
         let is_clean = |row: &&Vec<Cell>| row.len() > 1 && !row.iter().any(is_several);
         (rows.len() > 1
             && 3 * rows.iter().filter(is_clean).count() > 2 * rows.len()
@@ -185,10 +264,20 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
         .then_some(rows)
     };
     let rows = ['\t', ';', '|', ','].into_iter().find_map(fielded);
-    let rows = rows.unwrap_or_else(|| raw.iter().map(|(line, span)| loose(line, span.end as usize)).collect());
+    let rows = rows.unwrap_or_else(|| {
+        raw.iter()
+            .map(|(line, span)| loose(line, span.end as usize))
+            .collect()
+    });
     let line = |(cells, (characters, span)): (Vec<Cell>, &RawLine)| {
-        let last = characters.iter().rfind(|(_, character)| !character.is_whitespace());
-        Line { cells, span: *span, continues: last.is_some_and(|(_, character)| *character == ',') }
+        let last = characters
+            .iter()
+            .rfind(|(_, character)| !character.is_whitespace());
+        Line {
+            cells,
+            span: *span,
+            continues: last.is_some_and(|(_, character)| *character == ','),
+        }
     };
     let mut lines: Vec<Line> = rows.into_iter().zip(&raw).map(line).collect();
     drop_empty_margins(&mut lines);
@@ -198,10 +287,25 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
 /// Drops the empty columns at the left, and each line's empty cells at the right.
 fn drop_empty_margins(lines: &mut Vec<Line>) {
     for line in lines.iter_mut() {
-        line.cells.truncate(line.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1));
+        line.cells.truncate(
+            line.cells
+                .iter()
+                .rposition(|cell| !cell.text.is_empty())
+                .map_or(0, |last| last + 1),
+        );
     }
     lines.retain(|line| !line.cells.is_empty());
-    let margin =
-        lines.iter().map(|line| line.cells.iter().take_while(|cell| cell.text.is_empty()).count()).min().unwrap_or(0);
-    lines.iter_mut().for_each(|line| drop(line.cells.drain(..margin)));
+    let margin = lines
+        .iter()
+        .map(|line| {
+            line.cells
+                .iter()
+                .take_while(|cell| cell.text.is_empty())
+                .count()
+        })
+        .min()
+        .unwrap_or(0);
+    lines
+        .iter_mut()
+        .for_each(|line| drop(line.cells.drain(..margin)));
 }

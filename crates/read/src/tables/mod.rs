@@ -65,35 +65,78 @@ pub struct Table {
 impl Table {
     /// Reads a table of at most `most_coordinates`. `first` is the first coordinate of a sequence or a grid that gives
     /// none, and is usually 0.
-    pub fn read(source: &Arc<Source>, layout: Layout, first: u64, most_coordinates: usize) -> Result<Self> {
+    pub fn read(
+        source: &Arc<Source>,
+        layout: Layout,
+        first: u64,
+        most_coordinates: usize,
+    ) -> Result<Self> {
         let lines = cells::lines(&source.text);
         if lines.is_empty() {
-            return Err(Error::input(msg!("{name} holds no table", name = source.name)));
+            return Err(Error::input(msg!(
+                "{name} holds no table",
+                name = source.name
+            )));
         }
         let first = first.try_into().unwrap_or(i64::MAX);
-        let Reading { mut entries, names, marks_losses, mut notices } = Reader { source, first }.read(lines, layout)?;
+        let Reading {
+            mut entries,
+            names,
+            marks_losses,
+            mut notices,
+        } = Reader { source, first }.read(lines, layout)?;
         if layout == Layout::Losing {
-            return Ok(Self { content: losing(source, &entries, first)?, names, notices });
+            return Ok(Self {
+                content: losing(source, &entries, first)?,
+                names,
+                notices,
+            });
         }
-        let missing = entries.extract_if(.., |entry| entry.answer.content == Held::Missing).count();
+        let missing = entries
+            .extract_if(.., |entry| entry.answer.content == Held::Missing)
+            .count();
         if missing > 0 {
-            notices.push(msg!("{missing} cells without an answer were left out", missing));
+            notices.push(msg!(
+                "{missing} cells without an answer were left out",
+                missing
+            ));
         }
-        let huge = entries.extract_if(.., |entry| entry.answer.content == Held::Huge).count();
+        let huge = entries
+            .extract_if(.., |entry| entry.answer.content == Held::Huge)
+            .count();
         if huge > 0 {
-            notices.push(msg!("{huge} values of more than 18 digits were left out", huge));
+            notices.push(msg!(
+                "{huge} values of more than 18 digits were left out",
+                huge
+            ));
         }
-        let Some(model) = entries.first().filter(|entry| (1..=most_coordinates).contains(&entry.position.len())) else {
-            return Err(Error::input(msg!("{name} holds no answers, or has too many columns", name = source.name)));
+        let Some(model) = entries
+            .first()
+            .filter(|entry| (1..=most_coordinates).contains(&entry.position.len()))
+        else {
+            return Err(Error::input(msg!(
+                "{name} holds no answers, or has too many columns",
+                name = source.name
+            )));
         };
         let answers = answers(source, &entries, marks_losses)?;
         let is_numbers = matches!(model.answer.content, Held::Number(_));
         let is_binary = is_numbers && answers.iter().all(|(_, answer)| (0..=1).contains(answer));
         if (is_binary || matches!(model.answer.content, Held::Truth(_))) && !marks_losses {
-            notices.push(msg!("0 or false was taken to mean that the player to move loses"));
+            notices.push(msg!(
+                "0 or false was taken to mean that the player to move loses"
+            ));
         }
-        let content = if is_numbers && !marks_losses { Content::Values(answers) } else { Content::Outcomes(answers) };
-        Ok(Self { content, names, notices })
+        let content = if is_numbers && !marks_losses {
+            Content::Values(answers)
+        } else {
+            Content::Outcomes(answers)
+        };
+        Ok(Self {
+            content,
+            names,
+            notices,
+        })
     }
 }
 
@@ -101,10 +144,15 @@ fn losing(source: &Arc<Source>, entries: &[Entry], first: i64) -> Result<Content
     let mut positions = Vec::new();
     for Entry { answer: cell, .. } in entries {
         match cell.content {
-            Held::Number(number) if (first..=LARGEST_LISTED).contains(&number) => positions.push(number),
+            Held::Number(number) if (first..=LARGEST_LISTED).contains(&number) => {
+                positions.push(number)
+            }
             _ => {
-                let help =
-                    msg!("a losing position is a whole number from {first} to {LARGEST_LISTED}", first, LARGEST_LISTED);
+                let help = msg!(
+                    "a losing position is a whole number from {first} to {LARGEST_LISTED}",
+                    first,
+                    LARGEST_LISTED
+                );
                 return Err(unfit(source, cell, help));
             }
         }
@@ -114,19 +162,34 @@ fn losing(source: &Arc<Source>, entries: &[Entry], first: i64) -> Result<Content
 }
 
 /// Each position once, with its answer. The first entry sets the shape of both.
-fn answers(source: &Arc<Source>, entries: &[Entry], marks_losses: bool) -> Result<Vec<(Vec<Coordinate>, i64)>> {
+fn answers(
+    source: &Arc<Source>,
+    entries: &[Entry],
+    marks_losses: bool,
+) -> Result<Vec<(Vec<Coordinate>, i64)>> {
     let (model, mut answers) = (&entries[0], Vec::new());
     let is_numbers = matches!(model.answer.content, Held::Number(_));
     let mut seen: HashMap<Vec<Coordinate>, (i64, Span)> = HashMap::new();
-    for Entry { position, answer: cell } in entries {
-        let position = position.iter().zip(&model.position).map(|(cell, like)| coordinate(source, cell, like));
+    for Entry {
+        position,
+        answer: cell,
+    } in entries
+    {
+        let position = position
+            .iter()
+            .zip(&model.position)
+            .map(|(cell, like)| coordinate(source, cell, like));
         let position: Vec<Coordinate> = position.collect::<Result<_>>()?;
         let answer = match cell.content {
-            Held::Number(value) if is_numbers && (!marks_losses || value == 0 || value == 1) => value,
+            Held::Number(value) if is_numbers && (!marks_losses || value == 0 || value == 1) => {
+                value
+            }
             Held::Outcome(lost) if !is_numbers || marks_losses => lost.into(),
             Held::Truth(truth) if !is_numbers || marks_losses => (truth == marks_losses).into(),
             _ => {
-                let help = msg!("the answers must all be whole numbers, or all be outcomes such as P and N");
+                let help = msg!(
+                    "the answers must all be whole numbers, or all be outcomes such as P and N"
+                );
                 return Err(unfit(source, cell, help));
             }
         };
@@ -134,9 +197,14 @@ fn answers(source: &Arc<Source>, entries: &[Entry], marks_losses: bool) -> Resul
             None if position.len() == model.position.len() => answers.push((position, answer)),
             Some((earlier, span)) if earlier != answer => {
                 let line = source.line_and_column(span.start).0;
-                return Err(Error::input(msg!("this position has another answer on line {line}", line))
-                    .at(source, cell.span)
-                    .help(msg!("if these are not positions and answers, say how to read them with --layout")));
+                return Err(Error::input(msg!(
+                    "this position has another answer on line {line}",
+                    line
+                ))
+                .at(source, cell.span)
+                .help(msg!(
+                    "if these are not positions and answers, say how to read them with --layout"
+                )));
             }
             _ => {}
         }
@@ -148,9 +216,12 @@ fn coordinate(source: &Arc<Source>, cell: &Cell, like: &Cell) -> Result<Coordina
     let is_list = matches!(like.content, Held::List(_));
     match &cell.content {
         Held::Number(number @ 0..) if !is_list => Ok(Coordinate::Number(*number)),
-        Held::List(items) if is_list && items.iter().all(|&item| item >= 0) => Ok(Coordinate::List(items.clone())),
+        Held::List(items) if is_list && items.iter().all(|&item| item >= 0) => {
+            Ok(Coordinate::List(items.clone()))
+        }
         _ => {
-            let help = msg!("a position is made of whole numbers from 0 up; start any other line with #");
+            let help =
+                msg!("a position is made of whole numbers from 0 up; start any other line with #");
             Err(unfit(source, cell, help))
         }
     }
@@ -160,7 +231,10 @@ fn unfit(source: &Arc<Source>, cell: &Cell, help: Message) -> Error {
     let error = Error::input(match cell.content {
         Held::Missing => msg!("a number is missing here"),
         Held::Fraction => msg!("`{text}` is not plainly a whole number", text = cell.text),
-        _ => msg!("`{text}` does not belong here", text = cell.text.chars().take(40).collect::<String>()),
+        _ => msg!(
+            "`{text}` does not belong here",
+            text = cell.text.chars().take(40).collect::<String>()
+        ),
     });
     error.at(source, cell.span).help(help)
 }

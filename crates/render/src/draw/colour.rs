@@ -27,13 +27,23 @@ pub(crate) const PAPER: Rgb = rgb(0xFFFFFF);
 impl Rgb {
     /// This colour, moved `share` of the way to `other`.
     pub fn towards(self, other: Self, share: f64) -> Self {
-        let mix = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8;
-        Self(std::array::from_fn(|channel| mix(self.0[channel], other.0[channel])))
+        let mix = |from: u8, to: u8| {
+            (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8
+        };
+        Self(std::array::from_fn(|channel| {
+            mix(self.0[channel], other.0[channel])
+        }))
     }
 
     /// The nearest colour in the 6×6×6 cube of a 256-colour terminal.
     pub fn ansi(self) -> u8 {
-        let level = |channel: u8| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 };
+        let level = |channel: u8| {
+            if channel < 48 {
+                0
+            } else {
+                (channel.max(75) - 35) / 40
+            }
+        };
         16 + 36 * level(self.0[0]) + 6 * level(self.0[1]) + level(self.0[2])
     }
 }

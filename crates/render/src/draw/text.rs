@@ -3,8 +3,7 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Fonts for SVG. A picture cannot carry one, so widths are estimates.
-pub(crate) const FONTS: &str =
-    "system-ui, 'Segoe UI', Helvetica, Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
+pub(crate) const FONTS: &str = "system-ui, 'Segoe UI', Helvetica, Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
 
 /// Replaces what XML forbids, and what a terminal would obey.
 pub(crate) fn printable(character: char) -> char {

@@ -1,6 +1,8 @@
 //! Computed answers in words.
 
-use grundy::{Basis, Check, Count, Entry, Outcome, Period, Position, Quotient, Solution, Status, Summary};
+use grundy::{
+    Basis, Check, Count, Entry, Outcome, Period, Position, Quotient, Solution, Status, Summary,
+};
 use grundy_base::msg;
 
 use crate::text::escape::printable_line;
@@ -11,10 +13,20 @@ const SHOWN: usize = 200;
 
 /// The catalogue, a line a game.
 pub fn catalogue(entries: &[Entry], style: Style) -> String {
-    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    let width = entries
+        .iter()
+        .map(|entry| entry.name.len())
+        .max()
+        .unwrap_or(0);
     entries
         .iter()
-        .map(|entry| format!("{}  {}\n", style.bold(&left(entry.name, width)), style.say(&entry.description)))
+        .map(|entry| {
+            format!(
+                "{}  {}\n",
+                style.bold(&left(entry.name, width)),
+                style.say(&entry.description)
+            )
+        })
         .collect()
 }
 
@@ -31,19 +43,41 @@ pub(crate) fn write_check(check: &Check, page: &mut Page) {
         Status::Refuted => msg!("This game is impartial, but it is not finite."),
         Status::Unknown => msg!("This game is impartial, but it may not be finite."),
     };
-    page.claim(if check.status == Status::Refuted { Status::Proved } else { check.status }, &verdict);
+    page.claim(
+        if check.status == Status::Refuted {
+            Status::Proved
+        } else {
+            check.status
+        },
+        &verdict,
+    );
     page.say_line(&check.reason);
-    let more = if check.terminal_count > check.terminals.len() as u64 { ", ..." } else { "" };
+    let more = if check.terminal_count > check.terminals.len() as u64 {
+        ", ..."
+    } else {
+        ""
+    };
     let ending = |outcome| {
-        let positions =
-            check.terminals.iter().filter(|terminal| terminal.outcome == outcome).map(|terminal| &terminal.position);
-        Some(joined(positions, ", ")).filter(|positions| !positions.is_empty()).map(|positions| positions + more)
+        let positions = check
+            .terminals
+            .iter()
+            .filter(|terminal| terminal.outcome == outcome)
+            .map(|terminal| &terminal.position);
+        Some(joined(positions, ", "))
+            .filter(|positions| !positions.is_empty())
+            .map(|positions| positions + more)
     };
     if let Some(positions) = ending(Outcome::P) {
-        page.say_line(&msg!("Terminal positions, lost for the player to move: {positions}", positions));
+        page.say_line(&msg!(
+            "Terminal positions, lost for the player to move: {positions}",
+            positions
+        ));
     }
     if let Some(positions) = ending(Outcome::N) {
-        page.say_line(&msg!("Terminal positions, won for the player to move: {positions}", positions));
+        page.say_line(&msg!(
+            "Terminal positions, won for the player to move: {positions}",
+            positions
+        ));
     }
 }
 
@@ -64,7 +98,11 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
         Outcome::N => msg!("N: the player to move wins."),
         Outcome::D => msg!("D: best play goes on for ever, which is a draw."),
     };
-    write_basis(solution.basis, &style.tinted(solution.outcome, &style.say(&verdict)), &mut page);
+    write_basis(
+        solution.basis,
+        &style.tinted(solution.outcome, &style.say(&verdict)),
+        &mut page,
+    );
     if let Some(value) = &solution.value {
         page.say(&msg!("Value: {value}", value));
     }
@@ -73,14 +111,28 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
     }
     page.say_all(&solution.notes);
     if !solution.winning_moves.is_empty() {
-        page.heading(if solution.winning_moves_complete { msg!("Winning moves") } else { msg!("Some winning moves") });
+        page.heading(if solution.winning_moves_complete {
+            msg!("Winning moves")
+        } else {
+            msg!("Some winning moves")
+        });
     }
     for won in &solution.winning_moves {
-        let to = if won.to.is_empty() { "\u{2205}".into() } else { joined(&won.to, " + ") };
-        let change =
-            if won.picture.is_some() { String::new() } else { printable_line(&format!(": {} -> {to}", sum[won.part])) };
+        let to = if won.to.is_empty() {
+            "\u{2205}".into()
+        } else {
+            joined(&won.to, " + ")
+        };
+        let change = if won.picture.is_some() {
+            String::new()
+        } else {
+            printable_line(&format!(": {} -> {to}", sum[won.part]))
+        };
         let part = if sum.len() > 1 {
-            format!("({}) ", style.say(&msg!("part {number}", number = won.part + 1)))
+            format!(
+                "({}) ",
+                style.say(&msg!("part {number}", number = won.part + 1))
+            )
         } else {
             String::new()
         };
@@ -94,8 +146,15 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
 pub fn summary(summary: &Summary, style: Style) -> String {
     let mut page = Page::new(style);
     page.say(&msg!("Positions: {count}", count = summary.count));
-    let share = format!("{:.4}", 100.0 * summary.losing as f64 / summary.count.max(1) as f64);
-    page.say(&msg!("Losing: {count} ({share}%)", count = summary.losing, share));
+    let share = format!(
+        "{:.4}",
+        100.0 * summary.losing as f64 / summary.count.max(1) as f64
+    );
+    page.say(&msg!(
+        "Losing: {count} ({share}%)",
+        count = summary.losing,
+        share
+    ));
     if summary.drawn > 0 {
         page.say(&msg!("Drawn: {count}", count = summary.drawn));
     }
@@ -113,7 +172,10 @@ pub fn summary(summary: &Summary, style: Style) -> String {
         .collect();
     if !counts.is_empty() {
         page.heading(msg!("Each value, with how often it occurs"));
-        counts.chunks(10).take(SHOWN).for_each(|row| page.lines(&row.join("  ")));
+        counts
+            .chunks(10)
+            .take(SHOWN)
+            .for_each(|row| page.lines(&row.join("  ")));
         page.lines(if counts.len() > 10 * SHOWN { "..." } else { "" });
     }
     page.text
@@ -159,15 +221,27 @@ pub fn period(report: &Period, style: Style) -> String {
     let mut page = Page::new(style);
     let sentence = match (report.preperiod, report.period, report.saltus) {
         (Some(preperiod), Some(period), Some(saltus @ 1..)) => {
-            msg!("Period {period} with saltus {saltus}, from heap {preperiod} on.", preperiod, period, saltus)
+            msg!(
+                "Period {period} with saltus {saltus}, from heap {preperiod} on.",
+                preperiod,
+                period,
+                saltus
+            )
         }
-        (Some(preperiod), Some(period), _) => msg!("Period {period}, from heap {preperiod} on.", preperiod, period),
+        (Some(preperiod), Some(period), _) => msg!(
+            "Period {period}, from heap {preperiod} on.",
+            preperiod,
+            period
+        ),
         _ => msg!("No period was found."),
     };
     page.claim(report.status, &sentence);
     page.say_all(&report.notes);
     page.say(&msg!("Heaps computed: {heaps}", heaps = report.heaps));
-    report.statistics.iter().for_each(|statistics| write_statistics(statistics, &mut page));
+    report
+        .statistics
+        .iter()
+        .for_each(|statistics| write_statistics(statistics, &mut page));
     let values = match report
         .preperiod
         .filter(|_| report.values.len() <= SHOWN)
@@ -187,7 +261,11 @@ pub fn quotient(quotient: &Quotient, style: Style) -> String {
     let mut page = Page::new(style);
     page.claim(
         quotient.status,
-        &msg!("Order {order}, with a P-portion of {size}.", order = quotient.order, size = quotient.p_portion),
+        &msg!(
+            "Order {order}, with a P-portion of {size}.",
+            order = quotient.order,
+            size = quotient.p_portion
+        ),
     );
     page.say_all(&quotient.explanation);
     let word = |element: &u32| &quotient.elements[*element as usize];
@@ -198,10 +276,17 @@ pub fn quotient(quotient: &Quotient, style: Style) -> String {
     page.heading(msg!("Pretending function"));
     for (row, elements) in quotient.pretending.chunks(10).enumerate().take(SHOWN) {
         page.lines(&joined(
-            elements.iter().zip(10 * row..).map(|(element, heap)| format!("{heap}:{}", word(element))),
+            elements
+                .iter()
+                .zip(10 * row..)
+                .map(|(element, heap)| format!("{heap}:{}", word(element))),
             "  ",
         ));
     }
-    page.lines(if quotient.pretending.len() > 10 * SHOWN { "..." } else { "" });
+    page.lines(if quotient.pretending.len() > 10 * SHOWN {
+        "..."
+    } else {
+        ""
+    });
     page.text
 }

@@ -39,5 +39,9 @@ pub fn error(error: &Error, locale: Locale, colour: bool) -> String {
     let plain = error.render(locale, false);
     let safe = printable(&plain);
     // In coloured text, the user's escape sequences could not be told from ours.
-    if colour && safe == plain { error.render(locale, true) } else { safe }
+    if colour && safe == plain {
+        error.render(locale, true)
+    } else {
+        safe
+    }
 }

@@ -13,7 +13,10 @@ const MOST_ROWS: usize = 24;
 
 /// States a formula, with its defs under the sentence.
 fn write_claim(about: About, formula: &str, status: Status, page: &mut Page) {
-    let (defs, formula) = formula.rsplit_once('\n').filter(|_| formula.starts_with("def")).unwrap_or(("", formula));
+    let (defs, formula) = formula
+        .rsplit_once('\n')
+        .filter(|_| formula.starts_with("def"))
+        .unwrap_or(("", formula));
     let sentence = match about {
         About::P => msg!("The player to move loses exactly when {formula}", formula),
         About::Sg => msg!("The value is {formula}", formula),
@@ -31,10 +34,14 @@ fn write_findings(findings: [&Option<Finding>; 2], clues: &Option<Clues>, page: 
                     page.block(&finding.checked.render(page.style.locale));
                 }
             }
-            None if about == About::P => {
-                page.claim(Status::Unknown, &msg!("No formula was found for the losing positions."))
-            }
-            None => page.claim(Status::Unknown, &msg!("No formula was found for the values.")),
+            None if about == About::P => page.claim(
+                Status::Unknown,
+                &msg!("No formula was found for the losing positions."),
+            ),
+            None => page.claim(
+                Status::Unknown,
+                &msg!("No formula was found for the values."),
+            ),
         }
     }
     clues.iter().for_each(|clues| page.say_all(&clues.notes));
@@ -49,13 +56,24 @@ pub fn patterns(patterns: &Patterns, style: Style) -> String {
 
 fn setting(game: &Game) -> Vec<Message> {
     let params = game.equations().join(", ");
-    let params = (1..200).contains(&params.len()).then(|| msg!("This is for {params}.", params));
-    let any = (!game.any().is_empty())
-        .then(|| msg!("The formulas are for every value of {names}.", names = game.any().join(", ")));
-    [params, any, game.is_misere().then(|| msg!("Play is misère: a player who cannot move wins."))]
-        .into_iter()
-        .flatten()
-        .collect()
+    let params = (1..200)
+        .contains(&params.len())
+        .then(|| msg!("This is for {params}.", params));
+    let any = (!game.any().is_empty()).then(|| {
+        msg!(
+            "The formulas are for every value of {names}.",
+            names = game.any().join(", ")
+        )
+    });
+    [
+        params,
+        any,
+        game.is_misere()
+            .then(|| msg!("Play is misère: a player who cannot move wins.")),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The whole method on one screen.
@@ -64,13 +82,22 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
     page.heading(msg!("Game"));
     write_check(&analysis.check, &mut page);
     page.say_all(&setting(game));
-    if let Some(table) = analysis.table.as_ref().filter(|table| table.len() <= MOST_CELLS) {
+    if let Some(table) = analysis
+        .table
+        .as_ref()
+        .filter(|table| table.len() <= MOST_CELLS)
+    {
         let mut text = Vec::new();
         let _ = write_table(table, TableView::default(), style, &mut text);
         let text = String::from_utf8_lossy(&text);
         page.heading(msg!("Table"));
         page.say_all(game.example_notice().as_slice());
-        page.lines(&joined(text.lines().take(MOST_ROWS).chain(text.lines().nth(MOST_ROWS).map(|_| "...")), "\n"));
+        page.lines(&joined(
+            text.lines()
+                .take(MOST_ROWS)
+                .chain(text.lines().nth(MOST_ROWS).map(|_| "...")),
+            "\n",
+        ));
     }
     page.heading(msg!("Pattern"));
     write_findings([&analysis.p, &analysis.sg], &analysis.clues, &mut page);
@@ -88,17 +115,26 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
 
 /// The proof for the losing positions, what that for the values adds to it, and what stayed open.
 fn write_proofs(findings: [&Option<Finding>; 2], page: &mut Page) {
-    let [outcomes, values] = findings.map(|finding| finding.as_ref().map_or(&[][..], |finding| &finding.proof));
+    let [outcomes, values] =
+        findings.map(|finding| finding.as_ref().map_or(&[][..], |finding| &finding.proof));
     if !outcomes.is_empty() {
         page.heading(msg!("Proof"));
         page.say_all(outcomes);
     }
-    let further: Vec<Message> = values.iter().filter(|step| !outcomes.contains(step)).cloned().collect();
+    let further: Vec<Message> = values
+        .iter()
+        .filter(|step| !outcomes.contains(step))
+        .cloned()
+        .collect();
     if !further.is_empty() {
         page.heading(msg!("Proof of the values"));
         page.say_all(&further);
     }
-    if let Some(finding) = findings.into_iter().flatten().find(|finding| !finding.open.is_empty()) {
+    if let Some(finding) = findings
+        .into_iter()
+        .flatten()
+        .find(|finding| !finding.open.is_empty())
+    {
         page.heading(if outcomes.is_empty() {
             msg!("Why it is not proved")
         } else {
@@ -111,15 +147,29 @@ fn write_proofs(findings: [&Option<Finding>; 2], page: &mut Page) {
 fn write_proof(proof: &Proof, page: &mut Page) {
     match &proof.formula {
         Some(formula) => write_claim(proof.about, formula, proof.status, page),
-        None if proof.status == Status::Proved => {
-            page.claim(proof.status, &msg!("An automaton that reads the digits of a position tells who wins."))
-        }
+        None if proof.status == Status::Proved => page.claim(
+            proof.status,
+            &msg!("An automaton that reads the digits of a position tells who wins."),
+        ),
         None => page.claim(proof.status, &msg!("No formula or automaton was found.")),
     }
-    let counterexample = proof.counterexample.iter().flat_map(|wrong| &wrong.explanation);
-    let checked = (proof.status == Status::Unknown && !proof.checked.is_empty())
-        .then(|| msg!("It agrees with the table on {ranges}.", ranges = proof.checked.join("; ")));
-    for step in proof.proof.iter().chain(counterexample).chain(&proof.open).chain(&checked) {
+    let counterexample = proof
+        .counterexample
+        .iter()
+        .flat_map(|wrong| &wrong.explanation);
+    let checked = (proof.status == Status::Unknown && !proof.checked.is_empty()).then(|| {
+        msg!(
+            "It agrees with the table on {ranges}.",
+            ranges = proof.checked.join("; ")
+        )
+    });
+    for step in proof
+        .proof
+        .iter()
+        .chain(counterexample)
+        .chain(&proof.open)
+        .chain(&checked)
+    {
         page.lines(&format!("  {}", page.style.say(step)));
     }
 }
@@ -141,17 +191,36 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
     })));
     verdict.reason.iter().for_each(|reason| page.say(reason));
     page.heading(msg!("Rules"));
-    page.lines(&crate::text::printable(&verdict.rules.replace('\t', "    ")));
-    for (name, value) in verdict.params.iter().filter(|(name, _)| !verdict.any.contains(name)) {
-        page.say(&msg!("This is for {params}.", params = format!("{name} = {value}")));
+    page.lines(&crate::text::printable(
+        &verdict.rules.replace('\t', "    "),
+    ));
+    for (name, value) in verdict
+        .params
+        .iter()
+        .filter(|(name, _)| !verdict.any.contains(name))
+    {
+        page.say(&msg!(
+            "This is for {params}.",
+            params = format!("{name} = {value}")
+        ));
     }
     if !verdict.any.is_empty() {
-        page.say(&msg!("The formulas are for every value of {names}.", names = verdict.any.join(", ")));
+        page.say(&msg!(
+            "The formulas are for every value of {names}.",
+            names = verdict.any.join(", ")
+        ));
     }
     if verdict.misere {
         page.say(&msg!("Play is misère: a player who cannot move wins."));
     }
     page.heading(msg!("Claim"));
-    page.claim(if verdict.valid { Status::Proved } else { Status::Unknown }, &verdict.claim);
+    page.claim(
+        if verdict.valid {
+            Status::Proved
+        } else {
+            Status::Unknown
+        },
+        &verdict.claim,
+    );
     page.text
 }

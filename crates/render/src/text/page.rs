@@ -19,7 +19,11 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { locale: Locale::En, colour: false, width: 100 }
+        Self {
+            locale: Locale::En,
+            colour: false,
+            width: 100,
+        }
     }
 }
 
@@ -35,7 +39,11 @@ impl Style {
     }
 
     fn paint(self, code: &str, text: &str) -> String {
-        if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
+        if self.colour {
+            format!("\x1b[{code}m{text}\x1b[0m")
+        } else {
+            text.into()
+        }
     }
 
     /// Text that stands out.
@@ -75,7 +83,11 @@ pub(crate) fn left(text: &str, width: usize) -> String {
 }
 
 pub(crate) fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 /// A report being written. What follows a heading is indented.
@@ -87,7 +99,11 @@ pub(crate) struct Page {
 
 impl Page {
     pub fn new(style: Style) -> Self {
-        Self { style, text: String::new(), indent: "" }
+        Self {
+            style,
+            text: String::new(),
+            indent: "",
+        }
     }
 
     pub fn heading(&mut self, title: Message) {
@@ -98,7 +114,9 @@ impl Page {
 
     /// Adds text that is safe to print already.
     pub fn lines(&mut self, text: &str) {
-        text.lines().for_each(|line| self.text += &format!("{}\n", format!("{}{line}", self.indent).trim_end()));
+        text.lines().for_each(|line| {
+            self.text += &format!("{}\n", format!("{}{line}", self.indent).trim_end())
+        });
     }
 
     pub fn say(&mut self, message: &Message) {
@@ -115,11 +133,17 @@ impl Page {
 
     /// A sentence after its status.
     pub fn claim(&mut self, status: Status, message: &Message) {
-        self.lines(&format!("{} {}", self.style.status(status), self.style.say(message)));
+        self.lines(&format!(
+            "{} {}",
+            self.style.status(status),
+            self.style.say(message)
+        ));
     }
 
     /// Adds text one step further in.
     pub fn block(&mut self, text: &str) {
-        printable(text).lines().for_each(|line| self.lines(&format!("    {line}")));
+        printable(text)
+            .lines()
+            .for_each(|line| self.lines(&format!("    {line}")));
     }
 }

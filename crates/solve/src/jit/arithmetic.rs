@@ -16,18 +16,33 @@ impl Writer<'_, '_> {
         match op {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => self.checked(op, a, b),
             BinaryOp::Div | BinaryOp::Mod => self.divide(op, a, b),
-            BinaryOp::BitOr => Int { word: self.builder.ins().bor(a.word, b.word), bounds: bitwise },
-            BinaryOp::BitXor => Int { word: self.builder.ins().bxor(a.word, b.word), bounds: bitwise },
+            BinaryOp::BitOr => Int {
+                word: self.builder.ins().bor(a.word, b.word),
+                bounds: bitwise,
+            },
+            BinaryOp::BitXor => Int {
+                word: self.builder.ins().bxor(a.word, b.word),
+                bounds: bitwise,
+            },
             BinaryOp::BitAnd => {
-                let high =
-                    [a.bounds, b.bounds].into_iter().filter(|bounds| bounds.low >= 0).map(|bounds| bounds.high).min();
+                let high = [a.bounds, b.bounds]
+                    .into_iter()
+                    .filter(|bounds| bounds.low >= 0)
+                    .map(|bounds| bounds.high)
+                    .min();
                 let bounds = high.map_or(Interval::ANY, |high| Interval { low: 0, high });
-                Int { word: self.builder.ins().band(a.word, b.word), bounds }
+                Int {
+                    word: self.builder.ins().band(a.word, b.word),
+                    bounds,
+                }
             }
             BinaryOp::Shl => {
                 let (one, by) = (self.number(1), self.within(b, Interval::new(0, 62)));
                 let bounds = one.bounds.corners(by.bounds, |one, by| one << by);
-                let power = Int { word: self.builder.ins().ishl(one.word, by.word), bounds };
+                let power = Int {
+                    word: self.builder.ins().ishl(one.word, by.word),
+                    bounds,
+                };
                 self.checked(BinaryOp::Mul, a, power)
             }
             BinaryOp::Shr => {
@@ -39,7 +54,10 @@ impl Writer<'_, '_> {
                 }
             }
             _ if b.bounds.constant() == Some(2) => self.checked(BinaryOp::Mul, a, a),
-            _ => Int { word: self.helper(Op::Pow, &Type::Int, &[a.word, b.word]), bounds: Interval::ANY },
+            _ => Int {
+                word: self.helper(Op::Pow, &Type::Int, &[a.word, b.word]),
+                bounds: Interval::ANY,
+            },
         }
     }
 
@@ -49,10 +67,15 @@ impl Writer<'_, '_> {
             BinaryOp::Sub => a - b,
             _ => a * b,
         });
-        if let Some(&(_, gap)) =
-            self.ceilings_of(b.word).iter().find(|(ceiling, _)| op == BinaryOp::Sub && *ceiling == a.word)
+        if let Some(&(_, gap)) = self
+            .ceilings_of(b.word)
+            .iter()
+            .find(|(ceiling, _)| op == BinaryOp::Sub && *ceiling == a.word)
         {
-            bounds = bounds.clipped(Interval { low: gap, high: i128::MAX });
+            bounds = bounds.clipped(Interval {
+                low: gap,
+                high: i128::MAX,
+            });
         }
         let instructions = self.builder.ins();
         let (word, overflow) = match (op, bounds.within(Interval::ANY)) {
@@ -71,18 +94,25 @@ impl Writer<'_, '_> {
             BinaryOp::Add => self.below(word, a.word, -b.bounds.high),
             _ => {}
         }
-        Int { word, bounds: bounds.clipped(Interval::ANY) }
+        Int {
+            word,
+            bounds: bounds.clipped(Interval::ANY),
+        }
     }
 
     /// A negative divisor is so rare that it is left to the interpreter.
     fn divide(&mut self, op: BinaryOp, a: Int, divisor: Int) -> Int {
         let divisor = self.within(divisor, Interval::new(1, i64::MAX));
         let narrow = a.bounds.union(divisor.bounds).within(Interval::LENGTH);
-        let small =
-            |constant: &i64| narrow && constant.count_ones() > 1 && a.bounds.high * i128::from(*constant) < 1 << 32;
+        let small = |constant: &i64| {
+            narrow && constant.count_ones() > 1 && a.bounds.high * i128::from(*constant) < 1 << 32
+        };
         let quotient = if let Some(constant) = divisor.bounds.constant().filter(small) {
             // The reciprocal is too large by at most 2^-32, which adds less than 1 / d to so small a dividend.
-            let scaled = self.builder.ins().imul_imm_s(a.word, (1 << 32) / constant + 1);
+            let scaled = self
+                .builder
+                .ins()
+                .imul_imm_s(a.word, (1 << 32) / constant + 1);
             self.builder.ins().ushr_imm_u(scaled, 32)
         } else if narrow {
             let [a, divisor] = [a, divisor].map(|int| self.builder.ins().ireduce(I32, int.word));
@@ -101,24 +131,36 @@ impl Writer<'_, '_> {
             let multiple = self.builder.ins().imul(quotient, divisor.word);
             return Int {
                 word: self.builder.ins().isub(a.word, multiple),
-                bounds: Interval { low: 0, high: divisor.bounds.high - 1 },
+                bounds: Interval {
+                    low: 0,
+                    high: divisor.bounds.high - 1,
+                },
             };
         }
         if a.bounds.low >= 0 {
             self.below(quotient, a.word, 0);
         }
-        Int { word: quotient, bounds: a.bounds.corners(divisor.bounds, i128::div_euclid) }
+        Int {
+            word: quotient,
+            bounds: a.bounds.corners(divisor.bounds, i128::div_euclid),
+        }
     }
 
     pub fn least(&mut self, a: Int, b: Int) -> Int {
         let word = self.builder.ins().smin(a.word, b.word);
         self.below(word, a.word, 0);
         self.below(word, b.word, 0);
-        Int { word, bounds: a.bounds.corners(b.bounds, i128::min) }
+        Int {
+            word,
+            bounds: a.bounds.corners(b.bounds, i128::min),
+        }
     }
 
     pub fn greatest(&mut self, a: Int, b: Int) -> Int {
-        Int { word: self.builder.ins().smax(a.word, b.word), bounds: a.bounds.corners(b.bounds, i128::max) }
+        Int {
+            word: self.builder.ins().smax(a.word, b.word),
+            bounds: a.bounds.corners(b.bounds, i128::max),
+        }
     }
 
     pub fn negated(&mut self, a: Int) -> Int {
@@ -140,22 +182,45 @@ impl Writer<'_, '_> {
 
     /// Whether `a` is a multiple of a constant, or else whether it is none, by one multiplication if both are small.
     pub fn is_multiple(&mut self, a: Int, divisor: Int, wanted: bool) -> Option<Word> {
-        let constant = divisor.bounds.constant().filter(|&constant| constant > 0 && constant.count_ones() > 1)?;
-        a.bounds.union(divisor.bounds).within(Interval::LENGTH).then(|| {
-            let inverse = self.number((u64::MAX / constant as u64 + 1) as i64);
-            let fraction = self.builder.ins().imul(a.word, inverse.word);
-            let test = if wanted { IntCC::UnsignedLessThan } else { IntCC::UnsignedGreaterThanOrEqual };
-            self.builder.ins().icmp(test, fraction, inverse.word)
-        })
+        let constant = divisor
+            .bounds
+            .constant()
+            .filter(|&constant| constant > 0 && constant.count_ones() > 1)?;
+        a.bounds
+            .union(divisor.bounds)
+            .within(Interval::LENGTH)
+            .then(|| {
+                let inverse = self.number((u64::MAX / constant as u64 + 1) as i64);
+                let fraction = self.builder.ins().imul(a.word, inverse.word);
+                let test = if wanted {
+                    IntCC::UnsignedLessThan
+                } else {
+                    IntCC::UnsignedGreaterThanOrEqual
+                };
+                self.builder.ins().icmp(test, fraction, inverse.word)
+            })
     }
 
     fn ceilings_of(&self, word: Word) -> Vec<(Word, i128)> {
-        [(word, 0)].into_iter().chain(self.ceilings.get(&word).into_iter().flatten().copied().take(16)).collect()
+        [(word, 0)]
+            .into_iter()
+            .chain(
+                self.ceilings
+                    .get(&word)
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .take(16),
+            )
+            .collect()
     }
 
     /// Records that `word` never exceeds `ceiling - gap`.
     pub fn below(&mut self, word: Word, ceiling: Word, gap: i128) {
-        let ceilings = self.ceilings_of(ceiling).into_iter().map(|(ceiling, more)| (ceiling, gap + more));
+        let ceilings = self
+            .ceilings_of(ceiling)
+            .into_iter()
+            .map(|(ceiling, more)| (ceiling, gap + more));
         self.ceilings.entry(word).or_default().extend(ceilings);
     }
 }

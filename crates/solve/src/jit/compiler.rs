@@ -34,7 +34,9 @@ pub(super) struct Storage {
 
 impl Storage {
     pub fn module(&mut self) -> &mut JITModule {
-        self.module.as_mut().expect("the module lives as long as its storage")
+        self.module
+            .as_mut()
+            .expect("the module lives as long as its storage")
     }
 }
 
@@ -71,27 +73,68 @@ pub(super) fn size(expr: &Expr) -> usize {
 /// Compiles the function that `write` writes. `None` if the rules are huge or this machine allows no compiled code.
 pub(super) fn compile(rules: &Rules, write: impl FnOnce(&mut Writer)) -> Option<Code> {
     let program = rules.program();
-    let moves =
-        program.moves.iter().flat_map(|rule| rule.clauses.iter().map(|clause| clause.expr()).chain([&rule.target]));
-    let conditions = program.endings.iter().map(|ending| &ending.condition).chain(&program.condition);
-    let bodies = program.defs.iter().map(|def| &def.body).chain(conditions).map(|body| &body.expr);
+    let moves = program.moves.iter().flat_map(|rule| {
+        rule.clauses
+            .iter()
+            .map(|clause| clause.expr())
+            .chain([&rule.target])
+    });
+    let conditions = program
+        .endings
+        .iter()
+        .map(|ending| &ending.condition)
+        .chain(&program.condition);
+    let bodies = program
+        .defs
+        .iter()
+        .map(|def| &def.body)
+        .chain(conditions)
+        .map(|body| &body.expr);
     if moves.chain(bodies).map(size).sum::<usize>() > MOST_EXPRESSIONS || size_of::<usize>() != 8 {
         return None;
     }
-    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    let flags = [("opt_level", "speed"), ("enable_verifier", verify), ("enable_probestack", "false")];
-    let module = Some(JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).ok()?));
-    let storage = Storage { module, constants: Vec::new(), calls: Vec::new() };
+    let verify = if cfg!(debug_assertions) {
+        "true"
+    } else {
+        "false"
+    };
+    let flags = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verify),
+        ("enable_probestack", "false"),
+    ];
+    let module = Some(JITModule::new(
+        JITBuilder::with_flags(&flags, default_libcall_names()).ok()?,
+    ));
+    let storage = Storage {
+        module,
+        constants: Vec::new(),
+        calls: Vec::new(),
+    };
     let budget = Budget::unlimited();
     let interpreter = Interpreter::new(rules, &budget);
-    let mut compiler = Compiler { rules, interpreter, storage, called: Vec::new(), inlining_left: INLINING };
+    let mut compiler = Compiler {
+        rules,
+        interpreter,
+        storage,
+        called: Vec::new(),
+        inlining_left: INLINING,
+    };
     let main = compiler.declare(3)?;
-    grundy_base::with_stack(STACK, || compiler.define(main, 3, write).and_then(|()| compiler.define_defs()))?;
+    grundy_base::with_stack(STACK, || {
+        compiler
+            .define(main, 3, write)
+            .and_then(|()| compiler.define_defs())
+    })?;
     let module = compiler.storage.module();
     module.finalize_definitions().ok()?;
     // SAFETY: `main` was declared with three word arguments and a word result, in the C calling convention.
-    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(main)) };
-    Some(Code { entry, _storage: compiler.storage })
+    let entry =
+        unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(main)) };
+    Some(Code {
+        entry,
+        _storage: compiler.storage,
+    })
 }
 
 impl Compiler<'_> {
@@ -104,7 +147,10 @@ impl Compiler<'_> {
 
     fn declare(&mut self, arguments: usize) -> Option<FuncId> {
         let signature = self.signature(arguments);
-        self.storage.module().declare_anonymous_function(&signature).ok()
+        self.storage
+            .module()
+            .declare_anonymous_function(&signature)
+            .ok()
     }
 
     /// The function for a def. It takes the context, the depth of calls, and the def's arguments.
@@ -117,7 +163,12 @@ impl Compiler<'_> {
         Some(id)
     }
 
-    fn define(&mut self, id: FuncId, arguments: usize, write: impl FnOnce(&mut Writer)) -> Option<()> {
+    fn define(
+        &mut self,
+        id: FuncId,
+        arguments: usize,
+        write: impl FnOnce(&mut Writer),
+    ) -> Option<()> {
         let mut context = self.storage.module().make_context();
         context.func.signature = self.signature(arguments);
         let mut scratch = FunctionBuilderContext::new();
@@ -136,8 +187,9 @@ impl Compiler<'_> {
             self.define(id, 2 + def.arity, |writer| {
                 writer.enter_def();
                 let words = writer.arguments[2..].to_vec();
-                let load =
-                    |(word, local): (_, &grundy_lang::tree::Local)| writer.unpack(word, &local.ty, Interval::ANY);
+                let load = |(word, local): (_, &grundy_lang::tree::Local)| {
+                    writer.unpack(word, &local.ty, Interval::ANY)
+                };
                 let inputs = words.into_iter().zip(&def.body.locals).map(load).collect();
                 let result = writer.expr(&def.body.expr, &mut Env::new(&def.body.locals, inputs));
                 let word = writer.word(&result);

@@ -24,22 +24,30 @@ impl Writer<'_, '_> {
             return constant;
         }
         match &expr.kind {
-            ExprKind::Local(slot) => env.values[*slot].clone().expect("a variable is bound before it is read"),
+            ExprKind::Local(slot) => env.values[*slot]
+                .clone()
+                .expect("a variable is bound before it is read"),
             // Folding takes every other literal and param: these do not fit a word.
             ExprKind::Literal(_) | ExprKind::Param(_) => self.impossible(&expr.ty),
-            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {
+            ExprKind::Unary(UnaryOp::Not, _)
+            | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {
                 self.choose(&Type::Bool, expr, env, |this, holds, _| {
                     Val::Bool(this.builder.ins().iconst(I8, i64::from(holds)))
                 })
             }
             ExprKind::Unary(op, operand) => {
-                let (from, operand) = (self.number(if *op == UnaryOp::Neg { 0 } else { -1 }), self.int(operand, env));
+                let (from, operand) = (
+                    self.number(if *op == UnaryOp::Neg { 0 } else { -1 }),
+                    self.int(operand, env),
+                );
                 Val::Int(self.arithmetic(BinaryOp::Sub, from, operand))
             }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, env),
-            ExprKind::If(condition, then, otherwise) => self.choose(&expr.ty, condition, env, |this, holds, env| {
-                this.expr(if holds { then } else { otherwise }, env)
-            }),
+            ExprKind::If(condition, then, otherwise) => {
+                self.choose(&expr.ty, condition, env, |this, holds, env| {
+                    this.expr(if holds { then } else { otherwise }, env)
+                })
+            }
             ExprKind::Let(pattern, value, body) => {
                 let bound = self.expr(value, env);
                 self.bind(pattern, bound, &value.ty, env);
@@ -65,10 +73,15 @@ impl Writer<'_, '_> {
                     Some(end) => self.int(end, env).word,
                     None => self.number(absent).word,
                 });
-                Val::Block(self.helper(Op::Slice, &Type::Int, &[block, from, to]), bounds)
+                Val::Block(
+                    self.helper(Op::Slice, &Type::Int, &[block, from, to]),
+                    bounds,
+                )
             }
             ExprKind::Update(of, changes) => self.update(of, changes, env),
-            ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, &expr.ty, env),
+            ExprKind::Builtin(builtin, arguments) => {
+                self.builtin(*builtin, arguments, &expr.ty, env)
+            }
             ExprKind::Call(index, arguments) => self.call(*index, arguments, env),
         }
     }
@@ -79,7 +92,10 @@ impl Writer<'_, '_> {
 
     pub fn int(&mut self, expr: &Expr, env: &mut Env) -> Int {
         let value = self.expr(expr, env);
-        Int { word: self.word(&value), bounds: value.bounds() }
+        Int {
+            word: self.word(&value),
+            bounds: value.bounds(),
+        }
     }
 
     pub fn sequence(&mut self, expr: &Expr, env: &mut Env) -> (Word, Interval) {
@@ -96,12 +112,23 @@ impl Writer<'_, '_> {
 
     /// The value of an expression that reads no variable from outside itself, if it has one that fits.
     fn fold(&mut self, expr: &Expr, env: &Env) -> Option<Val> {
-        if expr.any(&mut |inner| matches!(inner.kind, ExprKind::Local(slot) if env.values[slot].is_some())) {
+        if expr.any(
+            &mut |inner| matches!(inner.kind, ExprKind::Local(slot) if env.values[slot].is_some()),
+        ) {
             return None;
         }
         self.compiler.interpreter.limit_steps(FOLDING_STEPS);
-        let value =
-            self.compiler.interpreter.body(&Body { expr: expr.clone(), locals: env.locals.to_vec() }, &[]).ok()?;
+        let value = self
+            .compiler
+            .interpreter
+            .body(
+                &Body {
+                    expr: expr.clone(),
+                    locals: env.locals.to_vec(),
+                },
+                &[],
+            )
+            .ok()?;
         self.constant(&value)
     }
 
@@ -110,13 +137,21 @@ impl Writer<'_, '_> {
         Some(match value {
             Value::Int(int) => Val::Int(self.number(int.to_i64()?)),
             Value::Bool(truth) => Val::Bool(self.builder.ins().iconst(I8, i64::from(*truth))),
-            Value::Str(text) if text.len() == 1 => Val::Char(self.number(u32::from(text[0]).into()).word),
-            Value::Tuple(members) => {
-                Val::Tuple(members.iter().map(|member| self.constant(member)).collect::<Option<_>>()?)
+            Value::Str(text) if text.len() == 1 => {
+                Val::Char(self.number(u32::from(text[0]).into()).word)
             }
+            Value::Tuple(members) => Val::Tuple(
+                members
+                    .iter()
+                    .map(|member| self.constant(member))
+                    .collect::<Option<_>>()?,
+            ),
             _ => {
                 let address = self.stored(value, &mut bounds)?;
-                Val::Block(self.number(address).word, bounds.unwrap_or(Interval::new(0, 0)))
+                Val::Block(
+                    self.number(address).word,
+                    bounds.unwrap_or(Interval::new(0, 0)),
+                )
             }
         })
     }
@@ -131,7 +166,10 @@ impl Writer<'_, '_> {
                 return int.to_i64();
             }
             Value::Bool(truth) => return Some((*truth).into()),
-            Value::Str(text) => block.extend(text.iter().map(|&character| i64::from(u32::from(character)))),
+            Value::Str(text) => block.extend(
+                text.iter()
+                    .map(|&character| i64::from(u32::from(character))),
+            ),
             Value::List(items) | Value::Tuple(items) => {
                 for item in items.iter() {
                     block.push(self.stored(item, bounds)?);
@@ -139,14 +177,20 @@ impl Writer<'_, '_> {
             }
         }
         self.compiler.storage.constants.push(block.into());
-        self.compiler.storage.constants.last().map(|block| block.as_ptr() as i64)
+        self.compiler
+            .storage
+            .constants
+            .last()
+            .map(|block| block.as_ptr() as i64)
     }
 
     /// Goes on if `condition` is as `wanted`, and to `otherwise` if not.
     pub fn require(&mut self, condition: &Expr, wanted: bool, otherwise: Block, env: &mut Env) {
         match &condition.kind {
             ExprKind::Unary(UnaryOp::Not, inner) => self.require(inner, !wanted, otherwise, env),
-            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) if (*op == BinaryOp::And) == wanted => {
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right)
+                if (*op == BinaryOp::And) == wanted =>
+            {
                 self.require(left, wanted, otherwise, env);
                 self.require(right, wanted, otherwise, env);
             }
@@ -157,10 +201,16 @@ impl Writer<'_, '_> {
                 self.jump(settled, settled);
             }
             _ => {
-                let (Val::Bool(truth), next) = (self.expr(condition, env), self.builder.create_block()) else {
+                let (Val::Bool(truth), next) =
+                    (self.expr(condition, env), self.builder.create_block())
+                else {
                     return self.give_up();
                 };
-                let (yes, no) = if wanted { (next, otherwise) } else { (otherwise, next) };
+                let (yes, no) = if wanted {
+                    (next, otherwise)
+                } else {
+                    (otherwise, next)
+                };
                 self.builder.ins().brif(truth, yes, &[], no, &[]);
                 self.builder.switch_to_block(next);
             }
@@ -177,9 +227,15 @@ impl Writer<'_, '_> {
     ) -> Val {
         let [otherwise, joined] = [(); 2].map(|()| self.builder.create_block());
         // A tuple stays in registers, one for each member.
-        let types = if let Type::Tuple(members) = ty { members } else { std::slice::from_ref(ty) };
-        let mut results: Vec<(Variable, Option<Interval>)> =
-            types.iter().map(|_| (self.builder.declare_var(I64), None)).collect();
+        let types = if let Type::Tuple(members) = ty {
+            members
+        } else {
+            std::slice::from_ref(ty)
+        };
+        let mut results: Vec<(Variable, Option<Interval>)> = types
+            .iter()
+            .map(|_| (self.builder.declare_var(I64), None))
+            .collect();
         self.require(condition, true, otherwise, env);
         for (holds, next) in [(true, otherwise), (false, joined)] {
             let members = match branch(self, holds, env) {
@@ -189,7 +245,8 @@ impl Writer<'_, '_> {
             for (member, (variable, bounds)) in members.iter().zip(&mut results) {
                 let word = self.word(member);
                 self.builder.def_var(*variable, word);
-                *bounds = Some(bounds.map_or(member.bounds(), |bounds| bounds.union(member.bounds())));
+                *bounds =
+                    Some(bounds.map_or(member.bounds(), |bounds| bounds.union(member.bounds())));
             }
             self.jump(joined, next);
         }
@@ -198,7 +255,11 @@ impl Writer<'_, '_> {
             self.unpack(word, ty, bounds.unwrap_or(Interval::ANY))
         };
         let mut members: Vec<Val> = results.into_iter().zip(types).map(member).collect();
-        if members.len() == 1 { members.remove(0) } else { Val::Tuple(members) }
+        if members.len() == 1 {
+            members.remove(0)
+        } else {
+            Val::Tuple(members)
+        }
     }
 
     pub fn bind(&mut self, pattern: &Pattern, value: Val, ty: &Type, env: &mut Env) {
@@ -213,7 +274,8 @@ impl Writer<'_, '_> {
                 let (block, count) = (self.word(&list), patterns.len() as i64);
                 let length = self.length(block);
                 self.within(length, Interval::new(count, count));
-                let as_tuple = Type::Tuple(vec![ty.item().unwrap_or(ty).clone(); patterns.len()].into());
+                let as_tuple =
+                    Type::Tuple(vec![ty.item().unwrap_or(ty).clone(); patterns.len()].into());
                 let members = self.unpack(block, &as_tuple, list.bounds());
                 self.bind(pattern, members, &as_tuple, env);
             }
@@ -224,7 +286,11 @@ impl Writer<'_, '_> {
     pub fn item(&mut self, block: Word, index: Word, of: &Type, bounds: Interval) -> Val {
         let place = self.place(block, index);
         let word = self.builder.ins().load(I64, MEMORY, place, 8);
-        if let Type::List(item) = of { self.unpack(word, item, bounds) } else { Val::Char(word) }
+        if let Type::List(item) = of {
+            self.unpack(word, item, bounds)
+        } else {
+            Val::Char(word)
+        }
     }
 
     fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, env: &mut Env) -> Val {
@@ -234,7 +300,8 @@ impl Writer<'_, '_> {
             let (above, below) = (self.compare(Le, from, item), self.compare(Le, item, to));
             return Val::Bool(self.builder.ins().band(above, below));
         }
-        if let (Eq | Ne, ExprKind::Binary(Mod, a, divisor), ExprKind::Literal(zero)) = (op, &left.kind, &right.kind)
+        if let (Eq | Ne, ExprKind::Binary(Mod, a, divisor), ExprKind::Literal(zero)) =
+            (op, &left.kind, &right.kind)
             && zero.as_i64() == Some(0)
         {
             let [a, divisor, zero] = [a, divisor, right].map(|expr| self.int(expr, env));
@@ -246,7 +313,9 @@ impl Writer<'_, '_> {
         }
         let (a, b) = (self.expr(left, env), self.expr(right, env));
         match (op, &a, &b) {
-            (Eq | Ne | Lt | Le | Gt | Ge, Val::Char(a), Val::Char(b)) => return Val::Bool(self.compare(op, *a, *b)),
+            (Eq | Ne | Lt | Le | Gt | Ge, Val::Char(a), Val::Char(b)) => {
+                return Val::Bool(self.compare(op, *a, *b));
+            }
             (Eq | Ne | Lt | Le | Gt | Ge, Val::Int(a), Val::Int(b)) => {
                 return Val::Bool(self.compare(op, a.word, b.word));
             }
@@ -256,12 +325,25 @@ impl Writer<'_, '_> {
         }
         let words = [self.word(&a), self.word(&b)];
         match op {
-            Range => Val::Block(self.helper(Op::Range, &Type::Int, &words), a.bounds().union(b.bounds())),
-            Concat => Val::Block(self.helper(Op::Concat, &Type::Int, &words), a.bounds().union(b.bounds())),
+            Range => Val::Block(
+                self.helper(Op::Range, &Type::Int, &words),
+                a.bounds().union(b.bounds()),
+            ),
+            Concat => Val::Block(
+                self.helper(Op::Concat, &Type::Int, &words),
+                a.bounds().union(b.bounds()),
+            ),
             Repeat => Val::Block(self.helper(Op::Repeat, &Type::Int, &words), a.bounds()),
             In => {
-                let found =
-                    self.helper(if right.ty == Type::Str { Op::Substring } else { Op::Contains }, &left.ty, &words);
+                let found = self.helper(
+                    if right.ty == Type::Str {
+                        Op::Substring
+                    } else {
+                        Op::Contains
+                    },
+                    &left.ty,
+                    &words,
+                );
                 self.unpack(found, &Type::Bool, Interval::ANY)
             }
             _ => {
@@ -273,13 +355,20 @@ impl Writer<'_, '_> {
 
     fn comprehension(&mut self, item: &Expr, clauses: &[Clause], env: &mut Env) -> Val {
         let (mark, mut bounds) = (self.get(offset_of!(Context, end)), None);
-        let keeps = if matches!(item.ty, Type::Int | Type::Bool) { Keeps::Nothing } else { Keeps::Blocks };
+        let keeps = if matches!(item.ty, Type::Int | Type::Bool) {
+            Keeps::Nothing
+        } else {
+            Keeps::Blocks
+        };
         self.clauses(clauses, keeps, env, &mut |this, env, _| {
             let item = this.int(item, env);
             bounds = Some(bounds.map_or(item.bounds, |bounds: Interval| bounds.union(item.bounds)));
             this.set_aside(item.word);
         });
-        Val::Block(self.helper(Op::Collect, &Type::Int, &[mark]), bounds.unwrap_or(Interval::ANY))
+        Val::Block(
+            self.helper(Op::Collect, &Type::Int, &[mark]),
+            bounds.unwrap_or(Interval::ANY),
+        )
     }
 
     fn update(&mut self, of: &Expr, changes: &[(Expr, Expr)], env: &mut Env) -> Val {
@@ -301,14 +390,30 @@ impl Writer<'_, '_> {
 
     /// A def that calls no other is inlined, which keeps the bounds of its arguments.
     fn call(&mut self, index: usize, arguments: &[Expr], env: &mut Env) -> Val {
-        let (body, arguments) = (&self.compiler.rules.program().defs[index].body, self.all(arguments, env));
-        let is_leaf = !body.expr.any(&mut |expr| matches!(expr.kind, ExprKind::Call(..)));
-        if let Some(left) = self.compiler.inlining_left.checked_sub(size(&body.expr)).filter(|_| is_leaf) {
+        let (body, arguments) = (
+            &self.compiler.rules.program().defs[index].body,
+            self.all(arguments, env),
+        );
+        let is_leaf = !body
+            .expr
+            .any(&mut |expr| matches!(expr.kind, ExprKind::Call(..)));
+        if let Some(left) = self
+            .compiler
+            .inlining_left
+            .checked_sub(size(&body.expr))
+            .filter(|_| is_leaf)
+        {
             self.compiler.inlining_left = left;
             return self.expr(&body.expr, &mut Env::new(&body.locals, arguments));
         }
-        let Some(id) = self.compiler.def(index) else { return self.impossible(&body.expr.ty) };
-        let callee = self.compiler.storage.module().declare_func_in_func(id, self.builder.func);
+        let Some(id) = self.compiler.def(index) else {
+            return self.impossible(&body.expr.ty);
+        };
+        let callee = self
+            .compiler
+            .storage
+            .module()
+            .declare_func_in_func(id, self.builder.func);
         let mut words = vec![self.arguments[0], self.depth];
         words.extend(arguments.iter().map(|argument| self.word(argument)));
         self.allocations += 1;

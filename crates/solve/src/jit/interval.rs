@@ -13,7 +13,10 @@ impl Interval {
     pub const LENGTH: Self = Self::new(0, u32::MAX as i64);
 
     pub const fn new(low: i64, high: i64) -> Self {
-        Self { low: low as i128, high: high as i128 }
+        Self {
+            low: low as i128,
+            high: high as i128,
+        }
     }
 
     pub fn constant(self) -> Option<i64> {
@@ -26,18 +29,28 @@ impl Interval {
 
     /// What is left once a check has ruled out everything beyond `other`.
     pub fn clipped(self, other: Self) -> Self {
-        Self { low: self.low.clamp(other.low, other.high), high: self.high.clamp(other.low, other.high) }
+        Self {
+            low: self.low.clamp(other.low, other.high),
+            high: self.high.clamp(other.low, other.high),
+        }
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
     }
 
     /// The bounds of an operation that is monotone in each operand while the other is held.
     pub fn corners(self, other: Self, operation: impl Fn(i128, i128) -> i128) -> Self {
-        let values = [self.low, self.high].map(|a| [other.low, other.high].map(|b| operation(a, b)));
+        let values =
+            [self.low, self.high].map(|a| [other.low, other.high].map(|b| operation(a, b)));
         let values = || values.as_flattened().iter().copied();
-        Self { low: values().fold(i128::MAX, i128::min), high: values().fold(i128::MIN, i128::max) }
+        Self {
+            low: values().fold(i128::MAX, i128::min),
+            high: values().fold(i128::MIN, i128::max),
+        }
     }
 
     /// The bounds of any bitwise combination of such values.
@@ -45,7 +58,10 @@ impl Interval {
         if self.low < 0 {
             Self::ANY
         } else {
-            Self { low: 0, high: (self.high as u128 + 1).next_power_of_two() as i128 - 1 }
+            Self {
+                low: 0,
+                high: (self.high as u128 + 1).next_power_of_two() as i128 - 1,
+            }
         }
     }
 }

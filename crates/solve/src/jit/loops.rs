@@ -31,14 +31,29 @@ pub(super) type Innermost<'i, W> = &'i mut dyn FnMut(&mut W, &mut Env, Block);
 
 impl Writer<'_, '_> {
     /// Runs `inner` with each way that the clauses bind their variables.
-    pub fn clauses(&mut self, clauses: &[Clause], keeps: Keeps, env: &mut Env, inner: Innermost<Self>) {
+    pub fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        keeps: Keeps,
+        env: &mut Env,
+        inner: Innermost<Self>,
+    ) {
         let done = self.builder.create_block();
         self.nest(clauses, keeps, done, env, inner);
         self.jump(done, done);
     }
 
-    fn nest(&mut self, clauses: &[Clause], keeps: Keeps, skip: Block, env: &mut Env, inner: Innermost<Self>) {
-        let Some((clause, rest)) = clauses.split_first() else { return inner(self, env, skip) };
+    fn nest(
+        &mut self,
+        clauses: &[Clause],
+        keeps: Keeps,
+        skip: Block,
+        env: &mut Env,
+        inner: Innermost<Self>,
+    ) {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return inner(self, env, skip);
+        };
         match clause {
             Clause::If(condition) => self.require(condition, true, skip, env),
             Clause::Let(pattern, value) => {
@@ -59,13 +74,18 @@ impl Writer<'_, '_> {
     /// Evaluates a list as far as is needed to walk it.
     pub fn items<'t>(&mut self, list: &'t Expr, env: &mut Env) -> Items<'t> {
         match &list.kind {
-            ExprKind::Binary(BinaryOp::Range, from, to) => Items::Range(self.int(from, env), self.int(to, env)),
+            ExprKind::Binary(BinaryOp::Range, from, to) => {
+                Items::Range(self.int(from, env), self.int(to, env))
+            }
             ExprKind::Builtin(Builtin::Indices, of) => {
                 let (block, _) = self.sequence(&of[0], env);
-                let (length, [zero, one]) = (self.length(block), [0, 1].map(|number| self.number(number)));
+                let (length, [zero, one]) =
+                    (self.length(block), [0, 1].map(|number| self.number(number)));
                 Items::Range(zero, self.arithmetic(BinaryOp::Sub, length, one))
             }
-            ExprKind::Builtin(Builtin::Chars, of) => Items::Block(self.sequence(&of[0], env), &of[0].ty),
+            ExprKind::Builtin(Builtin::Chars, of) => {
+                Items::Block(self.sequence(&of[0], env), &of[0].ty)
+            }
             _ => Items::Block(self.sequence(list, env), &list.ty),
         }
     }
@@ -73,17 +93,20 @@ impl Writer<'_, '_> {
     /// Runs `inner` with each item.
     pub fn each(&mut self, items: Items, keeps: Keeps, inner: Inner<Self, Val>) {
         match items {
-            Items::Range(from, to) => {
-                self.count(from, to, keeps, &mut |this, at, skip| inner(this, Val::Int(at), skip))
-            }
+            Items::Range(from, to) => self.count(from, to, keeps, &mut |this, at, skip| {
+                inner(this, Val::Int(at), skip)
+            }),
             Items::Block((block, bounds), ty) => {
                 let (one, length) = (self.number(1), self.length(block));
                 self.count(one, length, keeps, &mut |this, at, skip| {
                     let offset = this.builder.ins().ishl_imm_u(at.word, 3);
                     let place = this.builder.ins().iadd(block, offset);
                     let word = this.builder.ins().load(I64, MEMORY, place, 0);
-                    let item =
-                        if let Type::List(item) = ty { this.unpack(word, item, bounds) } else { Val::Char(word) };
+                    let item = if let Type::List(item) = ty {
+                        this.unpack(word, item, bounds)
+                    } else {
+                        Val::Char(word)
+                    };
                     inner(this, item, skip);
                 });
             }
@@ -111,7 +134,13 @@ impl Writer<'_, '_> {
         self.below(word, to.word, 0);
         inner(
             self,
-            Int { word, bounds: Interval { low: from.bounds.low, high: to.bounds.high.max(from.bounds.low) } },
+            Int {
+                word,
+                bounds: Interval {
+                    low: from.bounds.low,
+                    high: to.bounds.high.max(from.bounds.low),
+                },
+            },
             next,
         );
         self.jump(next, next);
@@ -119,8 +148,13 @@ impl Writer<'_, '_> {
             self.set(offset_of!(Context, top), top);
         }
         let following = self.builder.ins().iadd_imm_s(word, 1);
-        let more = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, following, last);
-        self.builder.ins().brif(more, turn, &[following.into()], done, &[]);
+        let more = self
+            .builder
+            .ins()
+            .icmp(IntCC::SignedLessThanOrEqual, following, last);
+        self.builder
+            .ins()
+            .brif(more, turn, &[following.into()], done, &[]);
         self.builder.switch_to_block(done);
     }
 

@@ -32,7 +32,11 @@ struct Machine {
 }
 
 impl Machine {
-    fn new(rules: &Rules, meter: &mut Meter, compile: impl FnOnce() -> Option<Code>) -> Result<Option<Self>> {
+    fn new(
+        rules: &Rules,
+        meter: &mut Meter,
+        compile: impl FnOnce() -> Option<Code>,
+    ) -> Result<Option<Self>> {
         let program = rules.program();
         if program.symmetric && program.fields.len() > MOST_SYMMETRIC_FIELDS {
             return Ok(None);
@@ -41,7 +45,12 @@ impl Machine {
         let mut context = Context::default();
         context.kinds = program.fields.iter().map(|field| field.kind).collect();
         let memory = meter.budget.reserve(8 * ARENA_WORDS as u64)?;
-        Ok(compile().map(|code| Self { code, context, arena: vec![0; ARENA_WORDS], memory }))
+        Ok(compile().map(|code| Self {
+            code,
+            context,
+            arena: vec![0; ARENA_WORDS],
+            memory,
+        }))
     }
 
     /// Runs the code once, on fields that `prepare` may build in the emptied arena.
@@ -59,7 +68,9 @@ impl Machine {
         (context.top, context.end) = (arena.start as usize, arena.end as usize);
         (context.arena_full, context.fuel) = (0, fuel);
         // SAFETY: the arena was set just above, and the caller answers for the rest.
-        let status = prepare(context).map_or(GAVE_UP, |fields| unsafe { (self.code.entry)(context, fields, argument) });
+        let status = prepare(context).map_or(GAVE_UP, |fields| unsafe {
+            (self.code.entry)(context, fields, argument)
+        });
         meter.spend((fuel - context.fuel.max(0)) as u64)?;
         meter.afford(context.fuel.min(0).unsigned_abs())?;
         Ok(status)
@@ -72,8 +83,9 @@ impl Machine {
             return *fuel <= MOST_FUEL;
         }
         let words = 4 * self.arena.len();
-        let grow =
-            self.context.arena_full != 0 && words <= MOST_ARENA_WORDS && self.memory.resize(8 * words as u64).is_ok();
+        let grow = self.context.arena_full != 0
+            && words <= MOST_ARENA_WORDS
+            && self.memory.resize(8 * words as u64).is_ok();
         if grow {
             self.arena = vec![0; words];
         }
@@ -90,12 +102,23 @@ pub(crate) struct CompiledMoves {
 
 impl CompiledMoves {
     pub fn new(rules: &Rules, meter: &mut Meter) -> Result<Option<Self>> {
-        let machine = Machine::new(rules, meter, || compile(rules, |writer| writer.write_lister()))?;
-        Ok(machine.map(|machine| Self { machine, fields: Vec::new(), items: Vec::new() }))
+        let machine = Machine::new(rules, meter, || {
+            compile(rules, |writer| writer.write_lister())
+        })?;
+        Ok(machine.map(|machine| Self {
+            machine,
+            fields: Vec::new(),
+            items: Vec::new(),
+        }))
     }
 
     /// Fills `options`; false if the interpreter must do it.
-    pub fn list(&mut self, state: &[u8], options: &mut OptionList, meter: &mut Meter) -> Result<bool> {
+    pub fn list(
+        &mut self,
+        state: &[u8],
+        options: &mut OptionList,
+        meter: &mut Meter,
+    ) -> Result<bool> {
         let mut fuel = FUEL;
         loop {
             std::mem::swap(options, &mut self.machine.context.options);
@@ -107,7 +130,8 @@ impl CompiledMoves {
                     let mut word = key::pop(&mut rest) as i64;
                     if context.kinds[at] != Kind::Natural {
                         self.items.clear();
-                        self.items.extend((0..word).map(|_| key::pop(&mut rest) as i64));
+                        self.items
+                            .extend((0..word).map(|_| key::pop(&mut rest) as i64));
                         word = context.joined(&[&self.items])?;
                     }
                     self.fields.push(word);
@@ -121,7 +145,11 @@ impl CompiledMoves {
                 DONE => options.drop_unfinished(),
                 LOST => options.verdict = Some(grundy_base::Outcome::P),
                 WON => options.verdict = Some(grundy_base::Outcome::N),
-                _ if meter.budget.reserve(4 * options.size()).is_ok() && self.machine.relieve(&mut fuel) => continue,
+                _ if meter.budget.reserve(4 * options.size()).is_ok()
+                    && self.machine.relieve(&mut fuel) =>
+                {
+                    continue;
+                }
                 _ => return Ok(false),
             }
             return Ok(true);
@@ -146,12 +174,25 @@ impl Sweeper {
         let few_moves = !clauses
             .any(|clause| matches!(clause, Clause::For(_, list) if (0..dims.len()).any(|field| list.uses(field))));
         let masked = few_moves && grid.value_bound() <= u64::BITS;
-        let machine = Machine::new(rules, meter, || compile(rules, |writer| writer.write_sweep(&dims, masked)))?;
-        Ok(machine.map(|machine| Self { machine, dims, stamps: Vec::new(), masked: masked.then(|| rules.clone()) }))
+        let machine = Machine::new(rules, meter, || {
+            compile(rules, |writer| writer.write_sweep(&dims, masked))
+        })?;
+        Ok(machine.map(|machine| Self {
+            machine,
+            dims,
+            stamps: Vec::new(),
+            masked: masked.then(|| rules.clone()),
+        }))
     }
 
     /// Solves the row from `at` up to where its last field is `last`. False if it stopped, with `at` on that cell.
-    pub fn run(&mut self, grid: &mut Grid, at: &mut [u64], last: u64, meter: &mut Meter) -> Result<bool> {
+    pub fn run(
+        &mut self,
+        grid: &mut Grid,
+        at: &mut [u64],
+        last: u64,
+        meter: &mut Meter,
+    ) -> Result<bool> {
         let axis = at.len() - 1;
         assert!(
             grid.dims() == self.dims
@@ -161,15 +202,24 @@ impl Sweeper {
         );
         let mut fuel = FUEL;
         loop {
-            if let Some(rules) = self.masked.as_ref().filter(|_| grid.value_bound() > u64::BITS) {
-                let Some(stamping) = Self::new(rules, grid, meter)? else { return Ok(false) };
+            if let Some(rules) = self
+                .masked
+                .as_ref()
+                .filter(|_| grid.value_bound() > u64::BITS)
+            {
+                let Some(stamping) = Self::new(rules, grid, meter)? else {
+                    return Ok(false);
+                };
                 *self = stamping;
             }
             self.attach(grid);
             let from = at[axis];
             // SAFETY: the fields and `last` lie in a grid of the compiled dimensions, as was asserted, and `attach` has
             // sized the stamps for every value in it.
-            let status = unsafe { self.machine.run(fuel, last as i64, meter, |_| Some(at.as_mut_ptr().cast())) };
+            let status = unsafe {
+                self.machine
+                    .run(fuel, last as i64, meter, |_| Some(at.as_mut_ptr().cast()))
+            };
             if let Some(value) = grid.index(at).and_then(|index| value_of(grid.word(index))) {
                 grid.admit(value);
             }

@@ -6,7 +6,10 @@
 //! A list, a string or a stored tuple is the address of its length, which its items follow. Such blocks are never
 //! changed once built, and live in an arena that is emptied for each position.
 
-#![allow(unsafe_code, reason = "compiled code is called through pointers, and calls back with raw words")]
+#![allow(
+    unsafe_code,
+    reason = "compiled code is called through pointers, and calls back with raw words"
+)]
 
 mod arithmetic;
 mod builtins;

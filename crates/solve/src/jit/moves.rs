@@ -52,11 +52,16 @@ impl Writer<'_, '_> {
     pub fn write_lister(&mut self) {
         let fields = &self.compiler.rules.program().fields;
         let load = |(at, field): (usize, &grundy_lang::tree::Field)| {
-            let word = self.builder.ins().load(I64, MEMORY, self.arguments[1], 8 * at as i32);
+            let word = self
+                .builder
+                .ins()
+                .load(I64, MEMORY, self.arguments[1], 8 * at as i32);
             self.unpack(word, &field.kind.ty(), Interval::NATURAL)
         };
         let state: Vec<Val> = fields.iter().enumerate().map(load).collect();
-        self.endings(&state, |this, outcome| this.leave(if outcome == Outcome::P { LOST } else { WON }));
+        self.endings(&state, |this, outcome| {
+            this.leave(if outcome == Outcome::P { LOST } else { WON })
+        });
         self.moves(&state, &Sink::List);
         self.leave(DONE);
     }
@@ -65,24 +70,44 @@ impl Writer<'_, '_> {
     /// If it stops early, `fields` says where.
     pub fn write_sweep(&mut self, dims: &[u64], masked: bool) {
         let load = |(at, &dim): (usize, &u64)| Int {
-            word: self.builder.ins().load(I64, MEMORY, self.arguments[1], 8 * at as i32),
+            word: self
+                .builder
+                .ins()
+                .load(I64, MEMORY, self.arguments[1], 8 * at as i32),
             bounds: Interval::new(0, dim as i64 - 1),
         };
         let mut fields: Vec<Int> = dims.iter().enumerate().map(load).collect();
         let (axis, missing) = (dims.len() - 1, self.builder.create_block());
-        let last = Int { word: self.arguments[2], bounds: fields[axis].bounds };
-        self.count(fields[axis], last, Keeps::NothingAndMayStop, &mut |this, at, next| {
-            fields[axis] = at;
-            this.builder.ins().store(MEMORY, at.word, this.arguments[1], 8 * axis as i32);
-            this.solve_cell(&fields, dims, masked, missing, next);
-        });
+        let last = Int {
+            word: self.arguments[2],
+            bounds: fields[axis].bounds,
+        };
+        self.count(
+            fields[axis],
+            last,
+            Keeps::NothingAndMayStop,
+            &mut |this, at, next| {
+                fields[axis] = at;
+                this.builder
+                    .ins()
+                    .store(MEMORY, at.word, this.arguments[1], 8 * axis as i32);
+                this.solve_cell(&fields, dims, masked, missing, next);
+            },
+        );
         self.leave(DONE);
         self.builder.set_cold_block(missing);
         self.builder.switch_to_block(missing);
         self.leave(MISSING);
     }
 
-    fn solve_cell(&mut self, fields: &[Int], dims: &[u64], masked: bool, missing: Block, next: Block) {
+    fn solve_cell(
+        &mut self,
+        fields: &[Int],
+        dims: &[u64],
+        masked: bool,
+        missing: Block,
+        next: Block,
+    ) {
         let cells = self.get(offset_of!(Context, cells));
         let place = self.cell_address(cells, fields, dims);
         let present = self.builder.ins().load(I32, MEMORY, place, 0);
@@ -98,9 +123,14 @@ impl Writer<'_, '_> {
         self.jump(legal, illegal);
         settle(self, OUTSIDE);
         self.builder.switch_to_block(legal);
-        self.endings(&state, |this, outcome| settle(this, cell::known((outcome == Outcome::N).into())));
+        self.endings(&state, |this, outcome| {
+            settle(this, cell::known((outcome == Outcome::N).into()))
+        });
 
-        let (stamps, stamp) = (self.get(offset_of!(Context, stamps)), self.get(offset_of!(Context, stamp)));
+        let (stamps, stamp) = (
+            self.get(offset_of!(Context, stamps)),
+            self.get(offset_of!(Context, stamp)),
+        );
         if !masked {
             let following = self.builder.ins().iadd_imm_s(stamp, 1);
             self.set(offset_of!(Context, stamp), following);
@@ -108,9 +138,20 @@ impl Writer<'_, '_> {
         let stamp = self.builder.ins().ireduce(I32, stamp);
         let (worth, zero) = (self.builder.declare_var(I64), self.number(0).word);
         let [mask, moved] = [masked, self.compiler.rules.is_misere()].map(|needed| {
-            needed.then(|| self.builder.declare_var(I64)).inspect(|&variable| self.builder.def_var(variable, zero))
+            needed
+                .then(|| self.builder.declare_var(I64))
+                .inspect(|&variable| self.builder.def_var(variable, zero))
         });
-        let dense = Dense { dims, cells, stamps, stamp, mask, worth, moved, missing };
+        let dense = Dense {
+            dims,
+            cells,
+            stamps,
+            stamp,
+            mask,
+            worth,
+            moved,
+            missing,
+        };
         self.moves(&state, &Sink::Stamp(&dense));
         self.store_mex(&dense, place, next);
     }
@@ -124,14 +165,21 @@ impl Writer<'_, '_> {
             return self.builder.ins().ishl_imm_u(mex, 2);
         }
         let [scan, found] = [(); 2].map(|()| self.builder.create_block());
-        let (offset, zero) = (self.builder.append_block_param(scan, I64), self.number(0).word);
+        let (offset, zero) = (
+            self.builder.append_block_param(scan, I64),
+            self.number(0).word,
+        );
         self.builder.ins().jump(scan, &[zero.into()]);
         self.builder.switch_to_block(scan);
         let slot = self.builder.ins().iadd(dense.stamps, offset);
         let stamp = self.builder.ins().load(I32, MEMORY, slot, 0);
-        let (seen, following) =
-            (self.compare(BinaryOp::Eq, stamp, dense.stamp), self.builder.ins().iadd_imm_s(offset, 4));
-        self.builder.ins().brif(seen, scan, &[following.into()], found, &[]);
+        let (seen, following) = (
+            self.compare(BinaryOp::Eq, stamp, dense.stamp),
+            self.builder.ins().iadd_imm_s(offset, 4),
+        );
+        self.builder
+            .ins()
+            .brif(seen, scan, &[following.into()], found, &[]);
         self.builder.switch_to_block(found);
         offset
     }
@@ -141,7 +189,10 @@ impl Writer<'_, '_> {
         let offset = self.mex_offset(dense);
         let mut word = self.builder.ins().iadd_imm_s(offset, 1);
         if let Some(moved) = dense.moved {
-            let (moved, terminal) = (self.builder.use_var(moved), self.number(cell::known(1).into()));
+            let (moved, terminal) = (
+                self.builder.use_var(moved),
+                self.number(cell::known(1).into()),
+            );
             word = self.builder.ins().select(moved, word, terminal.word);
         }
         self.builder.ins().istore32(MEMORY, word, place, 0);
@@ -157,8 +208,11 @@ impl Writer<'_, '_> {
     /// Fields that change least often come first in the sum, so that it can be hoisted out of loops.
     fn cell_address(&mut self, cells: Word, fields: &[Int], dims: &[u64]) -> Word {
         let stride = |axis: usize| 4 * dims[axis + 1..].iter().product::<u64>() as i64;
-        let mut terms: Vec<(Word, i64)> =
-            fields.iter().enumerate().map(|(axis, field)| (field.word, stride(axis))).collect();
+        let mut terms: Vec<(Word, i64)> = fields
+            .iter()
+            .enumerate()
+            .map(|(axis, field)| (field.word, stride(axis)))
+            .collect();
         terms.sort();
         terms.into_iter().fold(cells, |address, (field, stride)| {
             let offset = self.builder.ins().imul_imm_s(field, stride);
@@ -172,9 +226,13 @@ impl Writer<'_, '_> {
             return vec![state.to_vec()];
         }
         let insert = |orderings: Vec<Vec<Val>>, field: &Val| {
-            let inserted =
-                |before: &[Val], at: usize| [&before[..at], std::slice::from_ref(field), &before[at..]].concat();
-            orderings.iter().flat_map(|before| (0..=before.len()).map(move |at| inserted(before, at))).collect()
+            let inserted = |before: &[Val], at: usize| {
+                [&before[..at], std::slice::from_ref(field), &before[at..]].concat()
+            };
+            orderings
+                .iter()
+                .flat_map(|before| (0..=before.len()).map(move |at| inserted(before, at)))
+                .collect()
         };
         state.iter().fold(vec![vec![]], insert)
     }
@@ -198,17 +256,25 @@ impl Writer<'_, '_> {
 
     fn require_legal(&mut self, state: &[Val], illegal: Block) {
         if let Some(condition) = &self.compiler.rules.program().condition {
-            self.require(&condition.expr, true, illegal, &mut Env::new(&condition.locals, state.to_vec()));
+            self.require(
+                &condition.expr,
+                true,
+                illegal,
+                &mut Env::new(&condition.locals, state.to_vec()),
+            );
         }
     }
 
     fn moves(&mut self, state: &[Val], sink: &Sink) {
         let rules = self.compiler.rules;
         for (index, rule) in rules.program().moves.iter().enumerate() {
-            let clauses = without_repeats(rule, rules.clauses_to_run(index), &rules.program().fields);
+            let clauses =
+                without_repeats(rule, rules.clauses_to_run(index), &rules.program().fields);
             for ordering in self.orderings(state) {
                 let env = &mut Env::new(&rule.locals, ordering);
-                self.clauses(&clauses, Keeps::Nothing, env, &mut |this, env, skip| this.option(rule, env, sink, skip));
+                self.clauses(&clauses, Keeps::Nothing, env, &mut |this, env, skip| {
+                    this.option(rule, env, sink, skip)
+                });
             }
         }
     }
@@ -228,10 +294,14 @@ impl Writer<'_, '_> {
             Sink::List => {}
         }
         if let Some(parts) = listed {
-            self.all(parts, env).into_iter().for_each(|part| self.part(part, rule.split, sink, skip));
+            self.all(parts, env)
+                .into_iter()
+                .for_each(|part| self.part(part, rule.split, sink, skip));
         } else {
             let parts = self.items(&rule.target, env);
-            self.each(parts, Keeps::Nothing, &mut |this, part, _| this.part(part, true, sink, skip));
+            self.each(parts, Keeps::Nothing, &mut |this, part, _| {
+                this.part(part, true, sink, skip)
+            });
         }
         match sink {
             Sink::Stamp(dense) => self.stamp(dense, listed.map(<[Expr]>::len)),
@@ -244,7 +314,10 @@ impl Writer<'_, '_> {
     fn stamp(&mut self, dense: &Dense, parts: Option<usize>) {
         let (mut worth, yes) = (self.builder.use_var(dense.worth), self.number(1));
         if let Some(mask) = dense.mask {
-            let (value, so_far) = (self.builder.ins().ushr_imm_u(worth, 2), self.builder.use_var(mask));
+            let (value, so_far) = (
+                self.builder.ins().ushr_imm_u(worth, 2),
+                self.builder.use_var(mask),
+            );
             let bit = self.builder.ins().ishl(yes.word, value);
             let reached = self.builder.ins().bor(so_far, bit);
             self.builder.def_var(mask, reached);
@@ -253,9 +326,13 @@ impl Writer<'_, '_> {
                 worth = self.builder.ins().band_imm_s(worth, !1);
             }
             let slot = self.builder.ins().iadd(dense.stamps, worth);
-            self.builder.ins().store(MEMORY, dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
+            self.builder
+                .ins()
+                .store(MEMORY, dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
         }
-        dense.moved.inspect(|&moved| self.builder.def_var(moved, yes.word));
+        dense
+            .moved
+            .inspect(|&moved| self.builder.def_var(moved, yes.word));
     }
 
     /// Hands one part of an option to the sink, or goes to `illegal`.
@@ -264,12 +341,26 @@ impl Writer<'_, '_> {
         self.require_legal(&state, illegal);
         let Sink::Stamp(dense) = sink else {
             let fields = self.word(&Val::Tuple(state));
-            let word = self.helper(if of_split { Op::AddPart } else { Op::AddOption }, &Type::Int, &[fields]);
-            self.within_or(Int { word, bounds: Interval::new(0, 1) }, Interval::new(1, 1), illegal);
+            let word = self.helper(
+                if of_split { Op::AddPart } else { Op::AddOption },
+                &Type::Int,
+                &[fields],
+            );
+            self.within_or(
+                Int {
+                    word,
+                    bounds: Interval::new(0, 1),
+                },
+                Interval::new(1, 1),
+                illegal,
+            );
             return;
         };
         let inside = |(field, &dim): (&Val, &u64)| {
-            let field = Int { word: self.word(field), bounds: field.bounds() };
+            let field = Int {
+                word: self.word(field),
+                bounds: field.bounds(),
+            };
             self.within_or(field, Interval::new(0, dim as i64 - 1), dense.missing)
         };
         let fields: Vec<Int> = state.iter().zip(dense.dims).map(inside).collect();
@@ -287,19 +378,35 @@ impl Writer<'_, '_> {
     /// Lists that no `where` looks at are left for the runtime to arrange as it packs them.
     fn arranged(&mut self, state: Val, illegal: Block) -> Vec<Val> {
         let program = self.compiler.rules.program();
-        let fields = if let Val::Tuple(fields) = state { fields } else { vec![state] };
+        let fields = if let Val::Tuple(fields) = state {
+            fields
+        } else {
+            vec![state]
+        };
         let arrange = |(value, field): (Val, &grundy_lang::tree::Field)| match (value, field.kind) {
             (Val::Int(int), _) => Val::Int(self.within_or(int, Interval::NATURAL, illegal)),
             (Val::Block(block, bounds), kind)
-                if program.condition.is_some() && kind != Kind::String && (kind != Kind::List || bounds.low < 0) =>
+                if program.condition.is_some()
+                    && kind != Kind::String
+                    && (kind != Kind::List || bounds.low < 0) =>
             {
-                let arranged =
-                    Int { word: self.helper(Op::Arrange(kind), &Type::Int, &[block]), bounds: Interval::NATURAL };
-                Val::Block(self.within_or(arranged, Interval::new(1, i64::MAX), illegal).word, Interval::NATURAL)
+                let arranged = Int {
+                    word: self.helper(Op::Arrange(kind), &Type::Int, &[block]),
+                    bounds: Interval::NATURAL,
+                };
+                Val::Block(
+                    self.within_or(arranged, Interval::new(1, i64::MAX), illegal)
+                        .word,
+                    Interval::NATURAL,
+                )
             }
             (plain, _) => plain,
         };
-        let mut fields: Vec<Val> = fields.into_iter().zip(&program.fields).map(arrange).collect();
+        let mut fields: Vec<Val> = fields
+            .into_iter()
+            .zip(&program.fields)
+            .map(arrange)
+            .collect();
         for end in (1..if program.symmetric { fields.len() } else { 0 }).rev() {
             for at in 0..end {
                 if let [Val::Int(a), Val::Int(b)] = &mut fields[at..at + 2] {

@@ -14,12 +14,23 @@ struct Walk {
 
 impl Walk {
     fn of(clause: &Clause, fields: &[Field]) -> Option<Self> {
-        let Clause::For(Pattern::Local(index), Expr { kind: ExprKind::Builtin(Builtin::Indices, of), .. }) = clause
+        let Clause::For(
+            Pattern::Local(index),
+            Expr {
+                kind: ExprKind::Builtin(Builtin::Indices, of),
+                ..
+            },
+        ) = clause
         else {
             return None;
         };
-        let ExprKind::Local(list) = of[0].kind else { return None };
-        is_multiset(fields.get(list)?).then_some(Self { list, index: *index })
+        let ExprKind::Local(list) = of[0].kind else {
+            return None;
+        };
+        is_multiset(fields.get(list)?).then_some(Self {
+            list,
+            index: *index,
+        })
     }
 
     fn is_pair(self, list: &Expr, index: &Expr) -> bool {
@@ -32,38 +43,83 @@ impl Walk {
             ExprKind::Local(slot) => *slot != self.index,
             ExprKind::Index(list, index) if self.is_pair(list, index) => true,
             ExprKind::Builtin(Builtin::Remove, both) if self.is_pair(&both[0], &both[1]) => true,
-            _ => expr.children().into_iter().all(|child| self.is_alike(child)),
+            _ => expr
+                .children()
+                .into_iter()
+                .all(|child| self.is_alike(child)),
         }
     }
 
     /// Likewise for a list whose order will not matter.
     fn has_same_items(self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Update(list, changes) if changes.len() == 1 && self.is_pair(list, &changes[0].0) => {
+            ExprKind::Update(list, changes)
+                if changes.len() == 1 && self.is_pair(list, &changes[0].0) =>
+            {
                 self.is_alike(&changes[0].1)
             }
-            ExprKind::Binary(BinaryOp::Concat, a, b) => self.has_same_items(a) && self.has_same_items(b),
+            ExprKind::Binary(BinaryOp::Concat, a, b) => {
+                self.has_same_items(a) && self.has_same_items(b)
+            }
             _ => self.is_alike(expr),
         }
     }
 
     fn repeats_state(self, state: &Expr, fields: &[Field]) -> bool {
-        let members = if let ExprKind::Tuple(members) = &state.kind { members } else { std::slice::from_ref(state) };
-        let same =
-            |(member, field)| if is_multiset(field) { self.has_same_items(member) } else { self.is_alike(member) };
+        let members = if let ExprKind::Tuple(members) = &state.kind {
+            members
+        } else {
+            std::slice::from_ref(state)
+        };
+        let same = |(member, field)| {
+            if is_multiset(field) {
+                self.has_same_items(member)
+            } else {
+                self.is_alike(member)
+            }
+        };
         members.len() == fields.len() && members.iter().zip(fields).all(same)
     }
 
     /// `index == 0 or list[index] != list[index - 1]`.
     fn is_first(self, beside: &Expr) -> Expr {
-        let expr = |kind, ty| Box::new(Expr { kind, ty, span: beside.span });
+        let expr = |kind, ty| {
+            Box::new(Expr {
+                kind,
+                ty,
+                span: beside.span,
+            })
+        };
         let index = || expr(ExprKind::Local(self.index), Type::Int);
         let with = |op, number: i64, ty| {
-            expr(ExprKind::Binary(op, index(), expr(ExprKind::Literal(number.into()), Type::Int)), ty)
+            expr(
+                ExprKind::Binary(
+                    op,
+                    index(),
+                    expr(ExprKind::Literal(number.into()), Type::Int),
+                ),
+                ty,
+            )
         };
-        let item = |at| expr(ExprKind::Index(expr(ExprKind::Local(self.list), Type::list(Type::Int)), at), Type::Int);
-        let differs = ExprKind::Binary(BinaryOp::Ne, item(index()), item(with(BinaryOp::Sub, 1, Type::Int)));
-        *expr(ExprKind::Binary(BinaryOp::Or, with(BinaryOp::Eq, 0, Type::Bool), expr(differs, Type::Bool)), Type::Bool)
+        let item = |at| {
+            expr(
+                ExprKind::Index(expr(ExprKind::Local(self.list), Type::list(Type::Int)), at),
+                Type::Int,
+            )
+        };
+        let differs = ExprKind::Binary(
+            BinaryOp::Ne,
+            item(index()),
+            item(with(BinaryOp::Sub, 1, Type::Int)),
+        );
+        *expr(
+            ExprKind::Binary(
+                BinaryOp::Or,
+                with(BinaryOp::Eq, 0, Type::Bool),
+                expr(differs, Type::Bool),
+            ),
+            Type::Bool,
+        )
     }
 }
 
@@ -72,14 +128,22 @@ fn is_multiset(field: &Field) -> bool {
 }
 
 /// The `clauses` of a rule, with a guard after each loop whose equal heaps need only one turn.
-pub(super) fn without_repeats<'c>(rule: &MoveRule, clauses: &'c [Clause], fields: &[Field]) -> Cow<'c, [Clause]> {
+pub(super) fn without_repeats<'c>(
+    rule: &MoveRule,
+    clauses: &'c [Clause],
+    fields: &[Field],
+) -> Cow<'c, [Clause]> {
     let mut guarded = Cow::Borrowed(clauses);
     for (at, clause) in clauses.iter().enumerate().rev().filter(|_| !rule.split) {
         if let Some(walk) = Walk::of(clause, fields)
-            && clauses[at + 1..].iter().all(|later| walk.is_alike(later.expr()))
+            && clauses[at + 1..]
+                .iter()
+                .all(|later| walk.is_alike(later.expr()))
             && walk.repeats_state(&rule.target, fields)
         {
-            guarded.to_mut().insert(at + 1, Clause::If(walk.is_first(clause.expr())));
+            guarded
+                .to_mut()
+                .insert(at + 1, Clause::If(walk.is_first(clause.expr())));
         }
     }
     guarded

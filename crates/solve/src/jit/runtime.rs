@@ -77,7 +77,11 @@ pub(super) struct Context {
 pub(super) extern "C" fn helper(context: &mut Context, call: &Call, a: i64, b: i64, c: i64) -> i64 {
     context.fuel -= CALL;
     // Nearly every call lists an option, which so skips the large frame of the others.
-    let result = if let Op::AddOption = call.op { context.list(Op::AddOption, a) } else { context.run(call, a, b, c) };
+    let result = if let Op::AddOption = call.op {
+        context.list(Op::AddOption, a)
+    } else {
+        context.run(call, a, b, c)
+    };
     result.unwrap_or(GAVE_UP)
 }
 
@@ -91,8 +95,14 @@ fn items(address: i64) -> &'static [i64] {
 
 fn compare(a: i64, b: i64, ty: &Type) -> Ordering {
     let first_difference = |types: &mut dyn Iterator<Item = &Type>| {
-        let mut orders = items(a).iter().zip(items(b)).zip(types).map(|((&a, &b), ty)| compare(a, b, ty));
-        orders.find(|order| order.is_ne()).unwrap_or(items(a).len().cmp(&items(b).len()))
+        let mut orders = items(a)
+            .iter()
+            .zip(items(b))
+            .zip(types)
+            .map(|((&a, &b), ty)| compare(a, b, ty));
+        orders
+            .find(|order| order.is_ne())
+            .unwrap_or(items(a).len().cmp(&items(b).len()))
     };
     match ty {
         Type::Str => items(a).cmp(items(b)),
@@ -109,12 +119,17 @@ fn natural(word: i64) -> Option<u64> {
 
 fn fibs(top: i64) -> impl Iterator<Item = i64> {
     let pairs = successors(Some((1i128, 2)), |&(a, b)| Some((b, a + b)));
-    pairs.map(|(fib, _)| fib).take_while(move |&fib| fib <= top.into()).map(|fib| fib as i64)
+    pairs
+        .map(|(fib, _)| fib)
+        .take_while(move |&fib| fib <= top.into())
+        .map(|fib| fib as i64)
 }
 
 fn powers(base: i64, top: i64) -> Option<impl Iterator<Item = i64>> {
-    (base >= 2)
-        .then(|| successors(Some(1i64), move |power| power.checked_mul(base)).take_while(move |&power| power <= top))
+    (base >= 2).then(|| {
+        successors(Some(1i64), move |power| power.checked_mul(base))
+            .take_while(move |&power| power <= top)
+    })
 }
 
 impl Context {
@@ -139,11 +154,20 @@ impl Context {
     }
 
     fn collect(&mut self, most: usize, items: impl IntoIterator<Item = i64>) -> Option<i64> {
-        self.build(most, |block| block.iter_mut().zip(items).map(|(slot, item)| *slot = item).count())
+        self.build(most, |block| {
+            block
+                .iter_mut()
+                .zip(items)
+                .map(|(slot, item)| *slot = item)
+                .count()
+        })
     }
 
     fn numbers(&mut self, numbers: Vec<u64>) -> Option<i64> {
-        self.collect(numbers.len(), numbers.into_iter().map(|number| number as i64))
+        self.collect(
+            numbers.len(),
+            numbers.into_iter().map(|number| number as i64),
+        )
     }
 
     /// A block of these slices, end to end.
@@ -176,27 +200,38 @@ impl Context {
             }
             Op::Pow => a.checked_pow(b.try_into().ok()?),
             Op::Compare => Some(compare(a, b, ty) as i64),
-            Op::Contains if *ty == Type::Int => self.burn(items(b).len()).map(|()| items(b).contains(&a).into()),
-            Op::Contains => {
-                self.burn(items(b).len()).map(|()| items(b).iter().any(|&item| compare(item, a, ty).is_eq()).into())
-            }
+            Op::Contains if *ty == Type::Int => self
+                .burn(items(b).len())
+                .map(|()| items(b).contains(&a).into()),
+            Op::Contains => self.burn(items(b).len()).map(|()| {
+                items(b)
+                    .iter()
+                    .any(|&item| compare(item, a, ty).is_eq())
+                    .into()
+            }),
             Op::Substring => {
                 let (part, whole) = (items(a), items(b));
                 self.burn(whole.len() * part.len())?;
-                Some((part.is_empty() || whole.windows(part.len()).any(|window| window == part)).into())
+                Some(
+                    (part.is_empty() || whole.windows(part.len()).any(|window| window == part))
+                        .into(),
+                )
             }
             Op::Range => self.collect(b.checked_sub(a)?.checked_add(1)?.max(0) as usize, a..=b),
             Op::Concat => self.joined(&[items(a), items(b)]),
-            Op::Repeat => {
-                self.collect(items(a).len().checked_mul(b.max(0) as usize)?, items(a).iter().copied().cycle())
-            }
+            Op::Repeat => self.collect(
+                items(a).len().checked_mul(b.max(0) as usize)?,
+                items(a).iter().copied().cycle(),
+            ),
             Op::Slice => {
                 let to = (c.max(0) as usize).min(items(a).len());
                 self.joined(&[&items(a)[(b.max(0) as usize).min(to)..to]])
             }
             Op::Collect => {
                 // SAFETY: compiled code wrote one word at each address from `end` up to its earlier value `a`.
-                let aside = unsafe { std::slice::from_raw_parts(self.end as *const i64, (a as usize - self.end) / 8) };
+                let aside = unsafe {
+                    std::slice::from_raw_parts(self.end as *const i64, (a as usize - self.end) / 8)
+                };
                 let list = self.collect(aside.len(), aside.iter().rev().copied());
                 self.end = a as usize;
                 list
@@ -241,10 +276,16 @@ impl Context {
         let (mut reach, mut members) = std::mem::take(&mut self.sieved[usize::from(powers)]);
         if top > reach {
             reach = top.max(2 * reach);
-            members = if powers { arith::prime_powers(reach) } else { arith::primes(reach) };
+            members = if powers {
+                arith::prime_powers(reach)
+            } else {
+                arith::primes(reach)
+            };
         }
-        let list =
-            self.collect(members.partition_point(|&member| member <= top), members.iter().map(|&member| member as i64));
+        let list = self.collect(
+            members.partition_point(|&member| member <= top),
+            members.iter().map(|&member| member as i64),
+        );
         self.sieved[usize::from(powers)] = (reach, members);
         list
     }
@@ -252,24 +293,38 @@ impl Context {
     fn of_numbers(&mut self, builtin: Builtin, n: i64, second: i64) -> Option<i64> {
         use Builtin::*;
         let factoring = matches!(builtin, IsPrimePower | Divisors | PrimeFactors);
-        self.burn(if factoring { 100 + 20 * n.unsigned_abs().isqrt().isqrt() as usize } else { 10 })?;
+        self.burn(if factoring {
+            100 + 20 * n.unsigned_abs().isqrt().isqrt() as usize
+        } else {
+            10
+        })?;
         match builtin {
             Gcd => n.unsigned_abs().gcd(&second.unsigned_abs()).try_into().ok(),
             Isqrt => n.checked_isqrt(),
-            NimMul => arith::nim_mul(natural(n)?, natural(second)?).try_into().ok(),
+            NimMul => arith::nim_mul(natural(n)?, natural(second)?)
+                .try_into()
+                .ok(),
             IsPrime => Some(natural(n).is_some_and(arith::is_prime).into()),
             IsPrimePower => Some(natural(n).is_some_and(arith::is_prime_power).into()),
-            IsSquare => Some(n.checked_isqrt().is_some_and(|root| root * root == n).into()),
+            IsSquare => Some(
+                n.checked_isqrt()
+                    .is_some_and(|root| root * root == n)
+                    .into(),
+            ),
             IsPower => Some((powers(second, n)?.last() == Some(n)).into()),
             IsFib => Some((fibs(n).last() == Some(n)).into()),
             Digits if n >= 0 && second >= 2 => {
-                let quotients = successors(Some(n), |rest| Some(rest / second)).take_while(|&rest| rest > 0);
+                let quotients =
+                    successors(Some(n), |rest| Some(rest / second)).take_while(|&rest| rest > 0);
                 self.collect(64, quotients.map(|rest| rest % second))
             }
             Zeckendorf => {
                 let greedy = |rest: &i64| fibs(*rest).last().map(|fib| rest - fib);
                 let rests: Vec<i64> = successors(natural(n).map(|_| n), greedy).collect();
-                self.collect(rests.len().checked_sub(1)?, rests.windows(2).rev().map(|two| two[0] - two[1]))
+                self.collect(
+                    rests.len().checked_sub(1)?,
+                    rests.windows(2).rev().map(|two| two[0] - two[1]),
+                )
             }
             Primes | PrimePowers => self.sieved(builtin == PrimePowers, n),
             Squares => self.collect(n.max(0).isqrt() as usize, (1..).map(|root| root * root)),
@@ -282,7 +337,13 @@ impl Context {
     }
 
     /// `ty` is the type of the list's items.
-    fn of_list(&mut self, builtin: Builtin, ty: &Type, list: &'static [i64], second: i64) -> Option<i64> {
+    fn of_list(
+        &mut self,
+        builtin: Builtin,
+        ty: &Type,
+        list: &'static [i64],
+        second: i64,
+    ) -> Option<i64> {
         use Builtin::*;
         self.burn(list.len())?;
         let order = |a: &i64, b: &i64| compare(*a, *b, ty);
@@ -291,12 +352,22 @@ impl Context {
             Min => list.iter().copied().min_by(order),
             Max => list.iter().copied().max_by(order),
             Last => list.last().copied(),
-            Gcd => list.iter().fold(0, |so_far: u64, item| so_far.gcd(&item.unsigned_abs())).try_into().ok(),
+            Gcd => list
+                .iter()
+                .fold(0, |so_far: u64, item| so_far.gcd(&item.unsigned_abs()))
+                .try_into()
+                .ok(),
             Lcm => list.iter().try_fold(1, |so_far: i64, item| {
                 (so_far / so_far.gcd(&item.checked_abs()?).max(1)).checked_mul(item.abs())
             }),
-            Count => Some(list.iter().filter(|item| order(item, &second).is_eq()).count() as i64),
-            Mex => self.burn(list.len() * list.len() / 4).and_then(|()| (0..).find(|value| !list.contains(value))),
+            Count => Some(
+                list.iter()
+                    .filter(|item| order(item, &second).is_eq())
+                    .count() as i64,
+            ),
+            Mex => self
+                .burn(list.len() * list.len() / 4)
+                .and_then(|()| (0..).find(|value| !list.contains(value))),
             Indices => self.collect(list.len(), 0..),
             Reversed => self.collect(list.len(), list.iter().rev().copied()),
             Remove => self.joined(&without(second.try_into().ok()?)?),
@@ -306,39 +377,68 @@ impl Context {
             }),
             Distinct => {
                 self.burn(list.len() * list.len() / 2)?;
-                let is_first = |&at: &usize| list[..at].iter().all(|earlier| order(earlier, &list[at]).is_ne());
-                self.collect(list.len(), (0..list.len()).filter(is_first).map(|at| list[at]))
+                let is_first = |&at: &usize| {
+                    list[..at]
+                        .iter()
+                        .all(|earlier| order(earlier, &list[at]).is_ne())
+                };
+                self.collect(
+                    list.len(),
+                    (0..list.len()).filter(is_first).map(|at| list[at]),
+                )
             }
-            Flatten | Join => self.joined(&list.iter().map(|&inner| items(inner)).collect::<Vec<_>>()),
+            Flatten | Join => {
+                self.joined(&list.iter().map(|&inner| items(inner)).collect::<Vec<_>>())
+            }
             Chars => {
-                let strings: Option<Vec<i64>> = list.iter().map(|&code| self.joined(&[&[code]])).collect();
+                let strings: Option<Vec<i64>> =
+                    list.iter().map(|&code| self.joined(&[&[code]])).collect();
                 self.joined(&[&strings?])
             }
             Picks => {
-                let pick =
-                    |at: usize| self.joined(&without(at)?).and_then(|others| self.joined(&[&[list[at], others]]));
+                let pick = |at: usize| {
+                    self.joined(&without(at)?)
+                        .and_then(|others| self.joined(&[&[list[at], others]]))
+                };
                 let pairs: Option<Vec<i64>> = (0..list.len()).map(pick).collect();
                 self.joined(&[&pairs?])
             }
             Subsets => self.choices(|keep| choices::subsets(list, keep)),
-            Combinations => {
-                self.choices(|keep| choices::combinations(list, second.try_into().unwrap_or(usize::MAX), keep))
-            }
-            Product => {
-                self.choices(|keep| choices::product(&list.iter().map(|&inner| items(inner)).collect::<Vec<_>>(), keep))
-            }
+            Combinations => self.choices(|keep| {
+                choices::combinations(list, second.try_into().unwrap_or(usize::MAX), keep)
+            }),
+            Product => self.choices(|keep| {
+                choices::product(
+                    &list.iter().map(|&inner| items(inner)).collect::<Vec<_>>(),
+                    keep,
+                )
+            }),
             _ => None,
         }
     }
 
-    fn choices(&mut self, choose: impl Fn(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>) -> Option<i64> {
+    fn choices(
+        &mut self,
+        choose: impl Fn(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>,
+    ) -> Option<i64> {
         let mut all = Vec::new();
-        if choose(&mut |choice| self.burn(4).and(self.joined(&[choice])).map(|list| all.push(list)).ok_or(())).is_ok() {
+        if choose(&mut |choice| {
+            self.burn(4)
+                .and(self.joined(&[choice]))
+                .map(|list| all.push(list))
+                .ok_or(())
+        })
+        .is_ok()
+        {
             return self.joined(&[&all]);
         }
         // Where no arena would do, asking for a larger one only delays the interpreter's refusal.
         let mut room = limits::LIST_ITEMS;
-        let mut count = |choice: &[i64]| room.checked_sub(4 + choice.len()).map(|left| room = left).ok_or(());
+        let mut count = |choice: &[i64]| {
+            room.checked_sub(4 + choice.len())
+                .map(|left| room = left)
+                .ok_or(())
+        };
         if all.len() > MANY_CHOICES && choose(&mut count).is_err() {
             (self.arena_full, self.fuel) = (0, self.fuel.max(0));
         }

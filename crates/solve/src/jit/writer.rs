@@ -44,7 +44,11 @@ impl Val {
     pub fn bounds(&self) -> Interval {
         match self {
             Self::Int(Int { bounds, .. }) | Self::Block(_, bounds) => *bounds,
-            Self::Tuple(members) => members.iter().map(Self::bounds).reduce(Interval::union).unwrap_or(Interval::ANY),
+            Self::Tuple(members) => members
+                .iter()
+                .map(Self::bounds)
+                .reduce(Interval::union)
+                .unwrap_or(Interval::ANY),
             Self::Bool(_) | Self::Char(_) => Interval::new(0, 0),
         }
     }
@@ -58,7 +62,12 @@ pub(super) struct Env<'e> {
 
 impl<'e> Env<'e> {
     pub fn new(locals: &'e [Local], inputs: Vec<Val>) -> Self {
-        let values = inputs.into_iter().map(Some).chain(std::iter::repeat(None)).take(locals.len()).collect();
+        let values = inputs
+            .into_iter()
+            .map(Some)
+            .chain(std::iter::repeat(None))
+            .take(locals.len())
+            .collect();
         Self { locals, values }
     }
 }
@@ -82,7 +91,10 @@ impl<'w, 'a> Writer<'w, 'a> {
         let [entry, give_up, arena_full] = [(); 3].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
-        let (arguments, depth) = (builder.block_params(entry).to_vec(), builder.ins().iconst(I64, 0));
+        let (arguments, depth) = (
+            builder.block_params(entry).to_vec(),
+            builder.ins().iconst(I64, 0),
+        );
         Self {
             builder,
             compiler,
@@ -105,7 +117,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.builder.switch_to_block(self.give_up);
         self.leave(GAVE_UP);
         self.builder.seal_all_blocks();
-        self.builder.finalize(self.compiler.storage.module().target_config());
+        self.builder
+            .finalize(self.compiler.storage.module().target_config());
     }
 
     pub fn leave(&mut self, code: i64) {
@@ -115,12 +128,21 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     pub fn enter_def(&mut self) {
         self.depth = self.builder.ins().iadd_imm_s(self.arguments[1], 1);
-        self.within(Int { word: self.depth, bounds: Interval::NATURAL }, Interval::new(0, CALL_DEPTH));
+        self.within(
+            Int {
+                word: self.depth,
+                bounds: Interval::NATURAL,
+            },
+            Interval::new(0, CALL_DEPTH),
+        );
         self.burn_fixed(10);
     }
 
     pub fn number(&mut self, number: i64) -> Int {
-        Int { word: self.builder.ins().iconst(I64, number), bounds: Interval::new(number, number) }
+        Int {
+            word: self.builder.ins().iconst(I64, number),
+            bounds: Interval::new(number, number),
+        }
     }
 
     /// Goes to `target` if `condition` holds, and on otherwise.
@@ -148,14 +170,25 @@ impl<'w, 'a> Writer<'w, 'a> {
     /// The same integer where it lies in `wanted`. Elsewhere control goes to `outside`.
     pub fn within_or(&mut self, int: Int, wanted: Interval, outside: Block) -> Int {
         let sides = [
-            (int.bounds.low < wanted.low, IntCC::SignedLessThan, wanted.low),
-            (int.bounds.high > wanted.high, IntCC::SignedGreaterThan, wanted.high),
+            (
+                int.bounds.low < wanted.low,
+                IntCC::SignedLessThan,
+                wanted.low,
+            ),
+            (
+                int.bounds.high > wanted.high,
+                IntCC::SignedGreaterThan,
+                wanted.high,
+            ),
         ];
         for (_, beyond, end) in sides.into_iter().filter(|&(possible, ..)| possible) {
             let condition = self.builder.ins().icmp_imm_s(beyond, int.word, end as i64);
             self.jump_if(condition, outside);
         }
-        Int { word: int.word, bounds: int.bounds.clipped(wanted) }
+        Int {
+            word: int.word,
+            bounds: int.bounds.clipped(wanted),
+        }
     }
 
     /// The same integer, giving up unless it lies in `wanted`.
@@ -165,12 +198,16 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// Reads a word of the context.
     pub fn get(&mut self, offset: usize) -> Word {
-        self.builder.ins().load(I64, MEMORY, self.arguments[0], offset as i32)
+        self.builder
+            .ins()
+            .load(I64, MEMORY, self.arguments[0], offset as i32)
     }
 
     /// Writes a word of the context.
     pub fn set(&mut self, offset: usize, word: Word) {
-        self.builder.ins().store(MEMORY, word, self.arguments[0], offset as i32);
+        self.builder
+            .ins()
+            .store(MEMORY, word, self.arguments[0], offset as i32);
     }
 
     /// Spends units of work, and gives up if there are too few. That is how Ctrl-C and limits get their turn.
@@ -178,7 +215,13 @@ impl<'w, 'a> Writer<'w, 'a> {
         let fuel = self.get(offset_of!(Context, fuel));
         let left = self.builder.ins().isub(fuel, units);
         self.set(offset_of!(Context, fuel), left);
-        self.within(Int { word: left, bounds: Interval::ANY }, Interval::NATURAL);
+        self.within(
+            Int {
+                word: left,
+                bounds: Interval::ANY,
+            },
+            Interval::NATURAL,
+        );
     }
 
     pub fn burn_fixed(&mut self, units: i64) {
@@ -193,21 +236,43 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn take_bytes(&mut self, bytes: Word, from_end: bool) -> Word {
-        let (top, end) = (self.get(offset_of!(Context, top)), self.get(offset_of!(Context, end)));
-        let moved = if from_end { self.builder.ins().isub(end, bytes) } else { self.builder.ins().iadd(top, bytes) };
+        let (top, end) = (
+            self.get(offset_of!(Context, top)),
+            self.get(offset_of!(Context, end)),
+        );
+        let moved = if from_end {
+            self.builder.ins().isub(end, bytes)
+        } else {
+            self.builder.ins().iadd(top, bytes)
+        };
         let (low, high) = if from_end { (top, moved) } else { (moved, end) };
-        let full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, low, high);
+        let full = self
+            .builder
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThan, low, high);
         self.jump_if(full, self.arena_full);
-        self.set(if from_end { offset_of!(Context, end) } else { offset_of!(Context, top) }, moved);
+        self.set(
+            if from_end {
+                offset_of!(Context, end)
+            } else {
+                offset_of!(Context, top)
+            },
+            moved,
+        );
         if from_end { moved } else { top }
     }
 
     /// A new block of these items.
     pub fn block(&mut self, items: &[Word]) -> Word {
         self.allocations += 1;
-        let (address, length) = (self.take(1 + items.len(), false), self.number(items.len() as i64));
+        let (address, length) = (
+            self.take(1 + items.len(), false),
+            self.number(items.len() as i64),
+        );
         for (at, &word) in [length.word].iter().chain(items).enumerate() {
-            self.builder.ins().store(MEMORY, word, address, 8 * at as i32);
+            self.builder
+                .ins()
+                .store(MEMORY, word, address, 8 * at as i32);
         }
         address
     }
@@ -219,7 +284,10 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.burn(length);
         let last = self.builder.ins().ishl_imm_u(length, 3);
         let bytes = self.builder.ins().iadd_imm_s(last, 8);
-        let (copy, [turn, done]) = (self.take_bytes(bytes, false), [(); 2].map(|()| self.builder.create_block()));
+        let (copy, [turn, done]) = (
+            self.take_bytes(bytes, false),
+            [(); 2].map(|()| self.builder.create_block()),
+        );
         let offset = self.builder.append_block_param(turn, I64);
         self.builder.ins().jump(turn, &[last.into()]);
         self.builder.switch_to_block(turn);
@@ -227,7 +295,9 @@ impl<'w, 'a> Writer<'w, 'a> {
         let word = self.builder.ins().load(I64, MEMORY, from, 0);
         self.builder.ins().store(MEMORY, word, to, 0);
         let earlier = self.builder.ins().iadd_imm_s(offset, -8);
-        self.builder.ins().brif(offset, turn, &[earlier.into()], done, &[]);
+        self.builder
+            .ins()
+            .brif(offset, turn, &[earlier.into()], done, &[]);
         self.builder.switch_to_block(done);
         copy
     }
@@ -239,13 +309,19 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     pub fn length(&mut self, block: Word) -> Int {
-        Int { word: self.builder.ins().load(I64, MEMORY, block, 0), bounds: Interval::LENGTH }
+        Int {
+            word: self.builder.ins().load(I64, MEMORY, block, 0),
+            bounds: Interval::LENGTH,
+        }
     }
 
     /// The address of an item, less 8. It gives up if the index is out of range.
     pub fn place(&mut self, block: Word, index: Word) -> Word {
         let length = self.length(block);
-        let outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length.word);
+        let outside =
+            self.builder
+                .ins()
+                .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length.word);
         self.give_up_if(outside);
         let offset = self.builder.ins().ishl_imm_u(index, 3);
         self.builder.ins().iadd(block, offset)
@@ -271,7 +347,10 @@ impl<'w, 'a> Writer<'w, 'a> {
             Type::Bool => Val::Bool(self.builder.ins().ireduce(I8, word)),
             Type::Tuple(members) => {
                 let member = |(at, ty): (usize, &Type)| {
-                    let member = self.builder.ins().load(I64, MEMORY, word, 8 + 8 * at as i32);
+                    let member = self
+                        .builder
+                        .ins()
+                        .load(I64, MEMORY, word, 8 + 8 * at as i32);
                     self.unpack(member, ty, bounds)
                 };
                 Val::Tuple(members.iter().enumerate().map(member).collect())
@@ -284,7 +363,11 @@ impl<'w, 'a> Writer<'w, 'a> {
     pub fn helper(&mut self, op: Op, ty: &Type, arguments: &[Word]) -> Word {
         self.allocations += 1;
         let call = Box::new(Call { op, ty: ty.clone() });
-        let addresses = [runtime::helper as *const () as i64, &raw const *call as i64, 0];
+        let addresses = [
+            runtime::helper as *const () as i64,
+            &raw const *call as i64,
+            0,
+        ];
         let [callee, call_address, zero] = addresses.map(|address| self.number(address).word);
         self.compiler.storage.calls.push(call);
         let signature = self.compiler.signature(5);

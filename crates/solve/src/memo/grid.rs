@@ -16,7 +16,9 @@ pub(crate) struct Grid {
 
 /// Steps to the next point of a box in lexicographic order; false after the last.
 pub(crate) fn advance(at: &mut [u64], dims: &[u64]) -> bool {
-    let Some(axis) = at.iter().zip(dims).rposition(|(at, dim)| at + 1 < *dim) else { return false };
+    let Some(axis) = at.iter().zip(dims).rposition(|(at, dim)| at + 1 < *dim) else {
+        return false;
+    };
     at[axis] += 1;
     at[axis + 1..].fill(0);
     true
@@ -26,12 +28,20 @@ impl Grid {
     /// No dimension may be 0.
     pub fn new(dims: Vec<u64>, budget: &Budget) -> Result<Self> {
         let (words, memory) = allocate(dims.iter().copied(), budget)?;
-        Ok(Self { dims, words, value_bound: 64, memory })
+        Ok(Self {
+            dims,
+            words,
+            value_bound: 64,
+            memory,
+        })
     }
 
     /// A grid that is at least as large each way, with what this one knows.
     pub fn enlarged(&self, dims: Vec<u64>, budget: &Budget) -> Result<Self> {
-        let mut larger = Self { value_bound: self.value_bound, ..Self::new(dims, budget)? };
+        let mut larger = Self {
+            value_bound: self.value_bound,
+            ..Self::new(dims, budget)?
+        };
         let (mut at, axis) = (vec![0; self.dims.len()], self.dims.len() - 1);
         for row in self.words.chunks(self.dims[axis] as usize) {
             let start = larger.index(&at).unwrap_or_default();
@@ -51,10 +61,9 @@ impl Grid {
 
     #[inline]
     pub fn index(&self, at: &[u64]) -> Option<usize> {
-        self.dims
-            .iter()
-            .zip(at)
-            .try_fold(0, |index, (&dim, &at)| (at < dim).then(|| index * dim as usize + at as usize))
+        self.dims.iter().zip(at).try_fold(0, |index, (&dim, &at)| {
+            (at < dim).then(|| index * dim as usize + at as usize)
+        })
     }
 
     pub fn point(&self, mut index: usize, at: &mut Vec<u64>) {
@@ -97,16 +106,29 @@ impl Grid {
     }
 
     /// The table of `counts` numbers from `firsts`. If `symmetric`, only ascending points need be known.
-    pub fn into_table(mut self, firsts: &[u64], counts: &[u64], symmetric: bool, budget: &Budget) -> Result<Table> {
-        let axis = |(&first, &count): (&u64, &u64)| Axis::Numbers { first, count: count as usize };
+    pub fn into_table(
+        mut self,
+        firsts: &[u64],
+        counts: &[u64],
+        symmetric: bool,
+        budget: &Budget,
+    ) -> Result<Table> {
+        let axis = |(&first, &count): (&u64, &u64)| Axis::Numbers {
+            first,
+            count: count as usize,
+        };
         let axes = firsts.iter().zip(counts).map(axis).collect();
         let whole = counts == self.dims;
         // Cells only move towards the front, or are mirrored from ones that stay, so a copy is seldom needed.
-        let mut copy = (symmetric && !whole).then(|| allocate(counts.iter().copied(), budget)).transpose()?;
+        let mut copy = (symmetric && !whole)
+            .then(|| allocate(counts.iter().copied(), budget))
+            .transpose()?;
         let size = counts.iter().product::<u64>() as usize;
         let (mut offsets, mut at) = (vec![0; counts.len()], vec![0; counts.len()]);
         for index in 0..if whole && !symmetric { 0 } else { size } {
-            at.iter_mut().zip(firsts.iter().zip(&offsets)).for_each(|(at, (first, offset))| *at = first + offset);
+            at.iter_mut()
+                .zip(firsts.iter().zip(&offsets))
+                .for_each(|(at, (first, offset))| *at = first + offset);
             if symmetric {
                 at.sort_unstable();
             }

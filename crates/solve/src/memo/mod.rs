@@ -80,7 +80,12 @@ pub(crate) struct Memo<'a> {
 }
 
 impl<'a> Memo<'a> {
-    pub fn new(rules: &'a Rules, budget: &'a Budget, whole_sums: bool, eager: bool) -> Result<Self> {
+    pub fn new(
+        rules: &'a Rules,
+        budget: &'a Budget,
+        whole_sums: bool,
+        eager: bool,
+    ) -> Result<Self> {
         Ok(Self {
             rules,
             expander: Expander::new(rules, budget, eager)?,
@@ -169,7 +174,10 @@ impl<'a> Memo<'a> {
 
     #[inline]
     fn word(&self, node: Node) -> Word {
-        self.grid_of(node).map_or_else(|| self.packed.word(node.place()), |grid| grid.word(node.place() as usize))
+        self.grid_of(node).map_or_else(
+            || self.packed.word(node.place()),
+            |grid| grid.word(node.place() as usize),
+        )
     }
 
     fn set(&mut self, node: Node, word: Word) {
@@ -184,7 +192,9 @@ impl<'a> Memo<'a> {
         match &self.grid {
             Some(grid) if node.0 & Node::PACKED == 0 => {
                 grid.point(node.place() as usize, &mut self.point);
-                self.point.iter().for_each(|&number| key::push(&mut self.key, number));
+                self.point
+                    .iter()
+                    .for_each(|&number| key::push(&mut self.key, number));
             }
             _ => self.key.extend_from_slice(self.packed.key(node.place())),
         }
@@ -192,14 +202,20 @@ impl<'a> Memo<'a> {
 
     fn open(&mut self, node: Node, meter: &mut Meter) -> Result<(), Stop> {
         self.load_key(node);
-        if let (Some(grid), Some(sweeper), 0) = (&mut self.grid, &mut self.sweeper, node.0 & Node::PACKED) {
+        if let (Some(grid), Some(sweeper), 0) =
+            (&mut self.grid, &mut self.sweeper, node.0 & Node::PACKED)
+        {
             let last = self.point[self.point.len() - 1];
             if sweeper.run(grid, &mut self.point, last, meter)? {
                 return Ok(meter.spend(LOOKUP)?);
             }
         }
         let mut options = std::mem::take(&mut self.options);
-        let expand = if self.whole_sums { Expander::options_of_sum } else { Expander::options };
+        let expand = if self.whole_sums {
+            Expander::options_of_sum
+        } else {
+            Expander::options
+        };
         expand(&mut self.expander, &self.key, &mut options, meter)?;
         match options.verdict {
             Some(verdict) => self.set(node, known((verdict == Outcome::N).into())),
@@ -211,7 +227,12 @@ impl<'a> Memo<'a> {
     }
 
     fn descend(&mut self, node: Node, options: &OptionList, meter: &mut Meter) -> Result<(), Stop> {
-        let mut frame = Frame { node, parts: self.parts.len(), unvisited: self.unvisited.len(), can_empty: false };
+        let mut frame = Frame {
+            node,
+            parts: self.parts.len(),
+            unvisited: self.unvisited.len(),
+            can_empty: false,
+        };
         self.by_size.clear();
         self.hashes.clear();
         if self.grid.is_none() {
@@ -231,7 +252,9 @@ impl<'a> Memo<'a> {
                     Some(&hash) => Node(self.packed.hashed_entry(key, hash)? << 2 | Node::PACKED),
                     None => self.node(key)?,
                 };
-                self.parts.push(Node(part.0 | if at + 1 < count { Node::CONTINUED } else { 0 }));
+                self.parts.push(Node(
+                    part.0 | if at + 1 < count { Node::CONTINUED } else { 0 },
+                ));
                 if value_of(self.word(part)).is_none() {
                     self.by_size.push((key::size(key), part));
                 }
@@ -239,12 +262,14 @@ impl<'a> Memo<'a> {
         }
         meter.spend(LOOKUP * (2 + self.parts.len() - frame.parts + self.by_size.len()) as u64)?;
         // Smallest first, which keeps the line short: from the top of a Nim heap it would hold every move in the game.
-        self.by_size.sort_unstable_by_key(|&(size, _)| std::cmp::Reverse(size));
-        self.unvisited.extend(self.by_size.iter().map(|&(_, part)| part));
+        self.by_size
+            .sort_unstable_by_key(|&(size, _)| std::cmp::Reverse(size));
+        self.unvisited
+            .extend(self.by_size.iter().map(|&(_, part)| part));
         self.set(node, OPEN);
         self.line.push(frame);
-        let bytes =
-            self.line.len() * size_of::<Frame>() + (self.parts.len() + self.unvisited.len()) * size_of::<Node>();
+        let bytes = self.line.len() * size_of::<Frame>()
+            + (self.parts.len() + self.unvisited.len()) * size_of::<Node>();
         Ok(self.line_memory.resize(2 * bytes as u64)?)
     }
 
@@ -256,7 +281,8 @@ impl<'a> Memo<'a> {
         let mut reached = 0u64;
         for (key, &hash) in options.parts().zip(&self.hashes) {
             let entry = self.packed.hashed_entry(key, hash)?;
-            let Some(value) = value_of(self.packed.word(entry)).filter(|&value| value < u64::BITS) else {
+            let Some(value) = value_of(self.packed.word(entry)).filter(|&value| value < u64::BITS)
+            else {
                 return Ok(None);
             };
             reached |= 1 << value;
@@ -277,14 +303,26 @@ impl<'a> Memo<'a> {
                 self.reached[most.min(std::mem::take(&mut worth) as usize)] = true;
             }
         }
-        let mex = self.reached.iter().position(|reached| !reached).unwrap_or(most);
+        let mex = self
+            .reached
+            .iter()
+            .position(|reached| !reached)
+            .unwrap_or(most);
         self.parts.truncate(frame.parts);
         self.set(frame.node, known(mex as u32));
     }
 
     fn cycle(&mut self, node: Node) -> Error {
-        let nodes: Vec<Node> = self.line.iter().map(|frame| frame.node).skip_while(|&open| open != node).collect();
-        let shown = nodes.iter().take(key::CYCLE_SHOWN).chain(nodes.iter().skip(key::CYCLE_SHOWN).next_back());
+        let nodes: Vec<Node> = self
+            .line
+            .iter()
+            .map(|frame| frame.node)
+            .skip_while(|&open| open != node)
+            .collect();
+        let shown = nodes
+            .iter()
+            .take(key::CYCLE_SHOWN)
+            .chain(nodes.iter().skip(key::CYCLE_SHOWN).next_back());
         let states = |&node: &Node| {
             self.load_key(node);
             key::unpack_sum(&self.rules.program().fields, &self.key)

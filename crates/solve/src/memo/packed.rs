@@ -39,7 +39,9 @@ fn same(a: &[u8], b: &[u8]) -> bool {
     match a.len() {
         length if length != b.len() => false,
         4..8 => (a.first_chunk::<4>() == b.first_chunk()) & (a.last_chunk::<4>() == b.last_chunk()),
-        8..=16 => (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk()),
+        8..=16 => {
+            (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk())
+        }
         _ => a == b,
     }
 }
@@ -51,7 +53,10 @@ fn prefer_huge_pages(slots: &mut Vec<u64>) {
     {
         const HUGE: usize = 2 << 20;
         let room = slots.spare_capacity_mut();
-        let (skip, bytes) = (room.as_ptr().addr().wrapping_neg() % HUGE, size_of_val(room));
+        let (skip, bytes) = (
+            room.as_ptr().addr().wrapping_neg() % HUGE,
+            size_of_val(room),
+        );
         if bytes >= skip + HUGE {
             #[allow(unsafe_code)]
             // SAFETY: these whole pages lie in the vector's own memory, and the advice changes none of its contents.
@@ -68,7 +73,12 @@ fn prefer_huge_pages(slots: &mut Vec<u64>) {
 
 impl Packed {
     pub fn new(budget: &Budget) -> Result<Self> {
-        Ok(Self { slots: vec![0; FIRST_SLOTS], count: 0, arena: vec![0], memory: budget.reserve(0)? })
+        Ok(Self {
+            slots: vec![0; FIRST_SLOTS],
+            count: 0,
+            arena: vec![0],
+            memory: budget.reserve(0)?,
+        })
     }
 
     #[inline]
@@ -111,7 +121,11 @@ impl Packed {
         if crowded || needed > self.arena.capacity() {
             let room = self.arena.capacity().max(needed + needed / 2);
             let slots = self.slots.len() << usize::from(crowded);
-            self.memory.resize(if room as u64 > OFFSET { u64::MAX } else { (room + 8 * slots) as u64 })?;
+            self.memory.resize(if room as u64 > OFFSET {
+                u64::MAX
+            } else {
+                (room + 8 * slots) as u64
+            })?;
             self.arena.reserve_exact(room - entry);
             if crowded {
                 self.reindex(slots);
@@ -157,7 +171,9 @@ impl Packed {
 
     #[inline]
     pub fn word(&self, entry: u64) -> Word {
-        self.arena[entry as usize..].first_chunk().map_or(UNKNOWN, |bytes| Word::from_ne_bytes(*bytes))
+        self.arena[entry as usize..]
+            .first_chunk()
+            .map_or(UNKNOWN, |bytes| Word::from_ne_bytes(*bytes))
     }
 
     pub fn set(&mut self, entry: u64, word: Word) {

@@ -45,9 +45,13 @@ impl Memo<'_> {
     fn cover(&mut self, dims: Vec<u64>, meter: &mut Meter) -> Result<()> {
         self.sweeper = None;
         let grid = match &self.grid {
-            Some(grid) => {
-                grid.enlarged(dims.iter().zip(grid.dims()).map(|(a, b)| *a.max(b)).collect(), &meter.budget)?
-            }
+            Some(grid) => grid.enlarged(
+                dims.iter()
+                    .zip(grid.dims())
+                    .map(|(a, b)| *a.max(b))
+                    .collect(),
+                &meter.budget,
+            )?,
             None => Grid::new(dims, &meter.budget)?,
         };
         self.sweeper = Sweeper::new(self.rules, self.grid.insert(grid), meter)?;
@@ -58,14 +62,27 @@ impl Memo<'_> {
     ///
     /// A cell that nobody asked about may hold a fault or an endless game, so it is skipped if compiled code cannot
     /// solve it from its neighbours.
-    pub fn sweep(&mut self, dims: &[u64], wanted: impl Fn(&[u64]) -> bool, meter: &mut Meter) -> Result<()> {
+    pub fn sweep(
+        &mut self,
+        dims: &[u64],
+        wanted: impl Fn(&[u64]) -> bool,
+        meter: &mut Meter,
+    ) -> Result<()> {
         self.cover(dims.to_vec(), meter)?;
-        self.most_cells = dims.iter().copied().fold(GROWTH, u64::saturating_mul).max(SMALL);
+        self.most_cells = dims
+            .iter()
+            .copied()
+            .fold(GROWTH, u64::saturating_mul)
+            .max(SMALL);
         let (budget, symmetric) = (meter.budget.clone(), self.rules.program().symmetric);
         let mut interpreter = Interpreter::new(self.rules, &budget);
         let (mut at, axis) = (vec![0; dims.len()], dims.len() - 1);
         loop {
-            at[axis] = if symmetric && axis > 0 { at[axis - 1] } else { 0 };
+            at[axis] = if symmetric && axis > 0 {
+                at[axis - 1]
+            } else {
+                0
+            };
             while at[axis] < dims[axis] && (!symmetric || at.is_sorted()) {
                 if let (Some(grid), Some(sweeper)) = (&mut self.grid, &mut self.sweeper)
                     && sweeper.run(grid, &mut at, dims[axis] - 1, meter)?
@@ -84,10 +101,18 @@ impl Memo<'_> {
         }
     }
 
-    fn solve_point(&mut self, at: &[u64], interpreter: &mut Interpreter, meter: &mut Meter) -> Result<()> {
+    fn solve_point(
+        &mut self,
+        at: &[u64],
+        interpreter: &mut Interpreter,
+        meter: &mut Meter,
+    ) -> Result<()> {
         let state = State(at.iter().map(|&number| number.into()).collect());
         let key = key::of(&state)?;
-        if meter.interpret(interpreter, |interpreter| interpreter.state(state.0))?.is_some() {
+        if meter
+            .interpret(interpreter, |interpreter| interpreter.state(state.0))?
+            .is_some()
+        {
             return self.value(&key, meter).map(drop);
         }
         if let Some(grid) = &mut self.grid {

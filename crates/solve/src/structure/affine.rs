@@ -17,19 +17,35 @@ pub(super) struct Affine {
 
 impl Affine {
     pub fn constant(constant: i64, variables: usize) -> Self {
-        Self { constant, coefficients: vec![0; variables] }
+        Self {
+            constant,
+            coefficients: vec![0; variables],
+        }
     }
 
     pub fn variable(slot: usize, variables: usize) -> Self {
-        Self { constant: 0, coefficients: (0..variables).map(|at| (at == slot).into()).collect() }
+        Self {
+            constant: 0,
+            coefficients: (0..variables).map(|at| (at == slot).into()).collect(),
+        }
     }
 
     /// `self + factor * other`.
     pub fn plus(&self, factor: i64, other: &Self) -> Option<Self> {
-        let term = |a: i64, b: i64| a.checked_add(factor.checked_mul(b)?).filter(|sum| sum.unsigned_abs() < 1 << 62);
-        let coefficients =
-            self.coefficients.iter().zip(&other.coefficients).map(|(&a, &b)| term(a, b)).collect::<Option<_>>()?;
-        Some(Self { constant: term(self.constant, other.constant)?, coefficients })
+        let term = |a: i64, b: i64| {
+            a.checked_add(factor.checked_mul(b)?)
+                .filter(|sum| sum.unsigned_abs() < 1 << 62)
+        };
+        let coefficients = self
+            .coefficients
+            .iter()
+            .zip(&other.coefficients)
+            .map(|(&a, &b)| term(a, b))
+            .collect::<Option<_>>()?;
+        Some(Self {
+            constant: term(self.constant, other.constant)?,
+            coefficients,
+        })
     }
 
     pub fn times(&self, factor: i64) -> Option<Self> {
@@ -37,7 +53,10 @@ impl Affine {
     }
 
     pub fn as_constant(&self) -> Option<i64> {
-        self.coefficients.iter().all(|&coefficient| coefficient == 0).then_some(self.constant)
+        self.coefficients
+            .iter()
+            .all(|&coefficient| coefficient == 0)
+            .then_some(self.constant)
     }
 
     /// The form with `value` put for the variable at `slot`.
@@ -69,7 +88,12 @@ pub(super) struct Case<'r> {
 impl<'r> Case<'r> {
     /// The statement with no choice made, and its clauses not yet read.
     pub fn new(rule: &'r MoveRule) -> Self {
-        Self { rule, bindings: vec![Binding::Free; rule.locals.len()], loops: Vec::new(), filters: Vec::new() }
+        Self {
+            rule,
+            bindings: vec![Binding::Free; rule.locals.len()],
+            loops: Vec::new(),
+            filters: Vec::new(),
+        }
     }
 
     /// Every case of every statement.
@@ -89,9 +113,18 @@ impl<'r> Case<'r> {
         Some(all)
     }
 
-    fn read(mut self, clause: &'r Clause, interpreter: &mut Interpreter, cases: &mut Vec<Self>) -> Option<()> {
+    fn read(
+        mut self,
+        clause: &'r Clause,
+        interpreter: &mut Interpreter,
+        cases: &mut Vec<Self>,
+    ) -> Option<()> {
         // A case that gives no move is dropped, unless that would hide a fault in what came before.
-        let harmless = self.filters.is_empty() && self.loops.iter().all(|(_, from, to)| is_total(from) && is_total(to));
+        let harmless = self.filters.is_empty()
+            && self
+                .loops
+                .iter()
+                .all(|(_, from, to)| is_total(from) && is_total(to));
         match (clause, self.value(clause.expr(), interpreter)) {
             (Clause::For(pattern, _), Some(list)) if cases.len() + list.length() <= MOST_CASES => {
                 for item in list.items() {
@@ -102,7 +135,13 @@ impl<'r> Case<'r> {
                 return (harmless || list.length() > 0).then_some(());
             }
             (
-                Clause::For(Pattern::Local(slot), Expr { kind: ExprKind::Binary(BinaryOp::Range, from, to), .. }),
+                Clause::For(
+                    Pattern::Local(slot),
+                    Expr {
+                        kind: ExprKind::Binary(BinaryOp::Range, from, to),
+                        ..
+                    },
+                ),
                 None,
             ) => {
                 self.loops.push((*slot, from, to));
@@ -124,7 +163,10 @@ impl<'r> Case<'r> {
         match pattern {
             Pattern::Local(slot) => self.bindings[*slot] = Binding::Constant(value.clone()),
             Pattern::Tuple(members) if members.len() == value.length() => {
-                members.iter().zip(value.items()).try_for_each(|(member, item)| self.bind(member, item))?;
+                members
+                    .iter()
+                    .zip(value.items())
+                    .try_for_each(|(member, item)| self.bind(member, item))?;
             }
             Pattern::Tuple(_) => return None,
         }
@@ -141,8 +183,13 @@ impl<'r> Case<'r> {
         if expr.any(&mut |inner| matches!(inner.kind, ExprKind::Local(slot) if varies(slot))) {
             return None;
         }
-        let input =
-            |binding: &Binding| if let Binding::Constant(value) = binding { value.clone() } else { Value::Bool(false) };
+        let input = |binding: &Binding| {
+            if let Binding::Constant(value) = binding {
+                value.clone()
+            } else {
+                Value::Bool(false)
+            }
+        };
         let inputs: Vec<Value> = self.bindings.iter().map(input).collect();
         interpreter.limit_steps(STEPS);
         interpreter.body(&self.body(expr), &inputs).ok()
@@ -150,7 +197,10 @@ impl<'r> Case<'r> {
 
     /// An expression of the statement, ready for the interpreter.
     pub fn body(&self, expr: &Expr) -> Body {
-        Body { expr: expr.clone(), locals: self.rule.locals.clone() }
+        Body {
+            expr: expr.clone(),
+            locals: self.rule.locals.clone(),
+        }
     }
 
     pub fn affine(&self, expr: &Expr, interpreter: &mut Interpreter) -> Option<Affine> {
@@ -165,7 +215,10 @@ impl<'r> Case<'r> {
             }),
             ExprKind::Unary(UnaryOp::Neg, operand) => self.affine(operand, interpreter)?.times(-1),
             ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), left, right) => {
-                let (left, right) = (self.affine(left, interpreter)?, self.affine(right, interpreter)?);
+                let (left, right) = (
+                    self.affine(left, interpreter)?,
+                    self.affine(right, interpreter)?,
+                );
                 match (op, left.as_constant()) {
                     (BinaryOp::Add, _) => left.plus(1, &right),
                     (BinaryOp::Sub, _) => left.plus(-1, &right),
@@ -182,8 +235,13 @@ impl<'r> Case<'r> {
         if let Some(form) = self.affine(expr, interpreter) {
             return Some((form, 1));
         }
-        let ExprKind::Binary(BinaryOp::Div, dividend, divisor) = &expr.kind else { return None };
-        let divisor = self.value(divisor, interpreter)?.as_i64().filter(|&divisor| divisor > 0)?;
+        let ExprKind::Binary(BinaryOp::Div, dividend, divisor) = &expr.kind else {
+            return None;
+        };
+        let divisor = self
+            .value(divisor, interpreter)?
+            .as_i64()
+            .filter(|&divisor| divisor > 0)?;
         Some((self.affine(dividend, interpreter)?, divisor))
     }
 }

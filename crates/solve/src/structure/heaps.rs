@@ -39,10 +39,17 @@ pub(super) fn code_of(interpreter: &mut Interpreter) -> Option<Code> {
         shapes
             .entry(taken)
             .or_default()
-            .extend(shapes_of(parts, |sizes| conditions.iter().all(|condition| holds(condition, sizes))));
+            .extend(shapes_of(parts, |sizes| {
+                conditions.iter().all(|condition| holds(condition, sizes))
+            }));
     }
-    let digits: Vec<_> = shapes.iter().map(|(&taken, shapes)| Some((taken, digit(shapes)?))).collect::<Option<_>>()?;
-    let cycles = digits.iter().any(|(taken, digit)| *taken == 0 && (digit.allows(0) || digit.allows(1)));
+    let digits: Vec<_> = shapes
+        .iter()
+        .map(|(&taken, shapes)| Some((taken, digit(shapes)?)))
+        .collect::<Option<_>>()?;
+    let cycles = digits
+        .iter()
+        .any(|(taken, digit)| *taken == 0 && (digit.allows(0) || digit.allows(1)));
     Code::finite(digits).ok().filter(|_| !cycles)
 }
 
@@ -55,19 +62,34 @@ fn over_parts(case: &Case, interpreter: &mut Interpreter) -> Option<(u64, Vec<Co
     };
     let variables = case.rule.locals.len();
     let heap = Affine::variable(0, variables);
-    let mut parts: Vec<Affine> = parts.iter().map(|part| case.affine(part, interpreter)).collect::<Option<_>>()?;
+    let mut parts: Vec<Affine> = parts
+        .iter()
+        .map(|part| case.affine(part, interpreter))
+        .collect::<Option<_>>()?;
     let mut conditions = Vec::new();
     for &(slot, from, to) in &case.loops {
-        let (variable, (dividend, divisor)) = (Affine::variable(slot, variables), case.quotient(to, interpreter)?);
-        conditions.push((variable.plus(-1, &case.affine(from, interpreter)?)?, BinaryOp::Ge));
+        let (variable, (dividend, divisor)) = (
+            Affine::variable(slot, variables),
+            case.quotient(to, interpreter)?,
+        );
+        conditions.push((
+            variable.plus(-1, &case.affine(from, interpreter)?)?,
+            BinaryOp::Ge,
+        ));
         conditions.push((dividend.plus(-divisor, &variable)?, BinaryOp::Ge));
     }
-    case.filters.iter().try_for_each(|filter| comparisons(case, filter, interpreter, &mut conditions))?;
-    let rest = parts.iter().try_fold(heap.clone(), |rest, part| rest.plus(-1, part))?;
+    case.filters
+        .iter()
+        .try_for_each(|filter| comparisons(case, filter, interpreter, &mut conditions))?;
+    let rest = parts
+        .iter()
+        .try_fold(heap.clone(), |rest, part| rest.plus(-1, part))?;
     let taken = match (rest.as_constant(), &conditions[..]) {
         (Some(taken), _) => taken,
         // `split [] if n == 3` and `move 0 if n == 3` leave n - 3, which is then nothing.
-        (None, [(form, BinaryOp::Eq)]) if rest == heap && parts.len() <= 1 && form.coefficients[0].abs() == 1 => {
+        (None, [(form, BinaryOp::Eq)])
+            if rest == heap && parts.len() <= 1 && form.coefficients[0].abs() == 1 =>
+        {
             parts = vec![form.times(form.coefficients[0])?];
             -parts[0].constant
         }
@@ -75,7 +97,11 @@ fn over_parts(case: &Case, interpreter: &mut Interpreter) -> Option<(u64, Vec<Co
     };
     let count = parts.len();
     let conditions = change_variables(parts, conditions, case.loops.len())?;
-    conditions.iter().all(depends_on_order_alone).then_some((taken.try_into().ok()?, conditions, count))
+    conditions.iter().all(depends_on_order_alone).then_some((
+        taken.try_into().ok()?,
+        conditions,
+        count,
+    ))
 }
 
 fn comparisons(
@@ -86,11 +112,15 @@ fn comparisons(
 ) -> Option<()> {
     use BinaryOp::*;
     match &filter.kind {
-        ExprKind::Binary(And, left, right) => {
-            [left, right].into_iter().try_for_each(|side| comparisons(case, side, interpreter, conditions))
-        }
+        ExprKind::Binary(And, left, right) => [left, right]
+            .into_iter()
+            .try_for_each(|side| comparisons(case, side, interpreter, conditions)),
         ExprKind::Binary(op @ (Eq | Ne | Lt | Le | Gt | Ge), left, right) => {
-            conditions.push((case.affine(left, interpreter)?.plus(-1, &case.affine(right, interpreter)?)?, *op));
+            conditions.push((
+                case.affine(left, interpreter)?
+                    .plus(-1, &case.affine(right, interpreter)?)?,
+                *op,
+            ));
             Some(())
         }
         _ => None,
@@ -98,22 +128,45 @@ fn comparisons(
 }
 
 /// The conditions over the parts instead of the heap and the loop variables, if the two determine each other.
-fn change_variables(parts: Vec<Affine>, conditions: Vec<Condition>, loops: usize) -> Option<Vec<Condition>> {
+fn change_variables(
+    parts: Vec<Affine>,
+    conditions: Vec<Condition>,
+    loops: usize,
+) -> Option<Vec<Condition>> {
     let (old, count) = (parts.first()?.coefficients.len(), parts.len());
     let widened = |form: &Affine| Affine {
         constant: form.constant,
         coefficients: [&form.coefficients[..], &vec![0; count]].concat(),
     };
-    let equation = |(at, part): (usize, &Affine)| widened(part).plus(-1, &Affine::variable(old + at, old + count));
-    let mut equations: Vec<Affine> = parts.iter().enumerate().map(equation).collect::<Option<_>>()?;
-    let mut conditions: Vec<Condition> = conditions.iter().map(|(form, op)| (widened(form), *op)).collect();
+    let equation = |(at, part): (usize, &Affine)| {
+        widened(part).plus(-1, &Affine::variable(old + at, old + count))
+    };
+    let mut equations: Vec<Affine> = parts
+        .iter()
+        .enumerate()
+        .map(equation)
+        .collect::<Option<_>>()?;
+    let mut conditions: Vec<Condition> = conditions
+        .iter()
+        .map(|(form, op)| (widened(form), *op))
+        .collect();
     while let Some(equation) = equations.pop() {
-        let slot = equation.coefficients[..old].iter().position(|coefficient| coefficient.abs() == 1)?;
-        for form in equations.iter_mut().chain(conditions.iter_mut().map(|(form, _)| form)) {
-            *form = form.plus(-form.coefficients[slot] * equation.coefficients[slot], &equation)?;
+        let slot = equation.coefficients[..old]
+            .iter()
+            .position(|coefficient| coefficient.abs() == 1)?;
+        for form in equations
+            .iter_mut()
+            .chain(conditions.iter_mut().map(|(form, _)| form))
+        {
+            *form = form.plus(
+                -form.coefficients[slot] * equation.coefficients[slot],
+                &equation,
+            )?;
         }
     }
-    conditions.iter_mut().for_each(|(form, _)| drop(form.coefficients.drain(..old)));
+    conditions
+        .iter_mut()
+        .for_each(|(form, _)| drop(form.coefficients.drain(..old)));
     (count == loops + 1).then_some(conditions)
 }
 
@@ -125,10 +178,21 @@ fn depends_on_order_alone((form, op): &Condition) -> bool {
         BinaryOp::Le => (-1, 0),
         _ => (1, 0),
     };
-    let (constant, is_equality) = (sign * form.constant - slack, matches!(op, BinaryOp::Eq | BinaryOp::Ne));
-    let mut terms: Vec<i64> = form.coefficients.iter().filter(|&&term| term != 0).map(|term| sign * term).collect();
+    let (constant, is_equality) = (
+        sign * form.constant - slack,
+        matches!(op, BinaryOp::Eq | BinaryOp::Ne),
+    );
+    let mut terms: Vec<i64> = form
+        .coefficients
+        .iter()
+        .filter(|&&term| term != 0)
+        .map(|term| sign * term)
+        .collect();
     terms.sort_unstable();
-    let (rising, falling) = (terms.iter().all(|&term| term > 0), terms.iter().all(|&term| term < 0));
+    let (rising, falling) = (
+        terms.iter().all(|&term| term > 0),
+        terms.iter().all(|&term| term < 0),
+    );
     let is_difference = terms == [-1, 1];
     match constant {
         0 => rising || falling || is_difference,
@@ -140,8 +204,11 @@ fn depends_on_order_alone((form, op): &Condition) -> bool {
 }
 
 fn holds((form, op): &Condition, sizes: &[i64]) -> bool {
-    let terms =
-        form.coefficients.iter().zip(sizes).map(|(&coefficient, &size)| i128::from(coefficient) * i128::from(size));
+    let terms = form
+        .coefficients
+        .iter()
+        .zip(sizes)
+        .map(|(&coefficient, &size)| i128::from(coefficient) * i128::from(size));
     op.accepts((terms.sum::<i128>() + i128::from(form.constant)).cmp(&0))
 }
 
@@ -149,7 +216,11 @@ fn holds((form, op): &Condition, sizes: &[i64]) -> bool {
 fn shapes_of(parts: usize, test: impl Fn(&[i64]) -> bool) -> BTreeSet<Shape> {
     let (sizes, mut shapes): (Vec<i64>, _) = ((0..=parts as i64).collect(), BTreeSet::new());
     let Ok(()) = choices::product::<_, Infallible>(&vec![&sizes[..]; parts], |sizes| {
-        let rank = |size: &i64| (1..=*size).filter(|smaller| sizes.contains(smaller)).count() as i64;
+        let rank = |size: &i64| {
+            (1..=*size)
+                .filter(|smaller| sizes.contains(smaller))
+                .count() as i64
+        };
         let mut shape: Shape = sizes.iter().filter(|&&size| size > 0).map(rank).collect();
         shape.sort_unstable();
         shapes.extend(test(sizes).then_some(shape));
@@ -172,12 +243,25 @@ fn digit(shapes: &BTreeSet<Shape>) -> Option<Digit> {
             };
             !sizes.contains(&0) && (restricted || sizes.len() < 2)
         };
-        counts.iter().flat_map(|&count| shapes_of(count, fits)).collect::<BTreeSet<_>>() == *shapes
+        counts
+            .iter()
+            .flat_map(|&count| shapes_of(count, fits))
+            .collect::<BTreeSet<_>>()
+            == *shapes
     };
-    let restrictions =
-        [Restriction::None, Restriction::PairwiseUnequal, Restriction::NotAllEqual, Restriction::AllEqual];
-    let restriction = restrictions.into_iter().find(|&restriction| allowed(restriction))?;
-    Some(Digit::new(counts.iter().map(|count| 1 << count).sum(), restriction))
+    let restrictions = [
+        Restriction::None,
+        Restriction::PairwiseUnequal,
+        Restriction::NotAllEqual,
+        Restriction::AllEqual,
+    ];
+    let restriction = restrictions
+        .into_iter()
+        .find(|&restriction| allowed(restriction))?;
+    Some(Digit::new(
+        counts.iter().map(|count| 1 << count).sum(),
+        restriction,
+    ))
 }
 
 pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &mut Meter) -> Result<()> {
@@ -188,7 +272,10 @@ pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &mut Meter) -> Result<()
     let passes = if splitting > 4 { 32 * splitting } else { 1 };
     let work = heaps.saturating_mul(20 + heaps.saturating_mul(passes) / 64);
     meter.afford(work).and_then(|()| meter.spend(work))?;
-    for (heap, value) in grundy_games::heaps::values(code, heaps - 1, &meter.budget)?.iter().enumerate() {
+    for (heap, value) in grundy_games::heaps::values(code, heaps - 1, &meter.budget)?
+        .iter()
+        .enumerate()
+    {
         grid.set_value(heap, value);
     }
     Ok(())

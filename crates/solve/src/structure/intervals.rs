@@ -35,7 +35,11 @@ pub(crate) struct Intervals(Vec<Interval>);
 impl End {
     fn of(case: &Case, end: &Expr, interpreter: &mut Interpreter) -> Self {
         match case.quotient(end, interpreter) {
-            Some((form, divisor)) => Self::Linear { slope: form.coefficients[0], constant: form.constant, divisor },
+            Some((form, divisor)) => Self::Linear {
+                slope: form.coefficients[0],
+                constant: form.constant,
+                divisor,
+            },
             None => Self::Other(case.body(end)),
         }
     }
@@ -43,12 +47,24 @@ impl End {
     #[inline]
     fn at(&self, n: i64, interpreter: &mut Interpreter, meter: &mut Meter) -> Result<Option<i64>> {
         Ok(match *self {
-            Self::Linear { slope, constant, divisor } => {
-                let dividend = slope.checked_mul(n).and_then(|product| product.checked_add(constant));
-                if divisor == 1 { dividend } else { dividend.map(|dividend| dividend.div_euclid(divisor)) }
+            Self::Linear {
+                slope,
+                constant,
+                divisor,
+            } => {
+                let dividend = slope
+                    .checked_mul(n)
+                    .and_then(|product| product.checked_add(constant));
+                if divisor == 1 {
+                    dividend
+                } else {
+                    dividend.map(|dividend| dividend.div_euclid(divisor))
+                }
             }
             Self::Other(ref body) => meter
-                .interpret(interpreter, |interpreter| Ok(interpreter.body(body, &[n.into()]).ok()))?
+                .interpret(interpreter, |interpreter| {
+                    Ok(interpreter.body(body, &[n.into()]).ok())
+                })?
                 .and_then(|end| end.as_i64()),
         })
     }
@@ -59,10 +75,20 @@ impl Interval {
     #[inline]
     fn window(&self, n: i64, [from, to]: [Option<i64>; 2]) -> Option<Range<usize>> {
         let option = |k: i64| {
-            i128::from(self.slope) * i128::from(n) + i128::from(self.constant) + i128::from(self.sign) * i128::from(k)
+            i128::from(self.slope) * i128::from(n)
+                + i128::from(self.constant)
+                + i128::from(self.sign) * i128::from(k)
         };
-        let (low, high) = if self.sign > 0 { (option(from?), option(to?)) } else { (option(to?), option(from?)) };
-        if high < low.max(0) { Some(0..0) } else { (high < n.into()).then(|| low.max(0) as usize..high as usize + 1) }
+        let (low, high) = if self.sign > 0 {
+            (option(from?), option(to?))
+        } else {
+            (option(to?), option(from?))
+        };
+        if high < low.max(0) {
+            Some(0..0)
+        } else {
+            (high < n.into()).then(|| low.max(0) as usize..high as usize + 1)
+        }
     }
 }
 
@@ -71,10 +97,15 @@ impl Intervals {
         let moves = &interpreter.rules().program().moves;
         let interval = |rule| {
             let case = Case::new(rule);
-            let [Clause::For(Pattern::Local(slot), list)] = &case.rule.clauses[..] else { return None };
-            let ExprKind::Binary(BinaryOp::Range, from, to) = &list.kind else { return None };
-            let target =
-                case.affine(&case.rule.target, interpreter).filter(|target| target.coefficients[*slot].abs() == 1)?;
+            let [Clause::For(Pattern::Local(slot), list)] = &case.rule.clauses[..] else {
+                return None;
+            };
+            let ExprKind::Binary(BinaryOp::Range, from, to) = &list.kind else {
+                return None;
+            };
+            let target = case
+                .affine(&case.rule.target, interpreter)
+                .filter(|target| target.coefficients[*slot].abs() == 1)?;
             let ends = [from, to].map(|end| End::of(&case, end, interpreter));
             Some(Interval {
                 slope: target.coefficients[0],
@@ -94,20 +125,32 @@ impl Intervals {
             let mut work = 4;
             for (interval, old) in self.0.iter().zip(&mut windows) {
                 let n = heap as i64;
-                let ends = [interval.ends[0].at(n, interpreter, meter)?, interval.ends[1].at(n, interpreter, meter)?];
-                let Some(new) = interval.window(n, ends) else { return Ok(false) };
+                let ends = [
+                    interval.ends[0].at(n, interpreter, meter)?,
+                    interval.ends[1].at(n, interpreter, meter)?,
+                ];
+                let Some(new) = interval.window(n, ends) else {
+                    return Ok(false);
+                };
                 for (from, without, present) in [(&new, &*old, true), (&*old, &new, false)] {
-                    let difference =
-                        (from.start..from.end.min(without.start)).chain(from.start.max(without.end)..from.end);
+                    let difference = (from.start..from.end.min(without.start))
+                        .chain(from.start.max(without.end)..from.end);
                     difference.for_each(|option| {
-                        values.change(value_of(grid.word(option)).unwrap_or_default() as usize, present);
+                        values.change(
+                            value_of(grid.word(option)).unwrap_or_default() as usize,
+                            present,
+                        );
                         work += 3;
                     });
                 }
                 *old = new;
             }
             let terminal_under_misere = rules.is_misere() && windows.iter().all(Range::is_empty);
-            let value = if terminal_under_misere { 1 } else { values.mex() };
+            let value = if terminal_under_misere {
+                1
+            } else {
+                values.mex()
+            };
             if value >= values.counts.len() {
                 memory.resize(7 * value as u64)?;
                 values.widen(value + value / 2 + 1);
@@ -154,10 +197,18 @@ impl Multiset {
 
     #[inline]
     fn mex(&self) -> usize {
-        let first_gap =
-            |level: &Vec<u64>, word: usize| 64 * word + level.get(word).map_or(0, |word| word.trailing_ones() as usize);
+        let first_gap = |level: &Vec<u64>, word: usize| {
+            64 * word
+                + level
+                    .get(word)
+                    .map_or(0, |word| word.trailing_ones() as usize)
+        };
         match first_gap(&self.levels[0], 0) {
-            64 => self.levels.iter().rev().fold(0, |word, level| first_gap(level, word)),
+            64 => self
+                .levels
+                .iter()
+                .rev()
+                .fold(0, |word, level| first_gap(level, word)),
             small => small,
         }
     }

@@ -25,22 +25,38 @@ pub(crate) enum Structure {
 /// Whether every tuple of naturals is a position, and only the moves decide it.
 fn is_plain(rules: &Rules) -> bool {
     let program = rules.program();
-    program.fields.iter().all(|field| field.kind == Kind::Natural)
+    program
+        .fields
+        .iter()
+        .all(|field| field.kind == Kind::Natural)
         && program.condition.is_none()
         && program.endings.is_empty()
 }
 
 impl Structure {
     /// The best engine that takes these rules, or the `forced` one if it does.
-    pub fn of(rules: &Rules, dims: &[u64], forced: Option<Engine>, budget: &Budget) -> Option<Self> {
+    pub fn of(
+        rules: &Rules,
+        dims: &[u64],
+        forced: Option<Engine>,
+        budget: &Budget,
+    ) -> Option<Self> {
         let interpreter = &mut Interpreter::new(rules, budget);
         let (one_heap, splits) = (dims.len() == 1, rules.program().splits());
-        let engines = [Engine::Rays, Engine::Intervals, Engine::Subtraction, Engine::Heaps];
-        let mut allowed =
-            engines.into_iter().filter(|&engine| is_plain(rules) && forced.is_none_or(|forced| forced == engine));
+        let engines = [
+            Engine::Rays,
+            Engine::Intervals,
+            Engine::Subtraction,
+            Engine::Heaps,
+        ];
+        let mut allowed = engines
+            .into_iter()
+            .filter(|&engine| is_plain(rules) && forced.is_none_or(|forced| forced == engine));
         allowed.find_map(|engine| match engine {
             Engine::Rays if !splits => rays::Rays::of(interpreter).map(Self::Rays),
-            Engine::Intervals if one_heap && !splits => intervals::Intervals::of(interpreter).map(Self::Intervals),
+            Engine::Intervals if one_heap && !splits => {
+                intervals::Intervals::of(interpreter).map(Self::Intervals)
+            }
             Engine::Subtraction if one_heap && !splits => {
                 subtraction::Subtraction::of(interpreter, dims[0] - 1).map(Self::Subtraction)
             }
@@ -59,11 +75,19 @@ impl Structure {
     }
 
     /// Fills an empty grid. False if the rules turn out not to have the shape throughout.
-    pub fn fill(&self, rules: &Rules, grid: &mut Grid, want: Want, meter: &mut Meter) -> Result<bool> {
+    pub fn fill(
+        &self,
+        rules: &Rules,
+        grid: &mut Grid,
+        want: Want,
+        meter: &mut Meter,
+    ) -> Result<bool> {
         match self {
             Self::Rays(rays) => rays.fill(grid, rules.is_misere(), meter)?,
             Self::Intervals(intervals) => return intervals.fill(rules, grid, meter),
-            Self::Subtraction(subtraction) => subtraction.fill(grid, rules.is_misere(), want, meter)?,
+            Self::Subtraction(subtraction) => {
+                subtraction.fill(grid, rules.is_misere(), want, meter)?
+            }
             Self::Heaps(code) => heaps::fill(code, grid, meter)?,
         }
         Ok(true)

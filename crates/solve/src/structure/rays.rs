@@ -20,10 +20,16 @@ pub(crate) struct Rays(Vec<Vec<u64>>);
 impl Rays {
     pub fn of(interpreter: &mut Interpreter) -> Option<Self> {
         let cases = Case::all(interpreter)?;
-        let mut steps: Vec<Vec<u64>> = cases.iter().map(|case| step_of(case, interpreter)).collect::<Option<_>>()?;
+        let mut steps: Vec<Vec<u64>> = cases
+            .iter()
+            .map(|case| step_of(case, interpreter))
+            .collect::<Option<_>>()?;
         let mut done = 0;
         // Swaps of neighbouring fields generate every ordering.
-        while interpreter.rules().program().symmetric && done < steps.len() && steps.len() <= MOST_DIRECTIONS {
+        while interpreter.rules().program().symmetric
+            && done < steps.len()
+            && steps.len() <= MOST_DIRECTIONS
+        {
             for at in 1..steps[done].len() {
                 let mut swapped = steps[done].clone();
                 swapped.swap(at - 1, at);
@@ -31,19 +37,34 @@ impl Rays {
             }
             done += 1;
         }
-        (1..=MOST_DIRECTIONS).contains(&steps.len()).then_some(Self(steps))
+        (1..=MOST_DIRECTIONS)
+            .contains(&steps.len())
+            .then_some(Self(steps))
     }
 
     pub fn fill(&self, grid: &mut Grid, misere: bool, meter: &mut Meter) -> Result<()> {
         let dims = grid.dims().to_vec();
-        let mut families: Vec<Lines> = self.0.iter().filter_map(|step| Lines::new(step, grid)).collect();
+        let mut families: Vec<Lines> = self
+            .0
+            .iter()
+            .filter_map(|step| Lines::new(step, grid))
+            .collect();
         // No value exceeds the number of options, or 1.
-        let longest =
-            |step: &[u64]| step.iter().zip(&dims).filter_map(|(&step, dim)| (dim - 1).checked_div(step)).min();
-        let most_options: u64 = families.iter().filter_map(|lines| longest(lines.step)).sum();
+        let longest = |step: &[u64]| {
+            step.iter()
+                .zip(&dims)
+                .filter_map(|(&step, dim)| (dim - 1).checked_div(step))
+                .min()
+        };
+        let most_options: u64 = families
+            .iter()
+            .filter_map(|lines| longest(lines.step))
+            .sum();
         let words = (most_options / 64) as usize + BLOCK;
         let lines: usize = families.iter().map(|lines| lines.count).sum();
-        let _memory = meter.budget.reserve((lines as u64).saturating_mul(8 * (words as u64 + 1)))?;
+        let _memory = meter
+            .budget
+            .reserve((lines as u64).saturating_mul(8 * (words as u64 + 1)))?;
         for lines in &mut families {
             (lines.values, lines.full) = (vec![0; lines.count * words], vec![0; lines.count]);
         }
@@ -55,8 +76,14 @@ impl Rays {
                 word = word.max(lines.full[lines.current]);
             }
             let first = word;
-            let value = if misere && !can_move { 1 } else { mex(&families, &mut word, words) };
-            families.iter_mut().for_each(|lines| lines.insert(value, words));
+            let value = if misere && !can_move {
+                1
+            } else {
+                mex(&families, &mut word, words)
+            };
+            families
+                .iter_mut()
+                .for_each(|lines| lines.insert(value, words));
             grid.set_value(index, value as u32);
             advance(&mut at, &dims);
             meter.done += 1;
@@ -73,7 +100,10 @@ fn mex(families: &[Lines], word: &mut usize, words: usize) -> usize {
         let mut reached = [0; BLOCK];
         for lines in families {
             let block = &lines.values[lines.current * words + *word..][..BLOCK];
-            reached.iter_mut().zip(block).for_each(|(reached, values)| *reached |= values);
+            reached
+                .iter_mut()
+                .zip(block)
+                .for_each(|(reached, values)| *reached |= values);
         }
         if let Some(at) = reached.iter().position(|&values| values != u64::MAX) {
             return 64 * (*word + at) + reached[at].trailing_ones() as usize;
@@ -100,13 +130,23 @@ impl<'s> Lines<'s> {
     /// `None` if no step fits in the grid.
     fn new(step: &'s [u64], grid: &Grid) -> Option<Self> {
         let count = grid.index(step)?;
-        Some(Self { step, count, current: count - 1, values: Vec::new(), full: Vec::new() })
+        Some(Self {
+            step,
+            count,
+            current: count - 1,
+            values: Vec::new(),
+            full: Vec::new(),
+        })
     }
 
     /// Moves to the line of the next cell, and says whether that cell has a predecessor.
     #[inline]
     fn enter(&mut self, at: &[u64], words: usize) -> bool {
-        self.current = if self.current + 1 == self.count { 0 } else { self.current + 1 };
+        self.current = if self.current + 1 == self.count {
+            0
+        } else {
+            self.current + 1
+        };
         let continues = at.iter().zip(self.step).all(|(at, step)| at >= step);
         if !continues {
             self.values[self.current * words..][..words].fill(0);
@@ -117,7 +157,10 @@ impl<'s> Lines<'s> {
 
     #[inline]
     fn insert(&mut self, value: usize, words: usize) {
-        let (line, full) = (&mut self.values[self.current * words..][..words], &mut self.full[self.current]);
+        let (line, full) = (
+            &mut self.values[self.current * words..][..words],
+            &mut self.full[self.current],
+        );
         line[value / 64] |= 1 << (value % 64);
         while line.get(*full) == Some(&u64::MAX) {
             *full += 1;
@@ -127,34 +170,59 @@ impl<'s> Lines<'s> {
 
 /// The step of a case that runs from one step away to the edge of the board, in either order.
 fn step_of(case: &Case, interpreter: &mut Interpreter) -> Option<Vec<u64>> {
-    let (&[(slot, from, to)], []) = (&case.loops[..], &case.filters[..]) else { return None };
+    let (&[(slot, from, to)], []) = (&case.loops[..], &case.filters[..]) else {
+        return None;
+    };
     let fields = if let ExprKind::Tuple(fields) = &case.rule.target.kind {
         fields
     } else {
         std::slice::from_ref(&case.rule.target)
     };
-    let targets: Vec<Affine> = fields.iter().map(|field| case.affine(field, interpreter)).collect::<Option<_>>()?;
+    let targets: Vec<Affine> = fields
+        .iter()
+        .map(|field| case.affine(field, interpreter))
+        .collect::<Option<_>>()?;
     let variables = case.rule.locals.len();
     let rising = targets.iter().any(|target| target.coefficients[slot] > 0);
     let nearest = case.affine(if rising { to } else { from }, interpreter)?;
     let step_in = |(field, target): (usize, &Affine)| {
-        let taken = Affine::variable(field, variables).plus(-1, &target.substituted(slot, &nearest)?)?.as_constant()?;
-        (taken == target.coefficients[slot] * if rising { 1 } else { -1 }).then(|| u64::try_from(taken).ok())?
+        let taken = Affine::variable(field, variables)
+            .plus(-1, &target.substituted(slot, &nearest)?)?
+            .as_constant()?;
+        (taken == target.coefficients[slot] * if rising { 1 } else { -1 })
+            .then(|| u64::try_from(taken).ok())?
     };
-    let step: Vec<u64> = targets.iter().enumerate().map(step_in).collect::<Option<_>>()?;
+    let step: Vec<u64> = targets
+        .iter()
+        .enumerate()
+        .map(step_in)
+        .collect::<Option<_>>()?;
     let reaches = match rising {
-        true => covers(&nearest.plus(-1, &case.affine(from, interpreter)?)?, 1, 1, &step),
+        true => covers(
+            &nearest.plus(-1, &case.affine(from, interpreter)?)?,
+            1,
+            1,
+            &step,
+        ),
         false => reaches(case, to, nearest.as_constant()?, &step, interpreter),
     };
     reaches.then_some(step)
 }
 
 /// Whether a range from `first` to `last` has at least as many numbers as there are legal steps.
-fn reaches(case: &Case, last: &Expr, first: i64, step: &[u64], interpreter: &mut Interpreter) -> bool {
+fn reaches(
+    case: &Case,
+    last: &Expr,
+    first: i64,
+    step: &[u64],
+    interpreter: &mut Interpreter,
+) -> bool {
     let mut reaching = |last: &Expr| reaches(case, last, first, step, interpreter);
     match &last.kind {
         ExprKind::Builtin(Builtin::Min, ends) if ends.len() > 1 => ends.iter().all(reaching),
-        ExprKind::Builtin(Builtin::Max, ends) if ends.len() > 1 => is_total(last) && ends.iter().any(&mut reaching),
+        ExprKind::Builtin(Builtin::Max, ends) if ends.len() > 1 => {
+            is_total(last) && ends.iter().any(&mut reaching)
+        }
         _ => case
             .quotient(last, interpreter)
             .is_some_and(|(dividend, divisor)| covers(&dividend, divisor, 1 - first, step)),
@@ -163,8 +231,13 @@ fn reaches(case: &Case, last: &Expr, first: i64, step: &[u64], interpreter: &mut
 
 /// Whether `dividend / divisor + extra` is never less than the number of steps that some field allows.
 fn covers(dividend: &Affine, divisor: i64, extra: i64, step: &[u64]) -> bool {
-    let bounds = |(&step, &coefficient): (&u64, &i64)| i128::from(step) * i128::from(coefficient) >= divisor.into();
+    let bounds = |(&step, &coefficient): (&u64, &i64)| {
+        i128::from(step) * i128::from(coefficient) >= divisor.into()
+    };
     i128::from(dividend.constant) + i128::from(extra) * i128::from(divisor) >= 0
-        && dividend.coefficients.iter().all(|&coefficient| coefficient >= 0)
+        && dividend
+            .coefficients
+            .iter()
+            .all(|&coefficient| coefficient >= 0)
         && step.iter().zip(&dividend.coefficients).any(bounds)
 }

@@ -39,7 +39,9 @@ fn growth(list: &Expr) -> Option<Growth> {
     use Builtin::*;
     let (fixed, top): (&[Expr], &Expr) = match &list.kind {
         _ if !list.uses(HEAP) => return Some(Growth::Fixed),
-        ExprKind::Binary(BinaryOp::Concat, left, right) => return Some(growth(left)?.max(growth(right)?)),
+        ExprKind::Binary(BinaryOp::Concat, left, right) => {
+            return Some(growth(left)?.max(growth(right)?));
+        }
         ExprKind::Binary(BinaryOp::Range, from, top) => (std::slice::from_ref(from), top),
         ExprKind::Builtin(Primes | PrimePowers | Squares | Fibs | Powers, arguments) => {
             arguments.split_last().map(|(top, fixed)| (fixed, top))?
@@ -48,7 +50,9 @@ fn growth(list: &Expr) -> Option<Growth> {
     };
     let by_top = match &top.kind {
         ExprKind::Local(HEAP) => Growth::WithItem,
-        ExprKind::Builtin(Min, ends) if ends.iter().all(|end| is_heap(end) || !end.uses(HEAP)) => Growth::WithItem,
+        ExprKind::Builtin(Min, ends) if ends.iter().all(|end| is_heap(end) || !end.uses(HEAP)) => {
+            Growth::WithItem
+        }
         ExprKind::Builtin(Isqrt, of) if is_heap(&of[0]) => Growth::WithSquare,
         _ => return None,
     };
@@ -61,7 +65,11 @@ fn growth(list: &Expr) -> Option<Growth> {
 fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec<u64>> {
     let fixed = |expr: &Expr| !expr.uses(HEAP);
     let target = &rule.target;
-    let of_int = |kind| Expr { kind, ty: Type::Int, span: target.span };
+    let of_int = |kind| Expr {
+        kind,
+        ty: Type::Int,
+        span: target.span,
+    };
     match &target.kind {
         ExprKind::Binary(BinaryOp::Sub, heap, taken) if is_heap(heap) && fixed(taken) => {}
         _ if Case::new(rule).affine(target, interpreter)?.coefficients[HEAP] == 1 => {}
@@ -81,7 +89,9 @@ fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec
                 });
             }
             Clause::If(Expr {
-                kind: ExprKind::Binary(BinaryOp::Le, least, heap) | ExprKind::Binary(BinaryOp::Ge, heap, least),
+                kind:
+                    ExprKind::Binary(BinaryOp::Le, least, heap)
+                    | ExprKind::Binary(BinaryOp::Ge, heap, least),
                 ..
             }) if is_heap(heap) && fixed(least) => {
                 row.push((**least).clone());
@@ -89,13 +99,26 @@ fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec
             _ => return None,
         }
     }
-    let rows = of_int(ExprKind::Comprehension(Box::new(of_int(ExprKind::List(row))), rule.clauses.clone()));
+    let rows = of_int(ExprKind::Comprehension(
+        Box::new(of_int(ExprKind::List(row))),
+        rule.clauses.clone(),
+    ));
     interpreter.limit_steps(1 << 25);
-    let rows = interpreter.body(&Body { expr: rows, locals: rule.locals.clone() }, &[top.into()]).ok()?;
+    let rows = interpreter
+        .body(
+            &Body {
+                expr: rows,
+                locals: rule.locals.clone(),
+            },
+            &[top.into()],
+        )
+        .ok()?;
     let taken = |row: &Value| {
         let (left, thresholds) = row.items().split_first()?;
         let taken = &grundy_lang::Int::from(top) - left.as_int()?;
-        let timely = thresholds.iter().all(|threshold| threshold.as_int() <= Some(&taken));
+        let timely = thresholds
+            .iter()
+            .all(|threshold| threshold.as_int() <= Some(&taken));
         Some(taken.clamped() as u64).filter(|&taken| taken > 0 && timely)
     };
     rows.items().iter().map(taken).collect()
@@ -106,7 +129,10 @@ impl Subtraction {
         let mut members = Vec::new();
         for rule in &interpreter.rules().program().moves {
             members.extend(
-                takes(rule, top, interpreter)?.into_iter().filter(|&taken| taken <= top).map(|taken| taken as usize),
+                takes(rule, top, interpreter)?
+                    .into_iter()
+                    .filter(|&taken| taken <= top)
+                    .map(|taken| taken as usize),
             );
         }
         members.sort_unstable();
@@ -115,10 +141,15 @@ impl Subtraction {
     }
 
     pub fn fill(&self, grid: &mut Grid, misere: bool, want: Want, meter: &mut Meter) -> Result<()> {
-        let (heaps, reach) = (grid.len(), self.0.last().map_or(0, |largest| largest / 8 + 2));
+        let (heaps, reach) = (
+            grid.len(),
+            self.0.last().map_or(0, |largest| largest / 8 + 2),
+        );
         let bytes = heaps.div_ceil(64) * 8;
         let dense = self.0.len() * BYTES_PER_BIT > reach;
-        let _memory = meter.budget.reserve((2 * bytes + if dense { 8 * reach } else { 0 }) as u64)?;
+        let _memory = meter
+            .budget
+            .reserve((2 * bytes + if dense { 8 * reach } else { 0 }) as u64)?;
         // With the set at each of eight shifts, every OR is of whole bytes.
         let shifted: Vec<Vec<u8>> = (0..if dense { 8 } else { 0 })
             .map(|shift| bits(reach, self.0.iter().map(|member| member + shift)))
@@ -127,19 +158,26 @@ impl Subtraction {
         for value in 0.. {
             let (mut barred, mut from) = (solved.clone(), 0);
             if misere && value == 0 {
-                (0..self.0.first().map_or(heaps, |&least| least)).for_each(|terminal| set(&mut barred, terminal));
+                (0..self.0.first().map_or(heaps, |&least| least))
+                    .for_each(|terminal| set(&mut barred, terminal));
             }
             while let Some(heap) = next_clear(&barred, from) {
                 grid.set_value(heap, value);
                 set(&mut solved, heap);
                 let work = match shifted.get(heap % 8) {
                     Some(set) => {
-                        barred[heap / 8..].iter_mut().zip(set).for_each(|(barred, set)| *barred |= set);
+                        barred[heap / 8..]
+                            .iter_mut()
+                            .zip(set)
+                            .for_each(|(barred, set)| *barred |= set);
                         reach.min(bytes - heap / 8) / BYTES_PER_BIT
                     }
                     None => {
-                        let affordable = &self.0[..self.0.partition_point(|member| heap + member < heaps)];
-                        affordable.iter().for_each(|member| set(&mut barred, heap + member));
+                        let affordable =
+                            &self.0[..self.0.partition_point(|member| heap + member < heaps)];
+                        affordable
+                            .iter()
+                            .for_each(|member| set(&mut barred, heap + member));
                         affordable.len()
                     }
                 };
@@ -176,8 +214,13 @@ fn bits(bytes: usize, members: impl Iterator<Item = usize>) -> Vec<u8> {
 #[inline]
 fn next_clear(bits: &[u8], from: usize) -> Option<usize> {
     let mut before = (1 << (from % 64)) - 1;
-    bits.as_chunks::<8>().0.iter().enumerate().skip(from / 64).find_map(|(at, word)| {
-        let word = u64::from_le_bytes(*word) | std::mem::take(&mut before);
-        (word != u64::MAX).then(|| 64 * at + word.trailing_ones() as usize)
-    })
+    bits.as_chunks::<8>()
+        .0
+        .iter()
+        .enumerate()
+        .skip(from / 64)
+        .find_map(|(at, word)| {
+            let word = u64::from_le_bytes(*word) | std::mem::take(&mut before);
+            (word != u64::MAX).then(|| 64 * at + word.trailing_ones() as usize)
+        })
 }

@@ -11,20 +11,35 @@ use grundy_solve::{Cell, Domain, Engine, Range, Solver, Want};
 fn domain(rules: &Rules, top: u64) -> Domain {
     let range = |axis: &grundy_lang::tree::Field| match axis.kind {
         Kind::Natural => Range::Numbers(0..=top),
-        Kind::String => Range::Strings { lengths: 0..=4, alphabet: vec!['a', 'b'] },
-        _ => Range::Lists { lengths: 0..=3, max: 3 },
+        Kind::String => Range::Strings {
+            lengths: 0..=4,
+            alphabet: vec!['a', 'b'],
+        },
+        _ => Range::Lists {
+            lengths: 0..=3,
+            max: 3,
+        },
     };
     Domain(rules.axes().iter().map(range).collect())
 }
 
 fn cells(rules: &Rules, domain: &Domain, engine: Option<Engine>, want: Want) -> Result<Vec<Cell>> {
     let budget = Budget::unlimited();
-    Ok(Solver::new(rules, &budget).with_engine(engine).limit_work(100_000_000).table(domain, want)?.cells().collect())
+    Ok(Solver::new(rules, &budget)
+        .with_engine(engine)
+        .limit_work(100_000_000)
+        .table(domain, want)?
+        .cells()
+        .collect())
 }
 
 /// Holds each engine that takes the game to the reference solver, and says which did.
 fn compare(rules: &Rules, domain: &Domain) -> Vec<Engine> {
-    let context = format!("{} on {domain:?}, misere {}", rules.source().text, rules.is_misere());
+    let context = format!(
+        "{} on {domain:?}, misere {}",
+        rules.source().text,
+        rules.is_misere()
+    );
     let truth = cells(rules, domain, Some(Engine::Reference), Want::Values);
     if truth.as_ref().is_err_and(|error| error.is_limit()) {
         return Vec::new();
@@ -47,7 +62,11 @@ fn compare(rules: &Rules, domain: &Domain) -> Vec<Engine> {
     }
     if let Ok(truth) = truth {
         let outcomes = |cells: Vec<Cell>| cells.into_iter().map(Cell::outcome).collect::<Vec<_>>();
-        assert_eq!(outcomes(cells(rules, domain, None, Want::Outcomes).unwrap()), outcomes(truth), "{context}");
+        assert_eq!(
+            outcomes(cells(rules, domain, None, Want::Outcomes).unwrap()),
+            outcomes(truth),
+            "{context}"
+        );
     }
     agreed
 }

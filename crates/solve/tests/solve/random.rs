@@ -11,12 +11,21 @@ use crate::{compare, domain};
 
 /// Expands a template. `$X` is one of the alternatives on the line of X: one of the first two where it is deep.
 fn expand(grammar: &str, template: &str, depth: u32, random: &mut Rng) -> String {
-    let Some((before, rest)) = template.split_once('$') else { return template.into() };
+    let Some((before, rest)) = template.split_once('$') else {
+        return template.into();
+    };
     let (name, after) = rest.split_at(1);
-    let line = grammar.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap();
+    let line = grammar
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+        .unwrap();
     let alternatives: Vec<&str> = line.split(" @ ").collect();
     let choice = alternatives[random.usize(..if depth > 3 { 2 } else { alternatives.len() })];
-    format!("{before}{}{}", expand(grammar, choice, depth + 1, random), expand(grammar, after, depth, random))
+    format!(
+        "{before}{}{}",
+        expand(grammar, choice, depth + 1, random),
+        expand(grammar, after, depth, random)
+    )
 }
 
 /// Compares `games` random games, of which each of the `engines` must take several.
@@ -28,7 +37,11 @@ fn run(grammar: &str, games: u64, top: u64, engines: &[Engine]) {
         let mut top = top;
         if seed % 4 == 0 {
             rules = rules.with_misere().unwrap_or(rules);
-            top = if rules.program().splits() { top.min(6) } else { top };
+            top = if rules.program().splits() {
+                top.min(6)
+            } else {
+                top
+            };
         }
         let Domain(mut ranges) = domain(&rules, top);
         if let (Some(Range::Numbers(range)), 1) = (ranges.last_mut(), seed % 3) {
@@ -38,7 +51,12 @@ fn run(grammar: &str, games: u64, top: u64, engines: &[Engine]) {
             *taken.entry(engine.to_string()).or_insert(0) += 1;
         }
     }
-    assert!(engines.iter().all(|engine| taken.get(&engine.to_string()) >= Some(&8)), "{taken:?}");
+    assert!(
+        engines
+            .iter()
+            .all(|engine| taken.get(&engine.to_string()) >= Some(&8)),
+        "{taken:?}"
+    );
 }
 
 #[test]
@@ -52,7 +70,18 @@ F: k <= n @ k % 3 != 0 @ n >= 2 * k @ k < n @ n % 2 == 0 @ k not in [$C, $C]
 K: k * k @ k + $C @ 2 * k @ (k - 1) @ k / 2 @ k - 1
 E: $C @ n - $C @ n / $C @ 0 @ (n + 1) / 2 @ isqrt(n) @ n % 7 @ 20 / (n - 50)
 C: 1 @ 2 @ 3 @ 4 @ 7 @ 30";
-    run(grammar, 120, 90, &[Engine::Subtraction, Engine::Intervals, Engine::Compiled, Engine::Packed, Engine::Search]);
+    run(
+        grammar,
+        120,
+        90,
+        &[
+            Engine::Subtraction,
+            Engine::Intervals,
+            Engine::Compiled,
+            Engine::Packed,
+            Engine::Search,
+        ],
+    );
 }
 
 #[test]
@@ -98,7 +127,12 @@ G: $Z state a, b $X move (k, 0) for k in 0..a - 1 if b == 0 $M $M @ $Z state a, 
 X:  @  @ where $B @ lose if $B win if $B @ symmetric
 M: move ($I % 11, 0) if b > 0 @ move ($I % 13 - 2, b - 1) if b > 0 for i in 0..b @ move (x % 9, b - 1) for x in $L @ split [(x % 5, b - 1) for x in $L[:3]] if b > 0 @ split [($I % 7, b - 1), (a, 0)] if b > 0 if $B @ move (a - 1, b)
 V: a @ b";
-    run(&(grammar.to_owned() + EXPRESSIONS), 150, 5, &[Engine::Compiled, Engine::Packed]);
+    run(
+        &(grammar.to_owned() + EXPRESSIONS),
+        150,
+        5,
+        &[Engine::Compiled, Engine::Packed],
+    );
 }
 
 #[test]
@@ -122,5 +156,10 @@ K: list @ heaps @ bag @ set
 X:  @  @ where $B @ win if $B
 M: move h[i := h[i] - k] for i in indices(h) for k in 1..h[i] if $B @ move [x % 4 - $V % 2 for x in $L][:len(h) - 1] if len(h) > 0 @ split [h[:i], h[i + 1:]] for i in indices(h) if $B @ move r for (x, r) in picks(h) if x != $I
 V: len(h) @ len(distinct(h))";
-    run(&(grammar.to_owned() + EXPRESSIONS), 60, 3, &[Engine::Packed, Engine::Search]);
+    run(
+        &(grammar.to_owned() + EXPRESSIONS),
+        60,
+        3,
+        &[Engine::Packed, Engine::Search],
+    );
 }

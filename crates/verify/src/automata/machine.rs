@@ -38,23 +38,41 @@ impl Graph {
     /// Whether the arguments are natural and the function has a value there.
     pub fn is_defined(&self, arguments: &[Term]) -> Formula {
         let natural = Formula::all(arguments.iter().map(|argument| argument.at_least(0)));
-        natural & Self { total: self.domain.clone(), ..self.clone() }.value(arguments).at_least(1)
+        natural
+            & Self {
+                total: self.domain.clone(),
+                ..self.clone()
+            }
+            .value(arguments)
+            .at_least(1)
     }
 }
 
 impl Machine {
     fn is_well_formed(&self, letters: Option<usize>) -> bool {
         let states = self.next.len();
-        let row = |row: &Vec<u32>| Some(row.len()) == letters && row.iter().all(|&state| (state as usize) < states);
-        states > 0 && states == self.output.len() && self.next.iter().all(row) && self.next[0][0] == 0
+        let row = |row: &Vec<u32>| {
+            Some(row.len()) == letters && row.iter().all(|&state| (state as usize) < states)
+        };
+        states > 0
+            && states == self.output.len()
+            && self.next.iter().all(row)
+            && self.next[0][0] == 0
     }
 
     fn relation(&self, arity: Track, workshop: &Workshop) -> Result<Dfa> {
-        let (radix, tracks) = (workshop.numeration.radix(), arity.saturating_add(self.reads_value.into()));
+        let (radix, tracks) = (
+            workshop.numeration.radix(),
+            arity.saturating_add(self.reads_value.into()),
+        );
         if !self.is_well_formed(radix.checked_pow(tracks)) {
-            return Err(Error::unreached(msg!("an automaton's table has the wrong shape")));
+            return Err(Error::unreached(msg!(
+                "an automaton's table has the wrong shape"
+            )));
         }
-        let weights: Vec<(Track, i64)> = (0..tracks).map(|track| (track, radix.pow(track) as i64)).collect();
+        let weights: Vec<(Track, i64)> = (0..tracks)
+            .map(|track| (track, radix.pow(track) as i64))
+            .collect();
         let inputs = |test: &dyn Fn(Option<u64>) -> bool| {
             let next = |&state: &usize, letter: i64| self.next[state][letter as usize] as usize;
             workshop.explore(&weights, 0, next, |&state| test(self.output[state]))
@@ -62,11 +80,17 @@ impl Machine {
         if self.reads_value {
             return inputs(&|output| output.is_some());
         }
-        let values: std::collections::BTreeSet<u64> = self.output.iter().flatten().copied().collect();
-        values.into_iter().try_fold(workshop.truth(false)?, |relation, value| {
-            let fibre = inputs(&|output| output == Some(value))?;
-            workshop.or(&relation, &workshop.and(&fibre, &workshop.constant(arity, &value.into())?)?)
-        })
+        let values: std::collections::BTreeSet<u64> =
+            self.output.iter().flatten().copied().collect();
+        values
+            .into_iter()
+            .try_fold(workshop.truth(false)?, |relation, value| {
+                let fibre = inputs(&|output| output == Some(value))?;
+                workshop.or(
+                    &relation,
+                    &workshop.and(&fibre, &workshop.constant(arity, &value.into())?)?,
+                )
+            })
     }
 
     pub(crate) fn graph(&self, arity: Track, workshop: &Workshop) -> Result<Graph> {
@@ -74,14 +98,29 @@ impl Machine {
         if self.reads_value {
             let other = workshop.rename(&relation, |track| track + u32::from(track == arity))?;
             let smaller = workshop.linear(&[(arity, 1), (arity + 1, -1)], -1, true)?;
-            if !workshop.and(&workshop.and(&relation, &smaller)?, &other)?.is_empty() {
-                return Err(Error::unreached(msg!("an automaton gives two values for one input")));
+            if !workshop
+                .and(&workshop.and(&relation, &smaller)?, &other)?
+                .is_empty()
+            {
+                return Err(Error::unreached(msg!(
+                    "an automaton gives two values for one input"
+                )));
             }
         }
         let domain = workshop.project(&relation, arity)?;
-        let elsewhere = workshop.and(&workshop.not(&domain)?, &workshop.constant(arity, &0.into())?)?;
+        let elsewhere = workshop.and(
+            &workshop.not(&domain)?,
+            &workshop.constant(arity, &0.into())?,
+        )?;
         let total = Relation::new(workshop.or(&relation, &elsewhere)?, Extent::default());
-        let domain = workshop.or(&workshop.and(&domain, &workshop.constant(arity, &1.into())?)?, &elsewhere)?;
-        Ok(Graph { numeration: workshop.numeration, total, domain: Relation::new(domain, Extent::default()) })
+        let domain = workshop.or(
+            &workshop.and(&domain, &workshop.constant(arity, &1.into())?)?,
+            &elsewhere,
+        )?;
+        Ok(Graph {
+            numeration: workshop.numeration,
+            total,
+            domain: Relation::new(domain, Extent::default()),
+        })
     }
 }

@@ -71,6 +71,11 @@ impl Numeration {
 
     /// The number that these digits write.
     pub fn value(self, digits: &[usize]) -> BigInt {
-        digits.iter().rev().zip(self.places()).map(|(&digit, place)| place * digit).sum()
+        digits
+            .iter()
+            .rev()
+            .zip(self.places())
+            .map(|(&digit, place)| place * digit)
+            .sum()
     }
 }

@@ -41,7 +41,9 @@ impl Pattern {
         while checked < heaps {
             let end = heaps.min(checked + checked / 8 + 64);
             let g = values.first(end)?;
-            if (checked..end).any(|n| u64::from(g[n]) != u64::from(g[n - self.period]) + self.saltus) {
+            if (checked..end)
+                .any(|n| u64::from(g[n]) != u64::from(g[n - self.period]) + self.saltus)
+            {
                 return Ok(false);
             }
             checked = end;
@@ -52,20 +54,30 @@ impl Pattern {
     fn guy_smith(&self, values: &mut Values) -> Result<Option<usize>> {
         let code = values.code();
         let heaps = code.most_heaps().max(1) * (self.start + self.period) + code.last_place();
-        Ok((code.repeating.is_empty() && self.saltus == 0 && self.holds(values, heaps)?).then_some(heaps))
+        Ok(
+            (code.repeating.is_empty() && self.saltus == 0 && self.holds(values, heaps)?)
+                .then_some(heaps),
+        )
     }
 
     fn repeated_state(&self, values: &mut Values) -> Result<Option<usize>> {
         let code = values.code().clone();
         let (t, cycle) = (code.last_place(), code.repeating.len());
-        let times = (1..=cycle.min(1 << 16)).find(|times| (times * self.period).is_multiple_of(cycle));
-        let Some(times) = times.filter(|_| code.most_heaps() <= 1) else { return Ok(None) };
+        let times =
+            (1..=cycle.min(1 << 16)).find(|times| (times * self.period).is_multiple_of(cycle));
+        let Some(times) = times.filter(|_| code.most_heaps() <= 1) else {
+            return Ok(None);
+        };
         let (p, s) = (times * self.period, times as u64 * self.saltus);
         // The values of the heaps below n - t to which a heap that is j modulo the cycle may move.
         let far = |g: &[u32], n: usize, j: usize| -> BTreeSet<u64> {
-            let allowed =
-                |i: usize| code.repeating[(j + cycle - i % cycle) % cycle] & (if i == 0 { 1 } else { 2 }) != 0;
-            (0..n - t).filter(|&i| allowed(i)).map(|i| g[i].into()).collect()
+            let allowed = |i: usize| {
+                code.repeating[(j + cycle - i % cycle) % cycle] & (if i == 0 { 1 } else { 2 }) != 0
+            };
+            (0..n - t)
+                .filter(|&i| allowed(i))
+                .map(|i| g[i].into())
+                .collect()
         };
         for n in (0..6).map(|doublings| (self.start + t + p) << doublings) {
             // The theorem gives the multiple p of the period. One whole run of p more heaps gives the period itself.
@@ -73,7 +85,11 @@ impl Pattern {
                 break;
             }
             let g = values.first(n + p)?;
-            if (0..cycle).all(|j| (0..s).chain(far(g, n, j).into_iter().map(|value| value + s)).eq(far(g, n + p, j))) {
+            if (0..cycle).all(|j| {
+                (0..s)
+                    .chain(far(g, n, j).into_iter().map(|value| value + s))
+                    .eq(far(g, n + p, j))
+            }) {
                 return Ok(Some(n + 2 * p));
             }
         }
@@ -86,39 +102,71 @@ impl Pattern {
             return Ok(None);
         }
         let (t, s) = (code.last_place(), self.saltus as usize);
-        let largest = values.first(self.start + self.period)?.iter().copied().max().unwrap_or(0) as usize;
+        let largest = values
+            .first(self.start + self.period)?
+            .iter()
+            .copied()
+            .max()
+            .unwrap_or(0) as usize;
         let mut k = s.max((largest + 1).next_power_of_two());
         while self.period * (k / s) < t + 2 {
             k *= 2;
         }
-        let heaps = (self.period * (k / s)).saturating_mul(16).saturating_add(self.start + self.period);
+        let heaps = (self.period * (k / s))
+            .saturating_mul(16)
+            .saturating_add(self.start + self.period);
         if !self.holds(values, heaps)? {
             return Ok(None);
         }
         let g = values.first(heaps)?;
-        let found: BTreeSet<(usize, usize)> = (1..heaps).map(|heap| (g[heap] as usize, heap % 2)).collect();
-        let three_way: BTreeSet<usize> =
-            (0..=t).filter(|&place| code.digit(place) & 8 != 0).map(|place| place % 2).collect();
-        let twins =
-            (0..2 * k).all(|x| (0..2).all(|parity| three_way.iter().any(|place| found.contains(&(x, parity ^ place)))));
-        let each_allows = |bit: u8| !code.repeating.is_empty() && code.repeating.iter().all(|digit| digit & bit != 0);
-        let occurs = |x| found.contains(&(x, 0)) || found.contains(&(x, 1)) || (x == 0 && each_allows(1));
+        let found: BTreeSet<(usize, usize)> = (1..heaps)
+            .map(|heap| (g[heap] as usize, heap % 2))
+            .collect();
+        let three_way: BTreeSet<usize> = (0..=t)
+            .filter(|&place| code.digit(place) & 8 != 0)
+            .map(|place| place % 2)
+            .collect();
+        let twins = (0..2 * k).all(|x| {
+            (0..2).all(|parity| {
+                three_way
+                    .iter()
+                    .any(|place| found.contains(&(x, parity ^ place)))
+            })
+        });
+        let each_allows = |bit: u8| {
+            !code.repeating.is_empty() && code.repeating.iter().all(|digit| digit & bit != 0)
+        };
+        let occurs =
+            |x| found.contains(&(x, 0)) || found.contains(&(x, 1)) || (x == 0 && each_allows(1));
         Ok((twins || (each_allows(2) && (0..2 * k).all(occurs))).then_some(heaps))
     }
 }
 
 /// The theorem that proves a period of the code that `values` is for, and how many heaps it reads.
-pub fn theorem_for(preperiod: u64, period: u64, saltus: u64, values: &mut Values) -> Result<Option<(Theorem, usize)>> {
+pub fn theorem_for(
+    preperiod: u64,
+    period: u64,
+    saltus: u64,
+    values: &mut Values,
+) -> Result<Option<(Theorem, usize)>> {
     if period == 0 || preperiod.max(period) >= 1 << 40 || saltus >= 1 << 30 {
-        return Err(Error::unreached(msg!("the period, the preperiod or the saltus is out of range")));
+        return Err(Error::unreached(msg!(
+            "the period, the preperiod or the saltus is out of range"
+        )));
     }
-    let pattern =
-        Pattern { start: preperiod.max(1) as usize, preperiod: preperiod as usize, period: period as usize, saltus };
+    let pattern = Pattern {
+        start: preperiod.max(1) as usize,
+        preperiod: preperiod as usize,
+        period: period as usize,
+        saltus,
+    };
     Ok(match pattern.guy_smith(values)? {
         Some(heaps) => Some((Theorem::GuySmith, heaps)),
         None => match pattern.repeated_state(values)? {
             Some(heaps) => Some((Theorem::RepeatedState, heaps)),
-            None => pattern.saltus(values)?.map(|heaps| (Theorem::Saltus, heaps)),
+            None => pattern
+                .saltus(values)?
+                .map(|heaps| (Theorem::Saltus, heaps)),
         },
     })
 }
@@ -129,8 +177,16 @@ pub fn property(found: &Period, budget: &Budget) -> Result<Option<Property>> {
     if theorem_for(found.preperiod, found.period, found.saltus, &mut values)?.is_none() {
         return Ok(None);
     }
-    let first = values.first((found.preperiod + found.period) as usize)?.iter().map(|&value| value.into()).collect();
-    Ok(Some(Property::Periodic { values: first, period: found.period as usize, saltus: found.saltus }))
+    let first = values
+        .first((found.preperiod + found.period) as usize)?
+        .iter()
+        .map(|&value| value.into())
+        .collect();
+    Ok(Some(Property::Periodic {
+        values: first,
+        period: found.period as usize,
+        saltus: found.saltus,
+    }))
 }
 
 /// The value of heap `n`, when `values` ends with one whole period.
@@ -139,6 +195,11 @@ pub fn term(values: &Rc<[u64]>, period: usize, saltus: u64, n: &Term) -> Term {
     let lookup = |items: Vec<u64>, index: Term| Function::Table(items.into()).of(vec![index]);
     let (mut cycle, past) = (values[start..].to_vec(), (n - start).clip());
     cycle.rotate_right(start % period);
-    let periodic = lookup(cycle, n.remainder(&period.into())) + past.quotient(&period.into()) * saltus;
-    Term::choice(&n.below(start), lookup(values[..start].to_vec(), n.clone()), periodic)
+    let periodic =
+        lookup(cycle, n.remainder(&period.into())) + past.quotient(&period.into()) * saltus;
+    Term::choice(
+        &n.below(start),
+        lookup(values[..start].to_vec(), n.clone()),
+        periodic,
+    )
 }

@@ -30,7 +30,10 @@ pub struct Offer {
 
 impl Offer {
     fn measure(&self, arguments: &[Term]) -> Result<Term> {
-        self.lowers.iter().map(|&at| arguments.get(at).cloned().ok_or_else(beyond)).sum()
+        self.lowers
+            .iter()
+            .map(|&at| arguments.get(at).cloned().ok_or_else(beyond))
+            .sum()
     }
 
     fn value(&self, def: &Def, arguments: &[Term]) -> Result<Symbol> {
@@ -76,15 +79,39 @@ impl Evaluator {
     }
 
     fn with_params(&self, arguments: Vec<Term>) -> Vec<Term> {
-        arguments.into_iter().chain(self.open_params.iter().map(|&variable| Term::variable(variable))).collect()
+        arguments
+            .into_iter()
+            .chain(
+                self.open_params
+                    .iter()
+                    .map(|&variable| Term::variable(variable)),
+            )
+            .collect()
     }
 
     fn expand(&mut self, unit: &Unit, def: &Def, arguments: &[Symbol]) -> Result<Symbol> {
-        let source = if def.in_rules { self.rules.source() } else { &unit.source }.clone();
-        self.body(&Unit { defs: unit.defs.clone(), source }, &def.body, arguments)
+        let source = if def.in_rules {
+            self.rules.source()
+        } else {
+            &unit.source
+        }
+        .clone();
+        self.body(
+            &Unit {
+                defs: unit.defs.clone(),
+                source,
+            },
+            &def.body,
+            arguments,
+        )
     }
 
-    pub(super) fn call(&mut self, unit: &Unit, index: usize, arguments: &[Symbol]) -> Result<Symbol> {
+    pub(super) fn call(
+        &mut self,
+        unit: &Unit,
+        index: usize,
+        arguments: &[Symbol],
+    ) -> Result<Symbol> {
         let def = &unit.defs[index];
         let Some(offer) = self.offer_for(def) else {
             let ends = |argument: &Symbol| argument.constant().is_some();
@@ -100,7 +127,12 @@ impl Evaluator {
         {
             self.beyond_if(offer.measure(&arguments)?.at_least(measure));
         }
-        if !self.recursion.used.iter().any(|(known, at)| std::rc::Rc::ptr_eq(&known.defs, &unit.defs) && *at == index) {
+        if !self
+            .recursion
+            .used
+            .iter()
+            .any(|(known, at)| std::rc::Rc::ptr_eq(&known.defs, &unit.defs) && *at == index)
+        {
             self.recursion.used.push((unit.clone(), index));
         }
         offer.value(def, &arguments)
@@ -110,10 +142,14 @@ impl Evaluator {
     pub fn broken_recurrence(&mut self, unit: &Unit, index: usize) -> Result<Formula> {
         let def = &unit.defs[index];
         let offer = self.offer_for(def).ok_or_else(beyond)?;
-        let own: Vec<Term> = (0..def.arity).map(|_| Term::variable(self.fresh())).collect();
+        let own: Vec<Term> = (0..def.arity)
+            .map(|_| Term::variable(self.fresh()))
+            .collect();
         let arguments = self.with_params(own.clone());
-        let (defined, inputs) =
-            (offer.graph.is_defined(&arguments), own.into_iter().map(Symbol::Int).collect::<Vec<_>>());
+        let (defined, inputs) = (
+            offer.graph.is_defined(&arguments),
+            own.into_iter().map(Symbol::Int).collect::<Vec<_>>(),
+        );
         self.recursion.caller = Some((index, offer.measure(&arguments)?));
         let body = self.within(&[], &defined, |this| this.expand(unit, def, &inputs));
         self.recursion.caller = None;

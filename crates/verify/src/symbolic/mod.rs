@@ -58,7 +58,10 @@ impl Frame {
     pub fn new(unit: &Unit, locals: &[Local], inputs: &[Symbol]) -> Self {
         let mut values = inputs.to_vec();
         values.resize(locals.len(), Symbol::Tuple(Vec::new()));
-        Self { locals: values, unit: unit.clone() }
+        Self {
+            locals: values,
+            unit: unit.clone(),
+        }
     }
 }
 
@@ -134,7 +137,11 @@ impl Evaluator {
 
     pub fn fault(&mut self, condition: Formula, real: bool) {
         if condition.as_constant() != Some(false) && !(real && self.lenient) {
-            self.faults.push(Fault { path: Formula::all(self.path.iter().cloned()), condition, real });
+            self.faults.push(Fault {
+                path: Formula::all(self.path.iter().cloned()),
+                condition,
+                real,
+            });
         }
     }
 
@@ -149,26 +156,44 @@ impl Evaluator {
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<()> {
-        self.steps = self.steps.saturating_add(u32::try_from(steps).unwrap_or(u32::MAX));
+        self.steps = self
+            .steps
+            .saturating_add(u32::try_from(steps).unwrap_or(u32::MAX));
         if self.steps > 4_000_000 {
-            return Err(Error::unreached(msg!("the rules or the formula have too many cases for the prover")));
+            return Err(Error::unreached(msg!(
+                "the rules or the formula have too many cases for the prover"
+            )));
         }
         self.budget.check()
     }
 
     /// A natural that may be anything, and another for each turn of the loops in progress.
     pub fn unknown_natural(&mut self) -> Term {
-        Function::Unknown(self.fresh()).of(self.bound.iter().map(|&variable| Term::variable(variable)).collect())
+        Function::Unknown(self.fresh()).of(self
+            .bound
+            .iter()
+            .map(|&variable| Term::variable(variable))
+            .collect())
     }
 
     fn unknown(&mut self, ty: &Type) -> Symbol {
-        let mut vague = |item| Rc::new(Sequence::Vague { length: self.unknown_natural(), sum: None, item });
+        let mut vague = |item| {
+            Rc::new(Sequence::Vague {
+                length: self.unknown_natural(),
+                sum: None,
+                item,
+            })
+        };
         match ty {
             Type::List(item) => Symbol::List(vague((**item).clone())),
             Type::Str => Symbol::Text(vague(Type::Int)),
             Type::Bool => self.unknown_natural().equals(0).into(),
-            Type::Tuple(members) => Symbol::Tuple(members.iter().map(|member| self.unknown(member)).collect()),
-            Type::Int | Type::Unknown(_) => (self.unknown_natural() - self.unknown_natural()).into(),
+            Type::Tuple(members) => {
+                Symbol::Tuple(members.iter().map(|member| self.unknown(member)).collect())
+            }
+            Type::Int | Type::Unknown(_) => {
+                (self.unknown_natural() - self.unknown_natural()).into()
+            }
         }
     }
 }

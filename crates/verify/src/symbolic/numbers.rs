@@ -13,7 +13,11 @@ const LARGEST_BASE: u32 = 1 << 12;
 
 pub(super) fn product(a: &Term, b: &Term) -> Result<Term> {
     let scaling = a.as_constant().or(b.as_constant()).is_some();
-    if scaling || a.bulk().0.saturating_mul(b.bulk().0) <= 1 << 16 { Ok(a * b) } else { Err(beyond()) }
+    if scaling || a.bulk().0.saturating_mul(b.bulk().0) <= 1 << 16 {
+        Ok(a * b)
+    } else {
+        Err(beyond())
+    }
 }
 
 /// How many digits a natural has.
@@ -22,12 +26,20 @@ pub(super) fn digit_count(n: &Term, base: u32) -> Term {
 }
 
 pub(super) fn is_power(n: &Term, base: &Term) -> Formula {
-    n.at_least(1) & Function::IsPower.of(vec![n.clone(), base.clone()]).at_least(1)
+    n.at_least(1)
+        & Function::IsPower
+            .of(vec![n.clone(), base.clone()])
+            .at_least(1)
 }
 
 /// The sum of a weight for each digit of a natural.
 pub(super) fn digit_sum(n: &Term, numeration: Numeration, weight: impl Fn(u32) -> u32) -> Term {
-    Function::Digits(numeration, (0..numeration.radix() as u32).map(weight).collect(), None).of(vec![n.clone()])
+    Function::Digits(
+        numeration,
+        (0..numeration.radix() as u32).map(weight).collect(),
+        None,
+    )
+    .of(vec![n.clone()])
 }
 
 impl Evaluator {
@@ -45,7 +57,11 @@ impl Evaluator {
             Div | Mod => {
                 self.error_if(b.equals(0));
                 self.beyond_if(b.below(0));
-                if op == Div { a.quotient(b) } else { a.remainder(b) }
+                if op == Div {
+                    a.quotient(b)
+                } else {
+                    a.remainder(b)
+                }
             }
             BitAnd => a.bits(Bitwise::And, b),
             BitOr => a.bits(Bitwise::Or, b),
@@ -55,7 +71,9 @@ impl Evaluator {
             Pow if b.as_constant().is_some() => {
                 (0..small(b, 0..=8)?).try_fold(1.into(), |power, _| product(&power, a))?
             }
-            Pow => b.exponential(small(a, 2..=LARGEST_BASE)?).ok_or_else(beyond)?,
+            Pow => b
+                .exponential(small(a, 2..=LARGEST_BASE)?)
+                .ok_or_else(beyond)?,
             _ => return Err(beyond()),
         })
     }
@@ -63,18 +81,23 @@ impl Evaluator {
     pub(super) fn of_numbers(&mut self, builtin: Builtin, arguments: &[Term]) -> Result<Symbol> {
         use Builtin::*;
         let binary = Numeration::BINARY;
-        let places = |base: &Term| small(base, 2..=LARGEST_BASE).map(|base| Set::Places(Numeration::Base(base)));
-        if let (Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | Digits, [n, ..]) =
-            (builtin, arguments)
+        let places = |base: &Term| {
+            small(base, 2..=LARGEST_BASE).map(|base| Set::Places(Numeration::Base(base)))
+        };
+        if let (
+            Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | Digits,
+            [n, ..],
+        ) = (builtin, arguments)
         {
             self.error_if(n.below(0));
         }
         Ok(match (builtin, arguments) {
             (Min, [first, rest @ ..]) => pairwise(first, rest, Term::least)?.into(),
             (Max, [first, rest @ ..]) => pairwise(first, rest, Term::greatest)?.into(),
-            (Gcd, [first, rest @ ..]) => {
-                pairwise(&first.abs(), rest, |a, b| Function::Gcd.of(vec![a.clone(), b.abs()]))?.into()
-            }
+            (Gcd, [first, rest @ ..]) => pairwise(&first.abs(), rest, |a, b| {
+                Function::Gcd.of(vec![a.clone(), b.abs()])
+            })?
+            .into(),
             (Abs, [n]) => n.abs().into(),
             (Isqrt, [n]) => n.square_root().into(),
             (Popcount, [n]) => digit_sum(n, binary, |bit| bit).into(),
@@ -106,21 +129,32 @@ impl Evaluator {
             (PrimeFactors, [n]) => Sequence::Factors(n.clone()).into(),
             (Digits, [n, base]) => Sequence::Digits(n.clone(), small(base, 2..=64)?).into(),
             (Zeckendorf, [n]) => Sequence::Places(n.clone(), Numeration::ZECKENDORF).into(),
-            (Partitions, [n, count]) => Sequence::Partitions(n.clone(), small(count, 0..=8)? as usize).into(),
+            (Partitions, [n, count]) => {
+                Sequence::Partitions(n.clone(), small(count, 0..=8)? as usize).into()
+            }
             _ => return Err(beyond()),
         })
     }
 }
 
 /// Combines terms from the left, unless the result grows too large.
-pub(super) fn pairwise(first: &Term, rest: &[Term], combine: impl Fn(&Term, &Term) -> Term) -> Result<Term> {
-    rest.iter().try_fold(first.clone(), |so_far, term| match so_far.bulk() {
-        (size, depth) if size < 1 << 18 && depth < 500 => Ok(combine(&so_far, term)),
-        _ => Err(beyond()),
-    })
+pub(super) fn pairwise(
+    first: &Term,
+    rest: &[Term],
+    combine: impl Fn(&Term, &Term) -> Term,
+) -> Result<Term> {
+    rest.iter()
+        .try_fold(first.clone(), |so_far, term| match so_far.bulk() {
+            (size, depth) if size < 1 << 18 && depth < 500 => Ok(combine(&so_far, term)),
+            _ => Err(beyond()),
+        })
 }
 
 /// Whether the terms ascend, by at least `step` each time.
 pub fn ascending(terms: &[Term], step: i32) -> Formula {
-    Formula::all(terms.windows(2).map(|pair| (&pair[0] + step).at_most(&pair[1])))
+    Formula::all(
+        terms
+            .windows(2)
+            .map(|pair| (&pair[0] + step).at_most(&pair[1])),
+    )
 }

@@ -24,24 +24,49 @@ impl Evaluator {
             Sequence::Stored(stored) if stored.edits.is_empty() && stored.removed.is_empty() => {
                 (Some(stored.list), stored.list.item(&index).into())
             }
-            Sequence::Range(low, high) => {
-                (self.swept_list(low, high).filter(|list| *low == 0.into() && *high == list.length() - 1), index.into())
-            }
+            Sequence::Range(low, high) => (
+                self.swept_list(low, high)
+                    .filter(|list| *low == 0.into() && *high == list.length() - 1),
+                index.into(),
+            ),
             Sequence::Mapped(way) => (way.whole_list(), way.item_at(&index)?),
             _ => return Ok(None),
         };
-        let spread = |list| Some(Spread { list, omitted: Vec::new() });
-        Ok(list.map(|list| Way { spread: spread(list), ..Way::new(vec![variable], true.into(), item) }))
+        let spread = |list| {
+            Some(Spread {
+                list,
+                omitted: Vec::new(),
+            })
+        };
+        Ok(list.map(|list| Way {
+            spread: spread(list),
+            ..Way::new(vec![variable], true.into(), item)
+        }))
     }
 
     /// That two lists are equal, if they have their items at the same indices.
-    pub(super) fn equal_throughout(&mut self, a: &Sequence, b: &Sequence) -> Result<Option<Formula>> {
-        let Some((a, b)) = self.aligned(a)?.zip(self.aligned(b)?) else { return Ok(None) };
-        let Some(list) = a.whole_list().filter(|list| b.whole_list() == Some(*list)) else { return Ok(None) };
-        let (Symbol::Int(own), Symbol::Int(other)) = (&a.item, b.item_at(&Term::variable(a.variables[0]))?) else {
+    pub(super) fn equal_throughout(
+        &mut self,
+        a: &Sequence,
+        b: &Sequence,
+    ) -> Result<Option<Formula>> {
+        let Some((a, b)) = self.aligned(a)?.zip(self.aligned(b)?) else {
             return Ok(None);
         };
-        Ok(Some(!Fold::any(list, a.variables[0], &!own.equals(other), &[])))
+        let Some(list) = a.whole_list().filter(|list| b.whole_list() == Some(*list)) else {
+            return Ok(None);
+        };
+        let (Symbol::Int(own), Symbol::Int(other)) =
+            (&a.item, b.item_at(&Term::variable(a.variables[0]))?)
+        else {
+            return Ok(None);
+        };
+        Ok(Some(!Fold::any(
+            list,
+            a.variables[0],
+            &!own.equals(other),
+            &[],
+        )))
     }
 
     /// One of the `Choices` or `Subsets`: that which the chooser makes, or else any.
@@ -49,20 +74,44 @@ impl Evaluator {
     /// Any choice is a list of its own that no quantifier binds. It stands for all choices at once, so it can show what
     /// holds of every move, and that there is a move only if every choice gives one.
     pub(super) fn chosen(&mut self, among: &Sequence, frame: &Frame) -> Result<Way> {
-        let (Sequence::Choices(way) | Sequence::Subsets(way)) = among else { return Err(beyond()) };
+        let (Sequence::Choices(way) | Sequence::Subsets(way)) = among else {
+            return Err(beyond());
+        };
         let (list, variable) = (way.whole_list().ok_or_else(beyond)?, self.fresh());
         let index = Term::variable(variable);
-        let (item, unknown) = (way.item_at(&index)?, List { name: self.fresh(), positive: false }.item(&index));
+        let (item, unknown) = (
+            way.item_at(&index)?,
+            List {
+                name: self.fresh(),
+                positive: false,
+            }
+            .item(&index),
+        );
         let choose = |this: &mut Self| {
-            let Some(chooser) = this.chooser.clone() else { return Ok(None) };
-            let inputs = [&frame.locals[..chooser.fields], &[index.clone().into(), list.item(&index).into()]].concat();
+            let Some(chooser) = this.chooser.clone() else {
+                return Ok(None);
+            };
+            let inputs = [
+                &frame.locals[..chooser.fields],
+                &[index.clone().into(), list.item(&index).into()],
+            ]
+            .concat();
             this.body(&chooser.unit, &chooser.body, &inputs).map(Some)
         };
         let hinted = self.within(&[variable], &list.has(&index), choose)?;
-        let with = |guard, item| Way { variables: vec![variable], guard, item, ..way.clone() };
+        let with = |guard, item| Way {
+            variables: vec![variable],
+            guard,
+            item,
+            ..way.clone()
+        };
         if let Sequence::Subsets(_) = among {
             let taken = hinted.map_or(Ok(unknown), |taken| taken.int())?.above(0);
-            return Ok(Way::new(Vec::new(), true.into(), Sequence::Ways(vec![with(taken, item)]).into()));
+            return Ok(Way::new(
+                Vec::new(),
+                true.into(),
+                Sequence::Ways(vec![with(taken, item)]).into(),
+            ));
         }
         let options = item.sequence()?;
         let (allowed, item) = self.within(&[variable], &list.has(&index), |this| match hinted {
@@ -74,6 +123,10 @@ impl Evaluator {
             }
         })?;
         let guard = !Fold::any(list, variable, &!allowed, &[]);
-        Ok(Way::new(Vec::new(), guard, Sequence::Mapped(with(true.into(), item)).into()))
+        Ok(Way::new(
+            Vec::new(),
+            guard,
+            Sequence::Mapped(with(true.into(), item)).into(),
+        ))
     }
 }

@@ -12,7 +12,13 @@ use crate::automata::{Combine, Formula, Function, Numeration, Set, Term};
 
 impl Sequence {
     pub(super) fn joined(left: Rc<Self>, right: Rc<Self>) -> Self {
-        let parts = |side: Rc<Self>| if let Self::Joined(parts) = &*side { parts.clone() } else { vec![side] };
+        let parts = |side: Rc<Self>| {
+            if let Self::Joined(parts) = &*side {
+                parts.clone()
+            } else {
+                vec![side]
+            }
+        };
         match left.items(1 << 12).zip(right.items(1 << 12)) {
             Some((a, b)) => Self::Items([a, b].concat()),
             None => Self::Joined([parts(left), parts(right)].concat()),
@@ -30,7 +36,10 @@ impl Sequence {
 impl Stored {
     /// Where the item stood that has this index after the first `removals`.
     fn origin_after(&self, removals: usize, index: &Term) -> Term {
-        self.removed[..removals].iter().rev().fold(index.clone(), |at, gap| &at + at.at_least(gap).indicator())
+        self.removed[..removals]
+            .iter()
+            .rev()
+            .fold(index.clone(), |at, gap| &at + at.at_least(gap).indicator())
     }
 
     /// Where the item with this index stood.
@@ -43,21 +52,35 @@ impl Stored {
         let change = |at: &Term| self.edited(at) - self.list.item(at);
         let first = |(at, _): &(Term, Term)| {
             change(at).below(0)
-                & Formula::all(self.edits.iter().map(|(own, _)| own.at_least(at) | change(own).equals(0)))
+                & Formula::all(
+                    self.edits
+                        .iter()
+                        .map(|(own, _)| own.at_least(at) | change(own).equals(0)),
+                )
         };
-        let comparable =
-            self.list == other.list && other.edits.is_empty() && self.removed.is_empty() && other.removed.is_empty();
+        let comparable = self.list == other.list
+            && other.edits.is_empty()
+            && self.removed.is_empty()
+            && other.removed.is_empty();
         comparable.then(|| Formula::any(self.edits.iter().map(first)))
     }
 
     /// Where the removed items stood.
     pub(super) fn gaps(&self) -> Vec<Term> {
-        self.removed.iter().enumerate().map(|(earlier, gap)| self.origin_after(earlier, gap)).collect()
+        self.removed
+            .iter()
+            .enumerate()
+            .map(|(earlier, gap)| self.origin_after(earlier, gap))
+            .collect()
     }
 
     /// The item that stands, after the edits, where the item with this index stood.
     pub(super) fn edited(&self, index: &Term) -> Term {
-        self.edits.iter().fold(self.list.item(index), |old, (at, new)| Term::choice(&at.equals(index), new, old))
+        self.edits
+            .iter()
+            .fold(self.list.item(index), |old, (at, new)| {
+                Term::choice(&at.equals(index), new, old)
+            })
     }
 }
 
@@ -75,10 +98,17 @@ impl Evaluator {
             Sequence::Members(Set::Places(Numeration::Base(base)), top) => digit_count(top, *base),
             Sequence::Digits(n, base) => digit_count(n, *base),
             Sequence::Places(n, numeration) => digit_sum(n, *numeration, |digit| digit),
-            Sequence::Picks(inner) | Sequence::Chars(inner) | Sequence::Sorted(inner) => self.length(inner)?,
-            Sequence::Joined(parts) => parts.iter().map(|part| self.length(part)).sum::<Result<_>>()?,
+            Sequence::Picks(inner) | Sequence::Chars(inner) | Sequence::Sorted(inner) => {
+                self.length(inner)?
+            }
+            Sequence::Joined(parts) => parts
+                .iter()
+                .map(|part| self.length(part))
+                .sum::<Result<_>>()?,
             Sequence::Repeated(inner, times) => product(&self.length(inner)?, times)?,
-            Sequence::Either(test, yes, no) => Term::choice(test, self.length(yes)?, self.length(no)?),
+            Sequence::Either(test, yes, no) => {
+                Term::choice(test, self.length(yes)?, self.length(no)?)
+            }
             Sequence::Slice(inner, from, to) => {
                 let (from, to) = clipped(from, to, &self.length(inner)?);
                 to - from
@@ -105,7 +135,11 @@ impl Evaluator {
         let sequence = of.sequence()?;
         self.check_index(&sequence, index)?;
         let item = self.item(&sequence, index)?;
-        Ok(if let Symbol::Text(_) = of { of.like(Sequence::Items(vec![item])) } else { item })
+        Ok(if let Symbol::Text(_) = of {
+            of.like(Sequence::Items(vec![item]))
+        } else {
+            item
+        })
     }
 
     /// The item with an index that the list has. At any other the result means nothing.
@@ -114,16 +148,23 @@ impl Evaluator {
         Ok(match sequence {
             Sequence::Items(items) => self.pick(items, index)?,
             Sequence::Range(low, _) => (low + index).into(),
-            Sequence::Digits(n, base) => {
-                n.quotient(&index.exponential(*base).ok_or_else(beyond)?).remainder(&(*base).into()).into()
-            }
+            Sequence::Digits(n, base) => n
+                .quotient(&index.exponential(*base).ok_or_else(beyond)?)
+                .remainder(&(*base).into())
+                .into(),
             Sequence::Places(n, numeration) if is_first => n.lowest(*numeration).into(),
             Sequence::Places(n, numeration) if *index == 1.into() => {
                 (n - n.lowest(*numeration)).lowest(*numeration).into()
             }
-            Sequence::Chars(inner) => Symbol::Text(Rc::new(Sequence::Items(vec![self.item(inner, index)?]))),
-            Sequence::Either(test, yes, no) => Symbol::choice(test, self.item(yes, index)?, self.item(no, index)?)?,
-            Sequence::Slice(inner, from, _) => self.item(inner, &(from.greatest(&0.into()) + index))?,
+            Sequence::Chars(inner) => {
+                Symbol::Text(Rc::new(Sequence::Items(vec![self.item(inner, index)?])))
+            }
+            Sequence::Either(test, yes, no) => {
+                Symbol::choice(test, self.item(yes, index)?, self.item(no, index)?)?
+            }
+            Sequence::Slice(inner, from, _) => {
+                self.item(inner, &(from.greatest(&0.into()) + index))?
+            }
             Sequence::Joined(parts) => {
                 let (mut start, mut found) = (Term::from(0), None);
                 for part in parts.iter().filter(|part| part.items(0).is_none()) {
@@ -139,10 +180,15 @@ impl Evaluator {
             Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) if is_first => {
                 self.extreme(sequence, false)?.into()
             }
-            Sequence::Stored(stored) if stored.removed.is_empty() && self.sweep_reads(stored, index) => {
+            Sequence::Stored(stored)
+                if stored.removed.is_empty() && self.sweep_reads(stored, index) =>
+            {
                 stored.list.item(index).into()
             }
-            Sequence::Stored(stored) => stored.origin(index).by_cases(&|origin| stored.edited(origin)).into(),
+            Sequence::Stored(stored) => stored
+                .origin(index)
+                .by_cases(&|origin| stored.edited(origin))
+                .into(),
             Sequence::Mapped(way) => way.item_at(index)?,
             Sequence::Factors(n) if is_first => Function::LeastFactor.of(vec![n.clone()]).into(),
             Sequence::Vague { item, .. } => self.unknown(item),
@@ -164,11 +210,23 @@ impl Evaluator {
         if front.is_empty() {
             return Ok(back[0].clone());
         }
-        Symbol::choice(&index.below(front.len()), self.pick(front, index)?, self.pick(back, &(index - front.len()))?)
+        Symbol::choice(
+            &index.below(front.len()),
+            self.pick(front, index)?,
+            self.pick(back, &(index - front.len()))?,
+        )
     }
 
-    pub(super) fn slice(&mut self, of: Rc<Sequence>, from: Option<Term>, to: Option<Term>) -> Result<Sequence> {
-        let (from, to) = (from.unwrap_or(0.into()), to.map_or_else(|| self.length(&of), Ok)?);
+    pub(super) fn slice(
+        &mut self,
+        of: Rc<Sequence>,
+        from: Option<Term>,
+        to: Option<Term>,
+    ) -> Result<Sequence> {
+        let (from, to) = (
+            from.unwrap_or(0.into()),
+            to.map_or_else(|| self.length(&of), Ok)?,
+        );
         if let Sequence::Items(items) = &*of {
             let (from, to) = clipped(&from, &to, &items.len().into());
             if let (Ok(from), Ok(to)) = (small(&from, 0..=u32::MAX), small(&to, 0..=u32::MAX)) {
@@ -178,9 +236,16 @@ impl Evaluator {
         Ok(Sequence::Slice(of, from, to))
     }
 
-    pub(super) fn update(&mut self, of: &Symbol, index: &Term, mut value: Symbol) -> Result<Symbol> {
+    pub(super) fn update(
+        &mut self,
+        of: &Symbol,
+        index: &Term,
+        mut value: Symbol,
+    ) -> Result<Symbol> {
         let changed = |items: &[Symbol], value: &Symbol| {
-            let item = |(at, old): (usize, &Symbol)| Symbol::choice(&index.equals(at), value.clone(), old.clone());
+            let item = |(at, old): (usize, &Symbol)| {
+                Symbol::choice(&index.equals(at), value.clone(), old.clone())
+            };
             items.iter().enumerate().map(item).collect::<Result<_>>()
         };
         if let Symbol::Tuple(members) = of {
@@ -196,18 +261,34 @@ impl Evaluator {
         Ok(of.like(match &*sequence {
             Sequence::Items(items) => Sequence::Items(changed(items, &value)?),
             Sequence::Stored(stored) => {
-                let edits = [stored.edits.clone(), vec![(stored.origin(index), value.int()?)]].concat();
-                Sequence::Stored(Stored { edits, ascends: false, ..stored.clone() })
+                let edits = [
+                    stored.edits.clone(),
+                    vec![(stored.origin(index), value.int()?)],
+                ]
+                .concat();
+                Sequence::Stored(Stored {
+                    edits,
+                    ascends: false,
+                    ..stored.clone()
+                })
             }
             _ => self.spliced(&sequence, index, vec![value])?,
         }))
     }
 
     /// The list with other items in the place of one that it has.
-    fn spliced(&mut self, sequence: &Rc<Sequence>, index: &Term, items: Vec<Symbol>) -> Result<Sequence> {
+    fn spliced(
+        &mut self,
+        sequence: &Rc<Sequence>,
+        index: &Term,
+        items: Vec<Symbol>,
+    ) -> Result<Sequence> {
         let before = self.slice(sequence.clone(), None, Some(index.clone()))?;
         let after = self.slice(sequence.clone(), Some(index + 1), None)?;
-        Ok(Sequence::joined(Sequence::joined(before.into(), Sequence::Items(items).into()).into(), after.into()))
+        Ok(Sequence::joined(
+            Sequence::joined(before.into(), Sequence::Items(items).into()).into(),
+            after.into(),
+        ))
     }
 
     /// The list without an item that it has.
@@ -215,18 +296,32 @@ impl Evaluator {
         match &**sequence {
             Sequence::Stored(stored) => {
                 let removed = [&stored.removed[..], std::slice::from_ref(index)].concat();
-                Ok(Sequence::Stored(Stored { removed, ..stored.clone() }))
+                Ok(Sequence::Stored(Stored {
+                    removed,
+                    ..stored.clone()
+                }))
             }
             Sequence::Items(items) => {
-                let item =
-                    |(at, two): (usize, &[Symbol])| Symbol::choice(&index.above(at), two[0].clone(), two[1].clone());
-                items.windows(2).enumerate().map(item).collect::<Result<_>>().map(Sequence::Items)
+                let item = |(at, two): (usize, &[Symbol])| {
+                    Symbol::choice(&index.above(at), two[0].clone(), two[1].clone())
+                };
+                items
+                    .windows(2)
+                    .enumerate()
+                    .map(item)
+                    .collect::<Result<_>>()
+                    .map(Sequence::Items)
             }
             _ => self.spliced(sequence, index, Vec::new()),
         }
     }
 
-    pub(super) fn of_list(&mut self, builtin: Builtin, list: &Symbol, other: Option<&Symbol>) -> Result<Symbol> {
+    pub(super) fn of_list(
+        &mut self,
+        builtin: Builtin,
+        list: &Symbol,
+        other: Option<&Symbol>,
+    ) -> Result<Symbol> {
         use Builtin::*;
         let sequence = list.sequence()?;
         Ok(match (builtin, &*sequence, other) {
@@ -234,11 +329,14 @@ impl Evaluator {
             (Indices, ..) => Sequence::Range(0.into(), self.length(&sequence)? - 1).into(),
             (Chars, ..) => Sequence::Chars(sequence).into(),
             (Picks, ..) => Sequence::Picks(sequence).into(),
-            (Sorted, Sequence::Items(items), _) if items.len() <= 4 => {
-                Sequence::of(sorted(items.iter().map(Symbol::int).collect::<Result<_>>()?)).into()
-            }
+            (Sorted, Sequence::Items(items), _) if items.len() <= 4 => Sequence::of(sorted(
+                items.iter().map(Symbol::int).collect::<Result<_>>()?,
+            ))
+            .into(),
             (Sorted, ..) => Sequence::Sorted(sequence).into(),
-            (Reversed, Sequence::Items(items), _) => Sequence::Items(items.iter().rev().cloned().collect()).into(),
+            (Reversed, Sequence::Items(items), _) => {
+                Sequence::Items(items.iter().rev().cloned().collect()).into()
+            }
             (Reversed, ..) => Sequence::Ways(self.ways(&sequence, 256)?).into(),
             (Remove, _, Some(index)) => {
                 self.check_index(&sequence, &index.int()?)?;
@@ -247,11 +345,18 @@ impl Evaluator {
             (Product, Sequence::Items(lists), _) => {
                 Sequence::Product(lists.iter().map(Symbol::sequence).collect::<Result<_>>()?).into()
             }
-            (Product, ..) if let Some(way) = self.aligned(&sequence)? => Sequence::Choices(way).into(),
-            (Subsets, ..) if let Some(way) = self.aligned(&sequence)? => Sequence::Subsets(way).into(),
-            (Combinations, Sequence::Range(low, high), Some(size)) => {
-                Sequence::Combinations(low.clone(), high.clone(), small(&size.int()?, 0..=8)? as usize).into()
+            (Product, ..) if let Some(way) = self.aligned(&sequence)? => {
+                Sequence::Choices(way).into()
             }
+            (Subsets, ..) if let Some(way) = self.aligned(&sequence)? => {
+                Sequence::Subsets(way).into()
+            }
+            (Combinations, Sequence::Range(low, high), Some(size)) => Sequence::Combinations(
+                low.clone(),
+                high.clone(),
+                small(&size.int()?, 0..=8)? as usize,
+            )
+            .into(),
             (Min | Max | Last, ..) => self.end(builtin, &sequence)?,
             _ => self.summary(builtin, &sequence, other)?,
         })
@@ -264,10 +369,15 @@ impl Evaluator {
         Ok(match sequence {
             Sequence::Places(n, numeration) if greatest => n.highest(*numeration).into(),
             Sequence::Places(n, numeration) => n.lowest(*numeration).into(),
-            Sequence::Members(Set::Places(numeration), top) if greatest => top.highest(*numeration).into(),
+            Sequence::Members(Set::Places(numeration), top) if greatest => {
+                top.highest(*numeration).into()
+            }
             Sequence::Digits(n, base) if last => {
                 let (top, digits) = (n.highest(Numeration::Base(*base)), 1..*base);
-                digits.map(|digit| Formula::indicator(&n.at_least(&top * digit))).sum::<Term>().into()
+                digits
+                    .map(|digit| Formula::indicator(&n.at_least(&top * digit)))
+                    .sum::<Term>()
+                    .into()
             }
             Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) => {
                 self.extreme(sequence, greatest)?.into()
@@ -276,9 +386,10 @@ impl Evaluator {
                 let index = self.length(sequence)? - 1;
                 self.item(sequence, &index)?
             }
-            Sequence::Items(items) => {
-                self.of_numbers(builtin, &items.iter().map(Symbol::int).collect::<Result<Vec<_>>>()?)?
-            }
+            Sequence::Items(items) => self.of_numbers(
+                builtin,
+                &items.iter().map(Symbol::int).collect::<Result<Vec<_>>>()?,
+            )?,
             _ => self.extreme(sequence, greatest)?.into(),
         })
     }
@@ -288,7 +399,10 @@ impl Evaluator {
 pub fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
     for end in (1..terms.len()).rev() {
         for at in 0..end {
-            (terms[at], terms[at + 1]) = (terms[at].least(&terms[at + 1]), terms[at].greatest(&terms[at + 1]));
+            (terms[at], terms[at + 1]) = (
+                terms[at].least(&terms[at + 1]),
+                terms[at].greatest(&terms[at + 1]),
+            );
         }
     }
     terms

@@ -103,13 +103,22 @@ pub struct Spread {
 
 impl Way {
     pub fn new(variables: Vec<Variable>, guard: Formula, item: Symbol) -> Self {
-        Self { variables, guard, count: 1.into(), item, spread: None }
+        Self {
+            variables,
+            guard,
+            count: 1.into(),
+            item,
+            spread: None,
+        }
     }
 
     /// The list that the way runs over, if it gives one item at each of its indices.
     pub fn whole_list(&self) -> Option<List> {
         let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
-        self.spread.as_ref().filter(|spread| once && spread.omitted.is_empty()).map(|spread| spread.list)
+        self.spread
+            .as_ref()
+            .filter(|spread| once && spread.omitted.is_empty())
+            .map(|spread| spread.list)
     }
 
     /// The item that a way with a spread gives at an index.
@@ -121,7 +130,8 @@ impl Way {
     pub fn condition(&self) -> Formula {
         let among = |spread: &Spread| {
             let index = Term::variable(self.variables[0]);
-            spread.list.has(&index) & Formula::all(spread.omitted.iter().map(|other| !other.equals(&index)))
+            spread.list.has(&index)
+                & Formula::all(spread.omitted.iter().map(|other| !other.equals(&index)))
         };
         &self.guard & self.count.above(0) & self.spread.as_ref().map_or(true.into(), among)
     }
@@ -150,7 +160,9 @@ impl From<&Value> for Symbol {
         match value {
             Value::Int(int) => Term::from(int.big().into_owned()).into(),
             Value::Bool(truth) => Formula::from(*truth).into(),
-            Value::Str(text) => Self::Text(Rc::new(Sequence::of(text.iter().map(|&code| u32::from(code).into())))),
+            Value::Str(text) => Self::Text(Rc::new(Sequence::of(
+                text.iter().map(|&code| u32::from(code).into()),
+            ))),
             Value::Tuple(members) => Self::Tuple(members.iter().map(Self::from).collect()),
             Value::List(items) => Sequence::Items(items.iter().map(Self::from).collect()).into(),
         }
@@ -179,21 +191,37 @@ impl Sequence {
 impl Symbol {
     /// The integer that this is.
     pub fn int(&self) -> Result<Term> {
-        if let Self::Int(term) = self { Ok(term.clone()) } else { Err(beyond()) }
+        if let Self::Int(term) = self {
+            Ok(term.clone())
+        } else {
+            Err(beyond())
+        }
     }
 
     /// The condition that this is.
     pub fn truth(&self) -> Result<Formula> {
-        if let Self::Bool(formula) = self { Ok(formula.clone()) } else { Err(beyond()) }
+        if let Self::Bool(formula) = self {
+            Ok(formula.clone())
+        } else {
+            Err(beyond())
+        }
     }
 
     pub(crate) fn sequence(&self) -> Result<Rc<Sequence>> {
-        if let Self::List(sequence) | Self::Text(sequence) = self { Ok(sequence.clone()) } else { Err(beyond()) }
+        if let Self::List(sequence) | Self::Text(sequence) = self {
+            Ok(sequence.clone())
+        } else {
+            Err(beyond())
+        }
     }
 
     /// A string if this is one, else a list.
     pub(crate) fn like(&self, sequence: Sequence) -> Self {
-        if let Self::Text(_) = self { Self::Text(Rc::new(sequence)) } else { sequence.into() }
+        if let Self::Text(_) = self {
+            Self::Text(Rc::new(sequence))
+        } else {
+            sequence.into()
+        }
     }
 
     /// The value, if it depends on no variable.
@@ -206,7 +234,12 @@ impl Symbol {
             Self::List(sequence) => Value::list(all(&sequence.items(1 << 16)?)?),
             Self::Text(sequence) => {
                 let character = |code: &Value| char::from_u32(code.as_i64()?.try_into().ok()?);
-                Value::string(all(&sequence.items(1 << 16)?)?.iter().map(character).collect::<Option<Vec<_>>>()?)
+                Value::string(
+                    all(&sequence.items(1 << 16)?)?
+                        .iter()
+                        .map(character)
+                        .collect::<Option<Vec<_>>>()?,
+                )
             }
         })
     }
@@ -214,7 +247,10 @@ impl Symbol {
     /// `yes` where `test` holds, else `no`.
     pub(crate) fn choice(test: &Formula, yes: Self, no: Self) -> Result<Self> {
         let each = |a: Vec<Self>, b: Vec<Self>| {
-            a.into_iter().zip(b).map(|(a, b)| Self::choice(test, a, b)).collect::<Result<_>>()
+            a.into_iter()
+                .zip(b)
+                .map(|(a, b)| Self::choice(test, a, b))
+                .collect::<Result<_>>()
         };
         Ok(match (test.as_constant(), yes, no) {
             (Some(true), chosen, _) | (Some(false), _, chosen) => chosen,
@@ -234,14 +270,21 @@ impl Symbol {
     }
 
     pub(crate) fn substitute(&self, values: &[(Variable, Term)]) -> Result<Self> {
-        let all = |items: &[Symbol]| items.iter().map(|item| item.substitute(values)).collect::<Result<_>>();
+        let all = |items: &[Symbol]| {
+            items
+                .iter()
+                .map(|item| item.substitute(values))
+                .collect::<Result<_>>()
+        };
         Ok(match self {
             Self::Int(term) => term.substitute(values).into(),
             Self::Bool(formula) => formula.substitute(values).into(),
             Self::Tuple(members) => Self::Tuple(all(members)?),
             Self::List(sequence) | Self::Text(sequence) => self.like(match &**sequence {
                 Sequence::Items(items) => Sequence::Items(all(items)?),
-                Sequence::Range(low, high) => Sequence::Range(low.substitute(values), high.substitute(values)),
+                Sequence::Range(low, high) => {
+                    Sequence::Range(low.substitute(values), high.substitute(values))
+                }
                 _ => return Err(beyond()),
             }),
         })
@@ -259,18 +302,25 @@ impl Symbol {
 }
 
 fn around(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
-    parts.fold((1, 1), |(size, depth), part| (size.saturating_add(part.0), depth.max(part.1 + 1)))
+    parts.fold((1, 1), |(size, depth), part| {
+        (size.saturating_add(part.0), depth.max(part.1 + 1))
+    })
 }
 
 impl Sequence {
     fn bulk(&self) -> (u32, u32) {
         match self {
             Self::Items(items) => around(items.iter().map(Symbol::bulk)),
-            Self::Ways(ways) => {
-                around(ways.iter().flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]))
+            Self::Ways(ways) => around(
+                ways.iter()
+                    .flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]),
+            ),
+            Self::Mapped(way) | Self::Choices(way) | Self::Subsets(way) => {
+                around([way.item.bulk()].into_iter())
             }
-            Self::Mapped(way) | Self::Choices(way) | Self::Subsets(way) => around([way.item.bulk()].into_iter()),
-            Self::Product(parts) | Self::Joined(parts) => around(parts.iter().map(|part| part.bulk())),
+            Self::Product(parts) | Self::Joined(parts) => {
+                around(parts.iter().map(|part| part.bulk()))
+            }
             Self::Either(_, a, b) => around([a.bulk(), b.bulk()].into_iter()),
             Self::Picks(inner)
             | Self::Chars(inner)

@@ -10,8 +10,15 @@ use grundy_verify::parts::{Values, theorem_for};
 fn random_code(random: &mut fastrand::Rng, most: u8) -> HeapCode {
     let mut digits: Vec<u8> = (0..random.usize(2..6)).map(|_| random.u8(..most)).collect();
     digits[0] &= !3;
-    let cycle = if random.u8(..3) == 0 { random.usize(1..3) } else { 0 };
-    HeapCode { digits, repeating: (0..cycle).map(|_| random.u8(..most.min(8))).collect() }
+    let cycle = if random.u8(..3) == 0 {
+        random.usize(1..3)
+    } else {
+        0
+    };
+    HeapCode {
+        digits,
+        repeating: (0..cycle).map(|_| random.u8(..most.min(8))).collect(),
+    }
 }
 
 fn by_definition(code: &HeapCode, count: usize) -> Vec<u32> {
@@ -21,7 +28,11 @@ fn by_definition(code: &HeapCode, count: usize) -> Vec<u32> {
         for (taken, heaps) in (0..=n).flat_map(|taken| (0..4).map(move |heaps| (taken, heaps))) {
             if code.digit(taken) >> heaps & 1 == 1 {
                 let add = |parts: &[i64]| {
-                    seen.insert(parts.iter().fold(0, |sum, &part| sum ^ values[part as usize]));
+                    seen.insert(
+                        parts
+                            .iter()
+                            .fold(0, |sum, &part| sum ^ values[part as usize]),
+                    );
                     Ok::<_, ()>(())
                 };
                 partitions((n - taken) as i64, Some(heaps), add).unwrap();
@@ -37,9 +48,17 @@ fn values_agree_with_the_definition() {
     let random = &mut fastrand::Rng::with_seed(3);
     for (most, count) in [(4, 200), (8, 300), (16, 60)].repeat(25) {
         let code = random_code(random, most);
-        let count = if code.repeating.is_empty() { count } else { count / 3 };
+        let count = if code.repeating.is_empty() {
+            count
+        } else {
+            count / 3
+        };
         let mut values = Values::new(&code, &Budget::default()).unwrap();
-        assert_eq!(values.first(count).unwrap(), by_definition(&code, count), "{code:?}");
+        assert_eq!(
+            values.first(count).unwrap(),
+            by_definition(&code, count),
+            "{code:?}"
+        );
     }
 }
 
@@ -49,10 +68,19 @@ fn no_theorem_proves_a_period_that_later_breaks() {
     for most in [4, 8, 16].repeat(40 * crate::rounds() as usize) {
         let code = random_code(random, most);
         let mut values = Values::new(&code, &Budget::default()).unwrap();
-        let g = values.first(if most == 16 { 200 } else { 400 }).unwrap().to_vec();
-        for (start, period) in (0..12).flat_map(|start| (1..13).map(move |period| (start, period))) {
-            let Some(saltus) = g[start + period].checked_sub(g[start]) else { continue };
-            if theorem_for(start as u64, period as u64, saltus.into(), &mut values).unwrap().is_some() {
+        let g = values
+            .first(if most == 16 { 200 } else { 400 })
+            .unwrap()
+            .to_vec();
+        for (start, period) in (0..12).flat_map(|start| (1..13).map(move |period| (start, period)))
+        {
+            let Some(saltus) = g[start + period].checked_sub(g[start]) else {
+                continue;
+            };
+            if theorem_for(start as u64, period as u64, saltus.into(), &mut values)
+                .unwrap()
+                .is_some()
+            {
                 assert!(
                     (start..g.len() - period).all(|n| g[n + period] == g[n] + saltus),
                     "{code:?}: {start}, {period}"
@@ -66,7 +94,10 @@ fn no_theorem_proves_a_period_that_later_breaks() {
 
 #[test]
 fn a_limit_on_work_fails_a_long_table_and_changes_no_value() {
-    let officers = HeapCode { digits: vec![0, 6], repeating: Vec::new() };
+    let officers = HeapCode {
+        digits: vec![0, 6],
+        repeating: Vec::new(),
+    };
     let mut values = Values::new(&officers, &Budget::default()).unwrap();
     values.limit_work(1_000_000);
     assert!(values.first(30_000).is_err());

@@ -53,7 +53,11 @@ const LISTS: &str =
     remove(remove(h, a), b); remove(h, a)[b := 2]; [x + a for x in h]; [x / 2 for x in h]; [h[i] * (i % 2) for i in indices(h)]";
 
 fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> String {
-    let (numbers, conditions) = if lists { (LIST_NUMBERS, LIST_CONDITIONS) } else { (NUMBERS, CONDITIONS) };
+    let (numbers, conditions) = if lists {
+        (LIST_NUMBERS, LIST_CONDITIONS)
+    } else {
+        (NUMBERS, CONDITIONS)
+    };
     let fill = |symbol: char| {
         let menu = match symbol {
             '@' => "a; b",
@@ -65,49 +69,150 @@ fn expression(pattern: &str, depth: u32, lists: bool, random: &mut Rng) -> Strin
             'L' => LISTS,
             other => return other.to_string(),
         };
-        let chosen = random.choice(menu.split(';').collect::<Vec<_>>()).unwrap().trim();
-        format!("({})", expression(chosen, depth.saturating_sub(1), lists, random))
+        let chosen = random
+            .choice(menu.split(';').collect::<Vec<_>>())
+            .unwrap()
+            .trim();
+        format!(
+            "({})",
+            expression(chosen, depth.saturating_sub(1), lists, random)
+        )
     };
     pattern.chars().map(fill).collect()
 }
 
 fn theory(lists: bool, random: &mut Rng) -> Theory {
-    let numerations =
-        [Numeration::BINARY, Numeration::BINARY, Numeration::Base(3), Numeration::Base(4), Numeration::ZECKENDORF];
-    let optional = [Lemma::Quotients, Lemma::Ends, Lemma::Divisors, Lemma::Factors, Lemma::Counts];
-    let lemmas = if lists { vec![Lemma::Folds] } else { optional.into_iter().filter(|_| random.bool()).collect() };
-    let numeration = if lists { Numeration::BINARY } else { random.choice(numerations).unwrap() };
-    Theory { numeration, modulus: random.choice([1, 2, 4, 6]).unwrap(), listed: random.u32(..8), lemmas }
+    let numerations = [
+        Numeration::BINARY,
+        Numeration::BINARY,
+        Numeration::Base(3),
+        Numeration::Base(4),
+        Numeration::ZECKENDORF,
+    ];
+    let optional = [
+        Lemma::Quotients,
+        Lemma::Ends,
+        Lemma::Divisors,
+        Lemma::Factors,
+        Lemma::Counts,
+    ];
+    let lemmas = if lists {
+        vec![Lemma::Folds]
+    } else {
+        optional.into_iter().filter(|_| random.bool()).collect()
+    };
+    let numeration = if lists {
+        Numeration::BINARY
+    } else {
+        random.choice(numerations).unwrap()
+    };
+    Theory {
+        numeration,
+        modulus: random.choice([1, 2, 4, 6]).unwrap(),
+        listed: random.u32(..8),
+        lemmas,
+    }
 }
 
 /// Compares one condition and its negation at some positions. Says whether the solver got through.
-fn compare(rules: &Rules, text: &str, theory: Theory, positions: &[Vec<Value>]) -> grundy_base::Result<()> {
-    let (budget, unlimited) = (Budget::default().with_time(Duration::from_millis(200)), Budget::default());
-    let mut session =
-        Session::new(rules, &[], &Proof { theory: theory.clone(), ..Proof::default() }, false, &budget, 3000)?;
-    let (property, fields) = (session.game.property(text, rules.axes(), Type::Bool)?, session.game.fields.clone());
-    let truth = session.game.ask(&property, &true.into(), &fields)?.truth()?;
-    let faults = session.game.evaluator.faults.iter().map(|fault| &fault.path & &fault.condition);
-    let faults = faults.map(|fault| session.solver.solve(&fault)).collect::<grundy_base::Result<Vec<_>>>()?;
+fn compare(
+    rules: &Rules,
+    text: &str,
+    theory: Theory,
+    positions: &[Vec<Value>],
+) -> grundy_base::Result<()> {
+    let (budget, unlimited) = (
+        Budget::default().with_time(Duration::from_millis(200)),
+        Budget::default(),
+    );
+    let mut session = Session::new(
+        rules,
+        &[],
+        &Proof {
+            theory: theory.clone(),
+            ..Proof::default()
+        },
+        false,
+        &budget,
+        3000,
+    )?;
+    let (property, fields) = (
+        session.game.property(text, rules.axes(), Type::Bool)?,
+        session.game.fields.clone(),
+    );
+    let truth = session
+        .game
+        .ask(&property, &true.into(), &fields)?
+        .truth()?;
+    let faults = session
+        .game
+        .evaluator
+        .faults
+        .iter()
+        .map(|fault| &fault.path & &fault.condition);
+    let faults = faults
+        .map(|fault| session.solver.solve(&fault))
+        .collect::<grundy_base::Result<Vec<_>>>()?;
     let variable = |at: usize| fields[at].int().unwrap().as_variable().unwrap();
     let bound_in_faults = session.game.evaluator.faults.iter().any(|fault| {
-        (&fault.path & &fault.condition).variables().iter().any(|v| ![variable(0), variable(1)].contains(v))
+        (&fault.path & &fault.condition)
+            .variables()
+            .iter()
+            .any(|v| ![variable(0), variable(1)].contains(v))
     });
-    let beyond = session.game.evaluator.faults.iter().any(|fault| !fault.real) && bound_in_faults;
-    let (exact, sets) =
-        (session.solver.is_exact(&truth), [session.solver.solve(&!&truth)?, session.solver.solve(&truth)?]);
+    let beyond = session
+        .game
+        .evaluator
+        .faults
+        .iter()
+        .any(|fault| !fault.real)
+        && bound_in_faults;
+    let (exact, sets) = (
+        session.solver.is_exact(&truth),
+        [
+            session.solver.solve(&!&truth)?,
+            session.solver.solve(&truth)?,
+        ],
+    );
     let formula = Formula::from_text(rules, text, Type::Bool).unwrap();
     for position in positions {
-        let point = |own| position[usize::from(own != variable(0))].as_int().unwrap().big().into_owned();
-        let (faulty, context) =
-            (faults.iter().any(|fault| fault.contains(point)), || format!("{text} at {position:?} in {theory:?}"));
+        let point = |own| {
+            position[usize::from(own != variable(0))]
+                .as_int()
+                .unwrap()
+                .big()
+                .into_owned()
+        };
+        let (faulty, context) = (faults.iter().any(|fault| fault.contains(point)), || {
+            format!("{text} at {position:?} in {theory:?}")
+        });
         match Interpreter::new(rules, &unlimited).formula(&formula, position) {
-            Err(error) => assert!(faulty || bound_in_faults || error.is_limit(), "an error is missed: {}", context()),
-            Ok(_) if beyond || (faulty && session.game.evaluator.faults.iter().any(|fault| !fault.real)) => {}
+            Err(error) => assert!(
+                faulty || bound_in_faults || error.is_limit(),
+                "an error is missed: {}",
+                context()
+            ),
+            Ok(_)
+                if beyond
+                    || (faulty
+                        && session
+                            .game
+                            .evaluator
+                            .faults
+                            .iter()
+                            .any(|fault| !fault.real)) => {}
             Ok(value) => {
                 let holds = usize::from(value == Value::Bool(true));
-                assert!(sets[holds].contains(point), "a solution is missed: {}", context());
-                assert!(!exact || !sets[1 - holds].contains(point), "not exact: {}", context());
+                assert!(
+                    sets[holds].contains(point),
+                    "a solution is missed: {}",
+                    context()
+                );
+                assert!(
+                    !exact || !sets[1 - holds].contains(point),
+                    "not exact: {}",
+                    context()
+                );
             }
         }
     }
@@ -119,7 +224,11 @@ fn position(rules: &Rules, tops: [u32; 3], random: &mut Rng) -> Vec<Value> {
     let top = random.choice(tops).unwrap();
     let mut fields: Vec<Value> = vec![random.u32(..top).into(), random.u32(..top).into()];
     if rules.axes().len() > 2 {
-        fields.push(Value::list((0..random.u32(..6)).map(|_| random.u32(..2 * top)).collect::<Vec<_>>()));
+        fields.push(Value::list(
+            (0..random.u32(..6))
+                .map(|_| random.u32(..2 * top))
+                .collect::<Vec<_>>(),
+        ));
     }
     rules.arrange_axes(&fields).unwrap().unwrap()
 }
@@ -128,31 +237,53 @@ fn position(rules: &Rules, tops: [u32; 3], random: &mut Rng) -> Vec<Value> {
 fn evaluate(rules: &Rules, text: &str, positions: &[Vec<Value>]) -> grundy_base::Result<()> {
     let budget = Budget::default();
     let mut game = Session::new(rules, &[], &Proof::default(), false, &budget, 1)?.game;
-    let (property, fields) = (game.property(text, rules.axes(), Type::Int)?, game.fields.clone());
+    let (property, fields) = (
+        game.property(text, rules.axes(), Type::Int)?,
+        game.fields.clone(),
+    );
     let term = game.ask(&property, &true.into(), &fields)?.int()?;
     let variables = [0, 1].map(|at| fields[at].int().unwrap().as_variable().unwrap());
     let formula = Formula::from_text(rules, text, Type::Int).unwrap();
     let number = |value: &Value| value.as_int().unwrap().big().into_owned();
     for position in positions {
         // No loop in the menus goes further at these positions.
-        let mut point = Point { reach: 18, ..Point::default() };
-        point.numbers.extend(variables.into_iter().zip(position[..2].iter().map(number)));
+        let mut point = Point {
+            reach: 18,
+            ..Point::default()
+        };
+        point
+            .numbers
+            .extend(variables.into_iter().zip(position[..2].iter().map(number)));
         for (list, items) in game.evaluator.lists.iter().zip(&position[2..]) {
-            point.lists.insert(*list, items.items().iter().map(number).collect());
+            point
+                .lists
+                .insert(*list, items.items().iter().map(number).collect());
         }
         let is_faulty = |real: bool| {
-            game.evaluator.faults.iter().filter(|fault| fault.real == real).any(|fault| {
-                let occurs = &fault.path & &fault.condition;
-                let loops: Vec<_> = occurs.variables().iter().copied().filter(|own| !variables.contains(own)).collect();
-                point.satisfies(&grundy_verify::automata::Formula::exists(loops, occurs))
-            })
+            game.evaluator
+                .faults
+                .iter()
+                .filter(|fault| fault.real == real)
+                .any(|fault| {
+                    let occurs = &fault.path & &fault.condition;
+                    let loops: Vec<_> = occurs
+                        .variables()
+                        .iter()
+                        .copied()
+                        .filter(|own| !variables.contains(own))
+                        .collect();
+                    point.satisfies(&grundy_verify::automata::Formula::exists(loops, occurs))
+                })
         };
         if is_faulty(false) {
             continue;
         }
         match Interpreter::new(rules, &budget).formula(&formula, position) {
             Ok(value) => assert_eq!(point.value(&term), number(&value), "{text} at {position:?}"),
-            Err(error) => assert!(error.is_limit() || is_faulty(true), "an error is missed: {text} at {position:?}"),
+            Err(error) => assert!(
+                error.is_limit() || is_faulty(true),
+                "an error is missed: {text} at {position:?}"
+            ),
         }
     }
     Ok(())
@@ -160,12 +291,22 @@ fn evaluate(rules: &Rules, text: &str, positions: &[Vec<Value>]) -> grundy_base:
 
 #[test]
 fn a_translation_has_the_value_that_the_interpreter_gives() {
-    for state in ["state a, b", "state a, b, h: list", "state a, b, h: heaps", "state a, b, h: bag"] {
+    for state in [
+        "state a, b",
+        "state a, b, h: list",
+        "state a, b, h: heaps",
+        "state a, b, h: bag",
+    ] {
         let (rules, count) = (Rules::from_text(state).unwrap(), 600 * crate::rounds());
         let lists = rules.axes().len() > 2;
         let translated = (0..count).filter(|&seed| {
             let random = &mut Rng::with_seed(seed);
-            let text = expression(random.choice(["#", "int(?)"]).unwrap(), 1 + random.u32(..2), lists, random);
+            let text = expression(
+                random.choice(["#", "int(?)"]).unwrap(),
+                1 + random.u32(..2),
+                lists,
+                random,
+            );
             let tops = if lists { [2, 3, 4] } else { [3, 6, 14] };
             let positions: Vec<_> = (0..30).map(|_| position(&rules, tops, random)).collect();
             on_large_stack(|| evaluate(&rules, &text, &positions)).is_ok()
@@ -178,7 +319,10 @@ fn compare_many(rules: &str, lists: bool, count: u64, depth: u32) {
     let rules = Rules::from_text(rules).unwrap();
     let decided = (0..count * crate::rounds()).filter(|&seed| {
         let random = &mut Rng::with_seed(seed);
-        let (text, theory) = (expression("?", depth + random.u32(..2), lists, random), theory(lists, random));
+        let (text, theory) = (
+            expression("?", depth + random.u32(..2), lists, random),
+            theory(lists, random),
+        );
         let tops = if lists { [2, 3, 4] } else { [6, 20, 70] };
         let positions: Vec<_> = (0..120).map(|_| position(&rules, tops, random)).collect();
         on_large_stack(|| compare(&rules, &text, theory, &positions)).is_ok()

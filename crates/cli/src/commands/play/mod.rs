@@ -34,7 +34,11 @@ enum Player {
 
 impl Player {
     fn other(self) -> Self {
-        if self == Self::Human { Self::Computer } else { Self::Human }
+        if self == Self::Human {
+            Self::Computer
+        } else {
+            Self::Human
+        }
     }
 }
 
@@ -57,7 +61,11 @@ struct Turn {
 
 fn written(sum: &[Position]) -> String {
     let parts: Vec<_> = sum.iter().map(Position::to_string).collect();
-    if parts.is_empty() { "\u{2205}".into() } else { parts.join(" + ") }
+    if parts.is_empty() {
+        "\u{2205}".into()
+    } else {
+        parts.join(" + ")
+    }
 }
 
 impl Step {
@@ -71,7 +79,11 @@ impl Step {
             true => Message::verbatim(format!("{from} -> {to}")),
             false => msg!("{label} ({from} -> {to})", label, from, to),
         };
-        if sum.len() > 1 { msg!("in part {number}, {change}", number = self.part + 1, change) } else { change }
+        if sum.len() > 1 {
+            msg!("in part {number}, {change}", number = self.part + 1, change)
+        } else {
+            change
+        }
     }
 }
 
@@ -79,18 +91,35 @@ impl Play {
     pub fn run(&self, session: &mut Session) -> Result {
         let (game, words) = session.game_and_words(&self.game)?;
         session.note_example(&game);
-        let sum = if words.is_empty() { game.example(&session.budget)? } else { session.sum(&game, &words)? };
-        let player = if self.second { Player::Computer } else { Player::Human };
-        let mut contest = Contest { game: &game, session, sum, player, turns: Vec::new() };
+        let sum = if words.is_empty() {
+            game.example(&session.budget)?
+        } else {
+            session.sum(&game, &words)?
+        };
+        let player = if self.second {
+            Player::Computer
+        } else {
+            Player::Human
+        };
+        let mut contest = Contest {
+            game: &game,
+            session,
+            sum,
+            player,
+            turns: Vec::new(),
+        };
         // A game that cannot be solved should fail before anyone has moved.
         if contest.solve(&contest.sum, 0)?.basis == Basis::Conjectured {
-            contest.session.note(&msg!("This rests on a formula that is only conjectured."));
+            contest
+                .session
+                .note(&msg!("This rests on a formula that is only conjectured."));
         }
-        contest.say(&msg!("Type a move's number, or: hint, why, undo, swap, moves, help, quit."))?;
+        contest.say(&msg!(
+            "Type a move's number, or: hint, why, undo, swap, moves, help, quit."
+        ))?;
         contest.play()?;
         if contest.session.json {
-            let record =
-                serde_json::json!({ "winner": contest.winner()?, "position": contest.sum, "moves": contest.turns });
+            let record = serde_json::json!({ "winner": contest.winner()?, "position": contest.sum, "moves": contest.turns });
             contest.session.report(&record, |_| String::new())?;
         }
         Ok(Exit::Done)
@@ -133,23 +162,43 @@ impl Contest<'_, '_> {
         let mut steps = Vec::new();
         for (part, position) in sum.iter().enumerate() {
             let moves = self.game.moves(position, &self.budget())?;
-            steps.extend(moves.into_iter().map(|option| Step { part, to: option.to, label: option.label }));
+            steps.extend(moves.into_iter().map(|option| Step {
+                part,
+                to: option.to,
+                label: option.label,
+            }));
         }
         Ok(steps)
     }
 
     fn winner(&self) -> Result<Option<Player>> {
-        let verdict = if let [only] = &self.sum[..] { self.game.verdict(only, &self.budget())? } else { None };
+        let verdict = if let [only] = &self.sum[..] {
+            self.game.verdict(only, &self.budget())?
+        } else {
+            None
+        };
         let ended = match verdict {
-            None if self.steps(&self.sum)?.is_empty() => Some(Outcome::losing_if(!self.game.is_misere())),
+            None if self.steps(&self.sum)?.is_empty() => {
+                Some(Outcome::losing_if(!self.game.is_misere()))
+            }
             verdict => verdict,
         };
-        Ok(ended.map(|outcome| if outcome == Outcome::N { self.player } else { self.player.other() }))
+        Ok(ended.map(|outcome| {
+            if outcome == Outcome::N {
+                self.player
+            } else {
+                self.player.other()
+            }
+        }))
     }
 
     fn make(&mut self, step: Step) {
         let after = step.after(&self.sum);
-        self.turns.push(Turn { player: self.player, from: std::mem::replace(&mut self.sum, after), step });
+        self.turns.push(Turn {
+            player: self.player,
+            from: std::mem::replace(&mut self.sum, after),
+            step,
+        });
         self.player = self.player.other();
     }
 }

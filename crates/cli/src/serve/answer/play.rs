@@ -35,7 +35,9 @@ impl Choices<'_> {
         let (game, budget) = (self.game, self.budget);
         let spent = || {
             game.moves(part, budget).is_ok_and(|moves| moves.is_empty())
-                && game.verdict(part, budget).is_ok_and(|verdict| verdict.is_none())
+                && game
+                    .verdict(part, budget)
+                    .is_ok_and(|verdict| verdict.is_none())
         };
         *self.spent.entry(part.to_string()).or_insert_with(spent)
     }
@@ -46,11 +48,17 @@ impl Choices<'_> {
             to.retain(|part| !self.is_spent(part));
         }
         let after = [&self.sum[..part], &to, &self.sum[part + 1..]].concat();
-        let counted = after.iter().filter(|part| part.to_string() != "0" || !self.is_spent(part));
+        let counted = after
+            .iter()
+            .filter(|part| part.to_string() != "0" || !self.is_spent(part));
         let mut key: Vec<String> = counted.map(Position::to_string).collect();
         key.sort();
         *self.places.entry(key).or_insert_with(|| {
-            self.all.push(Choice { after, label, winning: false });
+            self.all.push(Choice {
+                after,
+                label,
+                winning: false,
+            });
             self.all.len() - 1
         })
     }
@@ -59,7 +67,10 @@ impl Choices<'_> {
         for (at, part) in self.sum.iter().enumerate() {
             let moves = self.game.moves(part, self.budget)?;
             if self.all.len() + moves.len() > MOST_MOVES {
-                let message = msg!("this position has more than {count} moves", count = MOST_MOVES);
+                let message = msg!(
+                    "this position has more than {count} moves",
+                    count = MOST_MOVES
+                );
                 return Err(Error::unreached(message).help(msg!("start from a smaller position")));
             }
             for option in moves {
@@ -81,15 +92,34 @@ impl Choices<'_> {
 
 pub(super) fn turn(game: &Game, at: &Sum, voice: Voice, budget: &Budget) -> Result<Json> {
     // The example of a board is a single row, which makes a better graph than a game.
-    let is_board = grundy_games::boards::Entry::named(game.name()).is_some_and(|board| board.axes.len() == 2);
-    let sum = &if is_board && at.is_blank() { game.positions(&[FIRST_BOARD], budget)? } else { at.read(game, budget)? };
-    let decided = if let [only] = &sum[..] { game.verdict(only, budget)?.is_some() } else { false };
-    let mut choices = Choices { game, budget, sum, all: Vec::new(), places: HashMap::new(), spent: HashMap::new() };
+    let is_board =
+        grundy_games::boards::Entry::named(game.name()).is_some_and(|board| board.axes.len() == 2);
+    let sum = &if is_board && at.is_blank() {
+        game.positions(&[FIRST_BOARD], budget)?
+    } else {
+        at.read(game, budget)?
+    };
+    let decided = if let [only] = &sum[..] {
+        game.verdict(only, budget)?.is_some()
+    } else {
+        false
+    };
+    let mut choices = Choices {
+        game,
+        budget,
+        sum,
+        all: Vec::new(),
+        places: HashMap::new(),
+        spent: HashMap::new(),
+    };
     if !decided {
         choices.add_every_move()?;
     }
     let solution = game.solve(sum, choices.all.len(), budget)?;
-    if let Some(limit) = solution.stopped.filter(|_| solution.winning_moves.is_empty()) {
+    if let Some(limit) = solution
+        .stopped
+        .filter(|_| solution.winning_moves.is_empty())
+    {
         return Err(limit);
     }
     let mut best = None;

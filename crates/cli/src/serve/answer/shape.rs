@@ -20,7 +20,9 @@ pub(super) fn library(voice: Voice, budget: &Budget) -> Result<Json> {
         examples.push(json!({ "name": entry.name, "summary": summary, "rules": rules }));
     }
     let function = |builtin: &Builtin| json!({ "name": builtin.name(), "usage": builtin.usage() });
-    Ok(json!({ "examples": examples, "functions": Builtin::ALL.iter().map(function).collect::<Json>() }))
+    Ok(
+        json!({ "examples": examples, "functions": Builtin::ALL.iter().map(function).collect::<Json>() }),
+    )
 }
 
 pub(super) fn shape(game: &Game, voice: Voice) -> Result<Json> {
@@ -33,10 +35,21 @@ pub(super) fn shape(game: &Game, voice: Voice) -> Result<Json> {
         };
         json!({ "name": name, "kind": kind })
     };
-    let (params, axes): (Json, Json) = match (grundy_games::boards::Entry::named(game.name()), game.rules_text()) {
+    let (params, axes): (Json, Json) = match (
+        grundy_games::boards::Entry::named(game.name()),
+        game.rules_text(),
+    ) {
         (Some(board), _) => (
-            board.params.iter().map(|given| param(given.name, given.default, false)).collect(),
-            board.axes.iter().map(|name| axis(name, Kind::Natural)).collect(),
+            board
+                .params
+                .iter()
+                .map(|given| param(given.name, given.default, false))
+                .collect(),
+            board
+                .axes
+                .iter()
+                .map(|name| axis(name, Kind::Natural))
+                .collect(),
         ),
         (None, Ok(text)) => (
             game.params()
@@ -47,11 +60,21 @@ pub(super) fn shape(game: &Game, voice: Voice) -> Result<Json> {
                     param(name, &default, value.as_int().is_some())
                 })
                 .collect(),
-            Rules::from_text(&text)?.axes().iter().map(|field| axis(&field.name, field.kind)).collect(),
+            Rules::from_text(&text)?
+                .axes()
+                .iter()
+                .map(|field| axis(&field.name, field.kind))
+                .collect(),
         ),
         (None, Err(_)) => (json!([]), json!([])),
     };
     let notices = game.notices().iter().cloned().map(Error::warning);
-    let warnings: Vec<_> = game.warnings().iter().cloned().chain(notices).map(|error| voice.warning(&error)).collect();
+    let warnings: Vec<_> = game
+        .warnings()
+        .iter()
+        .cloned()
+        .chain(notices)
+        .map(|error| voice.warning(&error))
+        .collect();
     Ok(json!({ "params": params, "axes": axes, "misere": game.is_misere(), "warnings": warnings }))
 }

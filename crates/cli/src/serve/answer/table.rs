@@ -17,8 +17,17 @@ pub(super) fn table(game: &Game, picture: bool, voice: Voice, budget: &Budget) -
         (1, true) => Some(256),
         (_, true) => Some(4096),
     };
-    let table = game.table(&TableOptions { cells, ..TableOptions::default() }, budget)?;
-    let counts = shown(table.axes.iter().map(|(_, axis)| axis.len()), if picture { MOST_PIXELS } else { MOST_CELLS });
+    let table = game.table(
+        &TableOptions {
+            cells,
+            ..TableOptions::default()
+        },
+        budget,
+    )?;
+    let counts = shown(
+        table.axes.iter().map(|(_, axis)| axis.len()),
+        if picture { MOST_PIXELS } else { MOST_CELLS },
+    );
     let count: usize = counts.iter().product();
     // From a place in the corner that is shown to its place in the whole table.
     let index = |mut at: usize| {
@@ -29,11 +38,18 @@ pub(super) fn table(game: &Game, picture: bool, voice: Voice, budget: &Budget) -
         index
     };
     let axis = |((name, axis), &count): (&(String, Axis), &usize)| {
-        let values: Json = (0..count).map(|at| label(&axis.value(at), table.axes.len() == 1)).collect();
+        let values: Json = (0..count)
+            .map(|at| label(&axis.value(at), table.axes.len() == 1))
+            .collect();
         json!({ "name": name, "numeric": matches!(axis, Axis::Numbers { .. }), "values": values })
     };
-    let cut = (count < table.len())
-        .then(|| Error::unreached(msg!("only {count} of the {all} cells are shown", count, all = table.len())));
+    let cut = (count < table.len()).then(|| {
+        Error::unreached(msg!(
+            "only {count} of the {all} cells are shown",
+            count,
+            all = table.len()
+        ))
+    });
     Ok(json!({
         "axes": table.axes.iter().zip(&counts).map(axis).collect::<Json>(),
         "cells": (0..count).map(|at| cell(table.cell(index(at)))).collect::<Json>(),
@@ -45,8 +61,16 @@ pub(super) fn table(game: &Game, picture: bool, voice: Voice, budget: &Budget) -
 /// How many values of each axis to keep, so that they make at most `most` cells. The longest gives way.
 fn shown(lengths: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
     let mut counts: Vec<usize> = lengths.map(|length| length.min(most)).collect();
-    while counts.iter().fold(1, |cells: usize, &count| cells.saturating_mul(count)) > most {
-        counts.iter_mut().max().into_iter().for_each(|longest| *longest -= 1);
+    while counts
+        .iter()
+        .fold(1, |cells: usize, &count| cells.saturating_mul(count))
+        > most
+    {
+        counts
+            .iter_mut()
+            .max()
+            .into_iter()
+            .for_each(|longest| *longest -= 1);
     }
     counts
 }
@@ -54,8 +78,12 @@ fn shown(lengths: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
 /// A value as a position is typed. A string that stands alone needs no quotes, and a vertex's name must have none.
 fn label(value: &Value, alone: bool) -> String {
     let text = value.to_string();
-    let bare = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    bare.filter(|bare| alone && !bare.is_empty() && !bare.contains(['\\', '+'])).unwrap_or(&text).to_owned()
+    let bare = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    bare.filter(|bare| alone && !bare.is_empty() && !bare.contains(['\\', '+']))
+        .unwrap_or(&text)
+        .to_owned()
 }
 
 fn cell(cell: Cell) -> Json {

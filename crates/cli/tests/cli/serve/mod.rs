@@ -15,7 +15,15 @@ const HANGS: &str = r#"read order; echo "{\"progress\":$$}"; exec sleep 600"#;
 
 fn options(script: &str, time: Duration) -> Options {
     let (worker, worker_arguments) = ("sh".into(), vec!["-c".into(), script.into()]);
-    Options { worker, worker_arguments, limits: Limits { time, ..Limits::default() }, locale: Locale::En }
+    Options {
+        worker,
+        worker_arguments,
+        limits: Limits {
+            time,
+            ..Limits::default()
+        },
+        locale: Locale::En,
+    }
 }
 
 fn start(script: &str, time: Duration) -> SocketAddr {
@@ -27,7 +35,9 @@ fn start(script: &str, time: Duration) -> SocketAddr {
 
 fn send(address: SocketAddr, request: &str) -> TcpStream {
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream
+        .set_read_timeout(Some(Duration::from_secs(60)))
+        .unwrap();
     stream.write_all(request.as_bytes()).unwrap();
     stream
 }
@@ -61,9 +71,21 @@ fn it_serves_its_page_on_loopback_and_no_other_file() {
     assert!(address.ip().is_loopback());
     let get = |path: &str| format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n");
     let page = response(address, &get("/?from=link"));
-    assert!(page.contains("Content-Security-Policy: default-src 'none'") && page.contains(r#"<html lang="en">"#));
-    let linked: Vec<&str> = page.split('"').filter(|piece| piece.starts_with('/')).collect();
-    assert_eq!(linked.iter().map(|path| status(address, &get(path))).collect::<Vec<_>>(), [200; 3]);
+    assert!(
+        page.contains("Content-Security-Policy: default-src 'none'")
+            && page.contains(r#"<html lang="en">"#)
+    );
+    let linked: Vec<&str> = page
+        .split('"')
+        .filter(|piece| piece.starts_with('/'))
+        .collect();
+    assert_eq!(
+        linked
+            .iter()
+            .map(|path| status(address, &get(path)))
+            .collect::<Vec<_>>(),
+        [200; 3]
+    );
     for path in ["/Cargo.toml", "/../Cargo.toml", "/page/index.html", "/ask"] {
         assert_eq!(status(address, &get(path)), 404, "{path}");
     }
@@ -85,18 +107,46 @@ fn foreign_hosts_and_origins_are_refused() {
         ("Host: localhost:8000\r\nOrigin: http://localhost:9000", 403),
         ("Host: localhost:8000\r\nOrigin: null", 403),
     ] {
-        assert_eq!(status(address, &question(headers, "{}")), expected, "{headers}");
+        assert_eq!(
+            status(address, &question(headers, "{}")),
+            expected,
+            "{headers}"
+        );
     }
-    assert_eq!(status(address, "GET / HTTP/1.1\r\nHost: example.test\r\n\r\n"), 403);
+    assert_eq!(
+        status(address, "GET / HTTP/1.1\r\nHost: example.test\r\n\r\n"),
+        403
+    );
 }
 
 #[test]
 fn oversized_and_malformed_requests_are_refused() {
     let address = start(ANSWERS, MINUTE);
-    assert_eq!(status(address, &question("Host: localhost", &" ".repeat(2 << 20))), 413);
-    assert_eq!(status(address, &format!("GET /{} HTTP/1.1\r\n\r\n", "a".repeat(1 << 20))), 413);
-    assert_eq!(status(address, &plain_question().replace("application/json", "text/plain")), 415);
-    assert_eq!(status(address, &plain_question().replace("Length: 2", "Length: -2")), 400);
+    assert_eq!(
+        status(address, &question("Host: localhost", &" ".repeat(2 << 20))),
+        413
+    );
+    assert_eq!(
+        status(
+            address,
+            &format!("GET /{} HTTP/1.1\r\n\r\n", "a".repeat(1 << 20))
+        ),
+        413
+    );
+    assert_eq!(
+        status(
+            address,
+            &plain_question().replace("application/json", "text/plain")
+        ),
+        415
+    );
+    assert_eq!(
+        status(
+            address,
+            &plain_question().replace("Length: 2", "Length: -2")
+        ),
+        400
+    );
     assert_eq!(status(address, "\0\0\0\r\n\r\n"), 400);
     assert!(response(address, &plain_question()).ends_with("{\"progress\":{}}\n{\"answer\":42}\n"));
 }
@@ -107,16 +157,28 @@ fn a_worker_that_dies_or_overruns_costs_one_answer() {
     for _ in 0..10 {
         assert!(response(address, &plain_question()).contains("\r\n\r\n{\"problem\":"));
     }
-    assert!(response(start(HANGS, Duration::ZERO), &plain_question()).contains("the time limit was reached"));
+    assert!(
+        response(start(HANGS, Duration::ZERO), &plain_question())
+            .contains("the time limit was reached")
+    );
 }
 
 #[test]
 fn hanging_up_ends_the_worker() {
-    let mut lines = BufReader::new(send(start(HANGS, 10 * MINUTE), &plain_question())).lines().map(Result::unwrap);
+    let mut lines = BufReader::new(send(start(HANGS, 10 * MINUTE), &plain_question()))
+        .lines()
+        .map(Result::unwrap);
     let progress = lines.find(|line| line.starts_with('{')).unwrap();
     let id = progress.trim_matches(|character: char| !character.is_ascii_digit());
     let probe = format!("kill -0 {id}");
-    let lives = || Command::new("sh").args(["-c", &probe]).stderr(Stdio::null()).status().unwrap().success();
+    let lives = || {
+        Command::new("sh")
+            .args(["-c", &probe])
+            .stderr(Stdio::null())
+            .status()
+            .unwrap()
+            .success()
+    };
     assert!(lives());
     drop(lines);
     let started = Instant::now();

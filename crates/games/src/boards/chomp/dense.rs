@@ -19,7 +19,11 @@ pub(super) struct Dense {
 impl Dense {
     pub fn new(bar: &[u32], misere: bool, budget: &Budget) -> Result<Self> {
         // The inner loop runs along a row, so rows should be long.
-        let shape = if bar.len() > bar[0] as usize { transposed(bar) } else { bar.into() };
+        let shape = if bar.len() > bar[0] as usize {
+            transposed(bar)
+        } else {
+            bar.into()
+        };
         // A value is at most the number of moves.
         if shape.iter().sum::<u32>() > u16::MAX.into() {
             return Err(Error::unreached(msg!(
@@ -31,25 +35,35 @@ impl Dense {
         for &longest in shape.iter().rev() {
             let below = &ranks[ranks.len() - 1];
             let mut row = vec![0_usize];
-            (0..=longest as usize)
-                .for_each(|length| row.push(row[length].saturating_add(below[(length + 1).min(below.len() - 1)])));
+            (0..=longest as usize).for_each(|length| {
+                row.push(row[length].saturating_add(below[(length + 1).min(below.len() - 1)]))
+            });
             ranks.push(row);
         }
         ranks.reverse();
         ranks.pop();
         let count = ranks[0][shape[0] as usize + 1];
         let _reservation = budget.reserve((count as u64).saturating_mul(2))?;
-        let mut table = Self { misere, ranks, values: vec![0; count], _reservation };
+        let mut table = Self {
+            misere,
+            ranks,
+            values: vec![0; count],
+            _reservation,
+        };
         table.fill(&shape, budget)?;
         Ok(table)
     }
 
     pub fn value(&self, bar: &[u32]) -> Option<u32> {
         let rank = |bar: &[u32]| -> Option<usize> {
-            let term = |(row, &length): (usize, &u32)| self.ranks.get(row)?.split_last()?.1.get(length as usize);
+            let term = |(row, &length): (usize, &u32)| {
+                self.ranks.get(row)?.split_last()?.1.get(length as usize)
+            };
             bar.iter().enumerate().map(term).sum()
         };
-        rank(bar).or_else(|| rank(&transposed(bar))).map(|rank| self.values[rank].into())
+        rank(bar)
+            .or_else(|| rank(&transposed(bar)))
+            .map(|rank| self.values[rank].into())
     }
 
     fn fill(&mut self, shape: &[u32], budget: &Budget) -> Result<()> {
@@ -61,7 +75,8 @@ impl Dense {
         bar[0] = 1;
         let mut after = vec![0; shape[0] as usize];
         let mut reached = vec![0; cells + 8];
-        let mut seen: Box<[u8; 1 << 16]> = vec![0; 1 << 16].try_into().expect("the length is right");
+        let mut seen: Box<[u8; 1 << 16]> =
+            vec![0; 1 << 16].try_into().expect("the length is right");
         let pause = ((1 << 21) / cells).next_power_of_two();
         for rank in 2..values.len() {
             advance(&mut bar, shape);
@@ -70,7 +85,11 @@ impl Dense {
             let mut count = 0;
             for (ranks, &length) in ranks.iter().zip(&bar).rev() {
                 let whole = ranks[length];
-                for ((after, &shorter), value) in after[..length].iter_mut().zip(ranks).zip(&mut reached[count..]) {
+                for ((after, &shorter), value) in after[..length]
+                    .iter_mut()
+                    .zip(ranks)
+                    .zip(&mut reached[count..])
+                {
                     *after -= whole - shorter;
                     *value = values[*after];
                 }
@@ -79,7 +98,9 @@ impl Dense {
             // Marking apart from the look-ups lets their cache misses overlap.
             reached[count..count + 8].fill(cells as u16);
             for &eight in reached[..count + 7].as_chunks::<8>().0 {
-                eight.into_iter().for_each(|value| seen[usize::from(value)] = 1);
+                eight
+                    .into_iter()
+                    .for_each(|value| seen[usize::from(value)] = 1);
             }
             values[rank] = first_zero(&seen[..]) as u16;
             seen[..=cells].fill(0);
@@ -104,8 +125,14 @@ fn advance(bar: &mut [usize], shape: &[u32]) {
 
 /// The first byte that is 0 and not 1, found eight at a time.
 fn first_zero(marks: &[u8]) -> usize {
-    let gaps = marks.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes) ^ 0x0101_0101_0101_0101);
+    let gaps = marks
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| u64::from_le_bytes(bytes) ^ 0x0101_0101_0101_0101);
     gaps.enumerate()
         .find(|&(_, gaps)| gaps != 0)
-        .map_or(marks.len(), |(at, gaps)| 8 * at + gaps.trailing_zeros() as usize / 8)
+        .map_or(marks.len(), |(at, gaps)| {
+            8 * at + gaps.trailing_zeros() as usize / 8
+        })
 }

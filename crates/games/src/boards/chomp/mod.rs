@@ -23,13 +23,17 @@ pub(crate) struct Chomp {
 }
 
 fn transposed(bar: &[u32]) -> Bar {
-    (0..bar[0]).map(|column| bar.partition_point(|&length| length > column) as u32).collect()
+    (0..bar[0])
+        .map(|column| bar.partition_point(|&length| length > column) as u32)
+        .collect()
 }
 
 impl Chomp {
     fn table(&self, bar: &Bar, misere: bool, budget: &Budget) -> Result<Arc<Dense>> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = last().take().filter(|table| table.misere == misere && table.value(bar).is_some());
+        let kept = last()
+            .take()
+            .filter(|table| table.misere == misere && table.value(bar).is_some());
         let table = kept.map_or_else(|| Dense::new(bar, misere, budget).map(Arc::new), Ok)?;
         *last() = Some(table.clone());
         Ok(table)
@@ -40,7 +44,9 @@ impl Game for Chomp {
     type Position = Bar;
 
     fn options(&self, bar: &Bar, options: &mut Options<Bar>) -> Result<()> {
-        self.steps(bar).into_iter().for_each(|step| options.push(self.play(bar, step)));
+        self.steps(bar)
+            .into_iter()
+            .for_each(|step| options.push(self.play(bar, step)));
         Ok(())
     }
 
@@ -57,7 +63,11 @@ impl Game for Chomp {
     }
 
     fn heap_bytes(&self, bar: &Bar) -> usize {
-        if bar.spilled() { 4 * bar.capacity() + 16 } else { 0 }
+        if bar.spilled() {
+            4 * bar.capacity() + 16
+        } else {
+            0
+        }
     }
 }
 
@@ -74,8 +84,13 @@ impl Rules for Chomp {
             Some([rows, columns]) => Some(vec![columns; rows as usize]),
             None => serde_json::from_str::<Vec<u32>>(word).ok(),
         };
-        let help = msg!("write ROWS,COLUMNS, both from 1, or the lengths of the rows, as in [4,4,2]");
-        let mut bar: Bar = rows.into_iter().flatten().filter(|&length| length > 0).collect();
+        let help =
+            msg!("write ROWS,COLUMNS, both from 1, or the lengths of the rows, as in [4,4,2]");
+        let mut bar: Bar = rows
+            .into_iter()
+            .flatten()
+            .filter(|&length| length > 0)
+            .collect();
         // The twin lists the rows from the bottom up.
         if bar.is_sorted() {
             bar.reverse();
@@ -93,7 +108,11 @@ impl Rules for Chomp {
     }
 
     fn word(&self, bar: &Bar) -> String {
-        if bar.last() == bar.first() { format!("{},{}", bar.len(), bar[0]) } else { bracketed(bar.iter(), ",") }
+        if bar.last() == bar.first() {
+            format!("{},{}", bar.len(), bar[0])
+        } else {
+            bracketed(bar.iter(), ",")
+        }
     }
 
     fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<String>> {
@@ -103,16 +122,30 @@ impl Rules for Chomp {
     }
 
     fn steps(&self, bar: &Bar) -> Vec<Step> {
-        (0..).zip(bar).flat_map(|(row, &length)| (0..length).map(move |column| [row, column])).skip(1).collect()
+        (0..)
+            .zip(bar)
+            .flat_map(|(row, &length)| (0..length).map(move |column| [row, column]))
+            .skip(1)
+            .collect()
     }
 
     fn play(&self, bar: &Bar, [row, column]: Step) -> Bar {
-        let lengths = (0..).zip(bar).map(|(index, &length)| if index < row { length } else { length.min(column) });
+        let lengths = (0..).zip(bar).map(|(index, &length)| {
+            if index < row {
+                length
+            } else {
+                length.min(column)
+            }
+        });
         lengths.take_while(|&length| length > 0).collect()
     }
 
     fn label(&self, [row, column]: Step) -> Message {
-        msg!("eat from row {row}, column {column}", row = row + 1, column = column + 1)
+        msg!(
+            "eat from row {row}, column {column}",
+            row = row + 1,
+            column = column + 1
+        )
     }
 
     fn picture(&self, bar: &Bar, step: Option<Step>) -> Option<String> {
@@ -127,22 +160,40 @@ impl Rules for Chomp {
 
     /// A rectangle is won by strategy stealing, and a bar as tall as it is wide by leaving two equal arms.
     fn steps_to(&self, bar: &Bar, value: u32, _: &Budget) -> Result<Hint> {
-        let arms = value == 0 && bar.len() == bar[0] as usize && bar.get(1).is_some_and(|&second| second > 1);
+        let arms = value == 0
+            && bar.len() == bar[0] as usize
+            && bar.get(1).is_some_and(|&second| second > 1);
         let exists = value == 0 && bar.last() == bar.first() && bar[..] != [1];
-        Ok(Hint { exists, ..Hint::with_sure(self.steps(bar), arms.then_some([1, 1])) })
+        Ok(Hint {
+            exists,
+            ..Hint::with_sure(self.steps(bar), arms.then_some([1, 1]))
+        })
     }
 
     fn prepare(&self, bars: &[Bar], misere: bool, budget: &Budget) {
         if let Some(largest) = bars.iter().max_by_key(|bar| self.difficulty(bar)) {
             // If it does not fit, the smaller bars are solved one by one. The same goes for a limit on time.
-            let share = budget.time_left().map_or(budget.clone(), |left| budget.clone().with_time(left / 2));
+            let share = budget
+                .time_left()
+                .map_or(budget.clone(), |left| budget.clone().with_time(left / 2));
             self.table(largest, misere, &share).ok();
         }
     }
 
-    fn judge<'a>(&'a self, sum: &[Bar], play: Play, budget: &Budget) -> Result<Box<dyn Judge<Bar> + 'a>> {
-        let [bar] = sum else { return Ok(searcher(self, play.misere, budget, |_, bar: &Bar| vec![bar.clone()])) };
+    fn judge<'a>(
+        &'a self,
+        sum: &[Bar],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Bar> + 'a>> {
+        let [bar] = sum else {
+            return Ok(searcher(self, play.misere, budget, |_, bar: &Bar| {
+                vec![bar.clone()]
+            }));
+        };
         let table = self.table(bar, play.misere, budget)?;
-        Ok(Box::new(Formula(move |bar: &Bar| Ok(table.value(bar).expect("a bar only shrinks")))))
+        Ok(Box::new(Formula(move |bar: &Bar| {
+            Ok(table.value(bar).expect("a bar only shrinks"))
+        })))
     }
 }

@@ -13,7 +13,8 @@ impl CellMap {
         let mut tables = Box::new([[0; 256]; 8]);
         for (place, table) in (0..).zip(tables.iter_mut()) {
             for byte in 1_usize..256 {
-                let cell = image(8 * place + byte.trailing_zeros()).and_then(|cell| 1_u64.checked_shl(cell));
+                let cell = image(8 * place + byte.trailing_zeros())
+                    .and_then(|cell| 1_u64.checked_shl(cell));
                 table[byte] = table[byte & (byte - 1)] | cell.unwrap_or(0);
             }
         }
@@ -22,7 +23,10 @@ impl CellMap {
 
     #[inline]
     fn apply(&self, cells: u64) -> u64 {
-        self.0.iter().zip(cells.to_le_bytes()).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        self.0
+            .iter()
+            .zip(cells.to_le_bytes())
+            .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
     }
 }
 
@@ -51,10 +55,14 @@ impl Frame {
     pub fn new(width: u32, height: u32) -> Option<Self> {
         (u64::from(width) * u64::from(height) <= 64).then(|| Self {
             width,
-            inner: (0..64).filter(|cell| (cell + 1) % width != 0).fold(0, |mask, cell| mask | 1 << cell),
+            inner: (0..64)
+                .filter(|cell| (cell + 1) % width != 0)
+                .fold(0, |mask, cell| mask | 1 << cell),
             row_of: std::array::from_fn(|cell| (cell as u32 / width) as u8),
             mirror: CellMap::new(|cell| Some(cell - cell % width + (width - 1 - cell % width))),
-            transpose: CellMap::new(|cell| (cell / width < width).then(|| cell % width * width + cell / width)),
+            transpose: CellMap::new(|cell| {
+                (cell / width < width).then(|| cell % width * width + cell / width)
+            }),
             columns: CellMap::new(|cell| Some(cell % width)),
         })
     }
@@ -62,7 +70,11 @@ impl Frame {
     /// The word for a region, stood upright.
     pub fn place(&self, [height, width]: [u32; 2], cells: &[[u32; 2]]) -> u64 {
         let bit = |&[row, column]: &[u32; 2]| {
-            if height < width { column * self.width + row } else { row * self.width + column }
+            if height < width {
+                column * self.width + row
+            } else {
+                row * self.width + column
+            }
         };
         cells.iter().fold(0, |word, cell| word | 1 << bit(cell))
     }
@@ -70,32 +82,60 @@ impl Frame {
     /// For each of the four directions, the cells that have a neighbour of `cells` there.
     #[inline]
     fn beside(&self, cells: u64) -> [u64; 4] {
-        [cells >> 1 & self.inner, (cells & self.inner) << 1, cells >> self.width, cells << self.width]
+        [
+            cells >> 1 & self.inner,
+            (cells & self.inner) << 1,
+            cells >> self.width,
+            cells << self.width,
+        ]
     }
 
     #[inline]
     fn around(&self, cells: u64) -> u64 {
-        self.beside(cells).into_iter().fold(0, |all, side| all | side)
+        self.beside(cells)
+            .into_iter()
+            .fold(0, |all, side| all | side)
     }
 
     #[inline]
     fn boxed(&self, cells: u64) -> Boxed {
-        let (top, bottom) = (self.row_of[cells.trailing_zeros() as usize % 64], self.row_of[cells.ilog2() as usize]);
+        let (top, bottom) = (
+            self.row_of[cells.trailing_zeros() as usize % 64],
+            self.row_of[cells.ilog2() as usize],
+        );
         let columns = self.columns.apply(cells);
         let left = columns.trailing_zeros();
         let cells = cells >> (u32::from(top) * self.width + left);
-        Boxed { cells, height: u32::from(bottom - top) + 1, width: 64 - columns.leading_zeros() - left }
+        Boxed {
+            cells,
+            height: u32::from(bottom - top) + 1,
+            width: 64 - columns.leading_zeros() - left,
+        }
     }
 
     #[inline]
-    fn half_turn(&self, Boxed { cells, height, width }: Boxed) -> u64 {
+    fn half_turn(
+        &self,
+        Boxed {
+            cells,
+            height,
+            width,
+        }: Boxed,
+    ) -> u64 {
         cells.reverse_bits() >> (64 - (height - 1) * self.width - width)
     }
 
     #[inline]
     fn least_reflection(&self, region: Boxed) -> u64 {
-        let mirrored = Boxed { cells: self.mirror.apply(region.cells) >> (self.width - region.width), ..region };
-        region.cells.min(mirrored.cells).min(self.half_turn(region)).min(self.half_turn(mirrored))
+        let mirrored = Boxed {
+            cells: self.mirror.apply(region.cells) >> (self.width - region.width),
+            ..region
+        };
+        region
+            .cells
+            .min(mirrored.cells)
+            .min(self.half_turn(region))
+            .min(self.half_turn(mirrored))
     }
 
     /// Drops all but one of the dead ends beside each cell, and the cells that have no neighbour.
@@ -126,7 +166,9 @@ impl Game for Frame {
     fn options(&self, &cells: &u64, options: &mut Options<u64>) -> Result<()> {
         let [right, _, below, _] = self.beside(cells);
         each_bit(cells & right, |cell| options.push(cells ^ cell ^ cell << 1));
-        each_bit(cells & below, |cell| options.push(cells ^ cell ^ cell << self.width));
+        each_bit(cells & below, |cell| {
+            options.push(cells ^ cell ^ cell << self.width)
+        });
         Ok(())
     }
 
@@ -151,9 +193,17 @@ impl Game for Frame {
         if region.height > region.width {
             return self.least_reflection(region);
         }
-        let upright = Boxed { cells: self.transpose.apply(region.cells), height: region.width, width: region.height };
+        let upright = Boxed {
+            cells: self.transpose.apply(region.cells),
+            height: region.width,
+            width: region.height,
+        };
         let least = self.least_reflection(upright);
-        if region.height == region.width { least.min(self.least_reflection(region)) } else { least }
+        if region.height == region.width {
+            least.min(self.least_reflection(region))
+        } else {
+            least
+        }
     }
 
     /// Mostly the number of moves. The weights were fitted to shorten the search of boards from 5 x 6 to 4 x 9.
@@ -168,13 +218,18 @@ impl Game for Frame {
             + 4 * (across & down).count_ones()
             + 6 * corridors.count_ones()
             + 5 * ends.count_ones();
-        exponential(gains.saturating_sub(12 * cells.count_ones() + 11 * squares.count_ones()), 64)
+        exponential(
+            gains.saturating_sub(12 * cells.count_ones() + 11 * squares.count_ones()),
+            64,
+        )
     }
 
     /// The second player mirrors through the centre, unless a cell or a domino lies on it.
     fn known_value(&self, &cells: &u64) -> Option<u32> {
         let region = self.boxed(cells);
         let centre = region.cells >> (region.height / 2 * self.width + region.width / 2) & 1 == 1;
-        (self.half_turn(region) == region.cells && !(centre && (region.height | region.width) % 2 == 1)).then_some(0)
+        (self.half_turn(region) == region.cells
+            && !(centre && (region.height | region.width) % 2 == 1))
+            .then_some(0)
     }
 }

@@ -37,19 +37,34 @@ fn cells_of([row, column]: Step) -> [[u32; 2]; 2] {
 
 impl Grid {
     fn new(size: [u32; 2], covered: impl Fn(u32) -> bool) -> Self {
-        Self { size, covered: Bits::from_fn((size[0] * size[1]) as usize, covered) }
+        Self {
+            size,
+            covered: Bits::from_fn((size[0] * size[1]) as usize, covered),
+        }
     }
 
     /// Reads rows of `.` and `#`, which slashes, commas or white space part.
     fn drawn(source: &std::sync::Arc<Source>) -> Result<Self> {
-        let (text, parts_rows) = (&source.text, |letter: char| letter.is_whitespace() || "/,\"".contains(letter));
-        let help = || msg!("write ROWS,COLUMNS, or draw the board as ..#/... with # for a covered cell");
-        if let Some(at) = text.find(|letter| !parts_rows(letter) && letter != '.' && letter != '#') {
-            return Err(Error::input(msg!("this is not a board")).at(source, Span::new(at, at + 1)).help(help()));
+        let (text, parts_rows) = (&source.text, |letter: char| {
+            letter.is_whitespace() || "/,\"".contains(letter)
+        });
+        let help =
+            || msg!("write ROWS,COLUMNS, or draw the board as ..#/... with # for a covered cell");
+        if let Some(at) = text.find(|letter| !parts_rows(letter) && letter != '.' && letter != '#')
+        {
+            return Err(Error::input(msg!("this is not a board"))
+                .at(source, Span::new(at, at + 1))
+                .help(help()));
         }
         // A board with spaces between its cells has a row to a line.
         let by_lines = text.trim().contains(['\n', '/']);
-        let rows = text.split(|letter| if by_lines { letter == '\n' || letter == '/' } else { parts_rows(letter) });
+        let rows = text.split(|letter| {
+            if by_lines {
+                letter == '\n' || letter == '/'
+            } else {
+                parts_rows(letter)
+            }
+        });
         let (mut cells, mut width) = (Vec::new(), 0);
         for row in rows.filter(|row| row.contains(['.', '#'])) {
             let before = cells.len();
@@ -57,15 +72,23 @@ impl Grid {
             let found = cells.len() - before;
             if before > 0 && found != width {
                 let at = row.as_ptr() as usize - text.as_ptr() as usize;
-                let error = Error::input(msg!("this row has {found} cells, and the first has {width}", found, width));
+                let error = Error::input(msg!(
+                    "this row has {found} cells, and the first has {width}",
+                    found,
+                    width
+                ));
                 return Err(error.at(source, Span::new(at, at + row.len())));
             }
             width = found;
         }
         rectangle::check_size(cells.len() as u64)?;
-        let height =
-            cells.len().checked_div(width).ok_or_else(|| Error::input(msg!("cram needs a position")).help(help()))?;
-        Ok(Self::new([height as u32, width as u32], |cell| cells[cell as usize] == '#'))
+        let height = cells
+            .len()
+            .checked_div(width)
+            .ok_or_else(|| Error::input(msg!("cram needs a position")).help(help()))?;
+        Ok(Self::new([height as u32, width as u32], |cell| {
+            cells[cell as usize] == '#'
+        }))
     }
 
     fn index(&self, [row, column]: [u32; 2]) -> u32 {
@@ -108,20 +131,34 @@ impl Grid {
 impl Region {
     fn new(mut cells: Vec<[u32; 2]>) -> Self {
         let corner = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0));
-        cells.iter_mut().for_each(|cell| *cell = [cell[0] - corner[0], cell[1] - corner[1]]);
+        cells
+            .iter_mut()
+            .for_each(|cell| *cell = [cell[0] - corner[0], cell[1] - corner[1]]);
         cells.sort_unstable();
-        Self { size: [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0)), corner, cells }
+        Self {
+            size: [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0)),
+            corner,
+            cells,
+        }
     }
 
     /// Whether a half turn maps the region to itself.
     fn is_symmetric(&self) -> bool {
-        let turned = self.cells.iter().rev().map(|cell| [0, 1].map(|axis| self.size[axis] - 1 - cell[axis]));
+        let turned = self
+            .cells
+            .iter()
+            .rev()
+            .map(|cell| [0, 1].map(|axis| self.size[axis] - 1 - cell[axis]));
         turned.eq(self.cells.iter().copied())
     }
 
     /// Whether a free cell or domino lies on the centre, where a move cannot be mirrored.
     fn has_centre(&self) -> bool {
-        self.size.iter().any(|side| side % 2 == 1) && self.cells.binary_search(&self.size.map(|side| side / 2)).is_ok()
+        self.size.iter().any(|side| side % 2 == 1)
+            && self
+                .cells
+                .binary_search(&self.size.map(|side| side / 2))
+                .is_ok()
     }
 
     /// Whether the second player wins by answering each domino with its image under a half turn.
@@ -149,7 +186,9 @@ impl Rules for Cram {
     fn parse(&self, word: &str) -> Result<Grid> {
         match (rectangle::parse(word)?, word.strip_prefix('@')) {
             (Some(size), _) => Ok(Grid::new(size, |_| false)),
-            (None, Some(path)) => Grid::drawn(&Source::read(Path::new(path), 8 * rectangle::MAX_CELLS)?),
+            (None, Some(path)) => {
+                Grid::drawn(&Source::read(Path::new(path), 8 * rectangle::MAX_CELLS)?)
+            }
             (None, None) => Grid::drawn(&Source::new("position", word)),
         }
     }
@@ -157,9 +196,13 @@ impl Rules for Cram {
     fn word(&self, grid: &Grid) -> String {
         match grid.covered.iter().next() {
             None => format!("{},{}", grid.size[0], grid.size[1]),
-            Some(_) => {
-                rectangle::cells(grid.size, "/", |row, column| if grid.is_free([row, column]) { '.' } else { '#' })
-            }
+            Some(_) => rectangle::cells(grid.size, "/", |row, column| {
+                if grid.is_free([row, column]) {
+                    '.'
+                } else {
+                    '#'
+                }
+            }),
         }
     }
 
@@ -168,20 +211,40 @@ impl Rules for Cram {
     }
 
     fn steps(&self, grid: &Grid) -> Vec<Step> {
-        let steps = grid.free_cells().flat_map(|[row, column]| [[2 * row, 2 * column + 1], [2 * row + 1, 2 * column]]);
-        steps.filter(|&step| grid.is_free(cells_of(step)[1])).collect()
+        let steps = grid
+            .free_cells()
+            .flat_map(|[row, column]| [[2 * row, 2 * column + 1], [2 * row + 1, 2 * column]]);
+        steps
+            .filter(|&step| grid.is_free(cells_of(step)[1]))
+            .collect()
     }
 
     fn play(&self, grid: &Grid, step: Step) -> Grid {
-        Grid { size: grid.size, covered: grid.covered.with(cells_of(step).map(|cell| grid.index(cell))) }
+        Grid {
+            size: grid.size,
+            covered: grid
+                .covered
+                .with(cells_of(step).map(|cell| grid.index(cell))),
+        }
     }
 
     fn label(&self, step: Step) -> Message {
-        let [[row, column], [next_row, next_column]] = cells_of(step).map(|cell| cell.map(|index| index + 1));
+        let [[row, column], [next_row, next_column]] =
+            cells_of(step).map(|cell| cell.map(|index| index + 1));
         if row == next_row {
-            msg!("cover row {row}, columns {column} and {next_column}", row, column, next_column)
+            msg!(
+                "cover row {row}, columns {column} and {next_column}",
+                row,
+                column,
+                next_column
+            )
         } else {
-            msg!("cover rows {row} and {next_row}, column {column}", row, next_row, column)
+            msg!(
+                "cover rows {row} and {next_row}, column {column}",
+                row,
+                next_row,
+                column
+            )
         }
     }
 
@@ -199,7 +262,11 @@ impl Rules for Cram {
         regions.retain(|region| !region.is_mirrored());
         let centre = match &regions[..] {
             [] if value == 0 => return Ok(Hint::default()),
-            [region] if value == 0 && region.is_symmetric() && (region.size[0] + region.size[1]) % 2 == 1 => {
+            [region]
+                if value == 0
+                    && region.is_symmetric()
+                    && (region.size[0] + region.size[1]) % 2 == 1 =>
+            {
                 Some([0, 1].map(|axis| 2 * region.corner[axis] + region.size[axis] - 1))
             }
             _ => None,
@@ -207,18 +274,45 @@ impl Rules for Cram {
         Ok(Hint::with_sure(self.steps(grid), centre))
     }
 
-    fn judge<'a>(&'a self, sum: &[Grid], play: Play, budget: &Budget) -> Result<Box<dyn Judge<Grid> + 'a>> {
-        let sizes: Vec<_> = sum.iter().flat_map(Grid::regions).map(|region| region.size).collect();
-        let longest = |side: fn(u32, u32) -> u32| sizes.iter().map(|size| side(size[0], size[1])).max().unwrap_or(1);
-        let regions =
-            move |grid: &Grid| grid.regions().into_iter().filter(move |region| play.misere || !region.is_mirrored());
+    fn judge<'a>(
+        &'a self,
+        sum: &[Grid],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Grid> + 'a>> {
+        let sizes: Vec<_> = sum
+            .iter()
+            .flat_map(Grid::regions)
+            .map(|region| region.size)
+            .collect();
+        let longest = |side: fn(u32, u32) -> u32| {
+            sizes
+                .iter()
+                .map(|size| side(size[0], size[1]))
+                .max()
+                .unwrap_or(1)
+        };
+        let regions = move |grid: &Grid| {
+            grid.regions()
+                .into_iter()
+                .filter(move |region| play.misere || !region.is_mirrored())
+        };
         Ok(match Frame::new(longest(u32::min), longest(u32::max)) {
             Some(frame) => searcher(frame, play.misere, budget, move |frame, grid| {
-                regions(grid).map(|region| frame.place(region.size, &region.cells)).collect()
+                regions(grid)
+                    .map(|region| frame.place(region.size, &region.cells))
+                    .collect()
             }),
-            None => searcher(Search::new(Variant::Arc, budget), play.misere, budget, move |search, grid| {
-                regions(grid).flat_map(|region| search.forms(&region.graph(), |_| false)).collect()
-            }),
+            None => searcher(
+                Search::new(Variant::Arc, budget),
+                play.misere,
+                budget,
+                move |search, grid| {
+                    regions(grid)
+                        .flat_map(|region| search.forms(&region.graph(), |_| false))
+                        .collect()
+                },
+            ),
         })
     }
 }

@@ -24,7 +24,11 @@ impl std::hash::Hash for Form {
 impl Form {
     fn numbers(&self) -> impl Iterator<Item = u32> {
         let digits = self.0.split_inclusive(|&byte| byte < 128);
-        digits.map(|digits| digits.iter().rfold(0, |number, &digit| number << 7 | u32::from(digit & 127)))
+        digits.map(|digits| {
+            digits
+                .iter()
+                .rfold(0, |number, &digit| number << 7 | u32::from(digit & 127))
+        })
     }
 
     /// The number of vertices and of edges.
@@ -35,7 +39,10 @@ impl Form {
 
     pub fn graph(&self) -> Graph {
         let [vertices, edges] = self.size();
-        let (mut numbers, mut arcs) = (self.numbers().skip(2), Vec::with_capacity(2 * edges as usize));
+        let (mut numbers, mut arcs) = (
+            self.numbers().skip(2),
+            Vec::with_capacity(2 * edges as usize),
+        );
         for vertex in 0..vertices {
             let earlier = numbers.next().unwrap_or(0) as usize;
             numbers
@@ -47,7 +54,11 @@ impl Form {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        if self.0.spilled() { self.0.capacity() + 16 } else { 0 }
+        if self.0.spilled() {
+            self.0.capacity() + 16
+        } else {
+            0
+        }
     }
 }
 
@@ -89,7 +100,13 @@ pub(super) struct Shaper {
 
 impl Shaper {
     /// Appends the forms of the components, of `least` vertices or more, that are left of `graph` without `gone`.
-    pub fn forms(&mut self, graph: &Graph, gone: impl Iterator<Item = Vertex>, least: usize, forms: &mut Vec<Form>) {
+    pub fn forms(
+        &mut self,
+        graph: &Graph,
+        gone: impl Iterator<Item = Vertex>,
+        least: usize,
+        forms: &mut Vec<Form>,
+    ) {
         self.local.clear();
         self.local.resize(graph.vertex_count(), UNSEEN);
         gone.for_each(|vertex| self.local[vertex as usize] = GONE);
@@ -105,7 +122,13 @@ impl Shaper {
     }
 
     fn collect(&mut self, graph: &Graph, root: Vertex) {
-        let Self { local, members, starts, near, .. } = self;
+        let Self {
+            local,
+            members,
+            starts,
+            near,
+            ..
+        } = self;
         members.clear();
         starts.clear();
         near.clear();
@@ -128,7 +151,13 @@ impl Shaper {
     }
 
     fn colour(&mut self) {
-        let Self { starts, near, colours, next_colours, .. } = self;
+        let Self {
+            starts,
+            near,
+            colours,
+            next_colours,
+            ..
+        } = self;
         colours.clear();
         colours.extend(starts.windows(2).map(|ends| mix(ends[1] - ends[0])));
         for _ in 0..ROUNDS {
@@ -141,17 +170,30 @@ impl Shaper {
                 total
             }));
             for (colour, ends) in colours.iter_mut().zip(starts.windows(2)) {
-                let around = next_colours[ends[1] as usize].wrapping_sub(next_colours[ends[0] as usize]);
+                let around =
+                    next_colours[ends[1] as usize].wrapping_sub(next_colours[ends[0] as usize]);
                 *colour = mix(colour.rotate_left(7).wrapping_add(around));
             }
         }
     }
 
     fn encode(&mut self) -> Form {
-        let Self { starts, near, colours, order, place, earlier, bytes, .. } = self;
-        let around = |vertex: u32| &near[starts[vertex as usize] as usize..starts[vertex as usize + 1] as usize];
+        let Self {
+            starts,
+            near,
+            colours,
+            order,
+            place,
+            earlier,
+            bytes,
+            ..
+        } = self;
+        let around = |vertex: u32| {
+            &near[starts[vertex as usize] as usize..starts[vertex as usize + 1] as usize]
+        };
         // Starting at a vertex of least degree makes the end of a long thin graph its start.
-        let root = (0..colours.len() as u32).min_by_key(|&vertex| (around(vertex).len(), colours[vertex as usize]));
+        let root = (0..colours.len() as u32)
+            .min_by_key(|&vertex| (around(vertex).len(), colours[vertex as usize]));
         order.clear();
         order.extend(root);
         place.clear();

@@ -46,10 +46,16 @@ impl Rules for Kayles {
     }
 
     fn parse(&self, word: &str) -> Result<Bits> {
-        let gone = if word.is_empty() { Ok(Vec::new()) } else { list("position", word) };
-        self.network.vertices(
-            &gone.map_err(|error| error.help(msg!("give no position, or the list of the vertices that are gone")))?,
-        )
+        let gone = if word.is_empty() {
+            Ok(Vec::new())
+        } else {
+            list("position", word)
+        };
+        self.network.vertices(&gone.map_err(|error| {
+            error.help(msg!(
+                "give no position, or the list of the vertices that are gone"
+            ))
+        })?)
     }
 
     fn word(&self, gone: &Bits) -> String {
@@ -58,22 +64,37 @@ impl Rules for Kayles {
 
     fn steps(&self, gone: &Bits) -> Vec<Step> {
         let mut steps = match self.variant {
-            Variant::Node => self.network.graph.vertices().map(|vertex| [vertex; 2]).collect(),
+            Variant::Node => self
+                .network
+                .graph
+                .vertices()
+                .map(|vertex| [vertex; 2])
+                .collect(),
             Variant::Arc => self.network.edges.clone(),
         };
         let mut seen = FxHashSet::default();
-        steps.retain(|&[a, b]| !gone.contains(a) && !gone.contains(b) && seen.insert([a.min(b), a.max(b)]));
+        steps.retain(|&[a, b]| {
+            !gone.contains(a) && !gone.contains(b) && seen.insert([a.min(b), a.max(b)])
+        });
         steps
     }
 
     fn play(&self, gone: &Bits, step: Step) -> Bits {
-        let near = if self.variant == Variant::Node { self.network.graph.options(step[0]) } else { &[] };
+        let near = if self.variant == Variant::Node {
+            self.network.graph.options(step[0])
+        } else {
+            &[]
+        };
         gone.with(step.iter().chain(near).copied())
     }
 
     fn label(&self, step: Step) -> Message {
         let [a, b] = step.map(|vertex| self.network.name(vertex));
-        if self.variant == Variant::Node { msg!("take {vertex}", vertex = a) } else { msg!("take {a}-{b}", a, b) }
+        if self.variant == Variant::Node {
+            msg!("take {vertex}", vertex = a)
+        } else {
+            msg!("take {a}-{b}", a, b)
+        }
     }
 
     fn picture(&self, gone: &Bits, step: Option<Step>) -> Option<String> {
@@ -86,14 +107,32 @@ impl Rules for Kayles {
         })
     }
 
-    fn judge<'a>(&'a self, _: &[Bits], play: Play, budget: &Budget) -> Result<Box<dyn Judge<Bits> + 'a>> {
+    fn judge<'a>(
+        &'a self,
+        _: &[Bits],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Bits> + 'a>> {
         let (size, edges) = (self.network.len() as u32, &self.network.edges);
         // In Arc Kayles a loop is as good as an edge to a vertex of its own.
-        let loops = edges.iter().filter(|[a, b]| a == b && self.variant == Variant::Arc);
-        let leaves: Vec<_> = loops.zip(size..).map(|(&[vertex, _], leaf)| [vertex, leaf]).collect();
-        let graph = simple_graph(size as usize + leaves.len(), edges.iter().copied().chain(leaves));
-        Ok(searcher(Search::new(self.variant, budget), play.misere, budget, move |search, gone: &Bits| {
-            search.forms(&graph, |vertex| vertex < size && gone.contains(vertex))
-        }))
+        let loops = edges
+            .iter()
+            .filter(|[a, b]| a == b && self.variant == Variant::Arc);
+        let leaves: Vec<_> = loops
+            .zip(size..)
+            .map(|(&[vertex, _], leaf)| [vertex, leaf])
+            .collect();
+        let graph = simple_graph(
+            size as usize + leaves.len(),
+            edges.iter().copied().chain(leaves),
+        );
+        Ok(searcher(
+            Search::new(self.variant, budget),
+            play.misere,
+            budget,
+            move |search, gone: &Bits| {
+                search.forms(&graph, |vertex| vertex < size && gone.contains(vertex))
+            },
+        ))
     }
 }

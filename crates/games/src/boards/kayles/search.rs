@@ -19,13 +19,21 @@ pub(crate) struct Search {
 
 impl Search {
     pub fn new(variant: Variant, budget: &Budget) -> Self {
-        Self { variant, budget: budget.clone() }
+        Self {
+            variant,
+            budget: budget.clone(),
+        }
     }
 
     /// The components of a simple graph, without the vertices that are `gone`.
     pub fn forms(&self, graph: &Graph, gone: impl Fn(Vertex) -> bool) -> Vec<Form> {
         let mut forms = Vec::new();
-        Shaper::default().forms(graph, graph.vertices().filter(|&vertex| gone(vertex)), self.least(), &mut forms);
+        Shaper::default().forms(
+            graph,
+            graph.vertices().filter(|&vertex| gone(vertex)),
+            self.least(),
+            &mut forms,
+        );
         forms
     }
 
@@ -52,9 +60,16 @@ impl Game for Search {
         let graph = form.graph();
         let (mut shaper, mut forms) = (Shaper::default(), Vec::new());
         let large = graph.edge_count() >= 2 * LARGE;
-        let _reservation = large.then(|| self.budget.reserve(self.options_bytes(form, &graph))).transpose()?;
+        let _reservation = large
+            .then(|| self.budget.reserve(self.options_bytes(form, &graph)))
+            .transpose()?;
         let mut take = |vertex: Vertex, others: &[Vertex]| {
-            shaper.forms(&graph, others.iter().copied().chain([vertex]), self.least(), &mut forms);
+            shaper.forms(
+                &graph,
+                others.iter().copied().chain([vertex]),
+                self.least(),
+                &mut forms,
+            );
             if large {
                 self.budget.check()?;
             }
@@ -68,25 +83,43 @@ impl Game for Search {
             }
             // All the leaves on one vertex are the same move.
             let is_leaf = |other: &Vertex| graph.options(*other).len() == 1;
-            let inner = near.iter().filter(|&other| *other > vertex && !is_leaf(other) && !is_leaf(&vertex));
-            inner.chain(near.iter().find(|other| is_leaf(other))).try_for_each(|&other| take(vertex, &[other]))
+            let inner = near
+                .iter()
+                .filter(|&other| *other > vertex && !is_leaf(other) && !is_leaf(&vertex));
+            inner
+                .chain(near.iter().find(|other| is_leaf(other)))
+                .try_for_each(|&other| take(vertex, &[other]))
         })
     }
 
     fn difficulty(&self, form: &Form) -> u64 {
         let [vertices, edges] = form.size();
-        exponential(if self.variant == Variant::Node { 2 * vertices } else { edges }, 8)
+        exponential(
+            if self.variant == Variant::Node {
+                2 * vertices
+            } else {
+                edges
+            },
+            8,
+        )
     }
 
     fn known_value(&self, form: &Form) -> Option<u32> {
         let [vertices, edges] = form.size().map(|count| count as usize);
         let graph = (edges <= vertices).then(|| form.graph())?;
-        graph.vertices().all(|vertex| graph.options(vertex).len() <= 2).then(|| {
-            let pins = vertices + usize::from(self.variant == Variant::Node);
-            // Every move on a cycle leaves the same path.
-            let after_one = || dawson(vertices - 2);
-            if edges < vertices { dawson(pins) } else { u32::from(after_one() == 0) }
-        })
+        graph
+            .vertices()
+            .all(|vertex| graph.options(vertex).len() <= 2)
+            .then(|| {
+                let pins = vertices + usize::from(self.variant == Variant::Node);
+                // Every move on a cycle leaves the same path.
+                let after_one = || dawson(vertices - 2);
+                if edges < vertices {
+                    dawson(pins)
+                } else {
+                    u32::from(after_one() == 0)
+                }
+            })
     }
 
     fn heap_bytes(&self, form: &Form) -> usize {

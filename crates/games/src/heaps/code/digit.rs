@@ -38,9 +38,15 @@ pub struct Digit {
 
 impl Digit {
     /// The digit 0: no move.
-    pub const ZERO: Self = Self { counts: 0, restriction: Restriction::None };
+    pub const ZERO: Self = Self {
+        counts: 0,
+        restriction: Restriction::None,
+    };
     /// The digit 3: take the counters, and do not split.
-    pub const TAKE: Self = Self { counts: 3, restriction: Restriction::None };
+    pub const TAKE: Self = Self {
+        counts: 3,
+        restriction: Restriction::None,
+    };
     /// The largest number of heaps that a digit can name.
     pub const MAX_COUNT: u32 = 62;
 
@@ -52,7 +58,10 @@ impl Digit {
             Restriction::NotAllEqual if counts < 8 => Restriction::PairwiseUnequal,
             other => other,
         };
-        Self { counts, restriction }
+        Self {
+            counts,
+            restriction,
+        }
     }
 
     /// The allowed numbers of heaps, as [`new`](Self::new) takes them.
@@ -77,20 +86,29 @@ impl Digit {
 
     /// The least count from which all counts are treated alike: all allowed, or none.
     pub(crate) fn uniform_from(self) -> u32 {
-        64 - if self.allows(63) { self.counts.leading_ones() } else { self.counts.leading_zeros() }
+        64 - if self.allows(63) {
+            self.counts.leading_ones()
+        } else {
+            self.counts.leading_zeros()
+        }
     }
 }
 
 impl fmt::Display for Digit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(symbol) = u32::try_from(self.counts).ok().and_then(|counts| char::from_digit(counts, 32)) {
+        if let Some(symbol) = u32::try_from(self.counts)
+            .ok()
+            .and_then(|counts| char::from_digit(counts, 32))
+        {
             write!(f, "{}", symbol.to_ascii_uppercase())?;
         } else if self.most_heaps().is_some() {
             write!(f, "&{};", self.counts)?;
         } else {
             let from = u64::from(self.uniform_from());
-            let singly: String =
-                (0..from).filter(|&count| self.allows(count)).map(|count| format!("{count},")).collect();
+            let singly: String = (0..from)
+                .filter(|&count| self.allows(count))
+                .map(|count| format!("{count},"))
+                .collect();
             write!(f, "{{{singly}{from}+}}")?;
         }
         f.write_str(match self.restriction {

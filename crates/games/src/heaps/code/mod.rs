@@ -48,24 +48,40 @@ impl Code {
         let mut places = BTreeMap::<u64, Digit>::new();
         for (place, digit) in digits {
             let known = places.entry(place).or_default();
-            let splitting = [*known, digit].into_iter().filter(|digit| digit.counts() >= 4);
+            let splitting = [*known, digit]
+                .into_iter()
+                .filter(|digit| digit.counts() >= 4);
             let restrictions: Vec<_> = splitting.map(Digit::restriction).collect();
             if restrictions.first() != restrictions.last() {
-                return Err(Error::input(msg!("the splits that remove {place} have different restrictions", place)));
+                return Err(Error::input(msg!(
+                    "the splits that remove {place} have different restrictions",
+                    place
+                )));
             }
-            *known = Digit::new(known.counts() | digit.counts(), restrictions.first().copied().unwrap_or_default());
+            *known = Digit::new(
+                known.counts() | digit.counts(),
+                restrictions.first().copied().unwrap_or_default(),
+            );
         }
         Self::checked(places, vec![Digit::ZERO])
     }
 
     /// The code with `head` at places 0, 1, ..., and then `tail` over and over. An empty tail gives a finite code.
     pub fn repeating(head: &[Digit], tail: &[Digit]) -> Result<Self> {
-        let tail = if tail.is_empty() { &[Digit::ZERO] } else { tail };
-        let repeats =
-            |length: &usize| tail.len().is_multiple_of(*length) && tail[*length..] == tail[..tail.len() - length];
-        let length = (1..=MAX_CYCLE)
-            .find(repeats)
-            .ok_or_else(|| Error::input(msg!("at most {limit} digits of a code may repeat", limit = MAX_CYCLE)))?;
+        let tail = if tail.is_empty() {
+            &[Digit::ZERO]
+        } else {
+            tail
+        };
+        let repeats = |length: &usize| {
+            tail.len().is_multiple_of(*length) && tail[*length..] == tail[..tail.len() - length]
+        };
+        let length = (1..=MAX_CYCLE).find(repeats).ok_or_else(|| {
+            Error::input(msg!(
+                "at most {limit} digits of a code may repeat",
+                limit = MAX_CYCLE
+            ))
+        })?;
         let mut cycle = tail[..length].to_vec();
         cycle.rotate_right(head.len() % length);
         let head = if head.is_empty() { &tail[..1] } else { head };
@@ -79,31 +95,58 @@ impl Code {
 
     /// The game in which a move takes any positive number that is not in `set`.
     pub fn all_but(set: impl IntoIterator<Item = u64>) -> Result<Self> {
-        let places: BTreeMap<_, _> = set.into_iter().map(|member| (member, Digit::ZERO)).collect();
+        let places: BTreeMap<_, _> = set
+            .into_iter()
+            .map(|member| (member, Digit::ZERO))
+            .collect();
         Self::checked(places, vec![Digit::TAKE])
     }
 
     fn checked(places: impl IntoIterator<Item = (u64, Digit)>, cycle: Vec<Digit>) -> Result<Self> {
-        let mut code = Self { exceptions: Vec::new(), cycle };
-        code.exceptions = places.into_iter().filter(|&(place, digit)| digit != code.background(place)).collect();
+        let mut code = Self {
+            exceptions: Vec::new(),
+            cycle,
+        };
+        code.exceptions = places
+            .into_iter()
+            .filter(|&(place, digit)| digit != code.background(place))
+            .collect();
         if code.digit(0).counts() & 3 != 0 {
-            return Err(Error::input(msg!("a move that removes nothing must split the heap, or play would never end"))
-                .help(msg!("before the point, write 0 or a digit that only splits, such as 4")));
+            return Err(Error::input(msg!(
+                "a move that removes nothing must split the heap, or play would never end"
+            ))
+            .help(msg!(
+                "before the point, write 0 or a digit that only splits, such as 4"
+            )));
         }
-        let limit = if code.set_name().is_some() { MAX_MEMBER } else { MAX_PLACE };
+        let limit = if code.set_name().is_some() {
+            MAX_MEMBER
+        } else {
+            MAX_PLACE
+        };
         if code.last_place() > limit {
-            return Err(Error::input(msg!("this code may name removals of at most {limit} counters", limit)));
+            return Err(Error::input(msg!(
+                "this code may name removals of at most {limit} counters",
+                limit
+            )));
         }
         Ok(code)
     }
 
     fn background(&self, place: u64) -> Digit {
-        if place == 0 { Digit::ZERO } else { self.cycle[(place % self.cycle.len() as u64) as usize] }
+        if place == 0 {
+            Digit::ZERO
+        } else {
+            self.cycle[(place % self.cycle.len() as u64) as usize]
+        }
     }
 
     /// The digit for removing `place` counters.
     pub fn digit(&self, place: u64) -> Digit {
-        match self.exceptions.binary_search_by_key(&place, |&(place, _)| place) {
+        match self
+            .exceptions
+            .binary_search_by_key(&place, |&(place, _)| place)
+        {
             Ok(index) => self.exceptions[index].1,
             Err(_) => self.background(place),
         }
@@ -121,25 +164,39 @@ impl Code {
 
     /// The digits that repeat for ever after [`last_place`](Self::last_place). A finite code has none.
     pub fn tail(&self) -> Vec<Digit> {
-        let length = if self.is_finite() { 0 } else { self.cycle.len() as u64 };
-        (1..=length).map(|offset| self.background(self.last_place() + offset)).collect()
+        let length = if self.is_finite() {
+            0
+        } else {
+            self.cycle.len() as u64
+        };
+        (1..=length)
+            .map(|offset| self.background(self.last_place() + offset))
+            .collect()
     }
 
     /// The non-zero digits with their places, ascending. They never end unless the code is finite.
     pub fn digits(&self) -> impl Iterator<Item = (u64, Digit)> + '_ {
-        let (listed, endless) = if self.is_finite() { (&self.exceptions[..], 0) } else { (&[][..], u64::MAX) };
-        let endless = (0..endless).map(|place| (place, self.digit(place))).filter(|&(_, digit)| digit != Digit::ZERO);
+        let (listed, endless) = if self.is_finite() {
+            (&self.exceptions[..], 0)
+        } else {
+            (&[][..], u64::MAX)
+        };
+        let endless = (0..endless)
+            .map(|place| (place, self.digit(place)))
+            .filter(|&(_, digit)| digit != Digit::ZERO);
         listed.iter().copied().chain(endless)
     }
 
     /// The most heaps that a move may leave, if there is a most.
     pub fn most_heaps(&self) -> Option<u32> {
-        self.kinds().try_fold(0, |most, digit| Some(digit.most_heaps()?.max(most)))
+        self.kinds()
+            .try_fold(0, |most, digit| Some(digit.most_heaps()?.max(most)))
     }
 
     /// Whether some digit has a `!`, `?` or `=`.
     pub fn is_restricted(&self) -> bool {
-        self.kinds().any(|digit| digit.restriction() != Restriction::None)
+        self.kinds()
+            .any(|digit| digit.restriction() != Restriction::None)
     }
 
     /// The places at which the digit is not the one that the tail would put there, ascending.
@@ -149,7 +206,10 @@ impl Code {
 
     /// Every digit that occurs, some more than once.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = Digit> + '_ {
-        self.exceptions.iter().map(|&(_, digit)| digit).chain(self.cycle.iter().copied())
+        self.exceptions
+            .iter()
+            .map(|&(_, digit)| digit)
+            .chain(self.cycle.iter().copied())
     }
 
     /// The word before the braces, if the code can be written as a set.
@@ -166,15 +226,26 @@ impl Code {
 /// The canonical form, which parses to the same code.
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(name) = self.set_name().filter(|_| self.last_place() > LONGEST_SPELLED) {
-            let members: Vec<_> = self.exceptions.iter().map(|(place, _)| place.to_string()).collect();
+        if let Some(name) = self
+            .set_name()
+            .filter(|_| self.last_place() > LONGEST_SPELLED)
+        {
+            let members: Vec<_> = self
+                .exceptions
+                .iter()
+                .map(|(place, _)| place.to_string())
+                .collect();
             return write!(f, "{name}{{{}}}", members.join(","));
         }
         write!(f, "{}.", self.digit(0))?;
         (1..=self.last_place().max(self.is_finite().into()))
             .try_for_each(|place| write!(f, "{}", self.digit(place)))?;
         if !self.is_finite() {
-            write!(f, "[{}]", self.tail().iter().map(Digit::to_string).collect::<String>())?;
+            write!(
+                f,
+                "[{}]",
+                self.tail().iter().map(Digit::to_string).collect::<String>()
+            )?;
         }
         Ok(())
     }

@@ -16,18 +16,22 @@ pub struct HeapMove {
 impl Code {
     /// Every move from `heap`, once each, by counters removed and then by number of parts.
     pub fn options(&self, heap: u64) -> impl Iterator<Item = HeapMove> + '_ {
-        self.digits().take_while(move |&(take, _)| take <= heap).flat_map(move |(take, digit)| {
-            let rest = heap - take;
-            let most = digit.most_heaps().map_or(rest, |most| rest.min(most.into()));
-            (u64::from(rest > 0)..=most)
-                .filter(move |&count| digit.allows(count))
-                .flat_map(move |count| {
-                    let mut partitions = Partitions::new(rest, count, u64::MAX);
-                    std::iter::from_fn(move || partitions.advance().map(<[u64]>::to_vec))
-                })
-                .filter(move |parts| digit.restriction().admits(parts))
-                .map(move |parts| HeapMove { take, parts })
-        })
+        self.digits()
+            .take_while(move |&(take, _)| take <= heap)
+            .flat_map(move |(take, digit)| {
+                let rest = heap - take;
+                let most = digit
+                    .most_heaps()
+                    .map_or(rest, |most| rest.min(most.into()));
+                (u64::from(rest > 0)..=most)
+                    .filter(move |&count| digit.allows(count))
+                    .flat_map(move |count| {
+                        let mut partitions = Partitions::new(rest, count, u64::MAX);
+                        std::iter::from_fn(move || partitions.advance().map(<[u64]>::to_vec))
+                    })
+                    .filter(move |parts| digit.restriction().admits(parts))
+                    .map(move |parts| HeapMove { take, parts })
+            })
     }
 }
 
@@ -45,7 +49,11 @@ impl Partitions {
         if let Some(last) = parts.last_mut() {
             *last = total - (count - 1);
         }
-        Self { parts, bound, started: false }
+        Self {
+            parts,
+            bound,
+            started: false,
+        }
     }
 
     /// The next list, in lexicographic order.
@@ -57,7 +65,11 @@ impl Partitions {
         for index in (0..self.parts.len() - 1).rev() {
             suffix += self.parts[index];
             let (raised, copies) = (self.parts[index] + 1, self.parts.len() - index - 1);
-            if raised <= self.bound && raised.checked_mul(copies as u64 + 1).is_some_and(|least| least <= suffix) {
+            if raised <= self.bound
+                && raised
+                    .checked_mul(copies as u64 + 1)
+                    .is_some_and(|least| least <= suffix)
+            {
                 self.parts[index..].fill(raised);
                 self.parts[index + copies] = suffix - raised * copies as u64;
                 return Some(&self.parts);

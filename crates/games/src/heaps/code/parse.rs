@@ -18,22 +18,33 @@ pub(super) const ALL_BUT: &str = "all-but";
 impl Code {
     /// Reads a code as CGSuite writes it or as people type it. An error points into the text.
     pub fn parse(text: &str) -> Result<Self> {
-        let mut parser = Parser { source: Source::new("code", text), at: 0 };
-        parser.code().map_err(|error| error.at(&parser.source, Span::new(0, text.len())))
+        let mut parser = Parser {
+            source: Source::new("code", text),
+            at: 0,
+        };
+        parser
+            .code()
+            .map_err(|error| error.at(&parser.source, Span::new(0, text.len())))
     }
 
     /// Whether a command-line word is meant as a code, well formed or not, rather than as a name or a path.
     pub fn looks_like(word: &str) -> bool {
         let word: String = word.trim().chars().map(plain).collect();
-        if [SUBTRACTION, ALL_BUT].iter().any(|name| word.strip_prefix(name).is_some_and(|rest| rest.starts_with('{'))) {
+        if [SUBTRACTION, ALL_BUT].iter().any(|name| {
+            word.strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with('{'))
+        }) {
             return true;
         }
-        let Some((before, after)) = word.split_once('.') else { return false };
+        let Some((before, after)) = word.split_once('.') else {
+            return false;
+        };
         let first = before.trim_end_matches(['!', '?', '=']);
         let one_digit = first.len() <= 1 && first.chars().all(|symbol| symbol.is_digit(32));
         // A file's extension is a word: `1.game` and `a.txt` are not codes, though `0.ff` is.
         let extension = after.len() >= 2 && after.chars().all(|symbol| symbol.is_ascii_lowercase());
-        let usual_start = matches!(before, "" | "0") && after.chars().all(|symbol| symbol.is_ascii_hexdigit());
+        let usual_start =
+            matches!(before, "" | "0") && after.chars().all(|symbol| symbol.is_ascii_hexdigit());
         (one_digit || first.starts_with(['&', '{']))
             && (!extension || usual_start || before.len() > 1)
             && !(after.is_empty() && before.is_empty())
@@ -89,20 +100,34 @@ impl Parser {
     }
 
     fn expect(&mut self, symbol: char) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.error(msg!("expected `{symbol}` here", symbol))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.error(msg!("expected `{symbol}` here", symbol)))
+        }
     }
 
     fn error(&self, message: Message) -> Error {
-        Error::input(message).at(&self.source, Span::new(self.at, self.at + self.rest().len().min(1)))
+        Error::input(message).at(
+            &self.source,
+            Span::new(self.at, self.at + self.rest().len().min(1)),
+        )
     }
 
     fn code(&mut self) -> Result<Code> {
         self.peek();
-        let code = match [SUBTRACTION, ALL_BUT].into_iter().find(|name| self.rest().starts_with(name)) {
+        let code = match [SUBTRACTION, ALL_BUT]
+            .into_iter()
+            .find(|name| self.rest().starts_with(name))
+        {
             Some(name) => {
                 self.at += name.len();
                 let set = self.list(Self::member)?;
-                if name == ALL_BUT { Code::all_but(set) } else { Code::subtraction(set) }
+                if name == ALL_BUT {
+                    Code::all_but(set)
+                } else {
+                    Code::subtraction(set)
+                }
             }
             None => self.places(),
         }?;
@@ -117,9 +142,13 @@ impl Parser {
         let start = self.at;
         let mut head = vec![if bare { Digit::ZERO } else { self.digit()? }];
         let first = Span::new(start, self.at);
-        self.expect('.').map_err(|error| error.help(msg!("a code has one digit before its point, as in 0.77")))?;
+        self.expect('.').map_err(|error| {
+            error.help(msg!("a code has one digit before its point, as in 0.77"))
+        })?;
         Code::repeating(&head, &[]).map_err(|error| error.at(&self.source, first))?;
-        while !matches!(self.peek(), None | Some('[')) || (bare && head.len() == 1 && self.peek().is_none()) {
+        while !matches!(self.peek(), None | Some('['))
+            || (bare && head.len() == 1 && self.peek().is_none())
+        {
             head.push(self.digit()?);
         }
         let mut tail = Vec::new();
@@ -138,7 +167,9 @@ impl Parser {
             self.expect(';')?;
             counts
         } else if self.peek() == Some('{') {
-            self.list(Self::counts)?.into_iter().fold(0, |all, counts| all | counts)
+            self.list(Self::counts)?
+                .into_iter()
+                .fold(0, |all, counts| all | counts)
         } else if let Some(counts) = self.peek().and_then(|symbol| symbol.to_digit(32)) {
             self.advance();
             counts.into()
@@ -147,10 +178,16 @@ impl Parser {
                 .error(msg!("expected a digit of the code here"))
                 .help(msg!("a digit is 0 to 9, A to V, a number as in &60; or a list of heap counts as in {1,3+}")));
         };
-        let suffixes =
-            [('!', Restriction::PairwiseUnequal), ('?', Restriction::NotAllEqual), ('=', Restriction::AllEqual)];
+        let suffixes = [
+            ('!', Restriction::PairwiseUnequal),
+            ('?', Restriction::NotAllEqual),
+            ('=', Restriction::AllEqual),
+        ];
         let suffix = suffixes.into_iter().find(|&(symbol, _)| self.eat(symbol));
-        Ok(Digit::new(counts, suffix.map_or(Restriction::None, |(_, restriction)| restriction)))
+        Ok(Digit::new(
+            counts,
+            suffix.map_or(Restriction::None, |(_, restriction)| restriction),
+        ))
     }
 
     fn counts(&mut self) -> Result<u64> {
@@ -185,7 +222,12 @@ impl Parser {
     fn number(&mut self, limit: u64) -> Result<u64> {
         self.peek();
         let (start, mut number) = (self.at, 0u64);
-        while let Some(figure) = self.rest().chars().next().and_then(|symbol| plain(symbol).to_digit(10)) {
+        while let Some(figure) = self
+            .rest()
+            .chars()
+            .next()
+            .and_then(|symbol| plain(symbol).to_digit(10))
+        {
             number = number.saturating_mul(10).saturating_add(figure.into());
             self.advance();
         }

@@ -28,14 +28,28 @@ impl Code {
         if self.set_name() == Some(super::parse::ALL_BUT) && self.last_place() > 0 {
             let barred: Vec<_> = self.exceptions.iter().map(|&(place, _)| place).collect();
             let clauses = format!(" for k in 1..n if k not in {}", list(&barred));
-            return vec![Removal { digit: Digit::TAKE, amount: "k".into(), clauses }];
+            return vec![Removal {
+                digit: Digit::TAKE,
+                amount: "k".into(),
+                clauses,
+            }];
         }
-        let head = self.digits().take_while(|&(place, _)| place <= self.last_place());
+        let head = self
+            .digits()
+            .take_while(|&(place, _)| place <= self.last_place());
         let mut removals = Vec::new();
         for (digit, places) in grouped(head) {
             removals.push(match places[..] {
-                [place] => Removal { digit, amount: place.to_string(), clauses: String::new() },
-                _ => Removal { digit, amount: "k".into(), clauses: format!(" for k in {}", list(&places)) },
+                [place] => Removal {
+                    digit,
+                    amount: place.to_string(),
+                    clauses: String::new(),
+                },
+                _ => Removal {
+                    digit,
+                    amount: "k".into(),
+                    clauses: format!(" for k in {}", list(&places)),
+                },
             });
         }
         let length = self.cycle.len();
@@ -46,7 +60,11 @@ impl Code {
                 _ => format!(" if k % {length} in {}", list(&residues)),
             };
             let clauses = format!(" for k in {}..n{filter}", self.last_place() + 1);
-            removals.push(Removal { digit, amount: "k".into(), clauses });
+            removals.push(Removal {
+                digit,
+                amount: "k".into(),
+                clauses,
+            });
         }
         removals
     }
@@ -76,18 +94,39 @@ fn list(numbers: &[u64]) -> String {
 
 impl Removal {
     fn statements(&self) -> Vec<String> {
-        let Self { digit, amount, clauses } = self;
-        let rest = if amount == "0" { "n".into() } else { format!("n - {amount}") };
-        let take = if amount == "k" { "take {k}".into() } else { format!("take {amount}") };
+        let Self {
+            digit,
+            amount,
+            clauses,
+        } = self;
+        let rest = if amount == "0" {
+            "n".into()
+        } else {
+            format!("n - {amount}")
+        };
+        let take = if amount == "k" {
+            "take {k}".into()
+        } else {
+            format!("take {amount}")
+        };
         let mut lines = Vec::new();
         match digit.counts() & 3 {
             1 => lines.push(format!("move 0{clauses} if n == {amount} as \"{take}\"")),
-            2 => lines.push(format!("move {rest}{clauses} if n > {amount} as \"{take}\"")),
+            2 => lines.push(format!(
+                "move {rest}{clauses} if n > {amount} as \"{take}\""
+            )),
             3 => lines.push(format!("move {rest}{clauses} as \"{take}\"")),
             _ => {}
         }
-        let split = if amount == "0" { "split".into() } else { format!("{take} and split") };
-        let unbounded = digit.most_heaps().is_none().then(|| u64::from(digit.uniform_from().max(2)));
+        let split = if amount == "0" {
+            "split".into()
+        } else {
+            format!("{take} and split")
+        };
+        let unbounded = digit
+            .most_heaps()
+            .is_none()
+            .then(|| u64::from(digit.uniform_from().max(2)));
         for count in (2..unbounded.unwrap_or(63)).filter(|&count| digit.allows(count)) {
             lines.push(if count == 2 {
                 let choice = match digit.restriction() {
@@ -116,7 +155,9 @@ impl Removal {
             Restriction::None => all,
             Restriction::PairwiseUnequal => format!("{all} if distinct(parts) == parts"),
             Restriction::NotAllEqual => format!("{all} if parts[0] != last(parts)"),
-            Restriction::AllEqual => format!("if ({rest}) % {count} == 0 let parts = [({rest}) / {count}] * {count}"),
+            Restriction::AllEqual => {
+                format!("if ({rest}) % {count} == 0 let parts = [({rest}) / {count}] * {count}")
+            }
         }
     }
 }

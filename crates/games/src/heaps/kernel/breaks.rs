@@ -67,14 +67,19 @@ impl Breaks {
     pub fn new(code: &Code, isa: Isa, budget: &Budget) -> Self {
         let leaving = |count| code.digits().filter(move |(_, digit)| digit.allows(count));
         let places = |count| leaving(count).map(|(place, _)| place as usize).collect();
-        let splits = leaving(2)
-            .map(|(place, digit)| Split { take: place as usize, unequal: digit.restriction() != Restriction::None });
+        let splits = leaving(2).map(|(place, digit)| Split {
+            take: place as usize,
+            unequal: digit.restriction() != Restriction::None,
+        });
         let game = Game {
             empties: places(0),
             takes: places(1),
             splits: splits.collect(),
             last_place: code.last_place() as usize,
-            mask: Mask { bits: 1, parity: None },
+            mask: Mask {
+                bits: 1,
+                parity: None,
+            },
             rare: Vec::new(),
             span: 1,
             ends: None,
@@ -111,7 +116,10 @@ impl Breaks {
         let ends = self.game.ends.unwrap_or(ends.max(last_rare + 1));
         // Witnesses never reach past `ends`, and the kernel's windows are rounded up by less than a batch or two.
         let tail = ends + self.game.last_place + 4 * sparse::BATCH;
-        let fits = self.sparse.as_ref().is_some_and(|sparse| sparse.reach() <= ends);
+        let fits = self
+            .sparse
+            .as_ref()
+            .is_some_and(|sparse| sparse.reach() <= ends);
         if !fits || self.listed != values.len() || values.len() < 2 * ends + tail {
             return 0;
         }
@@ -122,7 +130,13 @@ impl Breaks {
         dropped
     }
 
-    pub fn step(&mut self, values: &mut Values, tally: &Tally, end: usize, budget: &Budget) -> Result<()> {
+    pub fn step(
+        &mut self,
+        values: &mut Values,
+        tally: &Tally,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         self.revise(values, tally)?;
         let (start, started) = (values.len(), Instant::now());
         // The sparse kernel does not follow a plain take that lands on a rare heap.
@@ -150,7 +164,10 @@ impl Breaks {
             self.list_rare(values)?;
             // A change rereads the table, so it must gain more than a trifle.
             let count = self.game.rare.len() as u64 + u64::from(self.game.mask.is_rare(0, 0));
-            if let Some((mask, _)) = tally.best_mask(self.parity).filter(|&(_, best)| best + best / 1024 < count) {
+            if let Some((mask, _)) = tally
+                .best_mask(self.parity)
+                .filter(|&(_, best)| best + best / 1024 < count)
+            {
                 (self.game.mask, self.listed) = (mask, 1);
                 self.game.rare.clear();
                 self.list_rare(values)?;
@@ -161,9 +178,13 @@ impl Breaks {
 
     fn list_rare(&mut self, values: &Values) -> Result<()> {
         while self.listed < values.len() {
-            let (heaps, mask) = (self.listed..values.len().min(self.listed + (1 << 16)), self.game.mask);
+            let (heaps, mask) = (
+                self.listed..values.len().min(self.listed + (1 << 16)),
+                self.game.mask,
+            );
             // The vector doubles as it grows.
-            self.memory.resize(16 * (self.game.rare.len() + heaps.len()) as u64)?;
+            self.memory
+                .resize(16 * (self.game.rare.len() + heaps.len()) as u64)?;
             self.listed = heaps.end;
             with_cells!(&values.cells, cells => {
                 self.game.rare.extend(heaps.filter(|&heap| mask.is_rare(cells[heap].wide(), heap)));
@@ -174,26 +195,54 @@ impl Breaks {
 
     /// Whether rare heaps have become scarce enough for the sparse kernel.
     fn is_quiet(&self, heaps: usize) -> bool {
-        let Game { rare, span, last_place, ends, .. } = &self.game;
+        let Game {
+            rare,
+            span,
+            last_place,
+            ends,
+            ..
+        } = &self.game;
         let since = |from: usize| rare.len() - rare.partition_point(|&heap| heap < from);
-        let possible = heaps >= QUIET + 4 * last_place && *span <= sparse::LARGEST_SPAN && rare.len() < heaps / 4;
-        ends.is_some() || (possible && (since(heaps - QUIET) == 0 || since(heaps - heaps / 8) * QUIET < heaps / 8))
+        let possible = heaps >= QUIET + 4 * last_place
+            && *span <= sparse::LARGEST_SPAN
+            && rare.len() < heaps / 4;
+        ends.is_some()
+            || (possible
+                && (since(heaps - QUIET) == 0 || since(heaps - heaps / 8) * QUIET < heaps / 8))
     }
 
     /// Runs the sparse kernel, and keeps its values up to the first that is wrong.
-    fn speculate(&mut self, values: &mut Values, largest: u32, heaps: usize, budget: &Budget) -> Result<()> {
+    fn speculate(
+        &mut self,
+        values: &mut Values,
+        largest: u32,
+        heaps: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let start = values.len();
-        let reach = self.reach.min((start - self.game.last_place - 1) / 2).min(self.game.ends.unwrap_or(usize::MAX));
-        let current = self.sparse.take().filter(|sparse| 2 * sparse.reach() > reach && start < self.stale_at);
+        let reach = self
+            .reach
+            .min((start - self.game.last_place - 1) / 2)
+            .min(self.game.ends.unwrap_or(usize::MAX));
+        let current = self
+            .sparse
+            .take()
+            .filter(|sparse| 2 * sparse.reach() > reach && start < self.stale_at);
         if current.is_none() {
             self.stale_at = 2 * start;
         }
-        let mut sparse = current.map_or_else(|| Sparse::new(&self.game, values, largest, reach, budget), Ok)?;
+        let mut sparse = current.map_or_else(
+            || Sparse::new(&self.game, values, largest, reach, budget),
+            Ok,
+        )?;
         self.has_been_sparse = true;
         let guess = sparse.guess(values, heaps);
         values.extend(&guess.values)?;
         let bits = guess.values.iter().fold(0, |all, value| all | value);
-        self.game.span = self.game.span.max((usize::from(bits) + 1).next_power_of_two());
+        self.game.span = self
+            .game
+            .span
+            .max((usize::from(bits) + 1).next_power_of_two());
         for &heap in &guess.doubts {
             if self.solve(values, heap) != Some(values.at(heap)) {
                 self.sparse_pace = Pace::new(sparse::BATCH);

@@ -41,12 +41,19 @@ pub(super) fn extend(game: &Game, values: &mut Values, end: usize, budget: &Budg
     values.reserve(end - start)?;
     let solver_bytes = (3 * end + 8 * game.rare.len()) as u64;
     let _memory = budget.reserve(solver_bytes)?;
-    let helpers = (budget.threads() - 1).min(start / LEAST_SHARED).min(MOST_THREADS - 1);
+    let helpers = (budget.threads() - 1)
+        .min(start / LEAST_SHARED)
+        .min(MOST_THREADS - 1);
     // Each helper has a copy of the table. Without the memory for it, there are none.
     let copies = budget.reserve(helpers as u64 * (solver_bytes + (end * values.width()) as u64));
     let helpers = if copies.is_ok() { helpers } else { 0 };
     let found = (start..end).map(|_| AtomicU32::new(PENDING)).collect();
-    let board = Board { start, found, next: AtomicUsize::new(start), end: AtomicUsize::new(end) };
+    let board = Board {
+        start,
+        found,
+        next: AtomicUsize::new(start),
+        end: AtomicUsize::new(end),
+    };
     with_cells!(&mut values.cells, cells => std::thread::scope(|scope| {
         for _ in 0..helpers {
             let (mut copy, board) = (Vec::with_capacity(end), &board);
@@ -57,7 +64,9 @@ pub(super) fn extend(game: &Game, values: &mut Values, end: usize, budget: &Budg
         board.work(game, cells);
     }));
     let rest = values.len() - start..board.end.into_inner() - start;
-    board.found[rest].iter().try_for_each(|value| values.push(value.load(Relaxed)))
+    board.found[rest]
+        .iter()
+        .try_for_each(|value| values.push(value.load(Relaxed)))
 }
 
 /// Where threads claim heaps and post their values. Any thread would post the same value for a heap.
@@ -70,7 +79,10 @@ struct Board {
 
 impl Board {
     fn work<T: Cell>(&self, game: &Game, known: &mut Vec<T>) {
-        let (mut solver, mut spare) = (Solver::new(game, known, self.start + self.found.len()), None);
+        let (mut solver, mut spare) = (
+            Solver::new(game, known, self.start + self.found.len()),
+            None,
+        );
         loop {
             let heap = self.next.fetch_add(1, Relaxed);
             if heap >= self.end.load(Relaxed) {
@@ -91,10 +103,14 @@ impl Board {
                 }
                 if !self.take_in(known, &mut solver) && started.elapsed() > patience {
                     // The other thread may have lost its core, so do its heap here.
-                    let seen = std::mem::replace(&mut solver.seen, spare.take().unwrap_or_else(nothing_seen));
+                    let seen = std::mem::replace(
+                        &mut solver.seen,
+                        spare.take().unwrap_or_else(nothing_seen),
+                    );
                     let settled = solver.settled;
                     self.post(game, known.len(), solver.begin(known, known.len()));
-                    (spare, solver.settled) = (Some(std::mem::replace(&mut solver.seen, seen)), settled);
+                    (spare, solver.settled) =
+                        (Some(std::mem::replace(&mut solver.seen, seen)), settled);
                 }
             }
             self.post(game, heap, solver.resume(known, before, value));
@@ -110,14 +126,20 @@ impl Board {
 
     /// Adds the next value to `known`, if it is posted and needs no further bit.
     fn take_in<T: Cell>(&self, known: &mut Vec<T>, solver: &mut Solver) -> bool {
-        let (heap, value) = (known.len(), self.found[known.len() - self.start].load(Relaxed));
+        let (heap, value) = (
+            known.len(),
+            self.found[known.len() - self.start].load(Relaxed),
+        );
         let fits = (value as usize) < solver.game.span;
         if fits {
             known.push(T::narrow(value));
             if solver.all_rare && solver.game.mask.is_rare(value, heap) {
                 solver.rare.push(heap);
             }
-            solver.filter.iter_mut().for_each(|filter| filter.set(heap, value));
+            solver
+                .filter
+                .iter_mut()
+                .for_each(|filter| filter.set(heap, value));
         }
         fits
     }
@@ -139,7 +161,9 @@ pub(super) struct Solver<'a> {
 }
 
 fn nothing_seen() -> Box<Seen> {
-    vec![0; size_of::<Seen>()].try_into().expect("the length is right")
+    vec![0; size_of::<Seen>()]
+        .try_into()
+        .expect("the length is right")
 }
 
 impl<'a> Solver<'a> {
@@ -149,10 +173,25 @@ impl<'a> Solver<'a> {
         let by_rare = game.rare.len() + 50 * game.span / 4 / game.splits.len();
         let (sample, filter) = match game.isa.looks_up_fast() {
             _ if end <= RUNS * RUN => (end, None),
-            true if by_rare > end / 12 => (SAMPLE / game.splits.len(), Some(Filter::new(known, end))),
-            _ => return Self { sample: game.span / game.splits.len(), ..Self::exact(game) },
+            true if by_rare > end / 12 => {
+                (SAMPLE / game.splits.len(), Some(Filter::new(known, end)))
+            }
+            _ => {
+                return Self {
+                    sample: game.span / game.splits.len(),
+                    ..Self::exact(game)
+                };
+            }
         };
-        Self { game, all_rare: false, rare: Vec::new(), sample, filter, seen: nothing_seen(), settled: 0 }
+        Self {
+            game,
+            all_rare: false,
+            rare: Vec::new(),
+            sample,
+            filter,
+            seen: nothing_seen(),
+            settled: 0,
+        }
     }
 
     /// A solver that proves a common value absent by the rare heaps alone.
@@ -234,7 +273,11 @@ impl<'a> Solver<'a> {
             }
             let below = |size: usize| self.rare.partition_point(|&heap| heap < size);
             let (from, to) = (below(least.max(sampled + 1)), below(total.min(known.len())));
-            let middle = if split.unequal && total % 2 == 0 { total / 2 } else { 0 };
+            let middle = if split.unequal && total % 2 == 0 {
+                total / 2
+            } else {
+                0
+            };
             for &rare in self.rare.get(from..to).unwrap_or_default() {
                 if rare != middle {
                     seen[slot(known[rare] ^ known[total - rare])] = 1;
@@ -249,20 +292,40 @@ impl<'a> Solver<'a> {
         let game = self.game;
         loop {
             value = first_unseen(isa, &self.seen[..game.span], value);
-            if value >= game.span || value < self.settled || (self.all_rare && !game.mask.is_rare(value as u32, heap)) {
+            if value >= game.span
+                || value < self.settled
+                || (self.all_rare && !game.mask.is_rare(value as u32, heap))
+            {
                 return value;
             }
             if let Some(filter) = self.filter.as_mut().filter(|_| value < filter::REACH) {
-                let latest = known.iter().rev().take(LATEST).max().map_or(0, |value| value.index());
-                let end = (if value <= latest { latest + 1 } else { game.span }).min(filter::REACH);
+                let latest = known
+                    .iter()
+                    .rev()
+                    .take(LATEST)
+                    .max()
+                    .map_or(0, |value| value.index());
+                let end = (if value <= latest {
+                    latest + 1
+                } else {
+                    game.span
+                })
+                .min(filter::REACH);
                 let first = value / filter::TABLE;
                 let tables = first..end.div_ceil(filter::TABLE).min(first + filter::TABLES);
                 for (index, split) in game.splits.iter().enumerate() {
                     let (total, most) = split.of(heap);
                     let smalls = least_small(known, total).max(self.sample + 1)..most + 1;
                     let last = index + 1 == game.splits.len();
-                    self.settled =
-                        filter::TABLE * filter.mark(game.isa, total, smalls, tables.clone(), last, &mut self.seen);
+                    self.settled = filter::TABLE
+                        * filter.mark(
+                            game.isa,
+                            total,
+                            smalls,
+                            tables.clone(),
+                            last,
+                            &mut self.seen,
+                        );
                 }
             } else if self.scan(known, heap, T::narrow(value as u32)) {
                 value += 1;
@@ -276,8 +339,10 @@ impl<'a> Solver<'a> {
     fn scan<T: Cell>(&self, known: &[T], heap: usize, value: T) -> bool {
         for split in &self.game.splits {
             let (total, most) = split.of(heap);
-            let (least, most) =
-                (least_small(known, total).max(self.sample + 1), most.min(self.game.ends.unwrap_or(most)));
+            let (least, most) = (
+                least_small(known, total).max(self.sample + 1),
+                most.min(self.game.ends.unwrap_or(most)),
+            );
             let (small, large) = parts(known, total, least, most);
             if has_split(small, large, value) {
                 return true;
@@ -306,7 +371,8 @@ fn mark_slots(seen: &mut Seen, slots: [u16; MARKS]) {
 /// Marks the values of the splits that [`parts`] gives.
 #[inline(always)]
 fn mark_splits<T: Cell>(seen: &mut Seen, small: &[T], large: &[T]) {
-    let ((small, last_small), (last_large, large)) = (small.as_chunks::<MARKS>(), large.as_rchunks::<MARKS>());
+    let ((small, last_small), (last_large, large)) =
+        (small.as_chunks::<MARKS>(), large.as_rchunks::<MARKS>());
     for (small, large) in small.iter().zip(large.iter().rev()) {
         let mut slots = [0; MARKS];
         for index in 0..MARKS {
@@ -314,7 +380,10 @@ fn mark_splits<T: Cell>(seen: &mut Seen, small: &[T], large: &[T]) {
         }
         mark_slots(seen, slots);
     }
-    last_small.iter().zip(last_large.iter().rev()).for_each(|(&small, &large)| seen[slot(small ^ large)] = 1);
+    last_small
+        .iter()
+        .zip(last_large.iter().rev())
+        .for_each(|(&small, &large)| seen[slot(small ^ large)] = 1);
 }
 
 /// The least part of `total` that leaves a known one.
@@ -326,7 +395,11 @@ fn least_small<T>(known: &[T], total: usize) -> usize {
 /// The values of the parts from `least` to `most`, and of what they leave of `total`; both by ascending size.
 #[inline(always)]
 fn parts<T>(known: &[T], total: usize, least: usize, most: usize) -> (&[T], &[T]) {
-    if least > most { (&[], &[]) } else { (&known[least..=most], &known[total - most..=total - least]) }
+    if least > most {
+        (&[], &[])
+    } else {
+        (&known[least..=most], &known[total - most..=total - least])
+    }
 }
 
 #[inline(always)]
@@ -338,5 +411,10 @@ fn first_unseen(isa: Isa, seen: &[u8], mut value: usize) -> usize {
         }
         value += 32;
     }
-    value + seen.iter().skip(value).take_while(|&&seen| seen != 0).count()
+    value
+        + seen
+            .iter()
+            .skip(value)
+            .take_while(|&&seen| seen != 0)
+            .count()
 }

@@ -54,13 +54,24 @@ impl Bytes {
             row.resize(room + STRIDE, 0);
             row
         };
-        Self { keys: row(key), rests: row(rest) }
+        Self {
+            keys: row(key),
+            rests: row(rest),
+        }
     }
 
     #[inline(always)]
-    fn strides(&self, first: usize, count: usize) -> impl Iterator<Item = (&[u8; STRIDE], &[u8; STRIDE])> {
+    fn strides(
+        &self,
+        first: usize,
+        count: usize,
+    ) -> impl Iterator<Item = (&[u8; STRIDE], &[u8; STRIDE])> {
         let places = first..first + count.next_multiple_of(STRIDE);
-        self.keys[places.clone()].as_chunks().0.iter().zip(self.rests[places].as_chunks().0)
+        self.keys[places.clone()]
+            .as_chunks()
+            .0
+            .iter()
+            .zip(self.rests[places].as_chunks().0)
     }
 }
 
@@ -95,8 +106,12 @@ impl Filter {
     pub fn new<T: Cell>(known: &[T], end: usize) -> Self {
         let half = end / 2;
         let bytes = [[0; STRIDE]; BLOCK / STRIDE];
-        let block =
-            Box::new(Block { keys: bytes, rests: bytes, misses: [[0; 2]; BLOCK / STRIDE], places: [0; BLOCK + MARKS] });
+        let block = Box::new(Block {
+            keys: bytes,
+            rests: bytes,
+            misses: [[0; 2]; BLOCK / STRIDE],
+            places: [0; BLOCK + MARKS],
+        });
         Self {
             large: Bytes::new(known.iter(), end),
             small: Bytes::new(known[..=half].iter().rev(), half + 1),
@@ -125,8 +140,11 @@ impl Filter {
             |isa| {
                 let (mut size, all) = (FIRST_BLOCK, smalls.len());
                 while !smalls.is_empty() {
-                    let enough =
-                        if last { SPARE * all / (all - smalls.len() + FIRST_BLOCK).min(all) } else { usize::MAX };
+                    let enough = if last {
+                        SPARE * all / (all - smalls.len() + FIRST_BLOCK).min(all)
+                    } else {
+                        usize::MAX
+                    };
                     let unseen = narrow(isa, &mut tables, enough, seen);
                     let count = smalls.len().min(size);
                     let splits = (total, smalls.end - 1, count);
@@ -160,17 +178,31 @@ impl Filter {
         unseen: [Vector; TABLES],
     ) {
         let block = &mut *self.block;
-        let splits = self.small.strides(self.half - top, count).zip(self.large.strides(total - top, count));
+        let splits = self
+            .small
+            .strides(self.half - top, count)
+            .zip(self.large.strides(total - top, count));
         for (word, (small, large)) in (0..BLOCK / STRIDE).zip(splits) {
             for half in [0, 32] {
-                let keys = isa.xor(load::<1>(&small.0[half..])[0], load::<1>(&large.0[half..])[0]);
-                let rests = isa.xor(load::<1>(&small.1[half..])[0], load::<1>(&large.1[half..])[0]);
+                let keys = isa.xor(
+                    load::<1>(&small.0[half..])[0],
+                    load::<1>(&large.0[half..])[0],
+                );
+                let rests = isa.xor(
+                    load::<1>(&small.1[half..])[0],
+                    load::<1>(&large.1[half..])[0],
+                );
                 store(&mut block.keys[word][half..], [keys]);
                 store(&mut block.rests[word][half..], [rests]);
                 // A key of no table gets its top bit set, and then looks up zero.
                 let places = isa.subtract_bytes(keys, cast([16 * first as u8; 32]));
-                let bytes = look_up_bytes::<N>(isa, unseen, isa.add_bytes(places, cast([16 * (TABLES - N) as u8; 32])));
-                block.misses[word][half / 32] = isa.zero_bytes(isa.and(bytes, isa.look_up(cast([BITS; 2]), rests)));
+                let bytes = look_up_bytes::<N>(
+                    isa,
+                    unseen,
+                    isa.add_bytes(places, cast([16 * (TABLES - N) as u8; 32])),
+                );
+                block.misses[word][half / 32] =
+                    isa.zero_bytes(isa.and(bytes, isa.look_up(cast([BITS; 2]), rests)));
             }
         }
     }
@@ -183,7 +215,12 @@ fn narrow(isa: Isa, tables: &mut Range<usize>, enough: usize, seen: &Seen) -> [V
     let (mut unseen, mut count) = ([splat(0); 2 * TABLES], 0);
     for table in tables.clone() {
         let [a, b, c, d] = load(&seen[table * TABLE..]);
-        let bits = [isa.zero_bytes(a), isa.zero_bytes(b), isa.zero_bytes(c), isa.zero_bytes(d)];
+        let bits = [
+            isa.zero_bytes(a),
+            isa.zero_bytes(b),
+            isa.zero_bytes(c),
+            isa.zero_bytes(d),
+        ];
         unseen[TABLES + table - tables.start] = cast([bits; 2]);
         count += cast::<_, u128>(bits).count_ones() as usize;
         if count == 0 {
@@ -228,7 +265,8 @@ impl Block {
             let mut values = [0; MARKS];
             for (value, &place) in values.iter_mut().zip(places) {
                 let place = usize::from(place) % BLOCK;
-                *value = usize::from(keys[place]) << 3 | usize::from(REST_BITS[usize::from(rests[place])]);
+                *value = usize::from(keys[place]) << 3
+                    | usize::from(REST_BITS[usize::from(rests[place])]);
             }
             values.iter().for_each(|&value| seen[value] = 1);
         }
@@ -244,7 +282,12 @@ impl Block {
         let words = count.div_ceil(STRIDE);
         hits[words - 1] &= u64::MAX >> (words * STRIDE - count);
         busy &= u64::MAX >> (hits.len() - words);
-        let fetch = |busy: u64| (busy.trailing_zeros(), hits[busy.trailing_zeros() as usize % hits.len()]);
+        let fetch = |busy: u64| {
+            (
+                busy.trailing_zeros(),
+                hits[busy.trailing_zeros() as usize % hits.len()],
+            )
+        };
         let (mut found, mut ahead) = (0, fetch(busy));
         while busy != 0 {
             let ((index, mut word), mut next) = (ahead, found);

@@ -30,7 +30,9 @@ pub(crate) struct General {
 
 impl General {
     pub fn new(code: &Code, budget: &Budget) -> Self {
-        let head = code.digits().take_while(|&(place, _)| place <= code.last_place());
+        let head = code
+            .digits()
+            .take_while(|&(place, _)| place <= code.last_place());
         let mut head: Vec<_> = head.map(|(place, digit)| (place as usize, digit)).collect();
         let mut triples = Vec::new();
         for (place, digit) in &mut head {
@@ -40,13 +42,21 @@ impl General {
             }
         }
         let tail = code.tail();
-        let knapsacks =
-            [Restriction::None, Restriction::PairwiseUnequal, Restriction::NotAllEqual].map(|restriction| {
-                let digits = head.iter().map(|&(_, digit)| digit).chain(tail.iter().copied());
-                let served: Vec<_> =
-                    digits.filter(|digit| digit.counts() >= 8 && digit.restriction() == restriction).collect();
-                (!served.is_empty()).then(|| Knapsack::new(restriction, &served, budget))
-            });
+        let knapsacks = [
+            Restriction::None,
+            Restriction::PairwiseUnequal,
+            Restriction::NotAllEqual,
+        ]
+        .map(|restriction| {
+            let digits = head
+                .iter()
+                .map(|&(_, digit)| digit)
+                .chain(tail.iter().copied());
+            let served: Vec<_> = digits
+                .filter(|digit| digit.counts() >= 8 && digit.restriction() == restriction)
+                .collect();
+            (!served.is_empty()).then(|| Knapsack::new(restriction, &served, budget))
+        });
         Self {
             last_place: code.last_place() as usize,
             heap: 0,
@@ -89,9 +99,17 @@ impl General {
     fn prepare(&mut self, values: &Values, budget: &Budget) -> Result<()> {
         let (heap, words) = (self.heap, self.words());
         let set_bytes = 8 * words as u64;
-        self.pair_bytes += if self.triples.is_empty() { 0 } else { set_bytes + 48 };
-        self.memory.resize(self.pair_bytes + set_bytes * (self.tail.len() + 2 * self.triples.len()) as u64)?;
-        self.knapsacks.iter_mut().try_for_each(|knapsack| knapsack.update(values, words, budget))?;
+        self.pair_bytes += if self.triples.is_empty() {
+            0
+        } else {
+            set_bytes + 48
+        };
+        self.memory.resize(
+            self.pair_bytes + set_bytes * (self.tail.len() + 2 * self.triples.len()) as u64,
+        )?;
+        self.knapsacks
+            .iter_mut()
+            .try_for_each(|knapsack| knapsack.update(values, words, budget))?;
         if !self.triples.is_empty() {
             let mut pairs = vec![0; words];
             with_cells!(&values.cells, cells => add_pairs(&mut pairs, cells, heap, heap / 2));
@@ -118,19 +136,24 @@ impl General {
 
     fn mex(&self, values: &Values) -> usize {
         let heap = self.heap;
-        let by_tail = heap.checked_rem(self.tail.len()).map(|residue| self.by_tail[residue].clone());
+        let by_tail = heap
+            .checked_rem(self.tail.len())
+            .map(|residue| self.by_tail[residue].clone());
         let mut options = by_tail.unwrap_or_else(|| vec![0; self.words()]);
         for &(place, digit) in self.head.iter().take_while(|&&(place, _)| place <= heap) {
             self.add_options(&mut options, values, heap - place, digit);
         }
-        let totals: Vec<_> = self.triples.iter().map_while(|place| heap.checked_sub(*place)).collect();
+        let totals: Vec<_> = self
+            .triples
+            .iter()
+            .map_while(|place| heap.checked_sub(*place))
+            .collect();
         for (total, sets) in totals.iter().zip(&self.beside_twins) {
             set::add_all(&mut options, &sets[total % 2]);
         }
         let mut value = set::first_absent(&options, 0);
         let mut part = 1;
-        while let Some((least, total)) =
-            with_cells!(&values.cells, cells => self.find_triple(cells, &totals, part, value as u32))
+        while let Some((least, total)) = with_cells!(&values.cells, cells => self.find_triple(cells, &totals, part, value as u32))
         {
             // A part that gives one missing value tends to give many, and the next is seldom far from it.
             set::add_xored(&mut options, &self.pairs[total - least], values.at(least));
@@ -140,16 +163,25 @@ impl General {
     }
 
     /// A part and a total, of those in `totals`, of a split in three that has `value`. It searches outwards from `part`.
-    fn find_triple<T: Cell>(&self, cells: &[T], totals: &[usize], part: usize, value: u32) -> Option<(usize, usize)> {
+    fn find_triple<T: Cell>(
+        &self,
+        cells: &[T],
+        totals: &[usize],
+        part: usize,
+        value: u32,
+    ) -> Option<(usize, usize)> {
         const RUN: usize = 32;
         let end = totals.first()? / 3 + 1;
         (0..end).step_by(RUN).find_map(|distance| {
             let (above, below) = (part + distance, part.saturating_sub(distance));
             let runs = [above..above + RUN, below.saturating_sub(RUN).max(1)..below];
             totals.iter().find_map(|&total| {
-                let parts = runs.iter().flat_map(|run| run.start..run.end.min(total / 3 + 1));
-                let mut found =
-                    parts.filter(|&least| set::contains(&self.pairs[total - least], value ^ cells[least].wide()));
+                let parts = runs
+                    .iter()
+                    .flat_map(|run| run.start..run.end.min(total / 3 + 1));
+                let mut found = parts.filter(|&least| {
+                    set::contains(&self.pairs[total - least], value ^ cells[least].wide())
+                });
                 found.next().map(|least| (least, total))
             })
         })
@@ -170,10 +202,15 @@ impl General {
                 }
             }
             restriction if digit.counts() >= 8 => {
-                let served = self.knapsacks.iter().filter(|knapsack| knapsack.restriction == restriction);
+                let served = self
+                    .knapsacks
+                    .iter()
+                    .filter(|knapsack| knapsack.restriction == restriction);
                 served.for_each(|knapsack| knapsack.add_splits(options, total, digit));
             }
-            Restriction::None if !self.triples.is_empty() => set::add_all(options, &self.pairs[total]),
+            Restriction::None if !self.triples.is_empty() => {
+                set::add_all(options, &self.pairs[total])
+            }
             restriction => {
                 let most = (total - usize::from(restriction != Restriction::None)) / 2;
                 with_cells!(&values.cells, cells => add_pairs(options, cells, total, most));

@@ -19,7 +19,8 @@ pub(super) fn load<const N: usize>(items: &[impl Pod]) -> [Vector; N] {
 
 #[inline(always)]
 pub(super) fn store<const N: usize>(items: &mut [impl Pod], vectors: [Vector; N]) {
-    bytemuck::cast_slice_mut::<_, u8>(items)[..N * size_of::<Vector>()].copy_from_slice(cast_slice(&vectors));
+    bytemuck::cast_slice_mut::<_, u8>(items)[..N * size_of::<Vector>()]
+        .copy_from_slice(cast_slice(&vectors));
 }
 
 /// A vector with `word` in each quarter.

@@ -35,17 +35,28 @@ pub(crate) enum Kernel {
 
 impl Kernel {
     pub fn new(code: &Code, isa: Isa, budget: &Budget) -> Self {
-        let equal_parts = code.kinds().any(|digit| digit.restriction() == Restriction::AllEqual);
+        let equal_parts = code
+            .kinds()
+            .any(|digit| digit.restriction() == Restriction::AllEqual);
         match code.most_heaps() {
             Some(0 | 1) if code.tail().len() <= 1 => Self::Takes(Takes::new(code, budget)),
-            Some(2) if code.is_finite() && !equal_parts => Self::Breaks(Box::new(Breaks::new(code, isa, budget))),
+            Some(2) if code.is_finite() && !equal_parts => {
+                Self::Breaks(Box::new(Breaks::new(code, isa, budget)))
+            }
             _ => Self::General(Box::new(General::new(code, budget))),
         }
     }
 
     /// Works for a slice of time on `values`, all of which `tally` counts, and never makes them more than `end`.
     /// Whatever it has added is exact, also after an error. It is not to be used again after one.
-    pub fn step(&mut self, code: &Code, values: &mut Values, tally: &Tally, end: usize, budget: &Budget) -> Result<()> {
+    pub fn step(
+        &mut self,
+        code: &Code,
+        values: &mut Values,
+        tally: &Tally,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         match self {
             Self::Breaks(_) if values.width() == 4 => {
                 *self = Self::General(Box::new(General::new(code, budget)));
@@ -64,8 +75,12 @@ impl Kernel {
             Self::Breaks(kernel) if kernel.has_been_sparse() => {
                 msg!("the sparse kernel, since a mask leaves few rare heaps")
             }
-            Self::Breaks(_) => msg!("the dense kernel, since moves split a heap in two and no sparse space is in use"),
-            Self::General(_) => msg!("tables of the values of splits, since the code needs the general kernel"),
+            Self::Breaks(_) => msg!(
+                "the dense kernel, since moves split a heap in two and no sparse space is in use"
+            ),
+            Self::General(_) => {
+                msg!("tables of the values of splits, since the code needs the general kernel")
+            }
         }
     }
 }
@@ -79,7 +94,10 @@ struct Pace {
 
 impl Pace {
     fn new(least: usize) -> Self {
-        Self { heaps: least, least }
+        Self {
+            heaps: least,
+            least,
+        }
     }
 
     /// Learns from a batch of `heaps` that began at `started`.

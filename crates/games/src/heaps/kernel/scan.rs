@@ -9,7 +9,11 @@ const STRIDE: usize = 64;
 /// The least i at which `small[i]`, xor the i-th item of `large` from its end, is `value`. The slices are equally long.
 #[inline(always)]
 pub(super) fn find_split(isa: Isa, small: &[u16], large: &[u16], value: u16) -> Option<usize> {
-    let strides = small.as_chunks::<STRIDE>().0.iter().zip(large.as_rchunks::<STRIDE>().1.iter().rev());
+    let strides = small
+        .as_chunks::<STRIDE>()
+        .0
+        .iter()
+        .zip(large.as_rchunks::<STRIDE>().1.iter().rev());
     for (stride, (small, large)) in strides.enumerate() {
         if hits(small, large, value) {
             let mut misses = [0u8; STRIDE];
@@ -21,16 +25,25 @@ pub(super) fn find_split(isa: Isa, small: &[u16], large: &[u16], value: u16) -> 
             return Some(stride * STRIDE + found.trailing_zeros() as usize);
         }
     }
-    (small.len() / STRIDE * STRIDE..small.len()).find(|&i| small[i] ^ large[large.len() - 1 - i] == value)
+    (small.len() / STRIDE * STRIDE..small.len())
+        .find(|&i| small[i] ^ large[large.len() - 1 - i] == value)
 }
 
 /// Whether [`find_split`] would find one.
 #[inline(always)]
 pub(super) fn has_split<T: Cell>(small: &[T], large: &[T], value: T) -> bool {
     let (Some(last_small), Some(last_large)) = (small.last_chunk(), large.first_chunk()) else {
-        return small.iter().zip(large.iter().rev()).any(|(&a, &b)| a ^ b == value);
+        return small
+            .iter()
+            .zip(large.iter().rev())
+            .any(|(&a, &b)| a ^ b == value);
     };
-    for (small, large) in small.as_chunks().0.iter().zip(large.as_rchunks().1.iter().rev()) {
+    for (small, large) in small
+        .as_chunks()
+        .0
+        .iter()
+        .zip(large.as_rchunks().1.iter().rev())
+    {
         if hits(small, large, value) {
             return true;
         }

@@ -12,8 +12,13 @@ pub(super) const LOWER: [u64; 6] = [
 
 /// Moves each bit i to i xor `value`, which is below 64.
 fn xor_places(word: u64, value: u32) -> u64 {
-    let levels = LOWER.iter().zip([1, 2, 4, 8, 16, 32]).filter(|(_, distance)| value & distance != 0);
-    levels.fold(word, |word, (lower, distance)| (word & lower) << distance | word >> distance & lower)
+    let levels = LOWER
+        .iter()
+        .zip([1, 2, 4, 8, 16, 32])
+        .filter(|(_, distance)| value & distance != 0);
+    levels.fold(word, |word, (lower, distance)| {
+        (word & lower) << distance | word >> distance & lower
+    })
 }
 
 /// Adds `value` xor each member of `source` to `target`. The words of `target` are a power of two, and no fewer.
@@ -26,7 +31,10 @@ pub(super) fn add_xored(target: &mut [u64], source: &[u64], value: u32) {
 /// Adds the members of `source`, which is no longer than `target`.
 #[inline(always)]
 pub(super) fn add_all(target: &mut [u64], source: &[u64]) {
-    target.iter_mut().zip(source).for_each(|(target, source)| *target |= source);
+    target
+        .iter_mut()
+        .zip(source)
+        .for_each(|(target, source)| *target |= source);
 }
 
 #[inline(always)]
@@ -36,7 +44,8 @@ pub(super) fn insert(set: &mut [u64], value: u32) {
 
 #[inline(always)]
 pub(super) fn contains(set: &[u64], value: u32) -> bool {
-    set.get(value as usize / 64).is_some_and(|word| word >> (value % 64) & 1 == 1)
+    set.get(value as usize / 64)
+        .is_some_and(|word| word >> (value % 64) & 1 == 1)
 }
 
 /// The least value from `from` on that is not a member.

@@ -37,7 +37,9 @@ impl Takes {
             _ => intervals.push(Interval { least, most }),
         };
         if code.is_finite() {
-            code.digits().filter(|(_, digit)| digit.allows(1)).for_each(|(place, _)| add(place, place));
+            code.digits()
+                .filter(|(_, digit)| digit.allows(1))
+                .for_each(|(place, _)| add(place, place));
         } else {
             let usual = code.tail()[0].allows(1);
             let mut next = 1;
@@ -54,11 +56,26 @@ impl Takes {
                 add(next, u64::MAX - 1);
             }
         }
-        let amounts = intervals.iter().flat_map(|interval| interval.least..=interval.most);
-        let amounts: Vec<_> = amounts.map(|amount| usize::try_from(amount).unwrap_or(usize::MAX)).take(63).collect();
+        let amounts = intervals
+            .iter()
+            .flat_map(|interval| interval.least..=interval.most);
+        let amounts: Vec<_> = amounts
+            .map(|amount| usize::try_from(amount).unwrap_or(usize::MAX))
+            .take(63)
+            .collect();
         let few = (amounts.len() < 63.min(8 * intervals.len())).then_some(amounts);
         let (counts, present, memory) = (Vec::new(), Vec::new(), no_memory(budget));
-        Self { code: code.clone(), intervals, few, heap: 0, counts, present, floor: 0, pace: Pace::new(16), memory }
+        Self {
+            code: code.clone(),
+            intervals,
+            few,
+            heap: 0,
+            counts,
+            present,
+            floor: 0,
+            pace: Pace::new(16),
+            memory,
+        }
     }
 
     pub fn step(&mut self, values: &mut Values, end: usize) -> Result<()> {
@@ -80,7 +97,11 @@ impl Takes {
 
     fn slide(&mut self, values: &mut Values) -> Result<()> {
         let heap = self.heap as u64;
-        for interval in self.intervals.iter().take_while(|interval| interval.least < heap) {
+        for interval in self
+            .intervals
+            .iter()
+            .take_while(|interval| interval.least < heap)
+        {
             let entering = values.at((heap - interval.least) as usize);
             self.counts[entering as usize] += 1;
             set::insert(&mut self.present, entering);
@@ -100,7 +121,11 @@ impl Takes {
             self.present.resize(size / 64, 0);
         }
         self.heap += 1;
-        if self.heap > values.len() { values.push(checked_value(value)?) } else { Ok(()) }
+        if self.heap > values.len() {
+            values.push(checked_value(value)?)
+        } else {
+            Ok(())
+        }
     }
 
     /// The floor ignores the value 0, which a move that empties the heap reaches without being counted.
@@ -114,11 +139,17 @@ impl Takes {
 }
 
 fn extend_by_words<T: Cell>(code: &Code, amounts: &[usize], cells: &mut Vec<T>, heaps: usize) {
-    let settled = if code.is_finite() { code.last_place() } else { u64::MAX };
+    let settled = if code.is_finite() {
+        code.last_place()
+    } else {
+        u64::MAX
+    };
     for heap in cells.len()..cells.len() + heaps {
         let empties = heap as u64 <= settled && code.digit(heap as u64).allows(0);
         let sources = amounts.iter().rev().filter(|&&amount| amount < heap);
-        let options = sources.fold(u64::from(empties), |options, amount| options | 1 << cells[heap - amount].wide());
+        let options = sources.fold(u64::from(empties), |options, amount| {
+            options | 1 << cells[heap - amount].wide()
+        });
         cells.push(T::narrow(options.trailing_ones()));
     }
 }

@@ -12,17 +12,28 @@ const FILTERS: usize = 6;
 
 /// The pattern with the least preperiod plus period, and of those the least period.
 /// It holds from its preperiod to the end of the table, and no earlier.
-pub(super) fn apparent_period(values: &Values, with_saltus: bool, budget: &Budget) -> Result<Option<Period>> {
+pub(super) fn apparent_period(
+    values: &Values,
+    with_saltus: bool,
+    budget: &Budget,
+) -> Result<Option<Period>> {
     let found = if with_saltus {
         let _memory = budget.reserve(4 * values.len() as u64)?;
-        let steps = values.iter().zip(values.iter().skip(1)).map(|(before, after)| after.wrapping_sub(before));
+        let steps = values
+            .iter()
+            .zip(values.iter().skip(1))
+            .map(|(before, after)| after.wrapping_sub(before));
         longest_repeat(&steps.collect::<Vec<_>>(), budget)?
     } else {
         with_cells!(&values.cells, cells => longest_repeat(cells, budget)?)
     };
     Ok(found.and_then(|(start, period)| {
         let saltus = values.at(start + period).checked_sub(values.at(start))?;
-        Some(Period { preperiod: start as u64, period: period as u64, saltus: saltus.into() })
+        Some(Period {
+            preperiod: start as u64,
+            period: period as u64,
+            saltus: saltus.into(),
+        })
     }))
 }
 
@@ -46,13 +57,17 @@ fn longest_repeat<T: Cell>(items: &[T], budget: &Budget) -> Result<Option<(usize
         }
         let end = period + LANES;
         while period < end && period + record < len {
-            if filters.iter().all(|&back| items[len - 1 - back] == items[len - 1 - back - period]) {
+            if filters
+                .iter()
+                .all(|&back| items[len - 1 - back] == items[len - 1 - back - period])
+            {
                 let matched = common_end(items, &items[..len - period]);
                 work += matched / 16 + 64;
                 failures += 1;
                 filters[1 + failures % (FILTERS - 1)] = matched;
                 if matched > record {
-                    (best, record, filters[0]) = (Some((len - period - matched, period)), matched, matched);
+                    (best, record, filters[0]) =
+                        (Some((len - period - matched, period)), matched, matched);
                 }
                 // By Fine and Wilf's theorem, a period that matches further is longer than this match.
                 period = period.max(matched);
@@ -73,12 +88,25 @@ fn any_passes<T: Cell>(items: &[T], first: usize, filters: &[usize; FILTERS]) ->
             *difference = *difference | (earlier ^ items[place]);
         }
     }
-    differences.iter().fold(false, |any, &difference| any | (difference == T::default()))
+    differences
+        .iter()
+        .fold(false, |any, &difference| any | (difference == T::default()))
 }
 
 /// How many items at the ends of `a` and `b` agree.
 fn common_end<T: Cell>(a: &[T], b: &[T]) -> usize {
-    let blocks = a.as_rchunks::<64>().1.iter().rev().zip(b.as_rchunks::<64>().1.iter().rev());
+    let blocks = a
+        .as_rchunks::<64>()
+        .1
+        .iter()
+        .rev()
+        .zip(b.as_rchunks::<64>().1.iter().rev());
     let whole = 64 * blocks.take_while(|(a, b)| a == b).count();
-    whole + a.iter().rev().skip(whole).zip(b.iter().rev().skip(whole)).take_while(|(a, b)| a == b).count()
+    whole
+        + a.iter()
+            .rev()
+            .skip(whole)
+            .zip(b.iter().rev().skip(whole))
+            .take_while(|(a, b)| a == b)
+            .count()
 }

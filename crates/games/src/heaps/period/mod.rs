@@ -92,8 +92,15 @@ pub(crate) struct Finding {
 pub(crate) fn examine(code: &Code, values: &Values, budget: &Budget) -> Result<Finding> {
     let with_saltus = !code.is_finite() || code.most_heaps().is_none_or(|most| most > 2);
     let pattern = detect::apparent_period(values, with_saltus, budget)?;
-    let mut finding = Finding { pattern, heaps: values.len() as u64, ..Finding::default() };
-    match pattern.map(|pattern| theorems::judge(code, values, pattern, budget)).transpose()? {
+    let mut finding = Finding {
+        pattern,
+        heaps: values.len() as u64,
+        ..Finding::default()
+    };
+    match pattern
+        .map(|pattern| theorems::judge(code, values, pattern, budget))
+        .transpose()?
+    {
         Some(Verdict::Proved(theorem)) => finding.theorem = Some(theorem),
         Some(Verdict::Needs(heaps)) => finding.needed = usize::try_from(heaps).ok(),
         Some(Verdict::Outside(reason)) => finding.obstacle = Some(reason),
@@ -105,8 +112,9 @@ pub(crate) fn examine(code: &Code, values: &Values, budget: &Budget) -> Result<F
 impl Finding {
     /// Whether more values would hardly change anything.
     fn is_final(&self) -> bool {
-        let lasting =
-            |pattern: Period| self.heaps >= LASTING_HEAPS.max(LASTING_TIMES * (pattern.preperiod + pattern.period));
+        let lasting = |pattern: Period| {
+            self.heaps >= LASTING_HEAPS.max(LASTING_TIMES * (pattern.preperiod + pattern.period))
+        };
         self.theorem.is_some() || (self.obstacle.is_some() && self.pattern.is_some_and(lasting))
     }
 
@@ -114,7 +122,8 @@ impl Finding {
     fn claim(&self, heaps: u64) -> Option<Period> {
         self.pattern.filter(|pattern| {
             let span = heaps - pattern.preperiod;
-            let convincing = span >= 2 * pattern.period && span - pattern.period >= (heaps / 4).max(16);
+            let convincing =
+                span >= 2 * pattern.period && span - pattern.period >= (heaps / 4).max(16);
             self.theorem.is_some() || (self.heaps == heaps && convincing)
         })
     }
@@ -125,32 +134,47 @@ impl Finding {
 pub fn period(code: &Code, options: &PeriodOptions, budget: &Budget) -> Result<PeriodReport> {
     let mut run = Run::new(code, budget);
     let path = options.checkpoint.as_deref();
-    let mut checkpoint = path.map(|path| Checkpoint::open(path, code, &mut run.values)).transpose()?;
+    let mut checkpoint = path
+        .map(|path| Checkpoint::open(path, code, &mut run.values))
+        .transpose()?;
     let (resumed, mut recomputed) = (run.values.len(), 0);
     if let Some(checkpoint) = &checkpoint {
-        recomputed = audit::spot_check(code, &run.values, budget).map_err(|wrong| checkpoint.wrong(wrong))?;
+        recomputed = audit::spot_check(code, &run.values, budget)
+            .map_err(|wrong| checkpoint.wrong(wrong))?;
     }
     run.count()?;
     let mut outcome = compute(&mut run, options.last_heap, checkpoint.as_mut());
-    if let Some(checkpoint) = checkpoint.as_mut().filter(|_| outcome.as_ref().err().is_none_or(Error::is_limit)) {
+    if let Some(checkpoint) = checkpoint
+        .as_mut()
+        .filter(|_| outcome.as_ref().err().is_none_or(Error::is_limit))
+    {
         outcome = checkpoint.save(&run.values).and(outcome);
     }
     if run.finding.heaps < run.values.len() as u64 {
         // If this fails too, the status is unknown.
-        let _ = run.search(&Budget::default().with_memory(budget.memory_left()).with_time(LAST_LOOK));
+        let _ = run.search(
+            &Budget::default()
+                .with_memory(budget.memory_left())
+                .with_time(LAST_LOOK),
+        );
     }
     // One wrong value can make a false period, and no test short of computing it again is sure to show it.
     if let Some(checkpoint) = &checkpoint
         && run.period().is_some()
         && recomputed < resumed
     {
-        let agreed = audit::recompute(code, &run.values, resumed, budget).map_err(|wrong| checkpoint.wrong(wrong))?;
+        let agreed = audit::recompute(code, &run.values, resumed, budget)
+            .map_err(|wrong| checkpoint.wrong(wrong))?;
         recomputed = recomputed.max(agreed);
     }
     Ok(report(run, resumed as u64, recomputed as u64, outcome))
 }
 
-fn compute(run: &mut Run, last_heap: Option<u64>, mut checkpoint: Option<&mut Checkpoint>) -> Result<()> {
+fn compute(
+    run: &mut Run,
+    last_heap: Option<u64>,
+    mut checkpoint: Option<&mut Checkpoint>,
+) -> Result<()> {
     let total = last_heap.map(|last| last.saturating_add(1));
     if !run.values.is_empty() {
         run.search(run.budget)?;
@@ -158,7 +182,9 @@ fn compute(run: &mut Run, last_heap: Option<u64>, mut checkpoint: Option<&mut Ch
     while !run.finding.is_final() && total.is_none_or(|total| run.tally.heaps < total) {
         run.step(total.unwrap_or(u64::MAX))?;
         run.report(total)?;
-        checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(&run.values))?;
+        checkpoint
+            .as_mut()
+            .map_or(Ok(()), |checkpoint| checkpoint.save_if_due(&run.values))?;
     }
     Ok(())
 }
@@ -169,18 +195,37 @@ fn report(run: Run, resumed: u64, recomputed: u64, outcome: Result<()>) -> Perio
     let (status, notes) = match (finding.theorem, claim) {
         (Some(theorem), _) => (Status::Proved, vec![Some(theorem.explanation(code))]),
         (None, Some(_)) => {
-            let checked = msg!("the pattern holds up to heap {last}, and is not proved", last = heaps - 1);
-            let needed = finding.needed.map(|needed| msg!("a proof needs about {needed} heaps", needed));
-            (Status::Conjectured, vec![Some(checked), needed, finding.obstacle.clone()])
+            let checked = msg!(
+                "the pattern holds up to heap {last}, and is not proved",
+                last = heaps - 1
+            );
+            let needed = finding
+                .needed
+                .map(|needed| msg!("a proof needs about {needed} heaps", needed));
+            (
+                Status::Conjectured,
+                vec![Some(checked), needed, finding.obstacle.clone()],
+            )
         }
         (None, None) => {
             let nothing = msg!("no period shows in the first {heaps} heaps", heaps);
-            (Status::Unknown, vec![(finding.heaps == heaps).then_some(nothing), theorems::obstacle(code)])
+            (
+                Status::Unknown,
+                vec![
+                    (finding.heaps == heaps).then_some(nothing),
+                    theorems::obstacle(code),
+                ],
+            )
         }
     };
     // A limit that comes with the proof has cost nothing.
-    let outcome =
-        outcome.or_else(|error| if status == Status::Proved && error.is_limit() { Ok(()) } else { Err(error) });
+    let outcome = outcome.or_else(|error| {
+        if status == Status::Proved && error.is_limit() {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    });
     PeriodReport {
         code: code.clone(),
         status,

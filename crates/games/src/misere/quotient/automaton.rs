@@ -19,12 +19,18 @@ impl Partition {
     ///
     /// The actions commute, so splitting by one never spoils an earlier one, and one pass over them is enough.
     pub fn coarsest(labels: &[u32], actions: &[Action], meter: &mut Meter) -> Result<Self> {
-        let mut partition = Self { class_of: vec![0; labels.len()], first_members: vec![0] };
+        let mut partition = Self {
+            class_of: vec![0; labels.len()],
+            first_members: vec![0],
+        };
         partition.split(labels);
         for action in actions {
             loop {
                 meter.charge(4 * labels.len())?;
-                let images: Vec<u32> = action.iter().map(|&image| partition.class_of[image as usize]).collect();
+                let images: Vec<u32> = action
+                    .iter()
+                    .map(|&image| partition.class_of[image as usize])
+                    .collect();
                 if !partition.split(&images) {
                     break;
                 }
@@ -54,7 +60,9 @@ impl Partition {
         for (&member, number) in self.first_members.iter().zip(0..) {
             numbers[self.class_of[member as usize] as usize] = number;
         }
-        self.class_of.iter_mut().for_each(|class| *class = numbers[*class as usize]);
+        self.class_of
+            .iter_mut()
+            .for_each(|class| *class = numbers[*class as usize]);
     }
 
     /// The distinct actions on the classes, and which of them each of the given actions has become.

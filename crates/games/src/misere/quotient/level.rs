@@ -59,7 +59,11 @@ impl Level {
     /// The level above this one, which so far tells only the empty sum from the others.
     pub fn above(&self, heap: u64, budget: &Budget) -> Result<Self> {
         let memory = budget.reserve(4 * heap)?;
-        let mut action_of: Vec<u32> = self.action_of.iter().map(|&old| if old == DEAD { DEAD } else { 0 }).collect();
+        let mut action_of: Vec<u32> = self
+            .action_of
+            .iter()
+            .map(|&old| if old == DEAD { DEAD } else { 0 })
+            .collect();
         action_of.resize(heap as usize, DEAD);
         action_of.push(0);
         Ok(Self {
@@ -67,7 +71,9 @@ impl Level {
             size: 2,
             actions: vec![vec![1, 1]],
             action_of,
-            embedding: (0..self.size).map(|element| u32::from(element != 0)).collect(),
+            embedding: (0..self.size)
+                .map(|element| u32::from(element != 0))
+                .collect(),
             slices: Vec::new(),
             next_options: None,
             memory,
@@ -83,7 +89,9 @@ impl Level {
     ///
     /// This is the mex rule: none of its losing sums may be blocked, and all of its needy ones must be.
     pub fn find(&self, blocked: &Bits) -> Option<usize> {
-        self.slices.iter().position(|slice| slice.losing.is_disjoint(blocked) && slice.needy.is_subset(blocked))
+        self.slices
+            .iter()
+            .position(|slice| slice.losing.is_disjoint(blocked) && slice.needy.is_subset(blocked))
     }
 
     /// Records a slice, or narrows the needy sums of the equal one, and returns its index.
@@ -93,18 +101,29 @@ impl Level {
             return Ok(index);
         }
         self.claim(self.size)?;
-        self.slices.push(Slice { losing, needy, answered: None });
+        self.slices.push(Slice {
+            losing,
+            needy,
+            answered: None,
+        });
         Ok(self.slices.len() - 1)
     }
 
     fn claim(&mut self, size: usize) -> Result<()> {
         let maps = self.actions.len() + self.next_options.as_ref().map_or(0, Vec::len) + 2;
-        let bytes = (self.slices.len() + 1) * (3 * size / 8 + 128) + 4 * (maps * size + self.action_of.len());
+        let bytes = (self.slices.len() + 1) * (3 * size / 8 + 128)
+            + 4 * (maps * size + self.action_of.len());
         self.memory.resize(bytes as u64)
     }
 
     /// Works out [`Slice::answered`], where `heap` is that of the next level.
-    pub fn answer(&mut self, index: usize, game: &dyn Game, heap: u64, meter: &mut Meter) -> Result<&Bits> {
+    pub fn answer(
+        &mut self,
+        index: usize,
+        game: &dyn Game,
+        heap: u64,
+        meter: &mut Meter,
+    ) -> Result<&Bits> {
         let answered = match self.slices[index].answered.take() {
             Some(answered) => answered,
             None => {
@@ -115,7 +134,9 @@ impl Level {
                 let options = self.next_options.insert(options);
                 meter.charge(options.len() * self.size)?;
                 let mut answered = Bits::empty(self.size);
-                options.iter().for_each(|option| answered.unite(&self.slices[index].losing.preimage(option)));
+                options
+                    .iter()
+                    .for_each(|option| answered.unite(&self.slices[index].losing.preimage(option)));
                 answered
             }
         };
@@ -124,15 +145,21 @@ impl Level {
 
     fn option_actions(&self, game: &dyn Game, heap: u64, meter: &mut Meter) -> Result<Vec<Action>> {
         let times = |element: u32, option: &[u64]| {
-            option.iter().fold(element, |element, &part| match self.action_of.get(part as usize) {
-                None | Some(&DEAD) => element,
-                Some(&action) => self.actions[action as usize][element as usize],
+            option.iter().fold(element, |element, &part| {
+                match self.action_of.get(part as usize) {
+                    None | Some(&DEAD) => element,
+                    Some(&action) => self.actions[action as usize][element as usize],
+                }
             })
         };
         let (mut seen, mut options) = (FxHashSet::default(), Vec::new());
         each_option(game, heap, meter, |option| {
             if seen.insert(times(0, option)) {
-                options.push((0..self.size as u32).map(|element| times(element, option)).collect());
+                options.push(
+                    (0..self.size as u32)
+                        .map(|element| times(element, option))
+                        .collect(),
+                );
             }
             Ok(())
         })?;
@@ -144,10 +171,21 @@ impl Level {
     ///
     /// `actions` act on the pairs, first those of `below` and last this heap's. `projection` gives each new element's
     /// old one. Nothing changes on failure.
-    pub fn refine(&mut self, below: &Self, pairs: &Partition, actions: &[Action], projection: &[u32]) -> Result<()> {
+    pub fn refine(
+        &mut self,
+        below: &Self,
+        pairs: &Partition,
+        actions: &[Action],
+        projection: &[u32],
+    ) -> Result<()> {
         self.claim(projection.len())?;
         let (induced, indices) = pairs.induce(actions);
-        for (new, &old) in self.action_of.iter_mut().zip(&below.action_of).filter(|(_, old)| **old != DEAD) {
+        for (new, &old) in self
+            .action_of
+            .iter_mut()
+            .zip(&below.action_of)
+            .filter(|(_, old)| **old != DEAD)
+        {
             *new = indices[old as usize];
         }
         self.action_of[self.heap as usize] = indices[below.actions.len()];
@@ -156,7 +194,10 @@ impl Level {
         self.size = projection.len();
         self.next_options = None;
         for slice in &mut self.slices {
-            for set in [&mut slice.losing, &mut slice.needy].into_iter().chain(&mut slice.answered) {
+            for set in [&mut slice.losing, &mut slice.needy]
+                .into_iter()
+                .chain(&mut slice.answered)
+            {
                 *set = set.preimage(projection);
             }
         }

@@ -45,15 +45,28 @@ pub(crate) struct Partial<'a> {
 
 impl<'a> Partial<'a> {
     /// The quotient of no heaps.
-    pub fn new(game: &'a dyn Game, detail: Detail, max_order: usize, budget: &'a Budget) -> Result<Self> {
+    pub fn new(
+        game: &'a dyn Game,
+        detail: Detail,
+        max_order: usize,
+        budget: &'a Budget,
+    ) -> Result<Self> {
         let (nim_heaps, cap) = match detail {
             Detail::Outcomes => (0, 1),
             Detail::Genera { cap } => (HEAP_OF_TWO + 1, cap),
         };
         Ok(Self {
-            game: WithNim { game, nim_heaps: nim_heaps as u64 },
+            game: WithNim {
+                game,
+                nim_heaps: nim_heaps as u64,
+            },
             cap,
-            verifier: Verifier::new(Monoid::trivial(budget)?, cap, budget, &mut Meter::new(budget))?,
+            verifier: Verifier::new(
+                Monoid::trivial(budget)?,
+                cap,
+                budget,
+                &mut Meter::new(budget),
+            )?,
             pretending: Sequence::new(nim_heaps, game.takes(), budget)?,
             search: Search::new(max_order.min(Monoid::MAX_ORDER), budget)?,
             budget,
@@ -69,10 +82,15 @@ impl<'a> Partial<'a> {
         let (monoid, two) = (self.monoid(), self.pretending.values[HEAP_OF_TWO]);
         let (powers, _) = powers(monoid.order(), |power| monoid.times(power, two));
         // The values repeat as the powers do, and by Conway's theorem they alternate once they repeat.
-        let mut exponents: Vec<u32> =
-            powers.iter().map(|&twos| monoid.values[monoid.times(element, twos) as usize]).collect();
+        let mut exponents: Vec<u32> = powers
+            .iter()
+            .map(|&twos| monoid.values[monoid.times(element, twos) as usize])
+            .collect();
         trim(&mut exponents);
-        exponents.iter().all(|&value| value < self.cap).then_some(exponents)
+        exponents
+            .iter()
+            .all(|&value| value < self.cap)
+            .then_some(exponents)
     }
 
     /// Goes on up to the heap `last`, or until the periodicity theorem closes the quotient.
@@ -81,7 +99,10 @@ impl<'a> Partial<'a> {
             meter.reach(self.pretending.computed().len() as u64, last);
             self.pretending.make_room()?;
             let any = 0..self.monoid().order() as u32;
-            match self.verifier.admit(&self.game, &self.pretending.values, any, meter)? {
+            match self
+                .verifier
+                .admit(&self.game, &self.pretending.values, any, meter)?
+            {
                 Some(element) => self.pretending.push(element),
                 None => self.grow(meter)?,
             }
@@ -91,11 +112,19 @@ impl<'a> Partial<'a> {
 
     /// Searches for the quotient with one more heap, and verifies it from the first heap.
     fn grow(&mut self, meter: &mut Meter) -> Result<()> {
-        let candidate = self.search.run(&self.game, self.pretending.values.len() as u64, self.cap, meter)?;
+        let candidate = self.search.run(
+            &self.game,
+            self.pretending.values.len() as u64,
+            self.cap,
+            meter,
+        )?;
         let (monoid, elements) = Monoid::new(&candidate, self.budget, meter)?;
         let mut verifier = Verifier::new(monoid, self.cap, self.budget, meter)?;
         for (heap, &element) in elements.iter().enumerate() {
-            if verifier.admit(&self.game, &elements[..heap], element..element + 1, meter)?.is_none() {
+            if verifier
+                .admit(&self.game, &elements[..heap], element..element + 1, meter)?
+                .is_none()
+            {
                 return Err(unverified());
             }
         }
@@ -130,6 +159,7 @@ impl Algebra for Partial<'_> {
 }
 
 fn unverified() -> Error {
-    Error::unreached(msg!("the quotient that was found failed its verification"))
-        .help(msg!("this is a bug in Grundy; please report it with the game"))
+    Error::unreached(msg!("the quotient that was found failed its verification")).help(msg!(
+        "this is a bug in Grundy; please report it with the game"
+    ))
 }

@@ -25,14 +25,24 @@ impl Monoid {
     /// The quotient of a game without moves.
     pub fn trivial(budget: &Budget) -> Result<Self> {
         let _memory = budget.reserve(0)?;
-        Ok(Self { generators: Vec::new(), steps: Vec::new(), table: vec![0], values: vec![1], _memory })
+        Ok(Self {
+            generators: Vec::new(),
+            steps: Vec::new(),
+            table: vec![0],
+            values: vec![1],
+            _memory,
+        })
     }
 
     /// The monoid of a candidate, and each heap's element.
     ///
     /// Maps that commute, and that reach every state from one, form a commutative monoid with one element a state.
     /// Both conditions are checked, so the table is associative whatever the search did.
-    pub(super) fn new(candidate: &Candidate, budget: &Budget, meter: &mut Meter) -> Result<(Self, Vec<u32>)> {
+    pub(super) fn new(
+        candidate: &Candidate,
+        budget: &Budget,
+        meter: &mut Meter,
+    ) -> Result<(Self, Vec<u32>)> {
         let order = candidate.values.len();
         let _memory = budget.reserve((2 * order * order) as u64)?;
         let mut numbers = vec![None; order];
@@ -44,7 +54,10 @@ impl Monoid {
             if let Some(action) = action.filter(|action| numbers[action[0] as usize].is_none()) {
                 generators.push((heap, states.len() as u32));
                 let mut next = 0;
-                while let Some(image) = states.get(next).map(|&state: &usize| action[state] as usize) {
+                while let Some(image) = states
+                    .get(next)
+                    .map(|&state: &usize| action[state] as usize)
+                {
                     if numbers[image].is_none() {
                         numbers[image] = Some(states.len() as u32);
                         states.push(image);
@@ -56,13 +69,23 @@ impl Monoid {
             }
             elements.extend(numbers[action.map_or(0, |action| action[0] as usize)]);
         }
-        let numbers: Vec<u32> = numbers.into_iter().collect::<Option<_>>().ok_or_else(unverified)?;
-        let renumber =
-            |action: &&Vec<u32>| states.iter().map(|&state| numbers[action[state] as usize] as u16).collect();
+        let numbers: Vec<u32> = numbers
+            .into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(unverified)?;
+        let renumber = |action: &&Vec<u32>| {
+            states
+                .iter()
+                .map(|&state| numbers[action[state] as usize] as u16)
+                .collect()
+        };
         let actions: Vec<Vec<u16>> = actions.iter().map(renumber).collect();
         for (index, a) in actions.iter().enumerate() {
             meter.charge(index * order)?;
-            if !actions[..index].iter().all(|b| (0..order).all(|x| a[b[x] as usize] == b[a[x] as usize])) {
+            if !actions[..index]
+                .iter()
+                .all(|b| (0..order).all(|x| a[b[x] as usize] == b[a[x] as usize]))
+            {
                 return Err(unverified());
             }
         }
@@ -72,10 +95,24 @@ impl Monoid {
             meter.charge(order)?;
             let start = table.len();
             table.extend_from_within(earlier as usize * order..(earlier as usize + 1) * order);
-            table[start..].iter_mut().for_each(|product| *product = actions[generator][*product as usize]);
+            table[start..]
+                .iter_mut()
+                .for_each(|product| *product = actions[generator][*product as usize]);
         }
-        let values = states.iter().map(|&state| candidate.values[state]).collect();
-        Ok((Self { generators, steps, table, values, _memory }, elements))
+        let values = states
+            .iter()
+            .map(|&state| candidate.values[state])
+            .collect();
+        Ok((
+            Self {
+                generators,
+                steps,
+                table,
+                values,
+                _memory,
+            },
+            elements,
+        ))
     }
 
     pub fn order(&self) -> usize {
@@ -109,13 +146,21 @@ impl Monoid {
     /// The shortest words that are not least, each with the element that it equals. They present the monoid, and
     /// applying them from left to right, in any order, turns any word into the least one.
     pub fn relations(&self, words: &[Vec<usize>]) -> Vec<(Vec<usize>, u32)> {
-        let value = |word: &[usize]| word.iter().fold(0, |x, &generator| self.times(x, self.generators[generator].1));
+        let value = |word: &[usize]| {
+            word.iter().fold(0, |x, &generator| {
+                self.times(x, self.generators[generator].1)
+            })
+        };
         let is_least = |word: &[usize]| words[value(word) as usize] == word;
         let mut relations = Vec::new();
         for generator in 0..self.generators.len() {
-            for stem in words.iter().take_while(|stem| stem.last().is_none_or(|&last| last <= generator)) {
+            for stem in words
+                .iter()
+                .take_while(|stem| stem.last().is_none_or(|&last| last <= generator))
+            {
                 let word = [&stem[..], &[generator]].concat();
-                let factor_is_least = |gap: usize| is_least(&[&word[..gap], &word[gap + 1..]].concat());
+                let factor_is_least =
+                    |gap: usize| is_least(&[&word[..gap], &word[gap + 1..]].concat());
                 let mut gaps = (0..stem.len()).filter(|&gap| word[gap] != word[gap + 1]);
                 if !is_least(&word) && gaps.all(factor_is_least) {
                     let element = value(&word);

@@ -19,7 +19,10 @@ pub struct QuotientOptions {
 
 impl Default for QuotientOptions {
     fn default() -> Self {
-        Self { up_to: None, max_order: 4096 }
+        Self {
+            up_to: None,
+            max_order: 4096,
+        }
     }
 }
 
@@ -80,8 +83,16 @@ pub struct Relation {
 impl Quotient {
     /// The presentation on one line: `<a, b | a^2 = 1, b^3 = b>`.
     pub fn presentation(&self) -> String {
-        let names: Vec<&str> = self.generators.iter().map(|generator| generator.name.as_str()).collect();
-        let relations: Vec<String> = self.relations.iter().map(|r| format!("{} = {}", r.left, r.right)).collect();
+        let names: Vec<&str> = self
+            .generators
+            .iter()
+            .map(|generator| generator.name.as_str())
+            .collect();
+        let relations: Vec<String> = self
+            .relations
+            .iter()
+            .map(|r| format!("{} = {}", r.left, r.right))
+            .collect();
         format!("<{} | {}>", names.join(", "), relations.join(", "))
     }
 }
@@ -102,21 +113,39 @@ pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> R
     let up_to = (period.is_none() && game.count() != Some(heaps)).then(|| heaps - 1);
     let words = monoid.words();
     let elements: Vec<String> = words.iter().map(|word| spell(word)).collect();
-    let losing: Vec<u32> = (0..).zip(monoid.losing()).filter_map(|(element, lost)| lost.then_some(element)).collect();
+    let losing: Vec<u32> = (0..)
+        .zip(monoid.losing())
+        .filter_map(|(element, lost)| lost.then_some(element))
+        .collect();
     let generator = |(index, &(heap, element)): (usize, &(u64, u32))| Generator {
         name: letter(index),
         heap,
-        action: monoid.row(element).iter().map(|&product| product.into()).collect(),
+        action: monoid
+            .row(element)
+            .iter()
+            .map(|&product| product.into())
+            .collect(),
     };
-    let relation =
-        |(word, element): (Vec<usize>, u32)| Relation { left: spell(&word), right: elements[element as usize].clone() };
+    let relation = |(word, element): (Vec<usize>, u32)| Relation {
+        left: spell(&word),
+        right: elements[element as usize].clone(),
+    };
     Ok(Quotient {
-        status: if stopped.is_none() { Status::Proved } else { Status::Unknown },
+        status: if stopped.is_none() {
+            Status::Proved
+        } else {
+            Status::Unknown
+        },
         order: monoid.order(),
         p_portion: losing.len(),
         up_to,
         period,
-        generators: monoid.generators.iter().enumerate().map(generator).collect(),
+        generators: monoid
+            .generators
+            .iter()
+            .enumerate()
+            .map(generator)
+            .collect(),
         relations: monoid.relations(&words).into_iter().map(relation).collect(),
         elements,
         losing,
@@ -126,19 +155,29 @@ pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> R
     })
 }
 
-fn explain(game: &dyn Game, up_to: Option<u64>, period: Option<Period>, stopped: bool) -> Vec<Message> {
+fn explain(
+    game: &dyn Game,
+    up_to: Option<u64>,
+    period: Option<Period>,
+    stopped: bool,
+) -> Vec<Message> {
     let scope = match (period, up_to.map(|last| game.name(last))) {
         (Some(Period { preperiod, period }), _) => msg!(
             "This is the whole quotient: by the periodicity theorem the pretending function has period {period} from heap {preperiod} on.",
             period,
             preperiod
         ),
-        (None, None) => msg!("This is the whole quotient, verified for every sum of the game's positions."),
+        (None, None) => {
+            msg!("This is the whole quotient, verified for every sum of the game's positions.")
+        }
         (None, Some(last)) if stopped => msg!(
             "This is the last partial quotient within the limits, verified for every sum of positions up to {last}.",
             last
         ),
-        (None, Some(last)) => msg!("This partial quotient is verified for every sum of positions up to {last}.", last),
+        (None, Some(last)) => msg!(
+            "This partial quotient is verified for every sum of positions up to {last}.",
+            last
+        ),
     };
     vec![scope, quotient_rule()]
 }
@@ -152,7 +191,11 @@ pub(crate) fn quotient_rule() -> Message {
 /// `a` to `z`, then `a1` to `z1`, and so on.
 fn letter(index: usize) -> String {
     let letter = char::from(b'a' + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{letter}{}", index / 26) }
+    if index < 26 {
+        letter.to_string()
+    } else {
+        format!("{letter}{}", index / 26)
+    }
 }
 
 fn spell(word: &[usize]) -> String {
@@ -160,5 +203,9 @@ fn spell(word: &[usize]) -> String {
         1 => letter(run[0]),
         exponent => format!("{}^{exponent}", letter(run[0])),
     };
-    if word.is_empty() { "1".to_string() } else { word.chunk_by(|a, b| a == b).map(power).collect() }
+    if word.is_empty() {
+        "1".to_string()
+    } else {
+        word.chunk_by(|a, b| a == b).map(power).collect()
+    }
 }

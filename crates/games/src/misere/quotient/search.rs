@@ -44,7 +44,9 @@ impl Frame {
     /// The earlier number of copies at which the recurrence stood as it does now.
     fn repeats(&self) -> Option<usize> {
         let now = self.slices.len();
-        (1..now).find(|&then| self.slices[then - 1] == self.slices[now - 1] && self.views[then] == self.views[now])
+        (1..now).find(|&then| {
+            self.slices[then - 1] == self.slices[now - 1] && self.views[then] == self.views[now]
+        })
     }
 }
 
@@ -56,7 +58,11 @@ struct Lasso {
 
 impl Lasso {
     fn fold(&self, copies: usize) -> usize {
-        if copies < self.len { copies } else { self.start + (copies - self.start) % (self.len - self.start) }
+        if copies < self.len {
+            copies
+        } else {
+            self.start + (copies - self.start) % (self.len - self.start)
+        }
     }
 
     /// The shortest lasso that folds onto both.
@@ -72,11 +78,22 @@ impl Lasso {
 
 impl Search {
     pub fn new(max_order: usize, budget: &Budget) -> Result<Self> {
-        Ok(Self { levels: vec![Level::ground(budget)?], next_heap: 0, max_order, budget: budget.clone() })
+        Ok(Self {
+            levels: vec![Level::ground(budget)?],
+            next_heap: 0,
+            max_order,
+            budget: budget.clone(),
+        })
     }
 
     /// The quotient of the heaps up to `heap`, which has a move and is no lower than in any earlier call.
-    pub fn run(&mut self, game: &dyn Game, heap: u64, cap: u32, meter: &mut Meter) -> Result<Candidate> {
+    pub fn run(
+        &mut self,
+        game: &dyn Game,
+        heap: u64,
+        cap: u32,
+        meter: &mut Meter,
+    ) -> Result<Candidate> {
         while self.next_heap <= heap {
             let mut alive = false;
             each_option(game, self.next_heap, meter, |_| {
@@ -85,7 +102,8 @@ impl Search {
             })?;
             if alive {
                 meter.charge(self.next_heap as usize)?;
-                self.levels.push(self.levels[self.levels.len() - 1].above(self.next_heap, &self.budget)?);
+                self.levels
+                    .push(self.levels[self.levels.len() - 1].above(self.next_heap, &self.budget)?);
             }
             self.next_heap += 1;
         }
@@ -95,7 +113,9 @@ impl Search {
         for value in 0..cap {
             let top = &self.levels[self.levels.len() - 1];
             let mut blocked = Bits::empty(top.size);
-            by_value.iter().for_each(|&slice| blocked.unite(&top.slices[slice].losing));
+            by_value
+                .iter()
+                .for_each(|&slice| blocked.unite(&top.slices[slice].losing));
             if value == 0 {
                 blocked.insert(0);
             }
@@ -103,21 +123,42 @@ impl Search {
         }
 
         let top = &self.levels[self.levels.len() - 1];
-        let value = |element| by_value.iter().take_while(|&&slice| !top.slices[slice].losing.contains(element)).count();
-        let labels: Vec<u32> = (0..top.size as u32).map(|element| value(element) as u32).collect();
+        let value = |element| {
+            by_value
+                .iter()
+                .take_while(|&&slice| !top.slices[slice].losing.contains(element))
+                .count()
+        };
+        let labels: Vec<u32> = (0..top.size as u32)
+            .map(|element| value(element) as u32)
+            .collect();
         let classes = Partition::coarsest(&labels, &top.actions, meter)?;
         if classes.first_members.len() > self.max_order {
             return Err(self.too_large(game));
         }
         let (actions, indices) = classes.induce(&top.actions);
-        let action_of = top.action_of.iter().map(|&old| (old != DEAD).then(|| indices[old as usize] as usize));
-        let values = classes.first_members.iter().map(|&member| labels[member as usize]).collect();
-        Ok(Candidate { actions, action_of: action_of.collect(), values })
+        let action_of = top
+            .action_of
+            .iter()
+            .map(|&old| (old != DEAD).then(|| indices[old as usize] as usize));
+        let values = classes
+            .first_members
+            .iter()
+            .map(|&member| labels[member as usize])
+            .collect();
+        Ok(Candidate {
+            actions,
+            action_of: action_of.collect(),
+            values,
+        })
     }
 
     /// The slice of the top level for a blocked set. The stack holds one frame a level, from the top down.
     fn solve(&mut self, game: &dyn Game, blocked: Bits, meter: &mut Meter) -> Result<usize> {
-        let mut stack = vec![Frame { views: vec![blocked], slices: Vec::new() }];
+        let mut stack = vec![Frame {
+            views: vec![blocked],
+            slices: Vec::new(),
+        }];
         loop {
             let (depth, frame) = (self.levels.len() - stack.len(), &stack[stack.len() - 1]);
             let slice = if let Some(start) = frame.repeats() {
@@ -126,21 +167,31 @@ impl Search {
                 slice
             } else {
                 let level = &self.levels[depth];
-                let (heap, mut blocked) = (level.heap, frame.views[frame.slices.len()].preimage(&level.embedding));
+                let (heap, mut blocked) = (
+                    level.heap,
+                    frame.views[frame.slices.len()].preimage(&level.embedding),
+                );
                 let below = &mut self.levels[depth - 1];
                 if let Some(&fewer) = frame.slices.last() {
                     blocked.unite(below.answer(fewer, game, heap, meter)?);
                 }
                 meter.charge(200 + 2 * below.size + 4 * below.slices.len() + frame.slices.len())?;
                 let Some(slice) = below.find(&blocked) else {
-                    stack.push(Frame { views: vec![blocked], slices: Vec::new() });
+                    stack.push(Frame {
+                        views: vec![blocked],
+                        slices: Vec::new(),
+                    });
                     continue;
                 };
                 slice
             };
             let depth = self.levels.len() - stack.len();
-            let Some(frame) = stack.last_mut() else { return Ok(slice) };
-            frame.views.push(frame.views[frame.slices.len()].preimage(self.levels[depth].step()));
+            let Some(frame) = stack.last_mut() else {
+                return Ok(slice);
+            };
+            frame
+                .views
+                .push(frame.views[frame.slices.len()].preimage(self.levels[depth].step()));
             frame.slices.push(slice);
         }
     }
@@ -154,10 +205,19 @@ impl Search {
         start: usize,
         meter: &mut Meter,
     ) -> Result<usize> {
-        let (heap, own) = (self.levels[depth].heap, Lasso { start, len: slices.len() });
+        let (heap, own) = (
+            self.levels[depth].heap,
+            Lasso {
+                start,
+                len: slices.len(),
+            },
+        );
         let step = self.levels[depth].step();
         let (powers, start) = powers(step.len(), |element| step[element as usize]);
-        let lasso = own.join(&Lasso { start, len: powers.len() });
+        let lasso = own.join(&Lasso {
+            start,
+            len: powers.len(),
+        });
         let slice_at = |copies: usize| slices[own.fold(copies)];
 
         // A pair is a number of copies and an element of the level below.
@@ -185,9 +245,14 @@ impl Search {
             let below = &mut self.levels[depth - 1];
             let answered = match copies {
                 0 => nothing.clone(),
-                _ => below.answer(slice_at(copies - 1), game, heap, meter)?.clone(),
+                _ => below
+                    .answer(slice_at(copies - 1), game, heap, meter)?
+                    .clone(),
             };
-            below.slices[slice_at(copies)].needy.without(&answered).for_each(|lower| needy.insert(row[lower as usize]));
+            below.slices[slice_at(copies)]
+                .needy
+                .without(&answered)
+                .for_each(|lower| needy.insert(row[lower as usize]));
         }
         self.levels[depth].record(losing, needy)
     }
@@ -203,27 +268,46 @@ impl Search {
         meter: &mut Meter,
     ) -> Result<Vec<u32>> {
         let below = &self.levels[depth - 1];
-        let _actions_memory = self.budget.reserve((4 * elements.len() * (below.actions.len() + 8)) as u64)?;
+        let _actions_memory = self
+            .budget
+            .reserve((4 * elements.len() * (below.actions.len() + 8)) as u64)?;
         let row = |copies: usize| (lasso.fold(copies) * below.size) as u32;
         let on_pairs = |action: &[u32], added: usize| {
             let mut lifted = Vec::with_capacity(elements.len());
-            (0..lasso.len).map(|n| row(n + added)).for_each(|row| lifted.extend(action.iter().map(|to| row + to)));
+            (0..lasso.len)
+                .map(|n| row(n + added))
+                .for_each(|row| lifted.extend(action.iter().map(|to| row + to)));
             lifted
         };
-        let mut actions: Vec<Action> = below.actions.iter().map(|action| on_pairs(action, 0)).collect();
+        let mut actions: Vec<Action> = below
+            .actions
+            .iter()
+            .map(|action| on_pairs(action, 0))
+            .collect();
         actions.push(on_pairs(&(0..below.size as u32).collect::<Action>(), 1));
-        let labels: Vec<u32> = elements.iter().zip(lost).map(|(old, &lost)| 2 * old + u32::from(lost)).collect();
+        let labels: Vec<u32> = elements
+            .iter()
+            .zip(lost)
+            .map(|(old, &lost)| 2 * old + u32::from(lost))
+            .collect();
         let pairs = Partition::coarsest(&labels, &actions, meter)?;
         // Apart from the empty sum, a level tells apart only what the quotient does.
         if pairs.first_members.len() > self.max_order + 1 {
             return Err(self.too_large(game));
         }
-        let projection: Vec<u32> = pairs.first_members.iter().map(|&pair| elements[pair as usize]).collect();
+        let projection: Vec<u32> = pairs
+            .first_members
+            .iter()
+            .map(|&pair| elements[pair as usize])
+            .collect();
         meter.charge(3 * self.levels[depth].slices.len() * projection.len())?;
         let (lower, upper) = self.levels.split_at_mut(depth);
         upper[0].refine(&lower[depth - 1], &pairs, &actions, &projection)?;
         if let Some(above) = upper.get_mut(1) {
-            above.embedding = projection.iter().map(|&old| above.embedding[old as usize]).collect();
+            above.embedding = projection
+                .iter()
+                .map(|&old| above.embedding[old as usize])
+                .collect();
         }
         Ok(pairs.class_of)
     }

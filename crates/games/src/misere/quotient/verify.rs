@@ -38,12 +38,27 @@ impl Verifier {
         let order = monoid.order();
         let bytes = (cap as usize + 1) * order * (order / 4 + 64);
         let memory = budget.reserve(bytes as u64)?;
-        let targets: Vec<Target> = (0..cap).map(|value| Target::new(&monoid, value, meter)).collect::<Result<_>>()?;
-        let behaviour = |element: usize| targets.iter().map(|target| &target.partners[element]).collect::<Vec<_>>();
-        if monoid.values[0] != 1 || (0..order).map(behaviour).collect::<FxHashSet<_>>().len() < order {
+        let targets: Vec<Target> = (0..cap)
+            .map(|value| Target::new(&monoid, value, meter))
+            .collect::<Result<_>>()?;
+        let behaviour = |element: usize| {
+            targets
+                .iter()
+                .map(|target| &target.partners[element])
+                .collect::<Vec<_>>()
+        };
+        if monoid.values[0] != 1
+            || (0..order).map(behaviour).collect::<FxHashSet<_>>().len() < order
+        {
             return Err(unverified());
         }
-        Ok(Self { monoid, targets, admitted: vec![Vec::new(); order], memory, bytes })
+        Ok(Self {
+            monoid,
+            targets,
+            admitted: vec![Vec::new(); order],
+            memory,
+            bytes,
+        })
     }
 
     /// Admits the heap after those whose elements are given, as the first of the `claims` that it can pretend to be.
@@ -55,29 +70,54 @@ impl Verifier {
         claims: Range<u32>,
         meter: &mut Meter,
     ) -> Result<Option<u32>> {
-        let Self { monoid, targets, admitted, .. } = self;
+        let Self {
+            monoid,
+            targets,
+            admitted,
+            ..
+        } = self;
         let options = option_elements(monoid, game, elements, meter)?;
         if options.is_empty() {
             return Ok(claims.contains(&0).then_some(0));
         }
         let order = monoid.order();
         meter.charge(4 * order + targets.len() * options.len() * (1 + order / 32))?;
-        let reach: Vec<Bits> = targets.iter().map(|target| target.reach(monoid, 0, &options)).collect();
+        let reach: Vec<Bits> = targets
+            .iter()
+            .map(|target| target.reach(monoid, 0, &options))
+            .collect();
         for element in claims {
-            if !targets.iter().zip(&reach).all(|(target, reach)| target.partners[element as usize].is_disjoint(reach)) {
+            if !targets
+                .iter()
+                .zip(&reach)
+                .all(|(target, reach)| target.partners[element as usize].is_disjoint(reach))
+            {
                 continue;
             }
             // A heap that has a good move wherever an admitted one has makes no new sum stuck.
-            let is_weaker = |earlier: &Vec<Bits>| earlier.iter().zip(&reach).all(|(old, new)| old.is_subset(new));
+            let is_weaker = |earlier: &Vec<Bits>| {
+                earlier
+                    .iter()
+                    .zip(&reach)
+                    .all(|(old, new)| old.is_subset(new))
+            };
             if admitted[element as usize].iter().any(is_weaker) {
                 return Ok(Some(element));
             }
-            let heap =
-                Heap { element, powers: powers(order, |power| monoid.times(power, element)).0, options: &options };
-            if targets.iter().all(|target| target.is_freed_by(monoid, &heap)) {
+            let heap = Heap {
+                element,
+                powers: powers(order, |power| monoid.times(power, element)).0,
+                options: &options,
+            };
+            if targets
+                .iter()
+                .all(|target| target.is_freed_by(monoid, &heap))
+            {
                 self.bytes += targets.len() * (order / 8 + 48);
                 self.memory.resize(self.bytes as u64)?;
-                targets.iter_mut().try_for_each(|target| target.add_copies(monoid, &heap, meter))?;
+                targets
+                    .iter_mut()
+                    .try_for_each(|target| target.add_copies(monoid, &heap, meter))?;
                 admitted[element as usize].push(reach);
                 return Ok(Some(element));
             }
@@ -87,10 +127,17 @@ impl Verifier {
 }
 
 /// The distinct elements of the options of the heap after those whose elements are given.
-fn option_elements(monoid: &Monoid, game: &dyn Game, elements: &[u32], meter: &mut Meter) -> Result<Vec<u32>> {
+fn option_elements(
+    monoid: &Monoid,
+    game: &dyn Game,
+    elements: &[u32],
+    meter: &mut Meter,
+) -> Result<Vec<u32>> {
     let (mut seen, mut options) = (Bits::empty(monoid.order()), Vec::new());
     each_option(game, elements.len() as u64, meter, |option| {
-        let product = option.iter().fold(0, |product, &part| monoid.times(product, elements[part as usize]));
+        let product = option.iter().fold(0, |product, &part| {
+            monoid.times(product, elements[part as usize])
+        });
         if !seen.contains(product) {
             seen.insert(product);
             options.push(product);
@@ -122,7 +169,9 @@ impl Target {
         let (mut partners, mut stuck) = (Vec::new(), vec![Bits::empty(order); order]);
         for (element, stuck) in (0..).zip(&mut stuck) {
             meter.charge(order)?;
-            partners.push(Bits::select(monoid.row(element), |product| monoid.values[product as usize] == value));
+            partners.push(Bits::select(monoid.row(element), |product| {
+                monoid.values[product as usize] == value
+            }));
             if monoid.values[element as usize] > value {
                 stuck.insert(0);
             }
@@ -133,14 +182,20 @@ impl Target {
     /// The elements that, together with `company`, let a heap with these options move to this value.
     fn reach(&self, monoid: &Monoid, company: u32, options: &[u32]) -> Bits {
         let mut reach = Bits::empty(monoid.order());
-        options.iter().for_each(|&option| reach.unite(&self.partners[monoid.times(company, option) as usize]));
+        options.iter().for_each(|&option| {
+            reach.unite(&self.partners[monoid.times(company, option) as usize])
+        });
         reach
     }
 
     /// Whether every sum that is stuck beside copies of the heap has a good move in one of them.
     fn is_freed_by(&self, monoid: &Monoid, heap: &Heap) -> bool {
         heap.powers.iter().all(|&others| {
-            self.stuck[monoid.times(others, heap.element) as usize].is_subset(&self.reach(monoid, others, heap.options))
+            self.stuck[monoid.times(others, heap.element) as usize].is_subset(&self.reach(
+                monoid,
+                others,
+                heap.options,
+            ))
         })
     }
 
@@ -159,7 +214,9 @@ impl Target {
             for (stuck, &company) in self.stuck.iter_mut().zip(monoid.row(others)) {
                 meter.charge(20 + order / 8)?;
                 let (before, freed) = &beside_copy[company as usize];
-                before.without(freed).for_each(|sum| stuck.insert(with_copies[sum as usize].into()));
+                before
+                    .without(freed)
+                    .for_each(|sum| stuck.insert(with_copies[sum as usize].into()));
             }
         }
         Ok(())
@@ -177,15 +234,24 @@ mod tests {
         let meter = &mut Meter::new(budget);
         let (monoid, elements) = Monoid::new(candidate, budget, meter)?;
         let mut verifier = Verifier::new(monoid, 1, budget, meter)?;
-        elements.iter().enumerate().try_fold(true, |good, (heap, &element)| {
-            Ok(good && verifier.admit(game, &elements[..heap], element..element + 1, meter)?.is_some())
-        })
+        elements
+            .iter()
+            .enumerate()
+            .try_fold(true, |good, (heap, &element)| {
+                Ok(good
+                    && verifier
+                        .admit(game, &elements[..heap], element..element + 1, meter)?
+                        .is_some())
+            })
     }
 
     #[test]
     fn every_small_change_to_a_true_quotient_is_rejected() {
         let (game, budget) = (Code::parse("0.07").unwrap(), Budget::default());
-        let mut candidate = Search::new(999, &budget).unwrap().run(&game, 26, 1, &mut Meter::new(&budget)).unwrap();
+        let mut candidate = Search::new(999, &budget)
+            .unwrap()
+            .run(&game, 26, 1, &mut Meter::new(&budget))
+            .unwrap();
         let passes = |candidate: &Candidate| accepts(&game, candidate, &budget).unwrap_or(false);
         assert!(passes(&candidate));
         for element in 0..candidate.values.len() {
@@ -195,9 +261,15 @@ mod tests {
         }
         for heap in 0..candidate.action_of.len() {
             let truth = candidate.action_of[heap];
-            for other in (0..candidate.actions.len()).filter(|&other| candidate.actions[other][0] != 0) {
+            for other in
+                (0..candidate.actions.len()).filter(|&other| candidate.actions[other][0] != 0)
+            {
                 candidate.action_of[heap] = Some(other);
-                assert_eq!(passes(&candidate), Some(other) == truth, "the element of heap {heap}");
+                assert_eq!(
+                    passes(&candidate),
+                    Some(other) == truth,
+                    "the element of heap {heap}"
+                );
             }
             candidate.action_of[heap] = truth;
         }

@@ -29,33 +29,64 @@ impl Plain<'_> {
     fn value(&mut self, sum: &[Position]) -> u32 {
         if !self.values.contains_key(sum) {
             let moves = self.moves(sum);
-            let mex = (0..).find(|&value| moves.iter().all(|step| step.2 != value)).unwrap();
-            self.values.insert(sum.to_vec(), mex + u32::from(self.misere && moves.is_empty()));
+            let mex = (0..)
+                .find(|&value| moves.iter().all(|step| step.2 != value))
+                .unwrap();
+            self.values.insert(
+                sum.to_vec(),
+                mex + u32::from(self.misere && moves.is_empty()),
+            );
         }
         self.values[sum]
     }
 }
 
 fn check(board: &dyn Board, words: &[&str], misere: bool) {
-    let sum: Vec<_> = words.iter().map(|word| board.position(word).unwrap()).collect();
-    let mut plain = Plain { board, misere, budget: Budget::default(), values: HashMap::new() };
+    let sum: Vec<_> = words
+        .iter()
+        .map(|word| board.position(word).unwrap())
+        .collect();
+    let mut plain = Plain {
+        board,
+        misere,
+        budget: Budget::default(),
+        values: HashMap::new(),
+    };
     let solution = solve(board, words, misere, usize::MAX);
-    let mut found: Vec<_> = solution.winning_moves.iter().map(|step| (step.part, step.to[0].to_string(), 0)).collect();
+    let mut found: Vec<_> = solution
+        .winning_moves
+        .iter()
+        .map(|step| (step.part, step.to[0].to_string(), 0))
+        .collect();
     let mut wanted = plain.moves(&sum);
     wanted.retain(|step| step.2 == 0);
     found.sort();
     wanted.sort();
-    assert_eq!((solution.value, found), (Some(plain.value(&sum)), wanted), "{words:?} {misere}\n{}", board.twin());
-    assert_eq!(solution.outcome == grundy_base::Outcome::P, solution.value == Some(0));
+    assert_eq!(
+        (solution.value, found),
+        (Some(plain.value(&sum)), wanted),
+        "{words:?} {misere}\n{}",
+        board.twin()
+    );
+    assert_eq!(
+        solution.outcome == grundy_base::Outcome::P,
+        solution.value == Some(0)
+    );
     assert!(solution.winning_moves_complete);
 }
 
 fn random_board(rng: &mut fastrand::Rng, rows: usize, columns: usize, covered: f32) -> String {
-    let mut cells: Vec<char> = (0..rows * columns).map(|_| if rng.f32() < covered { '#' } else { '.' }).collect();
+    let mut cells: Vec<char> = (0..rows * columns)
+        .map(|_| if rng.f32() < covered { '#' } else { '.' })
+        .collect();
     if rng.u32(..3) == 0 {
         (0..cells.len() / 2).for_each(|cell| cells[cell] = cells[rows * columns - 1 - cell]);
     }
-    cells.chunks(columns).map(String::from_iter).collect::<Vec<_>>().join("/")
+    cells
+        .chunks(columns)
+        .map(String::from_iter)
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 #[test]
@@ -64,15 +95,32 @@ fn cram_matches() {
     for round in 0..300 {
         let rows = rng.usize(1..=6);
         let columns = rng.usize(1..=18 / rows);
-        check(&*cram, &[&random_board(&mut rng, rows, columns, 0.2)], round % 3 == 0);
+        check(
+            &*cram,
+            &[&random_board(&mut rng, rows, columns, 0.2)],
+            round % 3 == 0,
+        );
     }
     for round in 0..30 {
-        check(&*cram, &[&random_board(&mut rng, 2, 4, 0.1), &random_board(&mut rng, 3, 3, 0.2)], round % 2 == 0);
+        check(
+            &*cram,
+            &[
+                &random_board(&mut rng, 2, 4, 0.1),
+                &random_board(&mut rng, 3, 3, 0.2),
+            ],
+            round % 2 == 0,
+        );
     }
     // A frame that fills the word, and one that is too large for it.
     for side in [8, 9] {
-        let hook = format!("{}{}", ".".repeat(side), format!("/.{}", "#".repeat(side - 1)).repeat(side - 1));
-        [false, true].into_iter().for_each(|misere| check(&*cram, &[&hook.replacen('#', ".", 1)], misere));
+        let hook = format!(
+            "{}{}",
+            ".".repeat(side),
+            format!("/.{}", "#".repeat(side - 1)).repeat(side - 1)
+        );
+        [false, true]
+            .into_iter()
+            .for_each(|misere| check(&*cram, &[&hook.replacen('#', ".", 1)], misere));
     }
 }
 
@@ -96,20 +144,51 @@ fn games_on_graphs_match() {
     for round in 0..300 {
         let misere = round % 4 == 0;
         for name in ["node-kayles", "arc-kayles"] {
-            check(&*open(name, &[("edges", &random_edges(&mut rng, 11, 18))]), &[""], misere);
+            check(
+                &*open(name, &[("edges", &random_edges(&mut rng, 11, 18))]),
+                &[""],
+                misere,
+            );
         }
-        check(&*open("hackenbush", &[("edges", &random_edges(&mut rng, 7, 9))]), &[""], misere);
-        check(&*open("geography", &[("edges", &random_edges(&mut rng, 14, 26))]), &["0"], misere);
+        check(
+            &*open("hackenbush", &[("edges", &random_edges(&mut rng, 7, 9))]),
+            &[""],
+            misere,
+        );
+        check(
+            &*open("geography", &[("edges", &random_edges(&mut rng, 14, 26))]),
+            &["0"],
+            misere,
+        );
         let small = random_edges(&mut rng, 5, 5);
-        check(&*open("hackenbush", &[("edges", &small)]), &["", "[0]"], misere);
-        check(&*open("geography", &[("edges", &random_edges(&mut rng, 7, 10))]), &["0", "0", "0"], misere);
+        check(
+            &*open("hackenbush", &[("edges", &small)]),
+            &["", "[0]"],
+            misere,
+        );
+        check(
+            &*open("geography", &[("edges", &random_edges(&mut rng, 7, 10))]),
+            &["0", "0", "0"],
+            misere,
+        );
     }
-    check(&*open("hackenbush", &[("edges", "grid(2,3)"), ("ground", "[3,5]")]), &[""], false);
+    check(
+        &*open("hackenbush", &[("edges", "grid(2,3)"), ("ground", "[3,5]")]),
+        &[""],
+        false,
+    );
     for n in 3..13 {
-        for (name, graph) in
-            [("node-kayles", "cycle"), ("node-kayles", "path"), ("arc-kayles", "cycle"), ("arc-kayles", "path")]
-        {
-            check(&*open(name, &[("edges", &format!("{graph}({n})"))]), &[""], false);
+        for (name, graph) in [
+            ("node-kayles", "cycle"),
+            ("node-kayles", "path"),
+            ("arc-kayles", "cycle"),
+            ("arc-kayles", "path"),
+        ] {
+            check(
+                &*open(name, &[("edges", &format!("{graph}({n})"))]),
+                &[""],
+                false,
+            );
         }
     }
 }
@@ -117,16 +196,25 @@ fn games_on_graphs_match() {
 /// A move in geography wins when it leads to a loss. On graphs this large, only right matchings keep to that.
 #[test]
 fn matchings_are_consistent_on_larger_graphs() {
-    let (mut rng, budget) = (fastrand::Rng::with_seed(4), Budget::default().with_memory(1 << 20));
+    let (mut rng, budget) = (
+        fastrand::Rng::with_seed(4),
+        Budget::default().with_memory(1 << 20),
+    );
     for _ in 0..300 {
         let board = open("geography", &[("edges", &random_edges(&mut rng, 150, 300))]);
         // With no memory for its stack, the search for the value stops at once.
         let spent = budget.clone().with_memory(0);
-        let solve =
-            |position: &Position| board.solve(std::slice::from_ref(position), Default::default(), &spent).unwrap();
+        let solve = |position: &Position| {
+            board
+                .solve(std::slice::from_ref(position), Default::default(), &spent)
+                .unwrap()
+        };
         let mut position = board.position("0").unwrap();
         while let Some(next) = rng.choice(board.options(&position, &budget).unwrap()) {
-            let listed = solve(&position).winning_moves.iter().any(|step| step.to == next.to);
+            let listed = solve(&position)
+                .winning_moves
+                .iter()
+                .any(|step| step.to == next.to);
             position = next.to[0].clone();
             assert_eq!(listed, solve(&position).outcome == grundy_base::Outcome::P);
         }

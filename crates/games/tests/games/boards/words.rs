@@ -6,18 +6,38 @@ use crate::boards::{open, solve};
 #[test]
 fn moves_are_drawn_on_the_board() {
     let cram = &solve(&*open("cram", &[]), &["....\n####"], false, 1).winning_moves[0];
-    assert_eq!((cram.picture.as_deref(), cram.to[0].to_string()), (Some(".OO.\n####"), ".##./####".into()));
+    assert_eq!(
+        (cram.picture.as_deref(), cram.to[0].to_string()),
+        (Some(".OO.\n####"), ".##./####".into())
+    );
     assert_eq!(cram.label.english(), "cover row 1, columns 2 and 3");
     let chomp = &solve(&*open("chomp", &[]), &["3,3"], false, 1).winning_moves[0];
-    assert_eq!((chomp.picture.as_deref(), chomp.to[0].to_string()), (Some("*..\n.Ox\n.xx"), "[3,1,1]".into()));
-    let kayles = &solve(&*open("node-kayles", &[("edges", "path(3)")]), &[""], false, 1).winning_moves[0];
-    assert_eq!((kayles.picture.as_deref(), kayles.label.english()), (Some("xOx"), "take 1".into()));
+    assert_eq!(
+        (chomp.picture.as_deref(), chomp.to[0].to_string()),
+        (Some("*..\n.Ox\n.xx"), "[3,1,1]".into())
+    );
+    let kayles = &solve(
+        &*open("node-kayles", &[("edges", "path(3)")]),
+        &[""],
+        false,
+        1,
+    )
+    .winning_moves[0];
+    assert_eq!(
+        (kayles.picture.as_deref(), kayles.label.english()),
+        (Some("xOx"), "take 1".into())
+    );
 }
 
 #[test]
 fn names_in_any_script_read_back() {
     let edges = r#"[["a,(b)", "\u7532"], ["\u7532", 7], [7, "07"], ["07", -1]]"#;
-    for (name, word) in [("geography", "a,(b)"), ("geography", "07"), ("node-kayles", ""), ("arc-kayles", "")] {
+    for (name, word) in [
+        ("geography", "a,(b)"),
+        ("geography", "07"),
+        ("node-kayles", ""),
+        ("arc-kayles", ""),
+    ] {
         let board = open(name, &[("edges", edges)]);
         let mut position = board.position(word).unwrap();
         while let Some(option) = board.options(&position, &Budget::default()).unwrap().pop() {
@@ -46,8 +66,15 @@ fn bad_words_are_explained() {
         ("chomp", "[]", "1,1", "no param edges"),
     ];
     for (name, edges, word, cause) in cases {
-        let params = if edges.is_empty() { vec![] } else { vec![("edges", edges)] };
-        let board = Entry::named(name).unwrap().open(&params, Default::default(), &Budget::default());
+        let params = if edges.is_empty() {
+            vec![]
+        } else {
+            vec![("edges", edges)]
+        };
+        let board =
+            Entry::named(name)
+                .unwrap()
+                .open(&params, Default::default(), &Budget::default());
         let error = board.and_then(|board| board.position(word)).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }

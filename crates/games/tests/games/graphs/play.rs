@@ -8,25 +8,43 @@ fn random_graph(seed: u64) -> Graph {
     let (size, backwards) = (rng.u32(2..10), rng.u32(..4));
     let mut options = |from: u32| -> Vec<u32> {
         let count = if from == 0 { 0 } else { rng.usize(..5) };
-        (0..count).map(|_| if rng.u32(..8) < backwards { rng.u32(..size) } else { rng.u32(..from) }).collect()
+        (0..count)
+            .map(|_| {
+                if rng.u32(..8) < backwards {
+                    rng.u32(..size)
+                } else {
+                    rng.u32(..from)
+                }
+            })
+            .collect()
     };
     (0..size).map(&mut options).collect()
 }
 
 fn analyse(graph: &Graph, misere: bool) -> Analysis<'_> {
-    if misere { Analysis::misere(graph, &Budget::default()) } else { Analysis::new(graph, &Budget::default()) }.unwrap()
+    if misere {
+        Analysis::misere(graph, &Budget::default())
+    } else {
+        Analysis::new(graph, &Budget::default())
+    }
+    .unwrap()
 }
 
 fn successors(graph: &Graph, tokens: &[Vertex]) -> Vec<Vec<Vertex>> {
     let moved = |part: usize| {
-        graph.options(tokens[part]).iter().map(move |&to| [&tokens[..part], &[to], &tokens[part + 1..]].concat())
+        graph
+            .options(tokens[part])
+            .iter()
+            .map(move |&to| [&tokens[..part], &[to], &tokens[part + 1..]].concat())
     };
     (0..tokens.len()).flat_map(moved).collect()
 }
 
 fn placements(graph: &Graph, tokens: usize) -> Vec<Vec<Vertex>> {
     (0..tokens).fold(vec![vec![]], |all, _| {
-        all.iter().flat_map(|some| graph.vertices().map(|v| [&some[..], &[v]].concat())).collect()
+        all.iter()
+            .flat_map(|some| graph.vertices().map(|v| [&some[..], &[v]].concat()))
+            .collect()
     })
 }
 
@@ -35,9 +53,14 @@ fn settle(graph: &Graph, tokens: usize, misere: bool) -> HashMap<Vec<Vertex>, (O
     let mut settled = HashMap::<_, (Outcome, u32)>::new();
     for round in 0.. {
         let before = settled.clone();
-        for placement in placements(graph, tokens).into_iter().filter(|placement| !before.contains_key(placement)) {
-            let below: Vec<_> =
-                successors(graph, &placement).iter().map(|to| before.get(to).map(|known| known.0)).collect();
+        for placement in placements(graph, tokens)
+            .into_iter()
+            .filter(|placement| !before.contains_key(placement))
+        {
+            let below: Vec<_> = successors(graph, &placement)
+                .iter()
+                .map(|to| before.get(to).map(|known| known.0))
+                .collect();
             if below.contains(&Some(Outcome::P)) || below.is_empty() && misere {
                 settled.insert(placement, (Outcome::N, round));
             } else if !below.contains(&None) {
@@ -77,20 +100,41 @@ fn sums_match_the_definition_and_winning_moves_end_the_game() {
         let (graph, misere) = (random_graph(seed), seed % 5 == 0);
         let tokens = 1 + seed as usize % if misere { 2 } else { 3 };
         let (analysis, settled) = (analyse(&graph, misere), settle(&graph, tokens, misere));
-        let outcome = |placement: &[Vertex]| settled.get(placement).map_or(Outcome::D, |known| known.0);
+        let outcome =
+            |placement: &[Vertex]| settled.get(placement).map_or(Outcome::D, |known| known.0);
         let mut done = HashSet::new();
         for placement in placements(&graph, tokens) {
             let verdict = analysis.solve(&placement, usize::MAX).unwrap();
-            assert_eq!(verdict.outcome, outcome(&placement), "{placement:?} in {graph:?}");
+            assert_eq!(
+                verdict.outcome,
+                outcome(&placement),
+                "{placement:?} in {graph:?}"
+            );
             let options = successors(&graph, &placement);
-            assert!(verdict.winning_moves.iter().all(|step| outcome(&step.apply(&placement)) == Outcome::P));
-            assert_eq!(verdict.winning_moves.is_empty(), options.iter().all(|to| outcome(to) != Outcome::P));
+            assert!(
+                verdict
+                    .winning_moves
+                    .iter()
+                    .all(|step| outcome(&step.apply(&placement)) == Outcome::P)
+            );
+            assert_eq!(
+                verdict.winning_moves.is_empty(),
+                options.iter().all(|to| outcome(to) != Outcome::P)
+            );
             let best = [Outcome::P, Outcome::D, Outcome::N]
                 .into_iter()
                 .find(|&best| options.iter().any(|to| outcome(to) == best));
-            assert_eq!(verdict.best_move.map(|step| outcome(&step.apply(&placement))), best);
+            assert_eq!(
+                verdict
+                    .best_move
+                    .map(|step| outcome(&step.apply(&placement))),
+                best
+            );
             if tokens == 1 {
-                assert_eq!(verdict.moves_to_end, settled.get(&placement).map(|known| known.1));
+                assert_eq!(
+                    verdict.moves_to_end,
+                    settled.get(&placement).map(|known| known.1)
+                );
             }
             assert_ends(&graph, &analysis, placement, &mut Vec::new(), &mut done);
         }
@@ -103,15 +147,26 @@ fn values_are_the_mex_and_cycles_are_real() {
         let (graph, misere) = (random_graph(seed), seed % 2 == 0);
         let analysis = analyse(&graph, misere);
         for vertex in graph.vertices() {
-            let below: Vec<_> = graph.options(vertex).iter().filter_map(|&to| analysis.value(to)?.finite()).collect();
+            let below: Vec<_> = graph
+                .options(vertex)
+                .iter()
+                .filter_map(|&to| analysis.value(to)?.finite())
+                .collect();
             let mex = (0..).find(|value| !below.contains(value)).unwrap();
             match analysis.value(vertex) {
-                Some(Value::Finite(value)) => assert_eq!(value, mex + u32::from(misere && below.is_empty())),
+                Some(Value::Finite(value)) => {
+                    assert_eq!(value, mex + u32::from(misere && below.is_empty()))
+                }
                 _ => assert!(analysis.leads_to_cycle(vertex)),
             }
             let cycle = analysis.cycle_from(vertex).unwrap_or_default();
             assert_eq!(cycle.is_empty(), !analysis.leads_to_cycle(vertex));
-            assert!(cycle.iter().zip(cycle.iter().cycle().skip(1)).all(|(&from, to)| graph.options(from).contains(to)));
+            assert!(
+                cycle
+                    .iter()
+                    .zip(cycle.iter().cycle().skip(1))
+                    .all(|(&from, to)| graph.options(from).contains(to))
+            );
         }
     }
 }
@@ -120,12 +175,28 @@ fn values_are_the_mex_and_cycles_are_real() {
 fn infinite_values_show_their_exits() {
     let graph: Graph = [vec![], vec![0], vec![2, 0], vec![3]].into_iter().collect();
     let analysis = analyse(&graph, false);
-    let value = |tokens: &[Vertex]| analysis.solve(tokens, 0).unwrap().value.unwrap().to_string();
+    let value = |tokens: &[Vertex]| {
+        analysis
+            .solve(tokens, 0)
+            .unwrap()
+            .value
+            .unwrap()
+            .to_string()
+    };
     assert_eq!(
-        [value(&[1]), value(&[2]), value(&[2, 1]), value(&[3]), value(&[2, 2])],
+        [
+            value(&[1]),
+            value(&[2]),
+            value(&[2, 1]),
+            value(&[3]),
+            value(&[2, 2])
+        ],
         ["1", "∞{0}", "∞{1}", "∞", "∞"]
     );
-    assert_eq!(analysis.solve(&[4], 0).unwrap_err().kind(), ErrorKind::Input);
+    assert_eq!(
+        analysis.solve(&[4], 0).unwrap_err().kind(),
+        ErrorKind::Input
+    );
 }
 
 #[test]
@@ -143,5 +214,12 @@ fn a_long_ring_needs_no_machine_stack() {
         })
         .collect();
     let verdict = analyse(&graph, false).solve(&[1], 9).unwrap();
-    assert_eq!(verdict.winning_moves.iter().map(|step| step.to).collect::<Vec<_>>(), [0]);
+    assert_eq!(
+        verdict
+            .winning_moves
+            .iter()
+            .map(|step| step.to)
+            .collect::<Vec<_>>(),
+        [0]
+    );
 }

@@ -3,16 +3,37 @@
 use std::time::Duration;
 
 use grundy_base::{Budget, ErrorKind, Status};
-use grundy_games::misere::{QuotientOptions, canonical_forms, quotient, solve, strategy, table, tameness};
+use grundy_games::misere::{
+    QuotientOptions, canonical_forms, quotient, solve, strategy, table, tameness,
+};
 
 use crate::misere::reference::{Listed, code};
 
 #[test]
 fn a_limit_leaves_the_last_verified_quotient() {
-    let found = quotient(&code("0.07"), QuotientOptions { up_to: None, max_order: 200 }, &Budget::default()).unwrap();
-    assert_eq!((found.status, found.order, found.up_to), (Status::Unknown, 176, Some(29)));
-    let found = quotient(&code("0.07"), QuotientOptions::default(), &Budget::default().with_memory(100_000)).unwrap();
-    assert_eq!((found.order, found.stopped.unwrap().kind()), (24, ErrorKind::Memory));
+    let found = quotient(
+        &code("0.07"),
+        QuotientOptions {
+            up_to: None,
+            max_order: 200,
+        },
+        &Budget::default(),
+    )
+    .unwrap();
+    assert_eq!(
+        (found.status, found.order, found.up_to),
+        (Status::Unknown, 176, Some(29))
+    );
+    let found = quotient(
+        &code("0.07"),
+        QuotientOptions::default(),
+        &Budget::default().with_memory(100_000),
+    )
+    .unwrap();
+    assert_eq!(
+        (found.order, found.stopped.unwrap().kind()),
+        (24, ErrorKind::Memory)
+    );
 }
 
 #[test]
@@ -25,16 +46,34 @@ fn a_limit_leaves_the_first_rows() {
 #[test]
 fn a_tame_range_serves_no_larger_heap() {
     let (nim, budget) = (code("0.[3]"), Budget::default());
-    assert_eq!(solve(&nim, &[1 << 60], 1, &budget).unwrap_err().kind(), ErrorKind::Unreached);
+    assert_eq!(
+        solve(&nim, &[1 << 60], 1, &budget).unwrap_err().kind(),
+        ErrorKind::Unreached
+    );
     let tables = strategy(&nim, Some(9), &budget).unwrap();
-    assert_eq!((tables.up_to, tables.is_losing(&[9, 9]), tables.is_losing(&[10, 10])), (Some(9), Some(true), None));
+    assert_eq!(
+        (
+            tables.up_to,
+            tables.is_losing(&[9, 9]),
+            tables.is_losing(&[10, 10])
+        ),
+        (Some(9), Some(true), None)
+    );
 }
 
 #[test]
 fn endless_work_obeys_the_clock() {
     let budget = || Budget::default().with_time(Duration::from_millis(50));
-    assert_eq!(solve(&code("0.6"), &[5000], 1, &budget()).unwrap_err().kind(), ErrorKind::Time);
-    assert_eq!(tameness(&code("0.[3]"), None, &budget()).unwrap().status, Status::Unknown);
+    assert_eq!(
+        solve(&code("0.6"), &[5000], 1, &budget())
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Time
+    );
+    assert_eq!(
+        tameness(&code("0.[3]"), None, &budget()).unwrap().status,
+        Status::Unknown
+    );
 }
 
 #[test]
@@ -48,5 +87,9 @@ fn positions_out_of_order_or_range_are_refused() {
         solve(&game, &[2], 1, &budget).err(),
         strategy(&Listed::new(), None, &budget).err(),
     ];
-    assert!(errors.into_iter().all(|error| error.unwrap().kind() == ErrorKind::Input));
+    assert!(
+        errors
+            .into_iter()
+            .all(|error| error.unwrap().kind() == ErrorKind::Input)
+    );
 }

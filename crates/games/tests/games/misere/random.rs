@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use grundy_base::{Basis, Budget, Outcome};
-use grundy_games::misere::{Game, Method, Quotient, QuotientOptions, quotient, solve, strategy, table, tameness};
+use grundy_games::misere::{
+    Game, Method, Quotient, QuotientOptions, quotient, solve, strategy, table, tameness,
+};
 
 use crate::misere::reference::{BruteForce, after, code, listed, random_code, random_listed};
 
@@ -19,14 +21,24 @@ fn random_sum(rng: &mut Rng, last: u64, mut counters: u64) -> Vec<u64> {
 }
 
 fn small_quotient(game: &dyn Game, up_to: u64) -> Quotient {
-    quotient(game, QuotientOptions { up_to: Some(up_to), max_order: 150 }, &Budget::default()).unwrap()
+    quotient(
+        game,
+        QuotientOptions {
+            up_to: Some(up_to),
+            max_order: 150,
+        },
+        &Budget::default(),
+    )
+    .unwrap()
 }
 
 /// Multiplies by spelling an element in the generators, so that the words are checked too.
 fn times(found: &Quotient, mut product: u32, word: &str) -> u32 {
     for generator in &found.generators {
         if let Some((_, rest)) = word.split_once(&generator.name) {
-            let digits = rest.strip_prefix('^').map(|rest| rest.split(char::is_alphabetic).next().unwrap());
+            let digits = rest
+                .strip_prefix('^')
+                .map(|rest| rest.split(char::is_alphabetic).next().unwrap());
             (0..digits.map_or(1, |digits| digits.parse().unwrap()))
                 .for_each(|_| product = generator.action[product as usize]);
         }
@@ -35,8 +47,11 @@ fn times(found: &Quotient, mut product: u32, word: &str) -> u32 {
 }
 
 fn is_losing(found: &Quotient, sum: &[u64]) -> bool {
-    let element = |heap| found.pretending[found.period.map_or(heap, |period| period.fold(heap)) as usize];
-    found.losing.contains(&sum.iter().fold(0, |x, &heap| times(found, x, &found.elements[element(heap) as usize])))
+    let element =
+        |heap| found.pretending[found.period.map_or(heap, |period| period.fold(heap)) as usize];
+    found.losing.contains(&sum.iter().fold(0, |x, &heap| {
+        times(found, x, &found.elements[element(heap) as usize])
+    }))
 }
 
 #[test]
@@ -44,15 +59,30 @@ fn quotients_of_codes_give_the_true_outcomes() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..250 {
         let game = random_code(&mut rng);
-        let (found, mut brute) = (small_quotient(&game, 18), BruteForce::new(listed(&game, 22)));
-        let reason = found.stopped.as_ref().map(ToString::to_string).unwrap_or_default();
+        let (found, mut brute) = (
+            small_quotient(&game, 18),
+            BruteForce::new(listed(&game, 22)),
+        );
+        let reason = found
+            .stopped
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         assert!(!reason.contains("verification"), "{game}");
         for _ in 0..40 {
             let sum = random_sum(&mut rng, found.up_to.unwrap_or(22), 22);
-            assert_eq!(is_losing(&found, &sum), brute.value(&sum, 0) == 0, "{game} {sum:?}");
+            assert_eq!(
+                is_losing(&found, &sum),
+                brute.value(&sum, 0) == 0,
+                "{game} {sum:?}"
+            );
         }
         for relation in &found.relations {
-            assert_eq!(times(&found, 0, &relation.left), times(&found, 0, &relation.right), "{game}");
+            assert_eq!(
+                times(&found, 0, &relation.left),
+                times(&found, 0, &relation.right),
+                "{game}"
+            );
         }
     }
 }
@@ -65,8 +95,14 @@ fn a_proved_period_survives_without_the_theorem() {
         let found = small_quotient(&game, 30);
         if let Some(period) = found.period {
             let plain = small_quotient(&listed(&game, 90), 90);
-            let extended: Vec<u32> = (0..=90).map(|heap| found.pretending[period.fold(heap) as usize]).collect();
-            assert_eq!((plain.order, plain.pretending), (found.order, extended), "{game}");
+            let extended: Vec<u32> = (0..=90)
+                .map(|heap| found.pretending[period.fold(heap) as usize])
+                .collect();
+            assert_eq!(
+                (plain.order, plain.pretending),
+                (found.order, extended),
+                "{game}"
+            );
             closed += 1;
         }
         if tameness(&game, Some(30), &budget).unwrap().period.is_some() {
@@ -80,14 +116,29 @@ fn a_proved_period_survives_without_the_theorem() {
 fn check_solution(game: &dyn Game, brute: &mut BruteForce, sum: &[u64]) {
     let solution = solve(game, sum, usize::MAX, &Budget::default()).unwrap();
     let (value, normal) = (brute.value(sum, 0), brute.normal_value(sum));
-    assert_eq!((solution.outcome, solution.value), (Outcome::losing_if(value == 0), Some(value)), "{sum:?}");
+    assert_eq!(
+        (solution.outcome, solution.value),
+        (Outcome::losing_if(value == 0), Some(value)),
+        "{sum:?}"
+    );
     let (mut winning, mut normally) = (brute.moves(sum), brute.moves(sum));
     winning.retain(|(part, to)| brute.value(&after(sum, *part, to), 0) == 0);
     normally.retain(|(part, to)| brute.normal_value(&after(sum, *part, to)) == 0);
     assert_eq!(solution.winning_moves.len(), winning.len(), "{sum:?}");
-    assert_eq!(solution.winning_moves.into_iter().map(|m| (m.part, m.to)).collect::<BTreeSet<_>>(), winning);
+    assert_eq!(
+        solution
+            .winning_moves
+            .into_iter()
+            .map(|m| (m.part, m.to))
+            .collect::<BTreeSet<_>>(),
+        winning
+    );
     if winning.len().max(normally.len()) <= 16 {
-        assert_eq!(solution.difference.is_some(), winning != normally || (value == 0) != (normal == 0), "{sum:?}");
+        assert_eq!(
+            solution.difference.is_some(),
+            winning != normally || (value == 0) != (normal == 0),
+            "{sum:?}"
+        );
     }
 }
 
@@ -96,7 +147,10 @@ fn check_genera(game: &dyn Game, brute: &mut BruteForce, last: u64) {
         let mut exponents = row.genus.exponents;
         (0..4).for_each(|_| exponents.push(exponents[exponents.len() - 2]));
         let wanted: Vec<u32> = (0..6).map(|twos| brute.value(&[position], twos)).collect();
-        assert_eq!((row.genus.value, &exponents[..6]), (brute.normal_value(&[position]), &wanted[..]));
+        assert_eq!(
+            (row.genus.value, &exponents[..6]),
+            (brute.normal_value(&[position]), &wanted[..])
+        );
     }
 }
 
@@ -120,7 +174,11 @@ fn games_that_are_not_codes_are_served() {
         check_genera(&game, &mut brute, 6);
         for _ in 0..5 {
             let sum = random_sum(&mut rng, found.up_to.unwrap_or(6), 12);
-            assert_eq!(is_losing(&found, &sum), brute.value(&sum, 0) == 0, "{game:?} {sum:?}");
+            assert_eq!(
+                is_losing(&found, &sum),
+                brute.value(&sum, 0) == 0,
+                "{game:?} {sum:?}"
+            );
             check_solution(&game, &mut brute, &sum);
         }
     }
@@ -129,24 +187,57 @@ fn games_that_are_not_codes_are_served() {
 #[test]
 fn moves_in_large_heaps_are_all_found() {
     let (mut rng, budget, mut methods) = (Rng::with_seed(5), Budget::default(), Vec::new());
-    for game in ["0.77", "0.123", "0.75", "0.15", "0.0330003", "0.5", "0.B", "0.152"].map(code) {
+    for game in [
+        "0.77",
+        "0.123",
+        "0.75",
+        "0.15",
+        "0.0330003",
+        "0.5",
+        "0.B",
+        "0.152",
+    ]
+    .map(code)
+    {
         let tables = strategy(&game, None, &budget).unwrap();
-        let (mut small, large) = (BruteForce::new(listed(&game, 20)), BruteForce::new(listed(&game, 260)));
+        let (mut small, large) = (
+            BruteForce::new(listed(&game, 20)),
+            BruteForce::new(listed(&game, 260)),
+        );
         for _ in 0..50 {
             let sum = random_sum(&mut rng, 20, 20);
-            assert_eq!(tables.is_losing(&sum), Some(small.value(&sum, 0) == 0), "{game} {sum:?}");
+            assert_eq!(
+                tables.is_losing(&sum),
+                Some(small.value(&sum, 0) == 0),
+                "{game} {sum:?}"
+            );
         }
         for _ in 0..2 {
             let sum = [rng.u64(200..=260), rng.u64(..260), rng.u64(..9)];
             let mut winning = large.moves(&sum);
             winning.retain(|(part, to)| tables.is_losing(&after(&sum, *part, to)) == Some(true));
             let solution = solve(&game, &sum, usize::MAX, &budget).unwrap();
-            assert_eq!(solution.winning_moves.into_iter().map(|m| (m.part, m.to)).collect::<BTreeSet<_>>(), winning);
+            assert_eq!(
+                solution
+                    .winning_moves
+                    .into_iter()
+                    .map(|m| (m.part, m.to))
+                    .collect::<BTreeSet<_>>(),
+                winning
+            );
         }
         let huge = [u64::MAX, 1_000_000_000_000_000_003, 5];
         let solution = solve(&game, &huge, 3, &budget).unwrap();
-        assert_eq!((solution.basis, Some(solution.outcome == Outcome::P)), (Basis::Proved, tables.is_losing(&huge)));
-        assert!(solution.winning_moves.iter().all(|m| tables.is_losing(&after(&huge, m.part, &m.to)) == Some(true)));
+        assert_eq!(
+            (solution.basis, Some(solution.outcome == Outcome::P)),
+            (Basis::Proved, tables.is_losing(&huge))
+        );
+        assert!(
+            solution
+                .winning_moves
+                .iter()
+                .all(|m| tables.is_losing(&after(&huge, m.part, &m.to)) == Some(true))
+        );
         methods.push(solution.method);
     }
     assert!(methods.contains(&Method::Tame) && methods.contains(&Method::Quotient));

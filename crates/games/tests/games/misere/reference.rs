@@ -15,19 +15,36 @@ pub fn code(text: &str) -> Code {
 /// Mostly octal codes, with some that split three ways, split without taking, restrict their splits or never end.
 pub fn random_code(rng: &mut Rng) -> Code {
     let base = [4, 8, 8, 8, 16][rng.usize(..5)];
-    let digits: String = (0..rng.usize(1..=4)).map(|_| rng.digit(base).to_ascii_uppercase()).collect();
+    let digits: String = (0..rng.usize(1..=4))
+        .map(|_| rng.digit(base).to_ascii_uppercase())
+        .collect();
     let head = ["0", "0", "0", "0", "0", "4", "4!"][rng.usize(..7)];
-    code(&format!("{head}.{digits}{}", if rng.u8(..10) == 0 { "[3]" } else { "" }))
+    code(&format!(
+        "{head}.{digits}{}",
+        if rng.u8(..10) == 0 { "[3]" } else { "" }
+    ))
 }
 
 pub fn random_listed(rng: &mut Rng, count: u64, most_parts: usize) -> Listed {
-    let option = |rng: &mut Rng, position| (0..rng.usize(..=most_parts)).map(|_| rng.u64(..position)).collect();
-    (0..count).map(|position| (0..rng.u64(..=position.min(3))).map(|_| option(rng, position)).collect()).collect()
+    let option = |rng: &mut Rng, position| {
+        (0..rng.usize(..=most_parts))
+            .map(|_| rng.u64(..position))
+            .collect()
+    };
+    (0..count)
+        .map(|position| {
+            (0..rng.u64(..=position.min(3)))
+                .map(|_| option(rng, position))
+                .collect()
+        })
+        .collect()
 }
 
 /// The heaps of a code up to `last`, by the code's own plain list of moves.
 pub fn listed(code: &Code, last: u64) -> Listed {
-    (0..=last).map(|heap| code.options(heap).map(|option| option.parts).collect()).collect()
+    (0..=last)
+        .map(|heap| code.options(heap).map(|option| option.parts).collect())
+        .collect()
 }
 
 pub struct BruteForce {
@@ -37,7 +54,10 @@ pub struct BruteForce {
 
 impl BruteForce {
     pub fn new(game: Listed) -> Self {
-        Self { game, values: HashMap::new() }
+        Self {
+            game,
+            values: HashMap::new(),
+        }
     }
 
     pub fn moves(&self, sum: &[u64]) -> BTreeSet<(usize, Vec<u64>)> {
@@ -55,7 +75,8 @@ impl BruteForce {
     /// The misère value of a sum beside `twos` nim heaps of two.
     pub fn value(&mut self, sum: &[u64], twos: u32) -> u32 {
         let two = self.game.len() as u64 + 1;
-        self.game.extend([vec![vec![]], vec![vec![], vec![two - 1]]]);
+        self.game
+            .extend([vec![vec![]], vec![vec![], vec![two - 1]]]);
         let value = self.mex(&[sum, &vec![two; twos as usize]].concat(), 1);
         self.game.truncate(two as usize - 1);
         value
@@ -75,8 +96,11 @@ impl BruteForce {
         if let Some(&value) = self.values.get(&key) {
             return value;
         }
-        let options: BTreeSet<u32> =
-            self.moves(&key.0).iter().map(|(part, to)| self.mex(&after(&key.0, *part, to), at_end)).collect();
+        let options: BTreeSet<u32> = self
+            .moves(&key.0)
+            .iter()
+            .map(|(part, to)| self.mex(&after(&key.0, *part, to), at_end))
+            .collect();
         let value = (0..).find(|value| !options.contains(value)).unwrap();
         self.values.insert(key, value);
         value

@@ -7,15 +7,29 @@ use grundy::sweep::{Family, Request, Results, Row, Subject, Summary};
 use grundy::{Budget, Setup};
 
 fn pairs(words: &[&str]) -> Vec<(String, String)> {
-    words.iter().map(|word| word.split_once('=').unwrap()).map(|(name, value)| (name.into(), value.into())).collect()
+    words
+        .iter()
+        .map(|word| word.split_once('=').unwrap())
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
 fn request(game: &str, settings: &[&str]) -> Request {
     let subject = match game.contains("state") {
-        true => Subject::Rules { name: "rules".into(), text: game.into() },
+        true => Subject::Rules {
+            name: "rules".into(),
+            text: game.into(),
+        },
         false => Subject::Word(game.into()),
     };
-    Request { setup: Setup { settings: pairs(settings), files: true, ..Setup::default() }, ..Request::new(subject) }
+    Request {
+        setup: Setup {
+            settings: pairs(settings),
+            files: true,
+            ..Setup::default()
+        },
+        ..Request::new(subject)
+    }
 }
 
 fn family(game: &str, settings: &[&str]) -> Family {
@@ -24,7 +38,14 @@ fn family(game: &str, settings: &[&str]) -> Family {
 
 /// The rows in order, and their summary.
 fn sweep(family: &Family, budget: &Budget) -> (Vec<Row>, Summary) {
-    let (mut results, mut rows) = (Results::new(family, budget), vec![Row::default(); family.size()]);
-    family.run(&results.pending(), budget, |index, row| results.add(index, row).map(|row| rows[index] = row)).unwrap();
+    let (mut results, mut rows) = (
+        Results::new(family, budget),
+        vec![Row::default(); family.size()],
+    );
+    family
+        .run(&results.pending(), budget, |index, row| {
+            results.add(index, row).map(|row| rows[index] = row)
+        })
+        .unwrap();
     (rows, results.summary(family))
 }

@@ -41,13 +41,16 @@ impl Expr {
 
     pub fn binary(&self, op: Binary, other: impl Into<Expr>) -> Self {
         let other = other.into();
-        self.folded(op, &other).unwrap_or_else(|| Self::new(Op::Binary(op), [self.clone(), other]))
+        self.folded(op, &other)
+            .unwrap_or_else(|| Self::new(Op::Binary(op), [self.clone(), other]))
     }
 
     fn folded(&self, op: Binary, other: &Expr) -> Option<Self> {
         use Binary::*;
         Some(match (op, self.op(), other.op()) {
-            (_, Op::Number(a), Op::Number(b)) if op.is_condition() => Self::truth(op.apply(*a, *b)? == 1),
+            (_, Op::Number(a), Op::Number(b)) if op.is_condition() => {
+                Self::truth(op.apply(*a, *b)? == 1)
+            }
             (_, Op::Number(a), Op::Number(b)) => op.apply(*a, *b)?.into(),
             (Add | Sub | Xor, _, Op::Number(0)) | (Mul | Div, _, Op::Number(1)) => self.clone(),
             (Add | Xor, Op::Number(0), _) | (Mul, Op::Number(1), _) => other.clone(),
@@ -63,9 +66,9 @@ impl Expr {
             (Add | Sub, Op::Binary(inner @ (Add | Sub)), Op::Number(b)) => {
                 self.args()[0].plus(op.apply(inner.apply(0, self.args()[1].as_number()?)?, *b)?)
             }
-            (Add | And | Or | Mul | Xor, _, Op::Binary(inner)) if *inner == op => {
-                self.binary(op, &other.args()[0]).binary(op, &other.args()[1])
-            }
+            (Add | And | Or | Mul | Xor, _, Op::Binary(inner)) if *inner == op => self
+                .binary(op, &other.args()[0])
+                .binary(op, &other.args()[1]),
             (Add, _, Op::Binary(Sub)) => self.plus(&other.args()[0]).minus(&other.args()[1]),
             (Sub, Op::Number(_), Op::Binary(Add)) if other.args()[1].as_number().is_some() => {
                 self.minus(&other.args()[1]).minus(&other.args()[0])
@@ -79,7 +82,9 @@ impl Expr {
     pub fn negated(&self) -> Self {
         let args = self.args();
         if let Some((residue, number)) = self.operands(Binary::Eq)
-            && residue.operands(Binary::Mod).is_some_and(|(_, modulus)| modulus.as_number() == Some(2))
+            && residue
+                .operands(Binary::Mod)
+                .is_some_and(|(_, modulus)| modulus.as_number() == Some(2))
             && let Some(parity @ (0 | 1)) = number.as_number()
         {
             return residue.equals(1 - parity);
@@ -89,10 +94,16 @@ impl Expr {
             Op::Unary(Unary::Not) => args[0].clone(),
             Op::Binary(Binary::And) => args[0].negated().or(args[1].negated()),
             Op::Binary(Binary::Or) => args[0].negated().and(args[1].negated()),
-            Op::Binary(op) if let Some(opposite) = op.opposite() => Self::new(Op::Binary(opposite), args),
+            Op::Binary(op) if let Some(opposite) = op.opposite() => {
+                Self::new(Op::Binary(opposite), args)
+            }
             Op::If => args[0].then(args[1].negated(), args[2].negated()),
             Op::Fold(fold @ (Fold::All | Fold::Any), over, slot) => {
-                let dual = if *fold == Fold::All { Fold::Any } else { Fold::All };
+                let dual = if *fold == Fold::All {
+                    Fold::Any
+                } else {
+                    Fold::All
+                };
                 args[0].fold_if(dual, *over, *slot, args[1].negated(), &args[2])
             }
             _ => self.unary(Unary::Not),
@@ -121,8 +132,11 @@ impl Expr {
     /// Whether it is one of `set`, which ascends.
     pub fn among(&self, set: &[i64]) -> Self {
         let natural = matches!(self.op(), Op::Var(_) | Op::Binary(Binary::Mod));
-        let modulus = self.operands(Binary::Mod).and_then(|(_, modulus)| modulus.as_number());
-        let others = |modulus: i64| (0..modulus).filter(|residue| set.binary_search(residue).is_err());
+        let modulus = self
+            .operands(Binary::Mod)
+            .and_then(|(_, modulus)| modulus.as_number());
+        let others =
+            |modulus: i64| (0..modulus).filter(|residue| set.binary_search(residue).is_err());
         match (set, modulus) {
             ([], _) => Self::truth(false),
             (_, Some(modulus)) if set.len() as i64 == modulus => Self::truth(true),
@@ -146,10 +160,20 @@ impl Expr {
 
     /// A weighted sum and a constant, with what is added before what is taken away.
     pub fn linear(terms: impl IntoIterator<Item = (i64, Expr)>, constant: i64) -> Self {
-        let (added, taken): (Vec<_>, Vec<_>) = terms.into_iter().partition(|(weight, _)| *weight >= 0);
-        let sum = added.iter().fold(Self::from(0), |sum, (weight, term)| sum.plus(term.times(*weight)));
-        let (sum, constant) = if sum.as_number() == Some(0) { (constant.into(), 0) } else { (sum, constant) };
-        taken.iter().fold(sum, |sum, (weight, term)| sum.minus(term.times(-weight))).plus(constant)
+        let (added, taken): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|(weight, _)| *weight >= 0);
+        let sum = added.iter().fold(Self::from(0), |sum, (weight, term)| {
+            sum.plus(term.times(*weight))
+        });
+        let (sum, constant) = if sum.as_number() == Some(0) {
+            (constant.into(), 0)
+        } else {
+            (sum, constant)
+        };
+        taken
+            .iter()
+            .fold(sum, |sum, (weight, term)| sum.minus(term.times(-weight)))
+            .plus(constant)
     }
 
     pub fn len(&self) -> Self {
@@ -164,8 +188,18 @@ impl Expr {
         self.fold_if(fold, over, slot, item, Self::truth(true))
     }
 
-    pub fn fold_if(&self, fold: Fold, over: Over, slot: Slot, item: impl Into<Expr>, filter: impl Into<Expr>) -> Self {
-        Self::new(Op::Fold(fold, over, slot), [self.clone(), item.into(), filter.into()])
+    pub fn fold_if(
+        &self,
+        fold: Fold,
+        over: Over,
+        slot: Slot,
+        item: impl Into<Expr>,
+        filter: impl Into<Expr>,
+    ) -> Self {
+        Self::new(
+            Op::Fold(fold, over, slot),
+            [self.clone(), item.into(), filter.into()],
+        )
     }
 
     /// A recursive call, within what is to be a def's body.
@@ -176,9 +210,13 @@ impl Expr {
     /// Makes this the body of a def whose arguments are the given inputs, and calls it on them.
     pub fn recursive_in(&self, inputs: &[Slot]) -> Self {
         let slots: Vec<Slot> = (self.fresh()..).take(inputs.len()).collect();
-        let rename = |body: Self, (&input, &slot)| body.replace(&Self::var(input), &Self::var(slot));
+        let rename =
+            |body: Self, (&input, &slot)| body.replace(&Self::var(input), &Self::var(slot));
         let body = inputs.iter().zip(&slots).fold(self.clone(), rename);
-        let args: Vec<Self> = [body].into_iter().chain(inputs.iter().map(|&input| Self::var(input))).collect();
+        let args: Vec<Self> = [body]
+            .into_iter()
+            .chain(inputs.iter().map(|&input| Self::var(input)))
+            .collect();
         Self::new(Op::Def(slots), args)
     }
 }

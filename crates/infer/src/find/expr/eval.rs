@@ -16,7 +16,12 @@ pub(crate) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(rows: &'a Rows) -> Self {
-        Self { rows, slots: [0; _], depth: 0, steps: 0 }
+        Self {
+            rows,
+            slots: [0; _],
+            depth: 0,
+            steps: 0,
+        }
     }
 
     /// `None` where the expression has no value, or none that fits a word.
@@ -67,14 +72,18 @@ impl<'a> Evaluator<'a> {
                 result
             }
             Op::Len => Some(items(self.rows, first).len() as i64),
-            Op::At => items(self.rows, first).get(usize::try_from(self.eval(&args[1], def)?).ok()?).copied(),
+            Op::At => items(self.rows, first)
+                .get(usize::try_from(self.eval(&args[1], def)?).ok()?)
+                .copied(),
             Op::Fold(fold, over, slot) => self.fold((*fold, *over, *slot), first, args, def),
             _ => None,
         }
     }
 
     fn call(&mut self, callee: &Expr, args: &[Expr], def: Option<&Expr>) -> Option<i64> {
-        let Op::Def(slots) = callee.op() else { return None };
+        let Op::Def(slots) = callee.op() else {
+            return None;
+        };
         let mut values = [0; 8];
         for (value, arg) in values.iter_mut().zip(args) {
             *value = self.eval(arg, def)?;
@@ -86,23 +95,45 @@ impl<'a> Evaluator<'a> {
         };
         swap(self);
         self.depth += 1;
-        let result = if self.depth > DEPTH { None } else { self.eval(&callee.args()[0], Some(callee)) };
+        let result = if self.depth > DEPTH {
+            None
+        } else {
+            self.eval(&callee.args()[0], Some(callee))
+        };
         self.depth -= 1;
         swap(self);
         result
     }
 
-    fn fold(&mut self, how: (Fold, Over, Slot), source: i64, args: &[Expr], def: Option<&Expr>) -> Option<i64> {
+    fn fold(
+        &mut self,
+        how: (Fold, Over, Slot),
+        source: i64,
+        args: &[Expr],
+        def: Option<&Expr>,
+    ) -> Option<i64> {
         let (fold, over, slot) = how;
-        let list = if over == Over::UpTo { &[] } else { items(self.rows, source) };
-        let count = if over == Over::UpTo { source.saturating_add(1) } else { list.len() as i64 };
+        let list = if over == Over::UpTo {
+            &[]
+        } else {
+            items(self.rows, source)
+        };
+        let count = if over == Over::UpTo {
+            source.saturating_add(1)
+        } else {
+            list.len() as i64
+        };
         let mut seen = Vec::new();
         let mut result = match fold {
             Fold::Min | Fold::Max => None,
             _ => Some((fold == Fold::All).into()),
         };
         for index in 0..count {
-            self.slots[usize::from(slot)] = if over == Over::Items { list[index as usize] } else { index };
+            self.slots[usize::from(slot)] = if over == Over::Items {
+                list[index as usize]
+            } else {
+                index
+            };
             if self.eval(&args[2], def)? == 0 {
                 continue;
             }

@@ -104,7 +104,11 @@ impl Expr {
     }
 
     pub fn as_number(&self) -> Option<i64> {
-        if let Op::Number(number) = self.op() { Some(*number) } else { None }
+        if let Op::Number(number) = self.op() {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     /// The operands, if the root is `wanted`.
@@ -116,9 +120,9 @@ impl Expr {
     pub fn is_residue(&self) -> bool {
         match (self.op(), self.args()) {
             (Op::Binary(Binary::Mod), [_, modulus]) => modulus.as_number().is_some(),
-            (Op::Binary(Binary::Add | Binary::Sub | Binary::Mul), args) => {
-                args.iter().all(|arg| arg.as_number().is_some() || arg.is_residue())
-            }
+            (Op::Binary(Binary::Add | Binary::Sub | Binary::Mul), args) => args
+                .iter()
+                .all(|arg| arg.as_number().is_some() || arg.is_residue()),
             _ => false,
         }
     }
@@ -128,9 +132,15 @@ impl Expr {
     pub fn disguise(&self) -> u32 {
         let is_step = |arg: &Self| arg.as_number().is_some();
         match (self.op(), self.args()) {
-            (Op::Binary(Binary::Add | Binary::Sub), [a, b]) if is_step(a) || is_step(b) => a.disguise() + b.disguise(),
+            (Op::Binary(Binary::Add | Binary::Sub), [a, b]) if is_step(a) || is_step(b) => {
+                a.disguise() + b.disguise()
+            }
             (Op::Binary(Binary::Add | Binary::Sub | Binary::Mul | Binary::Xor), args) => {
-                if args.iter().any(Self::is_residue) { 7 } else { args.iter().map(Self::disguise).sum() }
+                if args.iter().any(Self::is_residue) {
+                    7
+                } else {
+                    args.iter().map(Self::disguise).sum()
+                }
             }
             _ => 0,
         }
@@ -146,16 +156,28 @@ impl Expr {
     }
 
     pub fn mentions(&self, slot: Slot) -> u32 {
-        u32::from(*self.op() == Op::Var(slot)) + self.args().iter().map(|arg| arg.mentions(slot)).sum::<u32>()
+        u32::from(*self.op() == Op::Var(slot))
+            + self
+                .args()
+                .iter()
+                .map(|arg| arg.mentions(slot))
+                .sum::<u32>()
     }
 
     pub fn map_args(&self, change: impl FnMut(&Expr) -> Expr) -> Self {
-        Self::new(self.op().clone(), self.args().iter().map(change).collect::<Vec<_>>())
+        Self::new(
+            self.op().clone(),
+            self.args().iter().map(change).collect::<Vec<_>>(),
+        )
     }
 
     /// A copy with `new` wherever `old` stands.
     pub fn replace(&self, old: &Expr, new: &Expr) -> Self {
-        if self == old { new.clone() } else { self.map_args(|arg| arg.replace(old, new)) }
+        if self == old {
+            new.clone()
+        } else {
+            self.map_args(|arg| arg.replace(old, new))
+        }
     }
 
     fn binds(&self) -> &[Slot] {
@@ -168,14 +190,27 @@ impl Expr {
 
     /// A local variable above all that it has.
     pub fn fresh(&self) -> Slot {
-        let own = if let Op::Var(slot) = self.op() { std::slice::from_ref(slot) } else { self.binds() };
+        let own = if let Op::Var(slot) = self.op() {
+            std::slice::from_ref(slot)
+        } else {
+            self.binds()
+        };
         let above = own.iter().map(|slot| slot.saturating_add(1));
-        above.chain(self.args().iter().map(Self::fresh)).fold(FIRST_LOCAL, Slot::max)
+        above
+            .chain(self.args().iter().map(Self::fresh))
+            .fold(FIRST_LOCAL, Slot::max)
     }
 
     /// A copy with `inputs[i]` in place of each input `i`.
     pub fn apply(&self, inputs: &[Expr]) -> Self {
-        self.apply_above(inputs, inputs.iter().map(Self::fresh).max().map_or(0, |fresh| fresh - FIRST_LOCAL))
+        self.apply_above(
+            inputs,
+            inputs
+                .iter()
+                .map(Self::fresh)
+                .max()
+                .map_or(0, |fresh| fresh - FIRST_LOCAL),
+        )
     }
 
     /// Locals are raised by `shift`, so that they capture no variable of the inputs.
@@ -193,7 +228,13 @@ impl Expr {
             }
             other => other.clone(),
         };
-        Self::new(op, self.args().iter().map(|arg| arg.apply_above(inputs, shift)).collect::<Vec<_>>())
+        Self::new(
+            op,
+            self.args()
+                .iter()
+                .map(|arg| arg.apply_above(inputs, shift))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// About how many words it takes to write. The searches look for the smallest formula.
@@ -203,22 +244,33 @@ impl Expr {
             (Op::Number(number), _) => number_size(*number),
             (Op::Unary(op), args) => op.size() + inside(args),
             // What is not linear is harder to read and to prove, so it must save more than a word.
-            (Op::Binary(Binary::Mul), [a, b]) if a.as_number().is_none() && b.as_number().is_none() => {
+            (Op::Binary(Binary::Mul), [a, b])
+                if a.as_number().is_none() && b.as_number().is_none() =>
+            {
                 6 + a.size() + b.size()
             }
             // A residue of a residue is a table in disguise.
-            (Op::Binary(Binary::Mod), [a, b]) if a.is_residue() && b.as_number().is_some() => 5 + a.size() + b.size(),
+            (Op::Binary(Binary::Mod), [a, b]) if a.is_residue() && b.as_number().is_some() => {
+                5 + a.size() + b.size()
+            }
             (Op::Binary(op), args) if op.is_comparison() => {
                 op.size() + inside(args) + args.iter().map(Self::disguise).sum::<u32>()
             }
             (Op::Binary(op), args) => op.size() + inside(args),
             (Op::Def(_), args) => 5 + inside(args),
             (Op::Pick(table), args) => 2 + table.len() as u32 + inside(args),
-            (Op::Among(set), args) => 1 + set.iter().map(|&member| number_size(member)).sum::<u32>() + inside(args),
+            (Op::Among(set), args) => {
+                1 + set.iter().map(|&member| number_size(member)).sum::<u32>() + inside(args)
+            }
             (Op::Fold(fold, _, slot), [list, item, filter]) => {
-                let word = if matches!(fold, Fold::Gcd | Fold::Mex | Fold::Distinct) { 5 } else { 1 };
-                let written =
-                    [item, filter].into_iter().filter(|part| ![Op::Var(*slot), Op::Truth(true)].contains(part.op()));
+                let word = if matches!(fold, Fold::Gcd | Fold::Mex | Fold::Distinct) {
+                    5
+                } else {
+                    1
+                };
+                let written = [item, filter]
+                    .into_iter()
+                    .filter(|part| ![Op::Var(*slot), Op::Truth(true)].contains(part.op()));
                 word + list.size() + written.map(Self::size).sum::<u32>()
             }
             (Op::If, args) => 2 + inside(args),

@@ -78,12 +78,19 @@ fn zeckendorf(mut n: u64) -> impl Iterator<Item = u64> {
 }
 
 fn exponents(n: u64) -> Vec<u64> {
-    arith::prime_factors(n).chunk_by(u64::eq).map(|run| run.len() as u64).collect()
+    arith::prime_factors(n)
+        .chunk_by(u64::eq)
+        .map(|run| run.len() as u64)
+        .collect()
 }
 
 fn digits(n: i64, base: i64) -> Option<impl Iterator<Item = i64>> {
     let quotients = std::iter::successors(Some(n), move |rest| Some(rest / base));
-    (n >= 0 && base >= 2).then(|| quotients.take_while(|&rest| rest > 0).map(move |rest| rest % base))
+    (n >= 0 && base >= 2).then(|| {
+        quotients
+            .take_while(|&rest| rest > 0)
+            .map(move |rest| rest % base)
+    })
 }
 
 impl Unary {
@@ -114,10 +121,14 @@ impl Unary {
             Self::GreatestFactor => *arith::prime_factors(n).last()?,
             Self::Factors => arith::prime_factors(n).len() as u64,
             Self::DistinctFactors => arith::prime_factors(n).chunk_by(u64::eq).count() as u64,
-            Self::XorOfExponents => exponents(n).into_iter().fold(0, |all, exponent| all ^ exponent),
+            Self::XorOfExponents => exponents(n)
+                .into_iter()
+                .fold(0, |all, exponent| all ^ exponent),
             Self::GreatestExponent => exponents(n).into_iter().max().unwrap_or(0),
             Self::Divisors => arith::divisors(n).len() as u64,
-            Self::PrimesUpTo if n <= COUNTED_PRIMES => PRIMES.partition_point(|&prime| prime <= n) as u64,
+            Self::PrimesUpTo if n <= COUNTED_PRIMES => {
+                PRIMES.partition_point(|&prime| prime <= n) as u64
+            }
             Self::LeastFib => zeckendorf(n).last()?,
             Self::FibTerms => zeckendorf(n).count() as u64,
             Self::FibsUpTo => fibs(n).count() as u64,
@@ -126,7 +137,10 @@ impl Unary {
     }
 
     pub fn is_condition(self) -> bool {
-        matches!(self, Self::Not | Self::IsPrime | Self::IsPrimePower | Self::IsSquare | Self::IsFib)
+        matches!(
+            self,
+            Self::Not | Self::IsPrime | Self::IsPrimePower | Self::IsSquare | Self::IsFib
+        )
     }
 
     /// The text before and after its argument.
@@ -148,8 +162,14 @@ impl Unary {
             Self::GreatestFactor => ("last(prime_factors(", "))"),
             Self::Factors => ("len(prime_factors(", "))"),
             Self::DistinctFactors => ("len(distinct(prime_factors(", ")))"),
-            Self::XorOfExponents => ("let f = prime_factors(", ") in xor(count(f, p) for p in distinct(f))"),
-            Self::GreatestExponent => ("let f = prime_factors(", ") in max([0] + [count(f, p) for p in f])"),
+            Self::XorOfExponents => (
+                "let f = prime_factors(",
+                ") in xor(count(f, p) for p in distinct(f))",
+            ),
+            Self::GreatestExponent => (
+                "let f = prime_factors(",
+                ") in max([0] + [count(f, p) for p in f])",
+            ),
             Self::Divisors => ("len(divisors(", "))"),
             Self::PrimesUpTo => ("len(primes(", "))"),
             Self::LeastFib => ("zeckendorf(", ")[0]"),
@@ -162,7 +182,9 @@ impl Unary {
     pub fn size(self) -> u32 {
         match self {
             Self::Not | Self::Int | Self::Abs => 1,
-            Self::Isqrt | Self::Popcount | Self::BitLength | Self::Lowbit | Self::TrailingZeros => 2,
+            Self::Isqrt | Self::Popcount | Self::BitLength | Self::Lowbit | Self::TrailingZeros => {
+                2
+            }
             Self::IsPrime | Self::IsSquare | Self::IsFib => 3,
             Self::IsPrimePower | Self::LeastFactor | Self::Factors | Self::LeastFib => 4,
             _ => 5,
@@ -205,7 +227,9 @@ impl Binary {
         match self {
             Self::Pow => a.checked_pow(b.try_into().ok()?),
             Self::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
-            Self::NimMul => arith::nim_mul(a.try_into().ok()?, b.try_into().ok()?).try_into().ok(),
+            Self::NimMul => arith::nim_mul(a.try_into().ok()?, b.try_into().ok()?)
+                .try_into()
+                .ok(),
             Self::IsPower if b == 1 || (b > 1 && a < 1) => Some((a == 1).into()),
             Self::IsPower => Some((digits(a, b)?.sum::<i64>() == 1).into()),
             Self::DigitSum => Some(digits(a, b)?.sum()),
@@ -225,13 +249,22 @@ impl Binary {
 
     pub fn commutes(self) -> bool {
         use Binary::*;
-        matches!(self, BitOr | Xor | BitAnd | Add | Mul | Min | Max | Gcd | NimMul)
+        matches!(
+            self,
+            BitOr | Xor | BitAnd | Add | Mul | Min | Max | Gcd | NimMul
+        )
     }
 
     /// The comparison that holds where this one does not.
     pub fn opposite(self) -> Option<Self> {
-        let pairs = [(Self::Eq, Self::Ne), (Self::Lt, Self::Ge), (Self::Le, Self::Gt)];
-        pairs.into_iter().find_map(|(a, b)| (self == a).then_some(b).or((self == b).then_some(a)))
+        let pairs = [
+            (Self::Eq, Self::Ne),
+            (Self::Lt, Self::Ge),
+            (Self::Le, Self::Gt),
+        ];
+        pairs
+            .into_iter()
+            .find_map(|(a, b)| (self == a).then_some(b).or((self == b).then_some(a)))
     }
 
     /// The comparison that says the same with its operands exchanged.

@@ -42,21 +42,42 @@ impl Expr {
     /// The formula: its defs, each on a line, and then the expression.
     pub fn print(&self, names: &Names) -> String {
         let scope = (0..).zip(names.inputs.iter().cloned()).collect();
-        let mut printer = Printer { names, scope, callee: <_>::default(), def_names: Vec::new(), defs: String::new() };
+        let mut printer = Printer {
+            names,
+            scope,
+            callee: <_>::default(),
+            def_names: Vec::new(),
+            defs: String::new(),
+        };
         let body = printer.text(self, Level::Open);
         // After a def, an opening bracket would go on with its body.
-        let stop = if !printer.defs.is_empty() && body.starts_with(['(', '[', '-']) { "; " } else { "" };
+        let stop = if !printer.defs.is_empty() && body.starts_with(['(', '[', '-']) {
+            "; "
+        } else {
+            ""
+        };
         format!("{}{stop}{body}", printer.defs)
     }
 }
 
 fn list(numbers: &[i64]) -> String {
-    format!("[{}]", numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        numbers
+            .iter()
+            .map(i64::to_string)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 impl Printer<'_> {
     fn name(&self, slot: Slot) -> String {
-        self.scope.iter().rfind(|(known, _)| *known == slot).map(|(_, name)| name.clone()).unwrap_or_default()
+        self.scope
+            .iter()
+            .rfind(|(known, _)| *known == slot)
+            .map(|(_, name)| name.clone())
+            .unwrap_or_default()
     }
 
     /// One of the `liked` names if any is free, else a numbered one.
@@ -69,7 +90,12 @@ impl Printer<'_> {
                 .chain(&self.names.taken)
                 .chain(self.def_names.iter().map(|(name, _)| name))
         };
-        liked.chars().map(String::from).chain(numbered).find(|name| used().all(|used| used != name)).unwrap_or_default()
+        liked
+            .chars()
+            .map(String::from)
+            .chain(numbered)
+            .find(|name| used().all(|used| used != name))
+            .unwrap_or_default()
     }
 
     fn bind(&mut self, slot: Slot, liked: &str) -> String {
@@ -83,7 +109,11 @@ impl Printer<'_> {
         let scope = self.scope.len();
         let (text, level) = self.bare(expr);
         self.scope.truncate(scope);
-        if level < least { format!("({text})") } else { text }
+        if level < least {
+            format!("({text})")
+        } else {
+            text
+        }
     }
 
     fn open(&mut self, expr: &Expr) -> String {
@@ -101,22 +131,38 @@ impl Printer<'_> {
             Op::Unary(Unary::Not) => return self.not(&args[0]),
             Op::Unary(op) => {
                 let (before, after) = op.spelling();
-                let level = if before.starts_with("let ") { Level::Open } else { Level::Atom };
+                let level = if before.starts_with("let ") {
+                    Level::Open
+                } else {
+                    Level::Atom
+                };
                 return (format!("{before}{}{after}", self.open(&args[0])), level);
             }
             Op::Binary(op) => return self.binary(*op, &args[0], &args[1]),
             Op::If => {
-                let (condition, yes) = (self.text(&args[0], Level::Or), self.text(&args[1], Level::Or));
-                return (format!("if {condition} then {yes} else {}", self.open(&args[2])), Level::Open);
+                let (condition, yes) = (
+                    self.text(&args[0], Level::Or),
+                    self.text(&args[1], Level::Or),
+                );
+                return (
+                    format!("if {condition} then {yes} else {}", self.open(&args[2])),
+                    Level::Open,
+                );
             }
             Op::Pick(table) => format!("{}[{}]", list(table), self.open(&args[0])),
             Op::Among(set) => {
-                return (format!("{} in {}", self.text(&args[0], Level::Sum), list(set)), Level::Comparison);
+                return (
+                    format!("{} in {}", self.text(&args[0], Level::Sum), list(set)),
+                    Level::Comparison,
+                );
             }
             Op::Let(slot) => {
                 let value = self.text(&args[0], Level::Bits);
                 let name = self.bind(*slot, "tuvw");
-                return (format!("let {name} = {value} in {}", self.open(&args[1])), Level::Open);
+                return (
+                    format!("let {name} = {value} in {}", self.open(&args[1])),
+                    Level::Open,
+                );
             }
             Op::Len => format!("len({})", self.open(&args[0])),
             Op::At => format!("{}[{}]", self.open(&args[0]), self.open(&args[1])),
@@ -129,10 +175,18 @@ impl Printer<'_> {
 
     fn not(&mut self, condition: &Expr) -> (String, Level) {
         match condition.op() {
-            Op::Among(set) => {
-                (format!("{} not in {}", self.text(&condition.args()[0], Level::Sum), list(set)), Level::Comparison)
-            }
-            _ => (format!("not {}", self.text(condition, Level::Atom)), Level::Not),
+            Op::Among(set) => (
+                format!(
+                    "{} not in {}",
+                    self.text(&condition.args()[0], Level::Sum),
+                    list(set)
+                ),
+                Level::Comparison,
+            ),
+            _ => (
+                format!("not {}", self.text(condition, Level::Atom)),
+                Level::Not,
+            ),
         }
     }
 
@@ -186,7 +240,14 @@ impl Printer<'_> {
         };
         let chains = matches!(level, Level::Sum | Level::Product)
             || (*a.op() == Op::Binary(op) && matches!(level, Level::Or | Level::And | Level::Bits));
-        (format!("{} {symbol} {}", self.text(a, if chains { level } else { operand }), self.text(b, operand)), level)
+        (
+            format!(
+                "{} {symbol} {}",
+                self.text(a, if chains { level } else { operand }),
+                self.text(b, operand)
+            ),
+            level,
+        )
     }
 
     fn fold(&mut self, fold: Fold, over: Over, slot: Slot, args: &[Expr]) -> String {
@@ -210,9 +271,20 @@ impl Printer<'_> {
                 Over::UpTo => ("bj", format!("0..{source}")),
             };
             let name = self.bind(slot, liked);
-            let item = if fold == Fold::Count { item.unary(Unary::Int) } else { item.clone() };
-            let filter = if unfiltered { String::new() } else { format!(" if {}", self.text(filter, Level::Or)) };
-            format!("{} for {name} in {source}{filter}", self.text(&item, Level::Or))
+            let item = if fold == Fold::Count {
+                item.unary(Unary::Int)
+            } else {
+                item.clone()
+            };
+            let filter = if unfiltered {
+                String::new()
+            } else {
+                format!(" if {}", self.text(filter, Level::Or))
+            };
+            format!(
+                "{} for {name} in {source}{filter}",
+                self.text(&item, Level::Or)
+            )
         };
         let name = match fold {
             Fold::MaxOrZero if whole => return format!("max([0] + {items})"),
@@ -232,15 +304,20 @@ impl Printer<'_> {
 
     fn def(&mut self, slots: &[Slot], args: &[Expr]) -> String {
         let body = &args[0];
-        let outer = self.scope[self.names.params..].iter().map(|(slot, _)| *slot);
-        let passed: Vec<Slot> = outer.filter(|slot| body.uses(*slot) && !slots.contains(slot)).collect();
+        let outer = self.scope[self.names.params..]
+            .iter()
+            .map(|(slot, _)| *slot);
+        let passed: Vec<Slot> = outer
+            .filter(|slot| body.uses(*slot) && !slots.contains(slot))
+            .collect();
         if let Some((name, _)) = self.def_names.iter().find(|(_, known)| known == body) {
             return self.call((name.clone(), passed), &args[1..]);
         }
         let name = self.unused(if body.is_condition() { "zp" } else { "gf" });
         self.def_names.push((name.clone(), body.clone()));
         let scope = self.scope.len();
-        let mut variables: Vec<String> = slots.iter().map(|&slot| self.bind(slot, "xyzs")).collect();
+        let mut variables: Vec<String> =
+            slots.iter().map(|&slot| self.bind(slot, "xyzs")).collect();
         variables.extend(passed.iter().map(|&slot| self.name(slot)));
         let enclosing = std::mem::replace(&mut self.callee, (name.clone(), passed));
         let body = self.open(body);

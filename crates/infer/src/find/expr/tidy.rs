@@ -8,14 +8,18 @@ impl Expr {
         let args = self.args();
         match self.op() {
             Op::If => args[0].then(args[1].zero_test(), args[2].zero_test()),
-            Op::Pick(table) => {
-                args[0].among(&(0..).zip(table).filter(|(_, item)| **item == 0).map(|(at, _)| at).collect::<Vec<_>>())
-            }
+            Op::Pick(table) => args[0].among(
+                &(0..)
+                    .zip(table)
+                    .filter(|(_, item)| **item == 0)
+                    .map(|(at, _)| at)
+                    .collect::<Vec<_>>(),
+            ),
             Op::Unary(Unary::Int) => args[0].negated(),
             Op::Unary(Unary::TrailingZeros) => args[0].modulo(2).equals(1),
-            Op::Unary(Unary::Abs | Unary::Isqrt | Unary::Popcount | Unary::BitLength | Unary::Lowbit) => {
-                args[0].zero_test()
-            }
+            Op::Unary(
+                Unary::Abs | Unary::Isqrt | Unary::Popcount | Unary::BitLength | Unary::Lowbit,
+            ) => args[0].zero_test(),
             Op::Binary(Binary::Sub) if args[0].as_number().is_some() => args[1].equals(&args[0]),
             Op::Binary(Binary::Xor | Binary::Sub) => args[0].equals(&args[1]),
             Op::Binary(Binary::Div) => args[0].below(&args[1]),
@@ -39,21 +43,47 @@ impl Expr {
             let copies = parts.iter().filter(|other| *other == part).count() as i64;
             (copies - 1) * (i64::from(part.size()) - 1) - 4
         };
-        let Some(part) = parts.iter().filter(|part| saving(part) > 0).max_by_key(|part| saving(part)) else {
-            let (Op::Let(slot), [value, body]) = (self.op(), self.args()) else { return self.clone() };
+        let Some(part) = parts
+            .iter()
+            .filter(|part| saving(part) > 0)
+            .max_by_key(|part| saving(part))
+        else {
+            let (Op::Let(slot), [value, body]) = (self.op(), self.args()) else {
+                return self.clone();
+            };
             return Self::new(
                 Op::Let(*slot),
-                [value.clone(), body.with_lets_under(&[named, &[*slot]].concat(), nonzero)],
+                [
+                    value.clone(),
+                    body.with_lets_under(&[named, &[*slot]].concat(), nonzero),
+                ],
             );
         };
-        let slot = named.iter().map(|slot| slot + 1).fold(self.fresh(), Slot::max);
-        Self::new(Op::Let(slot), [part.clone(), self.replace(part, &Self::var(slot))]).with_lets_under(named, nonzero)
+        let slot = named
+            .iter()
+            .map(|slot| slot + 1)
+            .fold(self.fresh(), Slot::max);
+        Self::new(
+            Op::Let(slot),
+            [part.clone(), self.replace(part, &Self::var(slot))],
+        )
+        .with_lets_under(named, nonzero)
     }
 
     /// Collects the parts that are numbers, need no inner variable and cannot fail; true if it is one itself.
-    fn total_parts(&self, named: &[Slot], nonzero: &impl Fn(&Expr) -> bool, parts: &mut Vec<Expr>) -> bool {
+    fn total_parts(
+        &self,
+        named: &[Slot],
+        nonzero: &impl Fn(&Expr) -> bool,
+        parts: &mut Vec<Expr>,
+    ) -> bool {
         use Binary::*;
-        let inside = self.args().iter().filter(|arg| !arg.total_parts(named, nonzero, parts)).count() == 0;
+        let inside = self
+            .args()
+            .iter()
+            .filter(|arg| !arg.total_parts(named, nonzero, parts))
+            .count()
+            == 0;
         let total = inside
             && match self.op() {
                 Op::Var(slot) => *slot < FIRST_LOCAL || named.contains(slot),

@@ -43,13 +43,22 @@ fn with_number(base: &[Value], axis: usize, number: i64) -> Vec<Value> {
 }
 
 /// By bisection, a number on an axis at which a comparison of the fields comes out otherwise than just before.
-fn turn(interpreter: &mut Interpreter, comparison: &Body, base: &[Value], axis: usize) -> Option<i64> {
+fn turn(
+    interpreter: &mut Interpreter,
+    comparison: &Body,
+    base: &[Value],
+    axis: usize,
+) -> Option<i64> {
     let program = interpreter.rules().program();
     let mut truth = |number: i64| {
         let mut fields = with_number(base, axis, number);
         if let Some(start) = &program.start {
             let state = interpreter.body(&start.state, &fields).ok()?;
-            fields = if program.fields.len() == 1 { vec![state] } else { state.items().to_vec() };
+            fields = if program.fields.len() == 1 {
+                vec![state]
+            } else {
+                state.items().to_vec()
+            };
         }
         interpreter.body(comparison, &fields).ok()
     };
@@ -72,42 +81,89 @@ fn turn(interpreter: &mut Interpreter, comparison: &Body, base: &[Value], axis: 
 impl Trial<'_> {
     /// The rows at these values of the params.
     pub fn rows_at(&self, params: &[i64]) -> Vec<usize> {
-        (0..self.rows.len()).filter(|&row| self.rows.inputs(row).starts_with(params)).collect()
+        (0..self.rows.len())
+            .filter(|&row| self.rows.inputs(row).starts_with(params))
+            .collect()
     }
 
     /// The positions of the first few of some rows, which are small, and of a spread of the others.
     pub fn bases(&self, rows: &[usize]) -> Vec<Vec<Value>> {
         let (first, rest) = rows.split_at(rows.len().min(SMALLEST));
         let position = |&row: &usize| self.rows.values(row).split_off(self.scope.names.params);
-        first.iter().chain(&spread(rest, 2 * SMALLEST)).map(position).collect()
+        first
+            .iter()
+            .chain(&spread(rest, 2 * SMALLEST))
+            .map(position)
+            .collect()
     }
 
     fn aims<'m>(&self, marks: &'m Marks, rows: &[usize]) -> Vec<Aim<'m>> {
         let (scope, mut aims) = (self.scope, Vec::new());
         // The tables are full of smaller ones.
-        let mut numbers = spread(&marks.values().into_iter().filter(|&number| number > 3).collect::<Vec<_>>(), MARKS);
-        numbers.extend(self.constants.iter().filter(|&&number| number > 8).take(MARKS / 4));
+        let mut numbers = spread(
+            &marks
+                .values()
+                .into_iter()
+                .filter(|&number| number > 3)
+                .collect::<Vec<_>>(),
+            MARKS,
+        );
+        numbers.extend(
+            self.constants
+                .iter()
+                .filter(|&&number| number > 8)
+                .take(MARKS / 4),
+        );
         for direction in Direction::all(scope) {
-            let edge = rows.iter().map(|&row| direction.of_row(scope, self.rows, row)).fold(0, i64::max);
-            let mut sizes = vec![edge.saturating_add(2), edge.saturating_add(4), edge.saturating_mul(2)];
+            let edge = rows
+                .iter()
+                .map(|&row| direction.of_row(scope, self.rows, row))
+                .fold(0, i64::max);
+            let mut sizes = vec![
+                edge.saturating_add(2),
+                edge.saturating_add(4),
+                edge.saturating_mul(2),
+            ];
             match direction {
                 Direction::Param(_) => continue,
                 Direction::Strangers(_) => sizes = vec![1, 3],
-                Direction::Length(_) => sizes.extend(numbers.iter().chain(&[70]).filter(|&&length| length <= LONGEST)),
+                Direction::Length(_) => sizes.extend(
+                    numbers
+                        .iter()
+                        .chain(&[70])
+                        .filter(|&&length| length <= LONGEST),
+                ),
                 Direction::Size(axis) => {
                     sizes.extend(numbers.iter().chain(&[1 << 12, 1 << 40]));
                     sizes.extend(scope.given_end(scope.names.params + axis));
-                    aims.extend(marks.comparisons.iter().take(MARKS).map(|comparison| Aim::Turn(axis, comparison)));
+                    aims.extend(
+                        marks
+                            .comparisons
+                            .iter()
+                            .take(MARKS)
+                            .map(|comparison| Aim::Turn(axis, comparison)),
+                    );
                 }
             }
             sizes.sort_unstable();
             sizes.dedup();
             aims.extend(sizes.into_iter().map(|size| Aim::At(direction, size)));
         }
-        for (axis, field) in scope.rules.axes().iter().enumerate().filter(|(_, field)| field.kind != Kind::Natural) {
-            let suits = |sample: &&Value| matches!(sample, Value::Str(_)) == (field.kind == Kind::String);
+        for (axis, field) in scope
+            .rules
+            .axes()
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| field.kind != Kind::Natural)
+        {
+            let suits =
+                |sample: &&Value| matches!(sample, Value::Str(_)) == (field.kind == Kind::String);
             let samples: Vec<&Value> = marks.samples.iter().filter(suits).collect();
-            aims.extend(spread(&samples, MARKS).into_iter().map(|sample| Aim::Sample(axis, sample.clone())));
+            aims.extend(
+                spread(&samples, MARKS)
+                    .into_iter()
+                    .map(|sample| Aim::Sample(axis, sample.clone())),
+            );
         }
         aims
     }
@@ -122,13 +178,22 @@ impl Trial<'_> {
         work: &Work,
     ) -> Result<(), Failure> {
         let (marks, bases) = (Marks::of(&setting.rules, work.budget), self.bases(rows));
-        let mut aims: Vec<(Aim, u8)> = self.aims(&marks, rows).into_iter().map(|aim| (aim, PATIENCE)).collect();
+        let mut aims: Vec<(Aim, u8)> = self
+            .aims(&marks, rows)
+            .into_iter()
+            .map(|aim| (aim, PATIENCE))
+            .collect();
         let named = [marks.values(), self.constants.clone()].concat();
         let mut far = Far::new(self.scope, setting, &named, 4, work.budget);
         let mut bench = Bench::new(self, setting, work.budget);
         let mut interpreter = Interpreter::new(&setting.rules, work.budget);
         let allowance = (work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
-        if self.scope.settings.iter().all(|known| known.params != setting.params) {
+        if self
+            .scope
+            .settings
+            .iter()
+            .all(|known| known.params != setting.params)
+        {
             for base in bases.iter().take(SMALLEST).take_while(|_| work.left() > 0) {
                 bench.test(base, allowance, evidence, work)?;
             }
@@ -143,12 +208,16 @@ impl Trial<'_> {
                 // Small bases first: a position that is large in one way only is the cheapest to test.
                 let base = &bases[far.random.usize(..bases.len().min(4 + 8 * round))];
                 let position = match aim {
-                    Aim::At(direction, size) => far.stretched(base, *direction, size.saturating_add(nudge)),
+                    Aim::At(direction, size) => {
+                        far.stretched(base, *direction, size.saturating_add(nudge))
+                    }
                     Aim::Sample(axis, sample) => far.holding(base, *axis, sample),
                     Aim::Turn(axis, comparison) => {
                         interpreter.limit_steps(2_000);
                         work.spend(20_000);
-                        let Some(number) = turn(&mut interpreter, comparison, base, *axis) else { continue };
+                        let Some(number) = turn(&mut interpreter, comparison, base, *axis) else {
+                            continue;
+                        };
                         with_number(base, *axis, number + nudge)
                     }
                 };
@@ -165,8 +234,9 @@ impl Trial<'_> {
         let scope = self.scope;
         let numbers = spread(&scope.marks.values(), MARKS / 2);
         let mut candidates = vec![scope.own.clone()];
-        for (nudge, param) in
-            [0, 1, -1].into_iter().flat_map(|nudge| (0..scope.names.params).map(move |at| (nudge, at)))
+        for (nudge, param) in [0, 1, -1]
+            .into_iter()
+            .flat_map(|nudge| (0..scope.names.params).map(move |at| (nudge, at)))
         {
             for number in numbers.iter().copied().chain(scope.given_end(param)) {
                 let setting = scope.setting_with(param, number.saturating_add(nudge), budget);
@@ -175,11 +245,22 @@ impl Trial<'_> {
         }
         let mut random = fastrand::Rng::with_seed(6);
         for _ in 0..MARKS {
-            candidates.extend(scope.own.iter().map(|_| random.choice(&numbers).copied()).collect::<Option<Vec<_>>>());
+            candidates.extend(
+                scope
+                    .own
+                    .iter()
+                    .map(|_| random.choice(&numbers).copied())
+                    .collect::<Option<Vec<_>>>(),
+            );
         }
         let mut settings: Vec<Setting> = Vec::new();
         for params in candidates {
-            if scope.settings.iter().chain(&settings).all(|known| known.params != params) {
+            if scope
+                .settings
+                .iter()
+                .chain(&settings)
+                .all(|known| known.params != params)
+            {
                 settings.extend(scope.allowed_setting(params, budget));
             }
         }
@@ -188,16 +269,26 @@ impl Trial<'_> {
 
     /// Tests at the numbers and words of the rules, and at stretched copies of the tables' positions.
     pub fn at_marks(&self, evidence: &mut Evidence, work: &Work) -> Result<(), Failure> {
-        let (tabled, marked) = (spread(&self.scope.settings, 3), self.marked_settings(work.budget));
+        let (tabled, marked) = (
+            spread(&self.scope.settings, 3),
+            self.marked_settings(work.budget),
+        );
         for (done, setting) in tabled.iter().enumerate() {
-            let (rows, parts) = (self.rows_at(&setting.params), tabled.len() - done + marked.len().min(3));
-            work.share(parts, || self.aim_at_setting(setting, &rows, POSITIONS / tabled.len(), evidence, work))?;
+            let (rows, parts) = (
+                self.rows_at(&setting.params),
+                tabled.len() - done + marked.len().min(3),
+            );
+            work.share(parts, || {
+                self.aim_at_setting(setting, &rows, POSITIONS / tabled.len(), evidence, work)
+            })?;
         }
         let mut rows = self.rows_at(self.scope.usual_params());
         rows.truncate(8 * SMALLEST);
         for (done, setting) in marked.iter().enumerate() {
             let positions = POSITIONS / 2 / marked.len();
-            work.share(marked.len() - done, || self.aim_at_setting(setting, &rows, positions, evidence, work))?;
+            work.share(marked.len() - done, || {
+                self.aim_at_setting(setting, &rows, positions, evidence, work)
+            })?;
         }
         Ok(())
     }

@@ -21,13 +21,25 @@ pub(super) struct Alphabet {
 impl Alphabet {
     /// Exactly these characters.
     pub fn only(letters: &[char]) -> Self {
-        Self { usual: letters.to_vec(), wide: letters.to_vec(), far: letters.to_vec() }
+        Self {
+            usual: letters.to_vec(),
+            wide: letters.to_vec(),
+            far: letters.to_vec(),
+        }
     }
 
     /// For rules with these marks. The usual characters are those `given`, or else those that the rules name.
     pub fn new(marks: &Marks, given: Option<&[char]>) -> Self {
-        let named: BTreeSet<char> = marks.samples.iter().flat_map(|word| word.characters()).copied().collect();
-        let mut strangers = ('a'..='z').chain('A'..='Z').chain('α'..).filter(|letter| !named.contains(letter));
+        let named: BTreeSet<char> = marks
+            .samples
+            .iter()
+            .flat_map(|word| word.characters())
+            .copied()
+            .collect();
+        let mut strangers = ('a'..='z')
+            .chain('A'..='Z')
+            .chain('α'..)
+            .filter(|letter| !named.contains(letter));
         let mut letters = named.clone();
         // Rules that name no character compare them with each other, and a third one shows more of that.
         letters.extend(strangers.by_ref().take([3, 1, 0][named.len().min(2)]));
@@ -35,15 +47,27 @@ impl Alphabet {
         letters.extend(&usual);
         letters.extend(strangers.next());
         let neighbours = |step: i32| {
-            let beside = named.iter().filter_map(move |&letter| u32::from(letter).checked_add_signed(step));
-            beside.filter_map(char::from_u32).filter(|letter| !letter.is_control())
+            let beside = named
+                .iter()
+                .filter_map(move |&letter| u32::from(letter).checked_add_signed(step));
+            beside
+                .filter_map(char::from_u32)
+                .filter(|letter| !letter.is_control())
         };
         if marks.orders_strings {
             // One for each gap between the named characters, and one before them all.
             letters.extend(neighbours(1).chain(neighbours(-1).take(1)));
         }
         let wide = letters.iter().copied().collect();
-        letters.extend(neighbours(1).chain(neighbours(-1)).chain(strangers.take(FAR_STRANGERS)));
-        Self { usual, wide, far: letters.into_iter().collect() }
+        letters.extend(
+            neighbours(1)
+                .chain(neighbours(-1))
+                .chain(strangers.take(FAR_STRANGERS)),
+        );
+        Self {
+            usual,
+            wide,
+            far: letters.into_iter().collect(),
+        }
     }
 }

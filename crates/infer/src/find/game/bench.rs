@@ -26,7 +26,10 @@ pub(super) type Evidence = BTreeMap<Vec<i64>, BTreeSet<Vec<Value>>>;
 /// Why a guess is not offered.
 pub(super) enum Failure {
     /// It is wrong at one of these positions.
-    Wrong { setting: Box<Setting>, suspects: Vec<Vec<Value>> },
+    Wrong {
+        setting: Box<Setting>,
+        suspects: Vec<Vec<Value>>,
+    },
     /// The game goes on where the guess could not be tested.
     Untested,
 }
@@ -59,7 +62,13 @@ pub(super) struct Bench<'a> {
 impl<'a> Bench<'a> {
     pub fn new(trial: &'a Trial, setting: &'a Setting, budget: &'a Budget) -> Self {
         let interpreter = || Interpreter::new(&setting.rules, budget);
-        Self { trial, setting, rules: interpreter(), guess: interpreter(), solver: Solver::new(&setting.rules, budget) }
+        Self {
+            trial,
+            setting,
+            rules: interpreter(),
+            guess: interpreter(),
+            solver: Solver::new(&setting.rules, budget),
+        }
     }
 
     fn work(&self) -> u64 {
@@ -99,15 +108,26 @@ impl<'a> Bench<'a> {
         };
         match self.compare(&position, state, allowance) {
             Ok(lost) => {
-                evidence.entry(self.setting.params.clone()).or_default().insert(position);
+                evidence
+                    .entry(self.setting.params.clone())
+                    .or_default()
+                    .insert(position);
                 Ok(Verdict::Holds(lost))
             }
-            Err(Stop::Wrong(suspects)) => Err(Failure::Wrong { setting: self.setting.clone().into(), suspects }),
+            Err(Stop::Wrong(suspects)) => Err(Failure::Wrong {
+                setting: self.setting.clone().into(),
+                suspects,
+            }),
             Err(Stop::TooCostly | Stop::Uncovered) => Ok(Verdict::TooCostly),
         }
     }
 
-    fn compare(&mut self, position: &[Value], state: State, allowance: u64) -> Result<Option<Vec<Value>>, Stop> {
+    fn compare(
+        &mut self,
+        position: &[Value],
+        state: State,
+        allowance: u64,
+    ) -> Result<Option<Vec<Value>>, Stop> {
         let claimed = claim(&mut self.guess, self.trial, position)?;
         let (rules, program) = (&self.setting.rules, self.setting.rules.program());
         let sums_add = self.trial.target == Target::Value && !rules.is_misere();
@@ -119,18 +139,33 @@ impl<'a> Bench<'a> {
                 result => return result,
             }
         }
-        match solve(self.solver.limit_work(allowance), position, self.trial.target) {
+        match solve(
+            self.solver.limit_work(allowance),
+            position,
+            self.trial.target,
+        ) {
             Some(answer) if answer == claimed => Ok(None),
             Some(_) => Err(Stop::Wrong(vec![position.to_vec()])),
             None => Err(Stop::TooCostly),
         }
     }
 
-    fn compare_with_options(&mut self, state: State, claimed: i64) -> Result<Option<Vec<Value>>, Stop> {
+    fn compare_with_options(
+        &mut self,
+        state: State,
+        claimed: i64,
+    ) -> Result<Option<Vec<Value>>, Stop> {
         let (trial, misere) = (self.trial, self.setting.rules.is_misere());
         // An outcome is tested as a value that is 0 or not.
-        let value = |answer: i64| if trial.target == Target::Value { answer } else { 1 - answer };
-        let (mut reached, mut suspects, mut lost, mut stop) = (Vec::new(), vec![state.0.clone()], None, None);
+        let value = |answer: i64| {
+            if trial.target == Target::Value {
+                answer
+            } else {
+                1 - answer
+            }
+        };
+        let (mut reached, mut suspects, mut lost, mut stop) =
+            (Vec::new(), vec![state.0.clone()], None, None);
         let verdict = self.rules.verdict(&state).map_err(|_| Stop::TooCostly)?;
         let listed = self.rules.each_option(&state, false, &mut |option| {
             let total = option.to.iter().try_fold(0, |sum, part| {
@@ -139,7 +174,9 @@ impl<'a> Bench<'a> {
                 }
                 Ok(sum ^ value(claim(&mut self.guess, trial, &part.0)?))
             });
-            let Ok(total) = total.map_err(|why| stop = Some(why)) else { return Ok(ControlFlow::Break(())) };
+            let Ok(total) = total.map_err(|why| stop = Some(why)) else {
+                return Ok(ControlFlow::Break(()));
+            };
             reached.push(total);
             if let (0, [only]) = (total, &option.to[..]) {
                 lost = Some(only.0.clone());
@@ -147,7 +184,11 @@ impl<'a> Bench<'a> {
             let room = 64usize.saturating_sub(suspects.len());
             suspects.extend(option.to.into_iter().take(room).map(|part| part.0));
             let settled = trial.target == Target::Outcome && total == 0;
-            Ok(if settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if settled {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         });
         if let Some(stop) = stop {
             return Err(stop);
@@ -157,10 +198,20 @@ impl<'a> Bench<'a> {
         let mex = match verdict {
             Some(outcome) => (outcome == Outcome::N).into(),
             None if misere && reached.is_empty() => 1,
-            None => reached.iter().fold(0, |mex, &value| mex + i64::from(value == mex)),
+            None => reached
+                .iter()
+                .fold(0, |mex, &value| mex + i64::from(value == mex)),
         };
-        let due = if trial.target == Target::Value { mex } else { mex.min(1) };
-        if value(claimed) == due { Ok(lost) } else { Err(Stop::Wrong(lost.into_iter().chain(suspects).collect())) }
+        let due = if trial.target == Target::Value {
+            mex
+        } else {
+            mex.min(1)
+        };
+        if value(claimed) == due {
+            Ok(lost)
+        } else {
+            Err(Stop::Wrong(lost.into_iter().chain(suspects).collect()))
+        }
     }
 }
 

@@ -30,14 +30,24 @@ impl Trial<'_> {
             return vec![0];
         }
         if let (Some(&least), Some(&greatest)) = (fitted.iter().min(), fitted.iter().max())
-            && (matches!(direction, Direction::Length(_)) || greatest.saturating_sub(least) < LONG_RUN)
+            && (matches!(direction, Direction::Length(_))
+                || greatest.saturating_sub(least) < LONG_RUN)
         {
             sizes.insert(greatest);
         }
-        for &(number, role) in scope.marks.numbers.iter().filter(|(number, role)| *number > 0 && !role.is_bound) {
+        for &(number, role) in scope
+            .marks
+            .numbers
+            .iter()
+            .filter(|(number, role)| *number > 0 && !role.is_bound)
+        {
             let applies = match direction {
-                Direction::Length(axis) => role.is_length || scope.rules.axes()[axis].kind == Kind::String,
-                Direction::Size(axis) => !role.is_length || scope.rules.axes()[axis].kind == Kind::Natural,
+                Direction::Length(axis) => {
+                    role.is_length || scope.rules.axes()[axis].kind == Kind::String
+                }
+                Direction::Size(axis) => {
+                    !role.is_length || scope.rules.axes()[axis].kind == Kind::Natural
+                }
                 _ => true,
             };
             if applies {
@@ -49,8 +59,12 @@ impl Trial<'_> {
 
     /// How many tests have held beyond a size.
     fn held_beyond(&self, direction: Direction, size: i64, evidence: &Evidence) -> usize {
-        let places = evidence.iter().flat_map(|(params, held)| held.iter().map(move |position| (params, position)));
-        places.filter(|(params, position)| direction.of_position(self.scope, params, position) > size).count()
+        let places = evidence
+            .iter()
+            .flat_map(|(params, held)| held.iter().map(move |position| (params, position)));
+        places
+            .filter(|(params, position)| direction.of_position(self.scope, params, position) > size)
+            .count()
     }
 
     /// Tests stretched copies of `rows` until enough hold beyond `size`, or none seems to be in the game.
@@ -70,14 +84,30 @@ impl Trial<'_> {
         // Of a length that is out of reach, it can only be seen whether the game comes near it.
         let is_too_long = matches!(direction, Direction::Length(_)) && size >= LONGEST;
         let (mut held, mut is_open) = (BTreeSet::new(), false);
-        for (allowance, draw) in passes.into_iter().flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
+        for (allowance, draw) in passes
+            .into_iter()
+            .flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
         {
             let base = &bases[far.random.usize(..bases.len().min(2 + draw as usize))];
-            let step = far.random.i64(0..=if draw % 8 == 7 && draw > DRAWS / 2 { size.max(0) } else { draw / 8 });
+            let step = far.random.i64(
+                0..=if draw % 8 == 7 && draw > DRAWS / 2 {
+                    size.max(0)
+                } else {
+                    draw / 8
+                },
+            );
             let drawn = far.stretched(base, direction, size.saturating_add(1).saturating_add(step));
-            let Ok(Some(position)) = setting.rules.arrange_axes(&drawn) else { continue };
-            let least = if is_too_long { LONGEST } else { size.saturating_add(1) };
-            if direction.of_position(scope, &setting.params, &position) < least || held.contains(&position) {
+            let Ok(Some(position)) = setting.rules.arrange_axes(&drawn) else {
+                continue;
+            };
+            let least = if is_too_long {
+                LONGEST
+            } else {
+                size.saturating_add(1)
+            };
+            if direction.of_position(scope, &setting.params, &position) < least
+                || held.contains(&position)
+            {
                 continue;
             }
             match bench.test(&position, allowance, evidence, work)? {
@@ -93,31 +123,52 @@ impl Trial<'_> {
                 return Err(Failure::Untested);
             }
         }
-        if is_open { Err(Failure::Untested) } else { Ok(()) }
+        if is_open {
+            Err(Failure::Untested)
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes the tests that are still due. The first `fitted` rows are those that the guess was fitted on.
-    pub fn meets_demands(&self, fitted: usize, evidence: &mut Evidence, work: &Work) -> Result<(), Failure> {
+    pub fn meets_demands(
+        &self,
+        fitted: usize,
+        evidence: &mut Evidence,
+        work: &Work,
+    ) -> Result<(), Failure> {
         let (scope, allowance) = (self.scope, work.left());
         for direction in Direction::all(scope) {
-            let measures: Vec<i64> = (0..self.rows.len()).map(|row| direction.of_row(scope, self.rows, row)).collect();
+            let measures: Vec<i64> = (0..self.rows.len())
+                .map(|row| direction.of_row(scope, self.rows, row))
+                .collect();
             // The rows that go furthest are the best to go on from.
-            let Some(furthest) = (0..measures.len()).rev().max_by_key(|&row| measures[row]) else { continue };
+            let Some(furthest) = (0..measures.len()).rev().max_by_key(|&row| measures[row]) else {
+                continue;
+            };
             let params = &self.rows.inputs(furthest)[..scope.names.params];
-            for size in self.demands(direction, &measures[..fitted]).into_iter().rev() {
+            for size in self
+                .demands(direction, &measures[..fitted])
+                .into_iter()
+                .rev()
+            {
                 let in_tables = measures.iter().filter(|&&measure| measure > size).count();
                 if in_tables.max(self.held_beyond(direction, size, evidence)) >= ENOUGH {
                     break;
                 }
                 let mut rows = self.rows_at(params);
                 let setting = if let Direction::Param(param) = direction {
-                    (1..DRAWS).find_map(|step| scope.setting_with(param, size.saturating_add(step), work.budget))
+                    (1..DRAWS).find_map(|step| {
+                        scope.setting_with(param, size.saturating_add(step), work.budget)
+                    })
                 } else {
                     rows.retain(|&row| measures[row] >= measures[furthest] - 1);
                     scope.setting(params.to_vec(), work.budget)
                 };
                 if let Some(setting) = setting {
-                    work.allowing(allowance, || self.go_beyond((direction, size), &setting, &rows, evidence, work))?;
+                    work.allowing(allowance, || {
+                        self.go_beyond((direction, size), &setting, &rows, evidence, work)
+                    })?;
                 }
             }
         }

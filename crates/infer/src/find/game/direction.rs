@@ -22,7 +22,10 @@ pub(super) enum Direction {
 pub(super) fn words(value: &Value) -> Vec<i64> {
     let word = |number: &Value| number.as_i64().unwrap_or(i64::MAX);
     match value {
-        Value::Str(text) => text.iter().map(|&letter| u32::from(letter).into()).collect(),
+        Value::Str(text) => text
+            .iter()
+            .map(|&letter| u32::from(letter).into())
+            .collect(),
         Value::List(items) => items.iter().map(word).collect(),
         number => vec![word(number)],
     }
@@ -49,7 +52,10 @@ impl Direction {
             Self::Length(_) => words.len() as i64,
             Self::Strangers(axis) => {
                 let usual = &scope.alphabets[axis].usual;
-                words.iter().filter(|&&code| usual.iter().all(|&letter| letter as i64 != code)).count() as i64
+                words
+                    .iter()
+                    .filter(|&&code| usual.iter().all(|&letter| letter as i64 != code))
+                    .count() as i64
             }
         }
     }
@@ -66,9 +72,15 @@ impl Direction {
     pub fn of_row(self, scope: &Scope, rows: &Rows, row: usize) -> i64 {
         let input = match self {
             Self::Param(param) => param,
-            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => scope.names.params + axis,
+            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => {
+                scope.names.params + axis
+            }
         };
         let word = rows.inputs(row)[input];
-        if rows.schema[input].kind == Kind::Natural { word } else { self.of_words(scope, items(rows, word)) }
+        if rows.schema[input].kind == Kind::Natural {
+            word
+        } else {
+            self.of_words(scope, items(rows, word))
+        }
     }
 }

@@ -20,15 +20,29 @@ pub(super) struct Far<'a> {
 }
 
 impl<'a> Far<'a> {
-    pub fn new(scope: &'a Scope<'a>, setting: &Setting, in_guess: &[i64], seed: u64, budget: &Budget) -> Self {
-        let special = scope.constants.iter().chain(&setting.params).chain(in_guess).chain(&[2, 2, 3]);
+    pub fn new(
+        scope: &'a Scope<'a>,
+        setting: &Setting,
+        in_guess: &[i64],
+        seed: u64,
+        budget: &Budget,
+    ) -> Self {
+        let special = scope
+            .constants
+            .iter()
+            .chain(&setting.params)
+            .chain(in_guess)
+            .chain(&[2, 2, 3]);
         let bounds = |(axis, field): (usize, &grundy_lang::tree::Field)| match field.kind {
             Kind::Natural => scope.bounds(setting, axis, budget),
             _ => (0, u64::MAX),
         };
         Self {
             scope,
-            special: special.filter(|&&number| number > 1).map(|&number| number as u64).collect(),
+            special: special
+                .filter(|&&number| number > 1)
+                .map(|&number| number as u64)
+                .collect(),
             bounds: scope.rules.axes().iter().enumerate().map(bounds).collect(),
             random: Rng::with_seed(seed),
         }
@@ -45,7 +59,9 @@ impl<'a> Far<'a> {
         let (random, top) = (&mut self.random, (1u64 << bits) - 1);
         let special = self.special[random.usize(..self.special.len())];
         let scaled = |start: u64, by: u64| {
-            std::iter::successors(Some(start), |n| n.checked_mul(by)).take_while(|&n| n <= top).last()
+            std::iter::successors(Some(start), |n| n.checked_mul(by))
+                .take_while(|&n| n <= top)
+                .last()
         };
         let centre = match (random.u8(..12), before) {
             (0, _) => scaled(1, special),
@@ -73,7 +89,9 @@ impl<'a> Far<'a> {
                 (0, Some(&last)) if items.len() % 2 == 1 => last,
                 (1, _) if self.random.u8(..4) > 0 => 1,
                 // Many games keep their list strictly ascending.
-                (2 | 3, last) => last.unwrap_or(&0) + 1 + (self.number(bits, None) >> length.ilog2()),
+                (2 | 3, last) => {
+                    last.unwrap_or(&0) + 1 + (self.number(bits, None) >> length.ilog2())
+                }
                 _ => self.number(bits, items.last().copied()),
             };
             items.push(item);
@@ -82,8 +100,18 @@ impl<'a> Far<'a> {
     }
 
     pub fn string(&mut self, axis: usize, length: usize) -> Value {
-        let (alphabet, words, random) = (&self.scope.alphabets[axis], &self.scope.words, &mut self.random);
-        let mut letters = [&alphabet.usual, &alphabet.usual, &alphabet.wide, &alphabet.far][random.usize(..4)].clone();
+        let (alphabet, words, random) = (
+            &self.scope.alphabets[axis],
+            &self.scope.words,
+            &mut self.random,
+        );
+        let mut letters = [
+            &alphabet.usual,
+            &alphabet.usual,
+            &alphabet.wide,
+            &alphabet.far,
+        ][random.usize(..4)]
+        .clone();
         // A `where` may allow only some of them.
         if random.u8(..3) == 0 {
             random.shuffle(&mut letters);
@@ -93,7 +121,9 @@ impl<'a> Far<'a> {
         while text.len() < length {
             match (style, text.last()) {
                 (0, Some(&last)) if random.u8(..4) > 0 => text.push(last),
-                (1, _) if !words.is_empty() && random.bool() => text.extend(&words[random.usize(..words.len())]),
+                (1, _) if !words.is_empty() && random.bool() => {
+                    text.extend(&words[random.usize(..words.len())])
+                }
                 _ => text.push(letters[random.usize(..letters.len())]),
             }
         }
@@ -122,7 +152,11 @@ impl<'a> Far<'a> {
         let is_bounded = self.random.u8(..8) > 0;
         for (axis, value) in position.iter_mut().enumerate() {
             let input = scope.names.params + axis;
-            let (low, high) = if is_bounded { self.bounds[axis] } else { scope.allowed(input) };
+            let (low, high) = if is_bounded {
+                self.bounds[axis]
+            } else {
+                scope.allowed(input)
+            };
             match (scope.given(input), value.as_i64()) {
                 (Some(Range::One(only)), _) => *value = only.clone(),
                 (Some(Range::Lists { lengths, .. }), _) if *lengths.start() > 0 => {
@@ -131,8 +165,12 @@ impl<'a> Far<'a> {
                 (Some(Range::Strings { lengths, .. }), _) if *lengths.start() > 0 => {
                     *value = self.string(axis, lengths.start() + length.saturating_sub(1));
                 }
-                (_, Some(_)) if high < u64::MAX => *value = self.random.u64(low.min(high)..=high).into(),
-                (_, Some(number)) if (number as u64) < low => *value = low.saturating_add(number as u64).into(),
+                (_, Some(_)) if high < u64::MAX => {
+                    *value = self.random.u64(low.min(high)..=high).into()
+                }
+                (_, Some(number)) if (number as u64) < low => {
+                    *value = low.saturating_add(number as u64).into()
+                }
                 _ => {}
             }
         }

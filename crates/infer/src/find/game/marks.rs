@@ -31,7 +31,10 @@ pub(super) struct Marks {
 }
 
 fn is_order(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge)
+    matches!(
+        op,
+        BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge
+    )
 }
 
 fn is_comparison(op: BinaryOp) -> bool {
@@ -61,7 +64,8 @@ impl Reader<'_> {
         if let Some(number) = value.as_i64() {
             self.marks.numbers.insert((number, role));
         }
-        let is_numbers = matches!(value, Value::List(items) if items.iter().all(|item| item.as_int().is_some()));
+        let is_numbers =
+            matches!(value, Value::List(items) if items.iter().all(|item| item.as_int().is_some()));
         if value.length() > 0 && (is_numbers || matches!(value, Value::Str(_))) {
             self.marks.samples.insert(value.clone());
         }
@@ -73,7 +77,13 @@ impl Reader<'_> {
     fn expr(&mut self, expr: &Expr, mut role: Role) {
         if needs_only(expr, 0) && !matches!(expr.kind, ExprKind::Binary(BinaryOp::Range, ..)) {
             self.interpreter.limit_steps(STEPS);
-            if let Ok(value) = self.interpreter.body(&Body { expr: expr.clone(), locals: Vec::new() }, &[]) {
+            if let Ok(value) = self.interpreter.body(
+                &Body {
+                    expr: expr.clone(),
+                    locals: Vec::new(),
+                },
+                &[],
+            ) {
                 self.value(&value, role);
                 if expr.ty == Type::Int && !has_param(expr) {
                     return;
@@ -83,7 +93,12 @@ impl Reader<'_> {
         if let ExprKind::Binary(op, left, _) = &expr.kind
             && is_comparison(*op)
         {
-            let mut is_length = |part: &Expr| matches!(part.kind, ExprKind::Builtin(Builtin::Len | Builtin::Count, _));
+            let mut is_length = |part: &Expr| {
+                matches!(
+                    part.kind,
+                    ExprKind::Builtin(Builtin::Len | Builtin::Count, _)
+                )
+            };
             role.is_length = expr.any(&mut is_length);
             self.marks.orders_strings |= is_order(*op) && left.ty != Type::Int;
         }
@@ -95,10 +110,20 @@ impl Reader<'_> {
     /// A `where`. Its plain inequalities are bounds; anything else may cut holes into the game.
     fn condition(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Binary(BinaryOp::And, ..) | ExprKind::Builtin(Builtin::All, _) | ExprKind::Comprehension(..) => {
-                expr.children().into_iter().for_each(|child| self.condition(child));
+            ExprKind::Binary(BinaryOp::And, ..)
+            | ExprKind::Builtin(Builtin::All, _)
+            | ExprKind::Comprehension(..) => {
+                expr.children()
+                    .into_iter()
+                    .for_each(|child| self.condition(child));
             }
-            ExprKind::Binary(op, ..) if is_order(*op) => self.expr(expr, Role { is_bound: true, is_length: false }),
+            ExprKind::Binary(op, ..) if is_order(*op) => self.expr(
+                expr,
+                Role {
+                    is_bound: true,
+                    is_length: false,
+                },
+            ),
             _ => self.expr(expr, Role::default()),
         }
     }
@@ -112,8 +137,15 @@ impl Reader<'_> {
             && !needs_only(expr, 0)
         {
             let kind = ExprKind::Binary(BinaryOp::Lt, left.clone(), right.clone());
-            let expr = Expr { kind, ty: Type::Bool, span: expr.span };
-            self.marks.comparisons.push(Body { expr, locals: fields.to_vec() });
+            let expr = Expr {
+                kind,
+                ty: Type::Bool,
+                span: expr.span,
+            };
+            self.marks.comparisons.push(Body {
+                expr,
+                locals: fields.to_vec(),
+            });
         }
         for child in expr.children() {
             self.comparisons(child, fields);
@@ -124,10 +156,19 @@ impl Reader<'_> {
 impl Marks {
     pub fn of(rules: &Rules, budget: &Budget) -> Self {
         let (program, fields) = (rules.program(), rules.program().fields.len());
-        let mut reader = Reader { interpreter: Interpreter::new(rules, budget), marks: Self::default() };
+        let mut reader = Reader {
+            interpreter: Interpreter::new(rules, budget),
+            marks: Self::default(),
+        };
         for param in &program.params {
             if let Some(condition) = &param.condition {
-                reader.expr(&condition.expr, Role { is_bound: true, is_length: false });
+                reader.expr(
+                    &condition.expr,
+                    Role {
+                        is_bound: true,
+                        is_length: false,
+                    },
+                );
             }
             if has_param(&param.default.expr) {
                 reader.expr(&param.default.expr, Role::default());
@@ -135,7 +176,10 @@ impl Marks {
         }
         if let Some(start) = &program.start {
             reader.expr(&start.state.expr, Role::default());
-            start.condition.iter().for_each(|condition| reader.condition(&condition.expr));
+            start
+                .condition
+                .iter()
+                .for_each(|condition| reader.condition(&condition.expr));
         }
         if let Some(condition) = &program.condition {
             reader.condition(&condition.expr);
@@ -170,5 +214,7 @@ pub(super) fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
     if items.len() <= most {
         return items.to_vec();
     }
-    (0..most).map(|place| items[place * (items.len() - 1) / (most - 1)].clone()).collect()
+    (0..most)
+        .map(|place| items[place * (items.len() - 1) / (most - 1)].clone())
+        .collect()
 }

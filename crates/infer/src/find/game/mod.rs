@@ -56,7 +56,15 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         let (any, ranges, refuted) = Default::default();
-        Self { any, ranges, only_given_chars: false, outcomes: true, values: true, effort: DEFAULT_EFFORT, refuted }
+        Self {
+            any,
+            ranges,
+            only_given_chars: false,
+            outcomes: true,
+            values: true,
+            effort: DEFAULT_EFFORT,
+            refuted,
+        }
     }
 }
 
@@ -83,11 +91,15 @@ fn pursue<'a>(
     threads: usize,
 ) -> Result<Vec<Pursuit<'a>>> {
     let effort = effort / targets.len().max(1) as u64;
-    let mut pursuits: Vec<Pursuit> =
-        targets.iter().map(|&target| Pursuit::new(scope, target, effort, shared)).collect();
+    let mut pursuits: Vec<Pursuit> = targets
+        .iter()
+        .map(|&target| Pursuit::new(scope, target, effort, shared))
+        .collect();
     // The two go in step, so that finding the values ends the search for the outcomes at the same point every time.
     while pursuits.iter().any(Pursuit::is_open) && !pursuits.iter().any(Pursuit::settles_both) {
-        in_parallel(&mut pursuits, threads, Pursuit::round).into_iter().collect::<Result<()>>()?;
+        in_parallel(&mut pursuits, threads, Pursuit::round)
+            .into_iter()
+            .collect::<Result<()>>()?;
     }
     Ok(pursuits)
 }
@@ -97,38 +109,70 @@ fn pursue<'a>(
 /// A deadline or an interruption is no error: see [`Report::stopped`]. Faults in the rules and cycles are.
 pub fn find(rules: &Rules, request: &Request, budget: &Budget) -> Result<Report> {
     let scope = Scope::new(rules, request, budget)?;
-    let wanted = [(Target::Value, request.values && !rules.program().loopy), (Target::Outcome, request.outcomes)];
-    let targets: Vec<Target> = wanted.into_iter().filter_map(|(target, wanted)| wanted.then_some(target)).collect();
-    let shared = budget.clone().with_threads(budget.threads() / targets.len().max(1));
+    let wanted = [
+        (Target::Value, request.values && !rules.program().loopy),
+        (Target::Outcome, request.outcomes),
+    ];
+    let targets: Vec<Target> = wanted
+        .into_iter()
+        .filter_map(|(target, wanted)| wanted.then_some(target))
+        .collect();
+    let shared = budget
+        .clone()
+        .with_threads(budget.threads() / targets.len().max(1));
     let mut pursuits = pursue(&scope, &targets, request.effort, &shared, budget.threads())?;
     let mut other_work = 0;
     // A table of openings is short beside the states that it takes, and those may show what it cannot.
-    if let Some(inputs) = opening::inputs(&scope).filter(|_| pursuits.iter().all(|pursuit| pursuit.formula().is_none()))
+    if let Some(inputs) = opening::inputs(&scope)
+        .filter(|_| pursuits.iter().all(|pursuit| pursuit.formula().is_none()))
     {
         let whole = rules.without_start();
-        let request = Request { ranges: Vec::new(), refuted: Vec::new(), ..request.clone() };
+        let request = Request {
+            ranges: Vec::new(),
+            refuted: Vec::new(),
+            ..request.clone()
+        };
         let scope = Scope::new(&whole, &request, budget);
         // States that no opening leads to may be faulty, which is no fault of the game.
-        let found = scope
-            .as_ref()
+        let found = scope.as_ref().ok().and_then(|scope| {
+            pursue(
+                scope,
+                &targets,
+                request.effort / EVERY_STATE,
+                &shared,
+                budget.threads(),
+            )
             .ok()
-            .and_then(|scope| pursue(scope, &targets, request.effort / EVERY_STATE, &shared, budget.threads()).ok());
+        });
         for (pursuit, found) in pursuits.iter_mut().zip(found.iter().flatten()) {
             other_work += found.work();
-            found.formula().map_or(Ok(()), |formula| pursuit.adopt(formula.apply(&inputs)))?;
+            found
+                .formula()
+                .map_or(Ok(()), |formula| pursuit.adopt(formula.apply(&inputs)))?;
         }
     }
-    let of = |target: Target| pursuits.iter().find(|pursuit| pursuit.rows().target == target);
+    let of = |target: Target| {
+        pursuits
+            .iter()
+            .find(|pursuit| pursuit.rows().target == target)
+    };
     let (values, outcomes) = (of(Target::Value), of(Target::Outcome));
     let own = outcomes.and_then(Pursuit::guess);
     let mut report = Report {
-        p: if request.outcomes { values.and_then(|values| values.outcomes(outcomes)).or(own) } else { None },
+        p: if request.outcomes {
+            values.and_then(|values| values.outcomes(outcomes)).or(own)
+        } else {
+            None
+        },
         sg: values.and_then(Pursuit::guess),
         work: other_work + pursuits.iter().map(Pursuit::work).sum::<u64>(),
         ..Report::default()
     };
     if (request.outcomes && report.p.is_none()) || (request.values && report.sg.is_none()) {
-        report.clues = pursuits.iter().find_map(Pursuit::clues).map(|clues| clues.beside(report.p.as_ref()));
+        report.clues = pursuits
+            .iter()
+            .find_map(Pursuit::clues)
+            .map(|clues| clues.beside(report.p.as_ref()));
         report.stopped = budget.check().err();
     }
     Ok(report)

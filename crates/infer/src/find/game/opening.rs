@@ -9,8 +9,13 @@ fn term(scope: &Scope, expr: &tree::Expr) -> Option<Expr> {
     let (rules, params) = (scope.rules, &scope.names.inputs[..scope.names.params]);
     Some(match &expr.kind {
         ExprKind::Literal(value) => value.as_i64()?.into(),
-        ExprKind::Local(axis) if expr.ty == grundy_lang::Type::Int => Expr::var(params.len() + axis),
-        ExprKind::Param(param) => match params.iter().position(|name| *name == rules.program().params[*param].name) {
+        ExprKind::Local(axis) if expr.ty == grundy_lang::Type::Int => {
+            Expr::var(params.len() + axis)
+        }
+        ExprKind::Param(param) => match params
+            .iter()
+            .position(|name| *name == rules.program().params[*param].name)
+        {
             Some(input) => Expr::var(input),
             None => rules.param_values()[*param].as_i64()?.into(),
         },
@@ -33,7 +38,13 @@ fn term(scope: &Scope, expr: &tree::Expr) -> Option<Expr> {
 /// A term for each free param and then each field; `None` without a `start`, or if it is more than arithmetic.
 pub(super) fn inputs(scope: &Scope) -> Option<Vec<Expr>> {
     let state = &scope.rules.program().start.as_ref()?.state.expr;
-    let fields = if let ExprKind::Tuple(fields) = &state.kind { fields.iter().collect() } else { vec![state] };
+    let fields = if let ExprKind::Tuple(fields) = &state.kind {
+        fields.iter().collect()
+    } else {
+        vec![state]
+    };
     let params = (0..scope.names.params).map(|param| Some(Expr::var(param)));
-    params.chain(fields.into_iter().map(|field| term(scope, field))).collect()
+    params
+        .chain(fields.into_iter().map(|field| term(scope, field)))
+        .collect()
 }

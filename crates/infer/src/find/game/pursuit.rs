@@ -19,10 +19,26 @@ use crate::find::{Clues, Guess};
 
 const MILLION: u64 = 1_000_000;
 const STAGES: [Stage; 4] = [
-    Stage { work: 20 * MILLION, cells: 6_000, settings: 40 },
-    Stage { work: 80 * MILLION, cells: 40_000, settings: 70 },
-    Stage { work: 250 * MILLION, cells: 200_000, settings: 100 },
-    Stage { work: 900 * MILLION, cells: 600_000, settings: 100 },
+    Stage {
+        work: 20 * MILLION,
+        cells: 6_000,
+        settings: 40,
+    },
+    Stage {
+        work: 80 * MILLION,
+        cells: 40_000,
+        settings: 70,
+    },
+    Stage {
+        work: 250 * MILLION,
+        cells: 200_000,
+        settings: 100,
+    },
+    Stage {
+        work: 900 * MILLION,
+        cells: 600_000,
+        settings: 100,
+    },
 ];
 /// Every guess is checked on the tables of this stage at least.
 const CHECKED_STAGE: usize = 2;
@@ -70,7 +86,18 @@ impl<'a> Pursuit<'a> {
     pub fn new(scope: &'a Scope<'a>, target: Target, effort: u64, budget: &'a Budget) -> Self {
         let (survey, work) = (Survey::new(scope, target), Work::new(budget, effort));
         let (owes_ranges, rejected) = (!scope.request.ranges.is_empty(), Vec::new());
-        Self { scope, survey, effort, work, stages: 0, rounds: 0, owes_ranges, rejected, proposal: None, settled: None }
+        Self {
+            scope,
+            survey,
+            effort,
+            work,
+            stages: 0,
+            rounds: 0,
+            owes_ranges,
+            rejected,
+            proposal: None,
+            settled: None,
+        }
     }
 
     pub fn rows(&self) -> &Rows {
@@ -82,7 +109,11 @@ impl<'a> Pursuit<'a> {
     }
 
     pub fn is_open(&self) -> bool {
-        let worthwhile = if self.rounds < 3 { 0 } else { search::work_at(self.rounds) };
+        let worthwhile = if self.rounds < 3 {
+            0
+        } else {
+            search::work_at(self.rounds)
+        };
         self.proposal.is_some() || (self.settled.is_none() && self.work.left() > worthwhile)
     }
 
@@ -99,9 +130,20 @@ impl<'a> Pursuit<'a> {
     fn grow_to(&mut self, stage: usize) -> Result<()> {
         while self.stages <= stage && self.work.budget.check().is_ok() {
             let beyond = self.stages.saturating_sub(STAGES.len() - 1) as u32;
-            let Stage { work, cells, settings } = STAGES[self.stages.min(STAGES.len() - 1)];
+            let Stage {
+                work,
+                cells,
+                settings,
+            } = STAGES[self.stages.min(STAGES.len() - 1)];
             let work = self.scaled(work.saturating_mul(4u64.saturating_pow(beyond)));
-            self.survey.grow(Stage { work, cells: cells << beyond.min(3), settings }, &self.work)?;
+            self.survey.grow(
+                Stage {
+                    work,
+                    cells: cells << beyond.min(3),
+                    settings,
+                },
+                &self.work,
+            )?;
             if self.stages == CHECKED_STAGE && self.rows().target == Target::Value {
                 self.survey.add_singles(work, &self.work);
             }
@@ -114,7 +156,11 @@ impl<'a> Pursuit<'a> {
     pub fn round(&mut self) -> Result<()> {
         self.settle()?;
         self.propose()?;
-        if self.rows().target == Target::Value { self.settle() } else { Ok(()) }
+        if self.rows().target == Target::Value {
+            self.settle()
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes larger tables and searches them harder than the round before.
@@ -126,7 +172,11 @@ impl<'a> Pursuit<'a> {
         self.rounds += 1;
         self.grow_to(level)?;
         if level == 0 {
-            self.scope.request.refuted.iter().for_each(|refutation| self.learn_from(refutation));
+            self.scope
+                .request
+                .refuted
+                .iter()
+                .for_each(|refutation| self.learn_from(refutation));
         }
         if level >= CHECKED_STAGE && self.rows().len() < FEW_ROWS {
             self.grow_to(level + 1)?;
@@ -136,9 +186,20 @@ impl<'a> Pursuit<'a> {
     }
 
     fn search_below(&self, level: usize, bound: u32) -> Option<Expr> {
-        let allowance = Work::new(self.work.budget, self.scaled(search::work_at(level)).min(self.work.left()));
-        let Scope { constants, words, .. } = self.scope;
-        let search = Search { level, work: &allowance, constants, words, rejected: &self.rejected };
+        let allowance = Work::new(
+            self.work.budget,
+            self.scaled(search::work_at(level)).min(self.work.left()),
+        );
+        let Scope {
+            constants, words, ..
+        } = self.scope;
+        let search = Search {
+            level,
+            work: &allowance,
+            constants,
+            words,
+            rejected: &self.rejected,
+        };
         let found = search.formula_below(self.rows(), bound);
         self.work.spend(allowance.used() as usize);
         found
@@ -147,15 +208,21 @@ impl<'a> Pursuit<'a> {
     fn search(&self, level: usize) -> Option<Expr> {
         let found = self.search_below(level, u32::MAX)?;
         // The first round is hasty, and a long tree of its making often has a plainer form.
-        let has_table = found.any(&|part| matches!(part.op(), Op::Pick(_) | Op::Among(_) | Op::Fold(..)));
+        let has_table =
+            found.any(&|part| matches!(part.op(), Op::Pick(_) | Op::Among(_) | Op::Fold(..)));
         let is_hasty = level == 0 && found.size() > LONG && !has_table;
-        is_hasty.then(|| self.search_below(1, found.size())).flatten().or(Some(found))
+        is_hasty
+            .then(|| self.search_below(1, found.size()))
+            .flatten()
+            .or(Some(found))
     }
 
     /// Tests this round's proposal, and those that take its place when it fails.
     fn settle(&mut self) -> Result<()> {
         for attempt in 1..=ATTEMPTS {
-            let Some(expr) = self.proposal.take() else { break };
+            let Some(expr) = self.proposal.take() else {
+                break;
+            };
             self.settled = self.test(expr, self.rounds - 1, self.rows().len())?;
             if self.settled.is_none() && attempt < ATTEMPTS && self.work.budget.check().is_ok() {
                 self.proposal = self.search(self.rounds - 1);
@@ -181,39 +248,62 @@ impl<'a> Pursuit<'a> {
     /// It was fitted on the first `fitted` rows.
     fn test(&mut self, expr: Expr, level: usize, fitted: usize) -> Result<Option<Settled>> {
         let last = CHECKED_STAGE.max(level + 1);
-        let is_thin = |rows: &Rows| rows.len() < FEW_ROWS && rows.information() < AMPLE * expr.size();
+        let is_thin =
+            |rows: &Rows| rows.len() < FEW_ROWS && rows.information() < AMPLE * expr.size();
         while self.stages <= last + usize::from(last == CHECKED_STAGE && is_thin(self.rows())) {
             let known = self.rows().len();
             self.grow_to(self.stages)?;
-            if self.work.budget.check().is_err() || self.rows().first_error(&expr, known).is_some() {
+            if self.work.budget.check().is_err() || self.rows().first_error(&expr, known).is_some()
+            {
                 return Ok(None);
             }
         }
-        let written = self.written(&expr, self.rows().target).filter(|(_, formula)| !self.repeats_an_error(formula));
-        let tried = written.map(|(text, formula)| (self.try_far_out(&expr, &formula, fitted), text, formula));
+        let written = self
+            .written(&expr, self.rows().target)
+            .filter(|(_, formula)| !self.repeats_an_error(formula));
+        let tried = written
+            .map(|(text, formula)| (self.try_far_out(&expr, &formula, fitted), text, formula));
         match tried {
             _ if self.work.budget.check().is_err() => return Ok(None),
             Some((Ok(evidence), text, formula)) => {
                 let known = self.rows().len();
                 if std::mem::take(&mut self.owes_ranges) {
-                    self.survey.cover_ranges(self.scaled(RANGES_WORK), &self.work)?;
+                    self.survey
+                        .cover_ranges(self.scaled(RANGES_WORK), &self.work)?;
                 }
-                let holds = self.work.budget.check().is_ok() && self.rows().first_error(&expr, known).is_none();
-                return Ok(holds.then_some(Settled { expr, text, formula, evidence }));
+                let holds = self.work.budget.check().is_ok()
+                    && self.rows().first_error(&expr, known).is_none();
+                return Ok(holds.then_some(Settled {
+                    expr,
+                    text,
+                    formula,
+                    evidence,
+                }));
             }
-            Some((Err(Failure::Wrong { setting, suspects }), ..)) => self.learn(&setting, &suspects),
+            Some((Err(Failure::Wrong { setting, suspects }), ..)) => {
+                self.learn(&setting, &suspects)
+            }
             Some((Err(Failure::Untested), ..)) | None => {}
         }
         self.rejected.push(expr);
         Ok(None)
     }
 
-    fn try_far_out(&self, expr: &Expr, formula: &Formula, fitted: usize) -> Result<Evidence, Failure> {
+    fn try_far_out(
+        &self,
+        expr: &Expr,
+        formula: &Formula,
+        fitted: usize,
+    ) -> Result<Evidence, Failure> {
         let trial = Trial::new(self.scope, self.rows(), expr, formula, self.rows().target);
         let (work, mut evidence) = (&self.work, Evidence::new());
         trial.has_values(work.budget)?;
-        work.allowing(self.scaled(TRIAL_WORK), || trial.at_random(&mut evidence, work))?;
-        work.allowing(self.scaled(TRIAL_WORK), || trial.at_marks(&mut evidence, work))?;
+        work.allowing(self.scaled(TRIAL_WORK), || {
+            trial.at_random(&mut evidence, work)
+        })?;
+        work.allowing(self.scaled(TRIAL_WORK), || {
+            trial.at_marks(&mut evidence, work)
+        })?;
         let units = self.scaled(DEMAND_WORK).max(LEAST_DEMAND_WORK);
         work.allowing(units, || trial.meets_demands(fitted, &mut evidence, work))?;
         Ok(evidence)
@@ -231,12 +321,15 @@ impl<'a> Pursuit<'a> {
         let mut evaluator = Evaluator::new(rows);
         let agrees = |row: usize| {
             let setting = scope.setting(rows.inputs(row)[..scope.names.params].to_vec(), budget)?;
-            let value =
-                Interpreter::new(&setting.rules, budget).formula(&formula, &rows.values(row)[scope.names.params..]);
+            let value = Interpreter::new(&setting.rules, budget)
+                .formula(&formula, &rows.values(row)[scope.names.params..]);
             (as_answer(&value.ok()?) == evaluator.at(expr, row)).then_some(())
         };
         let spread = (0..rows.len()).step_by(rows.len() / 500 + 1);
-        (0..rows.len().min(200)).chain(spread).try_for_each(agrees).map(|()| (text, formula))
+        (0..rows.len().min(200))
+            .chain(spread)
+            .try_for_each(agrees)
+            .map(|()| (text, formula))
     }
 
     /// Solves what it can of some positions, so that the next search knows them.
@@ -244,7 +337,9 @@ impl<'a> Pursuit<'a> {
         let mut solver = Solver::new(&setting.rules, self.work.budget);
         solver.limit_work(self.scaled(TRIAL_WORK));
         for position in positions {
-            let Some(answer) = solve(&mut solver, position, self.rows().target) else { break };
+            let Some(answer) = solve(&mut solver, position, self.rows().target) else {
+                break;
+            };
             self.survey.add(&setting.params, position, answer);
         }
         self.work.spend(solver.work() as usize);
@@ -252,12 +347,19 @@ impl<'a> Pursuit<'a> {
 
     fn place_of(&self, refutation: &Refutation) -> Option<(Setting, Vec<Value>)> {
         let (scope, rules) = (self.scope, self.scope.rules);
-        let value = |name: &String| match refutation.params.iter().find(|(given, _)| given == name) {
+        let value = |name: &String| match refutation.params.iter().find(|(given, _)| given == name)
+        {
             Some((_, value)) => value.as_i64(),
             None => rules.param_values()[rules.param_named(name).ok()?].as_i64(),
         };
-        let params = scope.names.inputs[..scope.names.params].iter().map(value).collect::<Option<_>>()?;
-        Some((scope.setting(params, self.work.budget)?, rules.arrange_axes(&refutation.position).ok()??))
+        let params = scope.names.inputs[..scope.names.params]
+            .iter()
+            .map(value)
+            .collect::<Option<_>>()?;
+        Some((
+            scope.setting(params, self.work.budget)?,
+            rules.arrange_axes(&refutation.position).ok()??,
+        ))
     }
 
     fn learn_from(&mut self, refutation: &Refutation) {
@@ -269,15 +371,21 @@ impl<'a> Pursuit<'a> {
     /// Whether a formula gives an answer that is known to be wrong.
     fn repeats_an_error(&self, formula: &Formula) -> bool {
         self.scope.request.refuted.iter().any(|refutation| {
-            let Ok(wrong) = Formula::from_text(self.scope.rules, &refutation.formula, formula.body.expr.ty.clone())
-            else {
+            let Ok(wrong) = Formula::from_text(
+                self.scope.rules,
+                &refutation.formula,
+                formula.body.expr.ty.clone(),
+            ) else {
                 return false;
             };
             wrong.source.text == formula.source.text
-                || self.place_of(refutation).is_some_and(|(setting, position)| {
-                    let mut interpreter = Interpreter::new(&setting.rules, self.work.budget);
-                    interpreter.formula(&wrong, &position).ok() == interpreter.formula(formula, &position).ok()
-                })
+                || self
+                    .place_of(refutation)
+                    .is_some_and(|(setting, position)| {
+                        let mut interpreter = Interpreter::new(&setting.rules, self.work.budget);
+                        interpreter.formula(&wrong, &position).ok()
+                            == interpreter.formula(formula, &position).ok()
+                    })
         })
     }
 
@@ -288,7 +396,10 @@ impl<'a> Pursuit<'a> {
 
     pub fn guess(&self) -> Option<Guess> {
         let settled = self.settled.as_ref()?;
-        Some(Guess::new(settled.text.clone(), checked(self.scope, &self.survey, &settled.evidence)))
+        Some(Guess::new(
+            settled.text.clone(),
+            checked(self.scope, &self.survey, &settled.evidence),
+        ))
     }
 
     /// The outcomes that these values give: the other pursuit's formula if it is shorter and agrees, else a zero test.
@@ -296,14 +407,22 @@ impl<'a> Pursuit<'a> {
         let values = self.settled.as_ref()?;
         let losing = self.rows().outcomes();
         // The search for outcomes gives plainer formulas than a zero test does, so its own may be a little longer.
-        let own = other.and_then(|other| other.settled.as_ref().map(|own| &own.expr).or(other.proposal.as_ref()));
+        let own = other.and_then(|other| {
+            other
+                .settled
+                .as_ref()
+                .map(|own| &own.expr)
+                .or(other.proposal.as_ref())
+        });
         let own = own.map(|own| (own.size() * 2 / 3, own.clone()));
-        let tests = [values.expr.zero_test(), values.expr.equals(0)].map(|test| (test.size(), test));
+        let tests =
+            [values.expr.zero_test(), values.expr.equals(0)].map(|test| (test.size(), test));
         let mut candidates: Vec<(u32, Expr)> = own.into_iter().chain(tests).collect();
         candidates.sort_by_key(|(size, _)| *size);
         let sound = |(_, expr): &(u32, Expr)| {
-            let (text, formula) =
-                self.written(expr, Target::Outcome).filter(|_| losing.first_error(expr, 0).is_none())?;
+            let (text, formula) = self
+                .written(expr, Target::Outcome)
+                .filter(|_| losing.first_error(expr, 0).is_none())?;
             let trial = Trial::new(self.scope, &losing, expr, &formula, Target::Outcome);
             let is_sound = !self.repeats_an_error(&formula)
                 && trial.has_values(self.work.budget).is_ok()
@@ -312,18 +431,26 @@ impl<'a> Pursuit<'a> {
             is_sound.then_some(text)
         };
         let text = candidates.iter().find_map(sound)?;
-        Some(Guess::new(text, checked(self.scope, &self.survey, &values.evidence)))
+        Some(Guess::new(
+            text,
+            checked(self.scope, &self.survey, &values.evidence),
+        ))
     }
 
     /// The outcomes inherit the evidence for the values, so they must agree at every position of it.
     fn agree_where_tested(&self, values: &Settled, outcomes: &Formula) -> bool {
         let budget = self.work.budget;
         values.evidence.iter().all(|(params, held)| {
-            let Some(setting) = self.scope.setting(params.clone(), budget) else { return false };
+            let Some(setting) = self.scope.setting(params.clone(), budget) else {
+                return false;
+            };
             let mut interpreter = Interpreter::new(&setting.rules, budget);
             held.iter().all(|position| {
                 interpreter.limit_steps(2 * MILLION);
-                match (interpreter.formula(&values.formula, position), interpreter.formula(outcomes, position)) {
+                match (
+                    interpreter.formula(&values.formula, position),
+                    interpreter.formula(outcomes, position),
+                ) {
                     (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
                     _ => false,
                 }
@@ -339,9 +466,16 @@ impl<'a> Pursuit<'a> {
             (0..1200 / self.scope.settings.len() as u32).all(|draw| {
                 interpreter.limit_steps(500);
                 let position = far.position(draw as usize % 9, 1 + draw % MOST_BITS);
-                let Ok(Some(_)) = interpreter.opening(&position) else { return true };
-                let Ok(Some(position)) = setting.rules.arrange_axes(&position) else { return true };
-                match (interpreter.formula(values, &position), interpreter.formula(outcomes, &position)) {
+                let Ok(Some(_)) = interpreter.opening(&position) else {
+                    return true;
+                };
+                let Ok(Some(position)) = setting.rules.arrange_axes(&position) else {
+                    return true;
+                };
+                match (
+                    interpreter.formula(values, &position),
+                    interpreter.formula(outcomes, &position),
+                ) {
                     (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
                     (Ok(_), Err(error)) => error.is_limit(),
                     (Err(_), _) => true,

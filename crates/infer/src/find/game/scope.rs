@@ -53,45 +53,104 @@ pub(super) struct Scope<'a> {
 /// The expressions that say what the moves are.
 fn expressions(rules: &Rules) -> Vec<&Expr> {
     let program = rules.program();
-    let start = program.start.iter().flat_map(|start| start.condition.iter().chain([&start.state]));
-    let bodies = start.chain(&program.condition).chain(program.defs.iter().map(|def| &def.body));
+    let start = program
+        .start
+        .iter()
+        .flat_map(|start| start.condition.iter().chain([&start.state]));
+    let bodies = start
+        .chain(&program.condition)
+        .chain(program.defs.iter().map(|def| &def.body));
     let bodies = bodies.chain(program.endings.iter().map(|ending| &ending.condition));
-    let moves = program.moves.iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
+    let moves = program
+        .moves
+        .iter()
+        .flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
     bodies.map(|body| &body.expr).chain(moves).collect()
 }
 
 impl<'a> Scope<'a> {
     pub fn new(rules: &'a Rules, request: &'a Request, budget: &Budget) -> Result<Self> {
         let program = rules.program();
-        let free = request.any.iter().map(|name| rules.param_named(name)).collect::<Result<BTreeSet<usize>>>()?;
-        if let Some(&param) = free.iter().find(|&&param| rules.param_values()[param].as_int().is_none()) {
+        let free = request
+            .any
+            .iter()
+            .map(|name| rules.param_named(name))
+            .collect::<Result<BTreeSet<usize>>>()?;
+        if let Some(&param) = free
+            .iter()
+            .find(|&&param| rules.param_values()[param].as_int().is_none())
+        {
             let param = &program.params[param];
-            let message = msg!("a formula can hold for any `{name}` only if that is a number", name = param.name);
+            let message = msg!(
+                "a formula can hold for any `{name}` only if that is a number",
+                name = param.name
+            );
             return Err(Error::input(message).at(rules.source(), param.default.expr.span));
         }
-        let params =
-            free.iter().map(|&param| (&program.params[param].name, Input { kind: Kind::Natural, is_param: true }));
-        let axes = rules.axes().iter().map(|axis| (&axis.name, Input { kind: axis.kind, is_param: false }));
-        let (inputs, schema): (Vec<String>, Vec<Input>) =
-            params.chain(axes).map(|(name, input)| (name.clone(), input)).unzip();
+        let params = free.iter().map(|&param| {
+            (
+                &program.params[param].name,
+                Input {
+                    kind: Kind::Natural,
+                    is_param: true,
+                },
+            )
+        });
+        let axes = rules.axes().iter().map(|axis| {
+            (
+                &axis.name,
+                Input {
+                    kind: axis.kind,
+                    is_param: false,
+                },
+            )
+        });
+        let (inputs, schema): (Vec<String>, Vec<Input>) = params
+            .chain(axes)
+            .map(|(name, input)| (name.clone(), input))
+            .unzip();
         if schema.len() > usize::from(FIRST_LOCAL) {
             return Err(Error::unreached(msg!(
                 "formulas are sought over at most {FIRST_LOCAL} params and axes",
                 FIRST_LOCAL
             )));
         }
-        let taken = program.params.iter().map(|param| &param.name).chain(program.defs.iter().map(|def| &def.name));
-        let names = Names { inputs, params: free.len(), taken: taken.cloned().collect() };
-        let own = free.iter().map(|&param| rules.param_values()[param].as_i64().unwrap_or(0)).collect();
+        let taken = program
+            .params
+            .iter()
+            .map(|param| &param.name)
+            .chain(program.defs.iter().map(|def| &def.name));
+        let names = Names {
+            inputs,
+            params: free.len(),
+            taken: taken.cloned().collect(),
+        };
+        let own = free
+            .iter()
+            .map(|&param| rules.param_values()[param].as_i64().unwrap_or(0))
+            .collect();
         let (constants, marks, alphabets, words, settings) = Default::default();
-        let mut scope =
-            Self { rules, request, names, schema, constants, marks, alphabets, words, own, settings, usual: 0 };
+        let mut scope = Self {
+            rules,
+            request,
+            names,
+            schema,
+            constants,
+            marks,
+            alphabets,
+            words,
+            own,
+            settings,
+            usual: 0,
+        };
         scope.check_ranges()?;
         scope.gather_constants(&free);
         scope.choose_settings(budget);
         if scope.settings.is_empty() {
             budget.check()?;
-            return Err(Error::input(msg!("no value in the ranges of the params meets their conditions")));
+            return Err(Error::input(msg!(
+                "no value in the ranges of the params meets their conditions"
+            )));
         }
         scope.gather_marks(budget);
         Ok(scope)
@@ -100,11 +159,16 @@ impl<'a> Scope<'a> {
     fn check_ranges(&self) -> Result<()> {
         for (name, range) in &self.request.ranges {
             let Some(input) = self.names.inputs.iter().position(|input| input == name) else {
-                let error = Error::input(msg!("`{name}` is neither an axis nor a param named by --any", name));
-                return Err(match closest(name, self.names.inputs.iter().map(String::as_str)) {
-                    Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
-                    None => error,
-                });
+                let error = Error::input(msg!(
+                    "`{name}` is neither an axis nor a param named by --any",
+                    name
+                ));
+                return Err(
+                    match closest(name, self.names.inputs.iter().map(String::as_str)) {
+                        Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
+                        None => error,
+                    },
+                );
             };
             let kind = self.schema[input].kind;
             let suits = match range {
@@ -113,39 +177,66 @@ impl<'a> Scope<'a> {
                 Range::Strings { .. } => kind == Kind::String,
                 Range::One(value) => value.conform(&kind.ty()).is_some(),
             };
-            let has_no_letters = matches!(range, Range::Strings { alphabet, .. } if alphabet.is_empty());
+            let has_no_letters =
+                matches!(range, Range::Strings { alphabet, .. } if alphabet.is_empty());
             if !suits || has_no_letters || range.size(kind) == 0 {
-                return Err(Error::input(msg!("the range of `{name}` is empty, or not of its kind", name)));
+                return Err(Error::input(msg!(
+                    "the range of `{name}` is empty, or not of its kind",
+                    name
+                )));
             }
         }
         Ok(())
     }
 
     fn gather_constants(&mut self, free: &BTreeSet<usize>) {
-        let fixed = self.rules.param_values().iter().enumerate().filter(|(param, _)| !free.contains(param));
+        let fixed = self
+            .rules
+            .param_values()
+            .iter()
+            .enumerate()
+            .filter(|(param, _)| !free.contains(param));
         let mut values: Vec<Value> = fixed.map(|(_, value)| value.clone()).collect();
         for expr in expressions(self.rules) {
             expr.any(&mut |part| {
-                values.extend(if let ExprKind::Literal(value) = &part.kind { Some(value.clone()) } else { None });
+                values.extend(if let ExprKind::Literal(value) = &part.kind {
+                    Some(value.clone())
+                } else {
+                    None
+                });
                 false
             });
         }
-        let numbers = values.iter().flat_map(|value| value.items().iter().chain([value])).filter_map(Value::as_i64);
-        self.constants = numbers.filter(|&number| number > 1).collect::<BTreeSet<_>>().into_iter().collect();
+        let numbers = values
+            .iter()
+            .flat_map(|value| value.items().iter().chain([value]))
+            .filter_map(Value::as_i64);
+        self.constants = numbers
+            .filter(|&number| number > 1)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
     }
 
     fn gather_marks(&mut self, budget: &Budget) {
         self.marks = Marks::of(&self.settings[0].rules, budget);
         if let [_, .., last] = &self.settings[..] {
             let other = Marks::of(&last.rules, budget);
-            self.marks.numbers.retain(|number| other.numbers.contains(number));
+            self.marks
+                .numbers
+                .retain(|number| other.numbers.contains(number));
         }
-        let words = self.marks.samples.iter().map(|sample| sample.characters().to_vec());
+        let words = self
+            .marks
+            .samples
+            .iter()
+            .map(|sample| sample.characters().to_vec());
         self.words = words.filter(|word| !word.is_empty()).collect();
         for input in self.names.params..self.schema.len() {
             let alphabet = match self.given(input) {
                 Some(Range::Strings { alphabet, .. }) if self.request.only_given_chars => {
-                    self.words.extend(alphabet.iter().map(|&letter| vec![letter]));
+                    self.words
+                        .extend(alphabet.iter().map(|&letter| vec![letter]));
                     Alphabet::only(alphabet)
                 }
                 Some(Range::Strings { alphabet, .. }) => Alphabet::new(&self.marks, Some(alphabet)),
@@ -157,7 +248,11 @@ impl<'a> Scope<'a> {
 
     /// The range that the user gave for an input.
     pub fn given(&self, input: usize) -> Option<&'a Range> {
-        self.request.ranges.iter().rfind(|(name, _)| *name == self.names.inputs[input]).map(|(_, range)| range)
+        self.request
+            .ranges
+            .iter()
+            .rfind(|(name, _)| *name == self.names.inputs[input])
+            .map(|(_, range)| range)
     }
 
     /// The greatest number, or the greatest item, in the range that the user gave for an input.
@@ -171,7 +266,9 @@ impl<'a> Scope<'a> {
 
     /// How many of the axes have a range from the user.
     pub fn given_axes(&self) -> usize {
-        (self.names.params..self.schema.len()).filter(|&input| self.given(input).is_some()).count()
+        (self.names.params..self.schema.len())
+            .filter(|&input| self.given(input).is_some())
+            .count()
     }
 
     /// Whether a formula is about an arranged position, which it is unless the user's ranges leave that out.
@@ -182,7 +279,9 @@ impl<'a> Scope<'a> {
         let inputs = self.names.params..self.schema.len();
         let program = self.rules.program();
         if !program.symmetric || program.start.is_some() {
-            return inputs.zip(position).all(|(input, value)| self.admits(input, value));
+            return inputs
+                .zip(position)
+                .all(|(input, value)| self.admits(input, value));
         }
         // Some ordering must fit. Fixed values choose first, and then each range takes the least number that it can.
         let (mut inputs, mut left) = (Vec::from_iter(inputs), position.to_vec());
@@ -198,11 +297,18 @@ impl<'a> Scope<'a> {
             None => true,
             Some(Range::Numbers(_)) => {
                 let (low, high) = self.allowed(input);
-                value.as_i64().map_or(high == u64::MAX, |number| (low..=high).contains(&(number as u64)))
+                value.as_i64().map_or(high == u64::MAX, |number| {
+                    (low..=high).contains(&(number as u64))
+                })
             }
             Some(Range::Lists { lengths, .. }) => value.length() >= *lengths.start(),
             Some(Range::Strings { lengths, alphabet }) => {
-                let is_given = || value.characters().iter().all(|letter| alphabet.contains(letter));
+                let is_given = || {
+                    value
+                        .characters()
+                        .iter()
+                        .all(|letter| alphabet.contains(letter))
+                };
                 value.length() >= *lengths.start() && (!self.request.only_given_chars || is_given())
             }
             Some(Range::One(Value::List(only))) => {
@@ -217,9 +323,13 @@ impl<'a> Scope<'a> {
     /// The least and the greatest value that the user allows an input that is a number.
     pub fn allowed(&self, input: usize) -> (u64, u64) {
         match self.given(input) {
-            Some(Range::Numbers(range)) if range.start() == range.end() => (*range.start(), *range.end()),
+            Some(Range::Numbers(range)) if range.start() == range.end() => {
+                (*range.start(), *range.end())
+            }
             Some(Range::Numbers(range)) => (*range.start(), u64::MAX),
-            Some(Range::One(value)) => value.as_i64().map_or((0, u64::MAX), |only| (only as u64, only as u64)),
+            Some(Range::One(value)) => value
+                .as_i64()
+                .map_or((0, u64::MAX), |only| (only as u64, only as u64)),
             _ => (0, u64::MAX),
         }
     }
@@ -229,7 +339,11 @@ impl<'a> Scope<'a> {
         let (low, high) = self.allowed(self.names.params + axis);
         let program = setting.rules.program();
         if low == high
-            || (program.condition.is_none() && program.start.as_ref().is_none_or(|start| start.condition.is_none()))
+            || (program.condition.is_none()
+                && program
+                    .start
+                    .as_ref()
+                    .is_none_or(|start| start.condition.is_none()))
         {
             return (low, high);
         }
@@ -238,20 +352,38 @@ impl<'a> Scope<'a> {
         // A condition may hold the other axes above any of the rules' numbers.
         let high_enough = self.constants.last().map(|&largest| largest as u64 + 1);
         let mut legal = |&value: &u64| {
-            [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2].into_iter().chain(high_enough).any(|other| {
-                let length = other.min(2 * SCANNED + 2);
-                let companion = |(place, field): (usize, &grundy_lang::tree::Field)| match field.kind {
-                    _ if place == axis => value.into(),
-                    Kind::Natural => other.into(),
-                    Kind::String => Value::string(vec![self.alphabets[place].usual[0]; length as usize]),
-                    _ => Value::list(1..=length),
-                };
-                let position: Vec<Value> = setting.rules.axes().iter().enumerate().map(companion).collect();
-                // Where the test itself fails, nothing is ruled out.
-                !matches!(interpreter.opening(&position), Ok(None))
-            })
+            [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2]
+                .into_iter()
+                .chain(high_enough)
+                .any(|other| {
+                    let length = other.min(2 * SCANNED + 2);
+                    let companion =
+                        |(place, field): (usize, &grundy_lang::tree::Field)| match field.kind {
+                            _ if place == axis => value.into(),
+                            Kind::Natural => other.into(),
+                            Kind::String => {
+                                Value::string(vec![self.alphabets[place].usual[0]; length as usize])
+                            }
+                            _ => Value::list(1..=length),
+                        };
+                    let position: Vec<Value> = setting
+                        .rules
+                        .axes()
+                        .iter()
+                        .enumerate()
+                        .map(companion)
+                        .collect();
+                    // Where the test itself fails, nothing is ruled out.
+                    !matches!(interpreter.opening(&position), Ok(None))
+                })
         };
-        let greatest = (low..=SCANNED / 2).rev().find(&mut legal).filter(|&greatest| greatest < SCANNED / 4);
-        ((low..=SCANNED).find(legal).unwrap_or(low), greatest.unwrap_or(high))
+        let greatest = (low..=SCANNED / 2)
+            .rev()
+            .find(&mut legal)
+            .filter(|&greatest| greatest < SCANNED / 4);
+        (
+            (low..=SCANNED).find(legal).unwrap_or(low),
+            greatest.unwrap_or(high),
+        )
     }
 }

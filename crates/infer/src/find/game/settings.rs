@@ -15,24 +15,39 @@ const MOST_ASKED: usize = 256;
 impl Scope<'_> {
     /// The rules at these values of the free params, if those are allowed.
     pub fn setting(&self, params: Vec<i64>, budget: &Budget) -> Option<Setting> {
-        let named: Vec<(&String, Value)> =
-            self.names.inputs.iter().zip(params.iter().map(|&value| value.into())).collect();
-        Some(Setting { rules: self.rules.with_params_within(&named, budget).ok()?, params })
+        let named: Vec<(&String, Value)> = self
+            .names
+            .inputs
+            .iter()
+            .zip(params.iter().map(|&value| value.into()))
+            .collect();
+        Some(Setting {
+            rules: self.rules.with_params_within(&named, budget).ok()?,
+            params,
+        })
     }
 
     /// As [`setting`](Self::setting), if the user's ranges do not leave those values out.
     pub fn allowed_setting(&self, params: Vec<i64>, budget: &Budget) -> Option<Setting> {
         let is_allowed = |(param, &value): (usize, &i64)| {
             let (low, high) = self.allowed(param);
-            self.given(param).is_none() || u64::try_from(value).is_ok_and(|value| (low..=high).contains(&value))
+            self.given(param).is_none()
+                || u64::try_from(value).is_ok_and(|value| (low..=high).contains(&value))
         };
-        if params.iter().enumerate().all(is_allowed) { self.setting(params, budget) } else { None }
+        if params.iter().enumerate().all(is_allowed) {
+            self.setting(params, budget)
+        } else {
+            None
+        }
     }
 
     /// A setting with this value of one param. The others stay, move along or grow in proportion, as conditions ask.
     pub fn setting_with(&self, param: usize, value: i64, budget: &Budget) -> Option<Setting> {
         for base in self.settings.iter().take(8).map(|setting| &setting.params) {
-            let (gain, factor) = (value.saturating_sub(base[param]), value.checked_div(base[param]).unwrap_or(1));
+            let (gain, factor) = (
+                value.saturating_sub(base[param]),
+                value.checked_div(base[param]).unwrap_or(1),
+            );
             for (gain, factor) in [(0, 1), (gain, 1), (0, factor)] {
                 let moved = |old: &i64| old.saturating_mul(factor).saturating_add(gain);
                 let mut params: Vec<i64> = base.iter().map(moved).collect();
@@ -48,13 +63,21 @@ impl Scope<'_> {
     /// A setting whose params are up to 2^bits above the least that the user or the conditions allow.
     pub fn random_setting(&self, bits: u32, random: &mut Rng, budget: &Budget) -> Option<Setting> {
         let mut offset = || random.u64(..1 << bits) >> random.u32(..bits / 2);
-        let free = (0..40).find_map(|_| self.setting_at((0..self.names.params).map(|_| offset()), budget));
+        let free =
+            (0..40).find_map(|_| self.setting_at((0..self.names.params).map(|_| offset()), budget));
         let least = self.settings[0].params.first().copied().unwrap_or(0);
-        free.or_else(|| (0..40).find_map(|_| self.setting_with(0, least.saturating_add(offset() as i64), budget)))
+        free.or_else(|| {
+            (0..40)
+                .find_map(|_| self.setting_with(0, least.saturating_add(offset() as i64), budget))
+        })
     }
 
     /// A setting whose params are `offsets` above the least that the user allows.
-    fn setting_at(&self, offsets: impl IntoIterator<Item = u64>, budget: &Budget) -> Option<Setting> {
+    fn setting_at(
+        &self,
+        offsets: impl IntoIterator<Item = u64>,
+        budget: &Budget,
+    ) -> Option<Setting> {
         let value = |(param, offset): (usize, u64)| {
             let (low, high) = self.allowed(param);
             low.saturating_add(offset).min(high) as i64
@@ -68,7 +91,9 @@ impl Scope<'_> {
         let mut random = fastrand::Rng::with_seed(1);
         let cube = |side: u64| {
             let corners = (0..side.saturating_pow(count as u32).min(4096)).map(move |code| {
-                (0..count as u32).map(|place| code / side.saturating_pow(place) % side).collect::<Vec<u64>>()
+                (0..count as u32)
+                    .map(|place| code / side.saturating_pow(place) % side)
+                    .collect::<Vec<u64>>()
             });
             corners.filter(move |offsets| count == 0 || offsets.contains(&(side - 1)))
         };
@@ -78,26 +103,47 @@ impl Scope<'_> {
                 true => smallest.next(),
                 false => Some(
                     (0..count)
-                        .map(|_| random.u64(..16 + 9 * (self.settings.len() - small) as u64 + attempt / 100))
+                        .map(|_| {
+                            random.u64(
+                                ..16 + 9 * (self.settings.len() - small) as u64 + attempt / 100,
+                            )
+                        })
                         .collect(),
                 ),
             };
-            let Some(offsets) = offsets.filter(|_| self.settings.len() < all && (count > 0 || attempt == 0)) else {
+            let Some(offsets) =
+                offsets.filter(|_| self.settings.len() < all && (count > 0 || attempt == 0))
+            else {
                 break;
             };
             let setting = self.setting_at(offsets, budget);
-            self.settings.extend(setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)));
+            self.settings.extend(
+                setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)),
+            );
         }
         if self.settings.is_empty() {
             // The conditions allow only large values, so look near those that the rules have.
-            let near = |step: i64| self.own.iter().map(|value| value.saturating_add(step)).collect();
-            let settings = (0..SCANNED as i64).filter_map(|step| self.allowed_setting(near(step), budget));
+            let near = |step: i64| {
+                self.own
+                    .iter()
+                    .map(|value| value.saturating_add(step))
+                    .collect()
+            };
+            let settings =
+                (0..SCANNED as i64).filter_map(|step| self.allowed_setting(near(step), budget));
             self.settings = settings.take(small).collect();
         }
-        self.usual = self.settings.iter().take(8).position(|setting| setting.params == self.own).unwrap_or(0);
+        self.usual = self
+            .settings
+            .iter()
+            .take(8)
+            .position(|setting| setting.params == self.own)
+            .unwrap_or(0);
         for (param, value) in (0..count).flat_map(|param| NEGATIVE.map(|value| (param, value))) {
             let setting = self.setting_with(param, value, budget);
-            self.settings.extend(setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)));
+            self.settings.extend(
+                setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)),
+            );
         }
     }
 
@@ -105,7 +151,9 @@ impl Scope<'_> {
     pub fn asked_settings(&self, budget: &Budget) -> Vec<Setting> {
         let mut asked = vec![self.usual_params().to_vec()];
         for param in 0..self.names.params {
-            let Some(end) = self.given_end(param) else { continue };
+            let Some(end) = self.given_end(param) else {
+                continue;
+            };
             let start = self.allowed(param).0 as i64;
             let values = (start..=end).step_by(((end - start) / MOST_ASKED as i64 + 1) as usize);
             let mut wider = Vec::new();
@@ -116,7 +164,10 @@ impl Scope<'_> {
             }
             asked = spread(&wider, MOST_ASKED);
         }
-        asked.into_iter().filter_map(|params| self.setting(params, budget)).collect()
+        asked
+            .into_iter()
+            .filter_map(|params| self.setting(params, budget))
+            .collect()
     }
 
     /// The setting that clues are about: the rules' own, if it is among the first.

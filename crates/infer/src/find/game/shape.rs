@@ -37,8 +37,11 @@ impl Shape {
         let mut shapes = Vec::new();
         if has_lists {
             // Few large items, and many small ones.
-            let few = [3, 1, 6, 2, 4].map(|length| full.held(|side| side.is_length.then_some(length)));
-            let is_item = |side: &Side| !side.is_length && setting.rules.axes()[side.axis].kind != Kind::Natural;
+            let few =
+                [3, 1, 6, 2, 4].map(|length| full.held(|side| side.is_length.then_some(length)));
+            let is_item = |side: &Side| {
+                !side.is_length && setting.rules.axes()[side.axis].kind != Kind::Natural
+            };
             let many = [1, 2, 3].map(|max| full.held(|side| is_item(side).then_some(max)));
             shapes.extend(few.into_iter().chain(many));
             if let Some(wide) = full.with_wide_alphabets(scope) {
@@ -47,9 +50,15 @@ impl Shape {
         } else {
             shapes.push(full.clone());
             for thickness in [1, 0] {
-                let thin =
-                    |long: &Side, side: &Side| (side.axis != long.axis && open(&side)).then_some(side.now + thickness);
-                shapes.extend(full.sides.iter().filter(open).map(|long| full.held(|side| thin(long, side))));
+                let thin = |long: &Side, side: &Side| {
+                    (side.axis != long.axis && open(&side)).then_some(side.now + thickness)
+                };
+                shapes.extend(
+                    full.sides
+                        .iter()
+                        .filter(open)
+                        .map(|long| full.held(|side| thin(long, side))),
+                );
             }
         }
         if scope.given_axes() > 0 {
@@ -66,18 +75,32 @@ impl Shape {
         let mut sides = Vec::new();
         let mut range = |(axis, kind): (usize, Kind)| {
             let given = scope.given(scope.names.params + axis);
-            let mut side = |is_length, now, most| sides.push(Side { axis, is_length, now, most, end: most });
+            let mut side = |is_length, now, most| {
+                sides.push(Side {
+                    axis,
+                    is_length,
+                    now,
+                    most,
+                    end: most,
+                })
+            };
             match (kind, given) {
                 (_, Some(one @ Range::One(_))) => one.clone(),
                 (Kind::Natural, _) => {
                     let (low, high) = scope.bounds(setting, axis, budget);
-                    let now = if high.saturating_sub(low) <= 3 { high } else { low };
+                    let now = if high.saturating_sub(low) <= 3 {
+                        high
+                    } else {
+                        low
+                    };
                     side(false, now, high);
                     Range::Numbers(low..=now)
                 }
                 _ => {
                     let shortest = match given {
-                        Some(Range::Lists { lengths, .. } | Range::Strings { lengths, .. }) => *lengths.start(),
+                        Some(Range::Lists { lengths, .. } | Range::Strings { lengths, .. }) => {
+                            *lengths.start()
+                        }
                         _ => 0,
                     };
                     side(true, shortest as u64, LONGEST_LIST.max(shortest as u64));
@@ -88,29 +111,58 @@ impl Shape {
                         };
                     }
                     side(false, 1, u64::MAX);
-                    Range::Lists { lengths: shortest..=shortest, max: 1 }
+                    Range::Lists {
+                        lengths: shortest..=shortest,
+                        max: 1,
+                    }
                 }
             }
         };
-        let domain = Domain(setting.rules.axes().iter().map(|axis| axis.kind).enumerate().map(&mut range).collect());
-        Self { sides, domain, is_doubtful: setting.is_negative() }
+        let domain = Domain(
+            setting
+                .rules
+                .axes()
+                .iter()
+                .map(|axis| axis.kind)
+                .enumerate()
+                .map(&mut range)
+                .collect(),
+        );
+        Self {
+            sides,
+            domain,
+            is_doubtful: setting.is_negative(),
+        }
     }
 
     /// The same shape over characters that the rules do not name, if it has strings that may hold them.
     fn with_wide_alphabets(&self, scope: &Scope) -> Option<Self> {
-        let mut wide = Self { is_doubtful: true, ..self.clone() };
+        let mut wide = Self {
+            is_doubtful: true,
+            ..self.clone()
+        };
         for (range, alphabets) in wide.domain.0.iter_mut().zip(&scope.alphabets) {
             if let Range::Strings { alphabet, .. } = range {
                 alphabet.clone_from(&alphabets.wide);
             }
         }
-        if wide.domain == self.domain { None } else { Some(wide) }
+        if wide.domain == self.domain {
+            None
+        } else {
+            Some(wide)
+        }
     }
 
     /// The same shape with some sides kept from growing past a limit.
     fn held(&self, limit: impl Fn(&Side) -> Option<u64>) -> Self {
-        let hold = |side: &Side| Side { most: limit(side).map_or(side.most, |most| most.max(side.now)), ..*side };
-        Self { sides: self.sides.iter().map(hold).collect(), ..self.clone() }
+        let hold = |side: &Side| Side {
+            most: limit(side).map_or(side.most, |most| most.max(side.now)),
+            ..*side
+        };
+        Self {
+            sides: self.sides.iter().map(hold).collect(),
+            ..self.clone()
+        }
     }
 
     /// The box that the user named, which stops growing there.
@@ -118,7 +170,9 @@ impl Shape {
         self.held(|side| match scope.given(scope.names.params + side.axis)? {
             Range::Numbers(range) => Some(*range.end()),
             Range::Lists { max, .. } if !side.is_length => Some(*max),
-            Range::Lists { lengths, .. } | Range::Strings { lengths, .. } => Some(*lengths.end() as u64),
+            Range::Lists { lengths, .. } | Range::Strings { lengths, .. } => {
+                Some(*lengths.end() as u64)
+            }
             Range::One(_) => None,
         })
     }
@@ -127,10 +181,22 @@ impl Shape {
     pub fn grown(&self) -> Option<Self> {
         let mut next = self.clone();
         // A length that is held is reached first, so that the shapes differ from the start.
-        let urgency =
-            |side: &&mut Side| if side.is_length && side.most < LONGEST_LIST { side.now / 3 } else { side.now };
-        let side = next.sides.iter_mut().filter(|side| side.now < side.most).min_by_key(urgency)?;
-        side.now = side.now.saturating_add((side.now / 4).saturating_sub(1).max(1)).min(side.most);
+        let urgency = |side: &&mut Side| {
+            if side.is_length && side.most < LONGEST_LIST {
+                side.now / 3
+            } else {
+                side.now
+            }
+        };
+        let side = next
+            .sides
+            .iter_mut()
+            .filter(|side| side.now < side.most)
+            .min_by_key(urgency)?;
+        side.now = side
+            .now
+            .saturating_add((side.now / 4).saturating_sub(1).max(1))
+            .min(side.most);
         match &mut next.domain.0[side.axis] {
             Range::Numbers(range) => *range = *range.start()..=side.now,
             Range::Lists { max, .. } if !side.is_length => *max = side.now,
@@ -144,18 +210,29 @@ impl Shape {
 
     /// It holds every position whose numbers add up to this at most.
     pub fn complete_to(&self) -> u64 {
-        self.sides.iter().filter(|side| side.now < side.end).map(|side| side.now).min().unwrap_or(u64::MAX)
+        self.sides
+            .iter()
+            .filter(|side| side.now < side.end)
+            .map(|side| side.now)
+            .min()
+            .unwrap_or(u64::MAX)
     }
 
     /// Whether it holds all of another box of the same setting.
     pub fn contains(&self, other: &Self) -> bool {
         let has_letters = |ranges: (&Range, &Range)| match ranges {
-            (Range::Strings { alphabet: own, .. }, Range::Strings { alphabet: other, .. }) => {
-                other.iter().all(|letter| own.contains(letter))
-            }
+            (
+                Range::Strings { alphabet: own, .. },
+                Range::Strings {
+                    alphabet: other, ..
+                },
+            ) => other.iter().all(|letter| own.contains(letter)),
             _ => true,
         };
-        self.sides.iter().zip(&other.sides).all(|(own, other)| own.now >= other.now)
+        self.sides
+            .iter()
+            .zip(&other.sides)
+            .all(|(own, other)| own.now >= other.now)
             && self.domain.0.iter().zip(&other.domain.0).all(has_letters)
     }
 
@@ -167,17 +244,36 @@ impl Shape {
                 (Range::Numbers(own), Range::Numbers(other)) => {
                     *own = *own.start().max(other.start())..=*own.end().min(other.end());
                 }
-                (Range::Lists { lengths, max }, Range::Lists { lengths: others, max: other }) => {
-                    (*lengths, *max) = (*lengths.start()..=*lengths.end().min(others.end()), (*max).min(*other));
+                (
+                    Range::Lists { lengths, max },
+                    Range::Lists {
+                        lengths: others,
+                        max: other,
+                    },
+                ) => {
+                    (*lengths, *max) = (
+                        *lengths.start()..=*lengths.end().min(others.end()),
+                        (*max).min(*other),
+                    );
                 }
-                (Range::Strings { lengths, alphabet }, Range::Strings { lengths: others, alphabet: letters }) => {
+                (
+                    Range::Strings { lengths, alphabet },
+                    Range::Strings {
+                        lengths: others,
+                        alphabet: letters,
+                    },
+                ) => {
                     alphabet.retain(|letter| letters.contains(letter));
                     *lengths = *lengths.start()..=*lengths.end().min(others.end());
                 }
                 _ => {}
             }
         }
-        common.sides.iter_mut().zip(&other.sides).for_each(|(own, other)| own.now = own.now.min(other.now));
+        common
+            .sides
+            .iter_mut()
+            .zip(&other.sides)
+            .for_each(|(own, other)| own.now = own.now.min(other.now));
         common
     }
 }

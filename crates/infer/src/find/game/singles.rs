@@ -10,23 +10,39 @@ const LONGEST: usize = 40;
 const ITEMS: [u64; 6] = [1, 2, 3, 4, 5, 7];
 
 /// Such positions with their values, as far as `work` allows, and the work done.
-pub(super) fn solved(scope: &Scope, setting: &Setting, work: u64, budget: &Budget) -> (Vec<(Value, i64)>, u64) {
+pub(super) fn solved(
+    scope: &Scope,
+    setting: &Setting,
+    work: u64,
+    budget: &Budget,
+) -> (Vec<(Value, i64)>, u64) {
     let rows: Vec<(Value, Value)> = match setting.rules.axes() {
         [axis] if axis.kind == Kind::List => ITEMS.map(|item| (0.into(), item.into())).into(),
         [axis]
             if axis.kind == Kind::String
                 && let [a, b] = scope.alphabets[0].usual[..] =>
         {
-            [(a, b), (b, a)].map(|(blank, item)| (Value::string([blank]), Value::string([item]))).into()
+            [(a, b), (b, a)]
+                .map(|(blank, item)| (Value::string([blank]), Value::string([item])))
+                .into()
         }
         _ => Vec::new(),
     };
-    let (mut solver, mut interpreter) = (Solver::new(&setting.rules, budget), Interpreter::new(&setting.rules, budget));
+    let (mut solver, mut interpreter) = (
+        Solver::new(&setting.rules, budget),
+        Interpreter::new(&setting.rules, budget),
+    );
     let mut found = Vec::new();
     for ((blank, item), is_last) in rows.iter().flat_map(|row| [(row, true), (row, false)]) {
         solver.limit_work(work / (2 * rows.len() as u64));
         for length in 1..=LONGEST {
-            let items = (0..length).map(|at| if at == if is_last { length - 1 } else { 0 } { item } else { blank });
+            let items = (0..length).map(|at| {
+                if at == if is_last { length - 1 } else { 0 } {
+                    item
+                } else {
+                    blank
+                }
+            });
             let position = match blank.as_int() {
                 Some(_) => Value::list(items.cloned()),
                 None => Value::string(items.flat_map(Value::characters).copied()),
@@ -35,8 +51,12 @@ pub(super) fn solved(scope: &Scope, setting: &Setting, work: u64, budget: &Budge
                 continue;
             }
             interpreter.limit_steps(10_000);
-            let Ok(Some(state)) = interpreter.opening(std::slice::from_ref(&position)) else { continue };
-            let Ok(value) = solver.value(&state) else { break };
+            let Ok(Some(state)) = interpreter.opening(std::slice::from_ref(&position)) else {
+                continue;
+            };
+            let Ok(value) = solver.value(&state) else {
+                break;
+            };
             found.push((position, value.into()));
         }
     }

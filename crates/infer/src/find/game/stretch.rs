@@ -12,7 +12,11 @@ pub(super) const LONGEST: i64 = 4096;
 
 fn value(kind: Kind, words: Vec<i64>) -> Value {
     match kind {
-        Kind::String => Value::string(words.into_iter().filter_map(|code| char::from_u32(code as u32))),
+        Kind::String => Value::string(
+            words
+                .into_iter()
+                .filter_map(|code| char::from_u32(code as u32)),
+        ),
         _ => Value::list(words),
     }
 }
@@ -25,11 +29,18 @@ impl Far<'_> {
     fn with_length(&mut self, axis: usize, base: &Value, length: usize) -> Value {
         let (kind, style, old) = (self.kind(axis), self.random.u8(..8), words(base));
         let bits = self.random.u32(1..=3);
-        let fresh = words(&if kind == Kind::String { self.string(axis, length) } else { self.list(length, bits) });
+        let fresh = words(&if kind == Kind::String {
+            self.string(axis, length)
+        } else {
+            self.list(length, bits)
+        });
         if old.is_empty() || style == 0 {
             return value(kind, fresh);
         }
-        let (least, greatest) = (old.iter().copied().fold(i64::MAX, i64::min), old.iter().copied().fold(0, i64::max));
+        let (least, greatest) = (
+            old.iter().copied().fold(i64::MAX, i64::min),
+            old.iter().copied().fold(0, i64::max),
+        );
         let mut items = old.clone();
         items.truncate(length);
         while items.len() < length {
@@ -40,7 +51,10 @@ impl Far<'_> {
                 3 => (0, least),
                 4 => (count, least),
                 5 if kind == Kind::String => (count, fresh[count]),
-                5 => (count, greatest.saturating_add((count + 1 - old.len()) as i64)),
+                5 => (
+                    count,
+                    greatest.saturating_add((count + 1 - old.len()) as i64),
+                ),
                 _ => (count, old[count % old.len()]),
             };
             items.insert(place, item);
@@ -60,8 +74,14 @@ impl Far<'_> {
             0 => items.push(size),
             1 => items[count - 1] = size,
             2 => items[self.random.usize(..count)] = size,
-            3 => items.iter_mut().for_each(|item| *item = size - (greatest - *item).min(size)),
-            _ => items[count - 1] = items[..count - 1].iter().fold(size, |rest, item| (rest - item).max(0)),
+            3 => items
+                .iter_mut()
+                .for_each(|item| *item = size - (greatest - *item).min(size)),
+            _ => {
+                items[count - 1] = items[..count - 1]
+                    .iter()
+                    .fold(size, |rest, item| (rest - item).max(0))
+            }
         }
         Value::list(items)
     }
@@ -69,7 +89,10 @@ impl Far<'_> {
     fn with_strangers(&mut self, axis: usize, base: &Value, count: i64) -> Value {
         let (far, mut text) = (&self.scope.alphabets[axis].far, base.characters().to_vec());
         for _ in 0..count.min(LONGEST) {
-            let (letter, place) = (far[self.random.usize(..far.len())], self.random.usize(..=text.len()));
+            let (letter, place) = (
+                far[self.random.usize(..far.len())],
+                self.random.usize(..=text.len()),
+            );
             match text.get_mut(place) {
                 Some(old) => *old = letter,
                 None => text.push(letter),
@@ -81,7 +104,9 @@ impl Far<'_> {
     /// A position like `base` that measures about `size` in a direction. It may be outside the game.
     pub fn stretched(&mut self, base: &[Value], direction: Direction, size: i64) -> Vec<Value> {
         let (mut position, size) = (base.to_vec(), size.max(0));
-        let (Direction::Size(axis) | Direction::Length(axis) | Direction::Strangers(axis)) = direction else {
+        let (Direction::Size(axis) | Direction::Length(axis) | Direction::Strangers(axis)) =
+            direction
+        else {
             return position;
         };
         let length = size.min(LONGEST) as usize;
@@ -96,7 +121,9 @@ impl Far<'_> {
         let gain = size.saturating_sub(direction.of_position(self.scope, &[], base));
         for other in (0..base.len()).filter(|&other| other != axis) {
             match (style, base[other].as_i64()) {
-                (0 | 1, Some(_)) if self.random.u8(..4) > 0 => position[other] = self.special_number().into(),
+                (0 | 1, Some(_)) if self.random.u8(..4) > 0 => {
+                    position[other] = self.special_number().into()
+                }
                 (2, Some(number)) => position[other] = number.saturating_add(gain).into(),
                 (3, Some(_)) => position[other] = self.random.i64(0..=size).into(),
                 (0..4, None) if direction == Direction::Length(axis) => {

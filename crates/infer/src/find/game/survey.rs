@@ -49,7 +49,11 @@ pub(super) struct Survey<'a> {
 }
 
 pub(super) fn want(target: Target) -> Want {
-    if target == Target::Value { Want::Values } else { Want::Outcomes }
+    if target == Target::Value {
+        Want::Values
+    } else {
+        Want::Outcomes
+    }
 }
 
 pub(super) fn answer(cell: Cell, target: Target) -> Option<i64> {
@@ -77,10 +81,20 @@ impl Plot {
         let (mut tables, count) = (Vec::new(), self.shapes.len() as u64);
         for (place, growth) in (0..).zip(&mut self.shapes) {
             // The main shape gets as much as three others. What one leaves goes to those after it.
-            let (weight, weights) = if place == 0 { (3, count + 2) } else { (1, count - place) };
+            let (weight, weights) = if place == 0 {
+                (3, count + 2)
+            } else {
+                (1, count - place)
+            };
             let work = stage.work.saturating_sub(solver.work()) * weight / weights;
             let cells = stage.cells * weight / (count + 2);
-            tables.extend(growth.grow(&mut solver, self.setting.rules.axes(), want(target), cells, work)?);
+            tables.extend(growth.grow(
+                &mut solver,
+                self.setting.rules.axes(),
+                want(target),
+                cells,
+                work,
+            )?);
         }
         Ok((tables, solver.work()))
     }
@@ -89,7 +103,14 @@ impl Plot {
 impl<'a> Survey<'a> {
     pub fn new(scope: &'a Scope<'a>, target: Target) -> Self {
         let (plots, seen, memory) = Default::default();
-        Self { scope, rows: Rows::new(scope.schema.clone(), target), plots, seen, memory, is_whole: true }
+        Self {
+            scope,
+            rows: Rows::new(scope.schema.clone(), target),
+            plots,
+            seen,
+            memory,
+            is_whole: true,
+        }
     }
 
     /// Makes the tables larger, and adds their new positions to the rows.
@@ -105,12 +126,25 @@ impl<'a> Survey<'a> {
             } else {
                 1
             };
-            let shapes = Shape::all(scope, setting, budget).into_iter().take(most).map(Growth::new).collect();
-            self.plots.push(Plot { setting: setting.clone(), shapes });
+            let shapes = Shape::all(scope, setting, budget)
+                .into_iter()
+                .take(most)
+                .map(Growth::new)
+                .collect();
+            self.plots.push(Plot {
+                setting: setting.clone(),
+                shapes,
+            });
         }
         let plots = self.plots.len() as u64;
-        let each = Stage { work: stage.work / plots, cells: stage.cells / plots, ..stage };
-        let grown = in_parallel(&mut self.plots, budget.threads(), |plot| plot.grow(each, target, budget));
+        let each = Stage {
+            work: stage.work / plots,
+            cells: stage.cells / plots,
+            ..stage
+        };
+        let grown = in_parallel(&mut self.plots, budget.threads(), |plot| {
+            plot.grow(each, target, budget)
+        });
         for (plot, grown) in grown.into_iter().enumerate() {
             let (tables, spent) = grown?;
             work.spend(spent as usize);
@@ -124,25 +158,43 @@ impl<'a> Survey<'a> {
         let (scope, budget, axes) = (self.scope, work.budget, self.scope.rules.axes());
         let settings = scope.asked_settings(budget);
         let count = settings.len().max(1) as u64;
-        let given: Option<Vec<Range>> =
-            (0..axes.len()).map(|axis| scope.given(scope.names.params + axis).cloned()).collect();
-        let whole = given.map(|ranges| Domain(ranges).size(axes)).filter(|&cells| cells <= MOST_ASKED_CELLS / count);
+        let given: Option<Vec<Range>> = (0..axes.len())
+            .map(|axis| scope.given(scope.names.params + axis).cloned())
+            .collect();
+        let whole = given
+            .map(|ranges| Domain(ranges).size(axes))
+            .filter(|&cells| cells <= MOST_ASKED_CELLS / count);
         for setting in settings {
-            let known = self.plots.iter().position(|plot| plot.setting.params == setting.params);
+            let known = self
+                .plots
+                .iter()
+                .position(|plot| plot.setting.params == setting.params);
             if known.is_some() && whole.is_none() {
                 continue;
             }
             if known.is_none() {
-                let shapes = Shape::all(scope, &setting, budget).into_iter().take(1).map(Growth::new).collect();
-                self.plots.push(Plot { setting: setting.clone(), shapes });
+                let shapes = Shape::all(scope, &setting, budget)
+                    .into_iter()
+                    .take(1)
+                    .map(Growth::new)
+                    .collect();
+                self.plots.push(Plot {
+                    setting: setting.clone(),
+                    shapes,
+                });
             }
             let plot = known.unwrap_or(self.plots.len() - 1);
             let mut solver = Solver::new(&setting.rules, budget);
-            let (cells, want) = (whole.unwrap_or(SOME_ASKED_CELLS / count), want(self.rows.target));
+            let (cells, want) = (
+                whole.unwrap_or(SOME_ASKED_CELLS / count),
+                want(self.rows.target),
+            );
             // A growth that has come far stops short of a small last step, so it is asked again.
             for _ in 0..2 {
                 let left = (units / count).saturating_sub(solver.work());
-                if let Some(table) = self.plots[plot].shapes[0].grow(&mut solver, axes, want, cells, left)? {
+                if let Some(table) =
+                    self.plots[plot].shapes[0].grow(&mut solver, axes, want, cells, left)?
+                {
                     self.take(plot, &table, work);
                 }
             }
@@ -152,7 +204,10 @@ impl<'a> Survey<'a> {
     }
 
     fn take(&mut self, plot: usize, table: &Table, work: &Work) {
-        let Ok(memory) = work.budget.reserve((table.len() * (8 * self.rows.width() + 64)) as u64) else {
+        let Ok(memory) = work
+            .budget
+            .reserve((table.len() * (8 * self.rows.width() + 64)) as u64)
+        else {
             self.is_whole = false;
             return;
         };
@@ -165,9 +220,16 @@ impl<'a> Survey<'a> {
     pub fn add_singles(&mut self, units: u64, work: &Work) {
         let settings = &self.scope.settings;
         for setting in settings {
-            let (solved, spent) = singles::solved(self.scope, setting, units / settings.len() as u64, work.budget);
+            let (solved, spent) = singles::solved(
+                self.scope,
+                setting,
+                units / settings.len() as u64,
+                work.budget,
+            );
             work.spend(spent as usize);
-            solved.into_iter().for_each(|(position, value)| self.add(&setting.params, &[position], value));
+            solved
+                .into_iter()
+                .for_each(|(position, value)| self.add(&setting.params, &[position], value));
         }
     }
 
@@ -180,10 +242,21 @@ impl<'a> Survey<'a> {
         let mut words: Vec<Vec<Option<i64>>> = table
             .axes()
             .iter()
-            .map(|axis| vec![None; if let Axis::Values(_) = axis { axis.len() } else { 0 }])
+            .map(|axis| {
+                vec![
+                    None;
+                    if let Axis::Values(_) = axis {
+                        axis.len()
+                    } else {
+                        0
+                    }
+                ]
+            })
             .collect();
         'cells: for (mut index, cell) in table.cells().enumerate() {
-            let Some(answer) = answer(cell, self.rows.target) else { continue };
+            let Some(answer) = answer(cell, self.rows.target) else {
+                continue;
+            };
             for (place, axis) in table.axes().iter().enumerate().rev() {
                 let at = index % axis.len();
                 index /= axis.len();
@@ -192,7 +265,10 @@ impl<'a> Survey<'a> {
                     Axis::Values(_) => words[place][at].or_else(|| self.rows.word(&axis.value(at))),
                 };
                 let Some(word) = word else { continue 'cells };
-                words[place].get_mut(at).into_iter().for_each(|known| *known = Some(word));
+                words[place]
+                    .get_mut(at)
+                    .into_iter()
+                    .for_each(|known| *known = Some(word));
                 inputs[params + place] = word;
             }
             // The user's ranges may hold a position in no order but an unsorted one.
@@ -206,11 +282,15 @@ impl<'a> Survey<'a> {
     }
 
     fn add_row(&mut self, inputs: &[i64], answer: i64) {
-        let extend = |hash: u64, (input, &word): (&crate::find::rows::Input, &i64)| match input.kind {
+        let extend = |hash: u64, (input, &word): (&crate::find::rows::Input, &i64)| match input.kind
+        {
             Kind::Natural => mix(hash, &[word]),
             _ => mix(hash, items(&self.rows, word)),
         };
-        if self.seen.insert(self.rows.schema.iter().zip(inputs).fold(0, extend)) {
+        if self
+            .seen
+            .insert(self.rows.schema.iter().zip(inputs).fold(0, extend))
+        {
             self.rows.push(inputs, answer);
         }
     }
@@ -218,20 +298,31 @@ impl<'a> Survey<'a> {
     /// Whether an arranged position is among the rows.
     pub fn has(&self, params: &[i64], position: &[Value]) -> bool {
         let hash = params.iter().fold(0, |hash, &param| mix(hash, &[param]));
-        self.seen.contains(&position.iter().fold(hash, |hash, value| mix(hash, &words(value))))
+        self.seen.contains(
+            &position
+                .iter()
+                .fold(hash, |hash, value| mix(hash, &words(value))),
+        )
     }
 
     /// Adds one solved position, whose axes are arranged.
     pub fn add(&mut self, params: &[i64], position: &[Value], answer: i64) {
         let words: Option<Vec<i64>> = position.iter().map(|value| self.rows.word(value)).collect();
-        words.into_iter().for_each(|words| self.add_row(&[params, &words].concat(), answer));
+        words
+            .into_iter()
+            .for_each(|words| self.add_row(&[params, &words].concat(), answer));
     }
 
     /// Ranges that are solved in full, as settings on the command line.
     pub fn ranges(&self) -> Vec<String> {
-        let Some(first) = self.plots.first().filter(|_| self.is_whole) else { return Vec::new() };
+        let Some(first) = self.plots.first().filter(|_| self.is_whole) else {
+            return Vec::new();
+        };
         let common = |place: usize| {
-            let mut solved = self.plots.iter().map(|plot| plot.shapes.get(place).filter(|growth| growth.is_solved()));
+            let mut solved = self
+                .plots
+                .iter()
+                .map(|plot| plot.shapes.get(place).filter(|growth| growth.is_solved()));
             let first = solved.next()??.shape.clone();
             solved.try_fold(first, |common, growth| Some(common.common(&growth?.shape)))
         };
@@ -244,14 +335,25 @@ impl<'a> Survey<'a> {
                 boxes.push(shape);
             }
         }
-        boxes.iter().map(|shape| shape.domain.describe(self.scope.rules.axes())).collect()
+        boxes
+            .iter()
+            .map(|shape| shape.domain.describe(self.scope.rules.axes()))
+            .collect()
     }
 
     /// At one setting, a total such that no position whose numbers add up to no more is missing from the rows.
     pub fn complete_to(&self, params: &[i64]) -> i64 {
-        let plot = self.plots.iter().filter(|plot| plot.setting.params == params);
-        let solved = plot.flat_map(|plot| &plot.shapes).filter(|growth| growth.is_solved());
-        solved.map(|growth| growth.shape.complete_to()).max().map_or(0, |total| total.try_into().unwrap_or(i64::MAX))
+        let plot = self
+            .plots
+            .iter()
+            .filter(|plot| plot.setting.params == params);
+        let solved = plot
+            .flat_map(|plot| &plot.shapes)
+            .filter(|growth| growth.is_solved());
+        solved
+            .map(|growth| growth.shape.complete_to())
+            .max()
+            .map_or(0, |total| total.try_into().unwrap_or(i64::MAX))
     }
 
     /// The settings that have tables.

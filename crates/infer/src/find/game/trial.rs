@@ -29,24 +29,43 @@ pub(super) struct Trial<'a> {
 }
 
 fn numbers(expr: &Expr) -> Vec<i64> {
-    expr.as_number().into_iter().chain(expr.args().iter().flat_map(numbers)).collect()
+    expr.as_number()
+        .into_iter()
+        .chain(expr.args().iter().flat_map(numbers))
+        .collect()
 }
 
 /// The largest number among some values and their items.
 pub(super) fn largest(values: &[Value]) -> i64 {
-    let numbers = values.iter().flat_map(|value| value.items().iter().chain([value]));
+    let numbers = values
+        .iter()
+        .flat_map(|value| value.items().iter().chain([value]));
     numbers.filter_map(Value::as_i64).fold(0, i64::max)
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(scope: &'a Scope<'a>, rows: &'a Rows, expr: &Expr, formula: &'a Formula, target: Target) -> Self {
+    pub fn new(
+        scope: &'a Scope<'a>,
+        rows: &'a Rows,
+        expr: &Expr,
+        formula: &'a Formula,
+        target: Target,
+    ) -> Self {
         let has_powers = expr.any(&|part| *part.op() == Op::Binary(Binary::Pow));
-        Self { scope, rows, formula, target, constants: numbers(expr), has_powers }
+        Self {
+            scope,
+            rows,
+            formula,
+            target,
+            constants: numbers(expr),
+            has_powers,
+        }
     }
 
     /// Whether an error is no fault of the guess: a limit, or what may be a power that has grown too large.
     pub fn excuses(&self, error: &Error, rules: &Rules, position: &[Value]) -> bool {
-        error.is_limit() || (self.has_powers && largest(position).max(largest(rules.param_values())) >= SMALL)
+        error.is_limit()
+            || (self.has_powers && largest(position).max(largest(rules.param_values())) >= SMALL)
     }
 
     /// Looks for a position of the game at which the guess has no value, below the user's ranges too.
@@ -64,7 +83,10 @@ impl<'a> Trial<'a> {
                     && let Err(error) = interpreter.formula(self.formula, &position)
                     && !self.excuses(&error, &setting.rules, &position)
                 {
-                    return Err(Failure::Wrong { setting: setting.clone().into(), suspects: vec![position] });
+                    return Err(Failure::Wrong {
+                        setting: setting.clone().into(),
+                        suspects: vec![position],
+                    });
                 }
             }
         }
@@ -79,8 +101,12 @@ impl<'a> Trial<'a> {
         for round in 0..count {
             let bits = [3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 25, 30][round];
             let setting = scope.random_setting(bits, &mut random, work.budget);
-            let setting = setting.as_ref().unwrap_or(&scope.settings[round % scope.settings.len()]);
-            work.share(count - round, || self.at_setting(setting, round, POSITIONS / count, evidence, work))?;
+            let setting = setting
+                .as_ref()
+                .unwrap_or(&scope.settings[round % scope.settings.len()]);
+            work.share(count - round, || {
+                self.at_setting(setting, round, POSITIONS / count, evidence, work)
+            })?;
         }
         Ok(())
     }
@@ -93,24 +119,44 @@ impl<'a> Trial<'a> {
         evidence: &mut Evidence,
         work: &Work,
     ) -> Result<(), Failure> {
-        let mut far = Far::new(self.scope, setting, &self.constants, seed as u64, work.budget);
+        let mut far = Far::new(
+            self.scope,
+            setting,
+            &self.constants,
+            seed as u64,
+            work.budget,
+        );
         let mut bench = Bench::new(self, setting, work.budget);
-        let has_lists = setting.rules.axes().iter().any(|axis| axis.kind != Kind::Natural);
+        let has_lists = setting
+            .rules
+            .axes()
+            .iter()
+            .any(|axis| axis.kind != Kind::Natural);
         // For each length of lists, how many bits the numbers can have before a test costs too much.
         let mut reach = [if has_lists { 1 } else { 2 }; LONGEST_LIST + 1];
         let (allowance, mut longest, mut next, mut has_held) = (work.left() / 12, 4, None, false);
         for _ in 0..positions {
-            let length = if has_lists { far.random.usize(1..=longest) } else { 0 };
-            let bits = if far.random.bool() { reach[length] } else { far.random.u32(1..=reach[length]) };
+            let length = if has_lists {
+                far.random.usize(1..=longest)
+            } else {
+                0
+            };
+            let bits = if far.random.bool() {
+                reach[length]
+            } else {
+                far.random.u32(1..=reach[length])
+            };
             let position = next.take().unwrap_or_else(|| far.position(length, bits));
             let before = work.used();
             match bench.test(&position, allowance, evidence, work)? {
                 Verdict::Holds(lost) => {
                     if work.used() - before < allowance / 8 {
-                        let has_numbers = position.iter().any(|value| !matches!(value, Value::Str(_)));
+                        let has_numbers =
+                            position.iter().any(|value| !matches!(value, Value::Str(_)));
                         if !has_numbers || largest(&position) >> (reach[length] - 1) > 0 {
                             reach[length] = (reach[length] + 1 + reach[length] / 16).min(MOST_BITS);
-                            longest = (longest + usize::from(length + 1 >= longest)).min(LONGEST_LIST);
+                            longest =
+                                (longest + usize::from(length + 1 >= longest)).min(LONGEST_LIST);
                         }
                     }
                     (next, has_held) = (lost, true);

@@ -12,7 +12,10 @@ const FEWEST: usize = 40;
 
 /// The table of `part(answer)` by `part` of each input, if that is a function.
 fn collapsed(best: &Best, part: impl Fn(i64) -> i64) -> Option<Rows> {
-    let (mut seen, mut table) = (FxHashMap::default(), Rows::new(best.rows.schema.clone(), Target::Value));
+    let (mut seen, mut table) = (
+        FxHashMap::default(),
+        Rows::new(best.rows.schema.clone(), Target::Value),
+    );
     for (inputs, answer) in best.rows.iter().take(20_000) {
         best.work().spend(60);
         let key: Vec<i64> = inputs.iter().map(|&input| part(input)).collect();
@@ -28,9 +31,15 @@ fn of_side(best: &Best, side: i64) -> Option<Expr> {
     let blocks = collapsed(best, |number| number / side).filter(|blocks| blocks.len() >= FEWEST)?;
     collapsed(best, |number| number % side)?;
     let mut within = Rows::new(best.rows.schema.clone(), Target::Value);
-    best.rows.iter().take(4_000).for_each(|(inputs, answer)| within.push(inputs, answer % side));
-    let [blocks, within] = [blocks, within].map(|table| best.work().share(2, || best.reduced(&table)));
-    let block: Vec<Expr> = (0..best.rows.width()).map(|input| Expr::var(input).over(side)).collect();
+    best.rows
+        .iter()
+        .take(4_000)
+        .for_each(|(inputs, answer)| within.push(inputs, answer % side));
+    let [blocks, within] =
+        [blocks, within].map(|table| best.work().share(2, || best.reduced(&table)));
+    let block: Vec<Expr> = (0..best.rows.width())
+        .map(|input| Expr::var(input).over(side))
+        .collect();
     Some(blocks?.apply(&block).times(side).plus(within?))
 }
 

@@ -9,7 +9,10 @@ const MOST_CLASSES: usize = 6;
 const SHORTEST: usize = 16;
 
 fn agree(long: &Line, short: &Line) -> bool {
-    short.points.iter().all(|&(at, answer)| long.get(at).is_none_or(|other| other == answer))
+    short
+        .points
+        .iter()
+        .all(|&(at, answer)| long.get(at).is_none_or(|other| other == answer))
 }
 
 /// The lines in groups that agree, each with its longest line first.
@@ -35,15 +38,23 @@ fn along(best: &Best, axis: usize) -> Option<Expr> {
     let mut formula = None;
     for (place, group) in groups.iter().enumerate().rev() {
         let sequence = Rows::of_pairs(rows.target, group[0].points.iter().copied());
-        let branch = best.work().share(2, || best.reduced(&sequence))?.apply(&[Expr::var(axis)]);
+        let branch = best
+            .work()
+            .share(2, || best.reduced(&sequence))?
+            .apply(&[Expr::var(axis)]);
         // Earlier groups are tested first, so this test need only tell its own group from the later ones.
         let mut members = Rows::new(rows.schema.clone(), Target::Outcome);
         for (later, group) in groups[place..].iter().enumerate() {
-            group.iter().for_each(|line| members.push(&line.inputs, (later == 0).into()));
+            group
+                .iter()
+                .for_each(|line| members.push(&line.inputs, (later == 0).into()));
         }
         formula = Some(match formula {
             None => branch,
-            Some(otherwise) => best.work().share(2, || best.reduced(&members))?.then(branch, otherwise),
+            Some(otherwise) => best
+                .work()
+                .share(2, || best.reduced(&members))?
+                .then(branch, otherwise),
         });
     }
     formula

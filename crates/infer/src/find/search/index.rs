@@ -16,7 +16,12 @@ pub(super) struct Index(FxHashMap<u64, i64>);
 impl Index {
     pub fn new(rows: &Rows, work: &Work) -> Self {
         work.spend(rows.len().min(INDEXED) * 30);
-        Self(rows.iter().take(INDEXED).map(|(inputs, answer)| (FxBuildHasher.hash_one(inputs), answer)).collect())
+        Self(
+            rows.iter()
+                .take(INDEXED)
+                .map(|(inputs, answer)| (FxBuildHasher.hash_one(inputs), answer))
+                .collect(),
+        )
     }
 
     pub fn get(&self, inputs: &[i64]) -> Option<i64> {

@@ -75,20 +75,37 @@ impl<'a> Best<'a> {
     fn of(search: Search<'a>, rows: &'a Rows, depth: usize, bound: u32) -> Option<Expr> {
         // A formula that is not far shorter than the table explains nothing.
         let bound = bound.min(u32::try_from(rows.len() * 3 / 5 + 1).unwrap_or(u32::MAX));
-        let mut best = Self { search, rows, depth, found: None, bound };
-        if best.offer(rows.target.constant(*rows.answers.first()?)) == Offer::Taken || rows.width() == 0 {
+        let mut best = Self {
+            search,
+            rows,
+            depth,
+            found: None,
+            bound,
+        };
+        if best.offer(rows.target.constant(*rows.answers.first()?)) == Offer::Taken
+            || rows.width() == 0
+        {
             return best.found;
         }
         let families: &[fn(&mut Best)] = match (rows.width(), rows.has_lists()) {
             (_, true) => &[parts::of_items],
             (1, _) => &[sequence::search],
-            _ => &[parts::of_axes, classes::search, lifting::search, grid::search, blocks::search],
+            _ => &[
+                parts::of_axes,
+                classes::search,
+                lifting::search,
+                grid::search,
+                blocks::search,
+            ],
         };
         for family in families {
             search.work.share(4, || family(&mut best));
         }
         // Nobody can read an automaton's table, so it is the last resort of the last round.
-        let mut spare = Self { found: None, ..best };
+        let mut spare = Self {
+            found: None,
+            ..best
+        };
         if best.found.is_none() && !rows.has_lists() && search.level + depth >= 2 {
             search.work.share(4, || automaton::search(&mut spare));
         }
@@ -102,8 +119,13 @@ impl<'a> Best<'a> {
 
     /// Searches a table that this one was reduced to.
     fn reduced(&self, rows: &Rows) -> Option<Expr> {
-        let search = Search { level: self.search.level.saturating_sub(1), rejected: &[], ..self.search };
-        (self.depth < 2 && self.work().left() > 0).then(|| Best::of(search, rows, self.depth + 1, self.bound))?
+        let search = Search {
+            level: self.search.level.saturating_sub(1),
+            rejected: &[],
+            ..self.search
+        };
+        (self.depth < 2 && self.work().left() > 0)
+            .then(|| Best::of(search, rows, self.depth + 1, self.bound))?
     }
 
     fn offer(&mut self, expr: Expr) -> Offer {
@@ -111,7 +133,10 @@ impl<'a> Best<'a> {
             return Offer::Unwanted;
         }
         let mut evaluator = Evaluator::new(self.rows);
-        let right = self.rows.iter().all(|(inputs, answer)| evaluator.on(&expr, inputs) == Some(answer));
+        let right = self
+            .rows
+            .iter()
+            .all(|(inputs, answer)| evaluator.on(&expr, inputs) == Some(answer));
         self.work().spend(evaluator.steps as usize * 7 + 500);
         if !right {
             return Offer::Wrong;
@@ -128,7 +153,10 @@ pub(crate) fn tidied(expr: &Expr, rows: &Rows) -> Expr {
     let nonzero = |divisor: &Expr| {
         let mut evaluator = Evaluator::new(rows);
         let spread = (0..rows.len()).step_by(rows.len() / 2000 + 1);
-        (0..rows.len().min(5000)).chain(spread).all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
+        (0..rows.len().min(5000))
+            .chain(spread)
+            .all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
     };
-    expr.plainer(rows.schema.iter().filter(|input| input.is_param).count() as Slot).with_lets(&nonzero)
+    expr.plainer(rows.schema.iter().filter(|input| input.is_param).count() as Slot)
+        .with_lets(&nonzero)
 }

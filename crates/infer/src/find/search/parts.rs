@@ -18,13 +18,25 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
     let (rows, axes) = (best.rows, best.rows.axes());
     let alone = |inputs: &[i64], axis: usize| -> Vec<i64> {
         (0..inputs.len())
-            .map(|input| if input == axis || !axes.contains(&input) { inputs[input] } else { origin[input] })
+            .map(|input| {
+                if input == axis || !axes.contains(&input) {
+                    inputs[input]
+                } else {
+                    origin[input]
+                }
+            })
             .collect()
     };
     let fits = |(inputs, answer): (&[i64], i64)| {
-        let parts: Option<Vec<i64>> = axes.iter().map(|&axis| index.get(&alone(inputs, axis))).collect();
+        let parts: Option<Vec<i64>> = axes
+            .iter()
+            .map(|&axis| index.get(&alone(inputs, axis)))
+            .collect();
         parts.is_none_or(|parts| {
-            parts[1..].iter().try_fold(parts[0], |total, &part| op.apply(total, part)) == Some(answer)
+            parts[1..]
+                .iter()
+                .try_fold(parts[0], |total, &part| op.apply(total, part))
+                == Some(answer)
         })
     };
     if !rows.iter().take(TESTED).all(fits) {
@@ -32,19 +44,37 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
     }
     let mut earlier: Option<Expr> = None;
     let part = |&axis: &usize| {
-        let kept: Vec<usize> = (0..rows.width()).filter(|input| *input == axis || !axes.contains(input)).collect();
-        let mut line = Rows::new(kept.iter().map(|&input| rows.schema[input]).collect(), Target::Value);
+        let kept: Vec<usize> = (0..rows.width())
+            .filter(|input| *input == axis || !axes.contains(input))
+            .collect();
+        let mut line = Rows::new(
+            kept.iter().map(|&input| rows.schema[input]).collect(),
+            Target::Value,
+        );
         for (inputs, answer) in rows.iter() {
-            if axes.iter().all(|&other| other == axis || inputs[other] == origin[other]) {
-                line.push(&kept.iter().map(|&input| inputs[input]).collect::<Vec<_>>(), answer);
+            if axes
+                .iter()
+                .all(|&other| other == axis || inputs[other] == origin[other])
+            {
+                line.push(
+                    &kept.iter().map(|&input| inputs[input]).collect::<Vec<_>>(),
+                    answer,
+                );
             }
         }
         // Most such games treat their axes alike.
-        let alike = earlier.take().filter(|earlier| line.first_error(earlier, 0).is_none());
-        let formula = earlier.insert(alike.or_else(|| best.work().share(2, || best.reduced(&line)))?);
+        let alike = earlier
+            .take()
+            .filter(|earlier| line.first_error(earlier, 0).is_none());
+        let formula =
+            earlier.insert(alike.or_else(|| best.work().share(2, || best.reduced(&line)))?);
         Some(formula.apply(&kept.into_iter().map(Expr::var).collect::<Vec<_>>()))
     };
-    axes.iter().map(part).collect::<Option<Vec<_>>>()?.into_iter().reduce(|total, part| total.binary(op, part))
+    axes.iter()
+        .map(part)
+        .collect::<Option<Vec<_>>>()?
+        .into_iter()
+        .reduce(|total, part| total.binary(op, part))
 }
 
 pub(super) fn of_axes(best: &mut Best) {
@@ -90,12 +120,25 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
     let (rows, numbers) = (best.rows, best.rows.numbers());
     let key = |inputs: &[i64], at: usize| -> Vec<i64> {
         let items = items(rows, inputs[list]);
-        let index = [None, Some(at), Some(items.len() - 1 - at)][place as usize].map(|index| index as i64);
-        numbers.iter().map(|&input| inputs[input]).chain(index).chain([items[at]]).collect()
+        let index =
+            [None, Some(at), Some(items.len() - 1 - at)][place as usize].map(|index| index as i64);
+        numbers
+            .iter()
+            .map(|&input| inputs[input])
+            .chain(index)
+            .chain([items[at]])
+            .collect()
     };
-    let schema = numbers.iter().map(|&input| rows.schema[input]).chain([Input::AXIS]);
-    let mut singles =
-        Rows::new(schema.chain((place != Place::Nothing).then_some(Input::AXIS)).collect(), Target::Value);
+    let schema = numbers
+        .iter()
+        .map(|&input| rows.schema[input])
+        .chain([Input::AXIS]);
+    let mut singles = Rows::new(
+        schema
+            .chain((place != Place::Nothing).then_some(Input::AXIS))
+            .collect(),
+        Target::Value,
+    );
     let mut known: FxHashMap<Vec<i64>, i64> = FxHashMap::default();
     let mut blanks_count = false;
     best.work().spend(rows.len() * 10);
@@ -113,9 +156,12 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
     }
     let fits = |(inputs, answer): (&[i64], i64)| {
         let mut parts = (0..items(rows, inputs[list]).len()).map(|at| known.get(&key(inputs, at)));
-        parts.try_fold(0, |total, part| Some(total ^ part?)).is_none_or(|total| total == answer)
+        parts
+            .try_fold(0, |total, part| Some(total ^ part?))
+            .is_none_or(|total| total == answer)
     };
-    let function = (!blanks_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
+    let function =
+        (!blanks_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
     let (Blank::Only(named) | Blank::AllBut(named)) = blank;
     let named = match rows.schema[list].kind {
         // A character is no number, so it may only choose the places.
@@ -128,25 +174,48 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
     let (over, own) = match place {
         Place::Nothing => (Over::Items, vec![variable]),
         Place::FromFront => (Over::Indices, vec![variable.clone(), list.at(variable)]),
-        Place::FromBack => (Over::Indices, vec![list.len().minus(1).minus(&variable), list.at(variable)]),
+        Place::FromBack => (
+            Over::Indices,
+            vec![list.len().minus(1).minus(&variable), list.at(variable)],
+        ),
     };
-    let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain(own).collect();
+    let inputs: Vec<Expr> = numbers
+        .iter()
+        .map(|&input| Expr::var(input))
+        .chain(own)
+        .collect();
     let (item, is_named) = (function.apply(&inputs), inputs.last()?.equals(named));
-    let is_marked = if let Blank::Only(_) = blank { is_named.negated() } else { is_named };
+    let is_marked = if let Blank::Only(_) = blank {
+        is_named.negated()
+    } else {
+        is_named
+    };
     let (item, filter) = match (item.op(), item.args()) {
         (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => (item, test.clone()),
         (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => (item, test.negated()),
         _ => (&item, Expr::truth(true)),
     };
     // The function was fitted without blanks, where it may or may not give 0 of itself.
-    Some([filter.clone(), is_marked.and(filter)].map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)))
+    Some(
+        [filter.clone(), is_marked.and(filter)]
+            .map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
+    )
 }
 
 /// Outcomes in which every item, or some item, must be lost on its own.
 fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
-    let key = |inputs: &[i64], item: i64| numbers.iter().map(|&input| inputs[input]).chain([item]).collect::<Vec<_>>();
-    let schema = numbers.iter().map(|&input| rows.schema[input]).chain([Input::AXIS]);
+    let key = |inputs: &[i64], item: i64| {
+        numbers
+            .iter()
+            .map(|&input| inputs[input])
+            .chain([item])
+            .collect::<Vec<_>>()
+    };
+    let schema = numbers
+        .iter()
+        .map(|&input| rows.schema[input])
+        .chain([Input::AXIS]);
     let mut singles = Rows::new(schema.collect(), Target::Outcome);
     best.work().spend(rows.len() * 10);
     for (inputs, answer) in rows.iter() {
@@ -157,13 +226,19 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
     let index = Index::new(&singles, best.work());
     let fits = |&(_, deciding): &(Fold, i64)| {
         rows.iter().take(TESTED).all(|(inputs, answer)| {
-            let alone: Option<Vec<i64>> =
-                items(rows, inputs[list]).iter().map(|&item| index.get(&key(inputs, item))).collect();
+            let alone: Option<Vec<i64>> = items(rows, inputs[list])
+                .iter()
+                .map(|&item| index.get(&key(inputs, item)))
+                .collect();
             alone.is_none_or(|alone| alone.contains(&deciding) == (answer == deciding))
         })
     };
     let (fold, _) = [(Fold::All, 0), (Fold::Any, 1)].into_iter().find(fits)?;
-    let inputs: Vec<Expr> = numbers.iter().map(|&input| Expr::var(input)).chain([Expr::var(FIRST_LOCAL)]).collect();
+    let inputs: Vec<Expr> = numbers
+        .iter()
+        .map(|&input| Expr::var(input))
+        .chain([Expr::var(FIRST_LOCAL)])
+        .collect();
     let test = best.reduced(&singles)?.apply(&inputs);
     best.offer(Expr::var(list).fold(fold, Over::Items, FIRST_LOCAL, test));
     Some(())
@@ -171,7 +246,9 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
 
 pub(super) fn of_items(best: &mut Best) {
     let rows = best.rows;
-    let lists: Vec<usize> = (0..rows.width()).filter(|&input| rows.schema[input].kind != Kind::Natural).collect();
+    let lists: Vec<usize> = (0..rows.width())
+        .filter(|&input| rows.schema[input].kind != Kind::Natural)
+        .collect();
     let [list] = lists[..] else { return };
     if rows.target == Target::Outcome {
         if rows.schema[list].kind != Kind::String {
@@ -181,20 +258,38 @@ pub(super) fn of_items(best: &mut Best) {
     }
     let (places, blanks): (&[Place], Vec<Blank>) = match rows.schema[list].kind {
         Kind::String => {
-            let letters: BTreeSet<i64> = best.search.words.iter().flatten().map(|&letter| letter as i64).collect();
+            let letters: BTreeSet<i64> = best
+                .search
+                .words
+                .iter()
+                .flatten()
+                .map(|&letter| letter as i64)
+                .collect();
             let first = || letters.iter().copied().take(8);
             let blanks = first().map(Blank::AllBut).chain(first().map(Blank::Only));
             (&[Place::FromFront, Place::FromBack], blanks.collect())
         }
-        Kind::List => (&[Place::Nothing, Place::FromFront, Place::FromBack], vec![Blank::Only(0)]),
+        Kind::List => (
+            &[Place::Nothing, Place::FromFront, Place::FromBack],
+            vec![Blank::Only(0)],
+        ),
         Kind::Heaps => (&[Place::Nothing], vec![Blank::Only(0)]),
         // Here 0 is an item like any other.
         _ => (&[Place::Nothing], vec![Blank::Only(-1)]),
     };
-    for (place, blank) in blanks.iter().flat_map(|&blank| places.iter().map(move |&place| (place, blank))) {
-        let Some(formulas) = itemwise(best, list, place, blank) else { continue };
+    for (place, blank) in blanks
+        .iter()
+        .flat_map(|&blank| places.iter().map(move |&place| (place, blank)))
+    {
+        let Some(formulas) = itemwise(best, list, place, blank) else {
+            continue;
+        };
         // What fits the usual characters may be wrong on the others, where another choice of blanks is right.
-        if formulas.map(|formula| best.offer(formula)).iter().any(|offer| *offer != Offer::Wrong) {
+        if formulas
+            .map(|formula| best.offer(formula))
+            .iter()
+            .any(|offer| *offer != Offer::Wrong)
+        {
             return;
         }
     }

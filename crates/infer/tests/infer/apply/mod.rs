@@ -12,13 +12,19 @@ use grundy_lang::{Formula, Rules, Type};
 fn game(rules: &str, formula: &str) -> (Rules, Claims) {
     let rules = Rules::from_text(rules).unwrap();
     let claim = |ty| {
-        Formula::from_text(&rules, formula, ty).ok().map(|formula| Claim {
-            formula,
-            status: Status::Proved,
-            checked: None,
-        })
+        Formula::from_text(&rules, formula, ty)
+            .ok()
+            .map(|formula| Claim {
+                formula,
+                status: Status::Proved,
+                checked: None,
+            })
     };
-    let claims = Claims { p: claim(Type::Bool), sg: claim(Type::Int), winning: None };
+    let claims = Claims {
+        p: claim(Type::Bool),
+        sg: claim(Type::Int),
+        winning: None,
+    };
     assert!(claims.outcomes().is_some(), "{formula} does not parse");
     (rules, claims)
 }

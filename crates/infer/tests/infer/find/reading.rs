@@ -12,8 +12,19 @@ fn read(text: &str, layout: Layout) -> Result<Data, Error> {
 fn entries(text: &str, layout: Layout) -> String {
     let data = read(text, layout).unwrap_or_else(|error| panic!("{error}"));
     let entry = |(position, answer): (Vec<grundy_lang::Value>, i64)| {
-        let answer = if data.has_values() { answer.to_string() } else { ["N", "P"][answer as usize].into() };
-        format!("{}={answer}", position.iter().map(ToString::to_string).collect::<Vec<_>>().join(","))
+        let answer = if data.has_values() {
+            answer.to_string()
+        } else {
+            ["N", "P"][answer as usize].into()
+        };
+        format!(
+            "{}={answer}",
+            position
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(",")
+        )
     };
     data.entries().map(entry).collect::<Vec<_>>().join(" ")
 }
@@ -56,19 +67,36 @@ fn outcomes_in_many_forms() {
 
 #[test]
 fn grids_and_lists() {
-    assert_eq!(entries("0 1 2 3\n1 0 3 2", Layout::Auto), "0,0=0 0,1=1 0,2=2 0,3=3 1,0=1 1,1=0 1,2=3 1,3=2");
+    assert_eq!(
+        entries("0 1 2 3\n1 0 3 2", Layout::Auto),
+        "0,0=0 0,1=1 0,2=2 0,3=3 1,0=1 1,1=0 1,2=3 1,3=2"
+    );
     for text in ["x\\y,1,2\n5,0,1\n6,-,2", "\t1\t2\n5\t0\t1\n6\t\t2"] {
         assert_eq!(entries(text, Layout::Auto), "5,1=0 5,2=1 6,2=2", "{text}");
     }
-    assert_eq!(entries("h,k,value\n[],1,0\n\"[1, 2]\",1,3\n[4,5],2,1", Layout::Auto), "[],1=0 [1, 2],1=3 [4, 5],2=1");
+    assert_eq!(
+        entries("h,k,value\n[],1,0\n\"[1, 2]\",1,3\n[4,5],2,1", Layout::Auto),
+        "[],1=0 [1, 2],1=3 [4, 5],2=1"
+    );
     assert_eq!(entries("0 1\n2 3", Layout::Sequence), "0=0 1=1 2=2 3=3");
 }
 
 #[test]
 fn headings_name_the_axes_where_they_can() {
-    assert_eq!(read("left,right,sg\n0,0,0\n0,1,1", Layout::Auto).unwrap().axes(), ["left", "right"]);
-    assert_eq!(read("heap size,sg\n0,0\n1,1", Layout::Auto).unwrap().axes(), ["n"]);
-    assert_eq!(read("if,in,sg\n0,0,0\n0,1,1", Layout::Auto).unwrap().axes(), ["a", "b"]);
+    assert_eq!(
+        read("left,right,sg\n0,0,0\n0,1,1", Layout::Auto)
+            .unwrap()
+            .axes(),
+        ["left", "right"]
+    );
+    assert_eq!(
+        read("heap size,sg\n0,0\n1,1", Layout::Auto).unwrap().axes(),
+        ["n"]
+    );
+    assert_eq!(
+        read("if,in,sg\n0,0,0\n0,1,1", Layout::Auto).unwrap().axes(),
+        ["a", "b"]
+    );
 }
 
 #[test]
@@ -98,13 +126,20 @@ fn what_is_doubtful_is_an_error_at_its_line() {
 #[test]
 fn any_text_is_read_or_refused() {
     let pieces = [
-        "0", "1", "27", "-3", "P", "n", "sg", ",", ",", " ", "\t", "\n", "\n", "\"", "[", "]", ";", "#", ".", "e9",
-        "\u{ff0c}",
+        "0", "1", "27", "-3", "P", "n", "sg", ",", ",", " ", "\t", "\n", "\n", "\"", "[", "]", ";",
+        "#", ".", "e9", "\u{ff0c}",
     ];
     let (mut random, mut tables) = (fastrand::Rng::with_seed(8), 0);
     for _ in 0..20_000 {
-        let text: String = (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let layout = [Layout::Auto, Layout::Sequence, Layout::Columns, Layout::Grid][random.usize(..4)];
+        let text: String = (0..random.usize(..16))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let layout = [
+            Layout::Auto,
+            Layout::Sequence,
+            Layout::Columns,
+            Layout::Grid,
+        ][random.usize(..4)];
         tables += read(&text, layout).map_or(0, |data| data.entries().len().min(1));
     }
     assert!(tables > 100);

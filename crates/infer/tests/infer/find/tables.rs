@@ -11,28 +11,49 @@ fn search(data: &Data, effort: u64) -> Report {
 /// Tabulates `truth` with each axis below `side`, and compares what is found with it at larger positions.
 #[track_caller]
 fn recovers(axes: &str, side: u64, truth: &str) -> String {
-    let (rules, budget) = (Rules::from_text(&format!("state {axes}")).unwrap(), Budget::unlimited());
-    let read = |text: &str| Formula::over(&rules, rules.axes(), Source::new("formula", text), None).unwrap();
+    let (rules, budget) = (
+        Rules::from_text(&format!("state {axes}")).unwrap(),
+        Budget::unlimited(),
+    );
+    let read = |text: &str| {
+        Formula::over(&rules, rules.axes(), Source::new("formula", text), None).unwrap()
+    };
     let (wanted, width) = (read(truth), rules.axes().len() as u32);
     let mut interpreter = Interpreter::new(&rules, &budget);
     let mut table = format!("{axes}, answer\n");
     for code in 0..side.pow(width) {
-        let position: Vec<Value> = (0..width).map(|place| (code / side.pow(place) % side).into()).collect();
+        let position: Vec<Value> = (0..width)
+            .map(|place| (code / side.pow(place) % side).into())
+            .collect();
         let answer = match interpreter.formula(&wanted, &position).unwrap() {
             Value::Bool(lost) => if lost { "P" } else { "N" }.to_owned(),
             value => value.to_string(),
         };
-        table += &format!("{}, {answer}\n", position.iter().map(Value::to_string).collect::<Vec<_>>().join(", "));
+        table += &format!(
+            "{}, {answer}\n",
+            position
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        );
     }
     let data = Data::read(&Source::new("table", table), Layout::Auto, 0).unwrap();
     let report = search(&data, DEFAULT_EFFORT / 6);
-    let guess = if wanted.body.expr.ty == Type::Bool { report.p } else { report.sg };
-    let text = guess.unwrap_or_else(|| panic!("nothing found for {truth}")).formula;
+    let guess = if wanted.body.expr.ty == Type::Bool {
+        report.p
+    } else {
+        report.sg
+    };
+    let text = guess
+        .unwrap_or_else(|| panic!("nothing found for {truth}"))
+        .formula;
     let (found, mut random) = (read(&text), fastrand::Rng::with_seed(5));
     for _ in 0..400 {
         let top = [3 * side, 1 << 20][random.usize(..2)];
         let position: Vec<Value> = (0..width).map(|_| random.u64(..top).into()).collect();
-        let [found, wanted] = [&found, &wanted].map(|formula| interpreter.formula(formula, &position).unwrap());
+        let [found, wanted] =
+            [&found, &wanted].map(|formula| interpreter.formula(formula, &position).unwrap());
         assert_eq!(found, wanted, "{text} at {position:?}");
     }
     text
@@ -47,14 +68,26 @@ fn periods_with_exceptions_or_a_saltus() {
     );
     recovers("n", 200, "4 * (n / 6) + [0, 1, 0, 2, 3, 1][n % 6]");
     recovers("n", 200, "[n / 3, 0, 7][n % 3]");
-    recovers("a, b", 30, "[0, 2, 1, 3, 0, 0, 1, 4, 2, 2, 0, 1][a % 3 * 4 + b % 4]");
+    recovers(
+        "a, b",
+        30,
+        "[0, 2, 1, 3, 0, 0, 1, 4, 2, 2, 0, 1][a % 3 * 4 + b % 4]",
+    );
 }
 
 #[test]
 fn digits_and_recurrences() {
     recovers("n", 400, "2 * n + popcount(n) % 2");
-    recovers("n", 400, "def g(x) = if x % 2 == 0 then x / 2 else g(x / 2); g(n)");
-    recovers("n", 3000, "def z(x) = if x < 10 then x > 4 else z((x + 9) / 10); z(n)");
+    recovers(
+        "n",
+        400,
+        "def g(x) = if x % 2 == 0 then x / 2 else g(x / 2); g(n)",
+    );
+    recovers(
+        "n",
+        3000,
+        "def z(x) = if x < 10 then x > 4 else z((x + 9) / 10); z(n)",
+    );
     recovers("n", 2000, "popcount(n & n / 2) % 3 == 0");
     recovers("n", 400, "sum(digits(n, 3)) % 4");
     recovers("a, b", 24, "a & b == 0");
@@ -63,15 +96,30 @@ fn digits_and_recurrences() {
 
 #[test]
 fn runs_and_sparse_sets() {
-    assert_eq!(recovers("n", 300, "(isqrt(8 * n + 1) - 1) / 2"), "(isqrt(8 * n + 1) - 1) / 2");
-    recovers("n", 600, "let z = isqrt(n / 3) in n < 3 * z * z + 2 * z + 1");
-    recovers("n", 3000, "def z(a, b, x) = if a < x then z(b, 2 * b + a, x) else a == x; z(1, 3, n)");
+    assert_eq!(
+        recovers("n", 300, "(isqrt(8 * n + 1) - 1) / 2"),
+        "(isqrt(8 * n + 1) - 1) / 2"
+    );
+    recovers(
+        "n",
+        600,
+        "let z = isqrt(n / 3) in n < 3 * z * z + 2 * z + 1",
+    );
+    recovers(
+        "n",
+        3000,
+        "def z(a, b, x) = if a < x then z(b, 2 * b + a, x) else a == x; z(1, 3, n)",
+    );
 }
 
 #[test]
 fn factors() {
     recovers("n", 500, "len(prime_factors(n + 1))");
-    recovers("n", 300, "let f = prime_factors(n) in xor(count(f, p) for p in distinct(f))");
+    recovers(
+        "n",
+        300,
+        "let f = prime_factors(n) in xor(count(f, p) for p in distinct(f))",
+    );
     recovers("n", 900, "n % 2 == 0 and is_prime(n / 2)");
 }
 
@@ -81,7 +129,11 @@ fn several_coordinates() {
     recovers("a, b", 30, "abs(a - b) <= 1");
     recovers("a, b", 30, "3 * a * b + 2 * a + 7");
     recovers("a, b", 40, "(a + 2 * b) % 11 in [0, 3, 4]");
-    recovers("a, b", 60, "let d = abs(a - b) in d % 2 == 0 and min(a, b) == isqrt(d * d / 2)");
+    recovers(
+        "a, b",
+        60,
+        "let d = abs(a - b) in d % 2 == 0 and min(a, b) == isqrt(d * d / 2)",
+    );
     recovers("a, b", 40, "b * b < a * (2 * b + a)");
 }
 
@@ -108,10 +160,19 @@ fn formulas_read_plainly() {
 fn noise_has_no_formula() {
     let mut random = fastrand::Rng::with_seed(6);
     for (length, values) in [(20, 2), (40, 2), (40, 4), (120, 2), (500, 3)] {
-        let report =
-            search(&Data::from_values(0, (0..length).map(|_| random.i64(..).rem_euclid(values))), DEFAULT_EFFORT / 12);
-        assert_eq!(report.sg.map(|guess| guess.formula), None, "{length} values below {values}");
-        assert_eq!(report.clues.unwrap().growth.last().unwrap().positions, length);
+        let report = search(
+            &Data::from_values(0, (0..length).map(|_| random.i64(..).rem_euclid(values))),
+            DEFAULT_EFFORT / 12,
+        );
+        assert_eq!(
+            report.sg.map(|guess| guess.formula),
+            None,
+            "{length} values below {values}"
+        );
+        assert_eq!(
+            report.clues.unwrap().growth.last().unwrap().positions,
+            length
+        );
     }
 }
 
@@ -119,16 +180,36 @@ fn noise_has_no_formula() {
 fn a_period_after_long_chaos_needs_a_long_table() {
     let found = |length: i64| {
         let mut random = fastrand::Rng::with_seed(8);
-        let values = (0..length).map(|n| if n < 600 { random.i64(..).rem_euclid(9) } else { n % 7 });
-        search(&Data::from_values(0, values), DEFAULT_EFFORT / 50).sg.is_some()
+        let values = (0..length).map(|n| {
+            if n < 600 {
+                random.i64(..).rem_euclid(9)
+            } else {
+                n % 7
+            }
+        });
+        search(&Data::from_values(0, values), DEFAULT_EFFORT / 50)
+            .sg
+            .is_some()
     };
     assert_eq!([1900, 2600].map(found), [false, true]);
 }
 
 #[test]
 fn extreme_tables_do_no_harm() {
-    assert!(search(&Data::from_values(0, []), DEFAULT_EFFORT / 50).sg.is_none());
-    let wild = [i64::MAX, i64::MIN, 0, -1, 1 << 40, i32::MIN.into(), i32::MAX.into()];
+    assert!(
+        search(&Data::from_values(0, []), DEFAULT_EFFORT / 50)
+            .sg
+            .is_none()
+    );
+    let wild = [
+        i64::MAX,
+        i64::MIN,
+        0,
+        -1,
+        1 << 40,
+        i32::MIN.into(),
+        i32::MAX.into(),
+    ];
     let mut random = fastrand::Rng::with_seed(7);
     for first in [0, 1000, 1 << 31, i64::MAX as u64 - 100] {
         let data = Data::from_values(first, (0..80).map(|_| wild[random.usize(..wild.len())]));

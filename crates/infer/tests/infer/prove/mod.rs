@@ -15,6 +15,12 @@ fn names(any: &str) -> Vec<String> {
 }
 
 fn prove(rules: &str, any: &str, about: About, formula: &str) -> Report {
-    let (rules, budget) = (Rules::from_text(rules).unwrap(), Budget::default().with_time(Duration::from_secs(120)));
-    Prover::new(&rules, &names(any), &budget).unwrap().prove(about, formula).unwrap()
+    let (rules, budget) = (
+        Rules::from_text(rules).unwrap(),
+        Budget::default().with_time(Duration::from_secs(120)),
+    );
+    Prover::new(&rules, &names(any), &budget)
+        .unwrap()
+        .prove(about, formula)
+        .unwrap()
 }

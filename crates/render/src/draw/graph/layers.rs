@@ -26,10 +26,17 @@ pub(super) struct Link {
 /// The nodes in an order in which only edges that close a cycle go backwards: reversed depth-first postorder.
 fn topological(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let mut targets = vec![Vec::new(); nodes];
-    edges.iter().rev().for_each(|&(from, to)| targets[from].push(to));
+    edges
+        .iter()
+        .rev()
+        .for_each(|&(from, to)| targets[from].push(to));
     let (mut seen, mut order) = (vec![false; nodes], Vec::new());
     for root in 0..nodes {
-        let mut path = if std::mem::replace(&mut seen[root], true) { vec![] } else { vec![root] };
+        let mut path = if std::mem::replace(&mut seen[root], true) {
+            vec![]
+        } else {
+            vec![root]
+        };
         while let Some(&node) = path.last() {
             match targets[node].pop() {
                 Some(next) if !std::mem::replace(&mut seen[next], true) => path.push(next),
@@ -46,9 +53,17 @@ fn topological(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
 fn depths(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let order = topological(nodes, edges);
     let mut rank = vec![0; nodes];
-    order.iter().enumerate().for_each(|(place, &node)| rank[node] = place);
-    let downwards = |&(from, to): &(usize, usize)| (rank[from].min(rank[to]), rank[from].max(rank[to]));
-    let mut ranked: Vec<_> = edges.iter().filter(|(from, to)| from != to).map(downwards).collect();
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(place, &node)| rank[node] = place);
+    let downwards =
+        |&(from, to): &(usize, usize)| (rank[from].min(rank[to]), rank[from].max(rank[to]));
+    let mut ranked: Vec<_> = edges
+        .iter()
+        .filter(|(from, to)| from != to)
+        .map(downwards)
+        .collect();
     ranked.sort_unstable();
     let mut depth = vec![0; nodes];
     for (upper, lower) in ranked {
@@ -61,13 +76,27 @@ impl Layers {
     /// Loops get no links. `kind` keeps apart the edges that are drawn differently.
     pub fn new(nodes: usize, edges: &[(usize, usize)], kind: impl Fn(usize) -> bool) -> Self {
         let (above, below) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
-        let mut layers = Self { nodes, layer: depths(nodes, edges), above, below, links: Vec::new() };
+        let mut layers = Self {
+            nodes,
+            layer: depths(nodes, edges),
+            above,
+            below,
+            links: Vec::new(),
+        };
         let mut waypoints = HashMap::new();
-        for (edge, &(from, to)) in edges.iter().enumerate().filter(|(_, (from, to))| from != to) {
+        for (edge, &(from, to)) in edges
+            .iter()
+            .enumerate()
+            .filter(|(_, (from, to))| from != to)
+        {
             let rising = layers.layer[from] > layers.layer[to];
             let mut here = from;
             while here != to {
-                let layer = if rising { layers.layer[here] - 1 } else { layers.layer[here] + 1 };
+                let layer = if rising {
+                    layers.layer[here] - 1
+                } else {
+                    layers.layer[here] + 1
+                };
                 let fresh = layers.layer.len();
                 let next = match layer == layers.layer[to] {
                     true => to,
@@ -89,7 +118,12 @@ impl Layers {
         let (upper, lower) = if rising { (next, here) } else { (here, next) };
         self.below[upper].push(lower);
         self.above[lower].push(upper);
-        self.links.push(Link { upper, lower, edge, rising });
+        self.links.push(Link {
+            upper,
+            lower,
+            edge,
+            rising,
+        });
     }
 
     pub fn is_node(&self, vertex: usize) -> bool {
@@ -100,6 +134,10 @@ impl Layers {
 impl Link {
     /// Its two vertices, in the direction of play.
     pub fn ends(&self) -> (usize, usize) {
-        if self.rising { (self.lower, self.upper) } else { (self.upper, self.lower) }
+        if self.rising {
+            (self.lower, self.upper)
+        } else {
+            (self.upper, self.lower)
+        }
     }
 }

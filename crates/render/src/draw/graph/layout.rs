@@ -49,12 +49,25 @@ fn label_size(label: &str) -> Point {
 
 impl Layout {
     pub fn new(sizes: &[Point], moves: &[Move]) -> Self {
-        let edges: Vec<_> = moves.iter().map(|option| (option.from, option.to)).collect();
+        let edges: Vec<_> = moves
+            .iter()
+            .map(|option| (option.from, option.to))
+            .collect();
         let layers = Layers::new(sizes.len(), &edges, |edge| moves[edge].winning);
         let rows = order::rows(&layers);
-        let widest_label = moves.iter().filter_map(|option| option.caption.as_deref()).map(|label| label_size(label).x);
+        let widest_label = moves
+            .iter()
+            .filter_map(|option| option.caption.as_deref())
+            .map(|label| label_size(label).x);
         let widest_label = widest_label.fold(0.0, f64::max);
-        let arranged = |gap, sideways| Self::from(&layers, place(&layers, &rows, sizes, gap, sideways), sizes, moves);
+        let arranged = |gap, sideways| {
+            Self::from(
+                &layers,
+                place(&layers, &rows, sizes, gap, sideways),
+                sizes,
+                moves,
+            )
+        };
         let upright = arranged(if widest_label > 0.0 { 56.0 } else { 38.0 }, false);
         let sideways = arranged(widest_label + 34.0, true);
         let (tall, wide) = (upright.bounds().size, sideways.bounds().size);
@@ -68,36 +81,84 @@ impl Layout {
     }
 
     fn from(layers: &Layers, placement: Placement, sizes: &[Point], moves: &[Move]) -> Self {
-        let boxes: Vec<_> = placement.centres.iter().zip(sizes).map(|(&centre, &size)| Rect { centre, size }).collect();
-        let links = layers.links.iter().zip(placement.curves).map(|(link, curve)| {
-            let (from, to) = link.ends();
-            Line { curve, edge: link.edge, first: layers.is_node(from), last: layers.is_node(to) }
-        });
-        let loops = moves.iter().enumerate().filter(|(_, option)| option.from == option.to).map(|(edge, option)| {
-            let side = boxes[option.from].centre + point(boxes[option.from].size.x / 2.0, 0.0);
-            let around = [point(-1.0, -9.0), point(26.0, -22.0), point(28.0, 14.0), point(ARROW, 10.0)];
-            Line { curve: Curve(around.map(|step| side + step)), edge, first: true, last: true }
-        });
-        Self { lines: links.chain(loops).collect(), boxes, labels: Vec::new() }
+        let boxes: Vec<_> = placement
+            .centres
+            .iter()
+            .zip(sizes)
+            .map(|(&centre, &size)| Rect { centre, size })
+            .collect();
+        let links = layers
+            .links
+            .iter()
+            .zip(placement.curves)
+            .map(|(link, curve)| {
+                let (from, to) = link.ends();
+                Line {
+                    curve,
+                    edge: link.edge,
+                    first: layers.is_node(from),
+                    last: layers.is_node(to),
+                }
+            });
+        let loops = moves
+            .iter()
+            .enumerate()
+            .filter(|(_, option)| option.from == option.to)
+            .map(|(edge, option)| {
+                let side = boxes[option.from].centre + point(boxes[option.from].size.x / 2.0, 0.0);
+                let around = [
+                    point(-1.0, -9.0),
+                    point(26.0, -22.0),
+                    point(28.0, 14.0),
+                    point(ARROW, 10.0),
+                ];
+                Line {
+                    curve: Curve(around.map(|step| side + step)),
+                    edge,
+                    first: true,
+                    last: true,
+                }
+            });
+        Self {
+            lines: links.chain(loops).collect(),
+            boxes,
+            labels: Vec::new(),
+        }
     }
 
     /// Winning moves choose first. A label goes where it covers no box or label, and the fewest other lines.
     fn place_labels(&mut self, moves: &[Move]) {
         let captioned = self.lines.iter().filter(|line| line.first);
-        let mut waiting: Vec<_> =
-            captioned.filter_map(|line| Some((line, moves[line.edge].caption.as_ref()?))).collect();
+        let mut waiting: Vec<_> = captioned
+            .filter_map(|line| Some((line, moves[line.edge].caption.as_ref()?)))
+            .collect();
         waiting.sort_by_key(|(line, _)| !moves[line.edge].winning);
         let samples = |line: &'_ Line| {
             let curve = line.curve;
-            (0..=12).map(move |step| Rect { centre: curve.at(f64::from(step) / 12.0), size: point(0.0, 0.0) })
+            (0..=12).map(move |step| Rect {
+                centre: curve.at(f64::from(step) / 12.0),
+                size: point(0.0, 0.0),
+            })
         };
-        let traces: Vec<Rect> = if waiting.is_empty() { vec![] } else { self.lines.iter().flat_map(samples).collect() };
+        let traces: Vec<Rect> = if waiting.is_empty() {
+            vec![]
+        } else {
+            self.lines.iter().flat_map(samples).collect()
+        };
         for (line, caption) in waiting {
             let size = label_size(caption);
-            let places =
-                [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.86].map(|t| Rect { centre: line.curve.at(t), size });
-            let taken = || self.boxes.iter().chain(self.labels.iter().map(|(_, rect)| rect));
-            let free = places.into_iter().filter(|place| !taken().any(|rect| rect.overlaps(place)));
+            let places = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.86].map(|t| Rect {
+                centre: line.curve.at(t),
+                size,
+            });
+            let taken = || {
+                self.boxes
+                    .iter()
+                    .chain(self.labels.iter().map(|(_, rect)| rect))
+            };
+            let free = places
+                .into_iter()
+                .filter(|place| !taken().any(|rect| rect.overlaps(place)));
             let covered = |place: &Rect| {
                 traces.iter().filter(|at| at.overlaps(place)).count()
                     - samples(line).filter(|at| at.overlaps(place)).count()
@@ -110,14 +171,27 @@ impl Layout {
 
     /// The least rectangle around everything.
     pub fn bounds(&self) -> Rect {
-        let rects = self.boxes.iter().chain(self.labels.iter().map(|(_, rect)| rect));
+        let rects = self
+            .boxes
+            .iter()
+            .chain(self.labels.iter().map(|(_, rect)| rect));
         let corners = rects.flat_map(|rect| [rect.corner(), rect.corner() + rect.size]);
-        let points = corners.chain(self.lines.iter().flat_map(|line| [0.0, 0.5, 1.0].map(|t| line.curve.at(t))));
+        let points = corners.chain(
+            self.lines
+                .iter()
+                .flat_map(|line| [0.0, 0.5, 1.0].map(|t| line.curve.at(t))),
+        );
         let widen = |(low, high): (Point, Point), (next, _): (Point, Point)| {
-            (point(low.x.min(next.x), low.y.min(next.y)), point(high.x.max(next.x), high.y.max(next.y)))
+            (
+                point(low.x.min(next.x), low.y.min(next.y)),
+                point(high.x.max(next.x), high.y.max(next.y)),
+            )
         };
         let (low, high) = points.map(|at| (at, at)).reduce(widen).unwrap_or_default();
-        Rect { centre: (low + high) * 0.5, size: high - low }
+        Rect {
+            centre: (low + high) * 0.5,
+            size: high - low,
+        }
     }
 }
 
@@ -127,9 +201,17 @@ mod tests {
 
     /// Follows the lines of a move from the box that it leaves to the tip of its arrow.
     fn tip(layout: &Layout, edge: usize) -> Point {
-        let mut line = layout.lines.iter().find(|line| line.first && line.edge == edge).unwrap();
+        let mut line = layout
+            .lines
+            .iter()
+            .find(|line| line.first && line.edge == edge)
+            .unwrap();
         while !line.last {
-            line = layout.lines.iter().find(|next| !next.first && next.curve.0[0] == line.curve.0[3]).unwrap();
+            line = layout
+                .lines
+                .iter()
+                .find(|next| !next.first && next.curve.0[0] == line.curve.0[3])
+                .unwrap();
         }
         let [.., before, end] = line.curve.0;
         end + (end - before).unit() * ARROW
@@ -140,21 +222,36 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..150 {
             let nodes = random.usize(1..16);
-            let sizes: Vec<_> = (0..nodes).map(|_| point(40.0 + 90.0 * random.f64(), 40.0)).collect();
+            let sizes: Vec<_> = (0..nodes)
+                .map(|_| point(40.0 + 90.0 * random.f64(), 40.0))
+                .collect();
             let mut moves = Vec::new();
             for (from, to) in (0..nodes * nodes).map(|pair| (pair / nodes, pair % nodes)) {
                 if random.u8(..100) < if from < to { 30 } else { 4 } {
                     let caption = Some(format!("take {to}"));
-                    moves.push(Move { from, to, winning: random.bool(), label: String::new(), caption });
+                    moves.push(Move {
+                        from,
+                        to,
+                        winning: random.bool(),
+                        label: String::new(),
+                        caption,
+                    });
                 }
             }
             let layout = Layout::new(&sizes, &moves);
-            let rects: Vec<_> = layout.boxes.iter().chain(layout.labels.iter().map(|(_, rect)| rect)).collect();
+            let rects: Vec<_> = layout
+                .boxes
+                .iter()
+                .chain(layout.labels.iter().map(|(_, rect)| rect))
+                .collect();
             for (index, rect) in rects.iter().enumerate() {
                 assert!(!rects[..index].iter().any(|other| other.overlaps(rect)));
             }
             for (edge, option) in moves.iter().enumerate() {
-                assert!(layout.boxes[option.to].overlaps(&Rect { centre: tip(&layout, edge), size: point(2.0, 2.0) }));
+                assert!(layout.boxes[option.to].overlaps(&Rect {
+                    centre: tip(&layout, edge),
+                    size: point(2.0, 2.0)
+                }));
             }
         }
     }

@@ -39,9 +39,17 @@ struct Move {
 
 impl From<&Node> for Stop {
     fn from(node: &Node) -> Self {
-        let value = node.value.as_ref().map_or_else(String::new, |value| format!(" · {value}"));
+        let value = node
+            .value
+            .as_ref()
+            .map_or_else(String::new, |value| format!(" · {value}"));
         let verdict = shorten(&format!("{}{value}", node.outcome), 26);
-        Self { id: node.id.clone(), name: shorten(&node.id, 26), outcome: node.outcome, verdict }
+        Self {
+            id: node.id.clone(),
+            name: shorten(&node.id, 26),
+            outcome: node.outcome,
+            verdict,
+        }
     }
 }
 
@@ -53,21 +61,46 @@ impl From<&Node> for Stop {
 pub fn graph_svg(graph: &Graph, locale: Locale) -> Result<String> {
     let (nodes, edges) = (graph.nodes.len(), graph.edges.len());
     if nodes > MOST_NODES || edges > MOST_EDGES {
-        let error = Error::unreached(msg!("{nodes} positions and {edges} moves are too many to draw", nodes, edges));
+        let error = Error::unreached(msg!(
+            "{nodes} positions and {edges} moves are too many to draw",
+            nodes,
+            edges
+        ));
         return Err(error.help(msg!(
             "follow fewer moves with --depth N, show one way to win with --strategy, or write --format dot"
         )));
     }
     let stops: Vec<Stop> = graph.nodes.iter().map(Stop::from).collect();
-    let numbers: HashMap<&str, usize> = graph.nodes.iter().map(|node| node.id.as_str()).zip(0..).collect();
+    let numbers: HashMap<&str, usize> = graph
+        .nodes
+        .iter()
+        .map(|node| node.id.as_str())
+        .zip(0..)
+        .collect();
     let drawn = |edge: &grundy::Edge| {
-        let (from, to, label) = (*numbers.get(&*edge.from)?, *numbers.get(&*edge.to)?, edge.label.render(locale));
+        let (from, to, label) = (
+            *numbers.get(&*edge.from)?,
+            *numbers.get(&*edge.to)?,
+            edge.label.render(locale),
+        );
         // A move without a name of its own is called after its target, which the arrow shows already.
         let telling = !label.is_empty() && edge.label != msg!("to {vertex}", vertex = edge.to);
-        let caption = (telling && edges <= LABELLED[usize::from(edge.winning)]).then(|| shorten(&label, 24));
-        Some(Move { from, to, winning: edge.winning, label, caption })
+        let caption =
+            (telling && edges <= LABELLED[usize::from(edge.winning)]).then(|| shorten(&label, 24));
+        Some(Move {
+            from,
+            to,
+            winning: edge.winning,
+            label,
+            caption,
+        })
     };
     let moves: Vec<Move> = graph.edges.iter().filter_map(drawn).collect();
     let sizes: Vec<_> = stops.iter().map(svg::box_size).collect();
-    Ok(svg::write(&stops, &moves, &layout::Layout::new(&sizes, &moves), locale))
+    Ok(svg::write(
+        &stops,
+        &moves,
+        &layout::Layout::new(&sizes, &moves),
+        locale,
+    ))
 }

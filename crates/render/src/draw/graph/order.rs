@@ -38,29 +38,58 @@ pub(super) fn rows(layers: &Layers) -> Vec<Vec<usize>> {
 impl<'a> Order<'a> {
     fn new(layers: &'a Layers) -> Self {
         let mut rows = vec![Vec::new(); layers.layer.iter().max().map_or(0, |last| last + 1)];
-        layers.layer.iter().enumerate().for_each(|(vertex, &layer)| rows[layer].push(vertex));
-        let mut order = Self { layers, rows, place: vec![0; layers.layer.len()] };
+        layers
+            .layer
+            .iter()
+            .enumerate()
+            .for_each(|(vertex, &layer)| rows[layer].push(vertex));
+        let mut order = Self {
+            layers,
+            rows,
+            place: vec![0; layers.layer.len()],
+        };
         (0..order.rows.len()).for_each(|layer| order.number(layer));
         order
     }
 
     fn number(&mut self, layer: usize) {
-        self.rows[layer].iter().enumerate().for_each(|(place, &vertex)| self.place[vertex] = place);
+        self.rows[layer]
+            .iter()
+            .enumerate()
+            .for_each(|(place, &vertex)| self.place[vertex] = place);
     }
 
     fn sweep(&mut self, downwards: bool) {
-        let neighbours = if downwards { &self.layers.above } else { &self.layers.below };
+        let neighbours = if downwards {
+            &self.layers.above
+        } else {
+            &self.layers.below
+        };
         for step in 1..self.rows.len() {
-            let layer = if downwards { step } else { self.rows.len() - 1 - step };
+            let layer = if downwards {
+                step
+            } else {
+                self.rows.len() - 1 - step
+            };
             let centre = |vertex: usize| {
-                let sum: usize = neighbours[vertex].iter().map(|&other| self.place[other]).sum();
+                let sum: usize = neighbours[vertex]
+                    .iter()
+                    .map(|&other| self.place[other])
+                    .sum();
                 (sum << 10).checked_div(neighbours[vertex].len())
             };
             // A vertex without neighbours on that side keeps its place.
-            let mut moving: Vec<_> = self.rows[layer].iter().filter_map(|&at| Some((centre(at)?, at))).collect();
+            let mut moving: Vec<_> = self.rows[layer]
+                .iter()
+                .filter_map(|&at| Some((centre(at)?, at)))
+                .collect();
             moving.sort_by_key(|&(centre, _)| centre);
-            let places = self.rows[layer].iter_mut().filter(|vertex| !neighbours[**vertex].is_empty());
-            places.zip(moving).for_each(|(place, (_, vertex))| *place = vertex);
+            let places = self.rows[layer]
+                .iter_mut()
+                .filter(|vertex| !neighbours[**vertex].is_empty());
+            places
+                .zip(moving)
+                .for_each(|(place, (_, vertex))| *place = vertex);
             self.number(layer);
         }
     }
@@ -68,7 +97,12 @@ impl<'a> Order<'a> {
     /// How often the links of `left` cross those of `right`, when they stand in that order.
     fn tangles(&self, left: usize, right: usize) -> usize {
         let on = |side: &Vec<Vec<usize>>| -> usize {
-            let crossed = |&a: &usize| side[right].iter().filter(|&&b| self.place[a] > self.place[b]).count();
+            let crossed = |&a: &usize| {
+                side[right]
+                    .iter()
+                    .filter(|&&b| self.place[a] > self.place[b])
+                    .count()
+            };
             side[left].iter().map(crossed).sum()
         };
         on(&self.layers.above) + on(&self.layers.below)
@@ -93,9 +127,16 @@ impl<'a> Order<'a> {
         for row in &self.rows {
             let mut ends: Vec<usize> = Vec::new();
             for &vertex in row {
-                let places = || self.layers.below[vertex].iter().map(|&lower| self.place[lower]);
-                let not_beyond = |ends: &[usize], place: usize| ends.partition_point(|&end| end <= place);
-                crossings += places().map(|place| ends.len() - not_beyond(&ends, place)).sum::<usize>();
+                let places = || {
+                    self.layers.below[vertex]
+                        .iter()
+                        .map(|&lower| self.place[lower])
+                };
+                let not_beyond =
+                    |ends: &[usize], place: usize| ends.partition_point(|&end| end <= place);
+                crossings += places()
+                    .map(|place| ends.len() - not_beyond(&ends, place))
+                    .sum::<usize>();
                 places().for_each(|place| ends.insert(not_beyond(&ends, place), place));
             }
         }

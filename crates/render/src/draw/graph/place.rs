@@ -69,7 +69,13 @@ pub(super) struct Placement {
 }
 
 /// Lays the layers out from top to bottom, or from left to right, `gap` apart. `sizes` are those of the nodes.
-pub(super) fn place(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point], gap: f64, sideways: bool) -> Placement {
+pub(super) fn place(
+    layers: &Layers,
+    rows: &[Vec<usize>],
+    sizes: &[Point],
+    gap: f64,
+    sideways: bool,
+) -> Placement {
     let turn = |point: Point| if sideways { point.transposed() } else { point };
     let size = |vertex: usize| sizes.get(vertex).copied().map_or(Point::default(), turn);
     let sizes: Vec<Point> = (0..layers.layer.len()).map(size).collect();
@@ -77,23 +83,35 @@ pub(super) fn place(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point], gap: 
     let mut centres = vec![Point::default(); sizes.len()];
     let mut top = 0.0;
     for row in rows {
-        let height = row.iter().map(|&vertex| sizes[vertex].y).fold(0.0, f64::max);
-        row.iter().for_each(|&vertex| centres[vertex] = point(xs[vertex], top + height / 2.0));
+        let height = row
+            .iter()
+            .map(|&vertex| sizes[vertex].y)
+            .fold(0.0, f64::max);
+        row.iter()
+            .for_each(|&vertex| centres[vertex] = point(xs[vertex], top + height / 2.0));
         // Links that run far across need more room, or they would be too flat to follow.
-        let runs = row.iter().flat_map(|&upper| layers.below[upper].iter().map(move |&lower| (upper, lower)));
-        let longest = runs.map(|(upper, lower)| (xs[upper] - xs[lower]).abs()).fold(0.0, f64::max);
+        let runs = row
+            .iter()
+            .flat_map(|&upper| layers.below[upper].iter().map(move |&lower| (upper, lower)));
+        let longest = runs
+            .map(|(upper, lower)| (xs[upper] - xs[lower]).abs())
+            .fold(0.0, f64::max);
         top += height + gap.max((longest * 0.22).min(3.0 * gap));
     }
     let curves = Router::new(layers, &centres, &sizes).curves();
     Placement {
         centres: centres.into_iter().map(turn).collect(),
-        curves: curves.into_iter().map(|curve| Curve(curve.0.map(turn))).collect(),
+        curves: curves
+            .into_iter()
+            .map(|curve| Curve(curve.0.map(turn)))
+            .collect(),
     }
 }
 
 /// Each vertex is drawn again and again to the mean of its neighbours, as far as the order of its row allows.
 fn spread(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point]) -> Vec<f64> {
-    let nodes = |a: usize, b: usize| usize::from(layers.is_node(a)) + usize::from(layers.is_node(b));
+    let nodes =
+        |a: usize, b: usize| usize::from(layers.is_node(a)) + usize::from(layers.is_node(b));
     let mut offset = vec![0.0; sizes.len()];
     let mut xs = offset.clone();
     for row in rows {
@@ -101,7 +119,8 @@ fn spread(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point]) -> Vec<f64> {
             let gap = [LANE_GAP, LANE_CLEARANCE, NODE_GAP][nodes(pair[0], pair[1])];
             offset[pair[1]] = offset[pair[0]] + (sizes[pair[0]].x + sizes[pair[1]].x) / 2.0 + gap;
         }
-        row.iter().for_each(|&vertex| xs[vertex] = offset[vertex] - offset[row[row.len() - 1]] / 2.0);
+        row.iter()
+            .for_each(|&vertex| xs[vertex] = offset[vertex] - offset[row[row.len() - 1]] / 2.0);
     }
     for _ in 0..(2_000_000 / (layers.links.len() + 1)).clamp(10, 120) {
         for row in rows.iter().chain(rows.iter().rev()) {
@@ -114,7 +133,9 @@ fn spread(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point]) -> Vec<f64> {
                 (sum / weight - offset[vertex], weight)
             };
             let shifts = nearest_ascending(row.iter().map(wish));
-            row.iter().zip(shifts).for_each(|(&vertex, shift)| xs[vertex] = shift + offset[vertex]);
+            row.iter()
+                .zip(shifts)
+                .for_each(|(&vertex, shift)| xs[vertex] = shift + offset[vertex]);
         }
     }
     xs
@@ -131,7 +152,10 @@ fn nearest_ascending(wishes: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
         }
         pools.push((mean, weight, count));
     }
-    pools.into_iter().flat_map(|(mean, _, count)| std::iter::repeat_n(mean, count)).collect()
+    pools
+        .into_iter()
+        .flat_map(|(mean, _, count)| std::iter::repeat_n(mean, count))
+        .collect()
 }
 
 struct Router<'a> {
@@ -143,7 +167,11 @@ struct Router<'a> {
 
 impl<'a> Router<'a> {
     fn new(layers: &'a Layers, centres: &'a [Point], sizes: &[Point]) -> Self {
-        let mut ports: Vec<_> = layers.links.iter().map(|link| [centres[link.upper], centres[link.lower]]).collect();
+        let mut ports: Vec<_> = layers
+            .links
+            .iter()
+            .map(|link| [centres[link.upper], centres[link.lower]])
+            .collect();
         for (end, side) in [(0, 0.5), (1, -0.5)] {
             let mut meeting = vec![Vec::new(); layers.nodes];
             for (index, link) in layers.links.iter().enumerate() {
@@ -161,23 +189,42 @@ impl<'a> Router<'a> {
                 }
             }
         }
-        Self { layers, centres, ports }
+        Self {
+            layers,
+            centres,
+            ports,
+        }
     }
 
     /// How far a line drifts across for each step down, as it passes a waypoint: level where it turns back.
     fn drift(&self, waypoint: usize) -> f64 {
         let mean = |others: &[usize]| {
-            let runs = others.iter().map(|&other| self.centres[other] - self.centres[waypoint]);
+            let runs = others
+                .iter()
+                .map(|&other| self.centres[other] - self.centres[waypoint]);
             runs.map(|run| run.x / run.y).sum::<f64>() / others.len() as f64
         };
-        let (before, after) = (mean(&self.layers.above[waypoint]), mean(&self.layers.below[waypoint]));
-        if before * after > 0.0 { (2.0 * before * after / (before + after)).clamp(-0.4, 0.4) } else { 0.0 }
+        let (before, after) = (
+            mean(&self.layers.above[waypoint]),
+            mean(&self.layers.below[waypoint]),
+        );
+        if before * after > 0.0 {
+            (2.0 * before * after / (before + after)).clamp(-0.4, 0.4)
+        } else {
+            0.0
+        }
     }
 
     fn curves(&self) -> Vec<Curve> {
         let curve = |(link, &[upper, lower]): (&super::layers::Link, &[Point; 2])| {
-            let ((from, to), (start, mut end)) =
-                (link.ends(), if link.rising { (lower, upper) } else { (upper, lower) });
+            let ((from, to), (start, mut end)) = (
+                link.ends(),
+                if link.rising {
+                    (lower, upper)
+                } else {
+                    (upper, lower)
+                },
+            );
             let run = end - start;
             let heading = |vertex: usize| match self.layers.is_node(vertex) {
                 true => point((0.6 * run.x / run.y).clamp(-0.9, 0.9), 1.0) * run.y.signum(),
@@ -186,9 +233,26 @@ impl<'a> Router<'a> {
             if self.layers.is_node(to) {
                 end = end - heading(to).unit() * (ARROW + 1.0);
             }
-            let reach = |vertex: usize| run.y.abs() * if self.layers.is_node(vertex) { 0.3 } else { 0.55 };
-            Curve([start, start + heading(from) * reach(from), end - heading(to) * reach(to), end])
+            let reach = |vertex: usize| {
+                run.y.abs()
+                    * if self.layers.is_node(vertex) {
+                        0.3
+                    } else {
+                        0.55
+                    }
+            };
+            Curve([
+                start,
+                start + heading(from) * reach(from),
+                end - heading(to) * reach(to),
+                end,
+            ])
         };
-        self.layers.links.iter().zip(&self.ports).map(curve).collect()
+        self.layers
+            .links
+            .iter()
+            .zip(&self.ports)
+            .map(curve)
+            .collect()
     }
 }

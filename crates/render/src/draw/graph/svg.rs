@@ -19,7 +19,8 @@ const LEGEND_ROW: f64 = 22.0;
 const SWATCH: f64 = 26.0;
 
 pub(super) fn box_size(stop: &Stop) -> Point {
-    let widest = text::width(&stop.name, NAME_SIZE * 1.08).max(text::width(&stop.verdict, VERDICT_SIZE));
+    let widest =
+        text::width(&stop.name, NAME_SIZE * 1.08).max(text::width(&stop.verdict, VERDICT_SIZE));
     point((widest + 20.0).max(48.0), 40.0)
 }
 
@@ -28,28 +29,64 @@ fn shape(outcome: Outcome, rect: Rect) -> String {
     let (fill, stroke, radius, border) = match outcome {
         Outcome::P => (RED, DARK_RED, 0.0, r#"stroke-width="2.5""#),
         Outcome::N => (GREEN, DARK_GREEN, 0.42, r#"stroke-width="1""#),
-        Outcome::D => (DRAWN, GREY, 0.2, r#"stroke-width="2" stroke-dasharray="5 3""#),
+        Outcome::D => (
+            DRAWN,
+            GREY,
+            0.2,
+            r#"stroke-width="2" stroke-dasharray="5 3""#,
+        ),
     };
-    rectangle(rect, radius, &format!(r#"fill="{fill}" stroke="{stroke}" {border}"#))
+    rectangle(
+        rect,
+        radius,
+        &format!(r#"fill="{fill}" stroke="{stroke}" {border}"#),
+    )
 }
 
 fn rectangle(rect: Rect, roundness: f64, paint: &str) -> String {
-    let (Point { x, y }, Point { x: width, y: height }) = (rect.corner(), rect.size);
+    let (
+        Point { x, y },
+        Point {
+            x: width,
+            y: height,
+        },
+    ) = (rect.corner(), rect.size);
     let radius = roundness * height;
-    format!(r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" {paint}/>"#)
+    format!(
+        r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" {paint}/>"#
+    )
 }
 
 fn words(at: Point, size: f64, extra: &str, text: &str) -> String {
-    format!(r#"<text x="{:.1}" y="{:.1}" font-size="{size}"{extra}>{}</text>"#, at.x, at.y + 0.35 * size, escape(text))
+    format!(
+        r#"<text x="{:.1}" y="{:.1}" font-size="{size}"{extra}>{}</text>"#,
+        at.x,
+        at.y + 0.35 * size,
+        escape(text)
+    )
 }
 
 fn node(stop: &Stop, rect: Rect) -> String {
     let class = stop.outcome;
-    let id = escape(&stop.id).replace('\n', "&#10;").replace('\t', "&#9;");
-    let name = words(rect.centre - point(0.0, 7.0), NAME_SIZE, r#" font-weight="600""#, &stop.name);
-    let verdict = words(rect.centre + point(0.0, 9.5), VERDICT_SIZE, "", &stop.verdict);
+    let id = escape(&stop.id)
+        .replace('\n', "&#10;")
+        .replace('\t', "&#9;");
+    let name = words(
+        rect.centre - point(0.0, 7.0),
+        NAME_SIZE,
+        r#" font-weight="600""#,
+        &stop.name,
+    );
+    let verdict = words(
+        rect.centre + point(0.0, 9.5),
+        VERDICT_SIZE,
+        "",
+        &stop.verdict,
+    );
     let shape = shape(stop.outcome, rect);
-    format!("<g class=\"node {class}\" data-id=\"{id}\"><title>{id}</title>{shape}{name}{verdict}</g>\n")
+    format!(
+        "<g class=\"node {class}\" data-id=\"{id}\"><title>{id}</title>{shape}{name}{verdict}</g>\n"
+    )
 }
 
 fn pen(winning: bool) -> String {
@@ -60,15 +97,26 @@ fn pen(winning: bool) -> String {
 fn arrow(base: Point, heading: Point) -> String {
     let side = point(-heading.y, heading.x) * 2.8;
     let [a, b, c] = [base + side, base - side, base + heading * (ARROW - 1.5)];
-    format!(r#"<path d="M{:.1} {:.1}L{:.1} {:.1} {:.1} {:.1}Z"/>"#, a.x, a.y, b.x, b.y, c.x, c.y)
+    format!(
+        r#"<path d="M{:.1} {:.1}L{:.1} {:.1} {:.1} {:.1}Z"/>"#,
+        a.x, a.y, b.x, b.y, c.x, c.y
+    )
 }
 
 fn edge(line: &Line, option: &Move, stops: &[Stop]) -> String {
     let (from, to) = (escape(&stops[option.from].id), escape(&stops[option.to].id));
-    let class = if option.winning { "edge winning" } else { "edge" };
+    let class = if option.winning {
+        "edge winning"
+    } else {
+        "edge"
+    };
     let mut out = format!(r#"<g class="{class}" data-to="{to}""#);
     if line.first {
-        let label = if option.label.is_empty() { String::new() } else { format!(": {}", escape(&option.label)) };
+        let label = if option.label.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", escape(&option.label))
+        };
         out += &format!(r#" data-from="{from}"><title>{from} → {to}{label}</title"#);
     }
     let [a, b, c, d] = line.curve.0.map(|at| format!("{:.1} {:.1}", at.x, at.y));
@@ -81,9 +129,18 @@ fn edge(line: &Line, option: &Move, stops: &[Stop]) -> String {
 }
 
 fn label(option: &Move, rect: Rect) -> String {
-    let (border, class) = if option.winning { (BLUE, "label winning") } else { (DRAWN, "label") };
+    let (border, class) = if option.winning {
+        (BLUE, "label winning")
+    } else {
+        (DRAWN, "label")
+    };
     let pill = rectangle(rect, 0.3, &format!(r#"fill="{PAPER}" stroke="{border}""#));
-    let caption = words(rect.centre, LABEL_SIZE, "", option.caption.as_deref().unwrap_or_default());
+    let caption = words(
+        rect.centre,
+        LABEL_SIZE,
+        "",
+        option.caption.as_deref().unwrap_or_default(),
+    );
     format!("<g class=\"{class}\">{pill}{caption}</g>\n")
 }
 
@@ -91,9 +148,15 @@ fn label(option: &Move, rect: Rect) -> String {
 fn legend(stops: &[Stop], moves: &[Move], room: f64, locale: Locale) -> (String, Point) {
     let outcomes = [Outcome::N, Outcome::P, Outcome::D].into_iter();
     let shown = outcomes.filter(|&outcome| stops.iter().any(|stop| stop.outcome == outcome));
-    let mut keys: Vec<(Option<Outcome>, Message)> =
-        shown.map(|shown| (Some(shown), crate::draw::meaning(shown))).collect();
-    keys.extend(moves.iter().any(|option| option.winning).then(|| (None, msg!("winning move"))));
+    let mut keys: Vec<(Option<Outcome>, Message)> = shown
+        .map(|shown| (Some(shown), crate::draw::meaning(shown)))
+        .collect();
+    keys.extend(
+        moves
+            .iter()
+            .any(|option| option.winning)
+            .then(|| (None, msg!("winning move"))),
+    );
     let (mut out, mut at, mut widest) = (String::new(), point(0.0, LEGEND_ROW / 2.0), 0.0_f64);
     for (outcome, meaning) in keys {
         let meaning = meaning.render(locale);
@@ -102,12 +165,22 @@ fn legend(stops: &[Stop], moves: &[Move], room: f64, locale: Locale) -> (String,
             at = point(0.0, at.y + LEGEND_ROW);
         }
         out += &match outcome {
-            Some(outcome) => {
-                shape(outcome, Rect { centre: at + point(SWATCH / 2.0, 0.0), size: point(SWATCH - 3.0, 14.0) })
-            }
+            Some(outcome) => shape(
+                outcome,
+                Rect {
+                    centre: at + point(SWATCH / 2.0, 0.0),
+                    size: point(SWATCH - 3.0, 14.0),
+                },
+            ),
             None => {
                 let head = arrow(at + point(SWATCH - ARROW, 0.0), point(1.0, 0.0));
-                format!(r#"<g {}><path d="M{:.1} {:.1}h{}"/>{head}</g>"#, pen(true), at.x, at.y, SWATCH - ARROW)
+                format!(
+                    r#"<g {}><path d="M{:.1} {:.1}h{}"/>{head}</g>"#,
+                    pen(true),
+                    at.x,
+                    at.y,
+                    SWATCH - ARROW
+                )
             }
         };
         out += &words(at + point(SWATCH + 7.0, 0.0), LEGEND_SIZE, "", &meaning);
@@ -128,15 +201,32 @@ pub(super) fn write(stops: &[Stop], moves: &[Move], layout: &Layout, locale: Loc
          viewBox=\"0 0 {width} {height}\" font-family=\"{FONTS}\" role=\"group\" aria-label=\"{name}\">\n"
     );
     let shift = point((width - bounds.size.x) / 2.0, MARGIN) - bounds.corner();
-    out +=
-        &format!("<g transform=\"translate({:.1} {:.1})\" text-anchor=\"middle\" fill=\"{INK}\">\n", shift.x, shift.y);
+    out += &format!(
+        "<g transform=\"translate({:.1} {:.1})\" text-anchor=\"middle\" fill=\"{INK}\">\n",
+        shift.x, shift.y
+    );
     for winning in [false, true] {
-        let lines = layout.lines.iter().filter(|line| moves[line.edge].winning == winning);
-        let lines: String = lines.map(|line| edge(line, &moves[line.edge], stops)).collect();
+        let lines = layout
+            .lines
+            .iter()
+            .filter(|line| moves[line.edge].winning == winning);
+        let lines: String = lines
+            .map(|line| edge(line, &moves[line.edge], stops))
+            .collect();
         out += &format!("<g {}>\n{lines}</g>\n", pen(winning));
     }
-    out.extend(layout.labels.iter().map(|&(edge, rect)| label(&moves[edge], rect)));
-    out.extend(stops.iter().zip(&layout.boxes).map(|(stop, &rect)| node(stop, rect)));
+    out.extend(
+        layout
+            .labels
+            .iter()
+            .map(|&(edge, rect)| label(&moves[edge], rect)),
+    );
+    out.extend(
+        stops
+            .iter()
+            .zip(&layout.boxes)
+            .map(|(stop, &rect)| node(stop, rect)),
+    );
     let (x, y) = ((width - legend_size.x) / 2.0, bounds.size.y + 2.0 * MARGIN);
     out + &format!(
         "</g>\n<g class=\"legend\" transform=\"translate({x:.1} {y:.1})\" fill=\"{GREY}\">{legend}</g>\n</svg>\n"

@@ -48,18 +48,30 @@ fn infix(left: Math, sign: Symbol, right: Math) -> Math {
 }
 
 fn listed(items: impl IntoIterator<Item = Math>) -> Math {
-    Math::Row(items.into_iter().flat_map(|item| [Math::Sign(COMMA), item]).skip(1).collect())
+    Math::Row(
+        items
+            .into_iter()
+            .flat_map(|item| [Math::Sign(COMMA), item])
+            .skip(1)
+            .collect(),
+    )
 }
 
 fn call(name: &str, arguments: impl IntoIterator<Item = Math>) -> Math {
-    Math::Row(vec![Math::Name(name.into()), fenced(ROUND, listed(arguments))])
+    Math::Row(vec![
+        Math::Name(name.into()),
+        fenced(ROUND, listed(arguments)),
+    ])
 }
 
 /// A formula about a game as lines of LaTeX, without dollar signs: its defs, then what it claims.
 ///
 /// A condition is a claim about the losing positions, and a number one about the values.
 pub fn latex(game: &Game, formula: &str, locale: Locale) -> Result<Vec<String>> {
-    Ok(statement(game, formula)?.iter().map(|line| line.latex(locale)).collect())
+    Ok(statement(game, formula)?
+        .iter()
+        .map(|line| line.latex(locale))
+        .collect())
 }
 
 /// The same as [`latex`], as `<math>` elements, which browsers show unaided.
@@ -73,12 +85,24 @@ fn statement(game: &Game, text: &str) -> Result<Vec<Math>> {
     let formula = &Formula::over(rules, rules.axes(), Source::new("formula", text), None)?;
     let mut lines = Vec::new();
     let mut named = Vec::new();
-    for Def { name, arity, body, .. } in formula.defs.iter().filter(|def| !def.in_rules) {
+    for Def {
+        name, arity, body, ..
+    } in formula.defs.iter().filter(|def| !def.in_rules)
+    {
         if !named.contains(&name) {
             named.push(name);
             let writer = Writer::new(rules, formula, body);
-            let head = call(name, body.locals[..*arity].iter().map(|local| Math::Name(local.name.clone())));
-            let sign = if body.expr.ty == Type::Bool { IFF } else { EQUALS };
+            let head = call(
+                name,
+                body.locals[..*arity]
+                    .iter()
+                    .map(|local| Math::Name(local.name.clone())),
+            );
+            let sign = if body.expr.ty == Type::Bool {
+                IFF
+            } else {
+                EQUALS
+            };
             lines.push(infix(head, sign, writer.at(&body.expr, Hold::Any)));
         }
     }
@@ -87,15 +111,31 @@ fn statement(game: &Game, text: &str) -> Result<Vec<Math>> {
     while let ExprKind::Let(pattern, value, body) = &claim.kind
         && !writer.shadows(pattern)
     {
-        lines.push(infix(writer.pattern(pattern), DEFINED, writer.at(value, Hold::Loose)));
+        lines.push(infix(
+            writer.pattern(pattern),
+            DEFINED,
+            writer.at(value, Hold::Loose),
+        ));
         claim = body;
     }
-    let axes = || rules.axes().iter().map(|axis| Math::Name(axis.name.clone()));
+    let axes = || {
+        rules
+            .axes()
+            .iter()
+            .map(|axis| Math::Name(axis.name.clone()))
+    };
     let head = if claim.ty == Type::Bool {
-        let position = if axes().len() == 1 { listed(axes()) } else { fenced(ROUND, listed(axes())) };
+        let position = if axes().len() == 1 {
+            listed(axes())
+        } else {
+            fenced(ROUND, listed(axes()))
+        };
         (infix(position, IN, Math::Sign((r"\mathcal{P}", "P"))), IFF)
     } else if game.is_misere() {
-        let name = Math::Power(Box::new(Math::Name("SG".into())), Box::new(Math::Sign(("-", "−"))));
+        let name = Math::Power(
+            Box::new(Math::Name("SG".into())),
+            Box::new(Math::Sign(("-", "−"))),
+        );
         (Math::Row(vec![name, fenced(ROUND, listed(axes()))]), EQUALS)
     } else {
         (call("SG", axes()), EQUALS)
@@ -112,7 +152,11 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(rules: &'a Rules, formula: &'a Formula, body: &'a Body) -> Self {
-        Self { rules, defs: &formula.defs, locals: &body.locals }
+        Self {
+            rules,
+            defs: &formula.defs,
+            locals: &body.locals,
+        }
     }
 
     /// Whether a name that the pattern binds also means something else.
@@ -131,7 +175,11 @@ impl<'a> Writer<'a> {
     /// The expression, in brackets unless it holds at least as tightly as `least`.
     fn at(&self, expr: &Expr, least: Hold) -> Math {
         let (math, hold) = self.expr(expr);
-        if hold < least { fenced(ROUND, math) } else { math }
+        if hold < least {
+            fenced(ROUND, math)
+        } else {
+            math
+        }
     }
 
     fn all(&self, exprs: &[Expr]) -> Math {
@@ -141,27 +189,38 @@ impl<'a> Writer<'a> {
     fn pattern(&self, pattern: &Pattern) -> Math {
         match pattern {
             Pattern::Local(slot) => Math::Name(self.locals[*slot].name.clone()),
-            Pattern::Tuple(members) => fenced(ROUND, listed(members.iter().map(|member| self.pattern(member)))),
+            Pattern::Tuple(members) => fenced(
+                ROUND,
+                listed(members.iter().map(|member| self.pattern(member))),
+            ),
         }
     }
 
     fn clause(&self, clause: &Clause) -> Math {
         match clause {
-            Clause::For(pattern, list) => infix(self.pattern(pattern), IN, self.at(list, Hold::Loose)),
-            Clause::Let(pattern, value) => infix(self.pattern(pattern), DEFINED, self.at(value, Hold::Loose)),
+            Clause::For(pattern, list) => {
+                infix(self.pattern(pattern), IN, self.at(list, Hold::Loose))
+            }
+            Clause::Let(pattern, value) => {
+                infix(self.pattern(pattern), DEFINED, self.at(value, Hold::Loose))
+            }
             Clause::If(condition) => self.at(condition, Hold::Any),
         }
     }
 
     fn expr(&self, expr: &Expr) -> (Math, Hold) {
         let free = |expr: &Expr| self.at(expr, Hold::Any);
-        let after = |of: &Expr, inside: Math| Math::Row(vec![self.at(of, Hold::Atom), fenced(SQUARE, inside)]);
+        let after = |of: &Expr, inside: Math| {
+            Math::Row(vec![self.at(of, Hold::Atom), fenced(SQUARE, inside)])
+        };
         let atom = match &expr.kind {
             ExprKind::Unary(op, operand) => return self.unary(*op, operand),
             ExprKind::Binary(op, left, right) => return self.binary(*op, left, right),
             ExprKind::Builtin(builtin, arguments) => return self.builtin(*builtin, arguments),
             ExprKind::If(..) => return (self.cases(expr), Hold::Any),
-            ExprKind::Literal(Value::Bool(truth)) => Math::Words(if *truth { msg!("true") } else { msg!("false") }),
+            ExprKind::Literal(Value::Bool(truth)) => {
+                Math::Words(if *truth { msg!("true") } else { msg!("false") })
+            }
             ExprKind::Literal(value) if expr.ty == Type::Int => Math::Number(value.to_string()),
             ExprKind::Literal(value) => Math::Quoted(value.to_string()),
             ExprKind::Param(index) => Math::Name(self.rules.program().params[*index].name.clone()),
@@ -172,19 +231,32 @@ impl<'a> Writer<'a> {
             }
             ExprKind::Tuple(members) => fenced(ROUND, self.all(members)),
             ExprKind::List(items) => fenced(SQUARE, self.all(items)),
-            ExprKind::Comprehension(item, clauses) => {
-                fenced(SQUARE, infix(free(item), COLON, listed(clauses.iter().map(|clause| self.clause(clause)))))
-            }
+            ExprKind::Comprehension(item, clauses) => fenced(
+                SQUARE,
+                infix(
+                    free(item),
+                    COLON,
+                    listed(clauses.iter().map(|clause| self.clause(clause))),
+                ),
+            ),
             ExprKind::Index(of, index) => self.item(of, free(index)),
             ExprKind::Member(of, index) => self.item(of, Math::Number(index.to_string())),
             ExprKind::Slice(of, from, to) => {
-                let end = |end: &Option<Box<Expr>>| Math::Row(end.iter().map(|end| free(end)).collect());
+                let end =
+                    |end: &Option<Box<Expr>>| Math::Row(end.iter().map(|end| free(end)).collect());
                 after(of, infix(end(from), COLON, end(to)))
             }
-            ExprKind::Update(of, changes) => {
-                after(of, listed(changes.iter().map(|(at, value)| infix(free(at), DEFINED, free(value)))))
+            ExprKind::Update(of, changes) => after(
+                of,
+                listed(
+                    changes
+                        .iter()
+                        .map(|(at, value)| infix(free(at), DEFINED, free(value))),
+                ),
+            ),
+            ExprKind::Call(def, arguments) => {
+                call(&self.defs[*def].name, arguments.iter().map(free))
             }
-            ExprKind::Call(def, arguments) => call(&self.defs[*def].name, arguments.iter().map(free)),
         };
         (atom, Hold::Atom)
     }
@@ -201,8 +273,15 @@ impl<'a> Writer<'a> {
     fn cases(&self, mut expr: &Expr) -> Math {
         let mut cases = Vec::new();
         while let ExprKind::If(condition, then, otherwise) = &expr.kind {
-            let word = if cases.is_empty() { msg!("if") } else { msg!("else if") };
-            cases.push((self.at(then, Hold::Any), Math::Row(vec![Math::Words(word), self.at(condition, Hold::Or)])));
+            let word = if cases.is_empty() {
+                msg!("if")
+            } else {
+                msg!("else if")
+            };
+            cases.push((
+                self.at(then, Hold::Any),
+                Math::Row(vec![Math::Words(word), self.at(condition, Hold::Or)]),
+            ));
             expr = otherwise;
         }
         cases.push((self.at(expr, Hold::Any), Math::Words(msg!("otherwise"))));
@@ -212,13 +291,19 @@ impl<'a> Writer<'a> {
     fn unary(&self, op: UnaryOp, operand: &Expr) -> (Math, Hold) {
         let (sign, hold) = match (op, &operand.kind) {
             (UnaryOp::Not, ExprKind::Binary(BinaryOp::In, item, list)) if list.ty != Type::Str => {
-                return (infix(self.at(item, Hold::Loose), (r"\notin", "∉"), self.set(list)), Hold::Relation);
+                return (
+                    infix(self.at(item, Hold::Loose), (r"\notin", "∉"), self.set(list)),
+                    Hold::Relation,
+                );
             }
             (UnaryOp::Not, _) => ((r"\lnot", "¬"), Hold::Relation),
             (UnaryOp::Neg, _) => (("-", "−"), Hold::Sum),
             (UnaryOp::BitNot, _) => ((r"{\sim}", "~"), Hold::Loose),
         };
-        (Math::Row(vec![Math::Sign(sign), self.at(operand, Hold::Power)]), hold)
+        (
+            Math::Row(vec![Math::Sign(sign), self.at(operand, Hold::Power)]),
+            hold,
+        )
     }
 
     /// A list whose order does not matter.
@@ -235,15 +320,39 @@ impl<'a> Writer<'a> {
         let relation = |sign| (sign, Hold::Loose, Hold::Relation);
         let loose = |sign| (sign, Hold::Product, Hold::Loose);
         let (sign, operands, hold) = match op {
-            Div => return (fenced(FLOOR, Math::Fraction(free(left), free(right))), Hold::Atom),
-            Pow => return (Math::Power(Box::new(self.at(left, Hold::Atom)), free(right)), Hold::Power),
-            Range => return (fenced(SQUARE, infix(*free(left), (r"\mathrel{..}", ".."), *free(right))), Hold::Atom),
+            Div => {
+                return (
+                    fenced(FLOOR, Math::Fraction(free(left), free(right))),
+                    Hold::Atom,
+                );
+            }
+            Pow => {
+                return (
+                    Math::Power(Box::new(self.at(left, Hold::Atom)), free(right)),
+                    Hold::Power,
+                );
+            }
+            Range => {
+                return (
+                    fenced(
+                        SQUARE,
+                        infix(*free(left), (r"\mathrel{..}", ".."), *free(right)),
+                    ),
+                    Hold::Atom,
+                );
+            }
             In if right.ty != Type::Str => {
-                return (infix(self.at(left, Hold::Loose), IN, self.set(right)), Hold::Relation);
+                return (
+                    infix(self.at(left, Hold::Loose), IN, self.set(right)),
+                    Hold::Relation,
+                );
             }
             Mul if matches!(
                 (&left.kind, &right.kind),
-                (ExprKind::Literal(_), ExprKind::Local(_) | ExprKind::Param(_))
+                (
+                    ExprKind::Literal(_),
+                    ExprKind::Local(_) | ExprKind::Param(_)
+                )
             ) =>
             {
                 return (Math::Row(vec![*free(left), *free(right)]), Hold::Product);
@@ -275,23 +384,52 @@ impl<'a> Writer<'a> {
             }
             _ => operands,
         };
-        (infix(self.at(left, chained), sign, self.at(right, operands)), hold)
+        (
+            infix(self.at(left, chained), sign, self.at(right, operands)),
+            hold,
+        )
     }
 
     fn builtin(&self, builtin: Builtin, arguments: &[Expr]) -> (Math, Hold) {
         let first = || self.at(&arguments[0], Hold::Any);
         let atom = match builtin {
-            Builtin::Sum => return (self.large((r"\sum", "∑"), &arguments[0], Hold::Product), Hold::Loose),
-            Builtin::Xor => return (self.large((r"\bigoplus", "⨁"), &arguments[0], Hold::Product), Hold::Loose),
-            Builtin::All => return (self.large((r"\bigwedge", "⋀"), &arguments[0], Hold::Atom), Hold::Or),
-            Builtin::Any => return (self.large((r"\bigvee", "⋁"), &arguments[0], Hold::Atom), Hold::Or),
+            Builtin::Sum => {
+                return (
+                    self.large((r"\sum", "∑"), &arguments[0], Hold::Product),
+                    Hold::Loose,
+                );
+            }
+            Builtin::Xor => {
+                return (
+                    self.large((r"\bigoplus", "⨁"), &arguments[0], Hold::Product),
+                    Hold::Loose,
+                );
+            }
+            Builtin::All => {
+                return (
+                    self.large((r"\bigwedge", "⋀"), &arguments[0], Hold::Atom),
+                    Hold::Or,
+                );
+            }
+            Builtin::Any => {
+                return (
+                    self.large((r"\bigvee", "⋁"), &arguments[0], Hold::Atom),
+                    Hold::Or,
+                );
+            }
             Builtin::Chars => return self.expr(&arguments[0]),
             Builtin::Abs => fenced(BARS, first()),
-            Builtin::Int => {
-                Math::Subscript(Box::new(Math::Sign((r"\mathbf{1}", "𝟏"))), Box::new(fenced(SQUARE, first())))
-            }
+            Builtin::Int => Math::Subscript(
+                Box::new(Math::Sign((r"\mathbf{1}", "𝟏"))),
+                Box::new(fenced(SQUARE, first())),
+            ),
             Builtin::Isqrt => fenced(FLOOR, Math::Root(Box::new(first()))),
-            _ => call(builtin.name(), arguments.iter().map(|argument| self.at(argument, Hold::Any))),
+            _ => call(
+                builtin.name(),
+                arguments
+                    .iter()
+                    .map(|argument| self.at(argument, Hold::Any)),
+            ),
         };
         let scripted = matches!(atom, Math::Subscript(..));
         (atom, if scripted { Hold::Power } else { Hold::Atom })
@@ -299,16 +437,23 @@ impl<'a> Writer<'a> {
 
     fn large(&self, sign: Symbol, list: &Expr, item_hold: Hold) -> Math {
         let (under, item) = match &list.kind {
-            ExprKind::Comprehension(item, clauses) => {
-                (clauses.iter().map(|clause| self.clause(clause)).collect(), self.at(item, item_hold))
-            }
+            ExprKind::Comprehension(item, clauses) => (
+                clauses.iter().map(|clause| self.clause(clause)).collect(),
+                self.at(item, item_hold),
+            ),
             _ => {
                 let params = self.rules.program().params.iter().map(|param| &param.name);
-                let taken: Vec<_> = params.chain(self.locals.iter().map(|local| &local.name)).collect();
-                let unused =
-                    ["x", "y", "z", "u", "v"].into_iter().find(|letter| taken.iter().all(|name| name != letter));
+                let taken: Vec<_> = params
+                    .chain(self.locals.iter().map(|local| &local.name))
+                    .collect();
+                let unused = ["x", "y", "z", "u", "v"]
+                    .into_iter()
+                    .find(|letter| taken.iter().all(|name| name != letter));
                 let item = Math::Name(unused.unwrap_or("ξ").into());
-                (vec![infix(item.clone(), IN, self.at(list, Hold::Loose))], item)
+                (
+                    vec![infix(item.clone(), IN, self.at(list, Hold::Loose))],
+                    item,
+                )
             }
         };
         Math::Row(vec![Math::Over(sign, under), item])

@@ -31,7 +31,8 @@ pub(super) enum Math {
 /// Text for LaTeX's text mode. No dollar sign, angle bracket or backtick is left for Markdown to find.
 fn latex_text(text: &str) -> String {
     let spell = |character: char| match character {
-        '\\' | '{' | '}' | '$' | '&' | '#' | '%' | '_' | '^' | '~' | '<' | '>' | '`' | '[' | ']' | '*' | '|' => {
+        '\\' | '{' | '}' | '$' | '&' | '#' | '%' | '_' | '^' | '~' | '<' | '>' | '`' | '['
+        | ']' | '*' | '|' => {
             format!(r#"\char"{:X}{{}}"#, character as u32)
         }
         _ => printable(character).into(),
@@ -42,11 +43,14 @@ fn latex_text(text: &str) -> String {
 impl Math {
     pub fn latex(&self, locale: Locale) -> String {
         let of = |inner: &Self| inner.latex(locale);
-        let joined = |all: &[Self], between: &str| all.iter().map(of).collect::<Vec<_>>().join(between);
+        let joined =
+            |all: &[Self], between: &str| all.iter().map(of).collect::<Vec<_>>().join(between);
         match self {
             Self::Number(digits) => digits.clone(),
             Self::Name(name) if name.len() == 1 && name != "_" => name.clone(),
-            Self::Name(name) if name.is_ascii() => format!(r"\mathrm{{{}}}", name.replace('_', r"\_")),
+            Self::Name(name) if name.is_ascii() => {
+                format!(r"\mathrm{{{}}}", name.replace('_', r"\_"))
+            }
             Self::Name(name) => format!(r"\text{{{}}}", latex_text(name)),
             Self::Quoted(text) => format!(r"\texttt{{{}}}", latex_text(text)),
             Self::Words(words) => format!(r"\text{{{} }}", latex_text(&words.render(locale))),
@@ -63,12 +67,18 @@ impl Math {
             Self::Root(inner) => format!(r"\sqrt{{{}}}", of(inner)),
             Self::Power(base, exponent) => format!("{}^{{{}}}", of(base), of(exponent)),
             Self::Subscript(base, index) => format!("{}_{{{}}}", of(base), of(index)),
-            Self::Over(sign, under) if under.len() == 1 => format!("{}_{{{}}}", sign.0, of(&under[0])),
-            Self::Over(sign, under) => format!(r"{}_{{\substack{{{}}}}}", sign.0, joined(under, r" \\ ")),
+            Self::Over(sign, under) if under.len() == 1 => {
+                format!("{}_{{{}}}", sign.0, of(&under[0]))
+            }
+            Self::Over(sign, under) => {
+                format!(r"{}_{{\substack{{{}}}}}", sign.0, joined(under, r" \\ "))
+            }
             Self::Cases(cases) => {
                 // The braces keep a leading `[` from being read as the size of a gap.
-                let rows: Vec<_> =
-                    cases.iter().map(|(value, when)| format!("{{{}}} & {}", of(value), of(when))).collect();
+                let rows: Vec<_> = cases
+                    .iter()
+                    .map(|(value, when)| format!("{{{}}} & {}", of(value), of(when)))
+                    .collect();
                 format!(r"\begin{{cases}} {} \end{{cases}}", rows.join(r" \\ "))
             }
         }
@@ -85,7 +95,9 @@ impl Math {
             Self::Sign(sign) => format!("<mo>{}</mo>", escape(sign.1)),
             Self::Row(all) => format!("<mrow>{}</mrow>", all.iter().map(of).collect::<String>()),
             Self::Fenced(open, inner, close) => {
-                let fence = |sign: &Symbol| format!(r#"<mo stretchy="{}">{}</mo>"#, inner.is_tall(), sign.1);
+                let fence = |sign: &Symbol| {
+                    format!(r#"<mo stretchy="{}">{}</mo>"#, inner.is_tall(), sign.1)
+                };
                 format!("<mrow>{}{}{}</mrow>", fence(open), of(inner), fence(close))
             }
             Self::Fraction(above, below) => format!("<mfrac>{}{}</mfrac>", of(above), of(below)),
@@ -94,13 +106,20 @@ impl Math {
             Self::Subscript(base, index) => format!("<msub>{}{}</msub>", of(base), of(index)),
             Self::Over(sign, under) => {
                 let under: Vec<_> = under.iter().map(of).collect();
-                format!("<munder><mo>{}</mo><mrow>{}</mrow></munder>", sign.1, under.join("<mo>,</mo>"))
+                format!(
+                    "<munder><mo>{}</mo><mrow>{}</mrow></munder>",
+                    sign.1,
+                    under.join("<mo>,</mo>")
+                )
             }
             Self::Cases(cases) => {
                 let row = |(value, when): &(Self, Self)| {
                     format!("<mtr><mtd>{}</mtd><mtd>{}</mtd></mtr>", of(value), of(when))
                 };
-                format!("<mrow><mo>{{</mo><mtable>{}</mtable></mrow>", cases.iter().map(row).collect::<String>())
+                format!(
+                    "<mrow><mo>{{</mo><mtable>{}</mtable></mrow>",
+                    cases.iter().map(row).collect::<String>()
+                )
             }
         }
     }
@@ -110,7 +129,9 @@ impl Math {
         match self {
             Self::Fraction(..) | Self::Over(..) | Self::Cases(_) | Self::Root(_) => true,
             Self::Row(all) => all.iter().any(Self::is_tall),
-            Self::Fenced(_, inner, _) | Self::Power(inner, _) | Self::Subscript(inner, _) => inner.is_tall(),
+            Self::Fenced(_, inner, _) | Self::Power(inner, _) | Self::Subscript(inner, _) => {
+                inner.is_tall()
+            }
             _ => false,
         }
     }

@@ -50,7 +50,9 @@ impl Tally {
 
     /// The outcomes that occur.
     pub fn present(&self) -> impl Iterator<Item = Outcome> {
-        OUTCOMES.into_iter().filter(|&outcome| self.count(outcome) > 0)
+        OUTCOMES
+            .into_iter()
+            .filter(|&outcome| self.count(outcome) > 0)
     }
 
     /// Whether every known cell has a value. Otherwise a plot shows only who wins.
@@ -80,8 +82,13 @@ impl Bins {
     /// What a reader must know, if a bin holds several positions.
     pub fn caveat(&self) -> Option<Message> {
         let (across, up) = self.block;
-        (across * up > 1)
-            .then(|| msg!("each dot is {across} x {up} positions, and is marked P if any is lost", across, up))
+        (across * up > 1).then(|| {
+            msg!(
+                "each dot is {across} x {up} positions, and is marked P if any is lost",
+                across,
+                up
+            )
+        })
     }
 }
 
@@ -97,18 +104,34 @@ impl Plot<'_> {
     /// The points of a scatter plot: place, level and outcome.
     pub(super) fn points(&self) -> impl Iterator<Item = (usize, usize, Outcome)> {
         let valued = self.census.has_values();
-        self.table.printing.limit(0..self.counted).filter_map(move |at| {
-            let cell = self.table.cell(at);
-            let outcome = cell.outcome()?;
-            Some((at, if valued { cell.value()? as usize } else { outcome as usize }, outcome))
-        })
+        self.table
+            .printing
+            .limit(0..self.counted)
+            .filter_map(move |at| {
+                let cell = self.table.cell(at);
+                let outcome = cell.outcome()?;
+                Some((
+                    at,
+                    if valued {
+                        cell.value()? as usize
+                    } else {
+                        outcome as usize
+                    },
+                    outcome,
+                ))
+            })
     }
 
     /// At most about `most` levels, with their labels.
     pub(super) fn level_ticks(&self, most: usize) -> Vec<(usize, String)> {
         match self.census.has_values() {
             true => super::scale::round_ticks(0, self.levels(), most),
-            false => OUTCOMES.iter().map(Outcome::to_string).enumerate().take(self.levels()).collect(),
+            false => OUTCOMES
+                .iter()
+                .map(Outcome::to_string)
+                .enumerate()
+                .take(self.levels())
+                .collect(),
         }
     }
 
@@ -130,17 +153,25 @@ impl Plot<'_> {
             for (row, start) in (0..height).step_by(block.1).enumerate() {
                 let tally = &mut tallies[row * columns + column];
                 let end = self.counted.min(x * height + height.min(start + block.1));
-                printing.limit(x * height + start..end).for_each(|index| tally.add(self.table.cell(index)));
+                printing
+                    .limit(x * height + start..end)
+                    .for_each(|index| tally.add(self.table.cell(index)));
             }
         }
-        Bins { columns, rows, block, tallies }
+        Bins {
+            columns,
+            rows,
+            block,
+            tallies,
+        }
     }
 
     /// Where the won cells of a bin lie between the least positive value (0) and the greatest (1).
     pub(super) fn warmth(&self, bin: &Tally) -> f64 {
         match self.census.greatest {
             2.. if self.census.has_values() => {
-                (bin.total_value as f64 / bin.valued.max(1) as f64 - 1.0) / f64::from(self.census.greatest - 1)
+                (bin.total_value as f64 / bin.valued.max(1) as f64 - 1.0)
+                    / f64::from(self.census.greatest - 1)
             }
             _ => 0.6,
         }
@@ -155,6 +186,13 @@ impl Plot<'_> {
             _ => ramp(self.warmth(bin)),
         };
         let least = if red == DARK_RED { 0.7 } else { 1.0 };
-        Some(if lost > 0 { rest.towards(red, least + (1.0 - least) * lost as f64 / bin.known() as f64) } else { rest })
+        Some(if lost > 0 {
+            rest.towards(
+                red,
+                least + (1.0 - least) * lost as f64 / bin.known() as f64,
+            )
+        } else {
+            rest
+        })
     }
 }

@@ -57,20 +57,39 @@ impl<'a> Plot<'a> {
         let (across, up) = match &varying[..] {
             [] => {
                 let error = Error::input(msg!("this game has no axis to plot"));
-                return Err(error.help(msg!("give a param a range, as in `m=1..20`, or draw the game with `graph`")));
+                return Err(error.help(msg!(
+                    "give a param a range, as in `m=1..20`, or draw the game with `graph`"
+                )));
             }
             [across] => (across.clone(), None),
             [across, up] => (across.clone(), Some(up.clone())),
             [_, _, rest @ ..] => {
-                let settings: Vec<_> =
-                    rest.iter().map(|scale| scale.setting(scale.len() / 2).replace(' ', "")).collect();
-                let error =
-                    Error::input(msg!("a plot shows one axis or two, but {count} vary here", count = varying.len()));
-                return Err(error.help(msg!("fix the others, as in `{settings}`", settings = settings.join(" "))));
+                let settings: Vec<_> = rest
+                    .iter()
+                    .map(|scale| scale.setting(scale.len() / 2).replace(' ', ""))
+                    .collect();
+                let error = Error::input(msg!(
+                    "a plot shows one axis or two, but {count} vary here",
+                    count = varying.len()
+                ));
+                return Err(error.help(msg!(
+                    "fix the others, as in `{settings}`",
+                    settings = settings.join(" ")
+                )));
             }
         };
-        let title = fixed.iter().fold(title.into(), |title, scale| format!("{title}, {}", scale.setting(0)));
-        Ok(Self { title, table, across, up, census, counted, cut })
+        let title = fixed.iter().fold(title.into(), |title, scale| {
+            format!("{title}, {}", scale.setting(0))
+        });
+        Ok(Self {
+            title,
+            table,
+            across,
+            up,
+            census,
+            counted,
+            cut,
+        })
     }
 
     /// How many positions it shows, unless the drawing is cut short.
@@ -86,7 +105,10 @@ impl<'a> Plot<'a> {
     /// The title within `most` columns. Only after the drawing is it known whether that is complete.
     fn heading(&self, most: usize) -> Message {
         match self.limit() {
-            Some(_) => msg!("{title} (incomplete)", title = text::shorten(&self.title, most.saturating_sub(13))),
+            Some(_) => msg!(
+                "{title} (incomplete)",
+                title = text::shorten(&self.title, most.saturating_sub(13))
+            ),
             None => Message::verbatim(text::shorten(&self.title, most)),
         }
     }
@@ -115,6 +137,10 @@ impl<'a> Plot<'a> {
 
     /// What the heights or the colours stand for.
     fn quantity(&self) -> Message {
-        if self.census.has_values() { msg!("value") } else { msg!("outcome") }
+        if self.census.has_values() {
+            msg!("value")
+        } else {
+            msg!("outcome")
+        }
     }
 }

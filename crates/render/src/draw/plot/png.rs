@@ -9,21 +9,30 @@ use crate::draw::colour::{PAPER, Rgb};
 pub(super) const DENSITY: f64 = 2.0;
 
 pub(super) fn encode(raster: &Raster) -> Vec<u8> {
-    let channels =
-        |pixel: &Option<Rgb>| pixel.map_or([255, 255, 255, 0], |Rgb([red, green, blue])| [red, green, blue, 255]);
+    let channels = |pixel: &Option<Rgb>| {
+        pixel.map_or([255, 255, 255, 0], |Rgb([red, green, blue])| {
+            [red, green, blue, 255]
+        })
+    };
     let data: Vec<u8> = raster.pixels.iter().flat_map(channels).collect();
     let mut out = Vec::new();
     let mut encoder = png::Encoder::new(&mut out, raster.width as u32, raster.height as u32);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_filter(png::Filter::Up);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&data).and(writer.finish()));
+    let written = encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&data).and(writer.finish()));
     written.expect("a raster has pixels, and memory takes any write");
     out
 }
 
 pub(super) fn paint(scene: &Scene) -> Raster {
     let (width, height) = (pixels(scene.width) as usize, pixels(scene.height) as usize);
-    let mut canvas = Raster { width, height, pixels: vec![Some(PAPER); width * height] };
+    let mut canvas = Raster {
+        width,
+        height,
+        pixels: vec![Some(PAPER); width * height],
+    };
     for shape in &scene.shapes {
         match shape {
             Shape::Rect(area, colour) => canvas.cover(area, |_, _| Some((*colour, 1.0))),
@@ -32,7 +41,10 @@ pub(super) fn paint(scene: &Scene) -> Raster {
                 Some((*colour, (inside + 0.5).clamp(0.0, 1.0)))
             }),
             Shape::Image(area, image) => canvas.cover(area, |across, down| {
-                let (column, row) = ((across * image.width as f64) as usize, (down * image.height as f64) as usize);
+                let (column, row) = (
+                    (across * image.width as f64) as usize,
+                    (down * image.height as f64) as usize,
+                );
                 Some((image.pixels[row * image.width + column]?, 1.0))
             }),
             Shape::Text(label) => canvas.write(label),
@@ -63,7 +75,11 @@ impl Raster {
     fn blend(&mut self, x: i64, y: i64, colour: Rgb, opacity: f64) {
         if (0..self.width as i64).contains(&x) && (0..self.height as i64).contains(&y) {
             let pixel = &mut self.pixels[y as usize * self.width + x as usize];
-            *pixel = Some(if opacity < 1.0 { pixel.unwrap_or(PAPER).towards(colour, opacity) } else { colour });
+            *pixel = Some(if opacity < 1.0 {
+                pixel.unwrap_or(PAPER).towards(colour, opacity)
+            } else {
+                colour
+            });
         }
     }
 
@@ -72,7 +88,10 @@ impl Raster {
         let (left, top) = (pixels(area.x), pixels(area.y));
         let (width, height) = (pixels(area.right()) - left, pixels(area.bottom()) - top);
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            if let Some((colour, opacity)) = paint((x as f64 + 0.5) / width as f64, (y as f64 + 0.5) / height as f64) {
+            if let Some((colour, opacity)) = paint(
+                (x as f64 + 0.5) / width as f64,
+                (y as f64 + 0.5) / height as f64,
+            ) {
                 self.blend(left + x, top + y, colour, opacity);
             }
         }
@@ -83,7 +102,9 @@ impl Raster {
         let (text, (weight, height)) = (label.text.english().replace('…', "~"), face(label.font));
         let mut left = pixels(label.x - label.anchor.share() * text_width(&text, label.font));
         let top = pixels(label.y) - height.val() as i64 / 2;
-        let glyph = |character| get_raster(character, weight, height).or_else(|| get_raster('?', weight, height));
+        let glyph = |character| {
+            get_raster(character, weight, height).or_else(|| get_raster('?', weight, height))
+        };
         for glyph in text.chars().filter_map(glyph) {
             for (y, row) in (top..).zip(glyph.rows()) {
                 for (x, &ink) in (left..).zip(row) {

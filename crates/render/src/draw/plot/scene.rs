@@ -15,7 +15,12 @@ pub(super) struct Area {
 
 impl Area {
     pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
-        Self { x, y, width, height }
+        Self {
+            x,
+            y,
+            width,
+            height,
+        }
     }
 
     pub fn square(x: f64, y: f64, radius: f64) -> Self {

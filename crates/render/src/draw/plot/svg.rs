@@ -7,7 +7,10 @@ use super::scene::{Anchor, Area, Font, Label, Scene, Shape};
 use crate::draw::text::{FONTS, escape};
 
 fn placed(area: &Area) -> String {
-    format!(r#"x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}""#, area.x, area.y, area.width, area.height)
+    format!(
+        r#"x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}""#,
+        area.x, area.y, area.width, area.height
+    )
 }
 
 fn text(label: &Label, locale: Locale) -> String {
@@ -16,10 +19,20 @@ fn text(label: &Label, locale: Locale) -> String {
         Anchor::Middle => r#" text-anchor="middle""#,
         Anchor::End => r#" text-anchor="end""#,
     };
-    let weight = if label.font == Font::Title { r#" font-weight="600""# } else { "" };
-    let (size, fill, words) = (label.font.size(), label.colour, escape(&label.text.render(locale)));
+    let weight = if label.font == Font::Title {
+        r#" font-weight="600""#
+    } else {
+        ""
+    };
+    let (size, fill, words) = (
+        label.font.size(),
+        label.colour,
+        escape(&label.text.render(locale)),
+    );
     let (x, y) = (label.x, label.y + 0.35 * size);
-    format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{fill}"{anchor}{weight}>{words}</text>"#)
+    format!(
+        r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{fill}"{anchor}{weight}>{words}</text>"#
+    )
 }
 
 pub(super) fn write(scene: &Scene, title: &str, locale: Locale) -> String {

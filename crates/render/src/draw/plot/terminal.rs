@@ -40,9 +40,18 @@ struct Body {
 
 impl Screen {
     fn paint(&self, text: impl std::fmt::Display, ink: Option<Rgb>, ground: Option<Rgb>) -> String {
-        let code = |layer: u8, colour: Option<Rgb>| colour.map(|colour| format!("\x1b[{layer};5;{}m", colour.ansi()));
-        let codes: String = [code(38, ink), code(48, ground)].into_iter().flatten().collect();
-        if self.colour && !codes.is_empty() { format!("{codes}{text}\x1b[0m") } else { text.to_string() }
+        let code = |layer: u8, colour: Option<Rgb>| {
+            colour.map(|colour| format!("\x1b[{layer};5;{}m", colour.ansi()))
+        };
+        let codes: String = [code(38, ink), code(48, ground)]
+            .into_iter()
+            .flatten()
+            .collect();
+        if self.colour && !codes.is_empty() {
+            format!("{codes}{text}\x1b[0m")
+        } else {
+            text.to_string()
+        }
     }
 
     fn key(&self, sample: String, meaning: &Message) -> String {
@@ -51,27 +60,62 @@ impl Screen {
 }
 
 pub(super) fn write(plot: &Plot, screen: &Screen) -> String {
-    let labels = plot.up.as_ref().map_or_else(|| plot.level_ticks(SCATTER_ROWS), |up| up.ticks(HEAT_ROWS));
-    let gutter = labels.iter().map(|(_, label)| columns(label)).max().unwrap_or(0);
+    let labels = plot
+        .up
+        .as_ref()
+        .map_or_else(|| plot.level_ticks(SCATTER_ROWS), |up| up.ticks(HEAT_ROWS));
+    let gutter = labels
+        .iter()
+        .map(|(_, label)| columns(label))
+        .max()
+        .unwrap_or(0);
     let room = screen.columns.saturating_sub(gutter + 4).clamp(16, 240);
     let (mut body, name) = match &plot.up {
-        None => (scatter(plot, screen, room), plot.quantity().render(screen.locale)),
+        None => (
+            scatter(plot, screen, room),
+            plot.quantity().render(screen.locale),
+        ),
         Some(up) => (heat_map(plot, up, screen, room), text::shorten(up.name, 40)),
     };
     if plot.census.unknown > 0 {
-        body.legend.push(msg!("{count} not computed", count = plot.census.unknown).render(screen.locale));
+        body.legend
+            .push(msg!("{count} not computed", count = plot.census.unknown).render(screen.locale));
     }
-    let gutter = body.left.iter().map(|(_, label)| columns(label)).max().unwrap_or(0);
-    let mut lines = vec![plot.heading(screen.columns.max(20)).render(screen.locale), String::new(), name];
+    let gutter = body
+        .left
+        .iter()
+        .map(|(_, label)| columns(label))
+        .max()
+        .unwrap_or(0);
+    let mut lines = vec![
+        plot.heading(screen.columns.max(20)).render(screen.locale),
+        String::new(),
+        name,
+    ];
     for (row, marks) in body.rows.iter().enumerate().rev() {
-        let label = body.left.iter().find(|(at, _)| *at == row).map_or("", |(_, label)| label);
+        let label = body
+            .left
+            .iter()
+            .find(|(at, _)| *at == row)
+            .map_or("", |(_, label)| label);
         let rule = if label.is_empty() { '│' } else { '┤' };
-        lines.push(format!("{}{label} {rule}{marks}", " ".repeat(gutter - columns(label))));
+        lines.push(format!(
+            "{}{label} {rule}{marks}",
+            " ".repeat(gutter - columns(label))
+        ));
     }
-    lines.extend(bottom_axis(&body, gutter + 2, &text::shorten(plot.across.name, 40), screen.columns));
+    lines.extend(bottom_axis(
+        &body,
+        gutter + 2,
+        &text::shorten(plot.across.name, 40),
+        screen.columns,
+    ));
     lines.push(String::new());
     lines.extend(body.legend);
-    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 /// The rule, the labels that find room beneath it, and the name.
@@ -86,15 +130,29 @@ fn bottom_axis(body: &Body, indent: usize, name: &str, limit: usize) -> [String;
         }
     }
     let rule = format!("{}└{}", " ".repeat(indent - 1), String::from_iter(rule));
-    [rule, labels, " ".repeat(indent + body.width.saturating_sub(columns(name)) / 2) + name]
+    [
+        rule,
+        labels,
+        " ".repeat(indent + body.width.saturating_sub(columns(name)) / 2) + name,
+    ]
 }
 
 /// One character a point where there is room, and otherwise Braille dots, eight to a character.
 fn scatter(plot: &Plot, screen: &Screen, room: usize) -> Body {
     let (count, levels) = (plot.across.len(), plot.levels());
     let stride = (room / count).min(3);
-    let width = if stride > 0 { count * stride } else { room.min(count.div_ceil(2)) };
-    let dot_x = |at: usize| if stride > 0 { 2 * (at * stride + stride / 2) } else { at * 2 * width / count };
+    let width = if stride > 0 {
+        count * stride
+    } else {
+        room.min(count.div_ceil(2))
+    };
+    let dot_x = |at: usize| {
+        if stride > 0 {
+            2 * (at * stride + stride / 2)
+        } else {
+            at * 2 * width / count
+        }
+    };
     let squeezed = levels > SCATTER_ROWS + 1;
     // Lost positions have the bottom line to themselves.
     let dot_y = |level: usize| match level {
@@ -105,21 +163,41 @@ fn scatter(plot: &Plot, screen: &Screen, room: usize) -> Body {
     for (at, level, outcome) in plot.points() {
         let (x, y) = (dot_x(at), dot_y(level));
         let place = &mut grid[y / 4][x / 2];
-        *place = (place.0 | [[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]][x % 2][y % 4], outcome);
+        *place = (
+            place.0 | [[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]][x % 2][y % 4],
+            outcome,
+        );
     }
     let glyph = |dots: u8, outcome: Outcome| match outcome {
         _ if dots == 0 => " ".into(),
-        Outcome::N if squeezed || stride == 0 => {
-            screen.paint(char::from_u32(0x2800 + u32::from(dots)).unwrap_or('•'), Some(colour_of(outcome)), None)
-        }
+        Outcome::N if squeezed || stride == 0 => screen.paint(
+            char::from_u32(0x2800 + u32::from(dots)).unwrap_or('•'),
+            Some(colour_of(outcome)),
+            None,
+        ),
         _ => screen.paint(MARKS[outcome as usize], Some(colour_of(outcome)), None),
     };
     let ticks = plot.level_ticks(if squeezed { SCATTER_ROWS / 2 } else { levels });
     Body {
-        rows: grid.iter().map(|row| row.iter().map(|&(dots, outcome)| glyph(dots, outcome)).collect()).collect(),
+        rows: grid
+            .iter()
+            .map(|row| {
+                row.iter()
+                    .map(|&(dots, outcome)| glyph(dots, outcome))
+                    .collect()
+            })
+            .collect(),
         width,
-        left: ticks.into_iter().map(|(level, label)| (dot_y(level) / 4, label)).collect(),
-        bottom: plot.across.ticks_within(width).into_iter().map(|(at, label)| (dot_x(at) / 2, label)).collect(),
+        left: ticks
+            .into_iter()
+            .map(|(level, label)| (dot_y(level) / 4, label))
+            .collect(),
+        bottom: plot
+            .across
+            .ticks_within(width)
+            .into_iter()
+            .map(|(at, label)| (dot_x(at) / 2, label))
+            .collect(),
         legend: plot
             .census
             .present()
@@ -141,15 +219,25 @@ fn heat_map(plot: &Plot, up: &Scale, screen: &Screen, room: usize) -> Body {
         .step_by(stacked)
         .map(|row| (0..bins.columns).map(|column| draw(column, row)).collect())
         .collect();
-    let left = up.ticks(if rows.len() <= 24 && roomy { rows.len() } else { rows.len() / 3 });
+    let left = up.ticks(if rows.len() <= 24 && roomy {
+        rows.len()
+    } else {
+        rows.len() / 3
+    });
     let bottom = plot.across.ticks_within(wide * bins.columns);
     let mut legend = heat_legend(plot, screen, roomy);
     legend.extend(bins.caveat().map(|caveat| caveat.render(screen.locale)));
     Body {
         rows,
         width: wide * bins.columns,
-        left: left.into_iter().map(|(at, label)| (at / bins.block.1 / stacked, label)).collect(),
-        bottom: bottom.into_iter().map(|(at, label)| (at / bins.block.0 * wide, label)).collect(),
+        left: left
+            .into_iter()
+            .map(|(at, label)| (at / bins.block.1 / stacked, label))
+            .collect(),
+        bottom: bottom
+            .into_iter()
+            .map(|(at, label)| (at / bins.block.0 * wide, label))
+            .collect(),
         legend,
     }
 }
@@ -164,7 +252,11 @@ fn graded(plot: &Plot) -> bool {
 }
 
 fn outcome_tile(screen: &Screen, outcome: Outcome) -> String {
-    let faces = if screen.colour { ["P ", "  ", "D "] } else { ["██", SHADES[0], "○ "] };
+    let faces = if screen.colour {
+        ["P ", "  ", "D "]
+    } else {
+        ["██", SHADES[0], "○ "]
+    };
     screen.paint(faces[outcome as usize], Some(INK), Some(colour_of(outcome)))
 }
 
@@ -179,7 +271,11 @@ fn tile(plot: &Plot, screen: &Screen, bin: &Tally) -> String {
 
 fn half_tiles(plot: &Plot, screen: &Screen, bins: &Bins, column: usize, row: usize) -> String {
     let lower = *bins.at(column, row);
-    let upper = if row + 1 < bins.rows { *bins.at(column, row + 1) } else { Tally::default() };
+    let upper = if row + 1 < bins.rows {
+        *bins.at(column, row + 1)
+    } else {
+        Tally::default()
+    };
     if screen.colour {
         return match [upper, lower].map(|bin| plot.shade(&bin, crate::draw::colour::DARK_RED)) {
             [None, None] => " ".into(),
@@ -204,18 +300,30 @@ fn heat_legend(plot: &Plot, screen: &Screen, roomy: bool) -> Vec<String> {
         let meaning = crate::draw::meaning(outcome);
         if outcome != Outcome::N || !graded(plot) || !(roomy || screen.colour) {
             let sample = match screen.colour && !roomy {
-                true if outcome == Outcome::P => screen.paint("  ", None, Some(crate::draw::colour::DARK_RED)),
+                true if outcome == Outcome::P => {
+                    screen.paint("  ", None, Some(crate::draw::colour::DARK_RED))
+                }
                 true => screen.paint("  ", None, Some(colour_of(outcome))),
                 false => outcome_tile(screen, outcome),
             };
             return screen.key(sample, &meaning);
         }
         let sample = match screen.colour {
-            true => (0..6).map(|step| screen.paint(' ', None, Some(ramp(f64::from(step) / 5.0)))).collect(),
+            true => (0..6)
+                .map(|step| screen.paint(' ', None, Some(ramp(f64::from(step) / 5.0))))
+                .collect(),
             false => SHADES.concat(),
         };
         let (quantity, greatest) = (plot.quantity(), plot.census.greatest);
-        screen.key(sample, &msg!("{meaning} ({quantity} from 1 to {greatest})", meaning, quantity, greatest))
+        screen.key(
+            sample,
+            &msg!(
+                "{meaning} ({quantity} from 1 to {greatest})",
+                meaning,
+                quantity,
+                greatest
+            ),
+        )
     };
     plot.census.present().map(key).collect()
 }

@@ -32,13 +32,28 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn plain(text: impl ToString) -> Self {
-        Self { text: text.to_string(), outcome: None }
+        Self {
+            text: text.to_string(),
+            outcome: None,
+        }
     }
 }
 
 /// A sentence in pieces, each with whether it stood between backticks, as code does in messages.
 pub(super) fn spans(sentence: &str) -> Vec<(&str, bool)> {
-    let pieces: Vec<_> = sentence.split('`').zip([false, true].into_iter().cycle()).collect();
-    let paired = pieces.len() % 2 == 1 && pieces[1..].iter().rev().skip(1).all(|(text, _)| !text.trim().is_empty());
-    if paired { pieces } else { vec![(sentence, false)] }
+    let pieces: Vec<_> = sentence
+        .split('`')
+        .zip([false, true].into_iter().cycle())
+        .collect();
+    let paired = pieces.len() % 2 == 1
+        && pieces[1..]
+            .iter()
+            .rev()
+            .skip(1)
+            .all(|(text, _)| !text.trim().is_empty());
+    if paired {
+        pieces
+    } else {
+        vec![(sentence, false)]
+    }
 }

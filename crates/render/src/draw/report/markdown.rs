@@ -34,12 +34,20 @@ fn sentence(text: &str) -> String {
         true => format!("`{}`", text.chars().map(printable).collect::<String>()),
         false => escaped(text, at == 0),
     };
-    spans(text.trim()).into_iter().enumerate().map(span).collect()
+    spans(text.trim())
+        .into_iter()
+        .enumerate()
+        .map(span)
+        .collect()
 }
 
 /// A fence that is longer than any run of backticks inside it.
 fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let longest = text
+        .split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
@@ -49,8 +57,10 @@ fn table(Grid(rows): &Grid) -> String {
         Some(Outcome::P) => format!(" **{}** |", literal(&entry.text)),
         _ => format!(" {} |", literal(&entry.text)),
     };
-    let mut lines: Vec<String> =
-        rows.iter().map(|row| format!("|{}", row.iter().map(cell).collect::<String>())).collect();
+    let mut lines: Vec<String> = rows
+        .iter()
+        .map(|row| format!("|{}", row.iter().map(cell).collect::<String>()))
+        .collect();
     lines.insert(1, format!("|{}", " :-: |".repeat(rows[0].len())));
     lines.join("\n")
 }
@@ -62,12 +72,24 @@ fn block(block: &Block, locale: Locale) -> Option<String> {
         Block::Subheading(text) => format!("### {}", literal(text)),
         Block::Paragraph(text) => sentence(text),
         Block::Claim(_, word, text) => format!("**{word}** · {}", sentence(text)),
-        Block::Bullets(items) => lines(items.iter().map(|item| format!("- {}", sentence(item))).collect()),
-        Block::Steps(steps) => lines((1..).zip(steps).map(|(at, step)| format!("{at}. {}", sentence(step))).collect()),
+        Block::Bullets(items) => lines(
+            items
+                .iter()
+                .map(|item| format!("- {}", sentence(item)))
+                .collect(),
+        ),
+        Block::Steps(steps) => lines(
+            (1..)
+                .zip(steps)
+                .map(|(at, step)| format!("{at}. {}", sentence(step)))
+                .collect(),
+        ),
         Block::Code(language, text) => fenced(language, text),
-        Block::Formula { latex, .. } => {
-            latex.iter().map(|line| format!("$$\n{line}\n$$")).collect::<Vec<_>>().join("\n\n")
-        }
+        Block::Formula { latex, .. } => latex
+            .iter()
+            .map(|line| format!("$$\n{line}\n$$"))
+            .collect::<Vec<_>>()
+            .join("\n\n"),
         Block::Table(grid) => table(grid),
         Block::Graph(graph) => fenced("mermaid", &crate::text::mermaid(graph, locale)),
         Block::Plot(_) => return None,
@@ -76,7 +98,9 @@ fn block(block: &Block, locale: Locale) -> Option<String> {
 
 pub(super) fn write(title: &str, blocks: &[Block], locale: Locale) -> String {
     let blocks = blocks.iter().filter_map(|each| block(each, locale));
-    let text = blocks.fold(format!("# {}\n", literal(title)), |text, block| text + "\n" + &block + "\n");
+    let text = blocks.fold(format!("# {}\n", literal(title)), |text, block| {
+        text + "\n" + &block + "\n"
+    });
     // Code and formulas stand as they were written.
     crate::text::printable_code(&text)
 }

@@ -42,8 +42,20 @@ pub struct Report {
 impl Report {
     /// Writes up an analysis of `game`. It adds a graph, a plot and a program, with at most a second for each, and a
     /// fifth of that once the budget's time is up. Where one is out of reach or is cancelled, the report says so.
-    pub fn new(game: &Game, analysis: &Analysis, options: &ReportOptions, budget: &Budget) -> Result<Self> {
-        let mut writer = Writer { game, analysis, options, budget, blocks: Vec::new(), steps: 0 };
+    pub fn new(
+        game: &Game,
+        analysis: &Analysis,
+        options: &ReportOptions,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut writer = Writer {
+            game,
+            analysis,
+            options,
+            budget,
+            blocks: Vec::new(),
+            steps: 0,
+        };
         writer.summary();
         writer.rules();
         writer.finiteness();
@@ -55,7 +67,11 @@ impl Report {
             writer.proof();
             writer.program();
         }
-        Ok(Self { title: crate::draw::title(game), blocks: writer.blocks, locale: options.locale })
+        Ok(Self {
+            title: crate::draw::title(game),
+            blocks: writer.blocks,
+            locale: options.locale,
+        })
     }
 
     /// Markdown, with the graph in Mermaid and the formulas in LaTeX.
@@ -89,8 +105,18 @@ fn full_sentence(text: String, locale: Locale) -> String {
         return text;
     }
     let mut characters = text.chars();
-    let first = characters.next().map(|first| if locale == Locale::En { first.to_ascii_uppercase() } else { first });
-    msg!("{phrase}.", phrase = first.into_iter().chain(characters).collect::<String>()).render(locale)
+    let first = characters.next().map(|first| {
+        if locale == Locale::En {
+            first.to_ascii_uppercase()
+        } else {
+            first
+        }
+    });
+    msg!(
+        "{phrase}.",
+        phrase = first.into_iter().chain(characters).collect::<String>()
+    )
+    .render(locale)
 }
 
 impl<'a> Writer<'a> {
@@ -112,11 +138,16 @@ impl<'a> Writer<'a> {
 
     fn step(&mut self, name: Message) {
         self.steps += 1;
-        self.blocks.push(Block::Heading(format!("{}. {}", self.steps, name.render(self.options.locale))));
+        self.blocks.push(Block::Heading(format!(
+            "{}. {}",
+            self.steps,
+            name.render(self.options.locale)
+        )));
     }
 
     fn subheading(&mut self, name: Message) {
-        self.blocks.push(Block::Subheading(name.render(self.options.locale)));
+        self.blocks
+            .push(Block::Subheading(name.render(self.options.locale)));
     }
 
     fn claim(&mut self, status: Status, message: &Message) {
@@ -126,15 +157,26 @@ impl<'a> Writer<'a> {
             Status::Refuted => msg!("Refuted"),
             Status::Unknown => msg!("Unknown"),
         };
-        self.blocks.push(Block::Claim(status, word.render(self.options.locale), self.words(message)));
+        self.blocks.push(Block::Claim(
+            status,
+            word.render(self.options.locale),
+            self.words(message),
+        ));
     }
 
     fn left_out(&mut self, error: &Error) {
-        self.say(msg!("This is left out: {reason}.", reason = error.message().clone()));
+        self.say(msg!(
+            "This is left out: {reason}.",
+            reason = error.message().clone()
+        ));
     }
 
     fn brief(&self) -> Budget {
-        let time = self.budget.time_left().unwrap_or(STEP_TIME).clamp(LATE_STEP_TIME, STEP_TIME);
+        let time = self
+            .budget
+            .time_left()
+            .unwrap_or(STEP_TIME)
+            .clamp(LATE_STEP_TIME, STEP_TIME);
         self.budget.renewed().with_time(time)
     }
 
@@ -144,28 +186,63 @@ impl<'a> Writer<'a> {
     }
 
     fn findings(&self) -> impl Iterator<Item = (Message, &'a Finding)> + use<'a> {
-        let values = if self.game.is_misere() { msg!("Misère values") } else { msg!("Sprague-Grundy values") };
-        let both = [(msg!("Losing positions"), &self.analysis.p), (values, &self.analysis.sg)];
-        both.into_iter().filter_map(|(name, finding)| Some((name, finding.as_ref()?)))
+        let values = if self.game.is_misere() {
+            msg!("Misère values")
+        } else {
+            msg!("Sprague-Grundy values")
+        };
+        let both = [
+            (msg!("Losing positions"), &self.analysis.p),
+            (values, &self.analysis.sg),
+        ];
+        both.into_iter()
+            .filter_map(|(name, finding)| Some((name, finding.as_ref()?)))
     }
 
     fn summary(&mut self) {
         if let Some(limit) = &self.analysis.stopped {
-            self.say(msg!("This is incomplete: {reason}.", reason = limit.message().clone()));
+            self.say(msg!(
+                "This is incomplete: {reason}.",
+                reason = limit.message().clone()
+            ));
         }
-        let Some(p) = self.analysis.p.as_ref().filter(|p| !p.formula.contains(['\n', '`'])) else { return };
-        self.claim(p.status, &msg!("The player to move loses exactly when `{formula}`.", formula = p.formula));
+        let Some(p) = self
+            .analysis
+            .p
+            .as_ref()
+            .filter(|p| !p.formula.contains(['\n', '`']))
+        else {
+            return;
+        };
+        self.claim(
+            p.status,
+            &msg!(
+                "The player to move loses exactly when `{formula}`.",
+                formula = p.formula
+            ),
+        );
     }
 
     fn rules(&mut self) {
         self.say_all(self.game.notices().iter().cloned());
-        self.say_all(self.game.warnings().iter().map(|warning| warning.message().clone()));
-        let Ok(rules) = self.game.rules_text() else { return };
-        self.blocks.push(Block::Heading(msg!("Rules").render(self.options.locale)));
+        self.say_all(
+            self.game
+                .warnings()
+                .iter()
+                .map(|warning| warning.message().clone()),
+        );
+        let Ok(rules) = self.game.rules_text() else {
+            return;
+        };
+        self.blocks
+            .push(Block::Heading(msg!("Rules").render(self.options.locale)));
         self.blocks.push(Block::Code("text", rules));
         let settings = self.game.equations();
         if !settings.is_empty() {
-            self.say(msg!("Throughout, {settings}.", settings = settings.join(", ")));
+            self.say(msg!(
+                "Throughout, {settings}.",
+                settings = settings.join(", ")
+            ));
         }
         if !self.game.any().is_empty() {
             self.say(msg!(
@@ -189,18 +266,39 @@ impl<'a> Writer<'a> {
         });
         let check = &self.analysis.check;
         let ends = |outcome: Outcome| {
-            let positions = check.terminals.iter().filter(|terminal| terminal.outcome == outcome);
-            Some(positions.map(|end| end.position.to_string()).collect::<Vec<_>>().join("; "))
-                .filter(|all| !all.is_empty())
+            let positions = check
+                .terminals
+                .iter()
+                .filter(|terminal| terminal.outcome == outcome);
+            Some(
+                positions
+                    .map(|end| end.position.to_string())
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            )
+            .filter(|all| !all.is_empty())
         };
-        let lost = ends(Outcome::P)
-            .map(|positions| msg!("Play ends at {positions}, where the player to move has lost.", positions));
-        let won = ends(Outcome::N)
-            .map(|positions| msg!("Play ends at {positions}, where the player to move has won.", positions));
-        lost.into_iter().chain(won).for_each(|message| self.say(message));
+        let lost = ends(Outcome::P).map(|positions| {
+            msg!(
+                "Play ends at {positions}, where the player to move has lost.",
+                positions
+            )
+        });
+        let won = ends(Outcome::N).map(|positions| {
+            msg!(
+                "Play ends at {positions}, where the player to move has won.",
+                positions
+            )
+        });
+        lost.into_iter()
+            .chain(won)
+            .for_each(|message| self.say(message));
         let (count, ranges) = (check.terminal_count, &check.ranges);
         if count > check.terminals.len() as u64 {
-            self.say(msg!("These are the first of {count} that were seen.", count));
+            self.say(msg!(
+                "These are the first of {count} that were seen.",
+                count
+            ));
         }
         if !ranges.is_empty() {
             self.say(msg!(
@@ -215,11 +313,22 @@ impl<'a> Writer<'a> {
         self.say(msg!("Colour the positions, starting from where play ends. A position is P (red), lost for the player to move, if every move leads to an N-position. It is N (green), won for that player, if some move leads to a P-position."));
         let budget = self.brief();
         let below = |depth, sum: &[grundy::Position]| {
-            self.game.graph(sum, &GraphOptions { depth, max_nodes: GRAPH_NODES, ..GraphOptions::default() }, &budget)
+            self.game.graph(
+                sum,
+                &GraphOptions {
+                    depth,
+                    max_nodes: GRAPH_NODES,
+                    ..GraphOptions::default()
+                },
+                &budget,
+            )
         };
         let graph = below(None, &[]).or_else(|error| {
             let sum = self.game.example(&budget)?;
-            below(None, &sum).or_else(|_| below(Some(2), &sum)).or_else(|_| below(Some(1), &sum)).map_err(|_| error)
+            below(None, &sum)
+                .or_else(|_| below(Some(2), &sum))
+                .or_else(|_| below(Some(1), &sum))
+                .map_err(|_| error)
         });
         match graph {
             Ok(graph) => {
@@ -240,15 +349,25 @@ impl<'a> Writer<'a> {
             return;
         };
         self.say_all(self.game.example_notice());
-        if table.known().any(|index| table.cell(index).value().is_some()) {
+        if table
+            .known()
+            .any(|index| table.cell(index).value().is_some())
+        {
             self.say(match self.game.is_misere() {
                 true => msg!("A position's misère value is 1 if it has no move, and otherwise the least natural number that is not the value of a position one move away. Value 0 means P. These values do not add by xor."),
                 false => msg!("A position's Sprague-Grundy value is the least natural number that is not the value of a position one move away (the mex). Value 0 means P, and the value of a sum of games is the xor of its parts' values."),
             });
         }
-        self.blocks.extend(grid::grids(table, self.options.locale).into_iter().map(Block::Table));
+        self.blocks.extend(
+            grid::grids(table, self.options.locale)
+                .into_iter()
+                .map(Block::Table),
+        );
         let larger = self.larger_table(table);
-        if let Ok(plot) = Plot::new(&crate::draw::title(self.game), larger.as_ref().unwrap_or(table)) {
+        if let Ok(plot) = Plot::new(
+            &crate::draw::title(self.game),
+            larger.as_ref().unwrap_or(table),
+        ) {
             self.blocks.push(Block::Plot(plot.svg(self.options.locale)));
         }
         self.say_all(table.closing_notes());
@@ -256,16 +375,25 @@ impl<'a> Writer<'a> {
 
     /// A plot has room for more than a table.
     fn larger_table(&self, table: &Table) -> Option<Table> {
-        let &cells = PLOT_CELLS.get(table.axes.len().wrapping_sub(1)).filter(|&&cells| cells > table.len() as u64)?;
-        let larger = self.game.table(&TableOptions { cells: Some(cells), ..TableOptions::default() }, &self.brief());
+        let &cells = PLOT_CELLS
+            .get(table.axes.len().wrapping_sub(1))
+            .filter(|&&cells| cells > table.len() as u64)?;
+        let larger = self.game.table(
+            &TableOptions {
+                cells: Some(cells),
+                ..TableOptions::default()
+            },
+            &self.brief(),
+        );
         larger.ok().filter(|larger| larger.stopped.is_none())
     }
 
     fn formula(&mut self, formula: &str) {
         let locale = self.options.locale;
-        if let (Ok(latex), Ok(mathml)) =
-            (crate::draw::latex(self.game, formula, locale), crate::draw::mathml(self.game, formula, locale))
-        {
+        if let (Ok(latex), Ok(mathml)) = (
+            crate::draw::latex(self.game, formula, locale),
+            crate::draw::mathml(self.game, formula, locale),
+        ) {
             self.blocks.push(Block::Formula { latex, mathml });
         }
         self.blocks.push(Block::Code("text", formula.into()));
@@ -278,16 +406,27 @@ impl<'a> Writer<'a> {
             self.formula(&finding.formula);
             let standing = match finding.status {
                 Status::Proved => msg!("It holds for all positions; the proof follows."),
-                _ => msg!("It is not proved, only {checked}.", checked = finding.checked.clone()),
+                _ => msg!(
+                    "It is not proved, only {checked}.",
+                    checked = finding.checked.clone()
+                ),
             };
             self.claim(finding.status, &standing);
         }
         match (&self.analysis.p, &self.analysis.sg) {
             (None, None) => self.claim(Status::Unknown, &msg!("No formula was found.")),
-            (Some(_), None) => self.claim(Status::Unknown, &msg!("No formula was found for the values.")),
+            (Some(_), None) => self.claim(
+                Status::Unknown,
+                &msg!("No formula was found for the values."),
+            ),
             (_, Some(_)) => return,
         }
-        if let Some(clues) = self.analysis.clues.as_ref().filter(|clues| !clues.notes.is_empty()) {
+        if let Some(clues) = self
+            .analysis
+            .clues
+            .as_ref()
+            .filter(|clues| !clues.notes.is_empty())
+        {
             self.blocks.push(Block::Bullets(self.all(&clues.notes)));
         }
     }
@@ -303,12 +442,17 @@ impl<'a> Writer<'a> {
                 self.blocks.push(Block::Steps(self.all(&finding.proof)));
             } else {
                 self.claim(finding.status, &msg!("No proof was found."));
-                self.blocks.extend((!finding.open.is_empty()).then_some(Block::Bullets(self.all(&finding.open))));
+                self.blocks.extend(
+                    (!finding.open.is_empty()).then_some(Block::Bullets(self.all(&finding.open))),
+                );
             }
         }
         if let Some(automaton) = &self.analysis.automaton {
             self.subheading(msg!("An automaton for the losing positions"));
-            self.claim(automaton.status, &msg!("The automaton is right at every position. This proves no formula."));
+            self.claim(
+                automaton.status,
+                &msg!("The automaton is right at every position. This proves no formula."),
+            );
             self.blocks.push(Block::Steps(self.all(&automaton.proof)));
         }
         if let Some(strategy) = &self.analysis.strategy {
@@ -320,20 +464,30 @@ impl<'a> Writer<'a> {
     fn program(&mut self) {
         self.step(msg!("Program"));
         let ReportOptions { locale, language } = *self.options;
-        let options = Options { language, locale, ..Options::default() };
+        let options = Options {
+            language,
+            locale,
+            ..Options::default()
+        };
         let name = match language {
             Language::Cpp => "cpp",
             Language::Python => "python",
             Language::Rust => "rust",
         };
-        match self.game.emit(Formulas::Found(self.analysis), &options, &self.brief()) {
+        match self
+            .game
+            .emit(Formulas::Found(self.analysis), &options, &self.brief())
+        {
             Ok(program) => {
                 self.say_all(program.notes);
                 self.blocks.push(Block::Code(name, program.source));
             }
             Err(error) => {
                 self.left_out(&error);
-                error.suggestion().into_iter().for_each(|help| self.say(help.clone()));
+                error
+                    .suggestion()
+                    .into_iter()
+                    .for_each(|help| self.say(help.clone()));
             }
         }
     }

@@ -27,7 +27,10 @@ fn a_report_follows_the_method() {
         let places = steps.map(|step| text.find(step).unwrap());
         assert!(places.is_sorted() && text.contains("int main") && !text.contains("Conjectured"));
     }
-    assert!(report.markdown().contains("```mermaid\nflowchart") && report.markdown().contains(r"n \bmod 3"));
+    assert!(
+        report.markdown().contains("```mermaid\nflowchart")
+            && report.markdown().contains(r"n \bmod 3")
+    );
     let html = report.html().replace("href=\"data:", "");
     assert!(html.contains("<math") && !html.contains("href=") && !html.contains("src="));
 }
@@ -35,12 +38,22 @@ fn a_report_follows_the_method() {
 #[test]
 fn a_conjecture_is_never_called_proved() {
     let doubt = |analysis: &mut grundy::Analysis| {
-        analysis.p.iter_mut().chain(&mut analysis.sg).for_each(|finding| finding.status = grundy::Status::Conjectured);
+        analysis
+            .p
+            .iter_mut()
+            .chain(&mut analysis.sg)
+            .for_each(|finding| finding.status = grundy::Status::Conjectured);
     };
     let markdown = report(&game("bash", &[]), doubt).markdown();
-    let (summary, findings) = (markdown.split_once("## ").unwrap().0, markdown.split_once("5. Pattern").unwrap().1);
+    let (summary, findings) = (
+        markdown.split_once("## ").unwrap().0,
+        markdown.split_once("5. Pattern").unwrap().1,
+    );
     for part in [summary, findings] {
-        assert!(part.contains("**Conjectured**") && !part.contains("**Proved**"), "{part}");
+        assert!(
+            part.contains("**Conjectured**") && !part.contains("**Proved**"),
+            "{part}"
+        );
     }
 }
 
@@ -50,11 +63,16 @@ fn names_stay_text() {
     let report = report(&game(&edges, &[]), |_| {});
     assert!(text_of(&report.html()).contains(HOSTILE));
     let (markdown, mut text) = (report.markdown(), String::new());
-    for event in Parser::new_ext(&markdown, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
+    for event in Parser::new_ext(
+        &markdown,
+        Options::all() - Options::ENABLE_SMART_PUNCTUATION,
+    ) {
         match event {
             Event::Text(piece) => text += &piece,
             Event::Html(_) | Event::InlineHtml(_) | Event::InlineMath(_) => panic!("{event:?}"),
-            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis) => panic!("{event:?}"),
+            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis) => {
+                panic!("{event:?}")
+            }
             _ => {}
         }
     }

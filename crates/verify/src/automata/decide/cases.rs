@@ -15,7 +15,11 @@ const MOST_SPLITS: u32 = 7;
 
 impl Solver {
     /// Does `work` with a lower limit on states; `None` if that or another limit of automata stops it.
-    pub(super) fn capped<T>(&mut self, states: usize, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn capped<T>(
+        &mut self,
+        states: usize,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         let limit = self.workshop.max_states;
         self.workshop.max_states = limit.min(states);
         let result = work(self);
@@ -30,7 +34,13 @@ impl Solver {
     fn halves(&self, formula: &Formula) -> Option<[Formula; 2]> {
         let (test, atoms) = (formula.pivot()?, self.opaque_atoms(formula));
         let halves = [test.clone(), !test].map(|unit| (unit & formula).propagated(true));
-        let sound = |half: &Formula| half != formula && self.opaque_atoms(half).iter().all(|atom| atoms.contains(atom));
+        let sound = |half: &Formula| {
+            half != formula
+                && self
+                    .opaque_atoms(half)
+                    .iter()
+                    .all(|atom| atoms.contains(atom))
+        };
         halves.iter().all(sound).then_some(halves)
     }
 
@@ -44,10 +54,12 @@ impl Solver {
         while let Some((case, splits)) = pending.pop() {
             let answer = match self.halves(&case).filter(|_| splits < MOST_SPLITS) {
                 None => work(self, &case)?,
-                Some(halves) => self.capped(SMALL, |solver| work(solver, &case))?.unwrap_or_else(|| {
-                    pending.extend(halves.map(|half| (half, splits + 1)));
-                    true
-                }),
+                Some(halves) => self
+                    .capped(SMALL, |solver| work(solver, &case))?
+                    .unwrap_or_else(|| {
+                        pending.extend(halves.map(|half| (half, splits + 1)));
+                        true
+                    }),
             };
             if !answer {
                 return Ok(false);

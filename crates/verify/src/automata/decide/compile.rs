@@ -31,7 +31,8 @@ impl Block {
         match formula.kind() {
             Kind::All(parts) => parts.iter().for_each(|part| self.gather(part, free)),
             Kind::Exists(atom, body)
-                if !self.hidden.contains(atom) && !matches!(**atom, Op::Variable(v) if free.contains(&v)) =>
+                if !self.hidden.contains(atom)
+                    && !matches!(**atom, Op::Variable(v) if free.contains(&v)) =>
             {
                 self.hidden.push(atom.clone());
                 self.gather(body, free);
@@ -42,14 +43,23 @@ impl Block {
 }
 
 fn small(number: &BigInt) -> Result<i64> {
-    let fits = number.to_i64().filter(|number| number.unsigned_abs() <= 1 << 24);
-    fits.ok_or_else(|| Error::unreached(msg!("the factor or modulus {number} is too large for automata", number)))
+    let fits = number
+        .to_i64()
+        .filter(|number| number.unsigned_abs() <= 1 << 24);
+    fits.ok_or_else(|| {
+        Error::unreached(msg!(
+            "the factor or modulus {number} is too large for automata",
+            number
+        ))
+    })
 }
 
 impl Solver {
     fn track(&mut self, atom: &Atom) -> Result<Track> {
         if self.atoms.len() > 1 << 20 {
-            return Err(Error::unreached(msg!("the formula is too large for automata")));
+            return Err(Error::unreached(msg!(
+                "the formula is too large for automata"
+            )));
         }
         Ok(*self.tracks.entry(atom.clone()).or_insert_with(|| {
             self.atoms.push(atom.clone());
@@ -71,7 +81,8 @@ impl Solver {
             }
             Kind::All(_) | Kind::Exists(..) => self.block(formula, true)?,
         };
-        self.memory.push(self.workshop.budget.reserve(dfa.bytes() as u64 + 256)?);
+        self.memory
+            .push(self.workshop.budget.reserve(dfa.bytes() as u64 + 256)?);
         self.compiled.insert(formula.clone(), dfa.clone());
         Ok(dfa)
     }
@@ -94,33 +105,55 @@ impl Solver {
             parts.push(part);
         }
         if !whole {
-            let tracks: BTreeSet<Track> = parts.iter().flat_map(|part| part.tracks.clone()).collect();
+            let tracks: BTreeSet<Track> =
+                parts.iter().flat_map(|part| part.tracks.clone()).collect();
             return self.eliminate(parts, tracks.into_iter().collect(), false);
         }
-        let hidden = block.hidden.iter().map(|atom| self.track(atom)).collect::<Result<_>>()?;
+        let hidden = block
+            .hidden
+            .iter()
+            .map(|atom| self.track(atom))
+            .collect::<Result<_>>()?;
         let dfa = self.eliminate(parts, hidden, true)?;
         // An opaque atom that outlived its variable would be taken to have one value for all values of that.
-        let mut left = dfa.tracks.iter().flat_map(|&track| &self.atoms[track as usize].extent().variables);
+        let mut left = dfa
+            .tracks
+            .iter()
+            .flat_map(|&track| &self.atoms[track as usize].extent().variables);
         if left.any(|&variable| block.hidden.contains(&Atom::variable(variable))) {
-            return Err(Error::unreached(msg!("a search inside an expression is beyond automata")));
+            return Err(Error::unreached(msg!(
+                "a search inside an expression is beyond automata"
+            )));
         }
         Ok(dfa)
     }
 
     /// Intersects `parts`, and projects each hidden track as soon as all that read it are joined.
-    pub(super) fn eliminate(&self, mut parts: Vec<Rc<Dfa>>, mut hidden: Vec<Track>, whole: bool) -> Result<Rc<Dfa>> {
+    pub(super) fn eliminate(
+        &self,
+        mut parts: Vec<Rc<Dfa>>,
+        mut hidden: Vec<Track>,
+        whole: bool,
+    ) -> Result<Rc<Dfa>> {
         loop {
             let reach = |track: &Track| {
                 let readers = parts.iter().filter(|part| part.tracks.contains(track));
-                readers.flat_map(|part| part.tracks.iter().copied()).collect::<BTreeSet<_>>()
+                readers
+                    .flat_map(|part| part.tracks.iter().copied())
+                    .collect::<BTreeSet<_>>()
             };
             hidden.retain(|track| parts.iter().any(|part| part.tracks.contains(track)));
-            let Some((track, near)) = hidden.iter().map(|track| (*track, reach(track))).min_by_key(|pair| pair.1.len())
+            let Some((track, near)) = hidden
+                .iter()
+                .map(|track| (*track, reach(track)))
+                .min_by_key(|pair| pair.1.len())
             else {
                 return self.intersect(parts);
             };
             // Parts that read no further track can only prune.
-            let (bucket, rest) = parts.into_iter().partition(|part| part.tracks.iter().all(|own| near.contains(own)));
+            let (bucket, rest) = parts
+                .into_iter()
+                .partition(|part| part.tracks.iter().all(|own| near.contains(own)));
             let joined = self.intersect(bucket)?;
             parts = rest;
             if joined.is_empty() || (!whole && parts.is_empty()) {
@@ -132,10 +165,19 @@ impl Solver {
 
     fn intersect(&self, mut parts: Vec<Rc<Dfa>>) -> Result<Rc<Dfa>> {
         parts.sort_by_key(|part| std::cmp::Reverse((part.tracks.len(), part.states())));
-        let Some(mut joined) = parts.pop() else { return Ok(Rc::new(self.workshop.truth(true)?)) };
+        let Some(mut joined) = parts.pop() else {
+            return Ok(Rc::new(self.workshop.truth(true)?));
+        };
         while !parts.is_empty() && !joined.is_empty() {
-            let fresh = |part: &Rc<Dfa>| part.tracks.iter().filter(|track| !joined.tracks.contains(track)).count();
-            let next = (0..parts.len()).min_by_key(|&at| (fresh(&parts[at]), parts[at].states())).unwrap_or(0);
+            let fresh = |part: &Rc<Dfa>| {
+                part.tracks
+                    .iter()
+                    .filter(|track| !joined.tracks.contains(track))
+                    .count()
+            };
+            let next = (0..parts.len())
+                .min_by_key(|&at| (fresh(&parts[at]), parts[at].states()))
+                .unwrap_or(0);
             joined = Rc::new(self.workshop.and(&joined, &parts.swap_remove(next))?);
         }
         Ok(joined)
@@ -146,10 +188,13 @@ impl Solver {
             && self.is_wide_mask(modulus)
         {
             let size = term.abs();
-            return self.compile(&(size.equals(0) | size.lowest(Numeration::BINARY).at_least(modulus)));
+            return self
+                .compile(&(size.equals(0) | size.lowest(Numeration::BINARY).at_least(modulus)));
         }
         if term.parts().len() > 64 {
-            return Err(Error::unreached(msg!("the formula is too large for automata")));
+            return Err(Error::unreached(msg!(
+                "the formula is too large for automata"
+            )));
         }
         let mut weights = Vec::new();
         for (atom, weight) in term.parts() {
@@ -157,22 +202,35 @@ impl Solver {
         }
         let bound = -term.offset();
         let dfa = match test {
-            Test::MultipleOf(m) => self.workshop.congruence(&weights, small(&bound.mod_floor(m))?, small(m)?)?,
-            _ if bound.bits() <= 6 => self.workshop.linear(&weights, small(&bound)?, *test == Test::AtMostZero)?,
+            Test::MultipleOf(m) => {
+                self.workshop
+                    .congruence(&weights, small(&bound.mod_floor(m))?, small(m)?)?
+            }
+            _ if bound.bits() <= 6 => {
+                self.workshop
+                    .linear(&weights, small(&bound)?, *test == Test::AtMostZero)?
+            }
             _ => {
                 // A number's own automaton has one state for each digit, where the sum's would have one for each unit.
                 let track = self.track(&Atom::variable(CONSTANT))?;
                 weights.push((track, if bound > BigInt::ZERO { -1 } else { 1 }));
-                let sum = self.workshop.linear(&weights, 0, *test == Test::AtMostZero)?;
-                let constant = self.workshop.constant(track, &bound.magnitude().clone().into())?;
-                self.workshop.project(&self.workshop.and(&sum, &constant)?, track)?
+                let sum = self
+                    .workshop
+                    .linear(&weights, 0, *test == Test::AtMostZero)?;
+                let constant = self
+                    .workshop
+                    .constant(track, &bound.magnitude().clone().into())?;
+                self.workshop
+                    .project(&self.workshop.and(&sum, &constant)?, track)?
             }
         };
         self.expand(dfa, term.parts().iter().map(|(atom, _)| atom.clone()))
     }
 
     pub(super) fn is_wide_mask(&self, modulus: &BigInt) -> bool {
-        self.theory.numeration == Numeration::BINARY && modulus.bits() > 8 && modulus.magnitude().count_ones() == 1
+        self.theory.numeration == Numeration::BINARY
+            && modulus.bits() > 8
+            && modulus.magnitude().count_ones() == 1
     }
 
     fn apply(&mut self, relation: &Relation, arguments: &[Term]) -> Result<Rc<Dfa>> {
@@ -187,8 +245,13 @@ impl Solver {
             };
             atoms.push(atom);
         }
-        let tracks = atoms.iter().map(|atom| self.track(atom)).collect::<Result<Vec<_>>>()?;
-        let dfa = self.workshop.rename(relation, |track| tracks[track as usize])?;
+        let tracks = atoms
+            .iter()
+            .map(|atom| self.track(atom))
+            .collect::<Result<Vec<_>>>()?;
+        let dfa = self
+            .workshop
+            .rename(relation, |track| tracks[track as usize])?;
         self.expand(dfa, atoms)
     }
 
@@ -196,12 +259,20 @@ impl Solver {
     fn expand(&mut self, dfa: Dfa, atoms: impl IntoIterator<Item = Atom>) -> Result<Rc<Dfa>> {
         let (mut parts, mut hidden) = (vec![Rc::new(dfa)], Vec::new());
         for atom in atoms {
-            let Some((function, arguments)) = atom.applied().filter(|_| !self.is_opaque(&atom)) else { continue };
+            let Some((function, arguments)) = atom.applied().filter(|_| !self.is_opaque(&atom))
+            else {
+                continue;
+            };
             let own = self.track(&atom)?;
             if !self.graphs.contains_key(&atom) {
                 let definition = self.define(function, arguments, &Term::variable(VALUE))?;
-                let (graph, value) = (self.compile(&definition)?, self.track(&Atom::variable(VALUE))?);
-                let graph = self.workshop.rename(&graph, |track| if track == value { own } else { track })?;
+                let (graph, value) = (
+                    self.compile(&definition)?,
+                    self.track(&Atom::variable(VALUE))?,
+                );
+                let graph = self
+                    .workshop
+                    .rename(&graph, |track| if track == value { own } else { track })?;
                 self.graphs.insert(atom.clone(), Rc::new(graph));
             }
             parts.push(self.graphs[&atom].clone());
@@ -211,12 +282,30 @@ impl Solver {
     }
 
     /// The formula's automaton, with `first` on the first tracks, and the terms that all its tracks stand for.
-    pub(super) fn relation(&mut self, formula: &Formula, first: &[Variable]) -> Result<(Relation, Vec<Term>)> {
+    pub(super) fn relation(
+        &mut self,
+        formula: &Formula,
+        first: &[Variable],
+    ) -> Result<(Relation, Vec<Term>)> {
         let dfa = self.compile(formula)?;
-        let mut tracks = first.iter().map(|&v| self.track(&Atom::variable(v))).collect::<Result<Vec<_>>>()?;
-        tracks.extend(dfa.tracks.iter().filter(|track| !tracks.contains(track)).collect::<Vec<_>>());
+        let mut tracks = first
+            .iter()
+            .map(|&v| self.track(&Atom::variable(v)))
+            .collect::<Result<Vec<_>>>()?;
+        tracks.extend(
+            dfa.tracks
+                .iter()
+                .filter(|track| !tracks.contains(track))
+                .collect::<Vec<_>>(),
+        );
         let place = |track| tracks.iter().position(|&other| other == track).unwrap_or(0) as Track;
         let relation = Relation::new(self.workshop.rename(&dfa, place)?, Extent::default());
-        Ok((relation, tracks.iter().map(|&track| self.atoms[track as usize].term()).collect()))
+        Ok((
+            relation,
+            tracks
+                .iter()
+                .map(|&track| self.atoms[track as usize].term())
+                .collect(),
+        ))
     }
 }

@@ -16,22 +16,30 @@ fn cofactor(n: &Term, d: &Term) -> Term {
 impl Solver {
     /// The dividend and the divisor of a remainder, if this family of facts is in use.
     fn division<'a>(&self, atom: &'a Atom) -> Option<(&'a Term, &'a Term)> {
-        let (Function::Remainder, [n, d]) = atom.applied()? else { return None };
+        let (Function::Remainder, [n, d]) = atom.applied()? else {
+            return None;
+        };
         self.theory.uses(Lemma::Counts).then_some((n, d))
     }
 
     pub(super) fn count_companions(&self, atom: &Atom) -> Vec<Term> {
-        self.division(atom).map_or(Vec::new(), |(n, d)| vec![count(n), count(d), count(&cofactor(n, d))])
+        self.division(atom).map_or(Vec::new(), |(n, d)| {
+            vec![count(n), count(d), count(&cofactor(n, d))]
+        })
     }
 
     pub(super) fn count_facts(&self, atoms: &[Atom]) -> Vec<Formula> {
         let mut facts = Vec::new();
         for atom in atoms {
             if let Some((n, d)) = self.division(atom) {
-                let (divides, q) = (n.at_least(1) & d.at_least(1) & atom.term().equals(0), cofactor(n, d));
+                let (divides, q) = (
+                    n.at_least(1) & d.at_least(1) & atom.term().equals(0),
+                    cofactor(n, d),
+                );
                 facts.push(divides.implies(count(n).equals(count(d) + count(&q))));
-                facts
-                    .push(divides.implies(q.at_least(1) & q.equals(1).iff(d.equals(n)) & q.equals(n).iff(d.equals(1))));
+                facts.push(divides.implies(
+                    q.at_least(1) & q.equals(1).iff(d.equals(n)) & q.equals(n).iff(d.equals(1)),
+                ));
             }
             if let Some((Function::Member(Set::Primes), [x])) = atom.applied() {
                 facts.push(atom.term().at_least(1).iff(count(x).equals(1)));
@@ -41,16 +49,33 @@ impl Solver {
     }
 
     /// A condition under which `good` holds of some number: it does of all divisors that have so many prime factors.
-    pub(super) fn some_divisor(&self, variable: Variable, binding: &Binding, good: &Formula, scope: &Scope) -> Formula {
+    pub(super) fn some_divisor(
+        &self,
+        variable: Variable,
+        binding: &Binding,
+        good: &Formula,
+        scope: &Scope,
+    ) -> Formula {
         let wanted = Term::variable(OWN + 9);
         let reason = |atom: &Atom| {
             let (n, d) = self.division(atom)?;
-            let at_hand = |x: &Term| count(x).as_atom().is_some_and(|atom| scope.atoms.contains(atom));
-            (d.as_variable() == Some(variable) && !n.variables().contains(&variable) && at_hand(n) && at_hand(d))
-                .then_some(())?;
-            let suits = d.at_least(1) & d.at_most(n) & atom.term().equals(0) & count(d).equals(&wanted);
+            let at_hand = |x: &Term| {
+                count(x)
+                    .as_atom()
+                    .is_some_and(|atom| scope.atoms.contains(atom))
+            };
+            (d.as_variable() == Some(variable)
+                && !n.variables().contains(&variable)
+                && at_hand(n)
+                && at_hand(d))
+            .then_some(())?;
+            let suits =
+                d.at_least(1) & d.at_most(n) & atom.term().equals(0) & count(d).equals(&wanted);
             let fails = Formula::exists([variable], binding.some(suits & !good));
-            Some(Formula::exists([OWN + 9], n.at_least(1) & wanted.at_most(count(n)) & !fails))
+            Some(Formula::exists(
+                [OWN + 9],
+                n.at_least(1) & wanted.at_most(count(n)) & !fails,
+            ))
         };
         Formula::any(binding.atoms.iter().filter_map(reason))
     }

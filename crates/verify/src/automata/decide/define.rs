@@ -22,13 +22,19 @@ fn shared(dfa: Dfa) -> Relation {
 
 impl Solver {
     pub(super) fn is_opaque(&self, atom: &Atom) -> bool {
-        let Some((function, arguments)) = atom.applied() else { return false };
+        let Some((function, arguments)) = atom.applied() else {
+            return false;
+        };
         let numeration = self.theory.numeration;
         !match function {
             Function::Clip | Function::Table(_) => true,
             Function::Quotient | Function::Remainder => arguments[1].as_constant().is_some(),
-            Function::Bits(_) => matches!(numeration, Numeration::Base(base) if base.is_power_of_two()),
-            Function::Highest(own) | Function::Lowest(own) | Function::Digits(own, _, Some(_)) => *own == numeration,
+            Function::Bits(_) => {
+                matches!(numeration, Numeration::Base(base) if base.is_power_of_two())
+            }
+            Function::Highest(own) | Function::Lowest(own) | Function::Digits(own, _, Some(_)) => {
+                *own == numeration
+            }
             Function::Member(Set::Places(own)) => self.spacing(*own).is_some(),
             Function::TimesRoot(factor) => self.root_ratio(factor).is_some(),
             Function::Graph(graph) => graph.numeration == numeration,
@@ -39,24 +45,37 @@ impl Solver {
     /// How many of the solver's digits make one of `other`.
     fn spacing(&self, other: Numeration) -> Option<u32> {
         match (self.theory.numeration, other) {
-            (Numeration::Base(own), Numeration::Base(base)) => (1..32).find(|&j| own.checked_pow(j) == Some(base)),
+            (Numeration::Base(own), Numeration::Base(base)) => {
+                (1..32).find(|&j| own.checked_pow(j) == Some(base))
+            }
             (own, other) => (own == other).then_some(1),
         }
     }
 
     /// In Ostrowski's numeration a, the fraction by which the root of a² + 4 gives the root of `factor`.
     fn root_ratio(&self, factor: &BigInt) -> Option<(u32, BigInt, BigInt)> {
-        let Numeration::Ostrowski(a) = self.theory.numeration else { return None };
+        let Numeration::Ostrowski(a) = self.theory.numeration else {
+            return None;
+        };
         let discriminant = BigInt::from(a * a + 4);
         let root = (factor * &discriminant).sqrt();
         let common = root.gcd(&discriminant);
-        (&root * &root == factor * &discriminant).then(|| (a, root / &common, discriminant / &common))
+        (&root * &root == factor * &discriminant)
+            .then(|| (a, root / &common, discriminant / &common))
     }
 
     /// Says that `value` is that of a function that is not opaque.
-    pub(super) fn define(&mut self, function: &Function, arguments: &[Term], value: &Term) -> Result<Formula> {
+    pub(super) fn define(
+        &mut self,
+        function: &Function,
+        arguments: &[Term],
+        value: &Term,
+    ) -> Result<Formula> {
         let x = arguments.first().cloned().unwrap_or(0.into());
-        let divisor = arguments.get(1).and_then(Term::as_constant).filter(|divisor| divisor.is_positive());
+        let divisor = arguments
+            .get(1)
+            .and_then(Term::as_constant)
+            .filter(|divisor| divisor.is_positive());
         Ok(match (function, divisor) {
             (Function::Clip, _) => x.at_least(0).select(value.equals(&x), value.equals(0)),
             (Function::Quotient | Function::Remainder, None) => value.equals(0),
@@ -67,14 +86,22 @@ impl Solver {
             (Function::Remainder, Some(m)) if self.is_wide_mask(m) => {
                 value.equals(x.bits(Bitwise::And, &(m - 1u8).into()))
             }
-            (Function::Remainder, Some(m)) => value.below(m) & (x - value).is_multiple_of(m.clone()),
-            (Function::Graph(graph), _) => holds(&graph.total, [arguments, std::slice::from_ref(value)].concat()),
+            (Function::Remainder, Some(m)) => {
+                value.below(m) & (x - value).is_multiple_of(m.clone())
+            }
+            (Function::Graph(graph), _) => holds(
+                &graph.total,
+                [arguments, std::slice::from_ref(value)].concat(),
+            ),
             _ => {
                 if !self.relations.contains_key(function) {
                     let relation = self.primitive(function)?;
                     self.relations.insert(function.clone(), relation);
                 }
-                holds(&self.relations[function], [arguments, std::slice::from_ref(value)].concat())
+                holds(
+                    &self.relations[function],
+                    [arguments, std::slice::from_ref(value)].concat(),
+                )
             }
         })
     }
@@ -93,11 +120,16 @@ impl Solver {
             Function::Table(items) => {
                 let fibre = |item| workshop.finite(items.len(), |at| items[at] == item);
                 let inside = self.by_fibres(items.iter().copied().collect(), fibre)?;
-                holds(&inside, vec![x.clone(), value.clone()]) | (x.at_least(items.len()) & value.equals(0))
+                holds(&inside, vec![x.clone(), value.clone()])
+                    | (x.at_least(items.len()) & value.equals(0))
             }
             Function::Digits(_, weights, Some(reduce)) => {
                 let next = |count: &Option<u64>, [digit]: [usize; 1]| {
-                    Some(count.or((digit > 0).then_some(0)).map(|count| reduce.of(count + u64::from(weights[digit]))))
+                    Some(
+                        count
+                            .or((digit > 0).then_some(0))
+                            .map(|count| reduce.of(count + u64::from(weights[digit]))),
+                    )
                 };
                 let fibre = |end| workshop.digitwise(None, next, |count| count.unwrap_or(0) == end);
                 return self.by_fibres((0..=512).map(|count| reduce.of(count)).collect(), fibre);
@@ -113,7 +145,9 @@ impl Solver {
             }
             // With α = (a + √(a² + 4)) / 2, the floor of z α is z shifted one place up, less 1 if z ends in an odd
             // number of zeros. And y √(a² + 4) = 2 y α - a y.
-            Function::TimesRoot(factor) if let Some((a, numerator, denominator)) = self.root_ratio(factor) => {
+            Function::TimesRoot(factor)
+                if let Some((a, numerator, denominator)) = self.root_ratio(factor) =>
+            {
                 let y = x * numerator;
                 let odd = holds(&shared(workshop.odd_zeros()?), vec![&y * 2]).indicator();
                 let shift = holds(&shared(workshop.shift()?), vec![&y * 2, shifted.clone()]);
@@ -126,10 +160,21 @@ impl Solver {
     }
 
     /// The graph of a function with these values, from the set on which it takes each.
-    fn by_fibres(&self, values: BTreeSet<u64>, fibre: impl Fn(u64) -> Result<Dfa>) -> Result<Relation> {
+    fn by_fibres(
+        &self,
+        values: BTreeSet<u64>,
+        fibre: impl Fn(u64) -> Result<Dfa>,
+    ) -> Result<Relation> {
         let workshop = &self.workshop;
-        let add =
-            |graph, value| workshop.or(&graph, &workshop.and(&fibre(value)?, &workshop.constant(1, &value.into())?)?);
-        values.into_iter().try_fold(workshop.truth(false)?, add).map(shared)
+        let add = |graph, value| {
+            workshop.or(
+                &graph,
+                &workshop.and(&fibre(value)?, &workshop.constant(1, &value.into())?)?,
+            )
+        };
+        values
+            .into_iter()
+            .try_fold(workshop.truth(false)?, add)
+            .map(shared)
     }
 }

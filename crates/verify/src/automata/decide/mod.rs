@@ -61,7 +61,12 @@ pub struct Theory {
 
 impl Default for Theory {
     fn default() -> Self {
-        Self { numeration: Numeration::BINARY, modulus: 1, listed: 0, lemmas: Vec::new() }
+        Self {
+            numeration: Numeration::BINARY,
+            modulus: 1,
+            listed: 0,
+            lemmas: Vec::new(),
+        }
     }
 }
 
@@ -107,7 +112,12 @@ impl Solutions {
     /// One of the members with the fewest digits.
     pub fn example(&self) -> Option<Example> {
         let values = self.dfa.example(self.numeration)?;
-        Some(Example(values.into_iter().map(|(track, value)| (self.variables[&track], value)).collect()))
+        Some(Example(
+            values
+                .into_iter()
+                .map(|(track, value)| (self.variables[&track], value))
+                .collect(),
+        ))
     }
 
     /// The state of its automaton after one more digit of each variable. The first state is 0.
@@ -127,7 +137,8 @@ impl Solutions {
 
     /// Whether these natural values are a member.
     pub fn contains(&self, value: impl Fn(Variable) -> BigInt) -> bool {
-        self.dfa.accepts(self.numeration, |track| value(self.variables[&track]))
+        self.dfa
+            .accepts(self.numeration, |track| value(self.variables[&track]))
     }
 }
 
@@ -148,11 +159,18 @@ impl Solver {
     }
 
     fn check_theory(&self) -> Result<()> {
-        let Theory { numeration, modulus, listed, .. } = self.theory;
+        let Theory {
+            numeration,
+            modulus,
+            listed,
+            ..
+        } = self.theory;
         if numeration.is_supported() && (1..=1 << 12).contains(&modulus) && listed <= 1 << 14 {
             return Ok(());
         }
-        Err(Error::unreached(msg!("the numeration, the modulus or the length of the lists is out of range")))
+        Err(Error::unreached(msg!(
+            "the numeration, the modulus or the length of the lists is out of range"
+        )))
     }
 
     /// A solver with the same limits on time and memory, but with the plainest theory and few states.
@@ -169,7 +187,12 @@ impl Solver {
     pub fn is_impossible(&mut self, formula: &Formula) -> Result<bool> {
         self.check_theory()?;
         // The fixed points for lists cost the most, and many questions do with the smaller ones or with none.
-        let efforts = [Effort::None, Effort::EachFold, Effort::Jointly, Effort::AllFolds];
+        let efforts = [
+            Effort::None,
+            Effort::EachFold,
+            Effort::Jointly,
+            Effort::AllFolds,
+        ];
         if !self.theory.uses(Lemma::Folds) {
             let relaxed = self.relax(formula, Effort::None)?;
             return self.is_empty(&relaxed);
@@ -179,8 +202,11 @@ impl Solver {
                 let relaxed = solver.relax(formula, effort)?;
                 solver.is_empty_by_cases(&relaxed)
             };
-            let empty =
-                if effort == Effort::AllFolds { Some(decide(self)?) } else { self.capped(cases::MODEST, decide)? };
+            let empty = if effort == Effort::AllFolds {
+                Some(decide(self)?)
+            } else {
+                self.capped(cases::MODEST, decide)?
+            };
             if empty == Some(true) {
                 return Ok(true);
             }
@@ -191,8 +217,14 @@ impl Solver {
     /// The values of the free variables that may make the formula true.
     pub fn solve(&mut self, formula: &Formula) -> Result<Solutions> {
         self.check_theory()?;
-        let relaxed =
-            self.relax(formula, if self.theory.uses(Lemma::Folds) { Effort::AllFolds } else { Effort::None })?;
+        let relaxed = self.relax(
+            formula,
+            if self.theory.uses(Lemma::Folds) {
+                Effort::AllFolds
+            } else {
+                Effort::None
+            },
+        )?;
         let dfa = self.compile(&relaxed)?;
         let (mut variables, mut opaque) = (BTreeMap::new(), Vec::new());
         for &track in &dfa.tracks {
@@ -201,7 +233,11 @@ impl Solver {
                 _ => opaque.push(track),
             }
         }
-        Ok(Solutions { dfa: self.eliminate(vec![dfa], opaque, true)?, variables, numeration: self.theory.numeration })
+        Ok(Solutions {
+            dfa: self.eliminate(vec![dfa], opaque, true)?,
+            variables,
+            numeration: self.theory.numeration,
+        })
     }
 
     /// The same formula as one automaton, for this solver's later questions. It must be exact.

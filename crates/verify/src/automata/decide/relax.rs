@@ -37,7 +37,9 @@ impl Binding {
 
     /// Some values of the atoms satisfy `body`.
     pub fn hide(&self, body: Formula) -> Formula {
-        self.atoms.iter().fold(body, |body, atom| Formula::new(Kind::Exists(atom.clone(), body)))
+        self.atoms.iter().fold(body, |body, atom| {
+            Formula::new(Kind::Exists(atom.clone(), body))
+        })
     }
 
     pub fn facts(&self) -> &Formula {
@@ -60,7 +62,8 @@ impl Solver {
 
     /// A formula that is true wherever `formula` is, if its unbound atoms have their true values.
     pub(super) fn relax(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
-        let keeps_quotients = self.theory.uses(Lemma::Quotients) || self.theory.uses(Lemma::Divisors);
+        let keeps_quotients =
+            self.theory.uses(Lemma::Quotients) || self.theory.uses(Lemma::Divisors);
         let formula = match keeps_quotients {
             true => formula.propagated(true),
             false if self.theory.uses(Lemma::Ends) => {
@@ -87,27 +90,52 @@ impl Solver {
     /// Adds to `scope` the opaque atoms of `body`, and those that facts about them use, whose variables it has.
     pub(super) fn bind(&mut self, body: &Formula, scope: &mut Scope) -> Result<Binding> {
         let mut atoms = self.opaque_atoms(body);
-        atoms.extend(scope.lists.iter().flat_map(Folds::totals).filter_map(|total| total.as_atom().cloned()));
+        atoms.extend(
+            scope
+                .lists
+                .iter()
+                .flat_map(Folds::totals)
+                .filter_map(|total| total.as_atom().cloned()),
+        );
         for _ in 0..2 {
-            let companions: Vec<Term> = atoms.iter().flat_map(|atom| self.companions(atom, scope)).collect();
+            let companions: Vec<Term> = atoms
+                .iter()
+                .flat_map(|atom| self.companions(atom, scope))
+                .collect();
             atoms.extend(self.opaque_atoms(&mention(companions)));
         }
         let known = scope.atoms.len();
         for atom in atoms {
-            if !scope.atoms.contains(&atom) && atom.extent().variables.iter().all(|v| scope.variables.contains(v)) {
+            if !scope.atoms.contains(&atom)
+                && atom
+                    .extent()
+                    .variables
+                    .iter()
+                    .all(|v| scope.variables.contains(v))
+            {
                 scope.atoms.push(atom);
             }
         }
         if scope.atoms.len() > 64 {
-            return Err(Error::unreached(msg!("the formula is too large for automata")));
+            return Err(Error::unreached(msg!(
+                "the formula is too large for automata"
+            )));
         }
         let atoms = scope.atoms[known..].to_vec();
-        let mut facts = if atoms.is_empty() { Vec::new() } else { self.facts(scope) };
+        let mut facts = if atoms.is_empty() {
+            Vec::new()
+        } else {
+            self.facts(scope)
+        };
         facts.retain(|fact| {
             let used = self.opaque_atoms(fact);
-            used.iter().all(|atom| scope.atoms.contains(atom)) && used.iter().any(|atom| atoms.contains(atom))
+            used.iter().all(|atom| scope.atoms.contains(atom))
+                && used.iter().any(|atom| atoms.contains(atom))
         });
-        Ok(Binding { atoms, facts: Formula::all(facts) })
+        Ok(Binding {
+            atoms,
+            facts: Formula::all(facts),
+        })
     }
 
     /// The binding without its facts about a number's core, if `factors`, and else without those about its factors.
@@ -117,8 +145,15 @@ impl Solver {
             Some((Function::LeastFactor | Function::GreatestDivisor, _)) => !factors,
             _ => false,
         };
-        let facts = binding.facts.conjuncts().iter().filter(|fact| !self.opaque_atoms(fact).iter().any(foreign));
-        Binding { atoms: binding.atoms.clone(), facts: Formula::all(facts.cloned()) }
+        let facts = binding
+            .facts
+            .conjuncts()
+            .iter()
+            .filter(|fact| !self.opaque_atoms(fact).iter().any(foreign));
+        Binding {
+            atoms: binding.atoms.clone(),
+            facts: Formula::all(facts.cloned()),
+        }
     }
 
     /// A formula that `formula` implies if `wider`, and else one that implies it.
@@ -126,14 +161,21 @@ impl Solver {
         Ok(match formula.kind() {
             Kind::Test(..) | Kind::Holds(..) => formula.clone(),
             Kind::Not(inner) => !self.weaken(inner, !wider, scope)?,
-            Kind::All(parts) => {
-                Formula::all(parts.iter().map(|part| self.weaken(part, wider, scope)).collect::<Result<Vec<_>>>()?)
-            }
+            Kind::All(parts) => Formula::all(
+                parts
+                    .iter()
+                    .map(|part| self.weaken(part, wider, scope))
+                    .collect::<Result<Vec<_>>>()?,
+            ),
             Kind::Exists(..) if self.is_exact(formula) => formula.clone(),
             Kind::Exists(atom, body) => {
                 let variable = match **atom {
                     Op::Variable(variable) if !scope.variables.contains(&variable) => variable,
-                    _ => return Err(Error::unreached(msg!("a search inside an expression is beyond automata"))),
+                    _ => {
+                        return Err(Error::unreached(msg!(
+                            "a search inside an expression is beyond automata"
+                        )));
+                    }
                 };
                 let mut scope = scope.clone();
                 scope.variables.push(variable);
@@ -144,21 +186,31 @@ impl Solver {
                     false => {
                         let some_item = self.some_item(variable, &binding, &body, &scope)?;
                         let some_divisor = self.some_divisor(variable, &binding, &body, &scope);
-                        let surely = |binding: &Binding| Formula::exists([variable], !binding.some(!&body));
+                        let surely =
+                            |binding: &Binding| Formula::exists([variable], !binding.some(!&body));
                         let mut plainly = match self.theory.uses(Lemma::Factors) {
                             // A divisor is found by one of two families of facts, and together they cost far more.
-                            true => {
-                                Formula::any([false, true].map(|factors| surely(&self.one_family(&binding, factors))))
-                            }
+                            true => Formula::any(
+                                [false, true]
+                                    .map(|factors| surely(&self.one_family(&binding, factors))),
+                            ),
                             false => surely(&binding),
                         };
-                        let reads_items =
-                            binding.atoms.iter().any(|atom| matches!(atom.applied(), Some((Function::Item(_), _))));
+                        let reads_items = binding
+                            .atoms
+                            .iter()
+                            .any(|atom| matches!(atom.applied(), Some((Function::Item(_), _))));
                         // Folds find an item more often than this does, so beside them it is dropped where it costs much.
-                        let states = if scope.effort == Effort::AllFolds { MODEST } else { SMALL };
+                        let states = if scope.effort == Effort::AllFolds {
+                            MODEST
+                        } else {
+                            SMALL
+                        };
                         if reads_items
                             && self.theory.uses(Lemma::Folds)
-                            && self.capped(states, |solver| solver.compile(&plainly))?.is_none()
+                            && self
+                                .capped(states, |solver| solver.compile(&plainly))?
+                                .is_none()
                         {
                             plainly = false.into();
                         }
@@ -172,7 +224,11 @@ impl Solver {
 
 /// A formula in which the terms occur, for collecting their atoms.
 pub(super) fn mention(terms: Vec<Term>) -> Formula {
-    Formula::all(terms.into_iter().map(|term| Formula::new(Kind::Test(Test::Zero, term))))
+    Formula::all(
+        terms
+            .into_iter()
+            .map(|term| Formula::new(Kind::Test(Test::Zero, term))),
+    )
 }
 
 /// The conjuncts of a formula, also those under its own existential quantifiers.
@@ -191,18 +247,35 @@ fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
         Kind::Not(inner) => !at_the_ends(inner, !wider),
         Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
         Kind::Exists(atom, body) => {
-            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else { return formula.clone() };
+            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else {
+                return formula.clone();
+            };
             let bound = |test: &Formula| {
-                let excess = test.as_at_most_zero().filter(|excess| excess.variables().contains(variable))?;
+                let excess = test
+                    .as_at_most_zero()
+                    .filter(|excess| excess.variables().contains(variable))?;
                 let divides = |atom: &&Atom| {
                     matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none())
-                        && atom.extent().variables.iter().all(|own| formula.variables().contains(own))
+                        && atom
+                            .extent()
+                            .variables
+                            .iter()
+                            .all(|own| formula.variables().contains(own))
                 };
-                excess.parts().iter().map(|(atom, _)| atom).find(divides).map(Atom::term)
+                excess
+                    .parts()
+                    .iter()
+                    .map(|(atom, _)| atom)
+                    .find(divides)
+                    .map(Atom::term)
             };
             let quotient = bounds(&body).into_iter().find_map(bound);
-            let Some(last) = quotient.filter(|_| !wider) else { return Formula::exists([*variable], body) };
-            let instance = |value: Term| (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true);
+            let Some(last) = quotient.filter(|_| !wider) else {
+                return Formula::exists([*variable], body);
+            };
+            let instance = |value: Term| {
+                (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true)
+            };
             Formula::any([0.into(), 1.into(), &last - 1, last].map(instance))
         }
     }
@@ -210,17 +283,31 @@ fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
 
 /// Multiplies a comparison through by the divisor of its quotients.
 fn without_quotients(formula: &Formula) -> Formula {
-    let Kind::Test(test @ (Test::AtMostZero | Test::Zero), term) = formula.kind() else { return formula.clone() };
+    let Kind::Test(test @ (Test::AtMostZero | Test::Zero), term) = formula.kind() else {
+        return formula.clone();
+    };
     let quotient = |atom: &Atom| match atom.applied() {
         Some((Function::Quotient, [x, divisor])) if divisor.as_constant().is_none() => {
             Some((x.clip(), divisor.clone()))
         }
         _ => None,
     };
-    let mut quotients: Vec<_> = term.parts().iter().filter_map(|(atom, w)| Some((quotient(atom)?, w))).collect();
-    let Some(divisor) = quotients.first().map(|((_, divisor), _)| divisor.clone()) else { return formula.clone() };
+    let mut quotients: Vec<_> = term
+        .parts()
+        .iter()
+        .filter_map(|(atom, w)| Some((quotient(atom)?, w)))
+        .collect();
+    let Some(divisor) = quotients.first().map(|((_, divisor), _)| divisor.clone()) else {
+        return formula.clone();
+    };
     quotients.retain(|((_, own), _)| *own == divisor);
-    let rest = term.map(|atom| if quotient(atom).is_some_and(|own| own.1 == divisor) { 0.into() } else { atom.term() });
+    let rest = term.map(|atom| {
+        if quotient(atom).is_some_and(|own| own.1 == divisor) {
+            0.into()
+        } else {
+            atom.term()
+        }
+    });
     let multiplied = match &quotients[..] {
         [((x, _), weight)] if weight.abs().is_one() => {
             let multiple = -(&rest * *weight) * &divisor;
@@ -231,7 +318,11 @@ fn without_quotients(formula: &Formula) -> Formula {
                 _ => at_least,
             }
         }
-        _ => test.of(&(quotients.iter().map(|((x, d), w)| (x - x.remainder(d)) * *w).sum::<Term>() + &rest * &divisor)),
+        _ => test.of(&(quotients
+            .iter()
+            .map(|((x, d), w)| (x - x.remainder(d)) * *w)
+            .sum::<Term>()
+            + &rest * &divisor)),
     };
     divisor.at_least(1).select(multiplied, test.of(&rest))
 }

@@ -30,7 +30,8 @@ impl Product<'_> {
         if let Some(&link) = self.done.get(&(a, b)) {
             return Ok(link);
         }
-        self.workshop.step(self.states.items.len(), self.done.len())?;
+        self.workshop
+            .step(self.states.items.len(), self.done.len())?;
         let (left, right) = (&self.left.diagram, &self.right.diagram);
         let track = left.track(a).min(right.track(b));
         let mut children = Children::new();
@@ -45,9 +46,19 @@ impl Product<'_> {
 
 impl Workshop {
     fn product(&self, left: &Dfa, right: &Dfa, decisive: bool) -> Result<Dfa> {
-        let (states, builder) = (Numbering::new(Some((LEAF, LEAF))), Builder::new(left.diagram.radix));
-        let mut product =
-            Product { workshop: self, left, right, decisive, states, done: FxHashMap::default(), builder };
+        let (states, builder) = (
+            Numbering::new(Some((LEAF, LEAF))),
+            Builder::new(left.diagram.radix),
+        );
+        let mut product = Product {
+            workshop: self,
+            left,
+            right,
+            decisive,
+            states,
+            done: FxHashMap::default(),
+            builder,
+        };
         let (mut roots, mut accepting) = (Vec::new(), Vec::new());
         while let Some(&state) = product.states.items.get(roots.len()) {
             let Some((a, b)) = state.and_then(|(a, b)| leaf(a).zip(leaf(b))) else {
@@ -56,12 +67,21 @@ impl Workshop {
                 continue;
             };
             roots.push(product.apply(left.roots[a], right.roots[b])?);
-            accepting.push(if left.accepting[a] == decisive { decisive } else { right.accepting[b] });
+            accepting.push(if left.accepting[a] == decisive {
+                decisive
+            } else {
+                right.accepting[b]
+            });
         }
         let mut tracks = [&left.tracks[..], &right.tracks[..]].concat();
         tracks.sort_unstable();
         tracks.dedup();
-        self.minimise(Dfa { tracks, accepting, roots, diagram: product.builder.diagram })
+        self.minimise(Dfa {
+            tracks,
+            accepting,
+            roots,
+            diagram: product.builder.diagram,
+        })
     }
 
     pub fn and(&self, left: &Dfa, right: &Dfa) -> Result<Dfa> {
@@ -77,22 +97,49 @@ impl Workshop {
 
     pub fn not(&self, dfa: &Dfa) -> Result<Dfa> {
         let accepting = dfa.accepting.iter().map(|accepts| !accepts).collect();
-        self.well_formed(Dfa { accepting, ..dfa.clone() }, &dfa.tracks)
+        self.well_formed(
+            Dfa {
+                accepting,
+                ..dfa.clone()
+            },
+            &dfa.tracks,
+        )
     }
 
     /// Moves each track to `target(track)`. No two may land on one.
     pub fn rename(&self, dfa: &Dfa, target: impl Fn(Track) -> Track) -> Result<Dfa> {
         let mut builder = Builder::new(dfa.diagram.radix);
         let (mut links, mut done) = (Vec::new(), FxHashMap::default());
-        let image = |links: &[Link], link: Link| if link & LEAF != 0 { link } else { links[link as usize] };
+        let image = |links: &[Link], link: Link| {
+            if link & LEAF != 0 {
+                link
+            } else {
+                links[link as usize]
+            }
+        };
         for node in 0..dfa.diagram.len() as Link {
-            let children = dfa.diagram.children(node).iter().map(|&child| image(&links, child)).collect();
-            links.push(self.insert(&mut builder, &mut done, target(dfa.diagram.track(node)), children)?);
+            let children = dfa
+                .diagram
+                .children(node)
+                .iter()
+                .map(|&child| image(&links, child))
+                .collect();
+            links.push(self.insert(
+                &mut builder,
+                &mut done,
+                target(dfa.diagram.track(node)),
+                children,
+            )?);
         }
         let mut tracks: Vec<Track> = dfa.tracks.iter().map(|&track| target(track)).collect();
         tracks.sort_unstable();
         let roots = dfa.roots.iter().map(|&root| image(&links, root)).collect();
-        Ok(Dfa { tracks, accepting: dfa.accepting.clone(), roots, diagram: builder.diagram })
+        Ok(Dfa {
+            tracks,
+            accepting: dfa.accepting.clone(),
+            roots,
+            diagram: builder.diagram,
+        })
     }
 
     /// A test of `track` above children that may test earlier tracks.
@@ -103,7 +150,11 @@ impl Workshop {
         track: Track,
         children: Children,
     ) -> Result<Link> {
-        let first = children.iter().map(|&child| builder.diagram.track(child)).min().unwrap_or(Track::MAX);
+        let first = children
+            .iter()
+            .map(|&child| builder.diagram.track(child))
+            .min()
+            .unwrap_or(Track::MAX);
         if track < first {
             return Ok(builder.node(track, &children));
         }
@@ -113,7 +164,10 @@ impl Workshop {
         self.step(0, done.len())?;
         let mut swapped = Children::new();
         for digit in 0..children.len() {
-            let below = children.iter().map(|&child| builder.diagram.child(child, first, digit)).collect();
+            let below = children
+                .iter()
+                .map(|&child| builder.diagram.child(child, first, digit))
+                .collect();
             swapped.push(self.insert(builder, done, track, below)?);
         }
         let link = builder.node(first, &swapped);

@@ -36,7 +36,11 @@ impl Diagram {
 
     /// The track that `link` tests. A leaf sorts after all tracks.
     pub fn track(&self, link: Link) -> Track {
-        if link & LEAF != 0 { Track::MAX } else { self.node(link)[0] }
+        if link & LEAF != 0 {
+            Track::MAX
+        } else {
+            self.node(link)[0]
+        }
     }
 
     pub fn children(&self, link: Link) -> &[Link] {
@@ -45,7 +49,11 @@ impl Diagram {
 
     /// Where `link` leads if `track`, which is not later than its own, holds `digit`.
     pub fn child(&self, link: Link, track: Track, digit: usize) -> Link {
-        if self.track(link) == track { self.children(link)[digit] } else { link }
+        if self.track(link) == track {
+            self.children(link)[digit]
+        } else {
+            link
+        }
     }
 
     /// The leaf that a letter reaches.
@@ -65,7 +73,13 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(radix: usize) -> Self {
-        Self { diagram: Diagram { radix, cells: Vec::new() }, unique: HashTable::new() }
+        Self {
+            diagram: Diagram {
+                radix,
+                cells: Vec::new(),
+            },
+            unique: HashTable::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -83,14 +97,18 @@ impl Builder {
             }))
         };
         let (key, diagram) = (hash(track, children), &mut self.diagram);
-        let same = |&link: &Link| diagram.track(link) == track && diagram.children(link).iter().eq(children);
+        let same = |&link: &Link| {
+            diagram.track(link) == track && diagram.children(link).iter().eq(children)
+        };
         if let Some(&link) = self.unique.find(key, same) {
             return link;
         }
         let link = self.unique.len() as Link;
         diagram.cells.push(track);
         diagram.cells.extend_from_slice(children);
-        self.unique.insert_unique(key, link, |&link| hash(diagram.track(link), diagram.children(link)));
+        self.unique.insert_unique(key, link, |&link| {
+            hash(diagram.track(link), diagram.children(link))
+        });
         link
     }
 }

@@ -29,20 +29,32 @@ pub struct Workshop {
 
 impl Workshop {
     pub fn new(numeration: Numeration, budget: &Budget, max_states: usize) -> Self {
-        Self { numeration, budget: budget.clone(), max_states, steps: Cell::new(0), memory: RefCell::new(None) }
+        Self {
+            numeration,
+            budget: budget.clone(),
+            max_states,
+            steps: Cell::new(0),
+            memory: RefCell::new(None),
+        }
     }
 
     /// Called once a step, with the number of states and of table entries that the operation holds.
     fn step(&self, states: usize, entries: usize) -> Result<()> {
-        if states > self.max_states || entries > self.max_states.saturating_mul(64).min(LEAF as usize / 2) {
+        if states > self.max_states
+            || entries > self.max_states.saturating_mul(64).min(LEAF as usize / 2)
+        {
             let limit = self.max_states;
-            return Err(Error::unreached(msg!("an automaton grew past the limit of {limit} states", limit)));
+            return Err(Error::unreached(msg!(
+                "an automaton grew past the limit of {limit} states",
+                limit
+            )));
         }
         self.steps.set(self.steps.get().wrapping_add(1));
         if self.steps.get().is_multiple_of(4096) {
             self.memory.take();
             let bytes = (states + entries) * (48 + 8 * self.numeration.radix());
-            self.memory.replace(Some(self.budget.reserve(bytes as u64)?));
+            self.memory
+                .replace(Some(self.budget.reserve(bytes as u64)?));
             self.budget.check()?;
         }
         Ok(())
@@ -66,7 +78,10 @@ struct Numbering<T> {
 
 impl<T: Clone + Eq + Hash> Numbering<T> {
     fn new(first: T) -> Self {
-        Self { items: vec![first.clone()], numbers: [(first, 0)].into_iter().collect() }
+        Self {
+            items: vec![first.clone()],
+            numbers: [(first, 0)].into_iter().collect(),
+        }
     }
 
     fn leaf(&mut self, item: T) -> Link {
@@ -93,14 +108,25 @@ impl Dfa {
 
     /// The verdict of a state that no letter leaves.
     fn sink(&self, link: Link) -> Option<bool> {
-        leaf(link).filter(|&state| self.roots[state] == link).map(|state| self.accepting[state])
+        leaf(link)
+            .filter(|&state| self.roots[state] == link)
+            .map(|state| self.accepting[state])
     }
 
     pub fn accepts(&self, numeration: Numeration, value: impl Fn(Track) -> BigInt) -> bool {
-        let words: FxHashMap<_, _> = self.tracks.iter().map(|&t| (t, numeration.digits(&value(t)))).collect();
+        let words: FxHashMap<_, _> = self
+            .tracks
+            .iter()
+            .map(|&t| (t, numeration.digits(&value(t))))
+            .collect();
         let length = words.values().map(Vec::len).max().unwrap_or(0);
         let end = (1..=length).rev().fold(0, |state, left| {
-            let digit = |track| words[&track].len().checked_sub(left).map_or(0, |at| words[&track][at]);
+            let digit = |track| {
+                words[&track]
+                    .len()
+                    .checked_sub(left)
+                    .map_or(0, |at| words[&track][at])
+            };
             self.diagram.follow(self.roots[state], digit)
         });
         self.accepting[end]
@@ -116,7 +142,11 @@ impl Dfa {
 
     /// How many words of this length are accepted.
     pub fn count(&self, length: usize) -> BigInt {
-        let mut counts: Vec<BigInt> = self.accepting.iter().map(|&accepts| u8::from(accepts).into()).collect();
+        let mut counts: Vec<BigInt> = self
+            .accepting
+            .iter()
+            .map(|&accepts| u8::from(accepts).into())
+            .collect();
         for _ in 0..length {
             // Each node holds the mean over its digits, scaled by the number of letters so that it is whole.
             let letters = BigInt::from(self.diagram.radix).pow(self.tracks.len() as u32);
@@ -126,7 +156,11 @@ impl Dfa {
             };
             for node in 0..self.diagram.len() as Link {
                 means.push(
-                    self.diagram.children(node).iter().map(|&child| mean(&means, child)).sum::<BigInt>()
+                    self.diagram
+                        .children(node)
+                        .iter()
+                        .map(|&child| mean(&means, child))
+                        .sum::<BigInt>()
                         / self.diagram.radix,
                 );
             }
@@ -155,7 +189,10 @@ impl Dfa {
                     }
                 } else if !std::mem::replace(&mut seen[link as usize], true) {
                     for (digit, &child) in self.diagram.children(link).iter().enumerate().rev() {
-                        stack.push((child, [&letter[..], &[(self.diagram.track(link), digit)]].concat()));
+                        stack.push((
+                            child,
+                            [&letter[..], &[(self.diagram.track(link), digit)]].concat(),
+                        ));
                     }
                 }
             }
@@ -165,9 +202,24 @@ impl Dfa {
             word.push(letter);
             end = *before;
         }
-        let digit = |letter: &Letter, track| letter.iter().find(|pair| pair.0 == track).map_or(0, |pair| pair.1);
-        let digits = |track| word.iter().rev().map(|letter| digit(letter, track)).collect::<Vec<_>>();
-        Some(self.tracks.iter().map(|&track| (track, numeration.value(&digits(track)))).collect())
+        let digit = |letter: &Letter, track| {
+            letter
+                .iter()
+                .find(|pair| pair.0 == track)
+                .map_or(0, |pair| pair.1)
+        };
+        let digits = |track| {
+            word.iter()
+                .rev()
+                .map(|letter| digit(letter, track))
+                .collect::<Vec<_>>()
+        };
+        Some(
+            self.tracks
+                .iter()
+                .map(|&track| (track, numeration.value(&digits(track))))
+                .collect(),
+        )
     }
 }
 
@@ -200,17 +252,30 @@ impl Workshop {
         for &(_, weight) in &weights {
             self.step(0, sums.len() * radix)?;
             let mut longer = Numbering::new(0);
-            let extended = sums.iter().flat_map(|sum| (0..radix as i64).map(move |digit| sum + weight * digit));
-            layers.push(extended.map(|sum| (longer.leaf(sum) & !LEAF) as usize).collect::<Vec<_>>());
+            let extended = sums
+                .iter()
+                .flat_map(|sum| (0..radix as i64).map(move |digit| sum + weight * digit));
+            layers.push(
+                extended
+                    .map(|sum| (longer.leaf(sum) & !LEAF) as usize)
+                    .collect::<Vec<_>>(),
+            );
             sums = longer.items;
         }
-        let (mut states, mut builder, mut roots) = (Numbering::new(start), Builder::new(radix), Vec::new());
+        let (mut states, mut builder, mut roots) =
+            (Numbering::new(start), Builder::new(radix), Vec::new());
         while let Some(state) = states.items.get(roots.len()).cloned() {
-            let mut links: Vec<Link> = sums.iter().map(|&sum| states.leaf(next(&state, sum))).collect();
+            let mut links: Vec<Link> = sums
+                .iter()
+                .map(|&sum| states.leaf(next(&state, sum)))
+                .collect();
             for (layer, &(track, _)) in layers.iter().zip(&weights).rev() {
                 let node = |row: &[usize]| {
                     self.step(states.items.len(), builder.diagram.len())?;
-                    Ok(builder.node(track, &row.iter().map(|&at| links[at]).collect::<Children>()))
+                    Ok(builder.node(
+                        track,
+                        &row.iter().map(|&at| links[at]).collect::<Children>(),
+                    ))
                 };
                 links = layer.chunks(radix).map(node).collect::<Result<_>>()?;
             }
@@ -219,30 +284,52 @@ impl Workshop {
         }
         let tracks = weights.iter().map(|&(track, _)| track).collect();
         let accepting = states.items.iter().map(accepts).collect();
-        self.minimise(Dfa { tracks, accepting, roots, diagram: builder.diagram })
+        self.minimise(Dfa {
+            tracks,
+            accepting,
+            roots,
+            diagram: builder.diagram,
+        })
     }
 
     /// Rejects the words that are not numbers on one of `tracks`.
     fn well_formed(&self, dfa: Dfa, tracks: &[Track]) -> Result<Dfa> {
-        let Numeration::Ostrowski(a) = self.numeration else { return Ok(dfa) };
+        let Numeration::Ostrowski(a) = self.numeration else {
+            return Ok(dfa);
+        };
         tracks.iter().try_fold(dfa, |dfa, &track| {
             let next = |owes_zero: &Option<bool>, digit| {
-                owes_zero.filter(|&owes| !owes || digit == 0).map(|_| digit == i64::from(a))
+                owes_zero
+                    .filter(|&owes| !owes || digit == 0)
+                    .map(|_| digit == i64::from(a))
             };
-            self.and(&dfa, &self.explore_words(&[(track, 1)], Some(false), next, |owes| *owes == Some(false))?)
+            self.and(
+                &dfa,
+                &self.explore_words(&[(track, 1)], Some(false), next, |owes| {
+                    *owes == Some(false)
+                })?,
+            )
         })
     }
 
     /// The classes that refinement gives if no hashes collide, and how many. None holds states of both verdicts.
     fn likely_classes(&self, dfa: &Dfa) -> Result<(Vec<u32>, usize)> {
-        let mix = |hash: u64, more: u64| (hash.rotate_left(27) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mut states: Vec<u64> = dfa.accepting.iter().map(|&accepts| mix(1, accepts.into())).collect();
+        let mix = |hash: u64, more: u64| {
+            (hash.rotate_left(27) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let mut states: Vec<u64> = dfa
+            .accepting
+            .iter()
+            .map(|&accepts| mix(1, accepts.into()))
+            .collect();
         let (mut nodes, mut next) = (vec![0; dfa.diagram.len()], states.clone());
         let (mut classes, mut count) = (FxHashMap::default(), 0);
         loop {
             self.budget.check()?;
             for _ in 0..2 {
-                let hash = |nodes: &[u64], link: Link| leaf(link).map_or_else(|| nodes[link as usize], |to| states[to]);
+                let hash = |nodes: &[u64], link: Link| {
+                    leaf(link).map_or_else(|| nodes[link as usize], |to| states[to])
+                };
                 for node in 0..nodes.len() {
                     let children = dfa.diagram.children(node as Link);
                     let (first, mut same) = (hash(&nodes, children[0]), true);
@@ -275,15 +362,23 @@ impl Workshop {
     fn minimise(&self, dfa: Dfa) -> Result<Dfa> {
         let (mut class, mut count) = self.likely_classes(&dfa)?;
         let mut builder = Builder::new(dfa.diagram.radix);
-        let (mut links, mut signatures) = (Vec::with_capacity(dfa.diagram.len()), FxHashMap::default());
+        let (mut links, mut signatures) =
+            (Vec::with_capacity(dfa.diagram.len()), FxHashMap::default());
         loop {
             builder.clear();
             links.clear();
             signatures.clear();
-            let image = |links: &[Link], link| leaf(link).map_or_else(|| links[link as usize], |to| LEAF | class[to]);
+            let image = |links: &[Link], link| {
+                leaf(link).map_or_else(|| links[link as usize], |to| LEAF | class[to])
+            };
             for node in 0..dfa.diagram.len() as Link {
                 self.step(dfa.states(), dfa.diagram.len())?;
-                let children: Children = dfa.diagram.children(node).iter().map(|&child| image(&links, child)).collect();
+                let children: Children = dfa
+                    .diagram
+                    .children(node)
+                    .iter()
+                    .map(|&child| image(&links, child))
+                    .collect();
                 links.push(builder.node(dfa.diagram.track(node), &children));
             }
             let (mut roots, mut accepting) = (Vec::new(), Vec::new());
@@ -300,8 +395,15 @@ impl Workshop {
             if roots.len() == count {
                 let diagram = builder.diagram;
                 let mut tracks = dfa.tracks;
-                tracks.retain(|&track| (0..diagram.len() as Link).any(|node| diagram.track(node) == track));
-                return Ok(Dfa { tracks, accepting, roots, diagram });
+                tracks.retain(|&track| {
+                    (0..diagram.len() as Link).any(|node| diagram.track(node) == track)
+                });
+                return Ok(Dfa {
+                    tracks,
+                    accepting,
+                    roots,
+                    diagram,
+                });
             }
             count = roots.len();
         }

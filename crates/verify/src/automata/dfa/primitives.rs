@@ -19,7 +19,9 @@ impl Workshop {
             0 if digit == 0 => Some(0),
             read => (digits.get(read) == Some(&(digit as usize))).then_some(read + 1),
         };
-        self.explore(&[(track, 1)], Some(0), next, |read| *read == Some(digits.len()))
+        self.explore(&[(track, 1)], Some(0), next, |read| {
+            *read == Some(digits.len())
+        })
     }
 
     /// The tuples whose weighted sum equals `bound`, or with `or_less` is at most that.
@@ -58,7 +60,8 @@ impl Workshop {
     /// The numbers below `end` that pass `test`.
     pub fn finite(&self, end: usize, test: impl Fn(usize) -> bool) -> Result<Dfa> {
         let next = |state: &Option<(i64, i64)>, digit| {
-            Some(self.numeration.push((*state)?, digit)).filter(|&(value, _)| (value as usize) < end)
+            Some(self.numeration.push((*state)?, digit))
+                .filter(|&(value, _)| (value as usize) < end)
         };
         self.explore(&[(0, 1)], Some((0, 0)), next, |state| {
             state.is_some_and(|(value, _)| end > 0 && test(value as usize))
@@ -73,15 +76,23 @@ impl Workshop {
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Dfa> {
         let radix = self.numeration.radix();
-        let weights: Vec<(Track, i64)> = (0..N as u32).map(|track| (track, radix.pow(track) as i64)).collect();
-        let digits = |letter: i64| std::array::from_fn(|track| letter as usize / radix.pow(track as u32) % radix);
+        let weights: Vec<(Track, i64)> = (0..N as u32)
+            .map(|track| (track, radix.pow(track) as i64))
+            .collect();
+        let digits = |letter: i64| {
+            std::array::from_fn(|track| letter as usize / radix.pow(track as u32) % radix)
+        };
         let next = |state: &Option<S>, letter| next(state.as_ref()?, digits(letter));
-        self.explore(&weights, Some(start), next, |state| state.as_ref().is_some_and(&accepts))
+        self.explore(&weights, Some(start), next, |state| {
+            state.as_ref().is_some_and(&accepts)
+        })
     }
 
     /// Track 1 is the highest place at which track 0 has a digit, or 0 for 0.
     pub fn highest_place(&self) -> Result<Dfa> {
-        let next = |&begun: &bool, [x, y]: [usize; 2]| (y == usize::from(!begun && x > 0)).then_some(begun || x > 0);
+        let next = |&begun: &bool, [x, y]: [usize; 2]| {
+            (y == usize::from(!begun && x > 0)).then_some(begun || x > 0)
+        };
         self.digitwise(false, next, |_| true)
     }
 
@@ -97,12 +108,22 @@ impl Workshop {
 
     /// Track 1 has the digits of track 0, and then a 0.
     pub fn shift(&self) -> Result<Dfa> {
-        self.digitwise(0, |&owed, [x, y]| (x == owed).then_some(y), |&owed| owed == 0)
+        self.digitwise(
+            0,
+            |&owed, [x, y]| (x == owed).then_some(y),
+            |&owed| owed == 0,
+        )
     }
 
     /// The numbers that end in an odd number of zeros, 0 aside.
     pub fn odd_zeros(&self) -> Result<Dfa> {
-        let next = |odd: &Option<bool>, [x]: [usize; 1]| Some(if x > 0 { Some(false) } else { odd.map(|odd| !odd) });
+        let next = |odd: &Option<bool>, [x]: [usize; 1]| {
+            Some(if x > 0 {
+                Some(false)
+            } else {
+                odd.map(|odd| !odd)
+            })
+        };
         self.digitwise(None, next, |odd| *odd == Some(true))
     }
 }

@@ -34,7 +34,8 @@ impl Subsets<'_> {
         if let Some(&link) = self.unions.get(&key) {
             return Ok(link);
         }
-        self.workshop.step(0, self.unions.len() + self.members / 8)?;
+        self.workshop
+            .step(0, self.unions.len() + self.members / 8)?;
         let link = if let Some((a, b)) = leaf(a).zip(leaf(b)) {
             let mut set = [&self.sets.items[a][..], &self.sets.items[b][..]].concat();
             set.sort();
@@ -42,11 +43,18 @@ impl Subsets<'_> {
             self.members += set.len();
             self.sets.leaf(set.into())
         } else {
-            let track = self.builder.diagram.track(a).min(self.builder.diagram.track(b));
+            let track = self
+                .builder
+                .diagram
+                .track(a)
+                .min(self.builder.diagram.track(b));
             let mut children = Children::new();
             for digit in 0..self.builder.diagram.radix {
                 let diagram = &self.builder.diagram;
-                children.push(self.union(diagram.child(a, track, digit), diagram.child(b, track, digit))?);
+                children.push(self.union(
+                    diagram.child(a, track, digit),
+                    diagram.child(b, track, digit),
+                )?);
             }
             self.builder.node(track, &children)
         };
@@ -57,7 +65,9 @@ impl Subsets<'_> {
     /// The transitions of a set, given those of each old state.
     fn successors(&mut self, set: Link, roots: &[Link]) -> Result<Link> {
         let members = self.sets.items[(set & !LEAF) as usize].clone();
-        members.iter().try_fold(NOTHING, |sum, &state| self.union(sum, roots[state as usize]))
+        members.iter().try_fold(NOTHING, |sum, &state| {
+            self.union(sum, roots[state as usize])
+        })
     }
 }
 
@@ -76,7 +86,12 @@ impl Extraction {
         if let Some(&copy) = self.copied.get(&link) {
             return copy;
         }
-        let children: Children = from.diagram.children(link).iter().map(|&child| self.copy(from, child)).collect();
+        let children: Children = from
+            .diagram
+            .children(link)
+            .iter()
+            .map(|&child| self.copy(from, child))
+            .collect();
         let copy = self.builder.node(from.diagram.track(link), &children);
         self.copied.insert(link, copy);
         copy
@@ -91,18 +106,42 @@ impl Workshop {
         }
         let radix = dfa.diagram.radix;
         let mut sets = Numbering::new(Rc::from([]));
-        let single = |state| if dfa.sink(LEAF | state) == Some(false) { NOTHING } else { sets.leaf([state].into()) };
+        let single = |state| {
+            if dfa.sink(LEAF | state) == Some(false) {
+                NOTHING
+            } else {
+                sets.leaf([state].into())
+            }
+        };
         let singles: Vec<Link> = (0..dfa.states() as u32).map(single).collect();
-        let everything = (0..dfa.states()).find(|&s| dfa.sink(LEAF | s as u32) == Some(true)).map(|s| singles[s]);
+        let everything = (0..dfa.states())
+            .find(|&s| dfa.sink(LEAF | s as u32) == Some(true))
+            .map(|s| singles[s]);
         let (unions, builder) = (FxHashMap::default(), Builder::new(radix));
-        let mut subsets = Subsets { workshop: self, sets, members: 0, everything, unions, builder };
+        let mut subsets = Subsets {
+            workshop: self,
+            sets,
+            members: 0,
+            everything,
+            unions,
+            builder,
+        };
 
         let mut links: Vec<Link> = Vec::with_capacity(dfa.diagram.len());
-        let image = |links: &[Link], link: Link| leaf(link).map_or_else(|| links[link as usize], |to| singles[to]);
+        let image = |links: &[Link], link: Link| {
+            leaf(link).map_or_else(|| links[link as usize], |to| singles[to])
+        };
         for node in 0..dfa.diagram.len() as Link {
-            let children: Children = dfa.diagram.children(node).iter().map(|&child| image(&links, child)).collect();
+            let children: Children = dfa
+                .diagram
+                .children(node)
+                .iter()
+                .map(|&child| image(&links, child))
+                .collect();
             links.push(match dfa.diagram.track(node) {
-                own if own == track => children.iter().try_fold(NOTHING, |sum, &child| subsets.union(sum, child))?,
+                own if own == track => children
+                    .iter()
+                    .try_fold(NOTHING, |sum, &child| subsets.union(sum, child))?,
                 own => subsets.builder.node(own, &children),
             });
         }
@@ -112,22 +151,45 @@ impl Workshop {
         let mut start = singles[0];
         loop {
             let root = subsets.successors(start, &old_roots)?;
-            let wider = subsets.union(start, LEAF | subsets.builder.diagram.follow(root, |_| 0) as Link)?;
+            let wider = subsets.union(
+                start,
+                LEAF | subsets.builder.diagram.follow(root, |_| 0) as Link,
+            )?;
             if std::mem::replace(&mut start, wider) == wider {
                 break;
             }
         }
 
-        let mut new =
-            Extraction { states: Numbering::new(start), copied: FxHashMap::default(), builder: Builder::new(radix) };
+        let mut new = Extraction {
+            states: Numbering::new(start),
+            copied: FxHashMap::default(),
+            builder: Builder::new(radix),
+        };
         let (mut roots, mut accepting) = (Vec::new(), Vec::new());
         while let Some(&set) = new.states.items.get(roots.len()) {
-            self.step(new.states.items.len(), subsets.unions.len() + subsets.members / 8)?;
+            self.step(
+                new.states.items.len(),
+                subsets.unions.len() + subsets.members / 8,
+            )?;
             let root = subsets.successors(set, &old_roots)?;
             roots.push(new.copy(&subsets.builder, root));
-            accepting.push(subsets.sets.items[(set & !LEAF) as usize].iter().any(|&old| dfa.accepting[old as usize]));
+            accepting.push(
+                subsets.sets.items[(set & !LEAF) as usize]
+                    .iter()
+                    .any(|&old| dfa.accepting[old as usize]),
+            );
         }
-        let tracks = dfa.tracks.iter().copied().filter(|&other| other != track).collect();
-        self.minimise(Dfa { tracks, accepting, roots, diagram: new.builder.diagram })
+        let tracks = dfa
+            .tracks
+            .iter()
+            .copied()
+            .filter(|&other| other != track)
+            .collect();
+        self.minimise(Dfa {
+            tracks,
+            accepting,
+            roots,
+            diagram: new.builder.diagram,
+        })
     }
 }

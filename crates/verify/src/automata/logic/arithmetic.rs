@@ -25,7 +25,12 @@ impl Term {
 
     /// The larger of two.
     pub fn greatest(&self, other: &Term) -> Term {
-        Term::signed_choice(&self.at_most(other), other.clone(), self.clone(), self.is_natural() || other.is_natural())
+        Term::signed_choice(
+            &self.at_most(other),
+            other.clone(),
+            self.clone(),
+            self.is_natural() || other.is_natural(),
+        )
     }
 
     /// The quotient by a positive divisor, rounded down.
@@ -34,7 +39,11 @@ impl Term {
             let natural = |dividend: Term| Function::Quotient.of(vec![dividend, divisor.clone()]);
             match self.is_natural() {
                 true => natural(self.clone()),
-                false => Term::choice(&self.at_least(0), natural(self.clone()), -natural(divisor - self - 1)),
+                false => Term::choice(
+                    &self.at_least(0),
+                    natural(self.clone()),
+                    -natural(divisor - self - 1),
+                ),
             }
         })
     }
@@ -48,41 +57,72 @@ impl Term {
     pub(crate) fn modulo(&self, modulus: &BigInt) -> Term {
         let small = modulus.to_u32().filter(|&m| m <= 256).map(Reduce::Modulo);
         let reduced = self.map(|atom| match &**atom {
-            Op::Choice { test, yes, no, .. } => Term::choice(test, yes.modulo(modulus), no.modulo(modulus)),
+            Op::Choice { test, yes, no, .. } => {
+                Term::choice(test, yes.modulo(modulus), no.modulo(modulus))
+            }
             Op::Apply(Function::Remainder, arguments)
-                if arguments[1].as_constant().is_some_and(|m| m.is_positive() && m.is_multiple_of(modulus)) =>
+                if arguments[1]
+                    .as_constant()
+                    .is_some_and(|m| m.is_positive() && m.is_multiple_of(modulus)) =>
             {
                 arguments[0].modulo(modulus)
             }
-            Op::Apply(Function::Digits(numeration, weights, None), arguments) if small.is_some() => {
-                Term::raw(Function::Digits(*numeration, weights.clone(), small), arguments.clone())
+            Op::Apply(Function::Digits(numeration, weights, None), arguments)
+                if small.is_some() =>
+            {
+                Term::raw(
+                    Function::Digits(*numeration, weights.clone(), small),
+                    arguments.clone(),
+                )
             }
             Op::Apply(Function::Log(base), arguments) if small.is_some() => {
-                let length = Function::Digits(Numeration::Base(*base), vec![1; *base as usize].into(), small);
+                let length = Function::Digits(
+                    Numeration::Base(*base),
+                    vec![1; *base as usize].into(),
+                    small,
+                );
                 Term::raw(length, vec![arguments[0].greatest(&1.into())]) - 1
             }
             Op::Apply(Function::Quotient, arguments)
                 if *modulus == 2.into()
                     && let Some(place) = arguments[1].as_atom()
-                    && let Some((Function::Highest(Numeration::BINARY) | Function::Lowest(Numeration::BINARY), _)) =
-                        place.applied() =>
+                    && let Some((
+                        Function::Highest(Numeration::BINARY)
+                        | Function::Lowest(Numeration::BINARY),
+                        _,
+                    )) = place.applied() =>
             {
-                arguments[0].natural_bits(Bitwise::And, &arguments[1]).above(0).indicator()
+                arguments[0]
+                    .natural_bits(Bitwise::And, &arguments[1])
+                    .above(0)
+                    .indicator()
             }
             Op::Apply(Function::Product, factors) if modulus.bits() <= 3 && factors.len() <= 3 => {
                 let residue = |factor: &Term| factor.remainder(&modulus.into());
                 let times = |product: Term, factor: &Term| {
-                    let cases = (1..modulus.to_i32().unwrap_or(0)).map(|r| (residue(factor).equals(r), &product * r));
-                    cases.fold(0.into(), |rest: Term, (test, value)| Term::choice(&test, value, rest))
+                    let cases = (1..modulus.to_i32().unwrap_or(0))
+                        .map(|r| (residue(factor).equals(r), &product * r));
+                    cases.fold(0.into(), |rest: Term, (test, value)| {
+                        Term::choice(&test, value, rest)
+                    })
                 };
                 factors[1..].iter().fold(factors[0].clone(), times)
             }
             _ => atom.term(),
         });
         let nearest = |weight: &BigInt| (weight + modulus / 2u8).mod_floor(modulus) - modulus / 2u8;
-        let weight = |weight: &BigInt| if weight.abs() * 2 > *modulus { nearest(weight) } else { weight.clone() };
+        let weight = |weight: &BigInt| {
+            if weight.abs() * 2 > *modulus {
+                nearest(weight)
+            } else {
+                weight.clone()
+            }
+        };
         Term::linear(
-            reduced.parts().iter().map(|(atom, w)| (atom.clone(), weight(w))),
+            reduced
+                .parts()
+                .iter()
+                .map(|(atom, w)| (atom.clone(), weight(w))),
             reduced.offset().mod_floor(modulus),
         )
     }
@@ -95,10 +135,15 @@ impl Term {
     /// An operation on the bits of two integers, in two's complement.
     pub fn bits(&self, operation: Bitwise, other: &Term) -> Term {
         for (x, mask) in [(self, other), (other, self)] {
-            let size = mask.as_constant().map(|mask| mask + 1u8).filter(|size| size.is_positive());
+            let size = mask
+                .as_constant()
+                .map(|mask| mask + 1u8)
+                .filter(|size| size.is_positive());
             match size.filter(|size| size.magnitude().count_ones() == 1 && size.bits() <= 8) {
                 Some(size) if operation == Bitwise::And => return x.remainder(&size.into()),
-                _ if operation == Bitwise::And && x.is_natural() && *mask == -x => return x.lowest(Numeration::BINARY),
+                _ if operation == Bitwise::And && x.is_natural() && *mask == -x => {
+                    return x.lowest(Numeration::BINARY);
+                }
                 _ => {}
             }
         }
@@ -120,7 +165,9 @@ impl Term {
             true => case(x, false),
             false => Term::choice(&x.at_least(0), case(x, false), case(&flip(x), true)),
         };
-        by_sign(self, &|a, flip_a| by_sign(other, &|b, flip_b| signed(a, flip_a, b, flip_b)))
+        by_sign(self, &|a, flip_a| {
+            by_sign(other, &|b, flip_b| signed(a, flip_a, b, flip_b))
+        })
     }
 
     /// The lowest place at which a natural has a digit, and 0 for 0.
@@ -157,8 +204,19 @@ impl Term {
             },
             _ => return None,
         };
-        let scale = Term::from(BigInt::from(base).pow(self.offset().abs().to_u32().filter(|&shift| shift <= 4096)?));
-        Some(if self.offset().is_negative() { power.quotient(&scale) } else { power * scale })
+        let scale = Term::from(
+            BigInt::from(base).pow(
+                self.offset()
+                    .abs()
+                    .to_u32()
+                    .filter(|&shift| shift <= 4096)?,
+            ),
+        );
+        Some(if self.offset().is_negative() {
+            power.quotient(&scale)
+        } else {
+            power * scale
+        })
     }
 
     /// A natural times the square root of a natural `factor`, rounded down.

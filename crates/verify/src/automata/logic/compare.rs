@@ -40,18 +40,30 @@ impl Term {
     /// The term as `d * root * root`, if it has that shape.
     pub(crate) fn as_square(&self) -> Option<(BigInt, Term)> {
         let (weight, root, rest) = self.complete_square()?;
-        let content = root.parts().iter().fold(root.offset().clone(), |gcd, (_, weight)| gcd.gcd(weight));
+        let content = root
+            .parts()
+            .iter()
+            .fold(root.offset().clone(), |gcd, (_, weight)| gcd.gcd(weight));
         let (factor, left) = (&content * &content).div_rem(&(weight * 4));
-        (rest == 0.into() && left.is_zero()).then(|| (factor, root.divided(&content, root.offset() / &content)))
+        (rest == 0.into() && left.is_zero())
+            .then(|| (factor, root.divided(&content, root.offset() / &content)))
     }
 
     /// Gives `a`, `root` and `rest` with `4 * a * self == root * root - rest`, for a term with a square in it.
     fn complete_square(&self) -> Option<(BigInt, Term, Term)> {
-        let (x, weight) = self.parts().iter().find_map(|(atom, weight)| match &atom.factors()[..] {
-            [x, y] if x == y => Some((x.clone(), weight.clone())),
-            _ => None,
-        })?;
-        if self.parts().len() > 16 || self.parts().iter().any(|(atom, _)| atom.factors().len() > 2) {
+        let (x, weight) =
+            self.parts()
+                .iter()
+                .find_map(|(atom, weight)| match &atom.factors()[..] {
+                    [x, y] if x == y => Some((x.clone(), weight.clone())),
+                    _ => None,
+                })?;
+        if self.parts().len() > 16
+            || self
+                .parts()
+                .iter()
+                .any(|(atom, _)| atom.factors().len() > 2)
+        {
             return None;
         }
         let derivative = (self - self.offset()).map(|atom| match &atom.factors()[..] {
@@ -64,28 +76,47 @@ impl Term {
 
     /// The weights divided by their common factor `divisor`, with a new offset.
     fn divided(&self, divisor: &BigInt, offset: BigInt) -> Term {
-        Term::linear(self.parts().iter().map(|(atom, weight)| (atom.clone(), weight / divisor)), offset)
+        Term::linear(
+            self.parts()
+                .iter()
+                .map(|(atom, weight)| (atom.clone(), weight / divisor)),
+            offset,
+        )
     }
 }
 
 impl Test {
     pub fn of(&self, term: &Term) -> Formula {
         if let Some(test) = term.first_test() {
-            if term.cases() > 256 && term.parts().iter().filter(|(atom, _)| atom.is_choice()).count() > 1 {
+            if term.cases() > 256
+                && term
+                    .parts()
+                    .iter()
+                    .filter(|(atom, _)| atom.is_choice())
+                    .count()
+                    > 1
+            {
                 return self.of(&term.without_choices());
             }
-            return test.select(self.of(&term.given(test, true)), self.of(&term.given(test, false)));
+            return test.select(
+                self.of(&term.given(test, true)),
+                self.of(&term.given(test, false)),
+            );
         }
-        let content = term.parts().iter().fold(BigInt::zero(), |gcd, (_, weight)| gcd.gcd(weight));
+        let content = term
+            .parts()
+            .iter()
+            .fold(BigInt::zero(), |gcd, (_, weight)| gcd.gcd(weight));
         let offset = term.offset();
         match self {
             Self::MultipleOf(modulus) => multiple(&term.modulo(modulus), modulus),
             Self::AtMostZero if content.is_zero() => (!offset.is_positive()).into(),
             Self::Zero if content.is_zero() => offset.is_zero().into(),
             Self::Zero if !offset.is_multiple_of(&content) => false.into(),
-            Self::Zero => zero(
-                &term.divided(&(&content * term.parts()[0].1.signum()), offset / content * term.parts()[0].1.signum()),
-            ),
+            Self::Zero => zero(&term.divided(
+                &(&content * term.parts()[0].1.signum()),
+                offset / content * term.parts()[0].1.signum(),
+            )),
             Self::AtMostZero => at_most_zero(&term.divided(&content, offset.div_ceil(&content))),
         }
     }
@@ -98,7 +129,9 @@ fn multiple(term: &Term, modulus: &BigInt) -> Formula {
         // Odd is not even, so that one test serves for both.
         None if *modulus == 2.into() => {
             let even = Term::linear(
-                term.parts().iter().map(|(atom, weight)| (atom.clone(), weight % 2 * weight.signum())),
+                term.parts()
+                    .iter()
+                    .map(|(atom, weight)| (atom.clone(), weight % 2 * weight.signum())),
                 BigInt::zero(),
             );
             let even = if even.parts().is_empty() {
@@ -122,18 +155,26 @@ fn zero(term: &Term) -> Formula {
         _ => None,
     };
     // A longer xor is left whole, as some of its operands may yet cancel.
-    if let Some((a, b)) = operands(term).filter(|(a, b)| operands(a).is_none() && operands(b).is_none()) {
+    if let Some((a, b)) =
+        operands(term).filter(|(a, b)| operands(a).is_none() && operands(b).is_none())
+    {
         return a.clip().equals(b.clip());
     }
     // A fold is 0 just if it is at most 0, so that one test serves for both.
-    if term.as_atom().is_some_and(|atom| matches!(atom.applied(), Some((Function::Total(_), _)))) {
+    if term
+        .as_atom()
+        .is_some_and(|atom| matches!(atom.applied(), Some((Function::Total(_), _))))
+    {
         return term.at_most(0);
     }
     if let [(atom, _)] = term.parts()
         && let Some((Function::Remainder, [dividend, modulus])) = atom.applied()
-        && let Some(modulus) = modulus.as_constant().filter(|modulus| modulus.is_positive() && modulus.bits() < 12)
+        && let Some(modulus) = modulus
+            .as_constant()
+            .filter(|modulus| modulus.is_positive() && modulus.bits() < 12)
     {
-        return (dividend + term.offset()).is_multiple_of(modulus.clone()) & (-term.offset() < *modulus);
+        return (dividend + term.offset()).is_multiple_of(modulus.clone())
+            & (-term.offset() < *modulus);
     }
     match rewritten(term).zip(rewritten(&-term)) {
         Some((at_most, at_least)) => at_most & at_least,
@@ -154,14 +195,18 @@ fn at_most_zero(term: &Term) -> Formula {
 }
 
 fn rewritten(term: &Term) -> Option<Formula> {
-    logarithms(term).or_else(|| digit_count(term)).or_else(|| quadratic(term))
+    logarithms(term)
+        .or_else(|| digit_count(term))
+        .or_else(|| quadratic(term))
 }
 
 /// `term <= 0` for `log x - log y + c`, where either logarithm may be missing, by comparing powers.
 fn logarithms(term: &Term) -> Option<Formula> {
     let (mut sides, mut common) = ([None, None], None);
     for (atom, weight) in term.parts() {
-        let (Function::Log(base), [argument]) = atom.applied()? else { return None };
+        let (Function::Log(base), [argument]) = atom.applied()? else {
+            return None;
+        };
         let side = &mut sides[usize::from(weight.is_negative())];
         if !weight.abs().is_one() || *common.get_or_insert(*base) != *base || side.is_some() {
             return None;
@@ -169,17 +214,33 @@ fn logarithms(term: &Term) -> Option<Formula> {
         *side = Some(argument.highest_power(*base));
     }
     let limit = if term.parts().len() == 1 { 4096 } else { 8 };
-    let scale = BigInt::from(common?).pow(term.offset().abs().to_u32().filter(|&exponent| exponent <= limit)?);
+    let scale = BigInt::from(common?).pow(
+        term.offset()
+            .abs()
+            .to_u32()
+            .filter(|&exponent| exponent <= limit)?,
+    );
     let [left, right] = sides.map(|side| side.unwrap_or(1.into()));
-    Some(if term.offset().is_positive() { (left * scale).at_most(right) } else { left.at_most(right * scale) })
+    Some(if term.offset().is_positive() {
+        (left * scale).at_most(right)
+    } else {
+        left.at_most(right * scale)
+    })
 }
 
 /// `term <= 0` for a count of digits and a constant, by counting no further than the constant.
 fn digit_count(term: &Term) -> Option<Formula> {
-    let [(atom, weight)] = term.parts() else { return None };
-    let (Function::Digits(numeration, weights, None), arguments) = atom.applied()? else { return None };
+    let [(atom, weight)] = term.parts() else {
+        return None;
+    };
+    let (Function::Digits(numeration, weights, None), arguments) = atom.applied()? else {
+        return None;
+    };
     let cap = Reduce::AtMost(term.offset().abs().to_u32().filter(|&cap| cap < 256)? + 1);
-    let capped = Term::raw(Function::Digits(*numeration, weights.clone(), Some(cap)), arguments.to_vec());
+    let capped = Term::raw(
+        Function::Digits(*numeration, weights.clone(), Some(cap)),
+        arguments.to_vec(),
+    );
     Some((capped * weight + term.offset()).at_most(0))
 }
 
@@ -191,11 +252,21 @@ fn quadratic(term: &Term) -> Option<Formula> {
 
 fn at_most_square(term: &Term) -> Option<Formula> {
     let (weight, root, rest) = term.complete_square()?;
-    let (factor, x) = rest.as_constant().map(|constant| (constant.clone(), 1.into())).or_else(|| rest.as_square())?;
+    let (factor, x) = rest
+        .as_constant()
+        .map(|constant| (constant.clone(), 1.into()))
+        .or_else(|| rest.as_square())?;
     let (bound, exact) = match factor.is_negative() {
         true => (Term::choice(&x.equals(0), 0, -1), x.equals(0)),
-        false => (x.abs().times_root(&factor), x.equals(0) | (factor.sqrt().pow(2) == factor)),
+        false => (
+            x.abs().times_root(&factor),
+            x.equals(0) | (factor.sqrt().pow(2) == factor),
+        ),
     };
     let size = root.abs();
-    Some(if weight.is_positive() { size.at_most(bound) } else { size.above(&bound) | (exact & size.equals(bound)) })
+    Some(if weight.is_positive() {
+        size.at_most(bound)
+    } else {
+        size.above(&bound) | (exact & size.equals(bound))
+    })
 }

@@ -23,7 +23,11 @@ impl List {
     }
 
     pub(crate) fn counting(self) -> Fold {
-        Fold { list: self, combine: Combine::Sum, share: 1.into() }
+        Fold {
+            list: self,
+            combine: Combine::Sum,
+            share: 1.into(),
+        }
     }
 
     /// Whether the list has an item with this index.
@@ -68,8 +72,11 @@ pub struct Fold {
 impl Term {
     /// If the term is the xor of the shares of a list's items, that list and the share at `index`.
     pub fn as_xor_of_items(&self, index: Variable) -> Option<(List, Term)> {
-        let (Function::Total(fold), _) = self.as_atom()?.applied()? else { return None };
-        (fold.combine == Combine::Xor && fold.total() == *self).then(|| (fold.list, fold.share(&Term::variable(index))))
+        let (Function::Total(fold), _) = self.as_atom()?.applied()? else {
+            return None;
+        };
+        (fold.combine == Combine::Xor && fold.total() == *self)
+            .then(|| (fold.list, fold.share(&Term::variable(index))))
     }
 }
 
@@ -79,22 +86,38 @@ impl Fold {
 
     /// The fold in which the item at `index` gives `share`, or 0 if that is negative.
     pub fn new(list: List, combine: Combine, index: Variable, share: &Term) -> Self {
-        Self { list, combine, share: share.substitute(&[(index, Term::variable(Self::INDEX))]).clip() }
+        Self {
+            list,
+            combine,
+            share: share
+                .substitute(&[(index, Term::variable(Self::INDEX))])
+                .clip(),
+        }
     }
 
     /// Whether `condition` holds at some `index` of the list, other than those `omitted`.
     pub fn any(list: List, index: Variable, condition: &Formula, omitted: &[Term]) -> Formula {
-        if let Some(test) = condition.test_without(index).filter(|_| condition.bulk().0 < 1 << 10) {
+        if let Some(test) = condition
+            .test_without(index)
+            .filter(|_| condition.bulk().0 < 1 << 10)
+        {
             let case = |unit| Self::any(list, index, &condition.assuming(unit), omitted);
             return test.select(case(test.clone()), case(!test));
         }
         // A comparison with something that the list does not fix needs only the greatest or the least item.
         let extreme = || {
             let excess = condition.as_at_most_zero()?;
-            let fixed =
-                excess.map(|atom| if atom.extent().variables.contains(&index) { 0.into() } else { atom.term() });
+            let fixed = excess.map(|atom| {
+                if atom.extent().variables.contains(&index) {
+                    0.into()
+                } else {
+                    atom.term()
+                }
+            });
             let varying = &excess - &fixed;
-            let fold = |combine, share: &Term| Self::new(list, combine, index, &(share + 1)).without(omitted);
+            let fold = |combine, share: &Term| {
+                Self::new(list, combine, index, &(share + 1)).without(omitted)
+            };
             match fixed.as_constant() {
                 Some(_) => None,
                 None if varying.is_natural() => {
@@ -108,7 +131,11 @@ impl Fold {
                 None => None,
             }
         };
-        let count = || Self::new(list, Combine::Sum, index, &condition.indicator()).undone(omitted).above(0);
+        let count = || {
+            Self::new(list, Combine::Sum, index, &condition.indicator())
+                .undone(omitted)
+                .above(0)
+        };
         extreme().unwrap_or_else(count)
     }
 
@@ -119,11 +146,20 @@ impl Fold {
 
     /// The variables of the share, but for the index.
     pub(crate) fn context(&self) -> Vec<Term> {
-        self.share.variables().iter().filter(|&&own| own != Self::INDEX).map(|&own| Term::variable(own)).collect()
+        self.share
+            .variables()
+            .iter()
+            .filter(|&&own| own != Self::INDEX)
+            .map(|&own| Term::variable(own))
+            .collect()
     }
 
     pub(crate) fn total(&self) -> Term {
-        if self.share == 0.into() { 0.into() } else { Term::raw(Function::Total(self.clone()), self.context()) }
+        if self.share == 0.into() {
+            0.into()
+        } else {
+            Term::raw(Function::Total(self.clone()), self.context())
+        }
     }
 
     /// The fold of the items whose indices are not among `omitted`.
@@ -131,14 +167,21 @@ impl Fold {
         match (self.combine, omitted) {
             (Combine::Sum | Combine::Xor, _) | (_, []) => self.undone(omitted),
             (_, [index]) => Term::choice(&self.list.has(index), self.others(index), self.total()),
-            _ => Term::raw(Function::Others(self.clone()), [omitted, &self.context()].concat()),
+            _ => Term::raw(
+                Function::Others(self.clone()),
+                [omitted, &self.context()].concat(),
+            ),
         }
     }
 
     /// The indices that `atom` leaves out, if it is this fold without some items.
     pub(crate) fn omitted_by<'a>(&self, atom: &'a super::Atom) -> Option<&'a [Term]> {
-        let (Function::Others(fold), arguments) = atom.applied()? else { return None };
-        arguments.strip_suffix(&self.context()[..]).filter(|_| fold == self)
+        let (Function::Others(fold), arguments) = atom.applied()? else {
+            return None;
+        };
+        arguments
+            .strip_suffix(&self.context()[..])
+            .filter(|_| fold == self)
     }
 
     /// The fold of all the items but one that the list has.
@@ -146,7 +189,10 @@ impl Fold {
         match self.combine {
             Combine::Sum => self.total() - self.share(index),
             Combine::Xor => Combine::Xor.of(&self.total(), &self.share(index)),
-            _ => Term::raw(Function::Others(self.clone()), [vec![index.clone()], self.context()].concat()),
+            _ => Term::raw(
+                Function::Others(self.clone()),
+                [vec![index.clone()], self.context()].concat(),
+            ),
         }
     }
 
@@ -157,8 +203,16 @@ impl Fold {
             Term::choice(&(self.list.has(index) & first), self.share(index), 0)
         };
         let undo = |rest: Term, share: Term| {
-            if self.combine == Combine::Sum { rest - share } else { self.combine.of(&rest, &share) }
+            if self.combine == Combine::Sum {
+                rest - share
+            } else {
+                self.combine.of(&rest, &share)
+            }
         };
-        omitted.iter().enumerate().map(share).fold(self.total(), undo)
+        omitted
+            .iter()
+            .enumerate()
+            .map(share)
+            .fold(self.total(), undo)
     }
 }

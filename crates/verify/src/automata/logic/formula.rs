@@ -58,7 +58,9 @@ impl Formula {
             Kind::All(parts) => Extent::over(parts.iter().map(|part| part.0.extent())),
         };
         if let Kind::Exists(atom, _) = &kind {
-            extent.variables.retain(|&variable| **atom != Op::Variable(variable));
+            extent
+                .variables
+                .retain(|&variable| **atom != Op::Variable(variable));
         }
         Self(Shared::new(kind, extent))
     }
@@ -96,7 +98,11 @@ impl Formula {
     }
 
     pub(crate) fn conjuncts(&self) -> &[Formula] {
-        if let Kind::All(parts) = self.kind() { parts } else { std::slice::from_ref(self) }
+        if let Kind::All(parts) = self.kind() {
+            parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The conjunction.
@@ -112,7 +118,11 @@ impl Formula {
                 }
             }
         }
-        if kept.len() == 1 { kept.remove(0) } else { Self::new(Kind::All(kept)) }
+        if kept.len() == 1 {
+            kept.remove(0)
+        } else {
+            Self::new(Kind::All(kept))
+        }
     }
 
     /// The disjunction.
@@ -121,10 +131,15 @@ impl Formula {
     }
 
     /// Some natural values of `variables` make `body` true.
-    pub fn exists(variables: impl IntoIterator<Item = Variable, IntoIter: DoubleEndedIterator>, body: Formula) -> Self {
-        variables.into_iter().rev().fold(body, |body, variable| match body.variables().contains(&variable) {
-            true => Self::new(Kind::Exists(Atom::variable(variable), body)),
-            false => body,
+    pub fn exists(
+        variables: impl IntoIterator<Item = Variable, IntoIter: DoubleEndedIterator>,
+        body: Formula,
+    ) -> Self {
+        variables.into_iter().rev().fold(body, |body, variable| {
+            match body.variables().contains(&variable) {
+                true => Self::new(Kind::Exists(Atom::variable(variable), body)),
+                false => body,
+            }
         })
     }
 
@@ -210,16 +225,23 @@ impl Formula {
 
     /// See [`Term::substitute`].
     pub fn substitute(&self, values: &[(Variable, Term)]) -> Self {
-        let free: Vec<_> = values.iter().filter(|(variable, _)| self.variables().contains(variable)).cloned().collect();
+        let free: Vec<_> = values
+            .iter()
+            .filter(|(variable, _)| self.variables().contains(variable))
+            .cloned()
+            .collect();
         match self.kind() {
             _ if free.is_empty() => self.clone(),
             Kind::Test(test, term) => test.of(&term.substitute(&free)),
-            Kind::Holds(relation, terms) => {
-                Self::new(Kind::Holds(relation.clone(), terms.iter().map(|term| term.substitute(&free)).collect()))
-            }
+            Kind::Holds(relation, terms) => Self::new(Kind::Holds(
+                relation.clone(),
+                terms.iter().map(|term| term.substitute(&free)).collect(),
+            )),
             Kind::Not(inner) => !inner.substitute(&free),
             Kind::All(parts) => Self::all(parts.iter().map(|part| part.substitute(&free))),
-            Kind::Exists(atom, body) => Self::new(Kind::Exists(atom.clone(), body.substitute(&free))),
+            Kind::Exists(atom, body) => {
+                Self::new(Kind::Exists(atom.clone(), body.substitute(&free)))
+            }
         }
     }
 }
@@ -227,7 +249,11 @@ impl Formula {
 impl Not for &Formula {
     type Output = Formula;
     fn not(self) -> Formula {
-        if let Kind::Not(inner) = self.kind() { inner.clone() } else { Formula::new(Kind::Not(self.clone())) }
+        if let Kind::Not(inner) = self.kind() {
+            inner.clone()
+        } else {
+            Formula::new(Kind::Not(self.clone()))
+        }
     }
 }
 

@@ -21,7 +21,9 @@ pub enum Bitwise {
 impl Bitwise {
     pub(crate) fn on<T>(self, a: T, b: T) -> T
     where
-        T: std::ops::BitAnd<Output = T> + std::ops::BitOr<Output = T> + std::ops::BitXor<Output = T>,
+        T: std::ops::BitAnd<Output = T>
+            + std::ops::BitOr<Output = T>
+            + std::ops::BitXor<Output = T>,
     {
         match self {
             Self::And => a & b,
@@ -80,9 +82,8 @@ impl Set {
         let mut possible = vec![false; modulus as usize];
         match self {
             Self::Primes => (0..m).for_each(|r| possible[r as usize] = r.gcd(&m) == 1),
-            Self::PrimePowers => {
-                (0..m).for_each(|r| possible[r as usize] = prime_divisors(r.gcd(&m) as u64).len() <= 1)
-            }
+            Self::PrimePowers => (0..m)
+                .for_each(|r| possible[r as usize] = prime_divisors(r.gcd(&m) as u64).len() <= 1),
             Self::Squares => (0..m).for_each(|root| possible[(root * root % m) as usize] = true),
             Self::Places(numeration) => {
                 let (mut seen, mut place) = (rustc_hash::FxHashSet::default(), (1 % m, 0));
@@ -172,7 +173,10 @@ pub enum Function {
 impl Function {
     /// Applies the function, and simplifies.
     pub fn of(self, arguments: Vec<Term>) -> Term {
-        let constants: Option<Vec<BigInt>> = arguments.iter().map(|argument| argument.as_constant().cloned()).collect();
+        let constants: Option<Vec<BigInt>> = arguments
+            .iter()
+            .map(|argument| argument.as_constant().cloned())
+            .collect();
         if let Some(value) = constants.and_then(|constants| self.evaluate(&constants)) {
             return value.into();
         }
@@ -180,7 +184,9 @@ impl Function {
         match (&self, &arguments[..]) {
             (Self::Clip, [x]) if x.is_natural() => x.clone(),
             (Self::Table(items), _) if items.iter().all(|&item| item == 0) => 0.into(),
-            (Self::Product, _) => arguments.iter().fold(1.into(), |product, factor| product * factor),
+            (Self::Product, _) => arguments
+                .iter()
+                .fold(1.into(), |product, factor| product * factor),
             (Self::Quotient, [x, one]) if is(one, 1) => x.clip(),
             // Dividing by c y is dividing by y and then by c, which automata can do.
             (Self::Quotient, [x, divisor])
@@ -188,22 +194,39 @@ impl Function {
                     && divisor.offset().is_zero()
                     && *weight > 1.into() =>
             {
-                Self::Quotient.of(vec![Self::Quotient.of(vec![x.clone(), atom.term()]), weight.into()])
+                Self::Quotient.of(vec![
+                    Self::Quotient.of(vec![x.clone(), atom.term()]),
+                    weight.into(),
+                ])
             }
-            (Self::Remainder, [x, modulus]) if let Some(m) = modulus.as_constant().filter(|m| m.is_positive()) => {
+            (Self::Remainder, [x, modulus])
+                if let Some(m) = modulus.as_constant().filter(|m| m.is_positive()) =>
+            {
                 let x = x.modulo(m);
-                if x.as_constant().is_some() { x } else { Term::raw(self, vec![x, modulus.clone()]) }
+                if x.as_constant().is_some() {
+                    x
+                } else {
+                    Term::raw(self, vec![x, modulus.clone()])
+                }
             }
-            (Self::Bits(Bitwise::Or | Bitwise::Xor), [x, zero] | [zero, x]) if is(zero, 0) => x.clip(),
+            (Self::Bits(Bitwise::Or | Bitwise::Xor), [x, zero] | [zero, x]) if is(zero, 0) => {
+                x.clip()
+            }
             (Self::Bits(Bitwise::Xor), [a, b]) => xor(a, b),
-            (Self::Bits(_), [a, b]) => Term::raw(self, vec![Ord::min(a, b).clone(), Ord::max(a, b).clone()]),
+            (Self::Bits(_), [a, b]) => {
+                Term::raw(self, vec![Ord::min(a, b).clone(), Ord::max(a, b).clone()])
+            }
             _ => Term::raw(self, arguments),
         }
     }
 
     /// The value at numbers, where that is cheap to find.
     fn evaluate(&self, arguments: &[BigInt]) -> Option<BigInt> {
-        let natural = |at: usize| arguments.get(at).map(|value| value.clone().max(BigInt::zero()));
+        let natural = |at: usize| {
+            arguments
+                .get(at)
+                .map(|value| value.clone().max(BigInt::zero()))
+        };
         let x = natural(0)?;
         Some(match self {
             Self::Clip => x,
@@ -211,7 +234,11 @@ impl Function {
             Self::Quotient => x / natural(1)?,
             Self::Remainder => arguments[0].mod_floor(&natural(1)?),
             Self::Bits(operation) => operation.on(x, natural(1)?),
-            Self::Highest(numeration) => numeration.places().take_while(|place| *place <= x).last().unwrap_or_default(),
+            Self::Highest(numeration) => numeration
+                .places()
+                .take_while(|place| *place <= x)
+                .last()
+                .unwrap_or_default(),
             Self::Lowest(numeration) => {
                 let digits = numeration.digits(&x);
                 digits
@@ -222,12 +249,25 @@ impl Function {
                     .map(|pair| pair.1)
                     .unwrap_or_default()
             }
-            Self::Log(base) => Numeration::Base(*base).digits(&x).len().saturating_sub(1).into(),
+            Self::Log(base) => Numeration::Base(*base)
+                .digits(&x)
+                .len()
+                .saturating_sub(1)
+                .into(),
             Self::Digits(numeration, weights, reduce) => {
-                let count = numeration.digits(&x).iter().map(|&digit| u64::from(weights[digit])).sum();
+                let count = numeration
+                    .digits(&x)
+                    .iter()
+                    .map(|&digit| u64::from(weights[digit]))
+                    .sum();
                 reduce.map_or(count, |reduce| reduce.of(count)).into()
             }
-            Self::Table(items) => x.to_usize().and_then(|at| items.get(at)).copied().unwrap_or(0).into(),
+            Self::Table(items) => x
+                .to_usize()
+                .and_then(|at| items.get(at))
+                .copied()
+                .unwrap_or(0)
+                .into(),
             Self::TimesRoot(factor) => (&x * &x * factor).sqrt(),
             Self::SquareRoot => x.sqrt(),
             Self::Gcd => x.gcd(&natural(1)?),
@@ -241,7 +281,9 @@ impl Function {
 fn xor(a: &Term, b: &Term) -> Term {
     let (mut pending, mut operands) = (vec![a.clone(), b.clone()], Vec::new());
     while let Some(term) = pending.pop() {
-        if let Some((Function::Bits(Bitwise::Xor), inner)) = term.as_atom().and_then(|atom| atom.applied()) {
+        if let Some((Function::Bits(Bitwise::Xor), inner)) =
+            term.as_atom().and_then(|atom| atom.applied())
+        {
             pending.extend_from_slice(inner);
         } else if let Some(at) = operands.iter().position(|other| *other == term) {
             operands.remove(at);
@@ -250,6 +292,8 @@ fn xor(a: &Term, b: &Term) -> Term {
         }
     }
     operands.sort();
-    let joined = operands.into_iter().reduce(|a, b| Term::raw(Function::Bits(Bitwise::Xor), vec![a, b]));
+    let joined = operands
+        .into_iter()
+        .reduce(|a, b| Term::raw(Function::Bits(Bitwise::Xor), vec![a, b]));
     joined.map_or(0.into(), |term| term.clip())
 }

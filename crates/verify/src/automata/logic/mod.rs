@@ -40,7 +40,11 @@ pub(crate) struct Extent {
 
 impl Extent {
     fn over<'a>(parts: impl IntoIterator<Item = &'a Extent>) -> Self {
-        let mut whole = Self { variables: Vec::new(), size: 1, depth: 1 };
+        let mut whole = Self {
+            variables: Vec::new(),
+            size: 1,
+            depth: 1,
+        };
         for part in parts {
             whole.variables.extend(&part.variables);
             whole.size = whole.size.saturating_add(part.size);
@@ -90,7 +94,10 @@ impl<T: Ord> Ord for Shared<T> {
         if Rc::ptr_eq(&self.0, &other.0) {
             return Ordering::Equal;
         }
-        self.0.0.cmp(&other.0.0).then_with(|| self.0.1.cmp(&other.0.1))
+        self.0
+            .0
+            .cmp(&other.0.0)
+            .then_with(|| self.0.1.cmp(&other.0.1))
     }
 }
 

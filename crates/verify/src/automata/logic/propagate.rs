@@ -19,10 +19,18 @@ impl Known {
         if self.units.contains(test) || self.units.contains(&!test) {
             return Some(self.units.contains(test));
         }
-        let Kind::Test(asked @ (Test::AtMostZero | Test::Zero), term) = test.kind() else { return None };
+        let Kind::Test(asked @ (Test::AtMostZero | Test::Zero), term) = test.kind() else {
+            return None;
+        };
         self.units.iter().find_map(|unit| {
-            let (holds, unit) = if let Kind::Not(inner) = unit.kind() { (false, inner) } else { (true, unit) };
-            let Kind::Test(known, other) = unit.kind() else { return None };
+            let (holds, unit) = if let Kind::Not(inner) = unit.kind() {
+                (false, inner)
+            } else {
+                (true, unit)
+            };
+            let Kind::Test(known, other) = unit.kind() else {
+                return None;
+            };
             // `term` is `other + gap`.
             let gap = (other.parts() == term.parts()).then(|| term.offset() - other.offset())?;
             match (known, holds, asked) {
@@ -40,27 +48,43 @@ impl Known {
 impl Formula {
     /// An equivalent formula, often with far fewer cases. Once atoms are bound, terms must be left as they are.
     pub(crate) fn propagated(&self, in_terms: bool) -> Self {
-        self.given(&Known { units: FxHashSet::default(), in_terms })
+        self.given(&Known {
+            units: FxHashSet::default(),
+            in_terms,
+        })
     }
 
     /// A formula that agrees with this one wherever the test or negated test `unit` holds.
     pub(crate) fn assuming(&self, unit: Formula) -> Self {
-        self.given(&Known { units: [unit].into_iter().collect(), in_terms: false })
+        self.given(&Known {
+            units: [unit].into_iter().collect(),
+            in_terms: false,
+        })
     }
 
     /// A test over the free variables on which many choices inside applications turn.
     pub(crate) fn pivot(&self) -> Option<Formula> {
-        let (mut votes, mut seen) = (std::collections::BTreeMap::<Formula, usize>::new(), FxHashSet::default());
+        let (mut votes, mut seen) = (
+            std::collections::BTreeMap::<Formula, usize>::new(),
+            FxHashSet::default(),
+        );
         self.visit(&mut |atom| {
             let new = seen.insert(atom.clone());
             if new && let Op::Choice { test, .. } = &**atom {
-                let free =
-                    |own: &&Formula| own.is_unit() && own.variables().iter().all(|v| self.variables().contains(v));
-                test.tests().into_iter().filter(free).for_each(|own| *votes.entry(own.clone()).or_default() += 1);
+                let free = |own: &&Formula| {
+                    own.is_unit() && own.variables().iter().all(|v| self.variables().contains(v))
+                };
+                test.tests()
+                    .into_iter()
+                    .filter(free)
+                    .for_each(|own| *votes.entry(own.clone()).or_default() += 1);
             }
             new
         });
-        votes.into_iter().max_by_key(|(test, count)| (*count, std::cmp::Reverse(test.bulk()))).map(|(test, _)| test)
+        votes
+            .into_iter()
+            .max_by_key(|(test, count)| (*count, std::cmp::Reverse(test.bulk())))
+            .map(|(test, _)| test)
     }
 
     /// The tests outside all quantifiers and terms.
@@ -75,7 +99,9 @@ impl Formula {
 
     /// A test in the formula, outside its quantifiers, that does not depend on `variable`.
     pub(crate) fn test_without(&self, variable: super::Variable) -> Option<&Formula> {
-        self.tests().into_iter().find(|test| !test.variables().contains(&variable))
+        self.tests()
+            .into_iter()
+            .find(|test| !test.variables().contains(&variable))
     }
 
     /// Whether this is a test, or its negation, in which nothing can be simplified.
@@ -94,19 +120,31 @@ impl Formula {
         match self.kind() {
             Kind::Test(..) if let Some(truth) = known.decides(self) => truth.into(),
             Kind::Test(..) | Kind::Holds(..) if !known.in_terms => self.clone(),
-            Kind::Test(test, term) => {
-                Some(term.knowing(known)).filter(|new| new != term).map_or(self.clone(), |new| test.of(&new))
-            }
-            Kind::Holds(relation, terms) => {
-                Self::new(Kind::Holds(relation.clone(), terms.iter().map(|term| term.knowing(known)).collect()))
-            }
+            Kind::Test(test, term) => Some(term.knowing(known))
+                .filter(|new| new != term)
+                .map_or(self.clone(), |new| test.of(&new)),
+            Kind::Holds(relation, terms) => Self::new(Kind::Holds(
+                relation.clone(),
+                terms.iter().map(|term| term.knowing(known)).collect(),
+            )),
             Kind::Not(inner) => !inner.given(known),
             Kind::All(parts) => {
-                let (units, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_unit());
-                let more =
-                    Known { units: known.units.iter().chain(units.iter().copied()).cloned().collect(), ..*known };
+                let (units, others): (Vec<_>, Vec<_>) =
+                    parts.iter().partition(|part| part.is_unit());
+                let more = Known {
+                    units: known
+                        .units
+                        .iter()
+                        .chain(units.iter().copied())
+                        .cloned()
+                        .collect(),
+                    ..*known
+                };
                 Self::all(
-                    units.iter().map(|unit| unit.given(known)).chain(others.iter().map(|other| other.given(&more))),
+                    units
+                        .iter()
+                        .map(|unit| unit.given(known))
+                        .chain(others.iter().map(|other| other.given(&more))),
                 )
             }
             Kind::Exists(atom, body) => {
@@ -119,10 +157,19 @@ impl Formula {
                     }
                 };
                 let body = body.given(&Known {
-                    units: known.units.iter().filter(|unit| !mentions(unit)).cloned().collect(),
+                    units: known
+                        .units
+                        .iter()
+                        .filter(|unit| !mentions(unit))
+                        .cloned()
+                        .collect(),
                     ..*known
                 });
-                if body.as_constant().is_some() { body } else { Self::new(Kind::Exists(atom.clone(), body)) }
+                if body.as_constant().is_some() {
+                    body
+                } else {
+                    Self::new(Kind::Exists(atom.clone(), body))
+                }
             }
         }
     }
@@ -133,12 +180,23 @@ impl Term {
         self.map(|atom| match &**atom {
             Op::Variable(_) => atom.term(),
             // The result is natural where `known` holds, but perhaps not elsewhere.
-            Op::Choice { test, yes, no, natural } => match (test.given(known), yes.knowing(known), no.knowing(known)) {
-                (own, a, b) if (&own, &a, &b) == (test, yes, no) => Term::signed_choice(test, a, b, *natural),
+            Op::Choice {
+                test,
+                yes,
+                no,
+                natural,
+            } => match (test.given(known), yes.knowing(known), no.knowing(known)) {
+                (own, a, b) if (&own, &a, &b) == (test, yes, no) => {
+                    Term::signed_choice(test, a, b, *natural)
+                }
                 (own, a, b) => Term::choice(&own, a, b),
             },
             Op::Apply(function, arguments) => {
-                match arguments.iter().map(|argument| argument.knowing(known)).collect::<Vec<_>>() {
+                match arguments
+                    .iter()
+                    .map(|argument| argument.knowing(known))
+                    .collect::<Vec<_>>()
+                {
                     new if new == *arguments => atom.term(),
                     new => function.clone().of(new),
                 }

@@ -14,7 +14,12 @@ pub(crate) type Atom = Shared<Op>;
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Op {
     Variable(Variable),
-    Choice { test: Formula, yes: Term, no: Term, natural: bool },
+    Choice {
+        test: Formula,
+        yes: Term,
+        no: Term,
+        natural: bool,
+    },
     Apply(Function, Vec<Term>),
 }
 
@@ -30,11 +35,22 @@ pub struct Term(pub(crate) Shared<Sum>);
 
 impl Atom {
     pub fn variable(variable: Variable) -> Self {
-        Self::new(Op::Variable(variable), Extent { variables: vec![variable], size: 1, depth: 1 })
+        Self::new(
+            Op::Variable(variable),
+            Extent {
+                variables: vec![variable],
+                size: 1,
+                depth: 1,
+            },
+        )
     }
 
     pub fn applied(&self) -> Option<(&Function, &[Term])> {
-        if let Op::Apply(function, arguments) = &**self { Some((function, arguments)) } else { None }
+        if let Op::Apply(function, arguments) = &**self {
+            Some((function, arguments))
+        } else {
+            None
+        }
     }
 
     pub fn is_choice(&self) -> bool {
@@ -63,7 +79,11 @@ impl Atom {
 
     /// The atoms whose product this is.
     pub fn factors(&self) -> Vec<Term> {
-        if let Some((Function::Product, factors)) = self.applied() { factors.to_vec() } else { vec![self.term()] }
+        if let Some((Function::Product, factors)) = self.applied() {
+            factors.to_vec()
+        } else {
+            vec![self.term()]
+        }
     }
 }
 
@@ -78,10 +98,15 @@ impl Term {
         for (atom, weight) in parts {
             *merged.entry(atom).or_default() += weight;
         }
-        let parts: Vec<_> = merged.into_iter().filter(|(_, weight)| !weight.is_zero()).collect();
+        let parts: Vec<_> = merged
+            .into_iter()
+            .filter(|(_, weight)| !weight.is_zero())
+            .collect();
         let mut extent = Extent::over(parts.iter().map(|(atom, _)| atom.extent()));
         let bits = parts.iter().map(|(_, weight)| weight.bits()).sum::<u64>() + offset.bits();
-        extent.size = extent.size.saturating_add(u32::try_from(bits / 8).unwrap_or(u32::MAX));
+        extent.size = extent
+            .size
+            .saturating_add(u32::try_from(bits / 8).unwrap_or(u32::MAX));
         Self(Shared::new(Sum { parts, offset }, extent))
     }
 
@@ -106,7 +131,16 @@ impl Term {
             None if yes == no => yes,
             None => {
                 let extent = Extent::over([test.0.extent(), yes.0.extent(), no.0.extent()]);
-                Atom::new(Op::Choice { test: test.clone(), yes, no, natural }, extent).term()
+                Atom::new(
+                    Op::Choice {
+                        test: test.clone(),
+                        yes,
+                        no,
+                        natural,
+                    },
+                    extent,
+                )
+                .term()
             }
         }
     }
@@ -133,13 +167,21 @@ impl Term {
 
     /// The variable, if the term is one.
     pub fn as_variable(&self) -> Option<Variable> {
-        if let Op::Variable(variable) = **self.as_atom()? { Some(variable) } else { None }
+        if let Op::Variable(variable) = **self.as_atom()? {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// Whether its shape shows that the term is never negative.
     pub fn is_natural(&self) -> bool {
         let natural = |atom: &Atom| !matches!(**atom, Op::Choice { natural: false, .. });
-        !self.offset().is_negative() && self.parts().iter().all(|(atom, weight)| weight.is_positive() && natural(atom))
+        !self.offset().is_negative()
+            && self
+                .parts()
+                .iter()
+                .all(|(atom, weight)| weight.is_positive() && natural(atom))
     }
 
     /// The free variables, ascending.
@@ -160,7 +202,9 @@ impl Term {
     pub fn each_logarithm(&self, visit: &mut impl FnMut(u32)) {
         for (atom, _) in self.parts() {
             match &**atom {
-                Op::Choice { yes, no, .. } => [yes, no].into_iter().for_each(|case| case.each_logarithm(visit)),
+                Op::Choice { yes, no, .. } => [yes, no]
+                    .into_iter()
+                    .for_each(|case| case.each_logarithm(visit)),
                 Op::Apply(Function::Log(base), _) => visit(*base),
                 _ => {}
             }
@@ -172,7 +216,12 @@ impl Term {
         let (mut parts, mut offset) = (Vec::new(), self.offset().clone());
         for (atom, weight) in self.parts() {
             let image = image(atom);
-            parts.extend(image.parts().iter().map(|(atom, inner)| (atom.clone(), inner * weight)));
+            parts.extend(
+                image
+                    .parts()
+                    .iter()
+                    .map(|(atom, inner)| (atom.clone(), inner * weight)),
+            );
             offset += image.offset() * weight;
         }
         Self::linear(parts, offset)
@@ -181,10 +230,27 @@ impl Term {
     /// Puts terms for variables. They must be natural wherever the result matters, and no quantifier may capture them.
     pub fn substitute(&self, values: &[(Variable, Term)]) -> Self {
         self.map(|atom| match &**atom {
-            _ if !values.iter().any(|(variable, _)| atom.extent().variables.contains(variable)) => atom.term(),
-            Op::Variable(own) => values.iter().find(|pair| pair.0 == *own).map_or(atom.term(), |pair| pair.1.clone()),
-            Op::Choice { test, yes, no, natural } => {
-                let (test, yes, no) = (test.substitute(values), yes.substitute(values), no.substitute(values));
+            _ if !values
+                .iter()
+                .any(|(variable, _)| atom.extent().variables.contains(variable)) =>
+            {
+                atom.term()
+            }
+            Op::Variable(own) => values
+                .iter()
+                .find(|pair| pair.0 == *own)
+                .map_or(atom.term(), |pair| pair.1.clone()),
+            Op::Choice {
+                test,
+                yes,
+                no,
+                natural,
+            } => {
+                let (test, yes, no) = (
+                    test.substitute(values),
+                    yes.substitute(values),
+                    no.substitute(values),
+                );
                 // The choice is known to be natural only where its variables are, and facts rely on that everywhere.
                 let stays = |(variable, value): &(Variable, Term)| {
                     value.is_natural() || !atom.extent().variables.contains(variable)
@@ -194,31 +260,44 @@ impl Term {
                     false => Self::choice(&test, yes, no),
                 }
             }
-            Op::Apply(function, arguments) => {
-                function.clone().of(arguments.iter().map(|argument| argument.substitute(values)).collect())
-            }
+            Op::Apply(function, arguments) => function.clone().of(arguments
+                .iter()
+                .map(|argument| argument.substitute(values))
+                .collect()),
         })
     }
 
     /// The test of one of the choices in the sum.
     pub(crate) fn first_test(&self) -> Option<&Formula> {
-        self.parts().iter().find_map(|(atom, _)| if let Op::Choice { test, .. } = &**atom { Some(test) } else { None })
+        self.parts().iter().find_map(|(atom, _)| {
+            if let Op::Choice { test, .. } = &**atom {
+                Some(test)
+            } else {
+                None
+            }
+        })
     }
 
     /// The term where `known` has the truth value `holds`.
     pub(crate) fn given(&self, known: &Formula, holds: bool) -> Self {
         self.map(|atom| match &**atom {
-            Op::Choice { test, yes, no, .. } if test == known => if holds { yes } else { no }.given(known, holds),
+            Op::Choice { test, yes, no, .. } if test == known => {
+                if holds { yes } else { no }.given(known, holds)
+            }
             _ => atom.term(),
         })
     }
 
     /// Into how many sums without choices the term falls, at most.
     pub(crate) fn cases(&self) -> u32 {
-        self.parts().iter().fold(1, |count, (atom, _)| match &**atom {
-            Op::Choice { yes, no, .. } => count.saturating_mul(yes.cases().saturating_add(no.cases())),
-            _ => count,
-        })
+        self.parts()
+            .iter()
+            .fold(1, |count, (atom, _)| match &**atom {
+                Op::Choice { yes, no, .. } => {
+                    count.saturating_mul(yes.cases().saturating_add(no.cases()))
+                }
+                _ => count,
+            })
     }
 
     /// The same term, with each choice hidden in natural atoms.
@@ -234,19 +313,29 @@ impl Term {
     /// Applies `leaf` in each case of the choices, if they are few.
     pub fn by_cases(&self, leaf: &impl Fn(&Term) -> Term) -> Self {
         match self.first_test() {
-            Some(test) if self.cases() <= 64 => {
-                Self::choice(test, self.given(test, true).by_cases(leaf), self.given(test, false).by_cases(leaf))
-            }
+            Some(test) if self.cases() <= 64 => Self::choice(
+                test,
+                self.given(test, true).by_cases(leaf),
+                self.given(test, false).by_cases(leaf),
+            ),
             _ => leaf(&self.without_choices()),
         }
     }
 
     fn scaled(&self, factor: &BigInt) -> Self {
-        Self::linear(self.parts().iter().map(|(atom, weight)| (atom.clone(), weight * factor)), self.offset() * factor)
+        Self::linear(
+            self.parts()
+                .iter()
+                .map(|(atom, weight)| (atom.clone(), weight * factor)),
+            self.offset() * factor,
+        )
     }
 
     fn plus(&self, other: &Self) -> Self {
-        Self::linear(self.parts().iter().chain(other.parts()).cloned(), self.offset() + other.offset())
+        Self::linear(
+            self.parts().iter().chain(other.parts()).cloned(),
+            self.offset() + other.offset(),
+        )
     }
 
     fn minus(&self, other: &Self) -> Self {
@@ -271,13 +360,19 @@ impl Term {
                 if let Some((Function::Quotient, [x, own])) = quotient.applied()
                     && *own == divisor
                 {
-                    return Term::choice(&divisor.above(0), x.clip() - x.clip().remainder(&divisor), 0);
+                    return Term::choice(
+                        &divisor.above(0),
+                        x.clip() - x.clip().remainder(&divisor),
+                        0,
+                    );
                 }
             }
             // A remainder by a small constant is one of a few constants.
             for (remainder, other) in [(a, b), (b, a)] {
                 if let Some((Function::Remainder, [_, modulus])) = remainder.applied()
-                    && let Some(modulus @ 2..=3) = modulus.as_constant().and_then(num_traits::ToPrimitive::to_i32)
+                    && let Some(modulus @ 2..=3) = modulus
+                        .as_constant()
+                        .and_then(num_traits::ToPrimitive::to_i32)
                 {
                     let case = |rest: Term, value: i32| {
                         Term::choice(&remainder.term().equals(value), other.term() * value, rest)
@@ -290,7 +385,9 @@ impl Term {
             Term::raw(Function::Product, factors)
         };
         let varying = other - other.offset();
-        (self - self.offset()).map(|a| varying.map(|b| product(a, b))) + varying * self.offset() + self * other.offset()
+        (self - self.offset()).map(|a| varying.map(|b| product(a, b)))
+            + varying * self.offset()
+            + self * other.offset()
     }
 }
 
@@ -353,6 +450,9 @@ impl Neg for Term {
 impl std::iter::Sum for Term {
     fn sum<I: Iterator<Item = Term>>(terms: I) -> Term {
         let terms: Vec<Term> = terms.collect();
-        Term::linear(terms.iter().flat_map(Term::parts).cloned(), terms.iter().map(Term::offset).sum())
+        Term::linear(
+            terms.iter().flat_map(Term::parts).cloned(),
+            terms.iter().map(Term::offset).sum(),
+        )
     }
 }

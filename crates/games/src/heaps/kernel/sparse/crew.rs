@@ -33,7 +33,11 @@ impl Worker {
     pub fn new(plan: &Plan) -> Self {
         let distance = plan.distant.distance.max(plan.recent.distance);
         let planes = Planes::new(plan.labelling.count / 8, distance, plan.isa);
-        Self { planes, checker: Checker::new(&plan.head, &plan.labelling, plan.isa), options: Options::new() }
+        Self {
+            planes,
+            checker: Checker::new(&plan.head, &plan.labelling, plan.isa),
+            options: Options::new(),
+        }
     }
 }
 
@@ -45,7 +49,9 @@ struct Counter(AtomicUsize);
 impl Counter {
     /// Takes the next number, if it is below `limit`.
     fn claim(&self, limit: usize) -> Option<usize> {
-        self.0.fetch_update(Relaxed, Relaxed, |next| (next < limit).then_some(next + 1)).ok()
+        self.0
+            .fetch_update(Relaxed, Relaxed, |next| (next < limit).then_some(next + 1))
+            .ok()
     }
 }
 
@@ -87,15 +93,29 @@ impl<'a> Crew<'a> {
     pub fn new(plan: &'a Plan, stream: Stream<'a>) -> Self {
         let slots = (0..plan.lag).map(|_| Slot::default()).collect();
         let (announced, next_distant, next_batch, doubts, finished) = Default::default();
-        Self { plan, stream, announced, next_distant, next_batch, slots, doubts, finished }
+        Self {
+            plan,
+            stream,
+            announced,
+            next_distant,
+            next_batch,
+            slots,
+            doubts,
+            finished,
+        }
     }
 
     /// The values guessed, whether the labels ran out after them, and the heaps in doubt.
     pub fn run(self, near: &mut Near, workers: &mut [Worker]) -> (Vec<u16>, bool, Vec<usize>) {
-        let (leader, helpers) = workers.split_first_mut().expect("there is at least one worker");
+        let (leader, helpers) = workers
+            .split_first_mut()
+            .expect("there is at least one worker");
         let (values, overflowed) = std::thread::scope(|scope| {
             let finish = Finish(&self.finished);
-            for helper in helpers.iter_mut().take(self.stream.guessed.len() / CHUNKS_A_BATCH - 1) {
+            for helper in helpers
+                .iter_mut()
+                .take(self.stream.guessed.len() / CHUNKS_A_BATCH - 1)
+            {
                 // A thread that cannot be started is not missed: the others take its share.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || self.help(helper));
             }
@@ -109,7 +129,10 @@ impl<'a> Crew<'a> {
 
     fn lead(&self, near: &mut Near, worker: &mut Worker) -> (Vec<u16>, bool) {
         let (plan, stream) = (self.plan, &self.stream);
-        let (mut values, mut options) = (Vec::with_capacity(stream.guessed.len() * CHUNK), Options::new());
+        let (mut values, mut options) = (
+            Vec::with_capacity(stream.guessed.len() * CHUNK),
+            Options::new(),
+        );
         let mut overflowed = false;
         for (index, slot) in stream.guessed.iter().enumerate() {
             let (chunk, mut labels) = (stream.first + index, [NONE; CHUNK]);
@@ -128,7 +151,9 @@ impl<'a> Crew<'a> {
             self.announced.0.store(index + 1, Release);
             if (index + 1).is_multiple_of(CHUNKS_A_BATCH) {
                 // Checks must not fall far behind, or much is guessed in vain after a wrong value.
-                if (index + 1) / CHUNKS_A_BATCH > self.next_batch.0.load(Relaxed) + 4 * (plan.threads - 1) {
+                if (index + 1) / CHUNKS_A_BATCH
+                    > self.next_batch.0.load(Relaxed) + 4 * (plan.threads - 1)
+                {
                     self.check_batch(worker);
                 }
                 if overflowed || lock(&self.doubts).len() > TOLERATED_DOUBTS {
@@ -143,7 +168,9 @@ impl<'a> Crew<'a> {
     fn fetch_distant(&self, index: usize, worker: &mut Worker, options: &mut Options) {
         let slot = &self.slots[index % self.slots.len()];
         let mut idle_since = None;
-        while self.plan.lag > 1 && idle_since.is_none_or(|since: Instant| since.elapsed() < PATIENCE) {
+        while self.plan.lag > 1
+            && idle_since.is_none_or(|since: Instant| since.elapsed() < PATIENCE)
+        {
             if slot.holds.0.load(Acquire) == index + 1 {
                 return std::mem::swap(options, &mut lock(&slot.options));
             }
@@ -152,13 +179,20 @@ impl<'a> Crew<'a> {
                 std::hint::spin_loop();
             }
         }
-        self.plan.find_distant(&mut worker.planes, &self.stream, self.stream.first + index, options);
+        self.plan.find_distant(
+            &mut worker.planes,
+            &self.stream,
+            self.stream.first + index,
+            options,
+        );
     }
 
     fn help(&self, worker: &mut Worker) {
         loop {
             let finished = self.finished.load(Acquire);
-            if (!finished && self.plan.lag > 1 && self.find_distant(worker)) || self.check_batch(worker) {
+            if (!finished && self.plan.lag > 1 && self.find_distant(worker))
+                || self.check_batch(worker)
+            {
                 continue;
             }
             match self.plan.lag {
@@ -172,8 +206,15 @@ impl<'a> Crew<'a> {
     /// Does one job of the first kind, if one is free.
     fn find_distant(&self, worker: &mut Worker) -> bool {
         let limit = (self.announced.0.load(Acquire) + self.plan.lag).min(self.stream.guessed.len());
-        let Some(index) = self.next_distant.claim(limit) else { return false };
-        self.plan.find_distant(&mut worker.planes, &self.stream, self.stream.first + index, &mut worker.options);
+        let Some(index) = self.next_distant.claim(limit) else {
+            return false;
+        };
+        self.plan.find_distant(
+            &mut worker.planes,
+            &self.stream,
+            self.stream.first + index,
+            &mut worker.options,
+        );
         let slot = &self.slots[index % self.slots.len()];
         let mut options = lock(&slot.options);
         // A thread that was overtaken must not replace a later result.
@@ -186,8 +227,17 @@ impl<'a> Crew<'a> {
 
     /// Does one job of the second kind, if one is free.
     fn check_batch(&self, worker: &mut Worker) -> bool {
-        let Some(batch) = self.next_batch.claim(self.announced.0.load(Acquire) / CHUNKS_A_BATCH) else { return false };
-        let doubts = worker.checker.check(&self.plan.head, &self.stream, self.stream.first + batch * CHUNKS_A_BATCH);
+        let Some(batch) = self
+            .next_batch
+            .claim(self.announced.0.load(Acquire) / CHUNKS_A_BATCH)
+        else {
+            return false;
+        };
+        let doubts = worker.checker.check(
+            &self.plan.head,
+            &self.stream,
+            self.stream.first + batch * CHUNKS_A_BATCH,
+        );
         if !doubts.is_empty() {
             lock(&self.doubts).extend(doubts);
         }

@@ -29,13 +29,22 @@ impl Labelling {
     pub fn new(mask: Mask, largest: u32) -> Self {
         let dropped = mask.bits.trailing_zeros();
         let low = (1 << dropped) - 1;
-        let mut labelling = Self { mask, dropped, count: 0, values: Vec::new() };
+        let mut labelling = Self {
+            mask,
+            dropped,
+            count: 0,
+            values: Vec::new(),
+        };
         let labels = (0..=largest).map(|value| labelling.of(value));
         labelling.count = (usize::from(labels.max().unwrap_or(0)) + 1).next_multiple_of(8);
-        labelling.values.extend((0..labelling.count as u32).map(|label| {
-            let value = (label & !low) << 1 | label & low;
-            [0, 1].map(|parity| (value | u32::from(mask.is_rare(value, parity)) << dropped) as u16)
-        }));
+        labelling
+            .values
+            .extend((0..labelling.count as u32).map(|label| {
+                let value = (label & !low) << 1 | label & low;
+                [0, 1].map(|parity| {
+                    (value | u32::from(mask.is_rare(value, parity)) << dropped) as u16
+                })
+            }));
         labelling
     }
 
@@ -55,7 +64,8 @@ impl Labelling {
     /// The rare values below that common value are those with a label below this.
     #[inline(always)]
     pub fn rare_below(&self, label: u16, heap: usize) -> usize {
-        (usize::from(self.value(label, heap)) + (1 << self.dropped)) >> (self.dropped + 1) << self.dropped
+        (usize::from(self.value(label, heap)) + (1 << self.dropped)) >> (self.dropped + 1)
+            << self.dropped
     }
 
     /// The labels of the common heaps from `first` on. Other places get [`NONE`].
@@ -95,10 +105,13 @@ impl Stream<'_> {
     pub fn chunk(&self, chunk: usize) -> Chunk {
         let Some(index) = chunk.checked_sub(self.first) else {
             let mut labels = [NONE; CHUNK];
-            self.labelling.read(self.values, self.heap(chunk), &mut labels);
+            self.labelling
+                .read(self.values, self.heap(chunk), &mut labels);
             return labels;
         };
-        *self.guessed[index].get().expect("a chunk is read only after it is announced")
+        *self.guessed[index]
+            .get()
+            .expect("a chunk is read only after it is announced")
     }
 }
 
@@ -116,7 +129,13 @@ pub(super) struct Window<T, const N: usize> {
 impl<T: Copy + Default, const N: usize> Window<T, N> {
     pub fn new(rows: usize, keep: usize) -> Self {
         let room = Self::room(keep);
-        Self { items: vec![T::default(); rows * room * N], keep, room, base: 0, next: 0 }
+        Self {
+            items: vec![T::default(); rows * room * N],
+            keep,
+            room,
+            base: 0,
+            next: 0,
+        }
     }
 
     /// Odd, so that the rows spread over the sets of the cache.
@@ -148,7 +167,12 @@ impl<T: Copy + Default, const N: usize> Window<T, N> {
 
     /// Takes in the chunks before `end`. For each, `write` gets the rows from the chunk's zeroed place in the first.
     #[inline(always)]
-    pub fn advance(&mut self, stream: &Stream, end: usize, mut write: impl FnMut(&mut [T], &Chunk)) {
+    pub fn advance(
+        &mut self,
+        stream: &Stream,
+        end: usize,
+        mut write: impl FnMut(&mut [T], &Chunk),
+    ) {
         if self.next + self.keep < end {
             (self.base, self.next) = (end - self.keep, end - self.keep);
             self.items.fill(T::default());

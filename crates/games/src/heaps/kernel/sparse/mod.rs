@@ -79,24 +79,44 @@ pub(super) struct Sparse {
 
 impl Sparse {
     /// `values` must end more than the code's last place after the last rare heap, and more than twice `reach`.
-    pub fn new(game: &Game, values: &Values, largest: u32, reach: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        game: &Game,
+        values: &Values,
+        largest: u32,
+        reach: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut bytes = (32 * game.rare.len() * game.splits.len() + 16 * reach) as u64;
         let mut memory = budget.reserve(bytes)?;
         let labelling = Labelling::new(game.mask, largest);
         let (probes, other_takes) = probes(game, &labelling, values);
         let head = Head::new(game, &labelling, values, reach, other_takes);
         let nearer = |distance: usize| probes.partition_point(|probe| probe.distance < distance);
-        let window = probes.get(probes.len() * 31 / 32).map_or(0, |probe| probe.distance + 1).max(WINDOW);
+        let window = probes
+            .get(probes.len() * 31 / 32)
+            .map_or(0, |probe| probe.distance + 1)
+            .max(WINDOW);
         let planes = labelling.count / 8;
-        let each = Planes::bytes(planes, probes[..nearer(window)].last().map_or(0, |probe| probe.distance))
-            + Checker::bytes(&head, &labelling);
+        let each = Planes::bytes(
+            planes,
+            probes[..nearer(window)]
+                .last()
+                .map_or(0, |probe| probe.distance),
+        ) + Checker::bytes(&head, &labelling);
         // The leading thread's own share is about a quarter of the work, unless probes are very many.
-        let useful = (2 + probes.len() * planes / 4096).min(budget.threads()).min(64);
-        let threads = useful.min((budget.memory_left() / each / 2) as usize).max(1);
+        let useful = (2 + probes.len() * planes / 4096)
+            .min(budget.threads())
+            .min(64);
+        let threads = useful
+            .min((budget.memory_left() / each / 2) as usize)
+            .max(1);
         bytes += each * threads as u64;
         memory.resize(bytes)?;
-        let worth_sharing = |lag: usize| threads > 1 && (nearer(window) - nearer(lag * CHUNK)) * planes > 512;
-        let lag = Some(2 * threads).filter(|&lag| worth_sharing(lag)).unwrap_or(1);
+        let worth_sharing =
+            |lag: usize| threads > 1 && (nearer(window) - nearer(lag * CHUNK)) * planes > 512;
+        let lag = Some(2 * threads)
+            .filter(|&lag| worth_sharing(lag))
+            .unwrap_or(1);
         let plan = Plan {
             recent: Level::new(&probes[nearer(CHUNK)..nearer(lag * CHUNK)]),
             distant: Level::new(&probes[nearer(lag * CHUNK)..nearer(window)]),
@@ -108,10 +128,22 @@ impl Sparse {
             head,
         };
         let mut last = [NONE; CHUNK];
-        plan.labelling.read(values, values.len() as isize - CHUNK as isize, &mut last);
-        let near = Near::new(&probes[..nearer(CHUNK)], plan.labelling.count, &last, game.isa);
+        plan.labelling
+            .read(values, values.len() as isize - CHUNK as isize, &mut last);
+        let near = Near::new(
+            &probes[..nearer(CHUNK)],
+            plan.labelling.count,
+            &last,
+            game.isa,
+        );
         let workers = (0..threads).map(|_| Worker::new(&plan)).collect();
-        Ok(Self { plan, near, workers, chunk: usize::MAX / 4, _memory: memory })
+        Ok(Self {
+            plan,
+            near,
+            workers,
+            chunk: usize::MAX / 4,
+            _memory: memory,
+        })
     }
 
     pub fn reach(&self) -> usize {
@@ -121,29 +153,54 @@ impl Sparse {
     /// Guesses and checks the values of at most `heaps` further heaps.
     pub fn guess(&mut self, values: &Values, heaps: usize) -> Guess {
         // Remote probes must land in the table.
-        let limit = self.plan.remote.first().map_or(usize::MAX, |probe| probe.distance / BATCH * BATCH);
+        let limit = self
+            .plan
+            .remote
+            .first()
+            .map_or(usize::MAX, |probe| probe.distance / BATCH * BATCH);
         let heaps = heaps.min(limit);
-        let guessed = (0..heaps.next_multiple_of(BATCH) / CHUNK).map(|_| Default::default()).collect();
-        let stream = Stream { labelling: &self.plan.labelling, values, first: self.chunk, guessed };
+        let guessed = (0..heaps.next_multiple_of(BATCH) / CHUNK)
+            .map(|_| Default::default())
+            .collect();
+        let stream = Stream {
+            labelling: &self.plan.labelling,
+            values,
+            first: self.chunk,
+            guessed,
+        };
         let crew = Crew::new(&self.plan, stream);
         let (mut guessed, overflowed, mut doubts) = crew.run(&mut self.near, &mut self.workers);
-        let (overflowed, may_continue) = (overflowed && guessed.len() < heaps, guessed.len() <= heaps);
+        let (overflowed, may_continue) =
+            (overflowed && guessed.len() < heaps, guessed.len() <= heaps);
         guessed.truncate(heaps);
         doubts.retain(|&heap| heap < values.len() + guessed.len());
         doubts.sort_unstable();
         self.chunk += guessed.len() / CHUNK;
-        Guess { may_continue: may_continue && guessed.len().is_multiple_of(BATCH), values: guessed, doubts, overflowed }
+        Guess {
+            may_continue: may_continue && guessed.len().is_multiple_of(BATCH),
+            values: guessed,
+            doubts,
+            overflowed,
+        }
     }
 }
 
 /// The probes, ascending; and the takes that are none, because the heap's parity turns a common value into a rare one.
 fn probes(game: &Game, labelling: &Labelling, values: &Values) -> (Vec<Probe>, Vec<usize>) {
-    let (keeping, turning): (Vec<usize>, _) =
-        game.takes.iter().partition(|&&take| game.mask.parity.is_none() || take % 2 == 0);
-    let mut probes: Vec<_> = keeping.into_iter().map(|distance| Probe { distance, label: 0 }).collect();
+    let (keeping, turning): (Vec<usize>, _) = game
+        .takes
+        .iter()
+        .partition(|&&take| game.mask.parity.is_none() || take % 2 == 0);
+    let mut probes: Vec<_> = keeping
+        .into_iter()
+        .map(|distance| Probe { distance, label: 0 })
+        .collect();
     for &heap in &game.rare {
         let label = labelling.of(values.at(heap));
-        probes.extend(game.splits.iter().map(|split| Probe { distance: heap + split.take, label }));
+        probes.extend(game.splits.iter().map(|split| Probe {
+            distance: heap + split.take,
+            label,
+        }));
     }
     probes.sort_unstable();
     probes.dedup();
@@ -152,7 +209,13 @@ fn probes(game: &Game, labelling: &Labelling, values: &Values) -> (Vec<Probe>, V
 
 impl Plan {
     /// Sets `options` to those of `chunk` that the distant and the remote probes find.
-    fn find_distant(&self, planes: &mut Planes, stream: &Stream, chunk: usize, options: &mut Options) {
+    fn find_distant(
+        &self,
+        planes: &mut Planes,
+        stream: &Stream,
+        chunk: usize,
+        options: &mut Options,
+    ) {
         options.clear();
         options.resize(self.labelling.count / 8, [0; CHUNK]);
         if !self.distant.is_empty() {
@@ -164,7 +227,11 @@ impl Plan {
             |_| {
                 let mut sources = [NONE; CHUNK];
                 for probe in &self.remote {
-                    self.labelling.read(stream.values, stream.heap(chunk) - probe.distance as isize, &mut sources);
+                    self.labelling.read(
+                        stream.values,
+                        stream.heap(chunk) - probe.distance as isize,
+                        &mut sources,
+                    );
                     for (heap, source) in sources.iter().enumerate() {
                         let label = usize::from(source ^ probe.label);
                         if let Some(plane) = options.get_mut(label / 8) {

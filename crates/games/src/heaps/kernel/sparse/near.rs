@@ -25,12 +25,24 @@ impl Near {
     /// `probes` are ascending and nearer than a chunk. There are `count` labels, and `last` is the chunk before the first.
     pub fn new(probes: &[Probe], count: usize, last: &Chunk, isa: Isa) -> Self {
         let packed = |probes: &[Probe]| {
-            probes.iter().rev().map(|probe| ((CHUNK - probe.distance) as u8, probe.label.into())).collect()
+            probes
+                .iter()
+                .rev()
+                .map(|probe| ((CHUNK - probe.distance) as u8, probe.label.into()))
+                .collect()
         };
-        let (close, middle) = probes.split_at(probes.partition_point(|probe| probe.distance < LANES));
+        let (close, middle) =
+            probes.split_at(probes.partition_point(|probe| probe.distance < LANES));
         let labels = std::array::from_fn(|place| last[place % CHUNK].into());
         let pages = vec![[0; CHUNK]; 2 * count.div_ceil(64)];
-        Self { close: packed(close), middle: packed(middle), labels, pages, count, isa }
+        Self {
+            close: packed(close),
+            middle: packed(middle),
+            labels,
+            pages,
+            count,
+            isa,
+        }
     }
 
     /// Gives each heap of the next chunk the least label that is no option, and says how many heaps had one.
@@ -60,8 +72,10 @@ impl Near {
         for (page, planes) in self.pages.iter_mut().zip(options.chunks(4)) {
             let [a, b, c, d] = [0, 1, 2, 3].map(|index| planes.get(index).unwrap_or(&[0; CHUNK]));
             for heap in 0..CHUNK {
-                page[heap] =
-                    u32::from(a[heap]) | u32::from(b[heap]) << 8 | u32::from(c[heap]) << 16 | u32::from(d[heap]) << 24;
+                page[heap] = u32::from(a[heap])
+                    | u32::from(b[heap]) << 8
+                    | u32::from(c[heap]) << 16
+                    | u32::from(d[heap]) << 24;
             }
         }
     }
@@ -93,7 +107,8 @@ impl Near {
         for [low, high] in self.pages.as_chunks().0 {
             let mut options = u64::from(low[heap]) | u64::from(high[heap]) << 32;
             for &(offset, label) in &self.close {
-                options |= 1u64.unbounded_shl(self.labels[heap + usize::from(offset)] ^ (label ^ base));
+                options |=
+                    1u64.unbounded_shl(self.labels[heap + usize::from(offset)] ^ (label ^ base));
             }
             if options != u64::MAX {
                 return (base + options.trailing_ones()) as usize;

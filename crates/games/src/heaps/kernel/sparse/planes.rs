@@ -39,17 +39,39 @@ impl Level {
         let distance = probes.iter().map(|probe| probe.distance).max().unwrap_or(0);
         let mut probes = probes.to_vec();
         // In this order, a Gray code, each group is one exchange of bits from the next, and the last from none.
-        let rank = |label: u16| [0, 1, 3, 2, 6, 7, 5, 4].iter().position(|&bit| bit == label % 8);
-        probes.sort_by_key(|probe| (probe.label / 8, rank(probe.label), distance - probe.distance));
+        let rank = |label: u16| {
+            [0, 1, 3, 2, 6, 7, 5, 4]
+                .iter()
+                .position(|&bit| bit == label % 8)
+        };
+        probes.sort_by_key(|probe| {
+            (
+                probe.label / 8,
+                rank(probe.label),
+                distance - probe.distance,
+            )
+        });
         let group = |probes: &[Probe]| Group {
             bit: u32::from(probes[0].label % 8),
-            offsets: probes.iter().map(|probe| (distance - probe.distance) as u32).collect(),
+            offsets: probes
+                .iter()
+                .map(|probe| (distance - probe.distance) as u32)
+                .collect(),
         };
         let family = |probes: &[Probe]| Family {
             plane: usize::from(probes[0].label / 8),
-            groups: probes.chunk_by(|a, b| a.label == b.label).map(group).collect(),
+            groups: probes
+                .chunk_by(|a, b| a.label == b.label)
+                .map(group)
+                .collect(),
         };
-        Self { distance, families: probes.chunk_by(|a, b| a.label / 8 == b.label / 8).map(family).collect() }
+        Self {
+            distance,
+            families: probes
+                .chunk_by(|a, b| a.label / 8 == b.label / 8)
+                .map(family)
+                .collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -67,7 +89,11 @@ pub(super) struct Planes {
 
 impl Planes {
     pub fn new(planes: usize, distance: usize, isa: Isa) -> Self {
-        Self { window: Window::new(planes, distance.div_ceil(CHUNK)), idle: vec![0; planes], isa }
+        Self {
+            window: Window::new(planes, distance.div_ceil(CHUNK)),
+            idle: vec![0; planes],
+            isa,
+        }
     }
 
     pub fn bytes(planes: usize, distance: usize) -> u64 {
@@ -79,7 +105,11 @@ impl Planes {
         let (stride, idle) = (self.window.stride(), &mut self.idle[..]);
         self.window.advance(stream, end, |planes, labels| {
             idle.iter_mut().for_each(|idle| *idle += 1);
-            for (heap, &label) in labels.iter().enumerate().filter(|&(_, &label)| label != NONE) {
+            for (heap, &label) in labels
+                .iter()
+                .enumerate()
+                .filter(|&(_, &label)| label != NONE)
+            {
                 planes[usize::from(label / 8) * stride + heap] = 1 << (label % 8);
                 idle[usize::from(label / 8)] = 0;
             }
@@ -90,7 +120,12 @@ impl Planes {
     pub fn add(&self, level: &Level, chunk: usize, options: &mut Options) {
         let start = self.window.place(chunk) - level.distance;
         // Source by source, since one plane fits the first-level cache and all of them do not.
-        for (source, plane) in self.window.items().chunks_exact(self.window.stride()).enumerate() {
+        for (source, plane) in self
+            .window
+            .items()
+            .chunks_exact(self.window.stride())
+            .enumerate()
+        {
             if self.idle[source] * CHUNK >= level.distance {
                 continue;
             }

@@ -52,13 +52,24 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub fn new(game: &Game, labelling: &Labelling, values: &Values, reach: usize, takes: Vec<usize>) -> Self {
+    pub fn new(
+        game: &Game,
+        labelling: &Labelling,
+        values: &Values,
+        reach: usize,
+        takes: Vec<usize>,
+    ) -> Self {
         let mut labels = vec![NONE; reach];
         labelling.read(values, (values.len() - reach) as isize, &mut labels);
         let mut counts = vec![0; labelling.count];
-        labels.iter().filter(|&&label| label != NONE).for_each(|&label| counts[usize::from(label)] += 1);
-        let mut frequent: Vec<_> =
-            (0..).zip(counts).filter_map(|(label, count)| Some((label, reach.checked_div(count)?))).collect();
+        labels
+            .iter()
+            .filter(|&&label| label != NONE)
+            .for_each(|&label| counts[usize::from(label)] += 1);
+        let mut frequent: Vec<_> = (0..)
+            .zip(counts)
+            .filter_map(|(label, count)| Some((label, reach.checked_div(count)?)))
+            .collect();
         frequent.sort_by_key(|&(_, spacing)| spacing);
         labelling.read(values, 1, &mut labels);
         let splits: Vec<_> = game.splits.iter().map(|split| split.take).collect();
@@ -66,13 +77,25 @@ impl Head {
         for (heap, label) in (1..).zip(&mut labels) {
             match distances.get_mut(usize::from(*label)) {
                 Some(known) if known.len() < FIRST_TRIALS && cfg!(target_endian = "little") => {
-                    known.extend(splits.iter().map(|take| heap + take).filter(|distance| distance % 8 == 0));
+                    known.extend(
+                        splits
+                            .iter()
+                            .map(|take| heap + take)
+                            .filter(|distance| distance % 8 == 0),
+                    );
                 }
                 Some(_) => {}
                 None => *label = 2 * NONE,
             }
         }
-        Self { labels, distances, frequent, splits, takes, chunks: (reach + game.last_place).div_ceil(CHUNK) }
+        Self {
+            labels,
+            distances,
+            frequent,
+            splits,
+            takes,
+            chunks: (reach + game.last_place).div_ceil(CHUNK),
+        }
     }
 
     pub fn reach(&self) -> usize {
@@ -84,7 +107,11 @@ impl Head {
     fn first_trials(&self, wanted: u16, stride: usize) -> Vec<usize> {
         let mut trials = Vec::new();
         for &(label, spacing) in &self.frequent {
-            let distances = self.distances.get(usize::from(wanted ^ label)).into_iter().flatten();
+            let distances = self
+                .distances
+                .get(usize::from(wanted ^ label))
+                .into_iter()
+                .flatten();
             // One label fails alike for heaps in one phase of a pattern, so each gets only a share.
             let share = distances.take((2 * spacing).min(FIRST_TRIALS - trials.len()));
             trials.extend(share.map(|distance| (usize::from(label) + 1) * stride - distance / 8));
@@ -129,12 +156,20 @@ impl Checker {
     pub fn new(head: &Head, labelling: &Labelling, isa: Isa) -> Self {
         let (keep, bound) = (head.chunks + BATCH / CHUNK, Self::bound(labelling));
         let (rows, labels) = (Window::new(labelling.count, keep), Window::new(1, keep));
-        Self { rows, labels, trials: vec![None; bound], needs: vec![[0; WORDS]; bound + 1], turn: 0, isa }
+        Self {
+            rows,
+            labels,
+            trials: vec![None; bound],
+            needs: vec![[0; WORDS]; bound + 1],
+            turn: 0,
+            isa,
+        }
     }
 
     /// No heap needs more rare labels than this.
     fn bound(labelling: &Labelling) -> usize {
-        let labels = (0..labelling.count as u16).flat_map(|label| [0, 1].map(|heap| labelling.rare_below(label, heap)));
+        let labels = (0..labelling.count as u16)
+            .flat_map(|label| [0, 1].map(|heap| labelling.rare_below(label, heap)));
         labels.max().unwrap_or(0)
     }
 
@@ -154,12 +189,33 @@ impl Checker {
                 set::insert(&mut rows[usize::from(label) * stride..], heap);
             }
         });
-        self.labels.advance(stream, end, |row, labels| row[..CHUNK].copy_from_slice(labels));
-        let (rows, labels, first_heap) = (self.rows.items(), self.labels.items(), stream.heap(chunk) as usize);
+        self.labels.advance(stream, end, |row, labels| {
+            row[..CHUNK].copy_from_slice(labels)
+        });
+        let (rows, labels, first_heap) = (
+            self.rows.items(),
+            self.labels.items(),
+            stream.heap(chunk) as usize,
+        );
         let (first_bit, first_label) = (64 * self.rows.place(chunk), self.labels.place(chunk));
-        let batch = Batch { head, rows, stride, labels, first_bit, first_label, isa: self.isa };
-        for (heap, &label) in labels[first_label..][..BATCH].iter().enumerate().filter(|&(_, &label)| label != NONE) {
-            set::insert(&mut self.needs[stream.labelling.rare_below(label, first_heap + heap)], heap as u32);
+        let batch = Batch {
+            head,
+            rows,
+            stride,
+            labels,
+            first_bit,
+            first_label,
+            isa: self.isa,
+        };
+        for (heap, &label) in labels[first_label..][..BATCH]
+            .iter()
+            .enumerate()
+            .filter(|&(_, &label)| label != NONE)
+        {
+            set::insert(
+                &mut self.needs[stream.labelling.rare_below(label, first_heap + heap)],
+                heap as u32,
+            );
         }
         let (mut needing, mut doubts) = ([0; WORDS], Vec::new());
         for wanted in (0..self.trials.len()).rev() {
@@ -172,10 +228,20 @@ impl Checker {
                 self.turn += 1;
                 self.isa.run(
                     #[inline(always)]
-                    |isa| Batch { isa, ..batch }.cover(wanted as u16, needing, trials, self.turn, &mut doubts),
+                    |isa| {
+                        Batch { isa, ..batch }.cover(
+                            wanted as u16,
+                            needing,
+                            trials,
+                            self.turn,
+                            &mut doubts,
+                        )
+                    },
                 );
                 // A heap in doubt is solved in full later, so it needs nothing more here.
-                doubts.iter().for_each(|heap| needing[heap / 64] &= !(1 << (heap % 64)));
+                doubts
+                    .iter()
+                    .for_each(|heap| needing[heap / 64] &= !(1 << (heap % 64)));
             }
         }
         doubts.iter().map(|heap| first_heap + heap).collect()
@@ -185,7 +251,14 @@ impl Checker {
 impl Batch<'_> {
     /// Finds a witness of `wanted` for each of the `open` heaps, or else adds the heap to `doubts`.
     #[inline(always)]
-    fn cover(&self, wanted: u16, mut open: Heaps, trials: &mut Trials, turn: usize, doubts: &mut Vec<usize>) {
+    fn cover(
+        &self,
+        wanted: u16,
+        mut open: Heaps,
+        trials: &mut Trials,
+        turn: usize,
+        doubts: &mut Vec<usize>,
+    ) {
         let (mut left, learned) = (count(&open), &mut trials.learned);
         let mut poor_rounds = 0;
         for round in trials.first.chunks(ROUND) {
@@ -194,7 +267,11 @@ impl Batch<'_> {
             }
             self.sieve_by_bytes(round, &mut open);
             let before = std::mem::replace(&mut left, count(&open));
-            poor_rounds = if POOR * (before - left) < before { poor_rounds + 1 } else { 0 };
+            poor_rounds = if POOR * (before - left) < before {
+                poor_rounds + 1
+            } else {
+                0
+            };
         }
         let mut made = 0;
         while left > FEW {
@@ -226,12 +303,18 @@ impl Batch<'_> {
         let (isa, mut left) = (self.isa, load::<{ WORDS / 4 }>(open));
         for trial in trials {
             let bit = self.first_bit - trial.distance as usize;
-            let (start, shift) = (usize::from(trial.label) * self.stride + bit / 64, bit as u64 % 64);
+            let (start, shift) = (
+                usize::from(trial.label) * self.stride + bit / 64,
+                bit as u64 % 64,
+            );
             let row = &self.rows[start..start + WORDS + 1];
             let (down, up) = (splat(shift), splat(64 - shift));
             for (index, left) in left.iter_mut().enumerate() {
                 let ([low], [high]) = (load(&row[4 * index..]), load(&row[4 * index + 1..]));
-                *left = isa.without(*left, isa.or(isa.shift_right(low, down), isa.shift_left(high, up)));
+                *left = isa.without(
+                    *left,
+                    isa.or(isa.shift_right(low, down), isa.shift_left(high, up)),
+                );
             }
         }
         store(open, left);
@@ -241,7 +324,10 @@ impl Batch<'_> {
     #[inline(always)]
     fn sieve_by_bytes(&self, trials: &[usize], open: &mut Heaps) {
         let (isa, mut left) = (self.isa, load::<{ WORDS / 4 }>(open));
-        let (rows, back): (&[u8], _) = (bytemuck::cast_slice(self.rows), 8 * self.stride - self.first_bit / 8);
+        let (rows, back): (&[u8], _) = (
+            bytemuck::cast_slice(self.rows),
+            8 * self.stride - self.first_bit / 8,
+        );
         for trial in trials {
             let row: [_; WORDS / 4] = load(&rows[trial - back..]);
             for index in 0..WORDS / 4 {
@@ -265,16 +351,29 @@ impl Batch<'_> {
         open[word] &= open[word] - 1;
         let before = &self.labels[..self.first_label + heap];
         let label_at = |distance: usize| before[before.len() - distance];
-        let trial = |distance: usize| Trial { distance: distance as u32, label: label_at(distance) };
+        let trial = |distance: usize| Trial {
+            distance: distance as u32,
+            label: label_at(distance),
+        };
         let glance = self.head.reach().min(GLANCE);
         if let Some(distance) = self.search(wanted, before, 0..glance) {
             return Some(trial(distance));
         }
-        if let Some(&known) = trials.iter().find(|known| label_at(known.distance as usize) == known.label) {
+        if let Some(&known) = trials
+            .iter()
+            .find(|known| label_at(known.distance as usize) == known.label)
+        {
             return Some(known);
         }
-        let by_take = self.head.takes.iter().copied().find(|&take| label_at(take) == wanted);
-        let found = by_take.or(self.search(wanted, before, glance..self.head.reach())).map(trial);
+        let by_take = self
+            .head
+            .takes
+            .iter()
+            .copied()
+            .find(|&take| label_at(take) == wanted);
+        let found = by_take
+            .or(self.search(wanted, before, glance..self.head.reach()))
+            .map(trial);
         match found {
             Some(trial) => drop(learn(trials, trial, heap)),
             None => doubts.push(heap),
@@ -287,7 +386,10 @@ impl Batch<'_> {
     fn search(&self, wanted: u16, before: &[u16], places: Range<usize>) -> Option<usize> {
         for take in &self.head.splits {
             let end = before.len() - take;
-            let (small, large) = (&self.head.labels[places.clone()], &before[end - places.end..end - places.start]);
+            let (small, large) = (
+                &self.head.labels[places.clone()],
+                &before[end - places.end..end - places.start],
+            );
             if let Some(index) = find_split(self.isa, small, large, wanted) {
                 return Some(take + places.start + index + 1);
             }

@@ -22,10 +22,19 @@ impl Sequence {
     /// From ascending points.
     pub fn new(points: &[(i64, i64)]) -> Self {
         let first = points.first().map_or(0, |point| point.0);
-        let dense = |(count, &(at, _)): (usize, &(i64, i64))| at < LONGEST && at - first <= 8 * count as i64 + 8;
+        let dense = |(count, &(at, _)): (usize, &(i64, i64))| {
+            at < LONGEST && at - first <= 8 * count as i64 + 8
+        };
         // Single far positions follow the table proper, after a long gap.
-        let gapless = points.windows(2).position(|two| two[1].0 - two[0].0 > 24).map_or(points.len(), |gap| gap + 1);
-        let count = points[..gapless].iter().enumerate().rposition(dense).map_or(0, |last| last + 1);
+        let gapless = points
+            .windows(2)
+            .position(|two| two[1].0 - two[0].0 > 24)
+            .map_or(points.len(), |gap| gap + 1);
+        let count = points[..gapless]
+            .iter()
+            .enumerate()
+            .rposition(dense)
+            .map_or(0, |last| last + 1);
         let mut answers = Vec::new();
         for &(at, answer) in points[..count].iter().filter(|point| point.0 >= 0) {
             answers.resize(at as usize, None);
@@ -59,29 +68,50 @@ impl Sequence {
 fn offer_from(best: &mut Best, sequence: &Sequence, start: i64, formula: &Expr) {
     let (n, target, mut evaluator) = (Expr::var(0), best.rows.target, Evaluator::new(best.rows));
     let mut exceptions: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
-    for (at, answer) in sequence.known(0..start).filter(|&(at, answer)| evaluator.on(formula, &[at]) != Some(answer)) {
+    for (at, answer) in sequence
+        .known(0..start)
+        .filter(|&(at, answer)| evaluator.on(formula, &[at]) != Some(answer))
+    {
         exceptions.entry(answer).or_default().push(at);
     }
-    let end = exceptions.values().flatten().max().map_or(0, |last| last + 1);
-    let except = |rest: Expr, (&answer, places): (&i64, &Vec<i64>)| n.among(places).then(target.constant(answer), rest);
+    let end = exceptions
+        .values()
+        .flatten()
+        .max()
+        .map_or(0, |last| last + 1);
+    let except = |rest: Expr, (&answer, places): (&i64, &Vec<i64>)| {
+        n.among(places).then(target.constant(answer), rest)
+    };
     let listed = exceptions.iter().rev().fold(formula.clone(), except);
     // A table has an entry for every place in it, so it may hold none whose answer is unknown.
     let first = sequence.known(0..end).next().map_or(0, |(at, _)| at);
-    let Some(table) = (first..end).map(|at| sequence.get(at)).collect::<Option<Vec<i64>>>() else {
+    let Some(table) = (first..end)
+        .map(|at| sequence.get(at))
+        .collect::<Option<Vec<i64>>>()
+    else {
         best.offer(listed);
         return;
     };
     let tabled = if first == 0 || target == Target::Outcome {
         n.below(end).then(sequence.prefix(end, target), formula)
     } else {
-        n.below(first).negated().and(n.below(end)).then(target.lookup(&table, &n.minus(first)), formula)
+        n.below(first)
+            .negated()
+            .and(n.below(end))
+            .then(target.lookup(&table, &n.minus(first)), formula)
     };
-    best.offer(if listed.size() <= tabled.size() { listed } else { tabled });
+    best.offer(if listed.size() <= tabled.size() {
+        listed
+    } else {
+        tabled
+    });
 }
 
 pub(super) fn search(best: &mut Best) {
     best.work().spend(best.rows.len() * 30);
-    let Some(line) = best.rows.lines(0).pop() else { return };
+    let Some(line) = best.rows.lines(0).pop() else {
+        return;
+    };
     let sequence = Sequence::new(&line.points);
     period::search(best, &sequence);
     runs::search(best, &sequence, &line);

@@ -22,7 +22,11 @@ struct Scheme {
 /// The answer at n, from the smaller place q and the answer there.
 #[derive(Clone, PartialEq, Eq)]
 enum Rule {
-    Linear { of_answer: i64, of_place: i64, constant: i64 },
+    Linear {
+        of_answer: i64,
+        of_place: i64,
+        constant: i64,
+    },
     Table(Vec<Option<i64>>),
 }
 
@@ -32,8 +36,15 @@ type Step = (i64, i64, i64);
 impl Rule {
     fn gives(&self, (place, before, answer): Step) -> bool {
         match self {
-            Self::Linear { of_answer, of_place, constant } => {
-                of_answer.wrapping_mul(before).wrapping_add(of_place.wrapping_mul(place)).wrapping_add(*constant)
+            Self::Linear {
+                of_answer,
+                of_place,
+                constant,
+            } => {
+                of_answer
+                    .wrapping_mul(before)
+                    .wrapping_add(of_place.wrapping_mul(place))
+                    .wrapping_add(*constant)
                     == answer
             }
             Self::Table(table) => table.get(before as usize) == Some(&Some(answer)),
@@ -43,22 +54,33 @@ impl Rule {
     fn fit(steps: impl Iterator<Item = Step> + Clone, base: i64, target: Target) -> Option<Self> {
         let first = steps.clone().next()?;
         let other = steps.clone().find(|step| step.0 != first.0)?;
-        let weights: &[i64] = if target == Target::Value { &[0, 1, -1, 2, base, 4] } else { &[0, 1, -1] };
+        let weights: &[i64] = if target == Target::Value {
+            &[0, 1, -1, 2, base, 4]
+        } else {
+            &[0, 1, -1]
+        };
         let linear = |&of_answer: &i64| {
-            let rest = |(_, before, answer): Step| answer.wrapping_sub(before.wrapping_mul(of_answer));
+            let rest =
+                |(_, before, answer): Step| answer.wrapping_sub(before.wrapping_mul(of_answer));
             let of_place = rest(other).wrapping_sub(rest(first)) / (other.0 - first.0);
             let rule = Self::Linear {
                 of_answer,
                 of_place,
                 constant: rest(first).wrapping_sub(of_place.wrapping_mul(first.0)),
             };
-            ((of_place == 0 || target == Target::Value) && steps.clone().all(|step| rule.gives(step))).then_some(rule)
+            ((of_place == 0 || target == Target::Value)
+                && steps.clone().all(|step| rule.gives(step)))
+            .then_some(rule)
         };
         weights.iter().find_map(linear).or_else(|| {
             let mut table = vec![None; SMALL];
-            let mut enter =
-                |(_, before, answer): Step| Some(*table.get_mut(before as usize)?.get_or_insert(answer) == answer);
-            steps.clone().all(|step| enter(step) == Some(true)).then_some(Self::Table(table))
+            let mut enter = |(_, before, answer): Step| {
+                Some(*table.get_mut(before as usize)?.get_or_insert(answer) == answer)
+            };
+            steps
+                .clone()
+                .all(|step| enter(step) == Some(true))
+                .then_some(Self::Table(table))
         })
     }
 
@@ -68,12 +90,21 @@ impl Rule {
             (Self::Linear { of_answer: 1, .. }, Target::Outcome) => call,
             (Self::Linear { of_answer: -1, .. }, Target::Outcome) => call.negated(),
             (Self::Linear { constant, .. }, Target::Outcome) => target.constant(*constant),
-            (Self::Linear { of_answer, of_place, constant }, _) => {
-                Expr::linear([(*of_answer, call), (*of_place, place.clone())], *constant)
-            }
-            (Self::Table(table), _) => {
-                call.pick(&table.iter().take(largest as usize + 1).map(|entry| entry.unwrap_or(0)).collect::<Vec<_>>())
-            }
+            (
+                Self::Linear {
+                    of_answer,
+                    of_place,
+                    constant,
+                },
+                _,
+            ) => Expr::linear([(*of_answer, call), (*of_place, place.clone())], *constant),
+            (Self::Table(table), _) => call.pick(
+                &table
+                    .iter()
+                    .take(largest as usize + 1)
+                    .map(|entry| entry.unwrap_or(0))
+                    .collect::<Vec<_>>(),
+            ),
         }
     }
 }
@@ -81,7 +112,11 @@ impl Rule {
 impl Scheme {
     fn step(self, sequence: &Sequence, at: i64) -> Option<Step> {
         let place = (at + self.shift).div_euclid(self.base);
-        Some((place, sequence.get(place).filter(|_| place < at)?, sequence.get(at)?))
+        Some((
+            place,
+            sequence.get(place).filter(|_| place < at)?,
+            sequence.get(at)?,
+        ))
     }
 
     /// The rule of each residue, and the place from which all hold.
@@ -89,27 +124,53 @@ impl Scheme {
         let end = sequence.len().min(FITTED.max(self.base * self.base));
         let sure = (end / 4).min(48.max(3 * self.base)) / self.modulus * self.modulus;
         let rule = |residue: i64| {
-            let steps = (sure + residue..end).step_by(self.modulus as usize).filter_map(|at| self.step(sequence, at));
+            let steps = (sure + residue..end)
+                .step_by(self.modulus as usize)
+                .filter_map(|at| self.step(sequence, at));
             Rule::fit(steps.inspect(|_| _ = work.spend(8)), self.base, target)
         };
         let rules: Vec<Rule> = (0..self.modulus).map(rule).collect::<Option<_>>()?;
         // A table that gives a value for which none has an entry is the start of an endless one.
-        let tables = || rules.iter().filter_map(|rule| if let Rule::Table(table) = rule { Some(table) } else { None });
-        let has_entry = |value: &i64| tables().any(|table| table.get(*value as usize).is_some_and(Option::is_some));
+        let tables = || {
+            rules.iter().filter_map(|rule| {
+                if let Rule::Table(table) = rule {
+                    Some(table)
+                } else {
+                    None
+                }
+            })
+        };
+        let has_entry = |value: &i64| {
+            tables().any(|table| table.get(*value as usize).is_some_and(Option::is_some))
+        };
         tables().flatten().flatten().all(has_entry).then_some(())?;
         let breaks = |&(at, _): &(i64, i64)| match &rules[(at % self.modulus) as usize] {
-            rule @ Rule::Linear { of_answer: 0, .. } => {
-                !rule.gives(((at + self.shift).div_euclid(self.base), 0, sequence.get(at).unwrap_or(0)))
-            }
+            rule @ Rule::Linear { of_answer: 0, .. } => !rule.gives((
+                (at + self.shift).div_euclid(self.base),
+                0,
+                sequence.get(at).unwrap_or(0),
+            )),
             rule => self.step(sequence, at).is_none_or(|step| !rule.gives(step)),
         };
-        let start = sequence.known((0..sure).rev()).find(breaks).map_or(0, |(at, _)| at + 1);
+        let start = sequence
+            .known((0..sure).rev())
+            .find(breaks)
+            .map_or(0, |(at, _)| at + 1);
         Some((rules, start))
     }
 
     fn formula(self, sequence: &Sequence, target: Target, work: &Work) -> Option<Expr> {
         let (rules, start) = self.fit(sequence, target, work)?;
-        let (n, largest) = (Expr::var(0), sequence.0.iter().take(FITTED as usize).flatten().copied().max()?);
+        let (n, largest) = (
+            Expr::var(0),
+            sequence
+                .0
+                .iter()
+                .take(FITTED as usize)
+                .flatten()
+                .copied()
+                .max()?,
+        );
         let place = n.plus(self.shift).over(self.base);
         let mut cases: Vec<(&Rule, Vec<i64>)> = Vec::new();
         for (residue, rule) in (0..).zip(&rules) {
@@ -119,10 +180,17 @@ impl Scheme {
             }
         }
         // The commonest rule needs no test, and a call reads best at the end.
-        cases.sort_by_key(|(rule, residues)| (residues.len(), !matches!(rule, Rule::Linear { of_answer: 0, .. })));
+        cases.sort_by_key(|(rule, residues)| {
+            (
+                residues.len(),
+                !matches!(rule, Rule::Linear { of_answer: 0, .. }),
+            )
+        });
         let last = cases.pop()?.0.expr(&place, target, largest);
         let case = |rest: Expr, (rule, residues): &(&Rule, Vec<i64>)| {
-            n.modulo(self.modulus).among(residues).then(rule.expr(&place, target, largest), rest)
+            n.modulo(self.modulus)
+                .among(residues)
+                .then(rule.expr(&place, target, largest), rest)
         };
         let step = cases.iter().rev().fold(last, case);
         let body = match start {
@@ -130,21 +198,39 @@ impl Scheme {
             1 => n.equals(0).then(sequence.prefix(1, target), step),
             _ => n.below(start).then(sequence.prefix(start, target), step),
         };
-        body.any(&|part| *part.op() == Op::Call).then(|| body.recursive_in(&[0]))
+        body.any(&|part| *part.op() == Op::Call)
+            .then(|| body.recursive_in(&[0]))
     }
 }
 
 pub(super) fn search(best: &mut Best, sequence: &Sequence) {
     for base in (2..=200).take_while(|base| 6 * base <= sequence.len()) {
-        let mut shifts: Vec<i64> = if base <= 20 { (-2..=base).collect() } else { vec![0, -1, 1, base - 2, base - 1] };
+        let mut shifts: Vec<i64> = if base <= 20 {
+            (-2..=base).collect()
+        } else {
+            vec![0, -1, 1, base - 2, base - 1]
+        };
         shifts.sort_by_key(|shift| shift.abs());
         let mut moduli = vec![1, 2];
-        moduli.extend([3, 4, base, 2 * base, 6, 8].into_iter().filter(|_| base <= 10));
-        for (&shift, &modulus) in shifts.iter().flat_map(|shift| moduli.iter().map(move |modulus| (shift, modulus))) {
+        moduli.extend(
+            [3, 4, base, 2 * base, 6, 8]
+                .into_iter()
+                .filter(|_| base <= 10),
+        );
+        for (&shift, &modulus) in shifts
+            .iter()
+            .flat_map(|shift| moduli.iter().map(move |modulus| (shift, modulus)))
+        {
             if best.bound <= 14 || !best.work().spend(300) {
                 return;
             }
-            if let Some(formula) = (Scheme { base, shift, modulus }).formula(sequence, best.rows.target, best.work()) {
+            if let Some(formula) = (Scheme {
+                base,
+                shift,
+                modulus,
+            })
+            .formula(sequence, best.rows.target, best.work())
+            {
                 best.offer(formula);
             }
         }

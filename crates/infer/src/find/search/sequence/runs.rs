@@ -21,18 +21,27 @@ struct Quadratic {
 impl Quadratic {
     /// The quadratic that gives `terms[z]` from `first` on, if a fourth term confirms it.
     fn through(terms: &[i64], first: usize) -> Option<Self> {
-        let &[x, y, z, _, ..] = terms.get(first..)? else { return None };
+        let &[x, y, z, _, ..] = terms.get(first..)? else {
+            return None;
+        };
         let (a, at) = (z - 2 * y + x, first as i64);
         let b = 2 * (y - x) - a * (2 * at + 1);
         let c = 2 * x - a * at * at - b * at;
-        let fits = (0..).zip(terms).skip(first).all(|(z, term)| a * z * z + b * z + c == 2 * term);
+        let fits = (0..)
+            .zip(terms)
+            .skip(first)
+            .all(|(z, term)| a * z * z + b * z + c == 2 * term);
         (fits && a > 0).then_some(Self { a, b, c })
     }
 
     fn at(self, z: &Expr) -> Expr {
         let Self { a, b, c } = self;
         let common = if a % 2 == 0 && b % 2 == 0 { 2 } else { 1 };
-        Expr::linear([(a / common, z.times(z)), (b / common, z.clone())], c / common).over(2 / common)
+        Expr::linear(
+            [(a / common, z.times(z)), (b / common, z.clone())],
+            c / common,
+        )
+        .over(2 / common)
     }
 
     /// The largest z at which it is at most `n`.
@@ -40,12 +49,21 @@ impl Quadratic {
         let Self { a, b, c } = self;
         if b == 0 {
             let common = a.gcd(&2);
-            return n.times(2 / common).minus(c / common).over(a / common).unary(Unary::Isqrt);
+            return n
+                .times(2 / common)
+                .minus(c / common)
+                .over(a / common)
+                .unary(Unary::Isqrt);
         }
         let (slope, rest) = (8 * a, b * b - 4 * a * c);
-        let divides = |d: &i64| b % d == 0 && 2 * a % d == 0 && slope % (d * d) == 0 && rest % (d * d) == 0;
+        let divides =
+            |d: &i64| b % d == 0 && 2 * a % d == 0 && slope % (d * d) == 0 && rest % (d * d) == 0;
         let d = (1..=b.abs()).rev().find(divides).unwrap_or(1);
-        n.times(slope / (d * d)).plus(rest / (d * d)).unary(Unary::Isqrt).minus(b / d).over(2 * a / d)
+        n.times(slope / (d * d))
+            .plus(rest / (d * d))
+            .unary(Unary::Isqrt)
+            .minus(b / d)
+            .over(2 * a / d)
     }
 }
 
@@ -64,22 +82,40 @@ fn runs(sequence: &Sequence) -> Vec<(i64, i64)> {
     runs
 }
 
-fn quadratic(best: &mut Best, sequence: &Sequence, runs: &[(i64, i64)], first: usize) -> Option<()> {
+fn quadratic(
+    best: &mut Best,
+    sequence: &Sequence,
+    runs: &[(i64, i64)],
+    first: usize,
+) -> Option<()> {
     let n = Expr::var(0);
     if best.rows.target == Target::Value {
         let starts: Vec<i64> = runs.iter().map(|run| run.0).collect();
         let run = Quadratic::through(&starts, first)?.inverse(&n);
         let step = runs[first + 1].1.checked_sub(runs[first].1)?;
         let offset = runs[first].1.checked_sub(step.checked_mul(first as i64)?)?;
-        offer_from(best, sequence, starts[first], &Expr::linear([(step, run)], offset));
+        offer_from(
+            best,
+            sequence,
+            starts[first],
+            &Expr::linear([(step, run)], offset),
+        );
         return Some(());
     }
     for side in [1, 0] {
         let bounds = runs.windows(2).filter(|two| two[0].1 == side);
         let (starts, ends): (Vec<i64>, Vec<i64>) = bounds.map(|two| (two[0].0, two[1].0)).unzip();
-        if let (Some(start), Some(end)) = (Quadratic::through(&starts, first), Quadratic::through(&ends, first)) {
+        if let (Some(start), Some(end)) = (
+            Quadratic::through(&starts, first),
+            Quadratic::through(&ends, first),
+        ) {
             let within = n.below(end.at(&start.inverse(&n)));
-            offer_from(best, sequence, starts[first], &if side == 1 { within } else { within.negated() });
+            offer_from(
+                best,
+                sequence,
+                starts[first],
+                &if side == 1 { within } else { within.negated() },
+            );
         }
     }
     Some(())
@@ -88,12 +124,20 @@ fn quadratic(best: &mut Best, sequence: &Sequence, runs: &[(i64, i64)], first: u
 /// The test for the terms of `next = u * last + v * earlier + w`, where `earlier` is `order` places back.
 fn recurrent_set(terms: &[i64], order: usize, u: i64, v: i64) -> Option<Expr> {
     let rest = |window: &[i64]| {
-        window[order].checked_sub(window[order - 1].checked_mul(u)?.checked_add(window[0].checked_mul(v)?)?)
+        window[order].checked_sub(
+            window[order - 1]
+                .checked_mul(u)?
+                .checked_add(window[0].checked_mul(v)?)?,
+        )
     };
     let w = rest(terms.get(..order + 4)?)?;
     // Terms that do not grow geometrically would need too many calls.
     let grows = terms[terms.len() - 1] / 3 > terms[terms.len() / 2] && u + v > 1;
-    if !grows || terms.windows(order + 1).any(|window| rest(window) != Some(w)) {
+    if !grows
+        || terms
+            .windows(order + 1)
+            .any(|window| rest(window) != Some(w))
+    {
         return None;
     }
     let (n, held) = (Expr::var(0), (1..=order).map(Expr::var).collect::<Vec<_>>());
@@ -101,24 +145,40 @@ fn recurrent_set(terms: &[i64], order: usize, u: i64, v: i64) -> Option<Expr> {
     let call = Expr::call([&held[1..], &[next]].concat());
     let body = Expr::new(Op::If, [held[0].below(&n), call, held[0].equals(&n)]);
     let def = body.recursive_in(&(1..=order as Slot).collect::<Vec<_>>());
-    Some(held.iter().zip(terms).fold(def, |def, (input, &term)| def.replace(input, &term.into())))
+    Some(
+        held.iter()
+            .zip(terms)
+            .fold(def, |def, (input, &term)| def.replace(input, &term.into())),
+    )
 }
 
 pub(super) fn search(best: &mut Best, sequence: &Sequence, line: &Line) {
     let runs = runs(sequence);
-    (0..=IRREGULAR).find_map(|first| quadratic(best, sequence, &runs, first).and(best.found.as_ref().map(drop)));
+    (0..=IRREGULAR).find_map(|first| {
+        quadratic(best, sequence, &runs, first).and(best.found.as_ref().map(drop))
+    });
     if best.rows.target == Target::Value {
         return;
     }
     for side in [1, 0] {
-        let chosen = line.points.iter().filter(|point| point.1 == side && point.0 < sequence.len());
+        let chosen = line
+            .points
+            .iter()
+            .filter(|point| point.1 == side && point.0 < sequence.len());
         let terms: Vec<i64> = chosen.map(|point| point.0).take(200).collect();
         for first in 0..terms.len().min(2 * IRREGULAR + 1) {
             let weights = (0..=8).flat_map(|u| (-3..=4).map(move |v| (u, v)));
             let shapes = (1..=7).flat_map(|order| weights.clone().map(move |(u, v)| (order, u, v)));
             let mut fits = shapes.filter(|&(order, _, v)| (order == 1) == (v == 0));
-            if let Some(test) = fits.find_map(|(order, u, v)| recurrent_set(&terms[first..], order, u, v)) {
-                offer_from(best, sequence, terms[first], &if side == 1 { test } else { test.negated() });
+            if let Some(test) =
+                fits.find_map(|(order, u, v)| recurrent_set(&terms[first..], order, u, v))
+            {
+                offer_from(
+                    best,
+                    sequence,
+                    terms[first],
+                    &if side == 1 { test } else { test.negated() },
+                );
             }
         }
     }

@@ -41,12 +41,22 @@ impl Mapping {
     const OPEN: i32 = UNDEFINED + 1;
 
     pub fn new((template, cost): &(Expr, u32)) -> Self {
-        Self { template: template.clone(), cost: *cost, known: vec![Self::OPEN; Self::REMEMBERED] }
+        Self {
+            template: template.clone(),
+            cost: *cost,
+            known: vec![Self::OPEN; Self::REMEMBERED],
+        }
     }
 
     #[inline]
     pub fn at(&mut self, x: i32, evaluator: &mut Evaluator) -> i32 {
-        let mut evaluate = || if x == UNDEFINED { x } else { narrow(evaluator.on(&self.template, &[x.into()])) };
+        let mut evaluate = || {
+            if x == UNDEFINED {
+                x
+            } else {
+                narrow(evaluator.on(&self.template, &[x.into()]))
+            }
+        };
         match self.known.get_mut(x.wrapping_add(256) as usize) {
             Some(known) if *known != Self::OPEN => *known,
             Some(open) => {
@@ -95,7 +105,9 @@ impl Join {
             Self::Op(Binary::Add | Binary::Sub | Binary::Xor) => true,
             // Such a term is a case distinction in disguise, which a tree says more plainly.
             _ if a.is_residue || b.is_residue => false,
-            Self::Op(Binary::Div | Binary::Mod) => b.range.0 >= 0 && b.range.1 > 1 && (b.is_fixed || !a.is_fixed),
+            Self::Op(Binary::Div | Binary::Mod) => {
+                b.range.0 >= 0 && b.range.1 > 1 && (b.is_fixed || !a.is_fixed)
+            }
 
             _ => a.range.0 >= -1 && b.range.0 >= -1,
         }
@@ -112,12 +124,28 @@ pub(super) struct Bank {
 impl Bank {
     pub fn new(grammar: &Grammar, sample: &Sample, most: usize, work: &Work) -> Self {
         let mappings = grammar.mappings.iter().map(Mapping::new).collect();
-        let mut bank = Self { terms: Vec::new(), mappings, seen: FxHashSet::default() };
-        let axes: Vec<usize> = (0..sample.rows.width()).filter(|&input| !sample.rows.schema[input].is_param).collect();
+        let mut bank = Self {
+            terms: Vec::new(),
+            mappings,
+            seen: FxHashSet::default(),
+        };
+        let axes: Vec<usize> = (0..sample.rows.width())
+            .filter(|&input| !sample.rows.schema[input].is_param)
+            .collect();
         for cost in 1..=COSTLIEST {
-            for atom in grammar.atoms.iter().filter(|atom| atom.cost == cost && !atom.expr.is_condition()) {
+            for atom in grammar
+                .atoms
+                .iter()
+                .filter(|atom| atom.cost == cost && !atom.expr.is_condition())
+            {
                 let is_fixed = axes.iter().all(|&axis| !atom.expr.uses(axis as u8));
-                bank.add(sample, &sample.column(&atom.expr, work), cost, is_fixed, |_| atom.expr.clone());
+                bank.add(
+                    sample,
+                    &sample.column(&atom.expr, work),
+                    cost,
+                    is_fixed,
+                    |_| atom.expr.clone(),
+                );
             }
             bank.apply_mappings(sample, cost, most, work);
             for &(join, own) in &grammar.joins {
@@ -129,7 +157,8 @@ impl Bank {
 
     /// The places of the terms of one cost.
     pub fn of_cost(&self, cost: u32) -> std::ops::Range<usize> {
-        self.terms.partition_point(|term| term.cost < cost)..self.terms.partition_point(|term| term.cost <= cost)
+        self.terms.partition_point(|term| term.cost < cost)
+            ..self.terms.partition_point(|term| term.cost <= cost)
     }
 
     fn apply_mappings(&mut self, sample: &Sample, cost: u32, most: usize, work: &Work) {
@@ -139,17 +168,32 @@ impl Bank {
                     return;
                 }
                 let column = self.mappings[mapping].column(&self.terms[place].column, sample, work);
-                let expr = |bank: &Self| bank.mappings[mapping].template.apply(&[bank.terms[place].expr.clone()]);
+                let expr = |bank: &Self| {
+                    bank.mappings[mapping]
+                        .template
+                        .apply(&[bank.terms[place].expr.clone()])
+                };
                 self.add(sample, &column, cost, self.terms[place].is_fixed, expr);
             }
         }
     }
 
-    fn apply_join(&mut self, sample: &Sample, (join, own): (Join, u32), cost: u32, most: usize, work: &Work) {
+    fn apply_join(
+        &mut self,
+        sample: &Sample,
+        (join, own): (Join, u32),
+        cost: u32,
+        most: usize,
+        work: &Work,
+    ) {
         let costs = (1..cost.saturating_sub(own)).rev();
-        for left_cost in costs.filter(|&left| !join.is_slow() || left.max(cost - own - left) <= SHALLOW) {
+        for left_cost in
+            costs.filter(|&left| !join.is_slow() || left.max(cost - own - left) <= SHALLOW)
+        {
             let rights = self.of_cost(cost - own - left_cost);
-            for (left, right) in self.of_cost(left_cost).flat_map(|left| rights.clone().map(move |right| (left, right)))
+            for (left, right) in self
+                .of_cost(left_cost)
+                .flat_map(|left| rights.clone().map(move |right| (left, right)))
             {
                 let (a, b) = (&self.terms[left], &self.terms[right]);
                 if self.terms.len() >= most || !work.spend(8) {
@@ -161,18 +205,33 @@ impl Bank {
                 }
                 work.spend(ROWS * if join.is_slow() { 25 } else { 4 });
                 let expr = |bank: &Self| join.expr(&bank.terms[left].expr, &bank.terms[right].expr);
-                self.add(sample, &join.column(&a.column, &b.column), cost, a.is_fixed && b.is_fixed, expr);
+                self.add(
+                    sample,
+                    &join.column(&a.column, &b.column),
+                    cost,
+                    a.is_fixed && b.is_fixed,
+                    expr,
+                );
             }
         }
     }
 
-    fn add(&mut self, sample: &Sample, column: &Column, cost: u32, is_fixed: bool, expr: impl FnOnce(&Self) -> Expr) {
+    fn add(
+        &mut self,
+        sample: &Sample,
+        column: &Column,
+        cost: u32,
+        is_fixed: bool,
+        expr: impl FnOnce(&Self) -> Expr,
+    ) {
         if !self.seen.insert(FxBuildHasher.hash_one(column)) {
             return;
         }
         let defined = Mask::of(|row| column[row] != UNDEFINED) & sample.all;
-        let least =
-            column.iter().map(|&value| if value == UNDEFINED { i32::MAX } else { value }).fold(i32::MAX, i32::min);
+        let least = column
+            .iter()
+            .map(|&value| if value == UNDEFINED { i32::MAX } else { value })
+            .fold(i32::MAX, i32::min);
         let range = (least, column.iter().copied().fold(UNDEFINED, i32::max));
         if range.0 < range.1 && range.1 > 0 && 3 * defined.count() > sample.all.count() {
             let expr = expr(self);

@@ -27,7 +27,11 @@ pub(super) struct Breadth {
 }
 
 impl Breadth {
-    const NARROW: Self = Self { links: &[3, 2, 1, 1], leaves: &[3, 1, 1], splits: &[] };
+    const NARROW: Self = Self {
+        links: &[3, 2, 1, 1],
+        leaves: &[3, 1, 1],
+        splits: &[],
+    };
 }
 
 /// What an `if`, its condition and one more leaf add at least.
@@ -43,7 +47,11 @@ pub(super) struct Cases<'a> {
 impl Tree {
     fn branching(condition: Condition, yes: &Self, no: &Self) -> Self {
         let right = (condition.holds & yes.right) | (condition.fails & no.right);
-        Self { expr: condition.expr.then(&yes.expr, &no.expr), size: condition.size + yes.size + no.size + 2, right }
+        Self {
+            expr: condition.expr.then(&yes.expr, &no.expr),
+            size: condition.size + yes.size + no.size + 2,
+            right,
+        }
     }
 }
 
@@ -62,11 +70,19 @@ impl Cases<'_> {
 
     fn of_condition(&self, condition: Condition) -> Tree {
         let right = (condition.holds & self.losing()) | (condition.fails - self.losing());
-        Tree { expr: condition.expr, size: condition.size, right }
+        Tree {
+            expr: condition.expr,
+            size: condition.size,
+            right,
+        }
     }
 
     fn of_leaf(&self, leaf: &Leaf) -> Tree {
-        Tree { expr: leaf.expr(&self.learner), size: leaf.size, right: leaf.right }
+        Tree {
+            expr: leaf.expr(&self.learner),
+            size: leaf.size,
+            right: leaf.right,
+        }
     }
 
     /// The smallest tree found below `bound` that is right on `rows`.
@@ -75,13 +91,26 @@ impl Cases<'_> {
         if self.sample.rows.target == Target::Outcome {
             let (yes, no) = (rows & self.losing(), rows - self.losing());
             let chain = work.share(2, || self.learner.chain(yes, no, bound, breadth.links));
-            keep(chain.map(|chain| self.of_condition(chain)), &mut best, &mut bound);
-            let count = self.learner.predicates.list.len() / if breadth.splits.is_empty() { 6 } else { 1 };
+            keep(
+                chain.map(|chain| self.of_condition(chain)),
+                &mut best,
+                &mut bound,
+            );
+            let count =
+                self.learner.predicates.list.len() / if breadth.splits.is_empty() { 6 } else { 1 };
             let agreement = self.learner.agreement(yes, no, bound, count);
-            keep(agreement.map(|agreement| self.of_condition(agreement)), &mut best, &mut bound);
+            keep(
+                agreement.map(|agreement| self.of_condition(agreement)),
+                &mut best,
+                &mut bound,
+            );
         }
         if !breadth.splits.is_empty() || self.sample.rows.target == Target::Value {
-            keep(work.share(2, || self.peel(rows, bound, breadth.leaves)), &mut best, &mut bound);
+            keep(
+                work.share(2, || self.peel(rows, bound, breadth.leaves)),
+                &mut best,
+                &mut bound,
+            );
         }
         keep(self.split(rows, bound, breadth), &mut best, &mut bound);
         best
@@ -99,25 +128,49 @@ impl Cases<'_> {
         }
         keep(self.table(rows, bound), &mut best, &mut bound);
         self.learner.work.spend(20 * partial.len());
-        let Some((&width, deeper)) = widths.split_first() else { return best };
+        let Some((&width, deeper)) = widths.split_first() else {
+            return best;
+        };
         for turn in 0..width {
             partial.retain(|(count, leaf)| *count > 0 && leaf.size + LEAST_CASE < bound);
             // Small leaves are favoured more and more, as a large one may be right by chance.
             let merit = |&(count, leaf): &(u32, &Leaf)| {
-                i64::from(64 * count) - i64::from(leaf.size * rows.count()) * (1 + 2 * (turn as i64 % 3))
+                i64::from(64 * count)
+                    - i64::from(leaf.size * rows.count()) * (1 + 2 * (turn as i64 % 3))
             };
-            let Some(place) = (0..partial.len()).rev().max_by_key(|&place| merit(&partial[place])) else { break };
+            let Some(place) = (0..partial.len())
+                .rev()
+                .max_by_key(|&place| merit(&partial[place]))
+            else {
+                break;
+            };
             let (_, leaf) = partial[place];
-            partial.retain(|(_, other)| other.size < leaf.size || !(other.right & rows).within(leaf.right));
+            partial.retain(|(_, other)| {
+                other.size < leaf.size || !(other.right & rows).within(leaf.right)
+            });
             if !self.learner.work.spend(16 * partial.len()) {
                 break;
             }
-            let Some(rest) = self.peel(rows - leaf.right, bound - leaf.size - LEAST_CASE + 1, deeper) else { continue };
+            let Some(rest) = self.peel(
+                rows - leaf.right,
+                bound - leaf.size - LEAST_CASE + 1,
+                deeper,
+            ) else {
+                continue;
+            };
             let room = bound.saturating_sub(leaf.size + rest.size + 2);
-            let condition = self.learner.chain(rows - leaf.right, rows - rest.right, room, Breadth::NARROW.links);
+            let condition = self.learner.chain(
+                rows - leaf.right,
+                rows - rest.right,
+                room,
+                Breadth::NARROW.links,
+            );
             let branching = |condition: Condition| {
                 // The condition may leave the leaf fewer rows than it was chosen for, which a smaller one can serve.
-                let plainest = self.leaves.iter().find(|other| (rows & condition.fails).within(other.right));
+                let plainest = self
+                    .leaves
+                    .iter()
+                    .find(|other| (rows & condition.fails).within(other.right));
                 Tree::branching(condition, &rest, &self.of_leaf(plainest.unwrap_or(leaf)))
             };
             keep(condition.map(branching), &mut best, &mut bound);
@@ -136,13 +189,20 @@ impl Cases<'_> {
             }
             let (mut table, mut right) = (Vec::new(), Mask::default());
             for &class in &key.rows {
-                let answer = (class & rows).rows().next().map_or(0, |row| sample.answers[row]);
+                let answer = (class & rows)
+                    .rows()
+                    .next()
+                    .map_or(0, |row| sample.answers[row]);
                 let agreeing = Mask::of(|row| sample.answers[row] == answer) & class;
                 (class & rows).within(agreeing).then_some(())?;
                 right = right | agreeing;
                 table.push(answer.into());
             }
-            Some(Tree { expr: sample.rows.target.lookup(&table, &key.expr), size, right })
+            Some(Tree {
+                expr: sample.rows.target.lookup(&table, &key.expr),
+                size,
+                right,
+            })
         };
         keys.iter().filter_map(by_key).min_by_key(|tree| tree.size)
     }
@@ -151,20 +211,43 @@ impl Cases<'_> {
     fn split(&self, rows: Mask, mut bound: u32, breadth: Breadth) -> Option<Tree> {
         let (&width, deeper) = breadth.splits.split_first()?;
         let list = self.learner.predicates.list.iter();
-        let dividing = list
-            .filter(|test| rows.within(test.defined) && !rows.within(test.holds) && !(rows & test.holds).is_empty());
-        let fixed = dividing.clone().filter(|test| test.is_fixed).take(2 * width);
-        let (mut best, breadth) = (None, Breadth { splits: deeper, ..Breadth::NARROW });
+        let dividing = list.filter(|test| {
+            rows.within(test.defined) && !rows.within(test.holds) && !(rows & test.holds).is_empty()
+        });
+        let fixed = dividing
+            .clone()
+            .filter(|test| test.is_fixed)
+            .take(2 * width);
+        let (mut best, breadth) = (
+            None,
+            Breadth {
+                splits: deeper,
+                ..Breadth::NARROW
+            },
+        );
         for predicate in fixed.chain(dividing.filter(|test| !test.is_fixed).take(width)) {
             let room = bound.saturating_sub(predicate.size + 2);
             if room < 3 || self.learner.work.left() == 0 {
                 continue;
             }
             // The larger side is the likelier to fail, so it goes first.
-            let condition = self.learner.condition(predicate, 2 * (rows & predicate.holds).count() < rows.count());
-            let Some(no) = self.solve(rows & condition.fails, room - 1, breadth) else { continue };
-            let yes = self.solve(rows & condition.holds, room.saturating_sub(no.size), breadth);
-            keep(yes.map(|yes| Tree::branching(condition, &yes, &no)), &mut best, &mut bound);
+            let condition = self.learner.condition(
+                predicate,
+                2 * (rows & predicate.holds).count() < rows.count(),
+            );
+            let Some(no) = self.solve(rows & condition.fails, room - 1, breadth) else {
+                continue;
+            };
+            let yes = self.solve(
+                rows & condition.holds,
+                room.saturating_sub(no.size),
+                breadth,
+            );
+            keep(
+                yes.map(|yes| Tree::branching(condition, &yes, &no)),
+                &mut best,
+                &mut bound,
+            );
         }
         best
     }

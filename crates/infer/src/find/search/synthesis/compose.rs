@@ -13,7 +13,9 @@ use crate::find::search::Best;
 /// Whether the sample suggests that the answer is a function of the term: rows share its values, and never disagree.
 fn decides(term: &Term, sample: &Sample, seen: &mut FxHashMap<i32, i32>) -> bool {
     seen.clear();
-    let agrees = |row: usize| *seen.entry(term.column[row]).or_insert(sample.answers[row]) == sample.answers[row];
+    let agrees = |row: usize| {
+        *seen.entry(term.column[row]).or_insert(sample.answers[row]) == sample.answers[row]
+    };
     term.defined == sample.all && term.range.0 >= 0 && sample.all.rows().all(agrees) && {
         (6..=sample.all.count() as usize * 7 / 8).contains(&seen.len())
     }
@@ -35,11 +37,21 @@ pub(super) fn search(best: &mut Best, sample: &Sample, bank: &Bank, tried: &mut 
     let (mut seen, mut left, work) = (FxHashMap::default(), 3 + best.search.level, best.work());
     for term in bank.terms.iter().take_while(|_| work.spend(80)) {
         let is_the_table = best.rows.width() == 1 && matches!(term.expr.op(), Op::Var(_));
-        let is_new = || !tried.iter().any(|earlier| term.expr.any(&|part| part == earlier));
-        if is_the_table || term.size + 4 >= best.bound || !decides(term, sample, &mut seen) || !is_new() {
+        let is_new = || {
+            !tried
+                .iter()
+                .any(|earlier| term.expr.any(&|part| part == earlier))
+        };
+        if is_the_table
+            || term.size + 4 >= best.bound
+            || !decides(term, sample, &mut seen)
+            || !is_new()
+        {
             continue;
         }
-        let Some(sequence) = collapsed(best, &term.expr) else { continue };
+        let Some(sequence) = collapsed(best, &term.expr) else {
+            continue;
+        };
         tried.push(term.expr.clone());
         if let Some(outer) = work.share(2, || best.reduced(&sequence)) {
             best.offer(outer.apply(std::slice::from_ref(&term.expr)));

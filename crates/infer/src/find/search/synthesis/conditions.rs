@@ -20,14 +20,28 @@ pub(super) struct Condition {
 
 impl Condition {
     fn negated(self) -> Self {
-        Self { expr: self.expr.negated(), size: self.size, holds: self.fails, fails: self.holds }
+        Self {
+            expr: self.expr.negated(),
+            size: self.size,
+            holds: self.fails,
+            fails: self.holds,
+        }
     }
 
     /// `answer` where this holds, and else `rest`.
     fn settling(self, answer: bool, rest: Self) -> Self {
         let (holds, fails) = (self.fails & rest.holds, self.fails & rest.fails);
-        let (holds, fails) = if answer { (holds | self.holds, fails) } else { (holds, fails | self.holds) };
-        Self { expr: self.expr.then(Expr::truth(answer), rest.expr), size: self.size + rest.size + 1, holds, fails }
+        let (holds, fails) = if answer {
+            (holds | self.holds, fails)
+        } else {
+            (holds, fails | self.holds)
+        };
+        Self {
+            expr: self.expr.then(Expr::truth(answer), rest.expr),
+            size: self.size + rest.size + 1,
+            holds,
+            fails,
+        }
     }
 }
 
@@ -63,41 +77,85 @@ fn pure_values(key: &Key, wanted: Mask, unwanted: Mask) -> impl Iterator<Item = 
 
 impl Learner<'_> {
     pub fn condition(&self, predicate: &Predicate, positive: bool) -> Condition {
-        let Predicate { holds, defined, size, .. } = *predicate;
-        let condition = Condition { expr: self.predicates.expr(predicate), size, holds, fails: defined - holds };
-        if positive { condition } else { condition.negated() }
+        let Predicate {
+            holds,
+            defined,
+            size,
+            ..
+        } = *predicate;
+        let condition = Condition {
+            expr: self.predicates.expr(predicate),
+            size,
+            holds,
+            fails: defined - holds,
+        };
+        if positive {
+            condition
+        } else {
+            condition.negated()
+        }
     }
 
     fn of_link(&self, link: &Link, yes: Mask, no: Mask) -> Condition {
-        let Some(key) = link.source.checked_sub(self.predicates.list.len()).map(|key| &self.predicates.keys[key])
+        let Some(key) = link
+            .source
+            .checked_sub(self.predicates.list.len())
+            .map(|key| &self.predicates.keys[key])
         else {
             return self.condition(&self.predicates.list[link.source], link.positive);
         };
         let (wanted, unwanted) = if link.answer { (yes, no) } else { (no, yes) };
-        let values: Vec<i64> = pure_values(key, wanted, unwanted).map(|(value, _)| value).collect();
-        let holds = pure_values(key, wanted, unwanted).fold(Mask::default(), |all, (_, rows)| all | rows);
-        Condition { expr: key.expr.among(&values), size: link.size, holds, fails: Mask::FULL - holds }
+        let values: Vec<i64> = pure_values(key, wanted, unwanted)
+            .map(|(value, _)| value)
+            .collect();
+        let holds =
+            pure_values(key, wanted, unwanted).fold(Mask::default(), |all, (_, rows)| all | rows);
+        Condition {
+            expr: key.expr.among(&values),
+            size: link.size,
+            holds,
+            fails: Mask::FULL - holds,
+        }
     }
 
     /// The links smaller than `bound` that make no error. It stops at one that settles everything.
     fn links(&self, yes: Mask, no: Mask, bound: u32) -> Vec<Link> {
         let (list, both, mut links) = (&self.predicates.list, yes | no, Vec::new());
         let mut scanned = 0;
-        for (source, &holds) in
-            self.predicates.holds[..list.partition_point(|predicate| predicate.size < bound)].iter().enumerate()
+        for (source, &holds) in self.predicates.holds
+            [..list.partition_point(|predicate| predicate.size < bound)]
+            .iter()
+            .enumerate()
         {
             scanned = source;
             let (of_yes, of_no, predicate) = (holds & yes, holds & no, &list[source]);
-            let pure = [of_no.is_empty(), of_yes.is_empty(), no.within(holds), yes.within(holds)];
+            let pure = [
+                of_no.is_empty(),
+                of_yes.is_empty(),
+                no.within(holds),
+                yes.within(holds),
+            ];
             if !(pure[0] | pure[1] | pure[2] | pure[3]) || !both.within(predicate.defined) {
                 continue;
             }
-            let kinds =
-                [(true, true, of_yes), (true, false, of_no), (false, true, yes - of_yes), (false, false, no - of_no)];
-            for ((positive, answer, rows), _) in
-                kinds.into_iter().zip(pure).filter(|(kind, pure)| *pure && !kind.2.is_empty())
+            let kinds = [
+                (true, true, of_yes),
+                (true, false, of_no),
+                (false, true, yes - of_yes),
+                (false, false, no - of_no),
+            ];
+            for ((positive, answer, rows), _) in kinds
+                .into_iter()
+                .zip(pure)
+                .filter(|(kind, pure)| *pure && !kind.2.is_empty())
             {
-                links.push(Link { source, positive, answer, settled: rows.count(), size: predicate.size });
+                links.push(Link {
+                    source,
+                    positive,
+                    answer,
+                    settled: rows.count(),
+                    size: predicate.size,
+                });
             }
             if (pure[0] && pure[3]) || (pure[1] && pure[2]) {
                 break;
@@ -108,7 +166,8 @@ impl Learner<'_> {
                 let tally = |(settled, size), (value, rows): (i64, Mask)| {
                     (settled + (rows & wanted).count(), size + number_size(value))
                 };
-                let (settled, size) = pure_values(key, wanted, unwanted).fold((0, key.size + 1), tally);
+                let (settled, size) =
+                    pure_values(key, wanted, unwanted).fold((0, key.size + 1), tally);
                 links.extend((settled > 0 && size < bound).then_some(Link {
                     source,
                     positive: true,
@@ -118,28 +177,56 @@ impl Learner<'_> {
                 }));
             }
         }
-        self.work.spend(8 * scanned + 50 * links.len() + 50 * self.predicates.keys.len());
+        self.work
+            .spend(8 * scanned + 50 * links.len() + 50 * self.predicates.keys.len());
         links
     }
 
     /// The smallest condition found below `bound`. `widths` says how many links to try at each depth.
-    pub fn chain(&self, yes: Mask, no: Mask, mut bound: u32, widths: &[usize]) -> Option<Condition> {
+    pub fn chain(
+        &self,
+        yes: Mask,
+        no: Mask,
+        mut bound: u32,
+        widths: &[usize],
+    ) -> Option<Condition> {
         if yes.is_empty() || no.is_empty() {
-            let always = Condition { expr: Expr::truth(true), size: 1, holds: Mask::FULL, fails: Mask::default() };
-            return Some(if no.is_empty() { always } else { always.negated() });
+            let always = Condition {
+                expr: Expr::truth(true),
+                size: 1,
+                holds: Mask::FULL,
+                fails: Mask::default(),
+            };
+            return Some(if no.is_empty() {
+                always
+            } else {
+                always.negated()
+            });
         }
         let mut links = self.links(yes, no, bound);
         let counts = [no.count(), yes.count()];
-        let whole = links.iter().filter(|link| link.settled == counts[usize::from(link.answer)]);
-        let mut best = whole.min_by_key(|link| (link.size, !link.answer)).map(|link| {
-            let condition = self.of_link(link, yes, no);
-            if link.answer { condition } else { condition.negated() }
-        });
+        let whole = links
+            .iter()
+            .filter(|link| link.settled == counts[usize::from(link.answer)]);
+        let mut best = whole
+            .min_by_key(|link| (link.size, !link.answer))
+            .map(|link| {
+                let condition = self.of_link(link, yes, no);
+                if link.answer {
+                    condition
+                } else {
+                    condition.negated()
+                }
+            });
         if widths.len() > 2 {
             let bound = best.as_ref().map_or(bound, |best| best.size);
-            best = self.agreement(yes, no, bound, self.predicates.list.len() / 20).or(best);
+            best = self
+                .agreement(yes, no, bound, self.predicates.list.len() / 20)
+                .or(best);
         }
-        let Some((&width, deeper)) = widths.split_first() else { return best };
+        let Some((&width, deeper)) = widths.split_first() else {
+            return best;
+        };
         for turn in 0..width {
             bound = best.as_ref().map_or(bound, |best| best.size);
             links.retain(|link| link.size + LEAST_LINK < bound);
@@ -153,14 +240,25 @@ impl Learner<'_> {
                 }
             };
             self.work.spend(12 * links.len());
-            let Some(place) = (0..links.len()).rev().max_by_key(|&place| merit(&links[place])) else { break };
+            let Some(place) = (0..links.len())
+                .rev()
+                .max_by_key(|&place| merit(&links[place]))
+            else {
+                break;
+            };
             let link = links.remove(place);
             links.retain(|other| {
-                (other.answer, other.settled) != (link.answer, link.settled) || other.size <= link.size
+                (other.answer, other.settled) != (link.answer, link.settled)
+                    || other.size <= link.size
             });
             let first = self.of_link(&link, yes, no);
             if self.work.left() > 0
-                && let Some(rest) = self.chain(yes - first.holds, no - first.holds, bound - link.size - 1, deeper)
+                && let Some(rest) = self.chain(
+                    yes - first.holds,
+                    no - first.holds,
+                    bound - link.size - 1,
+                    deeper,
+                )
             {
                 best = Some(first.settling(link.answer, rest));
             }
@@ -171,14 +269,20 @@ impl Learner<'_> {
     /// The smallest condition of the form `p == q`, among the first `count` predicates.
     pub fn agreement(&self, yes: Mask, no: Mask, bound: u32, count: usize) -> Option<Condition> {
         let both = yes | no;
-        let usable = self.predicates.list.iter().take(count).filter(|predicate| both.within(predicate.defined));
+        let usable = self
+            .predicates
+            .list
+            .iter()
+            .take(count)
+            .filter(|predicate| both.within(predicate.defined));
         let mut earlier: FxHashMap<Mask, &Predicate> = FxHashMap::default();
         let mut best: Option<(&Predicate, &Predicate, Binary)> = None;
         for second in usable.take_while(|predicate| predicate.size + LEAST_LINK < bound) {
             self.work.spend(60);
             for (op, rows) in [(Binary::Ne, yes), (Binary::Eq, no)] {
                 if let Some(&first) = earlier.get(&((second.holds & both) ^ rows))
-                    && first.size + second.size < best.map_or(bound - AGREEMENT, |(a, b, _)| a.size + b.size)
+                    && first.size + second.size
+                        < best.map_or(bound - AGREEMENT, |(a, b, _)| a.size + b.size)
                 {
                     best = Some((first, second, op));
                 }
@@ -188,8 +292,17 @@ impl Learner<'_> {
         best.map(|(a, b, op)| {
             let expr = self.predicates.expr(a).binary(op, self.predicates.expr(b));
             let (differ, defined) = (a.holds ^ b.holds, a.defined & b.defined);
-            let holds = if op == Binary::Ne { differ & defined } else { defined - differ };
-            Condition { expr, size: a.size + b.size + AGREEMENT, holds, fails: defined - holds }
+            let holds = if op == Binary::Ne {
+                differ & defined
+            } else {
+                defined - differ
+            };
+            Condition {
+                expr,
+                size: a.size + b.size + AGREEMENT,
+                holds,
+                fails: defined - holds,
+            }
         })
     }
 }

@@ -29,7 +29,11 @@ enum Source<'a> {
 
 impl Leaf<'_> {
     pub fn new(expr: Expr, right: Mask) -> Self {
-        Self { size: expr.size(), source: Source::Expr(expr), right }
+        Self {
+            size: expr.size(),
+            source: Source::Expr(expr),
+            right,
+        }
     }
 
     pub fn expr(&self, learner: &Learner) -> Expr {
@@ -41,12 +45,27 @@ impl Leaf<'_> {
 }
 
 /// Constants, and the terms or the predicates, as the target asks.
-pub(super) fn plain<'a>(sample: &Sample, bank: &Bank, predicates: &'a Predicates, work: &Work) -> Vec<Leaf<'a>> {
+pub(super) fn plain<'a>(
+    sample: &Sample,
+    bank: &Bank,
+    predicates: &'a Predicates,
+    work: &Work,
+) -> Vec<Leaf<'a>> {
     let (target, mut answers) = (sample.rows.target, sample.answers.to_vec());
     answers.sort_unstable();
     answers.dedup();
-    let constant = |&answer: &i32| Leaf::new(target.constant(answer.into()), sample.right(&[answer; ROWS]));
-    let mut leaves: Vec<Leaf> = answers.iter().filter(|&&answer| answer != UNDEFINED).take(12).map(constant).collect();
+    let constant = |&answer: &i32| {
+        Leaf::new(
+            target.constant(answer.into()),
+            sample.right(&[answer; ROWS]),
+        )
+    };
+    let mut leaves: Vec<Leaf> = answers
+        .iter()
+        .filter(|&&answer| answer != UNDEFINED)
+        .take(12)
+        .map(constant)
+        .collect();
     if target == Target::Value {
         work.spend(150 * bank.terms.len());
         let leaf = |term: &Term| Leaf {
@@ -60,8 +79,11 @@ pub(super) fn plain<'a>(sample: &Sample, bank: &Bank, predicates: &'a Predicates
     let losing = sample.right(&[1; ROWS]);
     for predicate in &predicates.list[..predicates.list.len().div_ceil(3)] {
         let wrong = (predicate.holds ^ losing) & predicate.defined;
-        let leaf =
-            |positive, right| Leaf { source: Source::Predicate(predicate, positive), size: predicate.size, right };
+        let leaf = |positive, right| Leaf {
+            source: Source::Predicate(predicate, positive),
+            size: predicate.size,
+            right,
+        };
         leaves.extend([leaf(true, predicate.defined - wrong), leaf(false, wrong)]);
     }
     leaves
@@ -78,43 +100,88 @@ pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Work) {
 /// Sums and xors of two terms that give the answers at the inner rows, found by meeting in the middle.
 pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
     let inner = sample.inner();
-    let at_inner = |column: &Column| inner.iter().map(|&row| i64::from(column[row])).collect::<Vec<i64>>();
+    let at_inner = |column: &Column| {
+        inner
+            .iter()
+            .map(|&row| i64::from(column[row]))
+            .collect::<Vec<i64>>()
+    };
     // Equal for columns that differ by a constant.
     let shape = |values: &mut dyn Iterator<Item = i64>| {
         let first = values.next().unwrap_or(0);
-        values.fold(0, |hash: u64, value| FxBuildHasher.hash_one((hash, value - first)))
+        values.fold(0, |hash: u64, value| {
+            FxBuildHasher.hash_one((hash, value - first))
+        })
     };
-    let usable = bank.terms.iter().filter(|term| inner.iter().all(|&row| term.defined.has(row)));
+    let usable = bank
+        .terms
+        .iter()
+        .filter(|term| inner.iter().all(|&row| term.defined.has(row)));
     let terms: Vec<(&Term, Vec<i64>)> = usable.map(|term| (term, at_inner(&term.column))).collect();
     let mut by_shape = FxHashMap::default();
-    for (weight, (term, values)) in terms.iter().flat_map(|entry| [1, -1, 2].map(|weight| (weight, entry))) {
-        by_shape.entry(shape(&mut values.iter().map(|value| weight * value))).or_insert((weight, *term, values[0]));
+    for (weight, (term, values)) in terms
+        .iter()
+        .flat_map(|entry| [1, -1, 2].map(|weight| (weight, entry)))
+    {
+        by_shape
+            .entry(shape(&mut values.iter().map(|value| weight * value)))
+            .or_insert((weight, *term, values[0]));
     }
     work.spend(450 * terms.len());
     let (answers, mut found) = (at_inner(&sample.answers), Vec::new());
     for (first, values) in terms.iter().take(terms.len() / 8 + 50) {
         work.spend(500);
-        for weight in [0, 1, -1, 2, 3, 4].into_iter().skip(usize::from(!found.is_empty())) {
-            let rest = || answers.iter().zip(values).map(|(answer, value)| answer - weight * value);
+        for weight in [0, 1, -1, 2, 3, 4]
+            .into_iter()
+            .skip(usize::from(!found.is_empty()))
+        {
+            let rest = || {
+                answers
+                    .iter()
+                    .zip(values)
+                    .map(|(answer, value)| answer - weight * value)
+            };
             if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest())) {
                 let constant = answers[0] - weight * values[0] - other * at_first;
-                found.push(Expr::linear([(weight, first.expr.clone()), (other, second.expr.clone())], constant));
+                found.push(Expr::linear(
+                    [(weight, first.expr.clone()), (other, second.expr.clone())],
+                    constant,
+                ));
             }
         }
-        let rest = || answers.iter().zip(values).map(|(answer, value)| answer ^ value);
+        let rest = || {
+            answers
+                .iter()
+                .zip(values)
+                .map(|(answer, value)| answer ^ value)
+        };
         if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest())) {
-            found.push(first.expr.binary(Binary::Xor, second.expr.plus((answers[0] ^ values[0]) - at_first)));
+            found.push(first.expr.binary(
+                Binary::Xor,
+                second.expr.plus((answers[0] ^ values[0]) - at_first),
+            ));
         }
     }
     found
 }
 
 /// Terms one step beyond the bank that give the answers at the inner rows. They are tested without being stored.
-pub(super) fn beyond(sample: &Sample, grammar: &Grammar, bank: &mut Bank, work: &Work) -> Vec<Expr> {
-    let (mut inner, mut found, mut evaluator) = (sample.inner(), Vec::new(), Evaluator::new(sample.rows));
+pub(super) fn beyond(
+    sample: &Sample,
+    grammar: &Grammar,
+    bank: &mut Bank,
+    work: &Work,
+) -> Vec<Expr> {
+    let (mut inner, mut found, mut evaluator) =
+        (sample.inner(), Vec::new(), Evaluator::new(sample.rows));
     // Large answers rule out the most.
     inner.sort_by_key(|&row| std::cmp::Reverse(sample.answers[row]));
-    let joins: Vec<Join> = grammar.joins.iter().map(|(join, _)| *join).filter(|join| !join.is_slow()).collect();
+    let joins: Vec<Join> = grammar
+        .joins
+        .iter()
+        .map(|(join, _)| *join)
+        .filter(|join| !join.is_slow())
+        .collect();
     for (place, term) in bank.terms.iter().enumerate() {
         // The cheaper a term is, the costlier its partner may be.
         let partners = (bank.terms.len() * 2 / (place + 1)).clamp(12, 40);
@@ -122,17 +189,33 @@ pub(super) fn beyond(sample: &Sample, grammar: &Grammar, bank: &mut Bank, work: 
             break;
         }
         for mapping in &mut bank.mappings {
-            if inner.iter().all(|&row| mapping.at(term.column[row], &mut evaluator) == sample.answers[row]) {
+            if inner
+                .iter()
+                .all(|&row| mapping.at(term.column[row], &mut evaluator) == sample.answers[row])
+            {
                 found.push(mapping.template.apply(std::slice::from_ref(&term.expr)));
             }
         }
-        for (a, b) in bank.terms.iter().take(partners).flat_map(|small| [(term, small), (small, term)]) {
+        for (a, b) in bank
+            .terms
+            .iter()
+            .take(partners)
+            .flat_map(|small| [(term, small), (small, term)])
+        {
             if a.is_residue || b.is_residue {
                 continue;
             }
-            let gives =
-                |join: &&Join| inner.iter().all(|&row| join.at(a.column[row], b.column[row]) == sample.answers[row]);
-            found.extend(joins.iter().filter(gives).map(|join| join.expr(&a.expr, &b.expr)));
+            let gives = |join: &&Join| {
+                inner
+                    .iter()
+                    .all(|&row| join.at(a.column[row], b.column[row]) == sample.answers[row])
+            };
+            found.extend(
+                joins
+                    .iter()
+                    .filter(gives)
+                    .map(|join| join.expr(&a.expr, &b.expr)),
+            );
         }
         if found.len() > 200 {
             break;
@@ -148,22 +231,40 @@ fn shrinks(sample: &Sample, term: &Term, axis: usize) -> bool {
     sample.chosen[..8].iter().all(|&row| {
         let mut inputs = sample.rows.inputs(row).to_vec();
         inputs[axis] = LARGE;
-        evaluator.on(&term.expr, &inputs).is_none_or(|smaller| smaller < LARGE - LARGE / 50)
+        evaluator
+            .on(&term.expr, &inputs)
+            .is_none_or(|smaller| smaller < LARGE - LARGE / 50)
     })
 }
 
 /// Calls of the formula itself, with a term in place of one axis.
-pub(super) fn calls<'a>(sample: &Sample, bank: &Bank, index: &Index, axis: usize, work: &Work) -> Vec<Leaf<'a>> {
-    let own: Column = sample.chosen.map(|row| super::mask::narrow(Some(sample.rows.inputs(row)[axis])));
+pub(super) fn calls<'a>(
+    sample: &Sample,
+    bank: &Bank,
+    index: &Index,
+    axis: usize,
+    work: &Work,
+) -> Vec<Leaf<'a>> {
+    let own: Column = sample
+        .chosen
+        .map(|row| super::mask::narrow(Some(sample.rows.inputs(row)[axis])));
     let (mut leaves, mut inputs) = (Vec::new(), Vec::new());
-    for term in bank.terms.iter().filter(|term| term.expr.uses(axis as u8)).take_while(|_| work.spend(150)) {
+    for term in bank
+        .terms
+        .iter()
+        .filter(|term| term.expr.uses(axis as u8))
+        .take_while(|_| work.spend(150))
+    {
         let lower = Mask::of(|row| (0..own[row]).contains(&term.column[row])) & sample.all;
         if 4 * lower.count() < 3 * sample.all.count() || !shrinks(sample, term, axis) {
             continue;
         }
         work.spend(20 * ROWS);
         let there: [Option<i64>; ROWS] = std::array::from_fn(|row| {
-            sample.rows.inputs(sample.chosen[row]).clone_into(&mut inputs);
+            sample
+                .rows
+                .inputs(sample.chosen[row])
+                .clone_into(&mut inputs);
             inputs[axis] = term.column[row].into();
             lower.has(row).then(|| index.get(&inputs))?
         });
@@ -172,10 +273,17 @@ pub(super) fn calls<'a>(sample: &Sample, bank: &Bank, index: &Index, axis: usize
             Target::Outcome => (call.negated(), |answer| 1 - answer),
             Target::Value => (call.plus(1), |answer| answer.wrapping_add(1)),
         };
-        for (expr, change) in [(call, std::convert::identity as fn(i64) -> i64), (changed, change)] {
+        for (expr, change) in [
+            (call, std::convert::identity as fn(i64) -> i64),
+            (changed, change),
+        ] {
             let right = Mask::of(|row| there[row].map(change) == Some(sample.answers[row].into()));
             // The def around a call has a size too.
-            leaves.push(Leaf { size: expr.size() + 5, source: Source::Expr(expr), right });
+            leaves.push(Leaf {
+                size: expr.size() + 5,
+                source: Source::Expr(expr),
+                right,
+            });
         }
     }
     leaves

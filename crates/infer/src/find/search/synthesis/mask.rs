@@ -12,7 +12,9 @@ pub(super) type Column = [i32; ROWS];
 pub(super) const UNDEFINED: i32 = i32::MIN;
 
 pub(super) fn narrow(value: Option<i64>) -> i32 {
-    value.and_then(|value| value.try_into().ok()).unwrap_or(UNDEFINED)
+    value
+        .and_then(|value| value.try_into().ok())
+        .unwrap_or(UNDEFINED)
 }
 
 /// Unlike `array::from_fn`, this loop is reliably inlined and vectorised.
@@ -58,8 +60,12 @@ impl Mask {
         // Bytes first, since that loop vectorises; the product then gathers the low bit of each of eight bytes.
         let bytes: [u8; ROWS] = each_row(|row| test(row).into());
         let (groups, _) = bytes.as_chunks::<8>();
-        let gather = |group: usize| u64::from_le_bytes(groups[group]).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        Self(std::array::from_fn(|word| (0..8).fold(0, |bits, part| bits | gather(8 * word + part) << (8 * part))))
+        let gather = |group: usize| {
+            u64::from_le_bytes(groups[group]).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        Self(std::array::from_fn(|word| {
+            (0..8).fold(0, |bits, part| bits | gather(8 * word + part) << (8 * part))
+        }))
     }
 
     #[inline]

@@ -44,25 +44,41 @@ const REACHES: [Reach; 4] = [
         terms: 700,
         predicates: 2_500,
         size: 30,
-        breadth: Breadth { links: &[4, 3, 1, 1], leaves: &[3, 2, 1], splits: &[3] },
+        breadth: Breadth {
+            links: &[4, 3, 1, 1],
+            leaves: &[3, 2, 1],
+            splits: &[3],
+        },
     },
     Reach {
         terms: 4_000,
         predicates: 12_000,
         size: 42,
-        breadth: Breadth { links: &[8, 3, 2, 1, 1], leaves: &[6, 3, 2, 1], splits: &[8] },
+        breadth: Breadth {
+            links: &[8, 3, 2, 1, 1],
+            leaves: &[6, 3, 2, 1],
+            splits: &[8],
+        },
     },
     Reach {
         terms: 20_000,
         predicates: 50_000,
         size: 52,
-        breadth: Breadth { links: &[12, 4, 2, 1, 1, 1], leaves: &[8, 3, 2, 1, 1], splits: &[12, 2] },
+        breadth: Breadth {
+            links: &[12, 4, 2, 1, 1, 1],
+            leaves: &[8, 3, 2, 1, 1],
+            splits: &[12, 2],
+        },
     },
     Reach {
         terms: 80_000,
         predicates: 200_000,
         size: 64,
-        breadth: Breadth { links: &[16, 6, 3, 2, 1, 1], leaves: &[10, 4, 3, 2, 1], splits: &[20, 4] },
+        breadth: Breadth {
+            links: &[16, 6, 3, 2, 1, 1],
+            leaves: &[10, 4, 3, 2, 1],
+            splits: &[20, 4],
+        },
     },
 ];
 
@@ -85,8 +101,10 @@ impl Synthesis<'_> {
     /// The smallest formula that one grammar gives for the sample.
     fn propose(&mut self, best: &mut Best, grammar: &Grammar, is_first_try: bool) -> Option<Expr> {
         let (sample, reach, work) = (&self.sample, self.reach, best.work());
-        let _memory =
-            work.budget.reserve((reach.terms * BYTES_PER_TERM + reach.predicates * BYTES_PER_PREDICATE) as u64).ok()?;
+        let _memory = work
+            .budget
+            .reserve((reach.terms * BYTES_PER_TERM + reach.predicates * BYTES_PER_PREDICATE) as u64)
+            .ok()?;
         let mut bank = work.share(3, || Bank::new(grammar, sample, reach.terms, work));
         let mut fitted = Vec::new();
         if sample.rows.target == Target::Value {
@@ -95,17 +113,33 @@ impl Synthesis<'_> {
             fitted.extend(work.share(5, || leaves::beyond(sample, grammar, &mut bank, work)));
             fitted.sort_by_key(Expr::size);
         }
-        let predicates = work.share(3, || Predicates::new(grammar, &bank, sample, reach.predicates, work));
+        let predicates = work.share(3, || {
+            Predicates::new(grammar, &bank, sample, reach.predicates, work)
+        });
         let mut all = leaves::plain(sample, &bank, &predicates, work);
         all.extend(
-            fitted.into_iter().take(40).map(|expr| Leaf::new(expr.clone(), sample.right(&sample.column(&expr, work)))),
+            fitted
+                .into_iter()
+                .take(40)
+                .map(|expr| Leaf::new(expr.clone(), sample.right(&sample.column(&expr, work)))),
         );
-        let recursive = self.index.as_ref().filter(|_| grammar.may_recurse).zip(sample.rows.axes().first().copied());
+        let recursive = self
+            .index
+            .as_ref()
+            .filter(|_| grammar.may_recurse)
+            .zip(sample.rows.axes().first().copied());
         if let Some((index, axis)) = recursive {
             all.extend(work.share(4, || leaves::calls(sample, &bank, index, axis, work)));
         }
         leaves::arrange(&mut all, work);
-        let cases = Cases { sample, learner: Learner { predicates: &predicates, work }, leaves: &all };
+        let cases = Cases {
+            sample,
+            learner: Learner {
+                predicates: &predicates,
+                work,
+            },
+            leaves: &all,
+        };
         let bound = best.bound.min(reach.size).min(self.credible);
         let tree = work.sparing(4, || cases.solve(sample.all, bound, reach.breadth));
         if is_first_try && best.depth == 0 && tree.as_ref().is_none_or(|tree| tree.size > 14) {
@@ -119,8 +153,11 @@ impl Synthesis<'_> {
     fn run(&mut self, best: &mut Best, grammar: &Grammar) {
         for attempt in 0..8 {
             // A first try that finds nothing is the last, so it may use most of the work.
-            let Some(expr) = self.propose(best, grammar, attempt == 0) else { return };
-            let again = best.offer(expr.clone()) == Offer::Wrong && self.sample.learn_from(&expr, best.work());
+            let Some(expr) = self.propose(best, grammar, attempt == 0) else {
+                return;
+            };
+            let again = best.offer(expr.clone()) == Offer::Wrong
+                && self.sample.learn_from(&expr, best.work());
             if !again || best.work().left() == 0 {
                 return;
             }
@@ -142,7 +179,9 @@ pub(super) fn search(best: &mut Best) {
     for (place, grammar) in grammars.iter().enumerate() {
         // Rarer functions must earn their place, or they would often win by a trick that saves a word.
         let size = best.found.as_ref().map(Expr::size);
-        best.bound = size.map_or(best.bound, |size| if grammar.is_plain { size } else { size * 3 / 5 });
+        best.bound = size.map_or(best.bound, |size| {
+            if grammar.is_plain { size } else { size * 3 / 5 }
+        });
         if best.bound > if place == 0 { 1 } else { 4 } {
             let share = work.left() / (grammars.len() - place).div_ceil(2) as u64;
             work.allowing(share.max(GLANCE), || synthesis.run(best, grammar));

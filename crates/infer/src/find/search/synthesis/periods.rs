@@ -13,7 +13,11 @@ pub(in crate::find::search) fn forms(inputs: &[usize]) -> Vec<Expr> {
     let mut bases = Vec::new();
     for (place, &first) in inputs.iter().enumerate() {
         let x = Expr::var(first);
-        bases.extend((1..=4).map(|weight| x.times(weight)).chain([x.times(&x), x.times(x.plus(1))]));
+        bases.extend(
+            (1..=4)
+                .map(|weight| x.times(weight))
+                .chain([x.times(&x), x.times(x.plus(1))]),
+        );
         for y in inputs[..place].iter().map(|&second| Expr::var(second)) {
             bases.extend(
                 [(1, 1), (2, 1), (1, 2), (2, 2), (-1, 1), (1, -1)]
@@ -22,7 +26,10 @@ pub(in crate::find::search) fn forms(inputs: &[usize]) -> Vec<Expr> {
             bases.push(y.times(&x));
         }
     }
-    [0, 1, -1, 2, -2, 3, 4].into_iter().flat_map(|constant| bases.iter().map(move |base| base.plus(constant))).collect()
+    [0, 1, -1, 2, -2, 3, 4]
+        .into_iter()
+        .flat_map(|constant| bases.iter().map(move |base| base.plus(constant)))
+        .collect()
 }
 
 pub(super) fn atoms(best: &Best) -> Vec<Atom> {
@@ -30,21 +37,37 @@ pub(super) fn atoms(best: &Best) -> Vec<Atom> {
     for axis in rows.axes().into_iter().filter(|_| rows.width() > 1) {
         best.work().spend(rows.len() * 50);
         let lines = rows.lines(axis);
-        let long = lines.iter().filter(|line| line.points.len() >= 12).take(LINES);
-        let period =
-            |line: &crate::find::rows::Line| least_period(&line.points[..line.points.len().min(POINTS)], best.work());
-        let mut open: Vec<(&[i64], i64)> =
-            long.filter_map(|line| Some((&line.inputs[..], period(line).filter(|&period| period > 1)?))).collect();
+        let long = lines
+            .iter()
+            .filter(|line| line.points.len() >= 12)
+            .take(LINES);
+        let period = |line: &crate::find::rows::Line| {
+            least_period(&line.points[..line.points.len().min(POINTS)], best.work())
+        };
+        let mut open: Vec<(&[i64], i64)> = long
+            .filter_map(|line| Some((&line.inputs[..], period(line).filter(|&period| period > 1)?)))
+            .collect();
         let mut moduli: Vec<Expr> = open.iter().map(|(_, period)| Expr::from(*period)).collect();
-        moduli.extend(forms(&(0..rows.width()).filter(|&input| input != axis).collect::<Vec<_>>()));
+        moduli.extend(forms(
+            &(0..rows.width())
+                .filter(|&input| input != axis)
+                .collect::<Vec<_>>(),
+        ));
         // Different params may have different forms of period, so a few are taken, each for the lines left over.
         for _ in 0..3 {
             best.work().spend(15 * moduli.len() * open.len());
-            let mut gives =
-                |modulus: &Expr, (inputs, period): &(&[i64], i64)| evaluator.on(modulus, inputs) == Some(*period);
-            let counted =
-                moduli.iter().rev().map(|modulus| (open.iter().filter(|line| gives(modulus, line)).count(), modulus));
-            let Some((2.., modulus)) = counted.max_by_key(|(count, _)| *count) else { break };
+            let mut gives = |modulus: &Expr, (inputs, period): &(&[i64], i64)| {
+                evaluator.on(modulus, inputs) == Some(*period)
+            };
+            let counted = moduli.iter().rev().map(|modulus| {
+                (
+                    open.iter().filter(|line| gives(modulus, line)).count(),
+                    modulus,
+                )
+            });
+            let Some((2.., modulus)) = counted.max_by_key(|(count, _)| *count) else {
+                break;
+            };
             open.retain(|line| !gives(modulus, line));
             let x = Expr::var(axis);
             atoms.extend([

@@ -51,22 +51,52 @@ pub(super) struct Predicates<'a> {
 }
 
 impl<'a> Predicates<'a> {
-    pub fn new(grammar: &'a Grammar, bank: &'a Bank, sample: &Sample, most: usize, work: &Work) -> Self {
+    pub fn new(
+        grammar: &'a Grammar,
+        bank: &'a Bank,
+        sample: &Sample,
+        most: usize,
+        work: &Work,
+    ) -> Self {
         let (list, holds, keys, places) = Default::default();
-        let mut tests = Self { bank, grammar, all: sample.all, list, holds, keys, places };
-        for (place, atom) in (0..).zip(&grammar.atoms).filter(|(_, atom)| atom.expr.is_condition()) {
-            tests.add_column(&sample.column(&atom.expr, work), atom.size, false, Form::Atom(place));
+        let mut tests = Self {
+            bank,
+            grammar,
+            all: sample.all,
+            list,
+            holds,
+            keys,
+            places,
+        };
+        for (place, atom) in (0..)
+            .zip(&grammar.atoms)
+            .filter(|(_, atom)| atom.expr.is_condition())
+        {
+            tests.add_column(
+                &sample.column(&atom.expr, work),
+                atom.size,
+                false,
+                Form::Atom(place),
+            );
         }
         let mut mappings: Vec<Mapping> = grammar.tests.iter().map(Mapping::new).collect();
         for cost in 2..=COSTLIEST {
             for (number, mapping) in (0..).zip(&mut mappings) {
-                for place in
-                    bank.of_cost(cost.saturating_sub(mapping.cost)).take(most.saturating_sub(tests.list.len()) / 4)
+                for place in bank
+                    .of_cost(cost.saturating_sub(mapping.cost))
+                    .take(most.saturating_sub(tests.list.len()) / 4)
                 {
                     let term = &bank.terms[place];
-                    let (size, form) =
-                        (term.size_compared + mapping.template.size() - 1, Form::Mapped(number, place as u32));
-                    tests.add_column(&mapping.column(&term.column, sample, work), size, term.is_fixed, form);
+                    let (size, form) = (
+                        term.size_compared + mapping.template.size() - 1,
+                        Form::Mapped(number, place as u32),
+                    );
+                    tests.add_column(
+                        &mapping.column(&term.column, sample, work),
+                        size,
+                        term.is_fixed,
+                        form,
+                    );
                 }
             }
             tests.compare_with_numbers(cost, most, work);
@@ -81,11 +111,20 @@ impl<'a> Predicates<'a> {
 
     fn add_column(&mut self, column: &Column, size: u32, is_fixed: bool, form: Form) {
         let defined = Mask::of(|row| column[row] != UNDEFINED) & self.all;
-        self.add(Predicate { holds: Mask::of(|row| column[row] == 1), defined, size, is_fixed, form });
+        self.add(Predicate {
+            holds: Mask::of(|row| column[row] == 1),
+            defined,
+            size,
+            is_fixed,
+            form,
+        });
     }
 
     fn add(&mut self, test: Predicate) {
-        let test = Predicate { holds: test.holds & test.defined, ..test };
+        let test = Predicate {
+            holds: test.holds & test.defined,
+            ..test
+        };
         if test.holds.is_empty() || test.holds == test.defined {
             return;
         }
@@ -95,7 +134,10 @@ impl<'a> Predicates<'a> {
         } else {
             test.defined - test.holds
         };
-        let place = *self.places.entry((either, test.defined)).or_insert(self.list.len());
+        let place = *self
+            .places
+            .entry((either, test.defined))
+            .or_insert(self.list.len());
         match self.list.get_mut(place) {
             Some(known) if known.size > test.size => *known = test,
             Some(_) => {}
@@ -112,12 +154,23 @@ impl<'a> Predicates<'a> {
                 }
                 if (term.range.0..=term.range.1).contains(&number) {
                     work.spend(2 * ROWS);
-                    let (column, size) = (&term.column, term.size_compared + 1 + number_size(number.into()));
-                    let (equal, at_most) =
-                        (Mask::of(|row| column[row] == number), Mask::of(|row| column[row] <= number));
+                    let (column, size) = (
+                        &term.column,
+                        term.size_compared + 1 + number_size(number.into()),
+                    );
+                    let (equal, at_most) = (
+                        Mask::of(|row| column[row] == number),
+                        Mask::of(|row| column[row] <= number),
+                    );
                     for (op, holds) in [(Binary::Eq, equal), (Binary::Le, at_most)] {
                         let form = Form::WithNumber(op, place as u32, number);
-                        self.add(Predicate { holds, defined: term.defined, size, is_fixed: term.is_fixed, form });
+                        self.add(Predicate {
+                            holds,
+                            defined: term.defined,
+                            size,
+                            is_fixed: term.is_fixed,
+                            form,
+                        });
                     }
                 }
             }
@@ -133,21 +186,34 @@ impl<'a> Predicates<'a> {
                     if self.list.len() >= most || !work.spend(5) {
                         return;
                     }
-                    let are_alike = a.is_residue == b.is_residue && a.range.1 >= b.range.0 && b.range.1 >= a.range.0;
+                    let are_alike = a.is_residue == b.is_residue
+                        && a.range.1 >= b.range.0
+                        && b.range.1 >= a.range.0;
                     if (a.cost == b.cost && left >= right) || !are_alike {
                         continue;
                     }
                     work.spend(2 * ROWS);
                     let (x, y) = (&a.column, &b.column);
-                    let (equal, below) = (Mask::of(|row| x[row] == y[row]), Mask::of(|row| x[row] < y[row]));
+                    let (equal, below) = (
+                        Mask::of(|row| x[row] == y[row]),
+                        Mask::of(|row| x[row] < y[row]),
+                    );
                     // To compare a number with a term in itself, as in `n / k == n`, is seldom the plain way.
                     let is_echo = |name: &Term, term: &Term| {
-                        !name.is_fixed && matches!(name.expr.op(), Op::Var(slot) if term.expr.uses(*slot))
+                        !name.is_fixed
+                            && matches!(name.expr.op(), Op::Var(slot) if term.expr.uses(*slot))
                     };
                     let echo = 4 * u32::from(is_echo(a, b) || is_echo(b, a));
-                    let (defined, size, is_fixed) =
-                        (a.defined & b.defined, a.size_compared + b.size_compared + 1 + echo, a.is_fixed && b.is_fixed);
-                    for (op, holds) in [(Binary::Eq, equal), (Binary::Lt, below), (Binary::Le, below | equal)] {
+                    let (defined, size, is_fixed) = (
+                        a.defined & b.defined,
+                        a.size_compared + b.size_compared + 1 + echo,
+                        a.is_fixed && b.is_fixed,
+                    );
+                    for (op, holds) in [
+                        (Binary::Eq, equal),
+                        (Binary::Lt, below),
+                        (Binary::Le, below | equal),
+                    ] {
                         // To order residues is to tell cases apart by a trick.
                         let size = size + 4 * u32::from(a.is_residue && op != Binary::Eq);
                         self.add(Predicate {
@@ -165,21 +231,46 @@ impl<'a> Predicates<'a> {
 
     fn find_keys(&mut self, sample: &Sample, work: &Work) {
         let plain = |term: &&Term| {
-            term.defined == sample.all && term.expr.operands(Binary::Mod).is_none_or(|(_, by)| by.as_number().is_none())
+            term.defined == sample.all
+                && term
+                    .expr
+                    .operands(Binary::Mod)
+                    .is_none_or(|(_, by)| by.as_number().is_none())
         };
         let is_step = |term: &&Term| term.expr.args().iter().any(|arg| arg.as_number().is_some());
-        for term in self.bank.terms.iter().filter(plain).filter(|term| !is_step(term)).take(20) {
+        for term in self
+            .bank
+            .terms
+            .iter()
+            .filter(plain)
+            .filter(|term| !is_step(term))
+            .take(20)
+        {
             let key = |expr: Expr, count: i32, value: &dyn Fn(i32) -> i32, is_bounded| {
                 work.spend(count as usize * ROWS);
                 let values = term.column.map(value);
-                let rows = (0..count).map(|wanted| Mask::of(|row| values[row] == wanted) & sample.all).collect();
-                Key { size: expr.size(), expr, rows, is_bounded }
+                let rows = (0..count)
+                    .map(|wanted| Mask::of(|row| values[row] == wanted) & sample.all)
+                    .collect();
+                Key {
+                    size: expr.size(),
+                    expr,
+                    rows,
+                    is_bounded,
+                }
             };
             if matches!(term.expr.op(), Op::Var(_)) {
                 self.keys.push(key(term.expr.clone(), 13, &|x| x, false));
             }
-            for modulus in (3..=12).filter(|&modulus| 2 * modulus <= term.range.1.saturating_sub(term.range.0)) {
-                self.keys.push(key(term.expr.modulo(i64::from(modulus)), modulus, &|x| x.rem_euclid(modulus), true));
+            for modulus in
+                (3..=12).filter(|&modulus| 2 * modulus <= term.range.1.saturating_sub(term.range.0))
+            {
+                self.keys.push(key(
+                    term.expr.modulo(i64::from(modulus)),
+                    modulus,
+                    &|x| x.rem_euclid(modulus),
+                    true,
+                ));
             }
         }
     }
@@ -188,11 +279,14 @@ impl<'a> Predicates<'a> {
         let term = |place: u32| &self.bank.terms[place as usize].expr;
         match test.form {
             Form::Atom(atom) => self.grammar.atoms[atom as usize].expr.clone(),
-            Form::Mapped(mapping, place) => self.grammar.tests[mapping as usize].0.apply(&[term(place).clone()]),
+            Form::Mapped(mapping, place) => self.grammar.tests[mapping as usize]
+                .0
+                .apply(&[term(place).clone()]),
             Form::WithNumber(op, place, number) => term(place).binary(op, i64::from(number)),
             Form::WithTerm(op, left, right) => {
                 // The position stands on the left, and the params on the right.
-                let swap = self.bank.terms[left as usize].is_fixed && !self.bank.terms[right as usize].is_fixed;
+                let swap = self.bank.terms[left as usize].is_fixed
+                    && !self.bank.terms[right as usize].is_fixed;
                 match (swap, op) {
                     (false, _) => term(left).binary(op, term(right)),
                     (_, Binary::Lt) => term(right).binary(Binary::Gt, term(left)),

@@ -16,18 +16,32 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
     let mut reduced: Vec<(usize, Vec<i128>)> = Vec::new();
     for (place, column) in columns.iter().enumerate().take(height.saturating_sub(4)) {
         let unit = (0..columns.len()).map(|other| i128::from(other == place));
-        let mut vector: Vec<i128> = column.iter().map(|&value| value.into()).chain(unit).collect();
+        let mut vector: Vec<i128> = column
+            .iter()
+            .map(|&value| value.into())
+            .chain(unit)
+            .collect();
         for (pivot, earlier) in &reduced {
             let (keep, take) = (earlier[*pivot], vector[*pivot]);
             for (value, other) in vector.iter_mut().zip(earlier) {
-                *value = value.checked_mul(keep)?.checked_sub(other.checked_mul(take)?)?;
+                *value = value
+                    .checked_mul(keep)?
+                    .checked_sub(other.checked_mul(take)?)?;
             }
-            let common = vector.iter().fold(0, |common: i128, value| common.gcd(value));
+            let common = vector
+                .iter()
+                .fold(0, |common: i128, value| common.gcd(value));
             vector.iter_mut().for_each(|value| *value /= common);
         }
         let Some(pivot) = vector[..height].iter().position(|&value| value != 0) else {
-            let (weights, sign) = (&vector[height..=height + place], vector[height + place].signum());
-            return weights.iter().map(|weight| (weight.abs() <= HEAVIEST).then_some((weight * sign) as i64)).collect();
+            let (weights, sign) = (
+                &vector[height..=height + place],
+                vector[height + place].signum(),
+            );
+            return weights
+                .iter()
+                .map(|weight| (weight.abs() <= HEAVIEST).then_some((weight * sign) as i64))
+                .collect();
         };
         reduced.push((pivot, vector));
     }
@@ -36,16 +50,33 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
 
 /// 1, the inputs, and their products in pairs.
 fn monomials(sample: &Sample) -> Vec<Expr> {
-    let inputs: Vec<Expr> = sample.rows.numbers().into_iter().take(4).map(Expr::var).collect();
-    let products = inputs.iter().enumerate().flat_map(|(place, x)| inputs[..=place].iter().map(move |y| y.times(x)));
-    [Expr::from(1)].into_iter().chain(inputs.iter().cloned()).chain(products).collect()
+    let inputs: Vec<Expr> = sample
+        .rows
+        .numbers()
+        .into_iter()
+        .take(4)
+        .map(Expr::var)
+        .collect();
+    let products = inputs
+        .iter()
+        .enumerate()
+        .flat_map(|(place, x)| inputs[..=place].iter().map(move |y| y.times(x)));
+    [Expr::from(1)]
+        .into_iter()
+        .chain(inputs.iter().cloned())
+        .chain(products)
+        .collect()
 }
 
 fn columns(sample: &Sample, monomials: &[Expr], rows: &[usize]) -> Option<Vec<Vec<i64>>> {
     let mut evaluator = Evaluator::new(sample.rows);
     monomials
         .iter()
-        .map(|monomial| rows.iter().map(|&row| evaluator.at(monomial, sample.chosen[row])).collect())
+        .map(|monomial| {
+            rows.iter()
+                .map(|&row| evaluator.at(monomial, sample.chosen[row]))
+                .collect()
+        })
         .collect()
 }
 
@@ -63,7 +94,10 @@ pub(super) fn polynomial(sample: &Sample) -> Option<Expr> {
     let mut columns = columns(sample, &monomials, &rows)?;
     columns.push(rows.iter().map(|&row| sample.answers[row].into()).collect());
     let weights = first_dependence(&columns)?;
-    Some(weighted(weights.iter().map(|weight| -weight), &monomials).over(*weights.get(monomials.len())?))
+    Some(
+        weighted(weights.iter().map(|weight| -weight), &monomials)
+            .over(*weights.get(monomials.len())?),
+    )
 }
 
 /// An equation of degree at most 2 that the larger losing positions meet.
@@ -74,6 +108,11 @@ pub(super) fn equations(sample: &Sample) -> Option<Atom> {
     rows.truncate(40);
     let monomials = monomials(sample);
     let weights = first_dependence(&columns(sample, &monomials, &rows)?)?;
-    let side = |sign: i64| weighted(weights.iter().map(|weight| (sign * weight).max(0)), &monomials);
+    let side = |sign: i64| {
+        weighted(
+            weights.iter().map(|weight| (sign * weight).max(0)),
+            &monomials,
+        )
+    };
     Some(Atom::new(side(1).equals(side(-1)), 1))
 }

@@ -25,22 +25,41 @@ impl<'a> Sample<'a> {
     pub fn new(rows: &'a Rows, work: &Work) -> Self {
         work.spend(rows.len() * 40);
         let order = rows.by_magnitude();
-        let mut chosen: Vec<u32> =
-            order.iter().take(if order.len() <= ROWS { ROWS } else { SMALLEST }).copied().collect();
+        let mut chosen: Vec<u32> = order
+            .iter()
+            .take(if order.len() <= ROWS { ROWS } else { SMALLEST })
+            .copied()
+            .collect();
         // Losing positions are often rare, and say the most.
         let lost = |row: &u32| rows.target.is_lost(rows.answers[*row as usize]);
-        let (mut losing, mut others): (Vec<u32>, Vec<u32>) = order[chosen.len()..].iter().copied().partition(lost);
+        let (mut losing, mut others): (Vec<u32>, Vec<u32>) =
+            order[chosen.len()..].iter().copied().partition(lost);
         let mut random = fastrand::Rng::with_seed(4);
         while chosen.len() < order.len().min(ROWS) {
-            let turn = chosen.len().is_multiple_of(if rows.target == Target::Outcome { 2 } else { 6 });
-            let pool = if others.is_empty() || (turn && !losing.is_empty()) { &mut losing } else { &mut others };
+            let turn = chosen
+                .len()
+                .is_multiple_of(if rows.target == Target::Outcome { 2 } else { 6 });
+            let pool = if others.is_empty() || (turn && !losing.is_empty()) {
+                &mut losing
+            } else {
+                &mut others
+            };
             // Each doubling of the rank is about as likely as the next.
-            let reach = (pool.len().min(30_000) >> random.u32(..=(pool.len().min(30_000) / 64).max(1).ilog2())) as u32;
+            let reach = (pool.len().min(30_000)
+                >> random.u32(..=(pool.len().min(30_000) / 64).max(1).ilog2()))
+                as u32;
             chosen.push(pool.remove(random.u32(..reach) as usize));
         }
         let all = Mask::of(|row| row < chosen.len());
         let chosen = std::array::from_fn(|row| chosen[row % chosen.len()] as usize);
-        Self { rows, order, chosen, all, answers: chosen.map(|row| narrow(Some(rows.answers[row]))), swapped: 0 }
+        Self {
+            rows,
+            order,
+            chosen,
+            all,
+            answers: chosen.map(|row| narrow(Some(rows.answers[row]))),
+            swapped: 0,
+        }
     }
 
     pub fn column(&self, expr: &Expr, work: &Work) -> Column {
@@ -59,7 +78,10 @@ impl<'a> Sample<'a> {
     pub fn inner(&self) -> Vec<usize> {
         let numbers = self.rows.numbers();
         let edginess = |&row: &usize| {
-            numbers.iter().map(|&input| 4 - self.rows.inputs(self.chosen[row])[input].min(4)).sum::<i64>()
+            numbers
+                .iter()
+                .map(|&input| 4 - self.rows.inputs(self.chosen[row])[input].min(4))
+                .sum::<i64>()
         };
         let mut rows: Vec<usize> = self.all.rows().collect();
         rows.reverse();
@@ -76,9 +98,14 @@ impl<'a> Sample<'a> {
             .iter()
             .map(|&row| row as usize)
             .filter(|&row| evaluator.at(expr, row) != Some(rows.answers[row]));
-        let spread =
-            wrong.take(1 << (SWAPPED - 2)).enumerate().filter(|(count, _)| *count < 3 || count.is_power_of_two());
-        let new: Vec<usize> = spread.map(|(_, row)| row).filter(|row| !self.chosen.contains(row)).collect();
+        let spread = wrong
+            .take(1 << (SWAPPED - 2))
+            .enumerate()
+            .filter(|(count, _)| *count < 3 || count.is_power_of_two());
+        let new: Vec<usize> = spread
+            .map(|(_, row)| row)
+            .filter(|row| !self.chosen.contains(row))
+            .collect();
         work.spend(evaluator.steps as usize * 10);
         for &row in &new {
             let place = SMALLEST + self.swapped % (ROWS - SMALLEST);

@@ -11,8 +11,8 @@ use num_bigint::BigInt;
 
 use crate::automata::logic::{Atom, Kind, Op, Reduce, Test};
 use crate::automata::{
-    Bitwise, Combine, Fold, Formula, Function, Lemma, List, Machine, Numeration, Point, Set, Solver, Term, Theory,
-    Variable,
+    Bitwise, Combine, Fold, Formula, Function, Lemma, List, Machine, Numeration, Point, Set,
+    Solver, Term, Theory, Variable,
 };
 
 const NUMERATIONS: [Numeration; 6] = [
@@ -23,14 +23,32 @@ const NUMERATIONS: [Numeration; 6] = [
     Numeration::ZECKENDORF,
     Numeration::Ostrowski(2),
 ];
-const LISTS: [List; 2] = [List { name: 0, positive: false }, List { name: 1, positive: true }];
-const COMBINES: [Combine; 4] = [Combine::Sum, Combine::Xor, Combine::Max, Combine::MinPositive];
+const LISTS: [List; 2] = [
+    List {
+        name: 0,
+        positive: false,
+    },
+    List {
+        name: 1,
+        positive: true,
+    },
+];
+const COMBINES: [Combine; 4] = [
+    Combine::Sum,
+    Combine::Xor,
+    Combine::Max,
+    Combine::MinPositive,
+];
 /// The variable of folds and quantifiers. Those below it are free.
 const BOUND: Variable = 3;
 
 /// The seeds of a test: `count` of them, times what `GRUNDY_ROUNDS` says.
 fn seeds(count: u64) -> Range<u64> {
-    0..count * std::env::var("GRUNDY_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(1)
+    0..count
+        * std::env::var("GRUNDY_ROUNDS")
+            .ok()
+            .and_then(|rounds| rounds.parse().ok())
+            .unwrap_or(1)
 }
 
 fn pick<T: Clone>(items: &[T], random: &mut Rng) -> T {
@@ -44,14 +62,23 @@ fn free() -> [Term; 3] {
 /// Points with numbers below one of `tops`. Small ones often meet, as equal indices and divisors must.
 fn points(count: usize, tops: &[u32], numeration: Numeration, random: &mut Rng) -> Vec<Point> {
     let point = |_| {
-        let mut point = Point { numeration, reach: tops.iter().sum::<u32>() + 8, ..Point::default() };
+        let mut point = Point {
+            numeration,
+            reach: tops.iter().sum::<u32>() + 8,
+            ..Point::default()
+        };
         for variable in 0..BOUND {
             let top = pick(tops, random);
             point.numbers.insert(variable, random.u32(..top).into());
         }
         for list in LISTS {
             let (least, top) = (u32::from(list.positive), pick(&[2, 4, 9], random));
-            point.lists.insert(list, (0..random.usize(..6)).map(|_| random.u32(least..=top).into()).collect());
+            point.lists.insert(
+                list,
+                (0..random.usize(..6))
+                    .map(|_| random.u32(least..=top).into())
+                    .collect(),
+            );
         }
         point
     };
@@ -59,7 +86,13 @@ fn points(count: usize, tops: &[u32], numeration: Numeration, random: &mut Rng) 
 }
 
 fn theory(random: &mut Rng) -> Theory {
-    let all = [Lemma::Quotients, Lemma::Ends, Lemma::Divisors, Lemma::Factors, Lemma::Counts];
+    let all = [
+        Lemma::Quotients,
+        Lemma::Ends,
+        Lemma::Divisors,
+        Lemma::Factors,
+        Lemma::Counts,
+    ];
     Theory {
         numeration: pick(&NUMERATIONS, random),
         modulus: pick(&[1, 2, 3, 4, 6, 12], random),
@@ -98,13 +131,34 @@ fn fold(list: List, random: &mut Rng) -> Fold {
 fn functions(solver: &Solver, random: &mut Rng) -> Vec<Function> {
     use Function::*;
     let own = solver.theory.numeration;
-    let (numeration, list) = (pick(&[own, pick(&NUMERATIONS, random)], random), pick(&LISTS, random));
+    let (numeration, list) = (
+        pick(&[own, pick(&NUMERATIONS, random)], random),
+        pick(&LISTS, random),
+    );
     let weights = (0..numeration.radix()).map(|_| random.u32(..3)).collect();
-    let reduce = pick(&[None, Some(Reduce::Modulo(3)), Some(Reduce::AtMost(2))], random);
+    let reduce = pick(
+        &[None, Some(Reduce::Modulo(3)), Some(Reduce::AtMost(2))],
+        random,
+    );
     // The parity of the digits' sum, where only an odd one gives a value.
-    let next = (0..2).map(|state| (0..own.radix() as u32).map(|digit| (state + digit) % 2).collect()).collect();
-    let machine = Machine { next, output: vec![None, Some(5)], reads_value: false };
-    let extreme = Fold::new(list, pick(&COMBINES[2..], random), BOUND, &share(list, random));
+    let next = (0..2)
+        .map(|state| {
+            (0..own.radix() as u32)
+                .map(|digit| (state + digit) % 2)
+                .collect()
+        })
+        .collect();
+    let machine = Machine {
+        next,
+        output: vec![None, Some(5)],
+        reads_value: false,
+    };
+    let extreme = Fold::new(
+        list,
+        pick(&COMBINES[2..], random),
+        BOUND,
+        &share(list, random),
+    );
     vec![
         Clip,
         Product,
@@ -142,7 +196,8 @@ fn functions(solver: &Solver, random: &mut Rng) -> Vec<Function> {
 fn arguments(function: &Function, pool: &[Term], random: &mut Rng) -> Vec<Term> {
     use Function::*;
     let count = match function {
-        Clip | Highest(_) | Lowest(_) | Log(_) | Digits(..) | Table(_) | TimesRoot(_) | SquareRoot | Member(_) => 1,
+        Clip | Highest(_) | Lowest(_) | Log(_) | Digits(..) | Table(_) | TimesRoot(_)
+        | SquareRoot | Member(_) => 1,
         Core(_) | LeastFactor | GreatestDivisor | FactorCount | Graph(_) | Item(_) => 1,
         Quotient | Remainder | Bits(_) | Gcd | IsPower | Unknown(_) => 2,
         Product => pick(&[2, 2, 3], random),
@@ -156,7 +211,11 @@ fn arguments(function: &Function, pool: &[Term], random: &mut Rng) -> Vec<Term> 
 fn term_text(term: &Term) -> String {
     let mut parts: Vec<String> = Vec::new();
     for (atom, weight) in term.parts() {
-        parts.push(if *weight == BigInt::from(1) { atom_text(atom) } else { format!("{weight}*{}", atom_text(atom)) });
+        parts.push(if *weight == BigInt::from(1) {
+            atom_text(atom)
+        } else {
+            format!("{weight}*{}", atom_text(atom))
+        });
     }
     if parts.is_empty() || *term.offset() != BigInt::ZERO {
         parts.push(term.offset().to_string());
@@ -169,12 +228,24 @@ fn terms_text(terms: &[Term]) -> String {
 }
 
 fn atom_text(atom: &Atom) -> String {
-    let folded = |fold: &Fold| format!("{:?} over list {} of {}", fold.combine, fold.list.name, term_text(&fold.share));
+    let folded = |fold: &Fold| {
+        format!(
+            "{:?} over list {} of {}",
+            fold.combine,
+            fold.list.name,
+            term_text(&fold.share)
+        )
+    };
     match &**atom {
         Op::Variable(Fold::INDEX) => "index".into(),
         Op::Variable(variable) => format!("x{variable}"),
         Op::Choice { test, yes, no, .. } => {
-            format!("(if {} then {} else {})", formula_text(test), term_text(yes), term_text(no))
+            format!(
+                "(if {} then {} else {})",
+                formula_text(test),
+                term_text(yes),
+                term_text(no)
+            )
         }
         Op::Apply(function, arguments) => {
             let name = match function {
@@ -193,10 +264,19 @@ fn formula_text(formula: &Formula) -> String {
     match formula.kind() {
         Kind::Test(Test::AtMostZero, term) => format!("{} <= 0", term_text(term)),
         Kind::Test(Test::Zero, term) => format!("{} == 0", term_text(term)),
-        Kind::Test(Test::MultipleOf(modulus), term) => format!("{modulus} divides {}", term_text(term)),
+        Kind::Test(Test::MultipleOf(modulus), term) => {
+            format!("{modulus} divides {}", term_text(term))
+        }
         Kind::Holds(_, arguments) => format!("holds({})", terms_text(arguments)),
         Kind::Not(inner) => format!("not ({})", formula_text(inner)),
-        Kind::All(parts) => format!("all({})", parts.iter().map(formula_text).collect::<Vec<_>>().join(", ")),
+        Kind::All(parts) => format!(
+            "all({})",
+            parts
+                .iter()
+                .map(formula_text)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
         Kind::Exists(atom, body) => format!("some {}: {}", atom_text(atom), formula_text(body)),
     }
 }

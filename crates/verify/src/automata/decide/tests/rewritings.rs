@@ -21,7 +21,13 @@ impl Stock {
         let points = points(24, &[3, 6, 30], Numeration::BINARY, &mut random);
         let formulas = vec![x.below(&y), z.equals(1), true.into()];
         let terms = vec![&x - &y, &z - 2, random.i32(-3..9).into(), x, y, z];
-        Self { terms, formulas, functions, points, random }
+        Self {
+            terms,
+            formulas,
+            functions,
+            points,
+            random,
+        }
     }
 
     fn term(&mut self) -> Term {
@@ -33,17 +39,42 @@ impl Stock {
     }
 
     /// Asserts that `term` has the value that `meant` gives, where that gives one, and that its marks are true anywhere.
-    fn add_term(&mut self, what: &str, operands: &[Term], term: Term, meant: impl Fn(&Point) -> Option<BigInt>) {
+    fn add_term(
+        &mut self,
+        what: &str,
+        operands: &[Term],
+        term: Term,
+        meant: impl Fn(&Point) -> Option<BigInt>,
+    ) {
         let mut is_small = term.bulk().0 < 60;
         for point in &self.points {
-            let context = || format!("{what} of {} gave {}\nat {point:?}", terms_text(operands), term_text(&term));
+            let context = || {
+                format!(
+                    "{what} of {} gave {}\nat {point:?}",
+                    terms_text(operands),
+                    term_text(&term)
+                )
+            };
             let value = point.value(&term);
-            assert!(meant(point).is_none_or(|meant| meant == value), "{}", context());
-            assert!(!term.is_natural() || !value.is_negative(), "negative: {}", context());
+            assert!(
+                meant(point).is_none_or(|meant| meant == value),
+                "{}",
+                context()
+            );
+            assert!(
+                !term.is_natural() || !value.is_negative(),
+                "negative: {}",
+                context()
+            );
             term.visit(&mut |atom| {
                 let is_free = !atom.extent().variables.contains(&BOUND);
                 if is_free && atom.term().is_natural() {
-                    assert!(!point.value(&atom.term()).is_negative(), "{} < 0: {}", atom_text(atom), context());
+                    assert!(
+                        !point.value(&atom.term()).is_negative(),
+                        "{} < 0: {}",
+                        atom_text(atom),
+                        context()
+                    );
                 }
                 true
             });
@@ -56,7 +87,12 @@ impl Stock {
 
     fn add_formula(&mut self, what: &str, formula: Formula, meant: impl Fn(&Point) -> bool) {
         for point in &self.points {
-            assert_eq!(point.satisfies(&formula), meant(point), "{what} gave {}\nat {point:?}", formula_text(&formula));
+            assert_eq!(
+                point.satisfies(&formula),
+                meant(point),
+                "{what} gave {}\nat {point:?}",
+                formula_text(&formula)
+            );
         }
         if formula.bulk().0 < 60 {
             self.formulas.push(formula);
@@ -64,17 +100,27 @@ impl Stock {
     }
 
     /// Adds an operation on two terms, with its definition on numbers.
-    fn binary(&mut self, what: &str, build: impl Fn(&Term, &Term) -> Term, meant: impl Fn(i64, i64) -> Option<i64>) {
+    fn binary(
+        &mut self,
+        what: &str,
+        build: impl Fn(&Term, &Term) -> Term,
+        meant: impl Fn(i64, i64) -> Option<i64>,
+    ) {
         let operands = [self.term(), self.term()];
         let meant = |point: &Point| {
-            let [a, b] = operands.each_ref().map(|operand| point.value(operand).to_i64().unwrap());
+            let [a, b] = operands
+                .each_ref()
+                .map(|operand| point.value(operand).to_i64().unwrap());
             meant(a, b).map(BigInt::from)
         };
         self.add_term(what, &operands, build(&operands[0], &operands[1]), meant);
     }
 
     fn arithmetic(&mut self) {
-        let (c, m) = (self.random.i64(-3..4), pick(&[1, 2, 2, 3, 4, 6, 7], &mut self.random));
+        let (c, m) = (
+            self.random.i64(-3..4),
+            pick(&[1, 2, 2, 3, 4, 6, 7], &mut self.random),
+        );
         let mask = pick(&[-2, -1, 0, 1, 3, 5, 7], &mut self.random);
         let divide = |a: i64, b: i64| (b > 0).then(|| a.div_euclid(b));
         match self.random.u8(..20) {
@@ -83,27 +129,62 @@ impl Stock {
             3 => self.binary("abs", |a, _| a.abs(), |a, _| Some(a.abs())),
             4 => self.binary("least", Term::least, |a, b| Some(a.min(b))),
             5 => self.binary("greatest", Term::greatest, |a, b| Some(a.max(b))),
-            6 => self.binary("a quotient", |a, b| a.quotient(&(b * m)), |a, b| divide(a, b * m)),
-            7 => self.binary("a multiple", |a, b| a.quotient(b) * b, |a, b| Some(divide(a, b)? * b)),
-            8 => self.binary("a remainder", Term::remainder, |a, b| Some(a - divide(a, b)? * b)),
-            9 | 10 => self.binary("a residue", |a, _| a.remainder(&m.into()), |a, _| Some(a.rem_euclid(m))),
+            6 => self.binary(
+                "a quotient",
+                |a, b| a.quotient(&(b * m)),
+                |a, b| divide(a, b * m),
+            ),
+            7 => self.binary(
+                "a multiple",
+                |a, b| a.quotient(b) * b,
+                |a, b| Some(divide(a, b)? * b),
+            ),
+            8 => self.binary("a remainder", Term::remainder, |a, b| {
+                Some(a - divide(a, b)? * b)
+            }),
+            9 | 10 => self.binary(
+                "a residue",
+                |a, _| a.remainder(&m.into()),
+                |a, _| Some(a.rem_euclid(m)),
+            ),
             11 => self.binary("and", |a, b| a.bits(Bitwise::And, b), |a, b| Some(a & b)),
             12 => self.binary("or", |a, b| a.bits(Bitwise::Or, b), |a, b| Some(a | b)),
             13 => self.binary("xor", |a, b| a.bits(Bitwise::Xor, b), |a, b| Some(a ^ b)),
-            14 => self.binary("a mask", |a, _| a.bits(Bitwise::And, &mask.into()), |a, _| Some(a & mask)),
-            15 => self.binary("the lowest bit", |a, _| a.bits(Bitwise::And, &-a), |a, _| Some(a & -a)),
-            16 => self.binary("a root", |a, _| (a * a * m).square_root(), |a, _| Some((a * a * m).isqrt())),
+            14 => self.binary(
+                "a mask",
+                |a, _| a.bits(Bitwise::And, &mask.into()),
+                |a, _| Some(a & mask),
+            ),
+            15 => self.binary(
+                "the lowest bit",
+                |a, _| a.bits(Bitwise::And, &-a),
+                |a, _| Some(a & -a),
+            ),
+            16 => self.binary(
+                "a root",
+                |a, _| (a * a * m).square_root(),
+                |a, _| Some((a * a * m).isqrt()),
+            ),
             17 => self.binary(
                 "a bit",
-                |a, b| a.quotient(&b.highest(Numeration::BINARY)).remainder(&2.into()),
+                |a, b| {
+                    a.quotient(&b.highest(Numeration::BINARY))
+                        .remainder(&2.into())
+                },
                 |a, b| Some(a >> b.checked_ilog2()? & 1),
             ),
             18 => self.binary(
                 "a power",
                 |a, _| (a.log(2) + c).exponential(2).unwrap(),
-                |a, _| Some(1 << u32::try_from(i64::from(a.checked_ilog2().unwrap_or(0)) + c).ok()?),
+                |a, _| {
+                    Some(1 << u32::try_from(i64::from(a.checked_ilog2().unwrap_or(0)) + c).ok()?)
+                },
             ),
-            _ => self.binary("hiding the choices", |a, b| (a - b).without_choices(), |a, b| Some(a - b)),
+            _ => self.binary(
+                "hiding the choices",
+                |a, b| (a - b).without_choices(),
+                |a, b| Some(a - b),
+            ),
         }
     }
 
@@ -111,15 +192,33 @@ impl Stock {
         let function = pick(&self.functions, &mut self.random);
         let operands = arguments(&function, &self.terms, &mut self.random);
         let meant = |point: &Point| {
-            Some(point.apply(&function, &operands.iter().map(|operand| point.value(operand)).collect::<Vec<_>>()))
+            Some(
+                point.apply(
+                    &function,
+                    &operands
+                        .iter()
+                        .map(|operand| point.value(operand))
+                        .collect::<Vec<_>>(),
+                ),
+            )
         };
-        self.add_term("an application", &operands, function.clone().of(operands.clone()), meant);
+        self.add_term(
+            "an application",
+            &operands,
+            function.clone().of(operands.clone()),
+            meant,
+        );
     }
 
     fn choice(&mut self) {
         let (test, cases) = (self.formula(), [self.term(), self.term()]);
         let meant = |point: &Point| Some(point.value(&cases[usize::from(!point.satisfies(&test))]));
-        self.add_term("a choice", &cases, Term::choice(&test, &cases[0], &cases[1]), meant);
+        self.add_term(
+            "a choice",
+            &cases,
+            Term::choice(&test, &cases[0], &cases[1]),
+            meant,
+        );
     }
 
     fn comparison(&mut self) {
@@ -140,9 +239,14 @@ impl Stock {
             &x * &x * c + &x * d + e * 5,
             (&x + d) * (&x + d) * c - &y * &y * e + self.random.i32(0..2),
         ];
-        let (sum, modulus) = (pick(&sums, &mut self.random), BigInt::from(self.random.u32(1..7)));
+        let (sum, modulus) = (
+            pick(&sums, &mut self.random),
+            BigInt::from(self.random.u32(1..7)),
+        );
         let what = format!("a test of {}", term_text(&sum));
-        self.add_formula(&what, sum.at_most(0), |point| !point.value(&sum).is_positive());
+        self.add_formula(&what, sum.at_most(0), |point| {
+            !point.value(&sum).is_positive()
+        });
         self.add_formula(&what, sum.equals(0), |point| point.value(&sum).is_zero());
         self.add_formula(&what, sum.is_multiple_of(modulus.clone()), |point| {
             point.value(&sum).is_multiple_of(&modulus)
@@ -151,30 +255,57 @@ impl Stock {
 
     fn connective(&mut self) {
         let (p, q, r) = (self.formula(), self.formula(), self.formula());
-        let what = format!("joining {}; {}; {}", formula_text(&p), formula_text(&q), formula_text(&r));
-        self.add_formula(&what, &p & !&q, |point| point.satisfies(&p) && !point.satisfies(&q));
-        self.add_formula(&what, p.select(&q, &r), |point| point.satisfies(if point.satisfies(&p) { &q } else { &r }));
+        let what = format!(
+            "joining {}; {}; {}",
+            formula_text(&p),
+            formula_text(&q),
+            formula_text(&r)
+        );
+        self.add_formula(&what, &p & !&q, |point| {
+            point.satisfies(&p) && !point.satisfies(&q)
+        });
+        self.add_formula(&what, p.select(&q, &r), |point| {
+            point.satisfies(if point.satisfies(&p) { &q } else { &r })
+        });
     }
 
     fn propagation(&mut self) {
         let (sum, bound) = (self.term(), Term::variable(BOUND));
         let mut test = || {
             let limit = self.random.i32(0..4);
-            pick(&[sum.at_most(limit), sum.above(limit), sum.equals(limit), !sum.equals(limit)], &mut self.random)
+            pick(
+                &[
+                    sum.at_most(limit),
+                    sum.above(limit),
+                    sum.equals(limit),
+                    !sum.equals(limit),
+                ],
+                &mut self.random,
+            )
         };
         let (known, asked) = (test(), test());
-        let inside = Term::choice(&asked, self.term(), self.term()).clip().at_most(self.term());
+        let inside = Term::choice(&asked, self.term(), self.term())
+            .clip()
+            .at_most(self.term());
         let search = Formula::exists([BOUND], bound.below(3) & &asked & bound.equals(self.term()));
-        let formula = known & self.formula() & (pick(&[asked, inside, search], &mut self.random) | self.formula());
+        let formula = known
+            & self.formula()
+            & (pick(&[asked, inside, search], &mut self.random) | self.formula());
         let what = format!("propagation in {}", formula_text(&formula));
         for in_terms in [false, true] {
-            self.add_formula(&what, formula.propagated(in_terms), |point| point.satisfies(&formula));
+            self.add_formula(&what, formula.propagated(in_terms), |point| {
+                point.satisfies(&formula)
+            });
         }
     }
 
     /// The value is promised only where what is put in is natural, but the marks must be true everywhere.
     fn substitution(&mut self) {
-        let (variable, operands, formula) = (self.random.u32(..BOUND), [self.term(), self.term()], self.formula());
+        let (variable, operands, formula) = (
+            self.random.u32(..BOUND),
+            [self.term(), self.term()],
+            self.formula(),
+        );
         let moved = |point: &Point| {
             let (mut moved, value) = (point.clone(), point.value(&operands[1]));
             moved.numbers.insert(variable, value.clone());
@@ -182,14 +313,30 @@ impl Stock {
         };
         let values = [(variable, operands[1].clone())];
         let meant = |point: &Point| Some(moved(point)?.value(&operands[0]));
-        self.add_term("substitution", &operands, operands[0].substitute(&values), meant);
-        let what = format!("putting {} into {}", term_text(&operands[1]), formula_text(&formula));
+        self.add_term(
+            "substitution",
+            &operands,
+            operands[0].substitute(&values),
+            meant,
+        );
+        let what = format!(
+            "putting {} into {}",
+            term_text(&operands[1]),
+            formula_text(&formula)
+        );
         let meant = |point: &Point| moved(point).is_some_and(|moved| moved.satisfies(&formula));
-        self.add_formula(&what, operands[1].at_least(0) & formula.substitute(&values), meant);
+        self.add_formula(
+            &what,
+            operands[1].at_least(0) & formula.substitute(&values),
+            meant,
+        );
     }
 
     fn fold(&mut self) {
-        let (list, combine) = (pick(&LISTS, &mut self.random), pick(&COMBINES, &mut self.random));
+        let (list, combine) = (
+            pick(&LISTS, &mut self.random),
+            pick(&COMBINES, &mut self.random),
+        );
         let share = share(list, &mut self.random);
         let omitted: Vec<Term> = (0..self.random.usize(..4)).map(|_| self.term()).collect();
         let turns = |point: &Point| {
@@ -204,15 +351,36 @@ impl Stock {
             turns
         };
         let meant = |point: &Point| {
-            let shares = turns(point).into_iter().map(|turn| Term::from(turn.value(&share)).clip());
+            let shares = turns(point)
+                .into_iter()
+                .map(|turn| Term::from(turn.value(&share)).clip());
             Some(point.value(&shares.fold(0.into(), |all, share| combine.of(&all, &share))))
         };
         let what = format!("{combine:?} of {} without the indices", term_text(&share));
-        self.add_term(&what, &omitted, Fold::new(list, combine, BOUND, &share).without(&omitted), meant);
+        self.add_term(
+            &what,
+            &omitted,
+            Fold::new(list, combine, BOUND, &share).without(&omitted),
+            meant,
+        );
         let limit = self.term();
-        let test = pick(&[share.at_most(&limit), share.above(&limit), share.equals(&limit)], &mut self.random);
-        let test = pick(&[&test & self.formula(), &test | self.formula(), test], &mut self.random);
-        let what = format!("any {} without {}", formula_text(&test), terms_text(&omitted));
+        let test = pick(
+            &[
+                share.at_most(&limit),
+                share.above(&limit),
+                share.equals(&limit),
+            ],
+            &mut self.random,
+        );
+        let test = pick(
+            &[&test & self.formula(), &test | self.formula(), test],
+            &mut self.random,
+        );
+        let what = format!(
+            "any {} without {}",
+            formula_text(&test),
+            terms_text(&omitted)
+        );
         let meant = |point: &Point| turns(point).iter().any(|turn| turn.satisfies(&test));
         self.add_formula(&what, Fold::any(list, BOUND, &test, &omitted), meant);
     }
