@@ -4,4 +4,5 @@ pub mod boards;
 pub mod graphs;
 pub mod heaps;
 pub mod misere;
+pub mod period;
 pub mod search;

@@ -98,7 +98,7 @@ pub(crate) enum Wanted {
 impl From<Guess> for Finding {
     fn from(guess: Guess) -> Self {
         Self {
-            formula: guess.formula,
+            formula: guess.formula.to_string(),
             status: guess.status,
             checked: guess.checked.summary,
             proof: Vec::new(),
@@ -419,7 +419,7 @@ impl Game {
             claims.extend(
                 [(About::Sg, found.sg), (About::P, found.p)]
                     .into_iter()
-                    .filter_map(|(about, guess)| Some((about, guess?.formula))),
+                    .filter_map(|(about, guess)| Some((about, guess?.formula.to_string()))),
             );
         }
         claims.sort_by_key(|(about, _)| *about == About::P);
@@ -602,7 +602,7 @@ impl Game {
                         ..
                     }) => {
                         request.refuted.push(Refutation {
-                            formula: guess.formula,
+                            formula: Formula::from_text(rules, &guess.formula, about.ty())?,
                             params: wrong.params.into_iter().collect(),
                             position: wrong.position,
                         });

@@ -330,12 +330,3 @@ impl Setup {
         }
     }
 }
-
-/// Which engine did the work, and why.
-pub(crate) fn explain(engine: Engine) -> Message {
-    msg!(
-        "engine: {engine}, because {purpose}",
-        engine,
-        purpose = engine.purpose()
-    )
-}

@@ -289,7 +289,7 @@ impl Game {
             solution.winning_moves.extend(option.map(|option| {
                 WinningMove::new(
                     won.part,
-                    option.to,
+                    crate::position::of_states(option.to),
                     Message::verbatim(option.label.unwrap_or_default()),
                 )
             }));

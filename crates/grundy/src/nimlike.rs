@@ -4,12 +4,13 @@
 //! position of value 0 that has a move has one to value 1. That is all that Bouton's proof for misère Nim needs: a sum
 //! is lost exactly if its values xor to 0 and one is at least 2, or they xor to 1 and none is.
 
-use grundy_base::{Basis, Budget, Message, Outcome, Result, Status, msg, within_limits};
+use grundy_base::{Basis, Budget, Outcome, Result, Status, msg, within_limits};
 use grundy_infer::apply::{Claim, Claims};
 use grundy_infer::prove::{About, Prover};
 use grundy_lang::{Formula, Int, Interpreter, Rules, State, Type};
 
 use crate::analysis::{Wanted, timed};
+use crate::position::of_states;
 use crate::{Game, Solution, WinningMove};
 
 /// The misère value of a sum with these normal values.
@@ -108,7 +109,7 @@ impl Game {
             let moves = found
                 .winning_moves
                 .into_iter()
-                .map(|won| WinningMove::new(part, won.to, Message::verbatim(won.label)));
+                .map(|won| WinningMove::new(part, of_states(won.to), won.label));
             solution.winning_moves.extend(moves);
             solution.winning_moves_complete &= found.winning_moves_complete;
         }

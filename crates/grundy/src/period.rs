@@ -363,7 +363,7 @@ impl Game {
                 Vec::new()
             },
             notes: vec![msg!("No period shows in the first {heaps} heaps.", heaps)],
-            engine: crate::game::explain(solver.engine()),
+            engine: solver.engine().explanation(),
             stopped: table
                 .stopped()
                 .filter(|_| last_heap.is_some() || budget.check().is_err())

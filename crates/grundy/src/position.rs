@@ -36,6 +36,12 @@ impl From<Place> for Position {
     }
 }
 
+impl From<State> for Position {
+    fn from(state: State) -> Self {
+        Place::State(state).into()
+    }
+}
+
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
         self.place == other.place

@@ -1,19 +1,18 @@
 //! Who wins a sum of positions, and how: by computing where that is in reach, else by a period or a formula.
 
 use grundy_base::{
-    Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg, within_limits, within_reach,
+    Basis, Budget, Error, ErrorKind, Outcome, Result, msg, within_limits, within_reach,
 };
 use grundy_games::boards::{Board, Query};
 use grundy_games::heaps::Code;
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_read::GraphFile;
 use grundy_solve::{Engine, Loopy};
-use serde::Serialize;
 
 use crate::analysis::{Wanted, patience, share, unless_guess_fails};
-use crate::game::{Kind, explain};
+use crate::game::Kind;
 use crate::period::{check_period, checker_note};
-use crate::position::{Place, boards, of_states, states, vertices};
+use crate::position::{Place, boards, states, vertices};
 use crate::table::{retrograde, tuned};
 use crate::{Game, Position};
 
@@ -26,94 +25,10 @@ const HUGE: f64 = 1e10;
 const ENDLESS: i64 = 1 << 40;
 
 /// Who wins a sum, and how.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value, if it is known and finite.
-    pub value: Option<Int>,
-    /// What all this rests on.
-    pub basis: Basis,
-    /// Moves that win.
-    pub winning_moves: Vec<WinningMove>,
-    /// Whether there is no other.
-    pub winning_moves_complete: bool,
-    /// In a game with cycles, how long play lasts when the winner hurries and the loser delays.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub moves_to_end: Option<u32>,
-    /// The formula or the rule that was used, and anything else worth saying.
-    pub notes: Vec<Message>,
-    /// Which engine did the work, and why.
-    #[serde(skip)]
-    pub engine: Message,
-    /// The limit that cut the search for the value or the moves short. What is here holds nonetheless.
-    #[serde(skip)]
-    pub stopped: Option<Error>,
-}
+pub type Solution = grundy_base::Solution<Position>;
 
 /// A move that wins.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct WinningMove {
-    /// Which position of the sum is played in, from 0.
-    pub part: usize,
-    /// What that position becomes.
-    pub to: Vec<Position>,
-    /// What the move is called.
-    pub label: Message,
-    /// The board with the move marked on it, if the game has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub picture: Option<String>,
-}
-
-impl WinningMove {
-    pub(crate) fn new(part: usize, to: Vec<State>, label: Message) -> Self {
-        Self {
-            part,
-            to: of_states(to),
-            label,
-            picture: None,
-        }
-    }
-}
-
-impl Solution {
-    pub(crate) fn new(
-        outcome: Outcome,
-        value: Option<impl Into<Int>>,
-        basis: Basis,
-        engine: Message,
-    ) -> Self {
-        let (winning_moves, notes, winning_moves_complete) =
-            (Vec::new(), Vec::new(), outcome != Outcome::N);
-        Self {
-            outcome,
-            value: value.map(Into::into),
-            basis,
-            winning_moves,
-            winning_moves_complete,
-            moves_to_end: None,
-            notes,
-            engine,
-            stopped: None,
-        }
-    }
-
-    fn computed(solved: grundy_solve::Solution, engine: Message) -> Self {
-        let moves = solved
-            .moves
-            .into_iter()
-            .map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
-        let solution = Self::new(solved.outcome, solved.value, Basis::Computed, engine);
-        Self {
-            winning_moves: moves.collect(),
-            winning_moves_complete: solved.complete,
-            stopped: solved.stopped,
-            ..solution
-        }
-    }
-}
+pub type WinningMove = grundy_base::WinningMove<Position>;
 
 fn is_huge(state: &State) -> bool {
     let numbers = state
@@ -147,11 +62,9 @@ impl Game {
     ) -> Result<Solution> {
         let states = states(sum)?;
         if rules.program().loopy {
-            let (solved, moves_to_end) = Loopy::new(rules, budget)?.solve(&states, most)?;
-            return Ok(Solution {
-                moves_to_end,
-                ..Solution::computed(solved, retrograde())
-            });
+            return Ok(Loopy::new(rules, budget)?
+                .solve(&states, most)?
+                .map(Position::from));
         }
         let compute = |work: u64| {
             let mut solver = self.solver(rules, budget);
@@ -159,10 +72,7 @@ impl Game {
             let short_of_work = solved
                 .stopped
                 .take_if(|error| error.kind() == ErrorKind::Unreached);
-            short_of_work.map_or(
-                Ok(Solution::computed(solved, explain(solver.engine()))),
-                Err,
-            )
+            short_of_work.map_or(Ok(solved.map(Position::from)), Err)
         };
         if self
             .setup
@@ -200,9 +110,7 @@ impl Game {
                 let mut solver = self.solver(rules, budget);
                 let solved =
                     within_limits(solver.limit_work(patience(budget)).solve(&states, most))?;
-                Ok(solved.map_or(conjecture, |solved| {
-                    Solution::computed(solved, explain(solver.engine()))
-                }))
+                Ok(solved.map_or(conjecture, |solved| solved.map(Position::from)))
             }
             None if limit.kind() == ErrorKind::Memory => {
                 Err(limit.note(msg!("no formula was found either")))
@@ -263,17 +171,7 @@ impl Game {
         };
         let engine = msg!("engine: a formula, because the position is beyond a table");
         let mut solution = if rules.program().start.is_none() {
-            let solved = grundy_infer::apply::solve(rules, &claims, states, most, budget)?;
-            let moves = solved
-                .winning_moves
-                .into_iter()
-                .map(|won| WinningMove::new(won.part, won.to, Message::verbatim(won.label)));
-            let solution = Solution::new(solved.outcome, solved.value, solved.basis, engine);
-            Solution {
-                winning_moves: moves.collect(),
-                winning_moves_complete: solved.winning_moves_complete,
-                ..solution
-            }
+            grundy_infer::apply::solve(rules, &claims, states, most, budget)?.map(Position::from)
         } else {
             // The formula speaks of opening positions alone, so moves need another, about every state.
             let Some(openings) = sum
@@ -317,16 +215,13 @@ impl Game {
                 most,
                 budget,
             ))?
-            && let Some(fuller) = fuller
+            && let Some(mut fuller) = fuller
                 .filter(|fuller| fuller.outcome == Outcome::N && fuller.basis <= solution.basis)
         {
-            return Ok(Some(Solution {
-                value: fuller
-                    .value
-                    .clone()
-                    .or(solution.value.filter(|_| fuller.basis == solution.basis)),
-                ..fuller
-            }));
+            if fuller.value.is_none() && fuller.basis == solution.basis {
+                fuller.value = solution.value;
+            }
+            return Ok(Some(fuller));
         }
         let used = claims
             .values()
@@ -363,23 +258,21 @@ impl Game {
             },
             budget,
         )?;
-        let winning = |won: grundy_games::boards::Move| WinningMove {
-            part: won.part,
-            to: won
+        let mut solution = Solution::new(solved.outcome, solved.value, solved.basis, tuned());
+        for won in solved.winning_moves {
+            let to = won
                 .to
                 .into_iter()
                 .map(|to| Place::Board(to).into())
-                .collect(),
-            label: won.label,
-            picture: won.picture,
-        };
-        Ok(Solution {
-            winning_moves: solved.winning_moves.into_iter().map(winning).collect(),
-            winning_moves_complete: solved.winning_moves_complete,
-            notes: solved.note.into_iter().collect(),
-            stopped: solved.stopped,
-            ..Solution::new(solved.outcome, solved.value, solved.basis, tuned())
-        })
+                .collect();
+            let mut winning = WinningMove::new(won.part, to, won.label);
+            winning.picture = won.picture;
+            solution.winning_moves.push(winning);
+        }
+        solution.winning_moves_complete = solved.winning_moves_complete;
+        solution.notes.extend(solved.note);
+        solution.stopped = solved.stopped;
+        Ok(solution)
     }
 
     fn solve_tokens(
@@ -391,31 +284,25 @@ impl Game {
     ) -> Result<Solution> {
         let (tokens, analysis) = (vertices(sum)?, self.analyse(file.graph(), budget)?);
         let verdict = analysis.solve(&tokens, max_moves)?;
-        let winning = |won: &grundy_games::graphs::Move| WinningMove {
-            part: won.part,
-            to: vec![self.vertex(won.to)],
-            label: self.edge_label(tokens[won.part], won.to),
-            picture: None,
-        };
-        let infinite = verdict
-            .value
-            .as_ref()
-            .filter(|value| value.finite().is_none());
-        Ok(Solution {
-            winning_moves: verdict.winning_moves.iter().map(winning).collect(),
-            winning_moves_complete: verdict.winning_moves_complete,
-            moves_to_end: verdict.moves_to_end,
-            notes: infinite
-                .map(|value| msg!("The value is {value}, which acts as no Nim heap.", value))
-                .into_iter()
-                .collect(),
-            ..Solution::new(
-                verdict.outcome,
-                verdict.value.as_ref().and_then(|value| value.finite()),
-                Basis::Computed,
-                retrograde(),
-            )
-        })
+        let finite = verdict.value.as_ref().and_then(|value| value.finite());
+        let mut solution = Solution::new(verdict.outcome, finite, Basis::Computed, retrograde());
+        for won in &verdict.winning_moves {
+            let label = self.edge_label(tokens[won.part], won.to);
+            solution.winning_moves.push(WinningMove::new(
+                won.part,
+                vec![self.vertex(won.to)],
+                label,
+            ));
+        }
+        solution.winning_moves_complete = verdict.winning_moves_complete;
+        solution.moves_to_end = verdict.moves_to_end;
+        if let (Some(value), None) = (&verdict.value, finite) {
+            solution.notes.push(msg!(
+                "The value is {value}, which acts as no Nim heap.",
+                value
+            ));
+        }
+        Ok(solution)
     }
 }
 
@@ -438,7 +325,9 @@ pub(crate) fn heap_move(part: usize, heap: u64, left: &[u64]) -> WinningMove {
     let left = if left.is_empty() { &[0] } else { left };
     WinningMove::new(
         part,
-        left.iter().map(|&size| State(vec![size.into()])).collect(),
+        left.iter()
+            .map(|&size| State(vec![size.into()]).into())
+            .collect(),
         label,
     )
 }

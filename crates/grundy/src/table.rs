@@ -12,7 +12,7 @@ use grundy_solve::{Axis, Cell, Domain, Engine, Loopy, Range, Want};
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use crate::game::{Kind, explain};
+use crate::game::Kind;
 use crate::settings::numbers_of;
 use crate::{Game, Grace};
 
@@ -326,7 +326,7 @@ impl Game {
         Ok(Table::of_cells(
             vec![(self.axes().remove(0), axis)],
             cells,
-            explain(Engine::Heaps),
+            Engine::Heaps.explanation(),
             stopped,
         ))
     }
@@ -364,7 +364,11 @@ impl Game {
                 .as_ref()
                 .map_or_else(Some, grundy_solve::Table::stopped);
             if !(may_shrink && limit.is_some_and(Error::is_limit) && budget.check().is_ok()) {
-                return Ok(Table::new(self.axes(), table?, explain(solver.engine())));
+                return Ok(Table::new(
+                    self.axes(),
+                    table?,
+                    solver.engine().explanation(),
+                ));
             }
             domain = smaller;
         }
@@ -466,7 +470,7 @@ impl Game {
         Ok(Table::new(
             names,
             table,
-            current.map_or(explain(Engine::Packed), |table| table.engine),
+            current.map_or(Engine::Packed.explanation(), |table| table.engine),
         ))
     }
 

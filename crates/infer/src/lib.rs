@@ -4,4 +4,5 @@
 
 pub mod apply;
 pub mod find;
+mod learn;
 pub mod prove;

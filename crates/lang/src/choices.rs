@@ -59,6 +59,21 @@ pub fn product<T: Clone, E>(
     }
 }
 
+/// Every choice of one index below each size, the first varying fastest. It is [`product`] as an iterator.
+pub fn tuples(sizes: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    let count = sizes
+        .iter()
+        .fold(1usize, |count, &size| count.saturating_mul(size));
+    (0..count).map(move |mut rest| {
+        let mut tuple = Vec::with_capacity(sizes.len());
+        for size in sizes {
+            tuple.push(rest % size);
+            rest /= size;
+        }
+        tuple
+    })
+}
+
 /// Every way to write `n` as a sum of ascending positive parts: exactly `count` of them, if that is given.
 /// It allocates `count` words.
 pub fn partitions<E>(

@@ -118,6 +118,18 @@ impl Formula {
     }
 }
 
+impl std::fmt::Display for Formula {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.text())
+    }
+}
+
+impl serde::Serialize for Formula {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.text())
+    }
+}
+
 /// The places of the defs that an expression calls, directly or not, each after those that it calls.
 fn called_defs(expr: &Expr, defs: &[Def]) -> Vec<usize> {
     fn gather(expr: &Expr, defs: &[Def], seen: &mut [bool], order: &mut Vec<usize>) {

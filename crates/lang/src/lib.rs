@@ -23,7 +23,6 @@ mod builtin;
 mod check;
 pub mod choices;
 mod formula;
-mod int;
 mod interpret;
 pub mod interval;
 pub mod limits;
@@ -39,7 +38,7 @@ mod visit;
 
 pub use builtin::Builtin;
 pub use formula::{Formula, constants};
-pub use int::Int;
+pub use grundy_base::Int;
 pub use interpret::{Interpreter, Move, WORK_PER_STEP};
 pub use rules::Rules;
 pub use suggest::closest;

@@ -27,6 +27,15 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// That it did the work, and why.
+    pub fn explanation(self) -> Message {
+        msg!(
+            "engine: {engine}, because {purpose}",
+            engine = self,
+            purpose = self.purpose()
+        )
+    }
+
     /// Every engine.
     pub const ALL: [Self; 8] = [
         Self::Reference,

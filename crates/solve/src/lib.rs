@@ -39,6 +39,5 @@ pub use engine::Engine;
 pub use loopy::Loopy;
 pub use solver::Solver;
 pub use structure::heap_code;
-pub use sums::{Solution, WinningMove};
 pub use survey::{Survey, survey};
 pub use table::{Table, Want};

@@ -1,12 +1,12 @@
 //! Games with the `loopy` statement, where endless play is a draw.
 
-use grundy_base::{Budget, Outcome, Result};
+use grundy_base::{Basis, Budget, Outcome, Result, Solution, msg};
 use grundy_games::graphs::{Analysis, Vertex};
 use grundy_lang::{Interpreter, Rules, State};
 
 use crate::meter::Meter;
 use crate::reachable::Reachable;
-use crate::{Cell, Domain, Solution, Solver, Table, key};
+use crate::{Cell, Domain, Solver, Table, key};
 
 /// Solves a game that may have cycles, by retrograde analysis of all the positions that play reaches.
 pub struct Loopy<'a> {
@@ -90,23 +90,19 @@ impl<'a> Loopy<'a> {
     }
 
     /// Solves a sum, with up to `most` winning moves that make progress, and how long best play of one position lasts.
-    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<(Solution, Option<u32>)> {
+    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<Solution<State>> {
         Solver::new(self.rules, self.budget).refuse_endings_in(sum)?;
         let tokens = self.explore(sum.chunks(1))?;
         let verdict = self.analysis()?.solve(&tokens, usize::MAX)?;
         let value = verdict.value.as_ref().and_then(|value| value.finite());
-        let solution = Solution {
-            outcome: verdict.outcome,
-            value,
-            moves: Vec::new(),
-            complete: true,
-            stopped: None,
-        };
+        let engine = msg!("engine: retrograde analysis, because the game may have cycles");
+        let mut solution = Solution::new(verdict.outcome, value, Basis::Computed, engine);
+        solution.moves_to_end = verdict.moves_to_end;
         let (interpreter, mut live) = (
             &mut Interpreter::new(self.rules, self.budget),
             Interpreter::new(self.rules, self.budget),
         );
-        let solution = solution.with_moves(sum, most, interpreter, |part, to| {
+        crate::sums::with_moves(solution, sum, most, interpreter, |part, to| {
             // The graph leaves out the parts of a split that have no move.
             let mut left = to.to_vec();
             if self.rules.program().splits() {
@@ -122,7 +118,6 @@ impl<'a> Loopy<'a> {
                 .winning_moves
                 .iter()
                 .any(|winning| (winning.part, winning.to) == (part, to)))
-        })?;
-        Ok((solution, verdict.moves_to_end))
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use grundy_base::{Budget, Error, Outcome, Result};
+use grundy_base::{Basis, Budget, Message, Outcome, Result, Solution, WinningMove};
 use grundy_games::search::{Game, Options};
 use grundy_lang::{Interpreter, Rules, State};
 use smallvec::SmallVec;
@@ -19,78 +19,47 @@ const EXHAUSTIVE: u64 = 300_000_000;
 /// The work of interpreting one move with its label.
 const LABELLED_MOVE: u64 = 800;
 
-/// A move that wins.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WinningMove {
-    /// Which position of the sum is played in, from 0.
-    pub part: usize,
-    /// What that position becomes.
-    pub to: Vec<State>,
-    /// What the move is called.
-    pub label: String,
-}
-
-/// Who wins a sum, and how.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value, which a game with cycles may lack.
-    pub value: Option<u32>,
-    /// Winning moves, no two with the same result.
-    pub moves: Vec<WinningMove>,
-    /// Whether there is no other.
-    pub complete: bool,
-    /// The limit that ended the search for moves, if one did.
-    pub stopped: Option<Error>,
-}
-
-impl Solution {
-    /// Tries each move of a sum, and keeps up to `most` of those that `wins` accepts, given the part and its remains.
-    pub(crate) fn with_moves(
-        mut self,
-        sum: &[State],
-        most: usize,
-        interpreter: &mut Interpreter,
-        mut wins: impl FnMut(usize, &[State]) -> Result<bool>,
-    ) -> Result<Self> {
-        self.complete = self.outcome != Outcome::N || most > 0;
-        let mut seen = HashSet::new();
-        for (part, state) in sum
-            .iter()
-            .enumerate()
-            .filter(|_| self.outcome == Outcome::N && most > 0)
-        {
-            let declared_won = interpreter.verdict(state)? == Some(Outcome::N) && sum.len() == 1;
-            let tried = interpreter.each_option(state, true, &mut |option| {
-                let mut result = option.to.clone();
-                result.sort();
-                if (declared_won || wins(part, &option.to)?) && seen.insert((part, result)) {
-                    self.complete = self.moves.len() < most;
-                    self.moves.extend(self.complete.then(|| WinningMove {
-                        part,
-                        to: option.to,
-                        label: option.label.unwrap_or_default(),
-                    }));
-                }
-                Ok(if self.complete {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            });
-            match tried {
-                Err(error) if error.is_limit() => {
-                    (self.complete, self.stopped) = (false, Some(error))
-                }
-                tried => tried?,
-            }
-            if !self.complete {
-                break;
-            }
-        }
-        Ok(self)
+/// Tries each move of a sum, and lists up to `most` of those that `wins` accepts, given the part and its remains.
+pub(crate) fn with_moves(
+    mut solution: Solution<State>,
+    sum: &[State],
+    most: usize,
+    interpreter: &mut Interpreter,
+    mut wins: impl FnMut(usize, &[State]) -> Result<bool>,
+) -> Result<Solution<State>> {
+    if solution.outcome != Outcome::N || most == 0 {
+        return Ok(solution);
     }
+    let (mut seen, mut is_complete) = (HashSet::new(), true);
+    for (part, state) in sum.iter().enumerate() {
+        let declared_won = interpreter.verdict(state)? == Some(Outcome::N) && sum.len() == 1;
+        let tried = interpreter.each_option(state, true, &mut |option| {
+            let mut result = option.to.clone();
+            result.sort();
+            if (declared_won || wins(part, &option.to)?) && seen.insert((part, result)) {
+                if solution.winning_moves.len() == most {
+                    is_complete = false;
+                    return Ok(ControlFlow::Break(()));
+                }
+                let label = Message::verbatim(option.label.unwrap_or_default());
+                solution
+                    .winning_moves
+                    .push(WinningMove::new(part, option.to, label));
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        match tried {
+            Err(error) if error.is_limit() => {
+                (is_complete, solution.stopped) = (false, Some(error))
+            }
+            tried => tried?,
+        }
+        if !is_complete {
+            break;
+        }
+    }
+    solution.winning_moves_complete = is_complete;
+    Ok(solution)
 }
 
 /// The sum after a move in one part.
@@ -100,7 +69,7 @@ pub(crate) fn after(sum: &[State], part: usize, to: &[State]) -> Vec<State> {
 
 impl<'a> Solver<'a> {
     /// Solves a sum of legal positions, with up to `most` winning moves.
-    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<Solution> {
+    pub fn solve(&mut self, sum: &[State], most: usize) -> Result<Solution<State>> {
         self.refuse_endings_in(sum)?;
         let exhaustive = match self.forced {
             Some(Engine::Search) => None,
@@ -120,12 +89,13 @@ impl<'a> Solver<'a> {
             }
             _ => Some(self.sum_value(sum)?),
         };
-        let valued = |value: u32| Solution {
-            outcome: Outcome::losing_if(value == 0),
-            value: Some(value),
-            moves: Vec::new(),
-            complete: true,
-            stopped: None,
+        let valued = |value: u32, engine: Engine| {
+            Solution::new(
+                Outcome::losing_if(value == 0),
+                Some(value),
+                Basis::Computed,
+                engine.explanation(),
+            )
         };
         let interpreter = &mut Interpreter::new(self.rules, self.budget);
         let Some(value) = exhaustive else {
@@ -135,19 +105,31 @@ impl<'a> Solver<'a> {
             let wins = |part, to: &[State]| {
                 Ok(search.outcome(&keys(&after(sum, part, to))?)? == Outcome::P)
             };
-            return valued(search.value(&keys(sum)?)?).with_moves(sum, most, interpreter, wins);
+            return with_moves(
+                valued(search.value(&keys(sum)?)?, Engine::Search),
+                sum,
+                most,
+                interpreter,
+                wins,
+            );
         };
         let mut rest = (usize::MAX, 0);
-        valued(value).with_moves(sum, most, interpreter, |part, to| {
-            self.meter.spend(LABELLED_MOVE)?;
-            if self.rules.is_misere() {
-                return Ok(self.sum_value(&after(sum, part, to))? == 0);
-            }
-            if rest.0 != part {
-                rest = (part, value ^ self.value(&sum[part])?);
-            }
-            Ok(self.sum_value(to)? == rest.1)
-        })
+        with_moves(
+            valued(value, self.engine()),
+            sum,
+            most,
+            interpreter,
+            |part, to| {
+                self.meter.spend(LABELLED_MOVE)?;
+                if self.rules.is_misere() {
+                    return Ok(self.sum_value(&after(sum, part, to))? == 0);
+                }
+                if rest.0 != part {
+                    rest = (part, value ^ self.value(&sum[part])?);
+                }
+                Ok(self.sum_value(to)? == rest.1)
+            },
+        )
     }
 
     pub(crate) fn searched_value(&mut self, sum: &[State]) -> Result<u32> {

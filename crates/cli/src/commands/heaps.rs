@@ -21,7 +21,7 @@ pub struct Period {
 
 impl Period {
     pub fn run(&self, session: &mut Session) -> Result {
-        let game = session.example_game(&self.game)?;
+        let game = session.game(&self.game)?;
         let period = game.period(self.checkpoint.as_deref(), &session.budget)?;
         session.engine(&period.engine);
         let saved = match &self.certificate {
@@ -56,7 +56,7 @@ pub struct Quotient {
 impl Quotient {
     pub fn run(&self, session: &mut Session) -> Result {
         let quotient = session
-            .example_game(&self.game)?
+            .game(&self.game)?
             .quotient(self.max_order, &session.budget)?;
         session.conclude(
             &quotient,

@@ -157,10 +157,11 @@ fn text_and_reports_show_what_a_param_follows_and_which_value_a_table_is_for() {
             "{shown}"
         );
     }
-    for command in ["table", "count", "plot", "period", "graph", "solve n=4"] {
+    for command in ["table", "count", "plot", "graph", "solve n=4"] {
         assert!(
             has_note(&json(&format!("{command} {game}")), "only for m = 2"),
             "{command}"
         );
     }
+    assert_eq!(run(&format!("period {game}")).code, 2);
 }

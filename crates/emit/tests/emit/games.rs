@@ -246,10 +246,15 @@ fn huge_cases(rules: &Rules, claims: &Claims, options: &Options) -> (String, Vec
     for _ in 0..4 {
         let (text, sum) = draw(&mut rng, rules, 10u64.pow(18), options.sum);
         let solution = solve(rules, claims, &sum, 20, &Budget::default()).unwrap();
-        let lines = solution
-            .winning_moves
-            .iter()
-            .flat_map(|found| move_lines(rules, options.sum, found.part, &found.to, &found.label));
+        let lines = solution.winning_moves.iter().flat_map(|found| {
+            move_lines(
+                rules,
+                options.sum,
+                found.part,
+                &found.to,
+                &found.label.english(),
+            )
+        });
         if solution.winning_moves_complete && !solution.winning_moves.is_empty() {
             input += &format!(
                 "\n{} {text}",

@@ -89,7 +89,7 @@ impl Values {
     }
 
     /// The values in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = u32> + '_ {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = u32> + Clone + '_ {
         (0..self.len()).map(|heap| self.at(heap))
     }
 

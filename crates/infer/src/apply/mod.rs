@@ -33,5 +33,5 @@ mod way;
 
 pub use claim::{Claim, Claims};
 pub use count::count;
-pub use solution::{Solution, WinningMove, solve};
+pub use solution::solve;
 pub use strategy::how_to_win;

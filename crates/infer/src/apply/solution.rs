@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use grundy_base::{Basis, Budget, Error, Outcome, Result, msg, unless_failed};
+use grundy_base::{
+    Budget, Error, Message, Outcome, Result, Solution, WinningMove, msg, unless_failed,
+};
 use grundy_lang::build::Defs;
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
-use serde::Serialize;
 
 use crate::apply::search::{Moves, Search, Source};
 use crate::apply::{Claim, Claims};
@@ -15,33 +16,6 @@ use crate::apply::{Claim, Claims};
 const EFFORTS: [u64; 2] = [1 << 20, 1 << 26];
 /// The work after which the moves that have been found must do.
 const ENOUGH: u64 = 1 << 24;
-
-/// What a formula says of a position.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value, if there is a formula for it.
-    pub value: Option<Int>,
-    /// The weakest of the formulas that were used.
-    pub basis: Basis,
-    /// Legal moves to positions that the formula calls lost.
-    pub winning_moves: Vec<WinningMove>,
-    /// Whether there are no others.
-    pub winning_moves_complete: bool,
-}
-
-/// A move that wins.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct WinningMove {
-    /// The part of the sum that it is made in, from 0.
-    pub part: usize,
-    /// What it leaves of that part.
-    pub to: Vec<State>,
-    /// What it is called.
-    pub label: String,
-}
 
 /// The value that a formula gives a state; a formula for outcomes gives 0 where it is lost, and 1 elsewhere.
 pub(crate) fn worth(interpreter: &mut Interpreter, claim: &Claim, state: &State) -> Result<Int> {
@@ -71,7 +45,7 @@ pub fn solve(
     sum: &[State],
     max_moves: usize,
     budget: &Budget,
-) -> Result<Solution> {
+) -> Result<Solution<State>> {
     if sum.len() != 1 && rules.is_misere() {
         return Err(Error::unreached(msg!(
             "under misère play the values of a sum's parts do not add by xor"
@@ -117,20 +91,24 @@ pub fn solve(
         list.follow(narrowed, judge, &values, &total)?;
     }
     list.found.sort_by_key(|found| found.part);
-    Ok(Solution {
-        outcome: Outcome::losing_if(total.is_zero()),
-        value: value.map(|values| nim_sum(&values)),
-        basis: judge.basis(),
-        winning_moves: list.found,
-        winning_moves_complete: is_complete,
-    })
+    let engine = msg!("engine: a formula, because the position is beyond a table");
+    let value = value.map(|values| nim_sum(&values));
+    let mut solution = Solution::new(
+        Outcome::losing_if(total.is_zero()),
+        value,
+        judge.basis(),
+        engine,
+    );
+    solution.winning_moves = list.found;
+    solution.winning_moves_complete = is_complete;
+    Ok(solution)
 }
 
 struct Listing<'a> {
     rules: &'a Rules,
     budget: &'a Budget,
     sum: &'a [State],
-    found: Vec<WinningMove>,
+    found: Vec<WinningMove<State>>,
     seen: HashSet<(usize, Vec<State>)>,
     max_moves: usize,
     error: Option<Error>,
@@ -274,7 +252,8 @@ impl Listing<'_> {
             if self.found.len() == self.max_moves {
                 return ControlFlow::Break(());
             }
-            self.found.push(WinningMove { part, to, label });
+            self.found
+                .push(WinningMove::new(part, to, Message::verbatim(label)));
         }
         ControlFlow::Continue(())
     }

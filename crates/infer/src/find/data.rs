@@ -212,7 +212,7 @@ fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Opt
     let positions = rows.len() as u64;
     let summary = msg!("fits all {positions} positions of the table", positions);
     Some(Guess::new(
-        text,
+        formula,
         Checked {
             summary,
             positions,

@@ -8,7 +8,7 @@
 //! let rules = grundy_lang::Rules::from_text("param m = 2 where m >= 1  state n  move n - k for k in 1..m")?;
 //! let request = Request { any: vec!["m".into()], ..Request::default() };
 //! let report = find(&rules, &request, &grundy_base::Budget::default())?;
-//! assert_eq!(report.sg.expect("Bash's game has a formula").formula, "n % (m + 1)");
+//! assert_eq!(report.sg.expect("Bash's game has a formula").formula.text(), "n % (m + 1)");
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 

@@ -1,6 +1,7 @@
 //! What a search gives back.
 
 use grundy_base::{Error, Message, Status};
+use grundy_lang::Formula;
 use serde::Serialize;
 
 use crate::find::Clues;
@@ -26,8 +27,8 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Guess {
-    /// The formula in the rule language. Any defs stand on lines of their own before the expression.
-    pub formula: String,
+    /// The formula.
+    pub formula: Formula,
     /// Always [`Status::Conjectured`].
     pub status: Status,
     /// Where it was checked.
@@ -35,7 +36,7 @@ pub struct Guess {
 }
 
 impl Guess {
-    pub(crate) fn new(formula: String, checked: Checked) -> Self {
+    pub(crate) fn new(formula: Formula, checked: Checked) -> Self {
         Self {
             formula,
             status: Status::Conjectured,

@@ -22,7 +22,6 @@ mod count;
 mod explain;
 mod expressions;
 mod heap;
-mod learn;
 mod lift;
 mod oracle;
 mod ranges;

@@ -8,7 +8,7 @@ use grundy_verify::automata::{Machine, Numeration, Theory};
 use grundy_verify::parts::{Session, Topic, is_recursive};
 use grundy_verify::{DefTable, Proof};
 
-use crate::prove::learn::{Grid, learn};
+use crate::learn::{Grid, learn};
 use crate::prove::samples::tuples;
 use crate::prove::{About, Prover};
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use grundy_base::{Result, unless_failed};
+pub use grundy_lang::choices::tuples;
 use grundy_lang::tree::Field;
 use grundy_lang::{Formula, Interpreter, Kind, Rules, State, Value};
 use grundy_solve::{Cell, Domain, Range, Solver, Want};
@@ -39,18 +40,6 @@ pub fn domain(rules: &Rules, fields: &[Field], cells: u64) -> Domain {
             .last()
             .unwrap_or(1),
     )
-}
-
-/// Every choice of one index below each size, the first varying fastest.
-pub fn tuples(sizes: &[usize]) -> impl Iterator<Item = Vec<usize>> {
-    let split = |mut index: usize| {
-        let digit = |&size: &usize| (index % size, index /= size).0;
-        sizes.iter().map(digit).collect()
-    };
-    (0..sizes
-        .iter()
-        .fold(1usize, |count, &size| count.saturating_mul(size)))
-        .map(split)
 }
 
 impl Prover<'_> {

@@ -7,8 +7,9 @@ use grundy_verify::parts::{Session, Topic, check};
 use grundy_verify::{Invariant, Proof};
 
 use crate::find::Request;
+use crate::learn;
 use crate::prove::theories::Needs;
-use crate::prove::{About, Certificate, Claim, Prover, Report, heap, learn, oracle, syntax};
+use crate::prove::{About, Certificate, Claim, Prover, Report, heap, oracle, syntax};
 
 /// The limits on states in the first round and the second. A wrong guess should fail early.
 pub const FEW_STATES: usize = 40_000;
@@ -535,7 +536,7 @@ impl Prover<'_> {
             let found = crate::find::find(&self.rules.without_start(), &request, &self.share(0.5));
             self.budget.check()?;
             if let Some(guess) = found.ok().and_then(|found| found.p.or(found.sg)) {
-                unless_failed(self.try_formula(goal, about, guess.formula))?;
+                unless_failed(self.try_formula(goal, about, guess.formula.to_string()))?;
             }
         }
         Ok(())

@@ -145,11 +145,11 @@ fn misere_sums_are_searched_and_not_added() {
         let solution = solver.solve(&[heap(1), heap(1), heap(5)], 9).unwrap();
         assert_eq!(
             solution
-                .moves
+                .winning_moves
                 .iter()
-                .map(|won| (won.part, &won.label[..]))
+                .map(|won| (won.part, won.label.english()))
                 .collect::<Vec<_>>(),
-            [(2, "take 4")]
+            [(2, "take 4".to_owned())]
         );
     }
 }
@@ -161,7 +161,7 @@ fn a_list_of_moves_says_whether_it_is_whole() {
     let counted = |most| {
         Solver::new(&rules, &budget)
             .solve(&[heap(3), heap(5), heap(7)], most)
-            .map(|s| (s.moves.len(), s.complete))
+            .map(|s| (s.winning_moves.len(), s.winning_moves_complete))
     };
     assert_eq!(
         [0, 2, 3].map(|most| counted(most).unwrap()),
@@ -191,15 +191,15 @@ fn loopy_games_have_draws_and_winning_moves_make_progress() {
             Outcome::N
         ]
     );
-    let (solution, moves_to_end) = loopy.solve(&[heap(1)], 9).unwrap();
+    let solution = loopy.solve(&[heap(1)], 9).unwrap();
     assert_eq!(
         (
             solution
-                .moves
+                .winning_moves
                 .iter()
                 .map(|won| &won.to[0])
                 .collect::<Vec<_>>(),
-            moves_to_end
+            solution.moves_to_end
         ),
         (vec![&heap(0)], Some(1))
     );

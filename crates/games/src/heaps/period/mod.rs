@@ -1,6 +1,5 @@
 //! Computes a game until its period is proved.
 
-mod detect;
 mod theorems;
 
 use std::path::PathBuf;
@@ -9,12 +8,14 @@ use std::time::Duration;
 use grundy_base::{Budget, Error, Message, Result, Status, msg};
 use serde::Serialize;
 
+pub use crate::period::Period;
 pub use theorems::Theorem;
 use theorems::Verdict;
 
 use crate::heaps::audit;
 use crate::heaps::checkpoint::Checkpoint;
 use crate::heaps::run::Run;
+use crate::heaps::values::with_cells;
 use crate::heaps::{Code, Sequence, Statistics, Values};
 
 /// A pattern that no theorem can prove ends the run once it has lasted so many heaps, and so many times its own length.
@@ -22,17 +23,6 @@ const LASTING_HEAPS: u64 = 1 << 14;
 const LASTING_TIMES: u64 = 64;
 /// The time allowed for a last look at the table, after a limit.
 const LAST_LOOK: Duration = Duration::from_secs(1);
-
-/// G(n + period) = G(n) + saltus for all n >= preperiod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Period {
-    /// The first heap that follows the pattern, counting from heap 0.
-    pub preperiod: u64,
-    /// At least 1.
-    pub period: u64,
-    /// What each period adds to the values.
-    pub saltus: u64,
-}
 
 /// How to run [`period`].
 #[derive(Clone, Debug, Default)]
@@ -91,7 +81,11 @@ pub(crate) struct Finding {
 
 pub(crate) fn examine(code: &Code, values: &Values, budget: &Budget) -> Result<Finding> {
     let with_saltus = !code.is_finite() || code.most_heaps().is_none_or(|most| most > 2);
-    let pattern = detect::apparent_period(values, with_saltus, budget)?;
+    let pattern = if with_saltus {
+        Period::apparent_with_saltus(values.iter(), budget)?
+    } else {
+        with_cells!(&values.cells, cells => Period::apparent(cells, budget)?)
+    };
     let mut finding = Finding {
         pattern,
         heaps: values.len() as u64,

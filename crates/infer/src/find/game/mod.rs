@@ -72,7 +72,7 @@ impl Default for Request {
 #[derive(Clone, Debug)]
 pub struct Refutation {
     /// The formula, for outcomes or for values.
-    pub formula: String,
+    pub formula: grundy_lang::Formula,
     /// The values of the params in `any`. Any that are left out are as the rules have them.
     pub params: Vec<(String, Value)>,
     /// A value for each axis.

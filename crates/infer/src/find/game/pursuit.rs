@@ -60,7 +60,6 @@ const ATTEMPTS: usize = 4;
 /// A guess that passed every test.
 struct Settled {
     expr: Expr,
-    text: String,
     formula: Formula,
     evidence: Evidence,
 }
@@ -265,7 +264,7 @@ impl<'a> Pursuit<'a> {
             .map(|(text, formula)| (self.try_far_out(&expr, &formula, fitted), text, formula));
         match tried {
             _ if self.work.budget.check().is_err() => return Ok(None),
-            Some((Ok(evidence), text, formula)) => {
+            Some((Ok(evidence), _, formula)) => {
                 let known = self.rows().len();
                 if std::mem::take(&mut self.owes_ranges) {
                     self.survey
@@ -275,7 +274,6 @@ impl<'a> Pursuit<'a> {
                     && self.rows().first_error(&expr, known).is_none();
                 return Ok(holds.then_some(Settled {
                     expr,
-                    text,
                     formula,
                     evidence,
                 }));
@@ -371,19 +369,13 @@ impl<'a> Pursuit<'a> {
     /// Whether a formula gives an answer that is known to be wrong.
     fn repeats_an_error(&self, formula: &Formula) -> bool {
         self.scope.request.refuted.iter().any(|refutation| {
-            let Ok(wrong) = Formula::from_text(
-                self.scope.rules,
-                &refutation.formula,
-                formula.body.expr.ty.clone(),
-            ) else {
-                return false;
-            };
+            let wrong = &refutation.formula;
             wrong.source.text == formula.source.text
                 || self
                     .place_of(refutation)
                     .is_some_and(|(setting, position)| {
                         let mut interpreter = Interpreter::new(&setting.rules, self.work.budget);
-                        interpreter.formula(&wrong, &position).ok()
+                        interpreter.formula(wrong, &position).ok()
                             == interpreter.formula(formula, &position).ok()
                     })
         })
@@ -397,7 +389,7 @@ impl<'a> Pursuit<'a> {
     pub fn guess(&self) -> Option<Guess> {
         let settled = self.settled.as_ref()?;
         Some(Guess::new(
-            settled.text.clone(),
+            settled.formula.clone(),
             checked(self.scope, &self.survey, &settled.evidence),
         ))
     }
@@ -420,7 +412,7 @@ impl<'a> Pursuit<'a> {
         let mut candidates: Vec<(u32, Expr)> = own.into_iter().chain(tests).collect();
         candidates.sort_by_key(|(size, _)| *size);
         let sound = |(_, expr): &(u32, Expr)| {
-            let (text, formula) = self
+            let (_, formula) = self
                 .written(expr, Target::Outcome)
                 .filter(|_| losing.first_error(expr, 0).is_none())?;
             let trial = Trial::new(self.scope, &losing, expr, &formula, Target::Outcome);
@@ -428,7 +420,7 @@ impl<'a> Pursuit<'a> {
                 && trial.has_values(self.work.budget).is_ok()
                 && self.agree_where_tested(values, &formula)
                 && self.agree_far_out(&values.formula, &formula);
-            is_sound.then_some(text)
+            is_sound.then_some(formula)
         };
         let text = candidates.iter().find_map(sound)?;
         Some(Guess::new(

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use grundy_base::{Basis, Budget, Outcome, Status};
-use grundy_infer::apply::{Claims, Solution, how_to_win, solve};
+use grundy_base::{Basis, Budget, Outcome, Solution, Status};
+use grundy_infer::apply::{Claims, how_to_win, solve};
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_solve::Solver;
 
@@ -98,7 +98,7 @@ fn after(sum: &[State], part: usize, to: &[State]) -> Vec<State> {
     [&sum[..part], to, &sum[part + 1..]].concat()
 }
 
-fn listed(solution: &Solution) -> BTreeSet<(usize, Vec<State>)> {
+fn listed(solution: &Solution<State>) -> BTreeSet<(usize, Vec<State>)> {
     solution
         .winning_moves
         .iter()
@@ -181,7 +181,7 @@ fn nim_gets_all_its_moves_with_their_labels() {
     let labels: Vec<_> = solution
         .winning_moves
         .iter()
-        .map(|found| found.label.clone())
+        .map(|found| found.label.english())
         .collect();
     assert_eq!(
         labels,

@@ -50,12 +50,12 @@ impl Found {
         );
         for (guess, ty) in [(&self.report.p, Type::Bool), (&self.report.sg, Type::Int)] {
             let Some(guess) = guess else { continue };
-            let formula = Formula::from_text(&rules, &guess.formula, ty).unwrap();
+            let formula = Formula::from_text(&rules, guess.formula.text(), ty).unwrap();
             let value = Interpreter::new(&rules, &budget)
                 .formula(&formula, position)
-                .expect(&guess.formula);
+                .expect(guess.formula.text());
             verdicts.push((
-                guess.formula.as_str(),
+                guess.formula.text(),
                 value == Value::Bool(true) || value == Value::from(0),
             ));
         }
@@ -116,7 +116,10 @@ fn given_characters_narrow_the_claim_only_on_request() {
             ..request(&[], &ranges)
         },
     );
-    assert_eq!(narrow.report.sg.unwrap().formula, r#"count(s, "1") % 2"#);
+    assert_eq!(
+        narrow.report.sg.unwrap().formula.text(),
+        r#"count(s, "1") % 2"#
+    );
 }
 
 #[test]
@@ -169,7 +172,7 @@ fn a_number_that_no_test_can_pass_leaves_no_formula() {
     );
     // A bound changes nothing below it.
     let bounded = plain("state n where n <= 1e9  move n - k for k in 1..n");
-    assert_eq!(bounded.report.sg.unwrap().formula, "n");
+    assert_eq!(bounded.report.sg.unwrap().formula.text(), "n");
 }
 
 #[test]

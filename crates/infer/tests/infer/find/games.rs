@@ -46,7 +46,8 @@ fn finds(text: &str, any: &[&str], truth: &str) -> String {
         .sg
         .or(report.p)
         .unwrap_or_else(|| panic!("nothing found for {truth}"))
-        .formula;
+        .formula
+        .to_string();
     let (formulas, mut random, mut compared) =
         ([read(&found), read(truth)], fastrand::Rng::with_seed(9), 0);
     for round in 0..600 {
@@ -187,7 +188,7 @@ fn a_table_that_is_still_growing_is_no_recurrence() {
         "state n  split [n - d, n - 2 * d] for d in 1..n / 2",
         &request(&[], true),
     );
-    assert_eq!(report.sg.map(|guess| guess.formula), None);
+    assert_eq!(report.sg.map(|guess| guess.formula.to_string()), None);
 }
 
 #[test]
@@ -197,13 +198,13 @@ fn a_false_period_is_not_offered() {
         "state n  move n - k for k in [1, 2, 6, 24, 120, 720, 5040, 40320, 362880, 3628800]",
         &request(&[], true),
     );
-    assert_eq!(report.sg.map(|guess| guess.formula), None);
+    assert_eq!(report.sg.map(|guess| guess.formula.to_string()), None);
     // No table reaches the last move, but the test at far positions does.
     let report = search(
         "state n  move n - k for k in [1, 2, 3000000000]",
         &request(&[], false),
     );
-    assert_eq!(report.p.map(|guess| guess.formula), None);
+    assert_eq!(report.p.map(|guess| guess.formula.to_string()), None);
 }
 
 #[test]
@@ -212,7 +213,7 @@ fn without_a_pattern_there_are_clues() {
         "state n  split [a, n - a] for a in 1..(n - 1) / 2",
         &request(&[], false),
     );
-    assert_eq!(report.p.map(|guess| guess.formula), None);
+    assert_eq!(report.p.map(|guess| guess.formula.to_string()), None);
     let clues = report.clues.unwrap();
     assert_eq!(
         clues.first_losing[..6]
@@ -298,7 +299,7 @@ fn ranges_narrow_the_claim() {
     )
     .p
     .unwrap();
-    assert_eq!(guess.formula, "a == 2");
+    assert_eq!(guess.formula.text(), "a == 2");
     assert!(
         guess
             .checked

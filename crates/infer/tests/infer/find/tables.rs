@@ -47,7 +47,8 @@ fn recovers(axes: &str, side: u64, truth: &str) -> String {
     };
     let text = guess
         .unwrap_or_else(|| panic!("nothing found for {truth}"))
-        .formula;
+        .formula
+        .to_string();
     let (found, mut random) = (read(&text), fastrand::Rng::with_seed(5));
     for _ in 0..400 {
         let top = [3 * side, 1 << 20][random.usize(..2)];
@@ -165,7 +166,7 @@ fn noise_has_no_formula() {
             DEFAULT_EFFORT / 12,
         );
         assert_eq!(
-            report.sg.map(|guess| guess.formula),
+            report.sg.map(|guess| guess.formula.to_string()),
             None,
             "{length} values below {values}"
         );

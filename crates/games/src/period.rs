@@ -1,40 +1,68 @@
 //! Finds the period that explains the longest end of a table.
 
-use grundy_base::{Budget, Result};
+use std::ops::{BitOr, BitXor};
 
-use crate::heaps::values::{Cell, with_cells};
-use crate::heaps::{Period, Values};
+use grundy_base::{Budget, Result};
+use serde::Serialize;
 
 /// Periods that are tested together.
 const LANES: usize = 128;
 /// Places at which each period is tested before it is followed item by item.
 const FILTERS: usize = 6;
 
-/// The pattern with the least preperiod plus period, and of those the least period.
-/// It holds from its preperiod to the end of the table, and no earlier.
-pub(super) fn apparent_period(
-    values: &Values,
-    with_saltus: bool,
-    budget: &Budget,
-) -> Result<Option<Period>> {
-    let found = if with_saltus {
-        let _memory = budget.reserve(4 * values.len() as u64)?;
-        let steps = values
-            .iter()
-            .zip(values.iter().skip(1))
-            .map(|(before, after)| after.wrapping_sub(before));
-        longest_repeat(&steps.collect::<Vec<_>>(), budget)?
-    } else {
-        with_cells!(&values.cells, cells => longest_repeat(cells, budget)?)
-    };
-    Ok(found.and_then(|(start, period)| {
-        let saltus = values.at(start + period).checked_sub(values.at(start))?;
-        Some(Period {
+/// G(n + period) = G(n) + saltus for all n >= preperiod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Period {
+    /// The first heap that follows the pattern, counting from heap 0.
+    pub preperiod: u64,
+    /// At least 1.
+    pub period: u64,
+    /// What each period adds to the values.
+    pub saltus: u64,
+}
+
+/// A value, at any width.
+pub trait Cell: Copy + Default + Eq + BitOr<Output = Self> + BitXor<Output = Self> {}
+
+impl<T: Copy + Default + Eq + BitOr<Output = T> + BitXor<Output = T>> Cell for T {}
+
+impl Period {
+    /// The period without a saltus that has the least preperiod plus period, and of those the least period.
+    ///
+    /// It holds from its preperiod to the end of the values, and no earlier. How much evidence that is, is for the
+    /// caller to judge.
+    pub fn apparent<T: Cell>(values: &[T], budget: &Budget) -> Result<Option<Self>> {
+        let found = longest_repeat(values, budget)?;
+        Ok(found.map(|(start, period)| Self {
             preperiod: start as u64,
             period: period as u64,
-            saltus: saltus.into(),
-        })
-    }))
+            saltus: 0,
+        }))
+    }
+
+    /// The same, where each period may add a saltus to the values.
+    pub fn apparent_with_saltus(
+        values: impl Iterator<Item = u32> + Clone,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let _memory = budget.reserve(4 * values.size_hint().0 as u64)?;
+        let pairs = values.clone().zip(values.skip(1));
+        let steps: Vec<u32> = pairs
+            .map(|(before, after)| after.wrapping_sub(before))
+            .collect();
+        let Some((start, period)) = longest_repeat(&steps, budget)? else {
+            return Ok(None);
+        };
+        let rise: i64 = steps[start..start + period]
+            .iter()
+            .map(|&step| i64::from(step as i32))
+            .sum();
+        Ok(u64::try_from(rise).ok().map(|saltus| Self {
+            preperiod: start as u64,
+            period: period as u64,
+            saltus,
+        }))
+    }
 }
 
 /// The start and the period of the longest end of `items` that matches itself when shifted.

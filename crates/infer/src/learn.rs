@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use grundy_base::{Budget, Result};
 use grundy_verify::automata::{Machine, Numeration};
 
-use crate::prove::samples::tuples;
+use grundy_lang::choices::tuples;
 
 /// The most numbers that an automaton reads, its value included.
 pub const MOST_TRACKS: usize = 6;
