@@ -77,17 +77,19 @@ def main() -> int:
     if arguments.runs < 1:
         parser.error("--runs must be at least 1")
 
-    print("| game | heaps | order | P-portion | time | memory | target | verdict |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
+    print("| game | heaps | order | P-portion | time | memory |")
+    print("| --- | --- | ---: | ---: | ---: | ---: |")
     all_met = True
     for target in TARGETS:
         best = min((run(arguments.grundy, target) for _ in range(arguments.runs)), key=lambda one: one.seconds)
         heaps = "all" if target.last_heap is None else f"up to {target.last_heap}"
         judged = verdict(target, best)
-        all_met &= judged == "met"
+        if judged != "met":
+            all_met = False
+            print(f"{target.code}, {heaps}: {judged}", file=sys.stderr)
         print(
             f"| {target.code} | {heaps} | {best.result[1]} | {best.result[2]} | {best.seconds:.3f} s "
-            f"| {best.peak_bytes / MEGABYTE:.0f} MB | {target.seconds:g} s | {judged} |"
+            f"| {best.peak_bytes / MEGABYTE:.0f} MB |"
         )
     return 0 if all_met else 1
 

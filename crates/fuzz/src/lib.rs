@@ -33,15 +33,7 @@ pub fn feed(reader: Reader, bytes: &[u8], time: Duration) -> bool {
             .map_err(|error| [Locale::En, Locale::Zh].map(|locale| error.render(locale, false)))
             .is_ok()
     };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(64 << 20)
-            .spawn_scoped(scope, work);
-        thread
-            .expect("a thread starts")
-            .join()
-            .expect("a reader does not panic")
-    })
+    grundy_base::with_stack(64 << 20, work)
 }
 
 fn source(bytes: &[u8]) -> Result<Arc<Source>> {
