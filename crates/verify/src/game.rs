@@ -12,7 +12,7 @@ use grundy_lang::{Kind, Rules, Type};
 use crate::About;
 use crate::automata::{Formula, Graph, List, Solver, Term, Theory, Variable};
 use crate::symbolic::{
-    Chooser, Evaluator, Frame, Offer, Sequence, Stored, Symbol, Unit, Way, ascending, beyond,
+    Chooser, Evaluator, Family, Frame, Offer, Sequence, Stored, Symbol, Unit, ascending, beyond,
     sorted,
 };
 
@@ -397,21 +397,21 @@ impl Game {
                     let target = evaluator.eval(&rule.target, frame)?;
                     let (legal, parts) = parts(evaluator, unit, target, rule.split)?;
                     left.push((parts, frame.locals.clone()));
-                    Ok(Way::new(Vec::new(), legal, Symbol::Tuple(Vec::new())))
+                    Ok(Family::new(Vec::new(), legal, Symbol::Tuple(Vec::new())))
                 };
                 let mut frame = Frame::new(unit, &rule.locals, &fields);
-                let ways = self.evaluator.within(&[], &playing, |evaluator| {
+                let families = self.evaluator.within(&[], &playing, |evaluator| {
                     evaluator.choices(rule, &mut frame, &mut visit)
                 });
-                for (way, (parts, locals)) in ways
+                for (family, (parts, locals)) in families
                     .map_err(|error| error.at(rules.source(), rule.span))?
                     .into_iter()
                     .zip(left)
                 {
                     branches.push(Branch {
                         rule: index,
-                        guard: way.condition(),
-                        variables: way.variables,
+                        guard: family.condition(),
+                        variables: family.variables,
                         parts,
                         locals,
                     });
@@ -487,8 +487,8 @@ fn position(
         natural.push(match field.kind {
             Kind::Natural => value.int()?.at_least(0),
             kind => {
-                let (arranged, natural) = evaluator.arranged(kind, value)?;
-                *value = arranged;
+                let (normalised, natural) = evaluator.normalised(kind, value)?;
+                *value = normalised;
                 natural
             }
         });
@@ -537,22 +537,22 @@ fn parts(
             }],
         ));
     }
-    let ways = if split {
-        evaluator.ways(&*target.sequence()?, 64)?
+    let families = if split {
+        evaluator.families(&*target.sequence()?, 64)?
     } else {
-        vec![Way::new(Vec::new(), true.into(), target)]
+        vec![Family::new(Vec::new(), true.into(), target)]
     };
     let (mut legal, mut parts) = (Vec::new(), Vec::new());
-    for way in ways {
-        let present = way.condition();
+    for family in families {
+        let present = family.condition();
         // Only termination is asked of a lenient game, and for that any one of the parts can stand for all.
-        if !way.variables.is_empty() && !evaluator.lenient {
+        if !family.variables.is_empty() && !evaluator.lenient {
             return Err(beyond());
         }
-        let (own, fields) = evaluator.within(&way.variables, &present, |evaluator| {
-            position(evaluator, unit, way.item.clone())
+        let (own, fields) = evaluator.within(&family.variables, &present, |evaluator| {
+            position(evaluator, unit, family.item.clone())
         })?;
-        let count = Term::choice(&present, way.count, 0);
+        let count = Term::choice(&present, family.count, 0);
         legal.push(present.implies(own));
         parts.push(Part {
             fields,

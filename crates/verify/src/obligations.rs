@@ -119,8 +119,8 @@ impl Game {
                     Some((low, high)) => {
                         answer.int().map_err(|_| no_running())?;
                         part.count = low.at_most(&high).indicator();
-                        self.below(&low)?
-                            .natural_bits(Bitwise::Xor, &self.below(&(high + 1))?)
+                        self.running_xor(&low)?
+                            .natural_bits(Bitwise::Xor, &self.running_xor(&(high + 1))?)
                             .into()
                     }
                 });
@@ -131,7 +131,7 @@ impl Game {
     }
 
     /// The options among which a good move is sought. Any of the real ones will do.
-    fn sought(&mut self, property: &Property) -> Result<Vec<Options>> {
+    fn candidate_options(&mut self, property: &Property) -> Result<Vec<Options>> {
         self.options(
             property,
             self.chosen.as_ref().unwrap_or(&self.branches).clone(),
@@ -139,7 +139,7 @@ impl Game {
     }
 
     /// What the proof offers as the xor of the values below a number.
-    fn below(&mut self, end: &Term) -> Result<Term> {
+    fn running_xor(&mut self, end: &Term) -> Result<Term> {
         let running = self.running.clone().ok_or_else(no_running)?;
         self.ask(&running, &true.into(), &[end.clone().into()])?
             .int()
@@ -244,7 +244,7 @@ impl Game {
         property: &Property,
         value: &Term,
     ) -> Result<Vec<(Branch, Formula)>> {
-        let all = self.sought(property)?;
+        let all = self.candidate_options(property)?;
         let winning = |options: Options| match options.answers.first() {
             Some(Symbol::Bool(_)) => Ok((options.branch.clone(), self.outcome(&options)?.0)),
             _ => Ok((options.branch.clone(), options.value()?.equals(value))),
@@ -283,7 +283,7 @@ impl Game {
                         &playing & &loses & &options.branch.guard & !won,
                     ));
                 }
-                let (all, mut goals) = (self.sought(property)?, Vec::new());
+                let (all, mut goals) = (self.candidate_options(property)?, Vec::new());
                 for options in &all {
                     goals.push((&options.branch, self.outcome(options)?.0));
                 }
@@ -306,8 +306,8 @@ impl Game {
                 if self.has_runs() {
                     let n = self.fields[0].int()?;
                     let step = self
-                        .below(&n)?
-                        .natural_bits(Bitwise::Xor, &self.below(&(n + 1))?);
+                        .running_xor(&n)?
+                        .natural_bits(Bitwise::Xor, &self.running_xor(&(n + 1))?);
                     obligations.push(never(Topic::Running, &self.position & !step.equals(&value)));
                 }
                 if let Some(local) = self.item_by_item(property, &value, &has_move)? {
@@ -356,7 +356,7 @@ impl Game {
         let smaller = self.any_value(&share);
         let (wanted, all, mut goals) = (
             xor(&xor(value, &share), &smaller),
-            self.sought(property)?,
+            self.candidate_options(property)?,
             Vec::new(),
         );
         for options in &all {

@@ -3,19 +3,19 @@
 use grundy_base::Result;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
 
-use super::value::Spread;
-use super::{Evaluator, Frame, Sequence, Stored, Symbol, Way};
+use super::value::IndexSet;
+use super::{Evaluator, Family, Frame, Sequence, Stored, Symbol};
 use crate::automata::{Formula, List, Term, Variable};
 
 /// A loop over the indices of a list, whose body is first evaluated as if the list had not been edited.
-pub(super) struct Sweep {
+pub(super) struct IndexLoop {
     index: Variable,
     /// The indices at which the body reads an edited item, and so must be evaluated apart.
-    affected: Vec<Term>,
+    peeled: Vec<Term>,
 }
 
 /// What is made of each turn of the innermost loop.
-pub type Visit<'a> = &'a mut dyn FnMut(&mut Evaluator, &mut Frame) -> Result<Way>;
+pub type Visit<'a> = &'a mut dyn FnMut(&mut Evaluator, &mut Frame) -> Result<Family>;
 
 impl Evaluator {
     pub(super) fn comprehension(
@@ -25,30 +25,34 @@ impl Evaluator {
         frame: &mut Frame,
     ) -> Result<Sequence> {
         let mut visit = |this: &mut Self, frame: &mut Frame| {
-            Ok(Way::new(Vec::new(), true.into(), this.eval(item, frame)?))
+            Ok(Family::new(
+                Vec::new(),
+                true.into(),
+                this.eval(item, frame)?,
+            ))
         };
         let (mut in_order, mut in_step) = (true, false);
         let how = &mut Loop {
             unroll: 256,
-            sweeps: true,
+            in_comprehension: true,
             body: item,
             in_order: &mut in_order,
             in_step: &mut in_step,
         };
-        let mut ways = self.clauses(clauses, frame, how, &mut visit)?;
-        let plain = |way: &Way| {
-            way.variables.is_empty()
-                && way.guard.as_constant() == Some(true)
-                && way.count == 1.into()
+        let mut families = self.clauses(clauses, frame, how, &mut visit)?;
+        let plain = |family: &Family| {
+            family.variables.is_empty()
+                && family.guard.as_constant() == Some(true)
+                && family.count == 1.into()
         };
-        Ok(match &ways[..] {
-            _ if in_order && ways.iter().all(plain) => {
-                Sequence::Items(ways.into_iter().map(|way| way.item).collect())
+        Ok(match &families[..] {
+            _ if in_order && families.iter().all(plain) => {
+                Sequence::Items(families.into_iter().map(|family| family.item).collect())
             }
-            [way] if clauses.len() == 1 && in_step && way.whole_list().is_some() => {
-                Sequence::Mapped(ways.remove(0))
+            [family] if clauses.len() == 1 && in_step && family.whole_list().is_some() => {
+                Sequence::Mapped(families.remove(0))
             }
-            _ => Sequence::Ways(ways),
+            _ => Sequence::Unordered(families),
         })
     }
 
@@ -58,10 +62,10 @@ impl Evaluator {
         rule: &MoveRule,
         frame: &mut Frame,
         visit: Visit,
-    ) -> Result<Vec<Way>> {
+    ) -> Result<Vec<Family>> {
         let how = &mut Loop {
             unroll: 24,
-            sweeps: false,
+            in_comprehension: false,
             body: &rule.target,
             in_order: &mut true,
             in_step: &mut false,
@@ -75,32 +79,34 @@ impl Evaluator {
         frame: &mut Frame,
         how: &mut Loop,
         visit: Visit,
-    ) -> Result<Vec<Way>> {
+    ) -> Result<Vec<Family>> {
         let Some((clause, rest)) = clauses.split_first() else {
             return Ok(vec![visit(self, frame)?]);
         };
         let value = self.eval(clause.expr(), frame)?;
-        let (pattern, ways) = match clause {
-            Clause::If(_) => (None, vec![Way::new(Vec::new(), value.truth()?, value)]),
+        let (pattern, families) = match clause {
+            Clause::If(_) => (None, vec![Family::new(Vec::new(), value.truth()?, value)]),
             Clause::Let(pattern, _) => (
                 Some(pattern),
-                vec![Way::new(Vec::new(), true.into(), value)],
+                vec![Family::new(Vec::new(), true.into(), value)],
             ),
             Clause::For(pattern, _) => {
                 let list = value.sequence()?;
                 if let Sequence::Range(low, high) = &*list
-                    && let Some(swept) = self.swept_list(low, high).filter(|_| how.sweeps)
+                    && let Some(indexed) = self
+                        .indexed_list(low, high)
+                        .filter(|_| how.in_comprehension)
                 {
                     (*how.in_order, *how.in_step) = (false, true);
-                    let mut turn = |this: &mut Self, way: &Way| {
-                        this.turn(way, Some(pattern), rest, frame, how, visit)
+                    let mut turn = |this: &mut Self, family: &Family| {
+                        this.turn(family, Some(pattern), rest, frame, how, visit)
                     };
-                    return self.sweep(swept, low, high, &mut turn);
+                    return self.index_loop(indexed, low, high, &mut turn);
                 }
                 *how.in_order &= list.items(how.unroll).is_some();
                 *how.in_step = matches!(*list, Sequence::Stored(_) | Sequence::Mapped(_));
-                let ways = match &*list {
-                    Sequence::Choices(_) | Sequence::Subsets(_) if !how.sweeps => {
+                let families = match &*list {
+                    Sequence::Choices(_) | Sequence::Subsets(_) if !how.in_comprehension => {
                         vec![self.chosen(&list, frame)?]
                     }
                     // Powers of an unknown are not automatic, but an unknown can be the logarithm of another.
@@ -115,60 +121,60 @@ impl Evaluator {
                     {
                         let variable = self.fresh();
                         let number = Term::variable(variable).log(base);
-                        vec![Way::new(
+                        vec![Family::new(
                             vec![variable],
                             number.at_least(low) & number.at_most(high),
                             number.into(),
                         )]
                     }
-                    _ => self.ways(&list, how.unroll)?,
+                    _ => self.families(&list, how.unroll)?,
                 };
-                (Some(pattern), ways)
+                (Some(pattern), families)
             }
         };
-        let unroll = (how.unroll / ways.len().max(1)).max(4);
+        let unroll = (how.unroll / families.len().max(1)).max(4);
         let how = &mut Loop {
             unroll,
-            sweeps: how.sweeps,
+            in_comprehension: how.in_comprehension,
             body: how.body,
             in_order: how.in_order,
             in_step: how.in_step,
         };
-        Ok(ways
+        Ok(families
             .iter()
-            .map(|way| self.turn(way, pattern, rest, frame, how, visit))
+            .map(|family| self.turn(family, pattern, rest, frame, how, visit))
             .collect::<Result<Vec<_>>>()?
             .concat())
     }
 
-    /// Goes on with the other clauses, with `pattern` bound to the item of `way`.
+    /// Goes on with the other clauses, with `pattern` bound to the item of `family`.
     fn turn(
         &mut self,
-        way: &Way,
+        family: &Family,
         pattern: Option<&Pattern>,
         rest: &[Clause],
         frame: &mut Frame,
         how: &mut Loop,
         visit: Visit,
-    ) -> Result<Vec<Way>> {
-        let condition = way.condition();
+    ) -> Result<Vec<Family>> {
+        let condition = family.condition();
         if condition.as_constant() == Some(false) {
             return Ok(Vec::new());
         }
-        self.within(&way.variables, &condition, |this| {
+        self.within(&family.variables, &condition, |this| {
             pattern.map_or(Ok(()), |pattern| {
-                this.bind(pattern, way.item.clone(), frame)
+                this.bind(pattern, family.item.clone(), frame)
             })?;
             Ok(this
                 .clauses(rest, frame, how, visit)?
                 .iter()
-                .map(|inner| way.then(inner))
+                .map(|inner| family.then(inner))
                 .collect())
         })
     }
 
     /// The list of the state that has all of these indices.
-    pub(super) fn swept_list(&self, low: &Term, high: &Term) -> Option<List> {
+    pub(super) fn indexed_list(&self, low: &Term, high: &Term) -> Option<List> {
         let has = |list: &List| {
             Some(list.length() - 1 - high)
                 .is_some_and(|slack| slack.as_constant().is_some() && slack.is_natural())
@@ -180,87 +186,88 @@ impl Evaluator {
             .filter(|_| low.is_natural())
     }
 
-    fn sweep(
+    fn index_loop(
         &mut self,
         list: List,
         low: &Term,
         high: &Term,
-        turn: &mut dyn FnMut(&mut Self, &Way) -> Result<Vec<Way>>,
-    ) -> Result<Vec<Way>> {
+        turn: &mut dyn FnMut(&mut Self, &Family) -> Result<Vec<Family>>,
+    ) -> Result<Vec<Family>> {
         let index = self.fresh();
         // The upper bound goes without saying if it is the list's own.
         let whole = *high == list.length() - 1;
         let inside = |at: &Term| {
             at.at_least(low) & (at.at_most(high) | (whole && at.as_variable() == Some(index)))
         };
-        let general = |omitted| Way {
-            spread: Some(Spread { list, omitted }),
-            ..Way::new(
+        let general = |omitted| Family {
+            index_set: Some(IndexSet { list, omitted }),
+            ..Family::new(
                 vec![index],
                 inside(&Term::variable(index)),
                 Term::variable(index).into(),
             )
         };
-        self.sweeps.push(Sweep {
+        self.index_loops.push(IndexLoop {
             index,
-            affected: Vec::new(),
+            peeled: Vec::new(),
         });
-        let ways = turn(self, &general(Vec::new()));
-        let affected = self
-            .sweeps
+        let families = turn(self, &general(Vec::new()));
+        let peeled = self
+            .index_loops
             .pop()
-            .map(|sweep| sweep.affected)
+            .map(|index_loop| index_loop.peeled)
             .unwrap_or_default();
-        let mut ways = ways?;
-        for way in &mut ways {
-            match &mut way.spread {
-                Some(spread) => spread.omitted.clone_from(&affected),
-                None => way.guard = &way.guard & general(affected.clone()).condition(),
+        let mut families = families?;
+        for family in &mut families {
+            match &mut family.index_set {
+                Some(index_set) => index_set.omitted.clone_from(&peeled),
+                None => family.guard = &family.guard & general(peeled.clone()).condition(),
             }
         }
-        for (count, at) in affected.iter().enumerate() {
-            let first = Formula::all(affected[..count].iter().map(|earlier| !earlier.equals(at)));
-            ways.extend(turn(
+        for (count, at) in peeled.iter().enumerate() {
+            let first = Formula::all(peeled[..count].iter().map(|earlier| !earlier.equals(at)));
+            families.extend(turn(
                 self,
-                &Way::new(Vec::new(), inside(at) & first, Symbol::Int(at.clone())),
+                &Family::new(Vec::new(), inside(at) & first, Symbol::Int(at.clone())),
             )?);
         }
-        Ok(ways)
+        Ok(families)
     }
 
-    /// Whether `difference` is 0 at just one turn of a sweep in progress, which will be evaluated apart.
-    pub(super) fn sweep_excludes(&mut self, difference: &Term) -> bool {
-        for sweep in &mut self.sweeps {
-            let index = Term::variable(sweep.index);
+    /// Whether `difference` is 0 at just one turn of an index loop in progress, which will be evaluated apart.
+    pub(super) fn peel_where_zero(&mut self, difference: &Term) -> bool {
+        for index_loop in &mut self.index_loops {
+            let index = Term::variable(index_loop.index);
             let settled = |at: &Term| {
-                !at.variables().is_empty() && at.variables().iter().all(|&own| own < sweep.index)
+                !at.variables().is_empty()
+                    && at.variables().iter().all(|&own| own < index_loop.index)
             };
             if let Some(at) = [&index - difference, &index + difference]
                 .into_iter()
                 .find(settled)
             {
-                sweep
-                    .affected
-                    .extend((!sweep.affected.contains(&at)).then_some(at));
+                index_loop
+                    .peeled
+                    .extend((!index_loop.peeled.contains(&at)).then_some(at));
                 return true;
             }
         }
         false
     }
 
-    /// Whether a sweep in progress takes care of the edits of `stored` at this index.
-    pub(super) fn sweep_reads(&mut self, stored: &Stored, index: &Term) -> bool {
-        for sweep in &mut self.sweeps {
-            let offset = index - Term::variable(sweep.index);
+    /// Whether an index loop in progress takes care of the edits of `stored` at this index.
+    pub(super) fn peel_edits(&mut self, stored: &Stored, index: &Term) -> bool {
+        for index_loop in &mut self.index_loops {
+            let offset = index - Term::variable(index_loop.index);
             let settled = stored.edits.iter().all(|(at, _)| {
                 at.variables()
                     .iter()
-                    .all(|&variable| variable < sweep.index)
+                    .all(|&variable| variable < index_loop.index)
             });
             if offset.as_constant().is_some() && settled {
                 for at in stored.edits.iter().map(|(at, _)| at - &offset) {
-                    if !sweep.affected.contains(&at) {
-                        sweep.affected.push(at);
+                    if !index_loop.peeled.contains(&at) {
+                        index_loop.peeled.push(at);
                     }
                 }
                 return true;
@@ -275,10 +282,10 @@ struct Loop<'a> {
     /// How many fixed items are still taken one by one.
     unroll: usize,
     /// Whether these are the loops of a comprehension, rather than of a move.
-    sweeps: bool,
+    in_comprehension: bool,
     /// What each turn evaluates in the end.
     body: &'a Expr,
-    /// Whether the ways so far come in the order of the items.
+    /// Whether the families so far come in the order of the items.
     in_order: &'a mut bool,
     /// Whether the last loop takes the indices of a list of the state, or its items, in their order.
     in_step: &'a mut bool,

@@ -20,7 +20,7 @@ impl Evaluator {
             Err(beyond())
         };
         self.depth -= 1;
-        let modest = |value: Symbol| match value.bulk() {
+        let modest = |value: Symbol| match value.size_and_depth() {
             (size, depth) if size < MOST_SIZE && depth < MOST_DEPTH => Ok(value),
             _ => Err(beyond()),
         };
@@ -75,7 +75,7 @@ impl Evaluator {
                     ExprKind::Binary(*op, two[0].clone().into(), two[1].clone().into())
                 };
                 match (*op != BinaryOp::Range)
-                    .then(|| self.folded(expr, &operands, rebuilt))
+                    .then(|| self.constant_folded(expr, &operands, rebuilt))
                     .transpose()?
                     .flatten()
                 {
@@ -132,7 +132,9 @@ impl Evaluator {
             }
             ExprKind::Builtin(builtin, arguments) => {
                 let arguments = self.all(arguments, frame)?;
-                match self.folded(expr, &arguments, |all| ExprKind::Builtin(*builtin, all))? {
+                match self
+                    .constant_folded(expr, &arguments, |all| ExprKind::Builtin(*builtin, all))?
+                {
                     Some(value) => value,
                     None => self.builtin(*builtin, &arguments)?,
                 }
@@ -145,7 +147,7 @@ impl Evaluator {
     }
 
     /// Has the interpreter do an operation whose operands are all constant.
-    fn folded(
+    fn constant_folded(
         &mut self,
         expr: &Expr,
         operands: &[Symbol],
@@ -235,7 +237,7 @@ impl Evaluator {
 
     pub fn equal(&mut self, left: &Symbol, right: &Symbol) -> Result<Formula> {
         match (left, right) {
-            (Symbol::Int(a), Symbol::Int(b)) if self.sweep_excludes(&(a - b)) => Ok(false.into()),
+            (Symbol::Int(a), Symbol::Int(b)) if self.peel_where_zero(&(a - b)) => Ok(false.into()),
             (Symbol::Int(a), Symbol::Int(b)) => Ok(a.equals(b)),
             (Symbol::Bool(a), Symbol::Bool(b)) => Ok(a.iff(b)),
             (Symbol::Tuple(a), Symbol::Tuple(b)) => a

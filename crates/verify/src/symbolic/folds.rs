@@ -6,12 +6,12 @@ use grundy_base::{ErrorKind, Result};
 use grundy_lang::{Builtin, Kind, Type};
 
 use super::numbers::{ascending, digit_sum, is_power, pairwise, product};
-use super::value::Spread;
-use super::{Evaluator, Sequence, Stored, Symbol, Way, beyond};
+use super::value::IndexSet;
+use super::{Evaluator, Family, Sequence, Stored, Symbol, beyond};
 use crate::automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Term, Variable};
 
-fn single(item: Symbol) -> Way {
-    Way::new(Vec::new(), true.into(), item)
+fn single(item: Symbol) -> Family {
+    Family::new(Vec::new(), true.into(), item)
 }
 
 impl Evaluator {
@@ -29,18 +29,18 @@ impl Evaluator {
     }
 
     /// The items of a list, with variables of their own. Up to `unroll` fixed items are given one by one.
-    pub fn ways(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Way>> {
-        let ways = match sequence.items(unroll) {
+    pub fn families(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Family>> {
+        let families = match sequence.items(unroll) {
             Some(items) => items.into_iter().map(single).collect(),
-            None => self.general_ways(sequence, unroll)?,
+            None => self.general_families(sequence, unroll)?,
         };
-        self.spend(ways.len())?;
-        Ok(ways)
+        self.spend(families.len())?;
+        Ok(families)
     }
 
-    fn general_ways(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Way>> {
-        let changed = |ways: Vec<Way>, change: &dyn Fn(Way) -> Way| {
-            ways.into_iter().map(change).collect::<Vec<_>>()
+    fn general_families(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Family>> {
+        let changed = |families: Vec<Family>, change: &dyn Fn(Family) -> Family| {
+            families.into_iter().map(change).collect::<Vec<_>>()
         };
         Ok(match sequence {
             Sequence::Items(items)
@@ -53,7 +53,7 @@ impl Evaluator {
             }
             Sequence::Range(low, high) => {
                 let (variable, number) = self.number_from(low);
-                vec![Way::new(
+                vec![Family::new(
                     vec![variable],
                     number.at_least(low) & number.at_most(high),
                     number.into(),
@@ -66,7 +66,7 @@ impl Evaluator {
             | Sequence::Powers(..)
             | Sequence::Digits(..) => {
                 let (variable, number) = self.number_from(&0.into());
-                vec![Way::new(
+                vec![Family::new(
                     vec![variable],
                     self.contains(sequence, &number.clone().into())?,
                     number.into(),
@@ -85,87 +85,89 @@ impl Evaluator {
                         this.removed(list, &index)?.into(),
                     ])
                 };
-                vec![Way::new(
+                vec![Family::new(
                     vec![variable],
                     guard.clone(),
                     Symbol::Tuple(self.within(&[variable], &guard, pick)?),
                 )]
             }
-            Sequence::Chars(inner) => changed(self.ways(inner, unroll)?, &|way| Way {
-                item: Symbol::Text(Rc::new(Sequence::Items(vec![way.item]))),
-                ..way
+            Sequence::Chars(inner) => changed(self.families(inner, unroll)?, &|family| Family {
+                item: Symbol::Text(Rc::new(Sequence::Items(vec![family.item]))),
+                ..family
             }),
-            Sequence::Sorted(inner) => self.ways(inner, unroll)?,
-            Sequence::Repeated(inner, times) => changed(self.ways(inner, unroll)?, &|way| Way {
-                count: &way.count * times,
-                ..way
-            }),
+            Sequence::Sorted(inner) => self.families(inner, unroll)?,
+            Sequence::Repeated(inner, times) => {
+                changed(self.families(inner, unroll)?, &|family| Family {
+                    count: &family.count * times,
+                    ..family
+                })
+            }
             Sequence::Either(test, yes, no) => {
-                let yes = changed(self.ways(yes, unroll)?, &|way| Way {
-                    guard: test & &way.guard,
-                    ..way
+                let yes = changed(self.families(yes, unroll)?, &|family| Family {
+                    guard: test & &family.guard,
+                    ..family
                 });
                 [
                     yes,
-                    changed(self.ways(no, unroll)?, &|way| Way {
-                        guard: !test & &way.guard,
-                        ..way
+                    changed(self.families(no, unroll)?, &|family| Family {
+                        guard: !test & &family.guard,
+                        ..family
                     }),
                 ]
                 .concat()
             }
-            Sequence::Stored(stored) => self.stored_ways(stored, &[]),
-            Sequence::Joined(parts) => self.joined_ways(parts, unroll)?,
+            Sequence::Stored(stored) => self.stored_families(stored, &[]),
+            Sequence::Joined(parts) => self.joined_families(parts, unroll)?,
             Sequence::Slice(inner, from, to)
-                if let Some(ways) =
-                    self.cut_ways(inner, &[(0.into(), from.clone())], Some(to))? =>
+                if let Some(families) =
+                    self.cut_families(inner, &[(0.into(), from.clone())], Some(to))? =>
             {
-                ways
+                families
             }
-            Sequence::Ways(ways) => ways
+            Sequence::Unordered(families) => families
                 .iter()
-                .map(|way| self.renamed(way))
+                .map(|family| self.renamed(family))
                 .collect::<Result<_>>()?,
-            Sequence::Slice(..) | Sequence::Vague { .. } => {
+            Sequence::Slice(..) | Sequence::Unknown { .. } => {
                 let (variable, index) = self.number_from(&0.into());
                 let guard = index.below(self.length(sequence)?);
                 let item = self.within(&[variable], &guard, |this| this.item(sequence, &index))?;
-                vec![Way::new(vec![variable], guard, item)]
+                vec![Family::new(vec![variable], guard, item)]
             }
-            Sequence::Mapped(way) => vec![self.renamed(way)?],
+            Sequence::Mapped(family) => vec![self.renamed(family)?],
             Sequence::Places(..) | Sequence::Choices(_) | Sequence::Subsets(_) => {
                 return Err(beyond());
             }
         })
     }
 
-    fn renamed(&mut self, way: &Way) -> Result<Way> {
-        if way.variables.is_empty() {
-            return Ok(way.clone());
+    fn renamed(&mut self, family: &Family) -> Result<Family> {
+        if family.variables.is_empty() {
+            return Ok(family.clone());
         }
-        let variables: Vec<Variable> = way.variables.iter().map(|_| self.fresh()).collect();
-        let names: Vec<_> = way
+        let variables: Vec<Variable> = family.variables.iter().map(|_| self.fresh()).collect();
+        let names: Vec<_> = family
             .variables
             .iter()
             .zip(&variables)
             .map(|(&old, &new)| (old, Term::variable(new)))
             .collect();
         let (guard, count, item) = (
-            way.guard.substitute(&names),
-            way.count.substitute(&names),
-            way.item.substitute(&names)?,
+            family.guard.substitute(&names),
+            family.count.substitute(&names),
+            family.item.substitute(&names)?,
         );
-        Ok(Way {
+        Ok(Family {
             variables,
             guard,
             count,
             item,
-            spread: way.spread.clone(),
+            index_set: family.index_set.clone(),
         })
     }
 
     /// The partitions or combinations of a fixed size.
-    fn tuples(&mut self, sequence: &Sequence, count: usize) -> Way {
+    fn tuples(&mut self, sequence: &Sequence, count: usize) -> Family {
         let low = if let Sequence::Combinations(low, ..) = sequence {
             low.clone()
         } else {
@@ -185,7 +187,7 @@ impl Evaluator {
             }
             _ => false.into(),
         };
-        Way::new(
+        Family::new(
             variables,
             guard
                 & numbers
@@ -195,59 +197,59 @@ impl Evaluator {
         )
     }
 
-    fn products(&mut self, lists: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Way>> {
+    fn products(&mut self, lists: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Family>> {
         let mut chosen = vec![(single(Symbol::Tuple(Vec::new())), Vec::new())];
         for list in lists {
-            let ways = self.ways(list, unroll / chosen.len().max(1))?;
-            self.spend(ways.len() * chosen.len() * 16)?;
-            let extended = |(before, items): &(Way, Vec<Symbol>), way: &Way| {
+            let families = self.families(list, unroll / chosen.len().max(1))?;
+            self.spend(families.len() * chosen.len() * 16)?;
+            let extended = |(before, items): &(Family, Vec<Symbol>), family: &Family| {
                 (
-                    before.then(way),
-                    [&items[..], std::slice::from_ref(&way.item)].concat(),
+                    before.then(family),
+                    [&items[..], std::slice::from_ref(&family.item)].concat(),
                 )
             };
             chosen = chosen
                 .iter()
-                .flat_map(|before| ways.iter().map(|way| extended(before, way)))
+                .flat_map(|before| families.iter().map(|family| extended(before, family)))
                 .collect();
         }
         Ok(chosen
             .into_iter()
-            .map(|(way, items)| Way {
+            .map(|(family, items)| Family {
                 item: Sequence::Items(items).into(),
-                ..way
+                ..family
             })
             .collect())
     }
 
     /// The items of a list of the state, but for those at the indices `gone`, which count from before any removal.
-    fn stored_ways(&mut self, stored: &Stored, gone: &[Term]) -> Vec<Way> {
+    fn stored_families(&mut self, stored: &Stored, gone: &[Term]) -> Vec<Family> {
         let (variable, index) = self.number_from(&0.into());
         let mut omitted: Vec<Term> = [gone, &stored.gaps()].concat();
-        let mut ways = Vec::new();
+        let mut families = Vec::new();
         for (at, _) in &stored.edits {
             let first = Formula::all(omitted.iter().map(|earlier| !earlier.equals(at)));
-            ways.push(Way::new(Vec::new(), first, stored.edited(at).into()));
+            families.push(Family::new(Vec::new(), first, stored.edited(at).into()));
             omitted.push(at.clone());
         }
-        let spread = Some(Spread {
+        let index_set = Some(IndexSet {
             list: stored.list,
             omitted,
         });
-        ways.push(Way {
-            spread,
-            ..Way::new(vec![variable], true.into(), stored.list.item(&index).into())
+        families.push(Family {
+            index_set,
+            ..Family::new(vec![variable], true.into(), stored.list.item(&index).into())
         });
-        ways
+        families
     }
 
     /// The items of a list of the state outside some short stretches of indices, and before `end`.
-    fn cut_ways(
+    fn cut_families(
         &mut self,
         list: &Sequence,
         cuts: &[(Term, Term)],
         end: Option<&Term>,
-    ) -> Result<Option<Vec<Way>>> {
+    ) -> Result<Option<Vec<Family>>> {
         let Sequence::Stored(stored) = list else {
             return Ok(None);
         };
@@ -267,25 +269,25 @@ impl Evaluator {
                     .collect::<Result<Vec<_>>>()?,
             );
         }
-        Ok(Some(self.stored_ways(stored, &gone)))
+        Ok(Some(self.stored_families(stored, &gone)))
     }
 
-    fn joined_ways(&mut self, parts: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Way>> {
-        let (mut ways, mut rest) = (Vec::new(), parts);
+    fn joined_families(&mut self, parts: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Family>> {
+        let (mut families, mut rest) = (Vec::new(), parts);
         // `h[:i] + ... + h[i + 1:]` is `h` without one item, and with the others.
         if let [first, middle @ .., last] = parts
             && let (Sequence::Slice(list, start, cut), Sequence::Slice(same, resume, end)) =
                 (&**first, &**last)
             && Rc::ptr_eq(list, same)
             && (*start == 0.into() && *end == self.length(list)? && (resume - cut).is_natural())
-            && let Some(outer) = self.cut_ways(list, &[(cut.clone(), resume.clone())], None)?
+            && let Some(outer) = self.cut_families(list, &[(cut.clone(), resume.clone())], None)?
         {
-            (ways, rest) = (outer, middle);
+            (families, rest) = (outer, middle);
         }
         for part in rest {
-            ways.extend(self.ways(part, unroll)?);
+            families.extend(self.families(part, unroll)?);
         }
-        Ok(ways)
+        Ok(families)
     }
 
     pub(super) fn contains(&mut self, sequence: &Sequence, wanted: &Symbol) -> Result<Formula> {
@@ -329,17 +331,20 @@ impl Evaluator {
                 Formula::any((0..*base).map(|digit| x.equals(digit) & count(digit).above(0)))
             }
             // Some indices of a list, of which just one can be `x`.
-            (Sequence::Ways(ways), Symbol::Int(x))
+            (Sequence::Unordered(families), Symbol::Int(x))
                 if let [
-                    way @ Way {
-                        spread: Some(_),
+                    family @ Family {
+                        index_set: Some(_),
                         item: Symbol::Int(index),
                         ..
                     },
-                ] = &ways[..]
-                    && index.as_variable() == Some(way.variables[0]) =>
+                ] = &families[..]
+                    && index.as_variable() == Some(family.variables[0]) =>
             {
-                x.at_least(0) & way.condition().substitute(&[(way.variables[0], x.clone())])
+                x.at_least(0)
+                    & family
+                        .condition()
+                        .substitute(&[(family.variables[0], x.clone())])
             }
             _ => self.some(sequence, |this, item| this.equal(item, wanted))?,
         })
@@ -352,7 +357,7 @@ impl Evaluator {
         test: impl Fn(&mut Self, &Symbol) -> Result<Formula>,
     ) -> Result<Formula> {
         let mut cases = Vec::new();
-        for way in self.ways(
+        for family in self.families(
             sequence,
             if let Sequence::Range(..) = sequence {
                 16
@@ -360,17 +365,17 @@ impl Evaluator {
                 usize::MAX
             },
         )? {
-            let passes = self.within(&way.variables, &way.condition(), |this| {
-                test(this, &way.item)
+            let passes = self.within(&family.variables, &family.condition(), |this| {
+                test(this, &family.item)
             })?;
-            cases.push(match &way.spread {
-                Some(Spread { list, omitted }) => Fold::any(
+            cases.push(match &family.index_set {
+                Some(IndexSet { list, omitted }) => Fold::any(
                     *list,
-                    way.variables[0],
-                    &(&way.guard & way.count.above(0) & passes),
+                    family.variables[0],
+                    &(&family.guard & family.count.above(0) & passes),
                     omitted,
                 ),
-                None => Formula::exists(way.variables.clone(), way.condition() & passes),
+                None => Formula::exists(family.variables.clone(), family.condition() & passes),
             });
         }
         Ok(Formula::any(cases))
@@ -384,7 +389,7 @@ impl Evaluator {
         share: impl Fn(&mut Self, &Symbol) -> Result<Term>,
     ) -> Result<Term> {
         let mut shares = Vec::new();
-        for way in self.ways(
+        for family in self.families(
             sequence,
             if let Sequence::Range(..) = sequence {
                 64
@@ -392,21 +397,23 @@ impl Evaluator {
                 1 << 12
             },
         )? {
-            let signed = combine == Combine::Sum && way.spread.is_none();
-            let own = self.within(&way.variables, &way.condition(), |this| {
-                let own = share(this, &way.item)?;
+            let signed = combine == Combine::Sum && family.index_set.is_none();
+            let own = self.within(&family.variables, &family.condition(), |this| {
+                let own = share(this, &family.item)?;
                 this.beyond_if(own.below(0) & !signed);
                 Ok(own)
             })?;
             let own = match combine {
-                Combine::Sum => Term::choice(&way.guard, product(&own, &way.count)?, 0),
-                Combine::Xor => Term::choice(&(&way.guard & !way.count.is_multiple_of(2)), own, 0),
-                _ => Term::choice(&(&way.guard & way.count.above(0)), own, 0),
+                Combine::Sum => Term::choice(&family.guard, product(&own, &family.count)?, 0),
+                Combine::Xor => {
+                    Term::choice(&(&family.guard & !family.count.is_multiple_of(2)), own, 0)
+                }
+                _ => Term::choice(&(&family.guard & family.count.above(0)), own, 0),
             };
-            shares.push(match (&way.spread, &way.variables[..]) {
+            shares.push(match (&family.index_set, &family.variables[..]) {
                 (None, []) => own,
-                (Some(spread), &[index]) => {
-                    Fold::new(spread.list, combine, index, &own).without(&spread.omitted)
+                (Some(index_set), &[index]) => {
+                    Fold::new(index_set.list, combine, index, &own).without(&index_set.omitted)
                 }
                 _ => return Err(beyond()),
             });
@@ -446,7 +453,7 @@ impl Evaluator {
             (Sum, Sequence::Digits(n, base), _) => {
                 digit_sum(n, Numeration::Base(*base), |digit| digit).into()
             }
-            (Sum, Sequence::Vague { sum: Some(sum), .. }, _) => sum.clone().into(),
+            (Sum, Sequence::Unknown { sum: Some(sum), .. }, _) => sum.clone().into(),
             (Sum, ..) => self
                 .fold(sequence, Combine::Sum, |_, item| item.int())?
                 .into(),
@@ -487,31 +494,31 @@ impl Evaluator {
     }
 }
 
-impl Way {
-    /// The items of `inner`, which is a way for each item of this one.
-    pub fn then(&self, inner: &Way) -> Way {
+impl Family {
+    /// The items of `inner`, which is a family for each item of this one.
+    pub fn then(&self, inner: &Family) -> Family {
         let (variables, count) = (
             [&self.variables[..], &inner.variables[..]].concat(),
             &self.count * &inner.count,
         );
-        let (guard, spread) = match (&self.variables[..], &inner.variables[..]) {
-            ([], _) => (&self.guard & &inner.guard, inner.spread.clone()),
-            (_, []) => (&self.guard & &inner.guard, self.spread.clone()),
+        let (guard, index_set) = match (&self.variables[..], &inner.variables[..]) {
+            ([], _) => (&self.guard & &inner.guard, inner.index_set.clone()),
+            (_, []) => (&self.guard & &inner.guard, self.index_set.clone()),
             _ => (self.condition() & inner.condition(), None),
         };
-        Way {
+        Family {
             variables,
             guard,
             count,
             item: inner.item.clone(),
-            spread,
+            index_set,
         }
     }
 }
 
 impl Evaluator {
     /// A list as a field of this kind holds it, and the condition that no item is negative.
-    pub fn arranged(&mut self, kind: Kind, list: &Symbol) -> Result<(Symbol, Formula)> {
+    pub fn normalised(&mut self, kind: Kind, list: &Symbol) -> Result<(Symbol, Formula)> {
         let sequence = list.sequence()?;
         let natural = match self.some(&sequence, |_, item| Ok(item.int()?.below(0))) {
             Err(error) if self.lenient && error.kind() == ErrorKind::Unreached => {
@@ -519,11 +526,11 @@ impl Evaluator {
             }
             negative => !negative?,
         };
-        let arranged = match (kind, &*sequence) {
+        let normalised = match (kind, &*sequence) {
             (Kind::Natural | Kind::List | Kind::String, _) => return Ok((list.clone(), natural)),
             (Kind::Bag, _) => Sequence::Sorted(sequence),
-            (Kind::Heaps, _) if let Ok(ways) = self.positive(&sequence) => {
-                Sequence::Sorted(Rc::new(Sequence::Ways(ways)))
+            (Kind::Heaps, _) if let Ok(families) = self.positive(&sequence) => {
+                Sequence::Sorted(Rc::new(Sequence::Unordered(families)))
             }
             _ if self.lenient => {
                 // Dropping items that are not negative can only lower the length and the sum.
@@ -534,7 +541,7 @@ impl Evaluator {
                 );
                 let mut at_most = |bound: Term| self.unknown_natural().least(&bound);
                 let (length, sum) = (length.ok().map(&mut at_most), sum.ok().map(at_most));
-                Sequence::Vague {
+                Sequence::Unknown {
                     length: length.unwrap_or_else(|| self.unknown_natural()),
                     sum,
                     item: Type::Int,
@@ -542,22 +549,26 @@ impl Evaluator {
             }
             _ => return Err(beyond()),
         };
-        Ok((arranged.into(), natural))
+        Ok((normalised.into(), natural))
     }
 
-    fn positive(&mut self, sequence: &Sequence) -> Result<Vec<Way>> {
-        let kept = |way: Way| match (&way.spread, way.item.int()?, &way.variables[..]) {
-            (Some(Spread { list, .. }), item, &[at])
-                if list.positive && item == list.item(&Term::variable(at)) =>
-            {
-                Ok(way)
-            }
-            (None, _, [_, ..]) => Err(beyond()),
-            (_, item, _) => Ok(Way {
-                guard: &way.guard & item.above(0),
-                ..way
-            }),
-        };
-        self.ways(sequence, 256)?.into_iter().map(kept).collect()
+    fn positive(&mut self, sequence: &Sequence) -> Result<Vec<Family>> {
+        let kept =
+            |family: Family| match (&family.index_set, family.item.int()?, &family.variables[..]) {
+                (Some(IndexSet { list, .. }), item, &[at])
+                    if list.positive && item == list.item(&Term::variable(at)) =>
+                {
+                    Ok(family)
+                }
+                (None, _, [_, ..]) => Err(beyond()),
+                (_, item, _) => Ok(Family {
+                    guard: &family.guard & item.above(0),
+                    ..family
+                }),
+            };
+        self.families(sequence, 256)?
+            .into_iter()
+            .map(kept)
+            .collect()
     }
 }

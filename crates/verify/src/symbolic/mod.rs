@@ -24,7 +24,7 @@ pub use calls::{Offer, Recursion, is_recursive};
 pub use numbers::ascending;
 pub use pointwise::Chooser;
 pub use sequences::sorted;
-pub use value::{Sequence, Stored, Symbol, Way};
+pub use value::{Family, Sequence, Stored, Symbol};
 
 /// The error for an expression that has no translation.
 pub fn beyond() -> Error {
@@ -82,7 +82,7 @@ pub struct Evaluator {
     path: Vec<Formula>,
     /// The variables of the loops in progress.
     bound: Vec<Variable>,
-    sweeps: Vec<clauses::Sweep>,
+    index_loops: Vec<clauses::IndexLoop>,
     names: u32,
     steps: u32,
     depth: u32,
@@ -102,7 +102,7 @@ impl Evaluator {
             chooser: None,
             path: Vec::new(),
             bound: Vec::new(),
-            sweeps: Vec::new(),
+            index_loops: Vec::new(),
             names: 0,
             steps: 0,
             depth: 0,
@@ -177,16 +177,16 @@ impl Evaluator {
     }
 
     fn unknown(&mut self, ty: &Type) -> Symbol {
-        let mut vague = |item| {
-            Rc::new(Sequence::Vague {
+        let mut any_list = |item| {
+            Rc::new(Sequence::Unknown {
                 length: self.unknown_natural(),
                 sum: None,
                 item,
             })
         };
         match ty {
-            Type::List(item) => Symbol::List(vague((**item).clone())),
-            Type::Str => Symbol::Text(vague(Type::Int)),
+            Type::List(item) => Symbol::List(any_list((**item).clone())),
+            Type::Str => Symbol::Text(any_list(Type::Int)),
             Type::Bool => self.unknown_natural().equals(0).into(),
             Type::Tuple(members) => {
                 Symbol::Tuple(members.iter().map(|member| self.unknown(member)).collect())

@@ -13,7 +13,7 @@ const LARGEST_BASE: u32 = 1 << 12;
 
 pub(super) fn product(a: &Term, b: &Term) -> Result<Term> {
     let scaling = a.as_constant().or(b.as_constant()).is_some();
-    if scaling || a.bulk().0.saturating_mul(b.bulk().0) <= 1 << 16 {
+    if scaling || a.size_and_depth().0.saturating_mul(b.size_and_depth().0) <= 1 << 16 {
         Ok(a * b)
     } else {
         Err(beyond())
@@ -143,11 +143,12 @@ pub(super) fn pairwise(
     rest: &[Term],
     combine: impl Fn(&Term, &Term) -> Term,
 ) -> Result<Term> {
-    rest.iter()
-        .try_fold(first.clone(), |so_far, term| match so_far.bulk() {
+    rest.iter().try_fold(first.clone(), |so_far, term| {
+        match so_far.size_and_depth() {
             (size, depth) if size < 1 << 18 && depth < 500 => Ok(combine(&so_far, term)),
             _ => Err(beyond()),
-        })
+        }
+    })
 }
 
 /// Whether the terms ascend, by at least `step` each time.

@@ -3,8 +3,8 @@
 use grundy_base::Result;
 use grundy_lang::tree::Body;
 
-use super::value::Spread;
-use super::{Evaluator, Frame, Sequence, Symbol, Unit, Way, beyond};
+use super::value::IndexSet;
+use super::{Evaluator, Family, Frame, Sequence, Symbol, Unit, beyond};
 use crate::automata::{Fold, Formula, List, Term};
 
 /// A formula that makes a move's choice at one index. Its inputs are the fields, the index and the item there.
@@ -17,7 +17,7 @@ pub struct Chooser {
 
 impl Evaluator {
     /// The items of a list that has one for each index of a list of the state, in their order.
-    pub(super) fn aligned(&mut self, sequence: &Sequence) -> Result<Option<Way>> {
+    pub(super) fn aligned(&mut self, sequence: &Sequence) -> Result<Option<Family>> {
         let variable = self.fresh();
         let index = Term::variable(variable);
         let (list, item) = match sequence {
@@ -25,22 +25,22 @@ impl Evaluator {
                 (Some(stored.list), stored.list.item(&index).into())
             }
             Sequence::Range(low, high) => (
-                self.swept_list(low, high)
+                self.indexed_list(low, high)
                     .filter(|list| *low == 0.into() && *high == list.length() - 1),
                 index.into(),
             ),
-            Sequence::Mapped(way) => (way.whole_list(), way.item_at(&index)?),
+            Sequence::Mapped(family) => (family.whole_list(), family.item_at(&index)?),
             _ => return Ok(None),
         };
-        let spread = |list| {
-            Some(Spread {
+        let index_set = |list| {
+            Some(IndexSet {
                 list,
                 omitted: Vec::new(),
             })
         };
-        Ok(list.map(|list| Way {
-            spread: spread(list),
-            ..Way::new(vec![variable], true.into(), item)
+        Ok(list.map(|list| Family {
+            index_set: index_set(list),
+            ..Family::new(vec![variable], true.into(), item)
         }))
     }
 
@@ -73,14 +73,14 @@ impl Evaluator {
     ///
     /// Any choice is a list of its own that no quantifier binds. It stands for all choices at once, so it can show what
     /// holds of every move, and that there is a move only if every choice gives one.
-    pub(super) fn chosen(&mut self, among: &Sequence, frame: &Frame) -> Result<Way> {
-        let (Sequence::Choices(way) | Sequence::Subsets(way)) = among else {
+    pub(super) fn chosen(&mut self, among: &Sequence, frame: &Frame) -> Result<Family> {
+        let (Sequence::Choices(family) | Sequence::Subsets(family)) = among else {
             return Err(beyond());
         };
-        let (list, variable) = (way.whole_list().ok_or_else(beyond)?, self.fresh());
+        let (list, variable) = (family.whole_list().ok_or_else(beyond)?, self.fresh());
         let index = Term::variable(variable);
         let (item, unknown) = (
-            way.item_at(&index)?,
+            family.item_at(&index)?,
             List {
                 name: self.fresh(),
                 positive: false,
@@ -99,18 +99,18 @@ impl Evaluator {
             this.body(&chooser.unit, &chooser.body, &inputs).map(Some)
         };
         let hinted = self.within(&[variable], &list.has(&index), choose)?;
-        let with = |guard, item| Way {
+        let with = |guard, item| Family {
             variables: vec![variable],
             guard,
             item,
-            ..way.clone()
+            ..family.clone()
         };
         if let Sequence::Subsets(_) = among {
             let taken = hinted.map_or(Ok(unknown), |taken| taken.int())?.above(0);
-            return Ok(Way::new(
+            return Ok(Family::new(
                 Vec::new(),
                 true.into(),
-                Sequence::Ways(vec![with(taken, item)]).into(),
+                Sequence::Unordered(vec![with(taken, item)]).into(),
             ));
         }
         let options = item.sequence()?;
@@ -123,7 +123,7 @@ impl Evaluator {
             }
         })?;
         let guard = !Fold::any(list, variable, &!allowed, &[]);
-        Ok(Way::new(
+        Ok(Family::new(
             Vec::new(),
             guard,
             Sequence::Mapped(with(true.into(), item)).into(),

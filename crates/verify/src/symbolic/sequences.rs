@@ -114,9 +114,9 @@ impl Evaluator {
                 to - from
             }
             Sequence::Stored(stored) => stored.list.length() - stored.removed.len(),
-            Sequence::Mapped(way) => way.whole_list().ok_or_else(beyond)?.length(),
+            Sequence::Mapped(family) => family.whole_list().ok_or_else(beyond)?.length(),
             Sequence::Factors(n) => Function::FactorCount.of(vec![n.clone()]),
-            Sequence::Vague { length, .. } => length.clone(),
+            Sequence::Unknown { length, .. } => length.clone(),
             _ => self.fold(sequence, Combine::Sum, |_, _| Ok(1.into()))?,
         })
     }
@@ -181,7 +181,7 @@ impl Evaluator {
                 self.extreme(sequence, false)?.into()
             }
             Sequence::Stored(stored)
-                if stored.removed.is_empty() && self.sweep_reads(stored, index) =>
+                if stored.removed.is_empty() && self.peel_edits(stored, index) =>
             {
                 stored.list.item(index).into()
             }
@@ -189,9 +189,9 @@ impl Evaluator {
                 .origin(index)
                 .by_cases(&|origin| stored.edited(origin))
                 .into(),
-            Sequence::Mapped(way) => way.item_at(index)?,
+            Sequence::Mapped(family) => family.item_at(index)?,
             Sequence::Factors(n) if is_first => Function::LeastFactor.of(vec![n.clone()]).into(),
-            Sequence::Vague { item, .. } => self.unknown(item),
+            Sequence::Unknown { item, .. } => self.unknown(item),
             _ => return Err(beyond()),
         })
     }
@@ -337,7 +337,7 @@ impl Evaluator {
             (Reversed, Sequence::Items(items), _) => {
                 Sequence::Items(items.iter().rev().cloned().collect()).into()
             }
-            (Reversed, ..) => Sequence::Ways(self.ways(&sequence, 256)?).into(),
+            (Reversed, ..) => Sequence::Unordered(self.families(&sequence, 256)?).into(),
             (Remove, _, Some(index)) => {
                 self.check_index(&sequence, &index.int()?)?;
                 self.removed(&sequence, &index.int()?)?.into()
@@ -345,11 +345,11 @@ impl Evaluator {
             (Product, Sequence::Items(lists), _) => {
                 Sequence::Product(lists.iter().map(Symbol::sequence).collect::<Result<_>>()?).into()
             }
-            (Product, ..) if let Some(way) = self.aligned(&sequence)? => {
-                Sequence::Choices(way).into()
+            (Product, ..) if let Some(family) = self.aligned(&sequence)? => {
+                Sequence::Choices(family).into()
             }
-            (Subsets, ..) if let Some(way) = self.aligned(&sequence)? => {
-                Sequence::Subsets(way).into()
+            (Subsets, ..) if let Some(family) = self.aligned(&sequence)? => {
+                Sequence::Subsets(family).into()
             }
             (Combinations, Sequence::Range(low, high), Some(size)) => Sequence::Combinations(
                 low.clone(),

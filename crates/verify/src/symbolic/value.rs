@@ -44,9 +44,9 @@ pub enum Sequence {
     Combinations(Term, Term, usize),
     Product(Vec<Rc<Sequence>>),
     /// The choices of one item from each list of a [`Mapped`](Self::Mapped) one. Only a move can loop over them.
-    Choices(Way),
+    Choices(Family),
     /// The sublists of a [`Mapped`](Self::Mapped) list. Only a move can loop over them.
-    Subsets(Way),
+    Subsets(Family),
     Picks(Rc<Sequence>),
     Chars(Rc<Sequence>),
     Joined(Vec<Rc<Sequence>>),
@@ -57,12 +57,12 @@ pub enum Sequence {
     Slice(Rc<Sequence>, Term, Term),
     Sorted(Rc<Sequence>),
     Stored(Stored),
-    /// One item for each index of a list of the state, in order. The way has a spread that omits nothing, and no guard.
-    Mapped(Way),
+    /// One item for each index of a list of the state, in order. The family has an index set that omits nothing, and no guard.
+    Mapped(Family),
     /// The items in an order that is not known.
-    Ways(Vec<Way>),
+    Unordered(Vec<Family>),
     /// Only a length and a type of item are known, and perhaps a sum.
-    Vague {
+    Unknown {
         length: Term,
         sum: Option<Term>,
         item: Type,
@@ -83,57 +83,57 @@ pub struct Stored {
 
 /// Some items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
 ///
-/// How often an item occurs can be read off only if there are no variables, or if there is a `spread`.
+/// How often an item occurs can be read off only if there are no variables, or if there is an `index_set`.
 #[derive(Clone, Debug)]
-pub struct Way {
+pub struct Family {
     pub variables: Vec<Variable>,
     pub guard: Formula,
     /// Natural.
     pub count: Term,
     pub item: Symbol,
-    pub spread: Option<Spread>,
+    pub index_set: Option<IndexSet>,
 }
 
-/// Says that a way's one variable runs over the indices of a list, some aside.
+/// Says that a family's one variable runs over the indices of a list, some aside.
 #[derive(Clone, Debug)]
-pub struct Spread {
+pub struct IndexSet {
     pub list: List,
     pub omitted: Vec<Term>,
 }
 
-impl Way {
+impl Family {
     pub fn new(variables: Vec<Variable>, guard: Formula, item: Symbol) -> Self {
         Self {
             variables,
             guard,
             count: 1.into(),
             item,
-            spread: None,
+            index_set: None,
         }
     }
 
-    /// The list that the way runs over, if it gives one item at each of its indices.
+    /// The list that the family runs over, if it gives one item at each of its indices.
     pub fn whole_list(&self) -> Option<List> {
         let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
-        self.spread
+        self.index_set
             .as_ref()
-            .filter(|spread| once && spread.omitted.is_empty())
-            .map(|spread| spread.list)
+            .filter(|index_set| once && index_set.omitted.is_empty())
+            .map(|index_set| index_set.list)
     }
 
-    /// The item that a way with a spread gives at an index.
+    /// The item that a family with an index set gives at an index.
     pub fn item_at(&self, index: &Term) -> Result<Symbol> {
         self.item.substitute(&[(self.variables[0], index.clone())])
     }
 
     /// Where the item occurs.
     pub fn condition(&self) -> Formula {
-        let among = |spread: &Spread| {
+        let among = |index_set: &IndexSet| {
             let index = Term::variable(self.variables[0]);
-            spread.list.has(&index)
-                & Formula::all(spread.omitted.iter().map(|other| !other.equals(&index)))
+            index_set.list.has(&index)
+                & Formula::all(index_set.omitted.iter().map(|other| !other.equals(&index)))
         };
-        &self.guard & self.count.above(0) & self.spread.as_ref().map_or(true.into(), among)
+        &self.guard & self.count.above(0) & self.index_set.as_ref().map_or(true.into(), among)
     }
 }
 
@@ -291,42 +291,47 @@ impl Symbol {
     }
 
     /// The size as a tree, and the depth.
-    pub(crate) fn bulk(&self) -> (u32, u32) {
+    pub(crate) fn size_and_depth(&self) -> (u32, u32) {
         match self {
-            Self::Int(term) => term.bulk(),
-            Self::Bool(formula) => formula.bulk(),
-            Self::Tuple(members) => around(members.iter().map(Self::bulk)),
-            Self::List(sequence) | Self::Text(sequence) => sequence.bulk(),
+            Self::Int(term) => term.size_and_depth(),
+            Self::Bool(formula) => formula.size_and_depth(),
+            Self::Tuple(members) => over_parts(members.iter().map(Self::size_and_depth)),
+            Self::List(sequence) | Self::Text(sequence) => sequence.size_and_depth(),
         }
     }
 }
 
-fn around(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
+fn over_parts(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
     parts.fold((1, 1), |(size, depth), part| {
         (size.saturating_add(part.0), depth.max(part.1 + 1))
     })
 }
 
 impl Sequence {
-    fn bulk(&self) -> (u32, u32) {
+    fn size_and_depth(&self) -> (u32, u32) {
         match self {
-            Self::Items(items) => around(items.iter().map(Symbol::bulk)),
-            Self::Ways(ways) => around(
-                ways.iter()
-                    .flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]),
-            ),
-            Self::Mapped(way) | Self::Choices(way) | Self::Subsets(way) => {
-                around([way.item.bulk()].into_iter())
+            Self::Items(items) => over_parts(items.iter().map(Symbol::size_and_depth)),
+            Self::Unordered(families) => over_parts(families.iter().flat_map(|family| {
+                [
+                    family.item.size_and_depth(),
+                    family.guard.size_and_depth(),
+                    family.count.size_and_depth(),
+                ]
+            })),
+            Self::Mapped(family) | Self::Choices(family) | Self::Subsets(family) => {
+                over_parts([family.item.size_and_depth()].into_iter())
             }
             Self::Product(parts) | Self::Joined(parts) => {
-                around(parts.iter().map(|part| part.bulk()))
+                over_parts(parts.iter().map(|part| part.size_and_depth()))
             }
-            Self::Either(_, a, b) => around([a.bulk(), b.bulk()].into_iter()),
+            Self::Either(_, a, b) => {
+                over_parts([a.size_and_depth(), b.size_and_depth()].into_iter())
+            }
             Self::Picks(inner)
             | Self::Chars(inner)
             | Self::Sorted(inner)
             | Self::Repeated(inner, _)
-            | Self::Slice(inner, ..) => around([inner.bulk()].into_iter()),
+            | Self::Slice(inner, ..) => over_parts([inner.size_and_depth()].into_iter()),
             Self::Stored(stored) => (1, (stored.edits.len() + 100 * stored.removed.len()) as u32),
             _ => (1, 1),
         }

@@ -95,7 +95,7 @@ impl Solver {
     fn block(&mut self, formula: &Formula, whole: bool) -> Result<Rc<Dfa>> {
         let mut block = Block::default();
         block.gather(formula, formula.variables());
-        block.conjuncts.sort_by_key(Formula::bulk);
+        block.conjuncts.sort_by_key(Formula::size_and_depth);
         let mut parts = Vec::new();
         for conjunct in &block.conjuncts {
             let part = self.compile(conjunct)?;

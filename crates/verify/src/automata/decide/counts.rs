@@ -22,7 +22,7 @@ impl Solver {
         self.theory.uses(Lemma::Counts).then_some((n, d))
     }
 
-    pub(super) fn count_companions(&self, atom: &Atom) -> Vec<Term> {
+    pub(super) fn count_auxiliary_terms(&self, atom: &Atom) -> Vec<Term> {
         self.division(atom).map_or(Vec::new(), |(n, d)| {
             vec![count(n), count(d), count(&cofactor(n, d))]
         })

@@ -9,7 +9,7 @@ fn of(function: Function, x: &Term) -> Term {
 }
 
 impl Solver {
-    pub(super) fn divisor_companions(&self, atom: &Atom) -> Vec<Term> {
+    pub(super) fn divisor_auxiliary_terms(&self, atom: &Atom) -> Vec<Term> {
         match atom.applied() {
             Some((Function::Remainder, [n, _])) if self.theory.uses(Lemma::Divisors) => self
                 .prime_base()

@@ -17,14 +17,14 @@ struct Multiple {
 
 impl Solver {
     /// Terms that are worth having beside `atom`, because facts tie them to it.
-    pub(super) fn companions(&self, atom: &Atom, scope: &Scope) -> Vec<Term> {
-        let mut terms = self.divisor_companions(atom);
+    pub(super) fn auxiliary_terms(&self, atom: &Atom, scope: &Scope) -> Vec<Term> {
+        let mut terms = self.divisor_auxiliary_terms(atom);
         terms.retain(|term| {
             term.variables()
                 .iter()
                 .all(|variable| scope.variables[..scope.free].contains(variable))
         });
-        terms.extend(self.count_companions(atom));
+        terms.extend(self.count_auxiliary_terms(atom));
         match atom.applied() {
             Some((Function::Total(fold), _)) => terms.push(fold.share.clone()),
             Some((Function::Others(fold), _)) => {
@@ -42,7 +42,7 @@ impl Solver {
                         .lists
                         .iter()
                         .filter(|folds| folds.list == *list)
-                        .flat_map(|folds| folds.beside(index)),
+                        .flat_map(|folds| folds.terms_of_item(index)),
                 );
             }
             _ => {}

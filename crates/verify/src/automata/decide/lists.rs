@@ -74,7 +74,7 @@ impl Folds {
     }
 
     /// The terms that facts about one item use.
-    pub fn beside(&self, index: &Term) -> Vec<Term> {
+    pub fn terms_of_item(&self, index: &Term) -> Vec<Term> {
         [self.shares(index), self.others(index)].concat()
     }
 
@@ -196,7 +196,11 @@ impl Folds {
 
 impl Solver {
     /// Puts into `scope` the folds of `formula` that depend on no bound variable, with their invariants.
-    pub(super) fn study_lists(&mut self, formula: &Formula, scope: &mut Scope) -> Result<()> {
+    pub(super) fn find_list_invariants(
+        &mut self,
+        formula: &Formula,
+        scope: &mut Scope,
+    ) -> Result<()> {
         let mut lists: Vec<Folds> = Vec::new();
         for atom in self.opaque_atoms(formula) {
             let Some((Function::Total(fold) | Function::Others(fold), _)) = atom.applied() else {

@@ -81,7 +81,7 @@ impl Solver {
             ..Scope::default()
         };
         if effort != Effort::None {
-            self.study_lists(&formula, &mut scope)?;
+            self.find_list_invariants(&formula, &mut scope)?;
         }
         let binding = self.bind(&formula, &mut scope)?;
         Ok((binding.facts & self.weaken(&formula, true, &scope)?).propagated(false))
@@ -98,11 +98,11 @@ impl Solver {
                 .filter_map(|total| total.as_atom().cloned()),
         );
         for _ in 0..2 {
-            let companions: Vec<Term> = atoms
+            let auxiliary_terms: Vec<Term> = atoms
                 .iter()
-                .flat_map(|atom| self.companions(atom, scope))
+                .flat_map(|atom| self.auxiliary_terms(atom, scope))
                 .collect();
-            atoms.extend(self.opaque_atoms(&mention(companions)));
+            atoms.extend(self.opaque_atoms(&mention(auxiliary_terms)));
         }
         let known = scope.atoms.len();
         for atom in atoms {

@@ -99,7 +99,7 @@ impl Fold {
     pub fn any(list: List, index: Variable, condition: &Formula, omitted: &[Term]) -> Formula {
         if let Some(test) = condition
             .test_without(index)
-            .filter(|_| condition.bulk().0 < 1 << 10)
+            .filter(|_| condition.size_and_depth().0 < 1 << 10)
         {
             let case = |unit| Self::any(list, index, &condition.assuming(unit), omitted);
             return test.select(case(test.clone()), case(!test));
@@ -133,7 +133,7 @@ impl Fold {
         };
         let count = || {
             Self::new(list, Combine::Sum, index, &condition.indicator())
-                .undone(omitted)
+                .without_shares(omitted)
                 .above(0)
         };
         extreme().unwrap_or_else(count)
@@ -165,7 +165,7 @@ impl Fold {
     /// The fold of the items whose indices are not among `omitted`.
     pub fn without(&self, omitted: &[Term]) -> Term {
         match (self.combine, omitted) {
-            (Combine::Sum | Combine::Xor, _) | (_, []) => self.undone(omitted),
+            (Combine::Sum | Combine::Xor, _) | (_, []) => self.without_shares(omitted),
             (_, [index]) => Term::choice(&self.list.has(index), self.others(index), self.total()),
             _ => Term::raw(
                 Function::Others(self.clone()),
@@ -197,7 +197,7 @@ impl Fold {
     }
 
     /// A sum or an xor, with some shares taken back.
-    fn undone(&self, omitted: &[Term]) -> Term {
+    fn without_shares(&self, omitted: &[Term]) -> Term {
         let share = |(at, index): (usize, &Term)| {
             let first = Formula::all(omitted[..at].iter().map(|earlier| !earlier.equals(index)));
             Term::choice(&(self.list.has(index) & first), self.share(index), 0)

@@ -84,7 +84,7 @@ impl Formula {
     }
 
     /// The size as a tree, and the depth.
-    pub fn bulk(&self) -> (u32, u32) {
+    pub fn size_and_depth(&self) -> (u32, u32) {
         (self.0.extent().size, self.0.extent().depth)
     }
 

@@ -83,7 +83,7 @@ impl Formula {
         });
         votes
             .into_iter()
-            .max_by_key(|(test, count)| (*count, std::cmp::Reverse(test.bulk())))
+            .max_by_key(|(test, count)| (*count, std::cmp::Reverse(test.size_and_depth())))
             .map(|(test, _)| test)
     }
 

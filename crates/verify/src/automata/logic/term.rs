@@ -190,7 +190,7 @@ impl Term {
     }
 
     /// The size as a tree, and the depth. Work on a term takes time and stack in proportion.
-    pub fn bulk(&self) -> (u32, u32) {
+    pub fn size_and_depth(&self) -> (u32, u32) {
         (self.0.extent().size, self.0.extent().depth)
     }
 

@@ -13,7 +13,7 @@ fn check_facts(terms: Vec<Term>, theory: &Theory, effort: Effort, points: &[Poin
         effort,
         ..Scope::default()
     };
-    if effort != Effort::None && solver.study_lists(&formula, &mut scope).is_err() {
+    if effort != Effort::None && solver.find_list_invariants(&formula, &mut scope).is_err() {
         return 0;
     }
     if solver.bind(&formula, &mut scope).is_err() {

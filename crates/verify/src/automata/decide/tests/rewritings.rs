@@ -46,7 +46,7 @@ impl Stock {
         term: Term,
         meant: impl Fn(&Point) -> Option<BigInt>,
     ) {
-        let mut is_small = term.bulk().0 < 60;
+        let mut is_small = term.size_and_depth().0 < 60;
         for point in &self.points {
             let context = || {
                 format!(
@@ -94,7 +94,7 @@ impl Stock {
                 formula_text(&formula)
             );
         }
-        if formula.bulk().0 < 60 {
+        if formula.size_and_depth().0 < 60 {
             self.formulas.push(formula);
         }
     }
