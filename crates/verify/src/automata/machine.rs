@@ -4,8 +4,7 @@ use grundy_base::{Error, Result, msg};
 use serde::{Deserialize, Serialize};
 
 use crate::automata::dfa::{Dfa, Track, Workshop};
-use crate::automata::logic::{Extent, Relation};
-use crate::automata::{Formula, Function, Numeration, Term};
+use crate::automata::logic::{Extent, Graph, Relation};
 
 /// A partial function of naturals, as an automaton that reads their digits together, most significant first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,35 +16,6 @@ pub struct Machine {
     pub output: Vec<Option<u64>>,
     /// Whether the value is read as one more number, which any output then accepts.
     pub reads_value: bool,
-}
-
-/// A [`Machine`] that is known to have at most one value for each input.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Graph {
-    pub(crate) numeration: Numeration,
-    /// The arguments and then the value, which is 0 outside the domain.
-    pub(crate) total: Relation,
-    /// The arguments, and then 1 inside the domain and 0 outside.
-    domain: Relation,
-}
-
-impl Graph {
-    /// The value, and 0 where there is none.
-    pub fn value(&self, arguments: &[Term]) -> Term {
-        Term::raw(Function::Graph(self.clone()), arguments.to_vec())
-    }
-
-    /// Whether the arguments are natural and the function has a value there.
-    pub fn is_defined(&self, arguments: &[Term]) -> Formula {
-        let natural = Formula::all(arguments.iter().map(|argument| argument.at_least(0)));
-        natural
-            & Self {
-                total: self.domain.clone(),
-                ..self.clone()
-            }
-            .value(arguments)
-            .at_least(1)
-    }
 }
 
 impl Machine {

@@ -24,6 +24,8 @@ mod machine;
 mod numeration;
 
 pub use decide::{Example, Lemma, Solutions, Solver, Theory};
-pub use logic::{Bitwise, Combine, Fold, Formula, Function, List, Point, Set, Term, Variable};
-pub use machine::{Graph, Machine};
+pub use logic::{
+    Bitwise, Combine, Fold, Formula, Function, Graph, List, Point, Set, Term, Variable,
+};
+pub use machine::Machine;
 pub use numeration::Numeration;

@@ -6,12 +6,11 @@ mod code;
 mod values;
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use grundy_base::{Budget, Error, Result, msg};
 
 use crate::Period;
-use crate::automata::{Function, Term};
+
 use crate::game::Property;
 pub use values::Values;
 
@@ -187,19 +186,4 @@ pub fn property(found: &Period, budget: &Budget) -> Result<Option<Property>> {
         period: found.period as usize,
         saltus: found.saltus,
     }))
-}
-
-/// The value of heap `n`, when `values` ends with one whole period.
-pub fn term(values: &Rc<[u64]>, period: usize, saltus: u64, n: &Term) -> Term {
-    let start = values.len() - period;
-    let lookup = |items: Vec<u64>, index: Term| Function::Table(items.into()).of(vec![index]);
-    let (mut cycle, past) = (values[start..].to_vec(), (n - start).clip());
-    cycle.rotate_right(start % period);
-    let periodic =
-        lookup(cycle, n.remainder(&period.into())) + past.quotient(&period.into()) * saltus;
-    Term::choice(
-        &n.below(start),
-        lookup(values[..start].to_vec(), n.clone()),
-        periodic,
-    )
 }

@@ -5,6 +5,7 @@
 mod calls;
 mod clauses;
 mod expr;
+mod families;
 mod folds;
 mod numbers;
 mod pointwise;

@@ -135,6 +135,26 @@ impl Family {
         };
         &self.guard & self.count.above(0) & self.index_set.as_ref().map_or(true.into(), among)
     }
+
+    /// The items of `inner`, which is a family for each item of this one.
+    pub fn then(&self, inner: &Family) -> Family {
+        let (variables, count) = (
+            [&self.variables[..], &inner.variables[..]].concat(),
+            &self.count * &inner.count,
+        );
+        let (guard, index_set) = match (&self.variables[..], &inner.variables[..]) {
+            ([], _) => (&self.guard & &inner.guard, inner.index_set.clone()),
+            (_, []) => (&self.guard & &inner.guard, self.index_set.clone()),
+            _ => (self.condition() & inner.condition(), None),
+        };
+        Family {
+            variables,
+            guard,
+            count,
+            item: inner.item.clone(),
+            index_set,
+        }
+    }
 }
 
 impl From<Term> for Symbol {

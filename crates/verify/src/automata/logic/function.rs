@@ -6,8 +6,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::{Fold, List, Term};
-use crate::automata::{Graph, Numeration};
+use super::{Fold, Graph, List, Term};
+use crate::automata::Numeration;
 
 /// An operation on each bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,8 +1,7 @@
 //! Facts are true, definitions are exact, and a relaxed formula keeps every solution.
 
 use super::*;
-use crate::automata::decide::lists::Effort;
-use crate::automata::decide::relax::{Scope, mention};
+use crate::automata::decide::relax::{Effort, Scope, mention};
 
 /// Asserts every fact that the solver has about the atoms of `terms`. Says how many there were.
 fn check_facts(terms: Vec<Term>, theory: &Theory, effort: Effort, points: &[Point]) -> usize {

@@ -3,14 +3,31 @@
 //! The true value of an atom satisfies the facts. So `∃x φ` implies `∃x ∃atoms (facts ∧ φ)`, and is implied by
 //! `∃x ∀atoms (facts → φ)`. The first form stands under an even number of negations, the second under an odd one.
 
-use grundy_base::{Error, Result, msg};
-use num_traits::{One, Signed};
+mod folds;
+mod quotients;
 
+use grundy_base::{Error, Result, msg};
+
+pub(super) use self::folds::{Closure, Folds, MOST_FOLDS, row};
+use self::quotients::{at_the_ends, without_quotients};
 use super::cases::{MODEST, SMALL};
-use super::lists::{Effort, Folds};
 use super::{Lemma, Solver};
 use crate::automata::logic::{Atom, Kind, Op, Test};
 use crate::automata::{Formula, Function, Term, Variable};
+
+/// How hard the solver looks for an item with some property.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// Nothing is known of folds.
+    #[default]
+    None,
+    /// Each fold is known beside the length, and one fold at a time must show that there is one.
+    EachFold,
+    /// The folds are known together.
+    Jointly,
+    /// The folds may show it together.
+    AllFolds,
+}
 
 /// What is bound at one place in a formula.
 #[derive(Clone, Default)]
@@ -229,100 +246,4 @@ pub(super) fn mention(terms: Vec<Term>) -> Formula {
             .into_iter()
             .map(|term| Formula::new(Kind::Test(Test::Zero, term))),
     )
-}
-
-/// The conjuncts of a formula, also those under its own existential quantifiers.
-fn bounds(formula: &Formula) -> Vec<&Formula> {
-    match formula.kind() {
-        Kind::All(parts) => parts.iter().flat_map(bounds).collect(),
-        Kind::Exists(_, body) => bounds(body),
-        _ => vec![formula],
-    }
-}
-
-/// Where a search that must succeed runs up to a quotient, tries only its first and last few values.
-fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
-    match formula.kind() {
-        Kind::Test(..) | Kind::Holds(..) => formula.clone(),
-        Kind::Not(inner) => !at_the_ends(inner, !wider),
-        Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
-        Kind::Exists(atom, body) => {
-            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else {
-                return formula.clone();
-            };
-            let bound = |test: &Formula| {
-                let excess = test
-                    .as_at_most_zero()
-                    .filter(|excess| excess.variables().contains(variable))?;
-                let divides = |atom: &&Atom| {
-                    matches!(atom.applied(), Some((Function::Quotient, [_, divisor])) if divisor.as_constant().is_none())
-                        && atom
-                            .extent()
-                            .variables
-                            .iter()
-                            .all(|own| formula.variables().contains(own))
-                };
-                excess
-                    .parts()
-                    .iter()
-                    .map(|(atom, _)| atom)
-                    .find(divides)
-                    .map(Atom::term)
-            };
-            let quotient = bounds(&body).into_iter().find_map(bound);
-            let Some(last) = quotient.filter(|_| !wider) else {
-                return Formula::exists([*variable], body);
-            };
-            let instance = |value: Term| {
-                (value.at_least(0) & body.substitute(&[(*variable, value)])).propagated(true)
-            };
-            Formula::any([0.into(), 1.into(), &last - 1, last].map(instance))
-        }
-    }
-}
-
-/// Multiplies a comparison through by the divisor of its quotients.
-fn without_quotients(formula: &Formula) -> Formula {
-    let Kind::Test(test @ (Test::AtMostZero | Test::Zero), term) = formula.kind() else {
-        return formula.clone();
-    };
-    let quotient = |atom: &Atom| match atom.applied() {
-        Some((Function::Quotient, [x, divisor])) if divisor.as_constant().is_none() => {
-            Some((x.clip(), divisor.clone()))
-        }
-        _ => None,
-    };
-    let mut quotients: Vec<_> = term
-        .parts()
-        .iter()
-        .filter_map(|(atom, w)| Some((quotient(atom)?, w)))
-        .collect();
-    let Some(divisor) = quotients.first().map(|((_, divisor), _)| divisor.clone()) else {
-        return formula.clone();
-    };
-    quotients.retain(|((_, own), _)| *own == divisor);
-    let rest = term.map(|atom| {
-        if quotient(atom).is_some_and(|own| own.1 == divisor) {
-            0.into()
-        } else {
-            atom.term()
-        }
-    });
-    let multiplied = match &quotients[..] {
-        [((x, _), weight)] if weight.abs().is_one() => {
-            let multiple = -(&rest * *weight) * &divisor;
-            let (at_most, at_least) = (x.below(&multiple + &divisor), x.at_least(multiple));
-            match test {
-                Test::Zero => at_most & at_least,
-                _ if weight.is_positive() => at_most,
-                _ => at_least,
-            }
-        }
-        _ => test.of(&(quotients
-            .iter()
-            .map(|((x, d), w)| (x - x.remainder(d)) * *w)
-            .sum::<Term>()
-            + &rest * &divisor)),
-    };
-    divisor.at_least(1).select(multiplied, test.of(&rest))
 }
