@@ -197,6 +197,7 @@ impl Certificate {
                 .collect(),
             any: any.to_vec(),
             misere: rules.is_misere(),
+            // Left out unless the text says `misere`, so that a reader that does not know the key takes all other certificates.
             normal: !rules.is_misere()
                 && Rules::from_text(text).is_ok_and(|written| written.is_misere()),
             claim,
@@ -221,6 +222,7 @@ impl Certificate {
         let damaged = |cause: serde_json::Error| {
             Error::input(msg!("the certificate is damaged: {cause}", cause))
         };
+        // The header is read first, so that a later version is not called damaged for its unknown keys.
         match serde_json::from_str(text).map_err(damaged)? {
             Header { format, .. } if format.as_deref() != Some(FORMAT) => {
                 Err(Error::input(msg!("this is not a certificate"))
@@ -255,9 +257,8 @@ impl Certificate {
         let rules = Rules::parse(Source::new("rules", &self.rules), budget)?;
         let mut settings = Vec::new();
         for (name, text) in &self.params {
-            let Ok([value]) =
-                <[_; 1]>::try_from(grundy_lang::constants(&Source::new(name, text), budget)?.0)
-            else {
+            let values = grundy_lang::constants(&Source::new(name, text), budget)?.0;
+            let Ok([value]) = <[_; 1]>::try_from(values) else {
                 return Err(Error::input(msg!(
                     "the param `{name}` needs one value",
                     name

@@ -19,6 +19,7 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// Whether the table is complete, and leading zeros change nothing.
     fn is_well_formed(&self, letters: Option<usize>) -> bool {
         let states = self.next.len();
         let row = |row: &Vec<u32>| {
@@ -30,6 +31,7 @@ impl Machine {
             && self.next[0][0] == 0
     }
 
+    /// The pairs of an input and a value, which is on the last track.
     fn relation(&self, arity: Track, workshop: &Workshop) -> Result<Dfa> {
         let (radix, tracks) = (
             workshop.numeration.radix(),
@@ -63,6 +65,7 @@ impl Machine {
             })
     }
 
+    /// The function, made total. It is an error if the table gives two values for one input.
     pub(crate) fn graph(&self, arity: Track, workshop: &Workshop) -> Result<Graph> {
         let relation = self.relation(arity, workshop)?;
         if self.reads_value {

@@ -61,6 +61,7 @@ impl Numeration {
     pub fn digits(self, number: &BigInt) -> Vec<usize> {
         let places: Vec<BigInt> = self.places().take_while(|place| place <= number).collect();
         let mut rest = number.clone();
+        // Taking as much as fits at each place, from the highest down, gives the one well-formed word.
         let digit = |place: &BigInt| {
             let digit = (&rest / place).to_usize().unwrap_or(0);
             rest %= place;

@@ -14,23 +14,29 @@ use grundy_lang::tree::{Body, Field};
 use grundy_lang::{Kind, Rules, Type};
 
 use crate::automata::{Formula, List, Term, Variable};
-use crate::symbolic::{Chooser, Evaluator, Offer, Sequence, Stored, Symbol, Unit, ascending};
+use crate::symbolic::{
+    Chooser, Evaluator, Offer, Sequence, Stored, Symbol, Unit, ascending, integers,
+};
 
 pub use moves::{Branch, Part, orderings};
 pub use property::Property;
 
+/// Each statement is translated once for each ordering of symmetric fields.
 const MOST_SYMMETRIC: usize = 4;
 
 /// A game. Its formulas are about any values of the params that satisfy `allowed`.
 pub struct Game {
     pub evaluator: Evaluator,
     unit: Unit,
+    /// The params meet their `where`.
     pub allowed: Formula,
     /// The general position.
     pub fields: Vec<Symbol>,
     /// The params are allowed, and the position is legal and within the proof's scope.
     pub position: Formula,
+    /// The first ending that applies is a `lose if`.
     pub lost: Formula,
+    /// The first ending that applies is a `win if`.
     pub won: Formula,
     /// The moves, where the position is neither lost nor won.
     pub branches: Vec<Branch>,
@@ -46,10 +52,6 @@ pub struct Game {
     names: BTreeMap<(usize, usize), Variable>,
 }
 
-fn numbers(fields: &[Symbol]) -> Result<Vec<Term>> {
-    fields.iter().map(Symbol::int).collect()
-}
-
 impl Game {
     /// Translates the rules. If `lenient`, what has no translation is given an unknown value, and errors are ignored.
     pub fn new(
@@ -62,7 +64,7 @@ impl Game {
     ) -> Result<Self> {
         let mut evaluator = Evaluator::new(rules, budget);
         evaluator.lenient = lenient;
-        let (program, truth) = (rules.program(), Formula::from(true));
+        let program = rules.program();
         if program.symmetric && program.fields.len() > MOST_SYMMETRIC {
             return Err(Error::unreached(msg!(
                 "the prover takes at most {limit} symmetric fields",
@@ -75,9 +77,9 @@ impl Game {
                 defs: program.defs.as_slice().into(),
                 source: rules.source().clone(),
             },
-            allowed: truth.clone(),
+            allowed: true.into(),
             fields: Vec::new(),
-            position: truth,
+            position: true.into(),
             lost: false.into(),
             won: false.into(),
             branches: Vec::new(),
@@ -91,9 +93,11 @@ impl Game {
         game.read_params(any, budget)?;
         game.evaluator.recursion.offers = offers;
         game.fields = game.general(&program.fields);
-        let (fields, allowed) = (game.fields.clone(), game.allowed.clone());
+        let fields = game.fields.clone();
+        let allowed = game.allowed.clone();
+        // A symmetric state is kept sorted, so no other order is a position.
         let ascends = if program.symmetric {
-            ascending(&numbers(&fields)?, 0)
+            ascending(&integers(&fields)?, 0)
         } else {
             true.into()
         };
@@ -101,10 +105,9 @@ impl Game {
             &allowed & ascends & game.assumption(&allowed, program.condition.as_ref(), &fields)?;
         if let Some(text) = within {
             let property = game.property(text, &program.fields, Type::Bool)?;
-            game.position = game.position.clone()
-                & game
-                    .ask(&property, &game.position.clone(), &fields)?
-                    .truth()?;
+            let legal = game.position.clone();
+            let in_scope = game.ask(&property, &legal, &fields)?.truth()?;
+            game.position = legal & in_scope;
             game.within = Some(property);
         }
         Ok(game)
@@ -117,11 +120,13 @@ impl Game {
         condition: Option<&Body>,
         inputs: &[Symbol],
     ) -> Result<Formula> {
-        condition.map_or(Ok(true.into()), |condition| {
-            self.if_defined(path, condition, inputs)?.truth()
-        })
+        match condition {
+            Some(condition) => self.if_defined(path, condition, inputs)?.truth(),
+            None => Ok(true.into()),
+        }
     }
 
+    /// The value of a body where it has one. Its errors are dropped, but not the cases that the translation misses.
     fn if_defined(&mut self, path: &Formula, body: &Body, inputs: &[Symbol]) -> Result<Symbol> {
         let before = self.evaluator.faults.len();
         let value = self.evaluator.within(&[], path, |evaluator| {
@@ -136,30 +141,30 @@ impl Game {
 
     /// Any values of these kinds. A list that must ascend is taken to be any list, which loses nothing true.
     fn general(&mut self, fields: &[Field]) -> Vec<Symbol> {
-        let field = |field: &Field| {
+        let mut symbols = Vec::new();
+        for field in fields {
             let name = self.evaluator.fresh();
             if field.kind == Kind::Natural {
-                return Term::variable(name).into();
+                symbols.push(Term::variable(name).into());
+                continue;
             }
             let list = List {
                 name,
                 positive: field.kind == Kind::Heaps,
             };
             self.evaluator.lists.push(list);
-            let ascends = !matches!(field.kind, Kind::List | Kind::String);
             let stored = Rc::new(Sequence::Stored(Stored {
                 list,
                 edits: Vec::new(),
                 removed: Vec::new(),
-                ascends,
+                ascends: !matches!(field.kind, Kind::List | Kind::String),
             }));
-            if field.kind == Kind::String {
-                Symbol::Text(stored)
-            } else {
-                Symbol::List(stored)
-            }
-        };
-        fields.iter().map(field).collect()
+            symbols.push(match field.kind {
+                Kind::String => Symbol::Text(stored),
+                _ => Symbol::List(stored),
+            });
+        }
+        symbols
     }
 
     /// The position is neither lost nor won outright.

@@ -3,9 +3,9 @@
 use grundy_base::{Outcome, Result};
 use grundy_lang::Kind;
 
-use super::{Game, numbers};
+use super::Game;
 use crate::automata::{Formula, Term, Variable};
-use crate::symbolic::{Evaluator, Family, Frame, Sequence, Symbol, Unit, beyond, sorted};
+use crate::symbolic::{Evaluator, Family, Frame, Sequence, Symbol, Unit, beyond, integers, sorted};
 
 /// One of the positions that a move leaves.
 #[derive(Clone)]
@@ -32,17 +32,21 @@ pub struct Branch {
 
 /// Every ordering of some items.
 pub fn orderings<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
-    items.iter().fold(vec![Vec::new()], |shorter, item| {
-        let inserted =
-            |order: &Vec<T>, at| [&order[..at], std::slice::from_ref(item), &order[at..]].concat();
-        shorter
-            .iter()
-            .flat_map(|order| (0..=order.len()).rev().map(move |at| inserted(order, at)))
-            .collect()
-    })
+    let mut orders: Vec<Vec<T>> = vec![Vec::new()];
+    for item in items {
+        for shorter in std::mem::take(&mut orders) {
+            for at in (0..=shorter.len()).rev() {
+                let mut order = shorter.clone();
+                order.insert(at, item.clone());
+                orders.push(order);
+            }
+        }
+    }
+    orders
 }
 
 impl Game {
+    /// The fields as a statement sees them: in every order if the state is symmetric.
     fn each_ordering(&self) -> Vec<Vec<Symbol>> {
         if self.evaluator.rules.program().symmetric {
             orderings(&self.fields)
@@ -55,7 +59,9 @@ impl Game {
     pub fn read_moves(&mut self) -> Result<()> {
         let rules = self.evaluator.rules.clone();
         for ending in &rules.program().endings {
-            let (open, mut cases) = (!&self.lost & !&self.won, Vec::new());
+            // The first ending that applies decides, and later ones are not evaluated.
+            let open = !&self.lost & !&self.won;
+            let mut cases = Vec::new();
             for fields in self.each_ordering() {
                 let holds = |evaluator: &mut Evaluator| {
                     evaluator
@@ -75,6 +81,7 @@ impl Game {
             *verdict = &*verdict | (open & Formula::any(cases));
         }
         self.branches = self.moves()?;
+        // The moves that a chooser gives are real ones, but not all, so they are kept apart.
         for chooser in self.choosers.clone() {
             self.evaluator.chooser = Some(chooser);
             let moves = self.moves();
@@ -84,27 +91,29 @@ impl Game {
         Ok(())
     }
 
+    /// The branches of every statement.
     fn moves(&mut self) -> Result<Vec<Branch>> {
-        let (rules, playing, mut branches) =
-            (self.evaluator.rules.clone(), self.playing(), Vec::new());
+        let rules = self.evaluator.rules.clone();
+        let playing = self.playing();
+        let mut branches = Vec::new();
         for (index, rule) in rules.program().moves.iter().enumerate() {
             for fields in self.each_ordering() {
-                let (unit, mut left) = (&self.unit, Vec::new());
+                let unit = &self.unit;
+                // Each visit gives one family, and here what that leaves, in the same order.
+                let mut left = Vec::new();
                 let mut visit = |evaluator: &mut Evaluator, frame: &mut Frame| {
                     let target = evaluator.eval(&rule.target, frame)?;
                     let (legal, parts) = parts(evaluator, unit, target, rule.split)?;
                     left.push((parts, frame.locals.clone()));
-                    Ok(Family::new(Vec::new(), legal, Symbol::Tuple(Vec::new())))
+                    // A target that is not legal is no move, and no error.
+                    Ok(Family::single(legal, Symbol::Tuple(Vec::new())))
                 };
                 let mut frame = Frame::new(unit, &rule.locals, &fields);
                 let families = self.evaluator.within(&[], &playing, |evaluator| {
                     evaluator.choices(rule, &mut frame, &mut visit)
                 });
-                for (family, (parts, locals)) in families
-                    .map_err(|error| error.at(rules.source(), rule.span))?
-                    .into_iter()
-                    .zip(left)
-                {
+                let families = families.map_err(|error| error.at(rules.source(), rule.span))?;
+                for (family, (parts, locals)) in families.into_iter().zip(left) {
                     branches.push(Branch {
                         rule: index,
                         guard: family.condition(),
@@ -130,13 +139,12 @@ impl Game {
                         .names
                         .entry((at, slot))
                         .or_insert_with(|| self.evaluator.fresh());
-                    let value = std::mem::replace(term, Term::variable(name));
-                    named.guard = named.guard
-                        & term.equals(if part.count == 1.into() {
-                            value
-                        } else {
-                            value.clip()
-                        });
+                    let mut value = std::mem::replace(term, Term::variable(name));
+                    // A part that is absent may have a negative field, which no natural equals. That would lose the move.
+                    if part.count != 1.into() {
+                        value = value.clip();
+                    }
+                    named.guard = named.guard & term.equals(value);
                     named.variables.push(name);
                 }
             }
@@ -154,7 +162,8 @@ impl Game {
                 self.fields.clone(),
             ));
         };
-        let (axes, allowed) = (self.general(&start.arguments), self.allowed.clone());
+        let axes = self.general(&start.arguments);
+        let allowed = self.allowed.clone();
         let path = &allowed & self.assumption(&allowed, start.condition.as_ref(), &axes)?;
         let (legal, fields) = self.evaluator.within(&[], &path, |evaluator| {
             let state = evaluator.body(&self.unit, &start.state, &axes)?;
@@ -172,14 +181,11 @@ fn position(
 ) -> Result<(Formula, Vec<Symbol>)> {
     let rules = evaluator.rules.clone();
     let program = rules.program();
-    let (mut fields, mut natural) = (
-        if let Symbol::Tuple(fields) = state {
-            fields
-        } else {
-            vec![state]
-        },
-        Vec::new(),
-    );
+    let mut fields = match state {
+        Symbol::Tuple(fields) => fields,
+        only => vec![only],
+    };
+    let mut natural = Vec::new();
     for (value, field) in fields.iter_mut().zip(&program.fields) {
         natural.push(match field.kind {
             Kind::Natural => value.int()?.at_least(0),
@@ -191,7 +197,7 @@ fn position(
         });
     }
     if program.symmetric {
-        fields = sorted(numbers(&fields)?)
+        fields = sorted(integers(&fields)?)
             .into_iter()
             .map(Symbol::Int)
             .collect();
@@ -200,6 +206,7 @@ fn position(
     let Some(condition) = &program.condition else {
         return Ok((natural, fields));
     };
+    // The `where` is evaluated only at a state without negative numbers, and after sorting.
     let holds = evaluator.within(&[], &natural, |evaluator| {
         evaluator.body(unit, condition, &fields)?.truth()
     })?;
@@ -213,6 +220,7 @@ fn parts(
     target: Symbol,
     split: bool,
 ) -> Result<(Formula, Vec<Part>)> {
+    // A range of unknown length is one part, whose free variable stands for each of its members.
     if split
         && let Sequence::Range(low, high) = &*target.sequence()?
         && (high - low).as_constant().is_none()
@@ -223,6 +231,7 @@ fn parts(
         let (own, fields) = evaluator.within(&[variable], &present, |evaluator| {
             position(evaluator, unit, member.into())
         })?;
+        // The variable is natural, so it misses the negative members. The first clause rules those out.
         let legal =
             (low.at_least(0) | high.below(low)) & !Formula::exists([variable], &present & !own);
         return Ok((
@@ -237,7 +246,7 @@ fn parts(
     let families = if split {
         evaluator.families(&*target.sequence()?, 64)?
     } else {
-        vec![Family::new(Vec::new(), true.into(), target)]
+        vec![Family::single(true, target)]
     };
     let (mut legal, mut parts) = (Vec::new(), Vec::new());
     for family in families {

@@ -21,48 +21,55 @@ impl Game {
             }
             open.push(index);
         }
-        let [positive, negative] = [(); 2].map(|()| {
-            open.iter()
-                .map(|_| self.evaluator.fresh())
-                .collect::<Vec<_>>()
-        });
+        let positive: Vec<_> = open.iter().map(|_| self.evaluator.fresh()).collect();
+        let negative: Vec<_> = open.iter().map(|_| self.evaluator.fresh()).collect();
         let mut solver = Solver::new(Theory::default(), budget, 1 << 14);
         let mut signed = vec![true; open.len()];
+        // The first round finds the params that cannot be negative, and the second does without their negative parts.
         for round in 0..2 {
             let value = |at: usize| {
                 Term::variable(positive[at]) - Term::variable(negative[at]) * i32::from(signed[at])
             };
+            // With one of its two parts 0, each integer is written in just one way.
             let mut allowed = Formula::all((0..open.len()).filter(|&at| signed[at]).map(|at| {
                 Term::variable(positive[at]).equals(0) | Term::variable(negative[at]).equals(0)
             }));
             self.evaluator.params.clear();
             for (index, param) in rules.program().params.iter().enumerate() {
-                let follows =
-                    !open.is_empty() && rules.settings().all(|(name, _)| name != param.name);
+                // A param that is not set has its default, which may use an earlier param that is open.
+                let follows = rules.settings().all(|(name, _)| name != param.name)
+                    && open.iter().any(|&own| own < index);
                 let symbol = match open.iter().position(|&own| own == index) {
                     Some(at) => value(at).into(),
-                    None if follows && open.iter().any(|&own| own < index) => {
-                        self.if_defined(&allowed, &param.default, &[])?
-                    }
+                    None if follows => self.if_defined(&allowed, &param.default, &[])?,
                     None => (&rules.param_values()[index]).into(),
                 };
                 self.evaluator.params.push(symbol);
             }
-            for param in rules.program().params.iter().filter(|_| !open.is_empty()) {
-                allowed = &allowed & self.assumption(&allowed, param.condition.as_ref(), &[])?;
+            // Params that are all fixed met their conditions when they were set.
+            if !open.is_empty() {
+                for param in &rules.program().params {
+                    allowed =
+                        &allowed & self.assumption(&allowed, param.condition.as_ref(), &[])?;
+                }
             }
-            if round == 0 && self.evaluator.faults.drain(..).count() == 0 {
-                let mut never = |at: usize| {
-                    solver
-                        .is_impossible(&(&allowed & Term::variable(negative[at]).above(0)))
-                        .unwrap_or(false)
-                };
-                signed = (0..open.len()).map(|at| !never(at)).collect();
+            // The second round records the faults again. With a fault, `allowed` may be wrong and shows nothing.
+            if round == 0 && std::mem::take(&mut self.evaluator.faults).is_empty() {
+                for (signed, &part) in signed.iter_mut().zip(&negative) {
+                    let is_negative = &allowed & Term::variable(part).above(0);
+                    *signed = !solver.is_impossible(&is_negative).unwrap_or(false);
+                }
             }
             self.allowed = allowed;
         }
-        let variables = |at: usize| [Some(positive[at]), signed[at].then_some(negative[at])];
-        self.evaluator.open_params = (0..open.len()).flat_map(variables).flatten().collect();
+        let mut variables = Vec::new();
+        for at in 0..open.len() {
+            variables.push(positive[at]);
+            if signed[at] {
+                variables.push(negative[at]);
+            }
+        }
+        self.evaluator.open_params = variables;
         Ok(())
     }
 }

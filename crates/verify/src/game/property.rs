@@ -6,10 +6,10 @@ use grundy_base::{Result, Source};
 use grundy_lang::tree::{Body, Field};
 use grundy_lang::{Kind, Type};
 
-use super::{Game, numbers};
+use super::Game;
 use crate::About;
 use crate::automata::{Formula, Function, Graph, Term};
-use crate::symbolic::{Chooser, Symbol, Unit, beyond};
+use crate::symbolic::{Chooser, Symbol, Unit, beyond, integers};
 
 /// Something that can be asked of a position.
 #[derive(Clone)]
@@ -68,22 +68,14 @@ impl Game {
         path: &Formula,
         fields: &[Symbol],
     ) -> Result<Symbol> {
+        // Only the rules may be over-approximated. A rank or a claim with an unknown value would say nothing.
         let lenient = std::mem::replace(&mut self.evaluator.lenient, false);
         let answer = self
             .evaluator
             .within(&[], path, |evaluator| match property {
                 Property::Formula(unit, body) => evaluator.body(unit, body, fields),
                 Property::Automaton(about, graph) => {
-                    let params = evaluator
-                        .open_params
-                        .iter()
-                        .map(|&variable| Term::variable(variable));
-                    let value = graph.value(
-                        &numbers(fields)?
-                            .into_iter()
-                            .chain(params)
-                            .collect::<Vec<_>>(),
-                    );
+                    let value = graph.value(&evaluator.with_params(integers(fields)?));
                     Ok(if *about == About::P {
                         value.at_least(1).into()
                     } else {
@@ -105,7 +97,9 @@ impl Game {
 fn periodic_value(values: &Rc<[u64]>, period: usize, saltus: u64, n: &Term) -> Term {
     let start = values.len() - period;
     let lookup = |items: Vec<u64>, index: Term| Function::Table(items.into()).of(vec![index]);
-    let (mut cycle, past) = (values[start..].to_vec(), (n - start).clip());
+    let past = (n - start).clip();
+    // Turned so that n modulo the period is the index.
+    let mut cycle = values[start..].to_vec();
     cycle.rotate_right(start % period);
     let periodic =
         lookup(cycle, n.remainder(&period.into())) + past.quotient(&period.into()) * saltus;

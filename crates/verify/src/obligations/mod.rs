@@ -72,11 +72,12 @@ impl Game {
         invariant: &Property,
     ) -> Result<(Vec<Symbol>, Obligation)> {
         let (axes, opens, fields) = self.opening()?;
-        let differ = match (
-            self.ask(claim, &opens, &axes)?,
-            self.ask(invariant, &opens, &fields)?,
-        ) {
+        let claimed = self.ask(claim, &opens, &axes)?;
+        let known = self.ask(invariant, &opens, &fields)?;
+        let differ = match (claimed, known) {
+            // The player to move loses just where the value is 0.
             (Symbol::Bool(loses), Symbol::Int(value)) => !loses.iff(value.equals(0)),
+            // Outcomes do not tell values.
             (Symbol::Int(_), Symbol::Bool(_)) => true.into(),
             (claimed, known) => !self.evaluator.equal(&claimed, &known)?,
         };
@@ -95,6 +96,7 @@ impl Game {
     /// The automaton of each recursive def that was called satisfies the def.
     pub fn recurrences(&mut self) -> Result<Vec<Obligation>> {
         let mut obligations = Vec::new();
+        // A body may call further defs, so the list grows as it is read.
         while let Some((unit, index)) = self
             .evaluator
             .recursion

@@ -24,15 +24,12 @@ impl Options {
         !self.branch.parts[part].count.is_multiple_of(2)
     }
 
+    /// The value of the sum of the parts, by the Sprague-Grundy theorem.
     pub(super) fn value(&self) -> Result<Term> {
-        let own =
-            |(at, answer): (usize, &Symbol)| Ok(Term::choice(&self.odd(at), answer.int()?, 0));
-        let values = self
-            .answers
-            .iter()
-            .enumerate()
-            .map(own)
-            .collect::<Result<Vec<_>>>()?;
+        let mut values = Vec::new();
+        for (at, answer) in self.answers.iter().enumerate() {
+            values.push(Term::choice(&self.odd(at), answer.int()?, 0));
+        }
         Ok(values
             .into_iter()
             .reduce(|a, b| a.natural_bits(Bitwise::Xor, &b))
@@ -41,12 +38,13 @@ impl Options {
 }
 
 impl Game {
+    /// Asks the property of every part of the branches.
     pub(super) fn options(
         &mut self,
         property: &Property,
         branches: Vec<Branch>,
     ) -> Result<Vec<Options>> {
-        let (playing, mut all) = (self.playing(), Vec::new());
+        let playing = self.playing();
         // Facts about a remainder by a variable need the difference of the dividends, which a name would hide.
         let mut divides = false;
         let answer = self.ask(property, &self.position.clone(), &self.fields.clone())?;
@@ -57,21 +55,23 @@ impl Game {
                 divides |= matches!(function, Function::Remainder | Function::Quotient)
                     && arguments[1].as_constant().is_none();
             });
-        for branch in branches {
-            let (mut branch, mut answers) = (
-                if divides { branch } else { self.named(&branch) },
-                Vec::new(),
-            );
+        let mut all = Vec::new();
+        for mut branch in branches {
+            if !divides {
+                branch = self.named(&branch);
+            }
+            let mut answers = Vec::new();
             let path = &playing & &branch.guard;
             for part in &mut branch.parts {
                 answers.push(match part.run.take() {
                     None => self.ask(property, &(&path & part.count.above(0)), &part.fields)?,
                     Some((low, high)) => {
                         answer.int().map_err(|_| no_running())?;
+                        // The xor of the values over the range telescopes, so the range counts as one part.
                         part.count = low.at_most(&high).indicator();
-                        self.running_xor(&low)?
-                            .natural_bits(Bitwise::Xor, &self.running_xor(&(high + 1))?)
-                            .into()
+                        let before = self.running_xor(&low)?;
+                        let through = self.running_xor(&(high + 1))?;
+                        before.natural_bits(Bitwise::Xor, &through).into()
                     }
                 });
             }
@@ -106,12 +106,11 @@ impl Game {
     /// Conditions under which a sum is certainly lost, and certainly won, given the outcomes of its parts.
     pub(super) fn outcome(&mut self, options: &Options) -> Result<(Formula, Formula)> {
         let parts = &options.branch.parts;
-        let live = options
-            .answers
-            .iter()
-            .enumerate()
-            .map(|(at, lost)| Ok(options.odd(at) & !lost.truth()?))
-            .collect::<Result<Vec<_>>>()?;
+        // Lost parts, and copies that pair off, have the value 0. Only the others are live.
+        let mut live = Vec::new();
+        for (at, lost) in options.answers.iter().enumerate() {
+            live.push(options.odd(at) & !lost.truth()?);
+        }
         let dead_but = |some: &[usize]| {
             Formula::all(
                 (0..live.len())
@@ -120,16 +119,16 @@ impl Game {
             )
         };
         let mut lost = vec![dead_but(&[])];
+        // Two equal parts cancel. To leave out a pair only makes "certainly lost" rarer.
         for (a, b) in (0..parts.len().min(8)).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let whole = |at: usize| Symbol::Tuple(parts[at].fields.clone());
             if let Ok(twins) = self.evaluator.equal(&whole(a), &whole(b)) {
                 lost.push(twins & options.odd(a) & options.odd(b) & dead_but(&[a, b]));
             }
         }
-        Ok((
-            Formula::any(lost),
-            Formula::any((0..live.len()).map(|at| &live[at] & dead_but(&[at]))),
-        ))
+        // One live part gives the sum its own value, which is not 0. Of two, the outcomes tell nothing.
+        let won = Formula::any((0..live.len()).map(|at| &live[at] & dead_but(&[at])));
+        Ok((Formula::any(lost), won))
     }
 
     /// Some move of some branch meets that branch's goal.
@@ -149,14 +148,12 @@ impl Game {
     ) -> (Formula, Formula) {
         let (mut plain, mut by_item) = (Vec::new(), Vec::new());
         for (branch, goal) in goals {
-            let (body, mut indices) = (&branch.guard & goal, Vec::<Variable>::new());
+            let body = &branch.guard & goal;
+            let mut indices = Vec::new();
             body.each_application(&mut |function, arguments| {
-                indices.extend(
-                    arguments
-                        .iter()
-                        .filter(|_| matches!(function, Function::Item(_)))
-                        .filter_map(Term::as_variable),
-                );
+                if let Function::Item(_) = function {
+                    indices.extend(arguments.iter().filter_map(Term::as_variable));
+                }
             });
             // The choice of an item comes first and is shared, so that the solver can reason about all items at once.
             match branch
@@ -194,12 +191,15 @@ impl Game {
         property: &Property,
         value: &Term,
     ) -> Result<Vec<(Branch, Formula)>> {
-        let all = self.candidate_options(property)?;
-        let winning = |options: Options| match options.answers.first() {
-            Some(Symbol::Bool(_)) => Ok((options.branch.clone(), self.outcome(&options)?.0)),
-            _ => Ok((options.branch.clone(), options.value()?.equals(value))),
-        };
-        all.into_iter().map(winning).collect()
+        let mut moves = Vec::new();
+        for options in self.candidate_options(property)? {
+            let goal = match options.answers.first() {
+                Some(Symbol::Bool(_)) => self.outcome(&options)?.0,
+                _ => options.value()?.equals(value),
+            };
+            moves.push((options.branch, goal));
+        }
+        Ok(moves)
     }
 
     /// By the property, some move leads to `value`, or to a losing position.

@@ -11,25 +11,27 @@ use crate::symbolic::{Symbol, ascending};
 impl HeapCode {
     /// The digit at a place.
     pub fn digit(&self, place: usize) -> u8 {
-        let later = || {
-            place
-                .checked_rem(self.repeating.len())
-                .map_or(0, |at| self.repeating[at])
-        };
-        self.digits.get(place).copied().unwrap_or_else(later)
+        match self.digits.get(place) {
+            Some(&digit) => digit,
+            None if self.repeating.is_empty() => 0,
+            None => self.repeating[place % self.repeating.len()],
+        }
     }
 
+    /// The last place before the digits that repeat: the t of the theorems.
     pub(crate) fn last_place(&self) -> usize {
         self.digits.len().saturating_sub(1)
     }
 
     /// The most heaps that a move leaves.
     pub fn most_heaps(&self) -> usize {
-        self.digits
-            .iter()
-            .chain(&self.repeating)
-            .fold(1, |all, digit| all | digit)
-            .ilog2() as usize
+        (self.union() | 1).ilog2() as usize
+    }
+
+    /// The bits that some digit has.
+    fn union(&self) -> u8 {
+        let digits = self.digits.iter().chain(&self.repeating);
+        digits.fold(0, |all, digit| all | digit)
     }
 
     /// A move may take `taken` counters and leave so many heaps.
@@ -47,6 +49,7 @@ impl HeapCode {
                     & bit(&self.repeating, taken.remainder(&cycle.into()))
             }
         };
+        // A table is 0 past its end, but reads a negative index as 0.
         taken.at_least(0) & (bit(&self.digits, taken.clone()) | later)
     }
 }
@@ -62,8 +65,11 @@ fn heaps(branch: &Branch) -> Result<Vec<Term>> {
 
 /// Without their zeros, `some` are the positive `wanted`, in any order.
 fn same_heaps(some: &[Term], wanted: &[Term]) -> Formula {
-    let Some((first, rest)) = some.split_first().filter(|_| some.len() >= wanted.len()) else {
-        return wanted.is_empty().into();
+    if some.len() < wanted.len() {
+        return false.into();
+    }
+    let Some((first, rest)) = some.split_first() else {
+        return true.into();
     };
     let matched = (0..wanted.len()).map(|at| {
         first.equals(&wanted[at]) & same_heaps(rest, &[&wanted[..at], &wanted[at + 1..]].concat())
@@ -74,37 +80,37 @@ fn same_heaps(some: &[Term], wanted: &[Term]) -> Formula {
 impl Game {
     /// Every heap is a position, whose options are those of the code once empty heaps are dropped.
     pub fn amounts_to(&mut self, code: &HeapCode) -> Result<Vec<Obligation>> {
+        // A digit has bits for up to 7 heaps.
         let plain = !self.evaluator.rules.is_misere()
             && !self.has_runs()
+            && self.within.is_none()
             && self.branches.iter().all(|branch| branch.parts.len() <= 7);
-        let (Some([Symbol::Int(n)]), None) = (plain.then_some(&self.fields[..]), &self.within)
-        else {
-            return Err(Error::unreached(msg!(
-                "a period needs a game of one heap under normal play"
-            )));
+        let n = match &self.fields[..] {
+            [Symbol::Int(n)] if plain => n.clone(),
+            _ => {
+                return Err(Error::unreached(msg!(
+                    "a period needs a game of one heap under normal play"
+                )));
+            }
         };
-        let (n, playing, branches) = (n.clone(), self.playing(), self.branches.clone());
+        let playing = self.playing();
+        let branches = self.branches.clone();
+        // Every heap is a position, and none is won outright, which no code could say.
         let mut formulas = vec![&self.allowed & (!&self.position | &self.won)];
+        // Each move of the game is one of the code.
         for branch in &branches {
             let left = heaps(branch)?;
-            let (taken, count) = (
-                &n - left.iter().cloned().sum::<Term>(),
-                left.iter()
-                    .map(|heap| heap.above(0).indicator())
-                    .sum::<Term>(),
-            );
+            let taken = &n - left.iter().cloned().sum::<Term>();
+            let count: Term = left.iter().map(|heap| heap.above(0).indicator()).sum();
             let allowed = Formula::any(
                 (0..=left.len()).map(|heaps| count.equals(heaps) & code.allows(&taken, heaps)),
             );
+            // `heaps` counts each part once, so it must not have copies.
             let single = Formula::all(branch.parts.iter().map(|part| part.count.at_most(1)));
             formulas.push(&playing & &branch.guard & !(allowed & single));
         }
-        for count in (0..8).filter(|count| {
-            code.digits
-                .iter()
-                .chain(&code.repeating)
-                .any(|digit| digit >> count & 1 == 1)
-        }) {
+        // Each move of the code is one of the game.
+        for count in (0..8).filter(|count| code.union() >> count & 1 == 1) {
             let wanted: Vec<Term> = (0..count)
                 .map(|_| Term::variable(self.evaluator.fresh()))
                 .collect();
@@ -113,6 +119,7 @@ impl Game {
                 .iter()
                 .map(|branch| Ok((branch, same_heaps(&heaps(branch)?, &wanted))))
                 .collect::<Result<Vec<_>>>()?;
+            // A heap that is lost outright has no moves.
             let offered = !&self.lost & self.some_move(goals);
             formulas.push(
                 &self.allowed

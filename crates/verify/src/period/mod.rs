@@ -17,8 +17,11 @@ pub use values::Values;
 /// A theorem by which a pattern in the first values goes on for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theorem {
+    /// For a finite code, without a saltus.
     GuySmith,
+    /// For a code with repeating digits, whose moves leave at most one heap.
     RepeatedState,
+    /// For a saltus that is a power of two.
     Saltus,
 }
 
@@ -50,21 +53,27 @@ impl Pattern {
         Ok(true)
     }
 
+    /// How many heaps the theorem of Guy and Smith reads, if it proves the pattern. The next two do likewise.
     fn guy_smith(&self, values: &mut Values) -> Result<Option<usize>> {
         let code = values.code();
         let heaps = code.most_heaps().max(1) * (self.start + self.period) + code.last_place();
-        Ok(
-            (code.repeating.is_empty() && self.saltus == 0 && self.holds(values, heaps)?)
-                .then_some(heaps),
-        )
+        if code.repeating.is_empty() && self.saltus == 0 && self.holds(values, heaps)? {
+            return Ok(Some(heaps));
+        }
+        Ok(None)
     }
 
     fn repeated_state(&self, values: &mut Values) -> Result<Option<usize>> {
         let code = values.code().clone();
-        let (t, cycle) = (code.last_place(), code.repeating.len());
+        if code.most_heaps() > 1 {
+            return Ok(None);
+        }
+        let t = code.last_place();
+        let cycle = code.repeating.len();
+        // The theorem needs a period that the cycle of the digits divides.
         let times =
             (1..=cycle.min(1 << 16)).find(|times| (times * self.period).is_multiple_of(cycle));
-        let Some(times) = times.filter(|_| code.most_heaps() <= 1) else {
+        let Some(times) = times else {
             return Ok(None);
         };
         let (p, s) = (times * self.period, times as u64 * self.saltus);
@@ -78,12 +87,14 @@ impl Pattern {
                 .map(|i| g[i].into())
                 .collect()
         };
+        // Any N will do for the theorem, and the sets of far values may take a while to settle.
         for n in (0..6).map(|doublings| (self.start + t + p) << doublings) {
             // The theorem gives the multiple p of the period. One whole run of p more heaps gives the period itself.
             if !self.holds(values, n + 2 * p)? {
                 break;
             }
             let g = values.first(n + p)?;
+            // A(N + p, j) is 0, ..., s - 1 and then A(N, j) raised by s.
             if (0..cycle).all(|j| {
                 (0..s)
                     .chain(far(g, n, j).into_iter().map(|value| value + s))
@@ -107,6 +118,7 @@ impl Pattern {
             .copied()
             .max()
             .unwrap_or(0) as usize;
+        // K is the least power of two that is at least s, exceeds the first values, and has p K / s >= t + 2.
         let mut k = s.max((largest + 1).next_power_of_two());
         while self.period * (k / s) < t + 2 {
             k *= 2;
@@ -118,6 +130,7 @@ impl Pattern {
             return Ok(None);
         }
         let g = values.first(heaps)?;
+        // Each value that occurs, with the parity of its heap.
         let found: BTreeSet<(usize, usize)> = (1..heaps)
             .map(|heap| (g[heap] as usize, heap % 2))
             .collect();
@@ -125,6 +138,7 @@ impl Pattern {
             .filter(|&place| code.digit(place) & 8 != 0)
             .map(|place| place % 2)
             .collect();
+        // A move may leave a heap of any small value beside two equal heaps, which cancel, from a heap of either parity.
         let twins = (0..2 * k).all(|x| {
             (0..2).all(|parity| {
                 three_way
@@ -137,7 +151,12 @@ impl Pattern {
         };
         let occurs =
             |x| found.contains(&(x, 0)) || found.contains(&(x, 1)) || (x == 0 && each_allows(1));
-        Ok((twins || (each_allows(2) && (0..2 * k).all(occurs))).then_some(heaps))
+        // Or a long move may leave that heap alone.
+        let long_takes = each_allows(2) && (0..2 * k).all(occurs);
+        if twins || long_takes {
+            return Ok(Some(heaps));
+        }
+        Ok(None)
     }
 }
 
@@ -148,6 +167,7 @@ pub fn theorem_for(
     saltus: u64,
     values: &mut Values,
 ) -> Result<Option<(Theorem, usize)>> {
+    // Within these bounds the theorems' sums and products fit in 64 bits.
     if period == 0 || preperiod.max(period) >= 1 << 40 || saltus >= 1 << 30 {
         return Err(Error::unreached(msg!(
             "the period, the preperiod or the saltus is out of range"
@@ -159,15 +179,15 @@ pub fn theorem_for(
         period: period as usize,
         saltus,
     };
-    Ok(match pattern.guy_smith(values)? {
-        Some(heaps) => Some((Theorem::GuySmith, heaps)),
-        None => match pattern.repeated_state(values)? {
-            Some(heaps) => Some((Theorem::RepeatedState, heaps)),
-            None => pattern
-                .saltus(values)?
-                .map(|heaps| (Theorem::Saltus, heaps)),
-        },
-    })
+    if let Some(heaps) = pattern.guy_smith(values)? {
+        return Ok(Some((Theorem::GuySmith, heaps)));
+    }
+    if let Some(heaps) = pattern.repeated_state(values)? {
+        return Ok(Some((Theorem::RepeatedState, heaps)));
+    }
+    Ok(pattern
+        .saltus(values)?
+        .map(|heaps| (Theorem::Saltus, heaps)))
 }
 
 /// The values of the code, if a theorem proves the period.

@@ -1,4 +1,4 @@
-//! The values of a take-and-break code, by plain scalar loops.
+//! The values of a take-and-break code, by plain scalar loops. A proof trusts these, and not the fast kernels.
 
 use grundy_base::{Budget, Error, Reservation, Result, msg};
 
@@ -20,6 +20,7 @@ pub struct Values {
     seen: Vec<usize>,
     /// `sums[j - 2][m]` lists the values of the ways to split m into j heaps. It is not used with `sparse`.
     sums: Vec<Vec<Vec<u32>>>,
+    /// About how many numbers `sums` holds, for the claim on memory.
     listed: usize,
     sparse: Option<Sparse>,
     /// The steps taken, each about one look at an option, and the most that may be.
@@ -32,10 +33,12 @@ pub struct Values {
 struct Sparse {
     /// The lowest bit is for the heap's size, the others for its value.
     mask: usize,
+    /// The rare heaps so far, ascending.
     rare: Vec<usize>,
 }
 
 impl Sparse {
+    /// 0 for rare and 1 for common. It is linear: a split has the xor of the classes of its parts.
     fn class(&self, heap: usize, value: usize) -> u32 {
         ((value << 1 | heap & 1) & self.mask).count_ones() & 1
     }
@@ -43,16 +46,16 @@ impl Sparse {
     /// The choice that leaves the fewest rare heaps, by a Walsh-Hadamard transform of the counts.
     fn best(values: &[u32], bound: usize) -> Self {
         let mut counts = vec![0i64; 2 * bound];
-        values
-            .iter()
-            .enumerate()
-            .for_each(|(heap, &value)| counts[(value as usize) << 1 | heap & 1] += 1);
+        for (heap, &value) in values.iter().enumerate() {
+            counts[(value as usize) << 1 | heap & 1] += 1;
+        }
         for bit in (0..counts.len().ilog2()).map(|level| 1 << level) {
             for at in (0..counts.len()).filter(|at| at & bit == 0) {
                 (counts[at], counts[at | bit]) =
                     (counts[at] + counts[at | bit], counts[at] - counts[at | bit]);
             }
         }
+        // Now each mask has its number of rare heaps less that of common ones.
         let mut sparse = Self {
             mask: (1..counts.len())
                 .min_by_key(|&mask| counts[mask])
@@ -74,7 +77,14 @@ impl Values {
                 "a move that takes nothing must split the heap"
             )));
         }
-        let sparse = code.repeating.is_empty() && code.most_heaps() == 2;
+        let mut sparse = None;
+        let mut sums = Vec::new();
+        if code.repeating.is_empty() && code.most_heaps() == 2 {
+            sparse = Some(Sparse::default());
+        } else {
+            // Heap 0 has no split.
+            sums = vec![vec![Vec::new()]; code.most_heaps().saturating_sub(1)];
+        }
         Ok(Self {
             code: code.clone(),
             budget: budget.clone(),
@@ -84,16 +94,9 @@ impl Values {
                 .filter(|&place| code.digits[place] != 0)
                 .collect(),
             seen: vec![0],
-            sums: vec![
-                vec![Vec::new()];
-                if sparse {
-                    0
-                } else {
-                    code.most_heaps().saturating_sub(1)
-                }
-            ],
+            sums,
             listed: 0,
-            sparse: sparse.then(Sparse::default),
+            sparse,
             work: 0,
             most_work: usize::MAX,
         })
@@ -128,9 +131,11 @@ impl Values {
             let value = self.next_value(n);
             self.work += HEAP_WORK + value;
             self.values.push(value as u32);
+            // A power of two above every value is also above every xor of values.
             self.seen
                 .resize(self.seen.len().max((value + 1).next_power_of_two()), 0);
             match &mut self.sparse {
+                // The mask is chosen anew as often as the heaps double.
                 Some(sparse) if n.is_power_of_two() => {
                     *sparse = Sparse::best(&self.values, self.seen.len())
                 }
@@ -141,7 +146,8 @@ impl Values {
         Ok(&self.values[..count])
     }
 
-    fn next_value(&mut self, n: usize) -> usize {
+    /// Adds the splits of `n` to `sums`. Each is its least part, and a split of the rest into one heap fewer.
+    fn list_splits(&mut self, n: usize) {
         for heaps in 2..self.sums.len() + 2 {
             let mut found = vec![false; self.seen.len()];
             for least in 1..=n / heaps {
@@ -151,9 +157,9 @@ impl Values {
                     &self.sums[heaps - 3][n - least]
                 };
                 self.work += 2 + others.len();
-                others
-                    .iter()
-                    .for_each(|other| found[(other ^ self.values[least]) as usize] = true);
+                for other in others {
+                    found[(other ^ self.values[least]) as usize] = true;
+                }
             }
             let found: Vec<u32> = (0..found.len() as u32)
                 .filter(|&value| found[value as usize])
@@ -161,30 +167,31 @@ impl Values {
             self.listed += found.len() + 8;
             self.sums[heaps - 2].push(found);
         }
-        let repeating =
-            (self.code.digits.len()..=n).take_while(|_| !self.code.repeating.is_empty());
-        for place in self
-            .places
-            .iter()
-            .copied()
-            .take_while(|&place| place <= n)
-            .chain(repeating)
-        {
+    }
+
+    /// The mex of the options of heap `n`, the first without a value.
+    fn next_value(&mut self, n: usize) -> usize {
+        self.list_splits(n);
+        let finite = self.places.iter().copied().take_while(|&place| place <= n);
+        let repeating = if self.code.repeating.is_empty() {
+            0..0
+        } else {
+            self.code.digits.len()..n + 1
+        };
+        for place in finite.chain(repeating) {
             let (digit, rest) = (self.code.digit(place), n - place);
             self.work += DIGIT_WORK;
+            // Bit 0 allows taking the whole heap, and bit 1 leaving one heap.
             if digit & (if rest == 0 { 1 } else { 2 }) != 0 {
                 self.seen[self.values[rest] as usize] = n;
             }
-            for (_, sums) in self
-                .sums
-                .iter()
-                .enumerate()
-                .filter(|(extra, _)| digit >> (2 + extra) & 1 == 1)
-            {
-                self.work += sums[rest].len();
-                sums[rest]
-                    .iter()
-                    .for_each(|&value| self.seen[value as usize] = n);
+            for (extra, sums) in self.sums.iter().enumerate() {
+                if digit >> (2 + extra) & 1 == 1 {
+                    self.work += sums[rest].len();
+                    for &value in &sums[rest] {
+                        self.seen[value as usize] = n;
+                    }
+                }
             }
         }
         if self.sparse.is_some() {
@@ -207,14 +214,12 @@ impl Values {
         let mut cursors: Vec<(usize, usize)> = splits.map(|place| (n - place, 1)).collect();
         for &(rest, _) in &cursors {
             self.work += sparse.rare.len();
-            sparse
-                .rare
-                .iter()
-                .take_while(|&&a| a < rest)
-                .for_each(|&a| seen[(g[a] ^ g[rest - a]) as usize] = n);
+            for &a in sparse.rare.iter().take_while(|&&a| a < rest) {
+                seen[(g[a] ^ g[rest - a]) as usize] = n;
+            }
         }
         for value in 0..seen.len() {
-            // Two common heaps are of one class, so their sum is of class 0.
+            // Only splits into two common heaps are left. Those are of class 0, so they give no value of class 1.
             while seen[value] != n {
                 let mut open = cursors
                     .iter_mut()
@@ -225,7 +230,9 @@ impl Values {
                 }
                 for (rest, next) in open {
                     let end = (*next + 64).min(*rest / 2 + 1);
-                    (*next..end).for_each(|a| seen[(g[a] ^ g[*rest - a]) as usize] = n);
+                    for a in *next..end {
+                        seen[(g[a] ^ g[*rest - a]) as usize] = n;
+                    }
                     self.work += end - *next;
                     *next = end;
                 }

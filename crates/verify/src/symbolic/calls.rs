@@ -1,10 +1,12 @@
 //! Calls of defs. A def is expanded in place, unless an automaton is offered for it.
 
+use std::rc::Rc;
+
 use grundy_base::Result;
 use grundy_lang::Type;
 use grundy_lang::tree::{Def, ExprKind};
 
-use super::{Evaluator, Symbol, Unit, beyond};
+use super::{Evaluator, Symbol, Unit, beyond, integers};
 use crate::automata::{Formula, Graph, Term};
 
 /// The automata that stand for recursive defs.
@@ -17,6 +19,7 @@ pub struct Recursion {
     caller: Option<(usize, Term)>,
 }
 
+/// An automaton that a proof offers for a def. It is trusted only once its recurrence is checked.
 #[derive(Clone)]
 pub struct Offer {
     pub name: String,
@@ -29,6 +32,7 @@ pub struct Offer {
 }
 
 impl Offer {
+    /// What recursive calls must lower. It is natural wherever the automaton has a value.
     fn measure(&self, arguments: &[Term]) -> Result<Term> {
         self.lowers
             .iter()
@@ -48,16 +52,17 @@ impl Offer {
 
 /// Whether the def `from` calls the def `to`, directly or not.
 fn reaches(defs: &[Def], from: usize, to: usize) -> bool {
-    let (mut seen, mut pending) = (vec![false; defs.len()], vec![from]);
+    let mut seen = vec![false; defs.len()];
+    let mut pending = vec![from];
     while let Some(def) = pending.pop() {
-        defs[def].body.expr.any(&mut |expr| {
+        for expr in defs[def].body.expr.parts() {
             if let ExprKind::Call(callee, _) = expr.kind
-                && !std::mem::replace(&mut seen[callee], true)
+                && !seen[callee]
             {
+                seen[callee] = true;
                 pending.push(callee);
             }
-            false
-        });
+        }
     }
     seen[to]
 }
@@ -78,32 +83,18 @@ impl Evaluator {
             .cloned()
     }
 
-    fn with_params(&self, arguments: Vec<Term>) -> Vec<Term> {
+    /// What an automaton reads: these numbers, and then the params that may have any value.
+    pub fn with_params(&self, mut arguments: Vec<Term>) -> Vec<Term> {
+        arguments.extend(self.open_params.iter().copied().map(Term::variable));
         arguments
-            .into_iter()
-            .chain(
-                self.open_params
-                    .iter()
-                    .map(|&variable| Term::variable(variable)),
-            )
-            .collect()
     }
 
     fn expand(&mut self, unit: &Unit, def: &Def, arguments: &[Symbol]) -> Result<Symbol> {
-        let source = if def.in_rules {
-            self.rules.source()
-        } else {
-            &unit.source
+        let mut unit = unit.clone();
+        if def.in_rules {
+            unit.source = self.rules.source().clone();
         }
-        .clone();
-        self.body(
-            &Unit {
-                defs: unit.defs.clone(),
-                source,
-            },
-            &def.body,
-            arguments,
-        )
+        self.body(&unit, &def.body, arguments)
     }
 
     pub(super) fn call(
@@ -114,25 +105,25 @@ impl Evaluator {
     ) -> Result<Symbol> {
         let def = &unit.defs[index];
         let Some(offer) = self.offer_for(def) else {
+            // A recursion can be unrolled only if some constant may end it. The limit on depth stops the others.
             let ends = |argument: &Symbol| argument.constant().is_some();
             if !arguments.iter().any(ends) && is_recursive(&unit.defs, index) {
                 return Err(beyond());
             }
             return self.expand(unit, def, arguments);
         };
-        let arguments = self.with_params(arguments.iter().map(Symbol::int).collect::<Result<_>>()?);
+        let arguments = self.with_params(integers(arguments)?);
+        // The recurrence is checked only where the automaton has a value.
         self.beyond_if(!offer.graph.is_defined(&arguments));
+        // The automaton may stand for a recursive call only by induction, so the call must lower the measure.
         if let Some((caller, measure)) = self.recursion.caller.clone()
             && reaches(&unit.defs, index, caller)
         {
             self.beyond_if(offer.measure(&arguments)?.at_least(measure));
         }
-        if !self
-            .recursion
-            .used
-            .iter()
-            .any(|(known, at)| std::rc::Rc::ptr_eq(&known.defs, &unit.defs) && *at == index)
-        {
+        let is_this =
+            |(known, at): &(Unit, usize)| Rc::ptr_eq(&known.defs, &unit.defs) && *at == index;
+        if !self.recursion.used.iter().any(is_this) {
             self.recursion.used.push((unit.clone(), index));
         }
         offer.value(def, &arguments)
@@ -146,10 +137,8 @@ impl Evaluator {
             .map(|_| Term::variable(self.fresh()))
             .collect();
         let arguments = self.with_params(own.clone());
-        let (defined, inputs) = (
-            offer.graph.is_defined(&arguments),
-            own.into_iter().map(Symbol::Int).collect::<Vec<_>>(),
-        );
+        let defined = offer.graph.is_defined(&arguments);
+        let inputs: Vec<_> = own.into_iter().map(Symbol::Int).collect();
         self.recursion.caller = Some((index, offer.measure(&arguments)?));
         let body = self.within(&[], &defined, |this| this.expand(unit, def, &inputs));
         self.recursion.caller = None;

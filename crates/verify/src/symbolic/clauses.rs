@@ -5,13 +5,30 @@ use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
 
 use super::value::IndexSet;
 use super::{Evaluator, Family, Frame, Sequence, Stored, Symbol};
-use crate::automata::{Formula, List, Term, Variable};
+use crate::automata::{List, Term, Variable};
 
 /// A loop over the indices of a list, whose body is first evaluated as if the list had not been edited.
+///
+/// The turns at which that is wrong are then peeled off. The rest is a fold that the solver knows from the old list.
 pub(super) struct IndexLoop {
     index: Variable,
-    /// The indices at which the body reads an edited item, and so must be evaluated apart.
+    /// The indices whose turns must be evaluated apart. They use only variables from outside the loop.
     peeled: Vec<Term>,
+}
+
+impl IndexLoop {
+    /// Whether a term has the same value at every turn: the variables made inside the loop have larger names.
+    fn is_invariant(&self, term: &Term) -> bool {
+        term.variables()
+            .iter()
+            .all(|&variable| variable < self.index)
+    }
+
+    fn peel(&mut self, at: Term) {
+        if !self.peeled.contains(&at) {
+            self.peeled.push(at);
+        }
+    }
 }
 
 /// What is made of each turn of the innermost loop.
@@ -24,13 +41,8 @@ impl Evaluator {
         clauses: &[Clause],
         frame: &mut Frame,
     ) -> Result<Sequence> {
-        let mut visit = |this: &mut Self, frame: &mut Frame| {
-            Ok(Family::new(
-                Vec::new(),
-                true.into(),
-                this.eval(item, frame)?,
-            ))
-        };
+        let mut visit =
+            |this: &mut Self, frame: &mut Frame| Ok(Family::single(true, this.eval(item, frame)?));
         let (mut in_order, mut in_step) = (true, false);
         let how = &mut Loop {
             unroll: 256,
@@ -45,6 +57,7 @@ impl Evaluator {
                 && family.guard.as_constant() == Some(true)
                 && family.count == 1.into()
         };
+        // The order is kept only where it is certain.
         Ok(match &families[..] {
             _ if in_order && families.iter().all(plain) => {
                 Sequence::Items(families.into_iter().map(|family| family.item).collect())
@@ -85,19 +98,17 @@ impl Evaluator {
         };
         let value = self.eval(clause.expr(), frame)?;
         let (pattern, families) = match clause {
-            Clause::If(_) => (None, vec![Family::new(Vec::new(), value.truth()?, value)]),
-            Clause::Let(pattern, _) => (
-                Some(pattern),
-                vec![Family::new(Vec::new(), true.into(), value)],
-            ),
+            // A filter is a loop of at most one turn, and a `let` one of just one.
+            Clause::If(_) => (None, vec![Family::single(value.truth()?, value)]),
+            Clause::Let(pattern, _) => (Some(pattern), vec![Family::single(true, value)]),
             Clause::For(pattern, _) => {
                 let list = value.sequence()?;
-                if let Sequence::Range(low, high) = &*list
-                    && let Some(indexed) = self
-                        .indexed_list(low, high)
-                        .filter(|_| how.in_comprehension)
+                if how.in_comprehension
+                    && let Sequence::Range(low, high) = &*list
+                    && let Some(indexed) = self.indexed_list(low, high)
                 {
-                    (*how.in_order, *how.in_step) = (false, true);
+                    *how.in_order = false;
+                    *how.in_step = true;
                     let mut turn = |this: &mut Self, family: &Family| {
                         this.turn(family, Some(pattern), rest, frame, how, visit)
                     };
@@ -121,17 +132,15 @@ impl Evaluator {
                     {
                         let variable = self.fresh();
                         let number = Term::variable(variable).log(base);
-                        vec![Family::new(
-                            vec![variable],
-                            number.at_least(low) & number.at_most(high),
-                            number.into(),
-                        )]
+                        let guard = number.at_least(low) & number.at_most(high);
+                        vec![Family::new(vec![variable], guard, number.into())]
                     }
                     _ => self.families(&list, how.unroll)?,
                 };
                 (Some(pattern), families)
             }
         };
+        // Nested loops share the allowance, so that their cases do not multiply.
         let unroll = (how.unroll / families.len().max(1)).max(4);
         let how = &mut Loop {
             unroll,
@@ -140,11 +149,11 @@ impl Evaluator {
             in_order: how.in_order,
             in_step: how.in_step,
         };
-        Ok(families
-            .iter()
-            .map(|family| self.turn(family, pattern, rest, frame, how, visit))
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        let mut all = Vec::new();
+        for family in &families {
+            all.extend(self.turn(family, pattern, rest, frame, how, visit)?);
+        }
+        Ok(all)
     }
 
     /// Goes on with the other clauses, with `pattern` bound to the item of `family`.
@@ -162,30 +171,26 @@ impl Evaluator {
             return Ok(Vec::new());
         }
         self.within(&family.variables, &condition, |this| {
-            pattern.map_or(Ok(()), |pattern| {
-                this.bind(pattern, family.item.clone(), frame)
-            })?;
-            Ok(this
-                .clauses(rest, frame, how, visit)?
-                .iter()
-                .map(|inner| family.then(inner))
-                .collect())
+            if let Some(pattern) = pattern {
+                this.bind(pattern, family.item.clone(), frame)?;
+            }
+            let inner = this.clauses(rest, frame, how, visit)?;
+            Ok(inner.iter().map(|inner| family.then(inner)).collect())
         })
     }
 
     /// The list of the state that has all of these indices.
     pub(super) fn indexed_list(&self, low: &Term, high: &Term) -> Option<List> {
-        let has = |list: &List| {
-            Some(list.length() - 1 - high)
-                .is_some_and(|slack| slack.as_constant().is_some() && slack.is_natural())
-        };
-        self.lists
-            .iter()
-            .copied()
-            .find(has)
-            .filter(|_| low.is_natural())
+        if !low.is_natural() {
+            return None;
+        }
+        self.lists.iter().copied().find(|list| {
+            let slack = list.length() - 1 - high;
+            slack.as_constant().is_some() && slack.is_natural()
+        })
     }
 
+    /// The turns of a loop over the indices `low..high` of a list: one for a general index, and those peeled off it.
     fn index_loop(
         &mut self,
         list: List,
@@ -225,11 +230,9 @@ impl Evaluator {
             }
         }
         for (count, at) in peeled.iter().enumerate() {
-            let first = Formula::all(peeled[..count].iter().map(|earlier| !earlier.equals(at)));
-            families.extend(turn(
-                self,
-                &Family::new(Vec::new(), inside(at) & first, Symbol::Int(at.clone())),
-            )?);
+            // Two peeled indices may be equal, and their turn is taken once.
+            let guard = inside(at) & at.is_none_of(&peeled[..count]);
+            families.extend(turn(self, &Family::single(guard, at.clone().into()))?);
         }
         Ok(families)
     }
@@ -238,18 +241,12 @@ impl Evaluator {
     pub(super) fn peel_where_zero(&mut self, difference: &Term) -> bool {
         for index_loop in &mut self.index_loops {
             let index = Term::variable(index_loop.index);
-            let settled = |at: &Term| {
-                !at.variables().is_empty()
-                    && at.variables().iter().all(|&own| own < index_loop.index)
-            };
-            if let Some(at) = [&index - difference, &index + difference]
-                .into_iter()
-                .find(settled)
-            {
-                index_loop
-                    .peeled
-                    .extend((!index_loop.peeled.contains(&at)).then_some(at));
-                return true;
+            // If the difference is index - at or at - index, one of these is that `at`.
+            for at in [&index - difference, &index + difference] {
+                if !at.variables().is_empty() && index_loop.is_invariant(&at) {
+                    index_loop.peel(at);
+                    return true;
+                }
             }
         }
         false
@@ -259,16 +256,13 @@ impl Evaluator {
     pub(super) fn peel_edits(&mut self, stored: &Stored, index: &Term) -> bool {
         for index_loop in &mut self.index_loops {
             let offset = index - Term::variable(index_loop.index);
-            let settled = stored.edits.iter().all(|(at, _)| {
-                at.variables()
-                    .iter()
-                    .all(|&variable| variable < index_loop.index)
-            });
-            if offset.as_constant().is_some() && settled {
-                for at in stored.edits.iter().map(|(at, _)| at - &offset) {
-                    if !index_loop.peeled.contains(&at) {
-                        index_loop.peeled.push(at);
-                    }
+            let invariant = stored
+                .edits
+                .iter()
+                .all(|(at, _)| index_loop.is_invariant(at));
+            if offset.as_constant().is_some() && invariant {
+                for (at, _) in &stored.edits {
+                    index_loop.peel(at - &offset);
                 }
                 return true;
             }
@@ -297,33 +291,27 @@ fn exponent_base<'a>(
     params: &[Symbol],
     scope: impl Iterator<Item = &'a Expr>,
 ) -> Option<u32> {
-    let (Pattern::Local(slot), mut found) = (pattern, None) else {
+    let Pattern::Local(slot) = pattern else {
         return None;
     };
-    for expr in scope {
-        expr.any(&mut |expr| {
-            let base = match &expr.kind {
-                ExprKind::Binary(BinaryOp::Shl | BinaryOp::Shr, _, exponent)
-                    if exponent.uses(*slot) =>
-                {
-                    Some(2)
+    scope.flat_map(Expr::parts).find_map(|expr| {
+        let base = match &expr.kind {
+            ExprKind::Binary(BinaryOp::Shl | BinaryOp::Shr, _, exponent)
+                if exponent.uses(*slot) =>
+            {
+                2
+            }
+            ExprKind::Binary(BinaryOp::Pow, base, exponent) if exponent.uses(*slot) => {
+                match &base.kind {
+                    ExprKind::Literal(base) => base.as_i64()?,
+                    ExprKind::Param(at) => params.get(*at)?.constant()?.as_i64()?,
+                    _ => return None,
                 }
-                ExprKind::Binary(BinaryOp::Pow, base, exponent) if exponent.uses(*slot) => {
-                    match &base.kind {
-                        ExprKind::Literal(base) => base.as_i64(),
-                        ExprKind::Param(at) => {
-                            params.get(*at).and_then(|base| base.constant()?.as_i64())
-                        }
-                        _ => None,
-                    }
-                }
-                _ => None,
-            };
-            found = found.or(base
-                .filter(|base| (2..=64).contains(base))
-                .map(|base| base as u32));
-            found.is_some()
-        });
-    }
-    found
+            }
+            _ => return None,
+        };
+        u32::try_from(base)
+            .ok()
+            .filter(|base| (2..=64).contains(base))
+    })
 }

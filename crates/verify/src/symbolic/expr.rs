@@ -2,15 +2,17 @@
 
 use grundy_base::{ErrorKind, Result};
 use grundy_lang::tree::{BinaryOp, Body, Expr, ExprKind, Pattern, UnaryOp};
-use grundy_lang::{Builtin, Interpreter, Value};
+use grundy_lang::{Builtin, Interpreter};
 
-use super::{Evaluator, Frame, Sequence, Symbol, beyond};
+use super::{Evaluator, Frame, Sequence, Symbol, beyond, integers};
 use crate::automata::{Formula, Term};
 
+/// Limits on a value, since work on it takes time and stack in proportion.
 const MOST_SIZE: u32 = 1 << 21;
 const MOST_DEPTH: u32 = 1500;
 
 impl Evaluator {
+    /// The value of an expression. If it has no translation, that is an error, or an unknown value if `lenient`.
     pub fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Symbol> {
         self.spend(1)?;
         self.depth += 1;
@@ -46,10 +48,11 @@ impl Evaluator {
         expr: &Expr,
         frame: &mut Frame,
     ) -> Result<Option<Symbol>> {
-        let possible = condition.as_constant() != Some(false);
-        possible
-            .then(|| self.within(&[], condition, |this| this.eval(expr, frame)))
-            .transpose()
+        if condition.as_constant() == Some(false) {
+            return Ok(None);
+        }
+        self.within(&[], condition, |this| this.eval(expr, frame))
+            .map(Some)
     }
 
     fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Symbol> {
@@ -59,36 +62,44 @@ impl Evaluator {
             ExprKind::Local(slot) => frame.locals[*slot].clone(),
             ExprKind::Unary(UnaryOp::Not, operand) => (!self.eval(operand, frame)?.truth()?).into(),
             ExprKind::Unary(UnaryOp::Neg, operand) => (-self.eval(operand, frame)?.int()?).into(),
+            // In two's complement, ~x = -x - 1.
             ExprKind::Unary(UnaryOp::BitNot, operand) => {
                 (-self.eval(operand, frame)?.int()? - 1).into()
             }
-            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
-                let (left, is_and) = (self.eval(left, frame)?.truth()?, *op == BinaryOp::And);
-                let right =
-                    self.eval_if(&if is_and { left.clone() } else { !&left }, right, frame)?;
-                let right = right.map_or(Ok(left.clone()), |right| right.truth())?;
-                if is_and { left & right } else { left | right }.into()
+            // The right side is evaluated, and so can fail, only where the left one does not decide.
+            ExprKind::Binary(BinaryOp::And, left, right) => {
+                let left = self.eval(left, frame)?.truth()?;
+                match self.eval_if(&left, right, frame)? {
+                    Some(right) => (left & right.truth()?).into(),
+                    None => left.into(),
+                }
+            }
+            ExprKind::Binary(BinaryOp::Or, left, right) => {
+                let left = self.eval(left, frame)?.truth()?;
+                match self.eval_if(&!&left, right, frame)? {
+                    Some(right) => (left | right.truth()?).into(),
+                    None => left.into(),
+                }
             }
             ExprKind::Binary(op, left, right) => {
                 let operands = [self.eval(left, frame)?, self.eval(right, frame)?];
                 let rebuilt = |two: Vec<Expr>| {
                     ExprKind::Binary(*op, two[0].clone().into(), two[1].clone().into())
                 };
-                match (*op != BinaryOp::Range)
-                    .then(|| self.constant_folded(expr, &operands, rebuilt))
-                    .transpose()?
-                    .flatten()
+                // A range stays a range, however long it is.
+                if *op != BinaryOp::Range
+                    && let Some(value) = self.constant_folded(expr, &operands, rebuilt)?
                 {
-                    Some(value) => value,
-                    None => self.binary(*op, &operands[0], &operands[1])?,
+                    value
+                } else {
+                    self.binary(*op, &operands[0], &operands[1])?
                 }
             }
             ExprKind::If(condition, then, otherwise) => {
                 let test = self.eval(condition, frame)?.truth()?;
-                match (
-                    self.eval_if(&test, then, frame)?,
-                    self.eval_if(&!&test, otherwise, frame)?,
-                ) {
+                let yes = self.eval_if(&test, then, frame)?;
+                let no = self.eval_if(&!&test, otherwise, frame)?;
+                match (yes, no) {
                     (Some(yes), Some(no)) => Symbol::choice(&test, yes, no)?,
                     (yes, no) => yes.or(no).ok_or_else(beyond)?,
                 }
@@ -104,7 +115,8 @@ impl Evaluator {
                 self.comprehension(item, clauses, frame)?.into()
             }
             ExprKind::Index(of, index) => {
-                let (of, index) = (self.eval(of, frame)?, self.eval(index, frame)?.int()?);
+                let of = self.eval(of, frame)?;
+                let index = self.eval(index, frame)?.int()?;
                 self.index(&of, &index)?
             }
             ExprKind::Member(of, index) => match self.eval(of, frame)? {
@@ -124,8 +136,8 @@ impl Evaluator {
             ExprKind::Update(of, changes) => {
                 let mut copy = self.eval(of, frame)?;
                 for (index, value) in changes {
-                    let (index, value) =
-                        (self.eval(index, frame)?.int()?, self.eval(value, frame)?);
+                    let index = self.eval(index, frame)?.int()?;
+                    let value = self.eval(value, frame)?;
                     copy = self.update(&copy, &index, value)?;
                 }
                 copy
@@ -178,10 +190,12 @@ impl Evaluator {
         self.spend(interpreter.steps() as usize)?;
         match result {
             Ok(value) => Ok(Some((&value).into())),
+            // The operation fails wherever it is reached, so any value will do.
             Err(error) if error.kind() == ErrorKind::Input => {
                 self.error_if(true.into());
                 Ok(Some(self.unknown(&expr.ty)))
             }
+            // Too long to compute, but it may still have a translation.
             Err(error) if matches!(error.kind(), ErrorKind::Unreached | ErrorKind::Memory) => {
                 Ok(None)
             }
@@ -189,6 +203,7 @@ impl Evaluator {
         }
     }
 
+    /// Gives the variables of a pattern their values. It is an error if a list has another length than the pattern.
     pub(super) fn bind(
         &mut self,
         pattern: &Pattern,
@@ -198,10 +213,9 @@ impl Evaluator {
         match (pattern, value) {
             (Pattern::Local(slot), value) => frame.locals[*slot] = value,
             (Pattern::Tuple(patterns), Symbol::Tuple(members)) => {
-                patterns
-                    .iter()
-                    .zip(members)
-                    .try_for_each(|(pattern, member)| self.bind(pattern, member, frame))?;
+                for (pattern, member) in patterns.iter().zip(members) {
+                    self.bind(pattern, member, frame)?;
+                }
             }
             (Pattern::Tuple(patterns), list) => {
                 let length = self.length(&*list.sequence()?)?;
@@ -224,6 +238,7 @@ impl Evaluator {
             Gt => self.less(right, left)?.into(),
             Le => (!self.less(right, left)?).into(),
             Ge => (!self.less(left, right)?).into(),
+            // In a string, `in` looks for a substring, which has no translation.
             In => match right {
                 Symbol::List(list) => self.contains(list, left)?.into(),
                 _ => return Err(beyond()),
@@ -235,8 +250,10 @@ impl Evaluator {
         })
     }
 
+    /// That two values of one type are equal.
     pub fn equal(&mut self, left: &Symbol, right: &Symbol) -> Result<Formula> {
         match (left, right) {
+            // The one turn at which they are equal is evaluated apart.
             (Symbol::Int(a), Symbol::Int(b)) if self.peel_where_zero(&(a - b)) => Ok(false.into()),
             (Symbol::Int(a), Symbol::Int(b)) => Ok(a.equals(b)),
             (Symbol::Bool(a), Symbol::Bool(b)) => Ok(a.iff(b)),
@@ -251,6 +268,7 @@ impl Evaluator {
                 if let Some(same) = self.equal_throughout(&a, &b)? {
                     return Ok(same);
                 }
+                // Otherwise one list must have a fixed length, and the other is read only as far as it matches.
                 let (items, other) = a
                     .items(256)
                     .map(|items| (items, &b))
@@ -269,6 +287,7 @@ impl Evaluator {
         }
     }
 
+    /// That `left` comes first. False is before true, and tuples and lists are in dictionary order.
     fn less(&mut self, left: &Symbol, right: &Symbol) -> Result<Formula> {
         let (a, b) = match (left, right) {
             (Symbol::Int(a), Symbol::Int(b)) => return Ok(a.below(b)),
@@ -280,41 +299,34 @@ impl Evaluator {
                 .zip(right.sequence()?.items(64))
                 .ok_or_else(beyond)?,
         };
-        let by_length = Formula::from(a.len() < b.len());
-        a.iter().zip(&b).rev().try_fold(by_length, |later, (a, b)| {
-            Ok(self.less(a, b)? | (self.equal(a, b)? & later))
-        })
+        // If all the common items are equal, the shorter list is first.
+        let mut less = Formula::from(a.len() < b.len());
+        for (a, b) in a.iter().zip(&b).rev() {
+            less = self.less(a, b)? | (self.equal(a, b)? & less);
+        }
+        Ok(less)
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[Symbol]) -> Result<Symbol> {
         match arguments {
             [Symbol::Bool(truth)] if builtin == Builtin::Int => Ok(truth.indicator().into()),
             [Symbol::List(_) | Symbol::Text(_), ..]
-                if builtin == Builtin::Count
-                    || builtin == Builtin::Remove
-                    || builtin == Builtin::Combinations
-                    || arguments.len() == 1 =>
+                if matches!(
+                    builtin,
+                    Builtin::Count | Builtin::Remove | Builtin::Combinations
+                ) || arguments.len() == 1 =>
             {
                 self.of_list(builtin, &arguments[0], arguments.get(1))
             }
-            _ => self.of_numbers(
-                builtin,
-                &arguments
-                    .iter()
-                    .map(Symbol::int)
-                    .collect::<Result<Vec<Term>>>()?,
-            ),
+            _ => self.of_numbers(builtin, &integers(arguments)?),
         }
     }
 }
 
 /// The small constant that a term is.
 pub(super) fn small(term: &Term, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
-    let constant = Symbol::Int(term.clone()).constant();
-    constant
-        .as_ref()
-        .and_then(Value::as_i64)
-        .and_then(|number| number.try_into().ok())
+    term.as_constant()
+        .and_then(|number| u32::try_from(number).ok())
         .filter(|number| range.contains(number))
         .ok_or_else(beyond)
 }

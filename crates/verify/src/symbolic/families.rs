@@ -6,31 +6,32 @@ use grundy_base::Result;
 
 use super::numbers::ascending;
 use super::value::IndexSet;
-use super::{Evaluator, Family, Sequence, Stored, Symbol, beyond};
-use crate::automata::{Formula, Term, Variable};
+use super::{Evaluator, Family, Sequence, Stored, Symbol, beyond, integers};
+use crate::automata::{Term, Variable};
 
-fn single(item: Symbol) -> Family {
-    Family::new(Vec::new(), true.into(), item)
+fn one_by_one(items: Vec<Symbol>) -> Vec<Family> {
+    items
+        .into_iter()
+        .map(|item| Family::single(true, item))
+        .collect()
 }
 
 impl Evaluator {
     /// A number that is at least `low` if the caller's guard says so.
     fn number_from(&mut self, low: &Term) -> (Variable, Term) {
         let variable = self.fresh();
-        (
-            variable,
-            if low.is_natural() {
-                Term::variable(variable)
-            } else {
-                low + Term::variable(variable)
-            },
-        )
+        if low.is_natural() {
+            (variable, Term::variable(variable))
+        } else {
+            // Variables are natural, so one that may have to be negative is counted from the bound.
+            (variable, low + Term::variable(variable))
+        }
     }
 
     /// The items of a list, with variables of their own. Up to `unroll` fixed items are given one by one.
     pub fn families(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Family>> {
         let families = match sequence.items(unroll) {
-            Some(items) => items.into_iter().map(single).collect(),
+            Some(items) => one_by_one(items),
             None => self.general_families(sequence, unroll)?,
         };
         self.spend(families.len())?;
@@ -38,26 +39,17 @@ impl Evaluator {
     }
 
     fn general_families(&mut self, sequence: &Sequence, unroll: usize) -> Result<Vec<Family>> {
-        let changed = |families: Vec<Family>, change: &dyn Fn(Family) -> Family| {
-            families.into_iter().map(change).collect::<Vec<_>>()
-        };
+        let is_natural_constant = |item: &Symbol| matches!(item, Symbol::Int(term) if term.as_constant().is_some() && term.is_natural());
         Ok(match sequence {
-            Sequence::Items(items)
-                if !items.iter().all(|item| {
-                    item.int()
-                        .is_ok_and(|term| term.as_constant().is_some() && term.is_natural())
-                }) =>
-            {
-                items.iter().cloned().map(single).collect()
+            Sequence::Items(items) if !items.iter().all(is_natural_constant) => {
+                one_by_one(items.clone())
             }
             Sequence::Range(low, high) => {
                 let (variable, number) = self.number_from(low);
-                vec![Family::new(
-                    vec![variable],
-                    number.at_least(low) & number.at_most(high),
-                    number.into(),
-                )]
+                let guard = number.at_least(low) & number.at_most(high);
+                vec![Family::new(vec![variable], guard, number.into())]
             }
+            // Any natural that the list contains. That loses repeats, and so `fold` refuses such a family.
             Sequence::Items(_)
             | Sequence::Members(..)
             | Sequence::Divisors(_)
@@ -65,11 +57,8 @@ impl Evaluator {
             | Sequence::Powers(..)
             | Sequence::Digits(..) => {
                 let (variable, number) = self.number_from(&0.into());
-                vec![Family::new(
-                    vec![variable],
-                    self.contains(sequence, &number.clone().into())?,
-                    number.into(),
-                )]
+                let guard = self.contains(sequence, &number.clone().into())?;
+                vec![Family::new(vec![variable], guard, number.into())]
             }
             Sequence::Partitions(_, count) | Sequence::Combinations(_, _, count) => {
                 vec![self.tuples(sequence, *count)]
@@ -78,42 +67,38 @@ impl Evaluator {
             Sequence::Picks(list) => {
                 let (variable, index) = self.number_from(&0.into());
                 let guard = index.below(self.length(list)?);
-                let pick = |this: &mut Self| {
+                let pick = self.within(&[variable], &guard, |this| {
                     Ok(vec![
                         this.item(list, &index)?,
                         this.removed(list, &index)?.into(),
                     ])
-                };
-                vec![Family::new(
-                    vec![variable],
-                    guard.clone(),
-                    Symbol::Tuple(self.within(&[variable], &guard, pick)?),
-                )]
+                })?;
+                vec![Family::new(vec![variable], guard, Symbol::Tuple(pick))]
             }
-            Sequence::Chars(inner) => changed(self.families(inner, unroll)?, &|family| Family {
-                item: Symbol::Text(Rc::new(Sequence::Items(vec![family.item]))),
-                ..family
-            }),
+            Sequence::Chars(inner) => {
+                let mut families = self.families(inner, unroll)?;
+                for family in &mut families {
+                    family.item = Symbol::Text(Rc::new(Sequence::Items(vec![family.item.clone()])));
+                }
+                families
+            }
             Sequence::Sorted(inner) => self.families(inner, unroll)?,
             Sequence::Repeated(inner, times) => {
-                changed(self.families(inner, unroll)?, &|family| Family {
-                    count: &family.count * times,
-                    ..family
-                })
+                let mut families = self.families(inner, unroll)?;
+                for family in &mut families {
+                    family.count = &family.count * times;
+                }
+                families
             }
             Sequence::Either(test, yes, no) => {
-                let yes = changed(self.families(yes, unroll)?, &|family| Family {
-                    guard: test & &family.guard,
-                    ..family
-                });
-                [
-                    yes,
-                    changed(self.families(no, unroll)?, &|family| Family {
-                        guard: !test & &family.guard,
-                        ..family
-                    }),
-                ]
-                .concat()
+                let mut families = Vec::new();
+                for (case, list) in [(test.clone(), yes), (!test, no)] {
+                    for mut family in self.families(list, unroll)? {
+                        family.guard = &case & family.guard;
+                        families.push(family);
+                    }
+                }
+                families
             }
             Sequence::Stored(stored) => self.stored_families(stored, &[]),
             Sequence::Joined(parts) => self.joined_families(parts, unroll)?,
@@ -140,6 +125,7 @@ impl Evaluator {
         })
     }
 
+    /// The family with new variables, since two loops over one list choose independently.
     fn renamed(&mut self, family: &Family) -> Result<Family> {
         if family.variables.is_empty() {
             return Ok(family.clone());
@@ -151,66 +137,53 @@ impl Evaluator {
             .zip(&variables)
             .map(|(&old, &new)| (old, Term::variable(new)))
             .collect();
-        let (guard, count, item) = (
-            family.guard.substitute(&names),
-            family.count.substitute(&names),
-            family.item.substitute(&names)?,
-        );
         Ok(Family {
             variables,
-            guard,
-            count,
-            item,
+            guard: family.guard.substitute(&names),
+            count: family.count.substitute(&names),
+            item: family.item.substitute(&names)?,
             index_set: family.index_set.clone(),
         })
     }
 
     /// The partitions or combinations of a fixed size.
     fn tuples(&mut self, sequence: &Sequence, count: usize) -> Family {
-        let low = if let Sequence::Combinations(low, ..) = sequence {
-            low.clone()
-        } else {
-            1.into()
+        let low = match sequence {
+            Sequence::Combinations(low, ..) => low.clone(),
+            _ => 1.into(),
         };
+        // The numbers ascend, so the bounds are needed only on the first and the last.
         let (variables, numbers): (Vec<_>, Vec<_>) =
             (0..count).map(|_| self.number_from(&low)).unzip();
-        let guard = match sequence {
+        let mut guard = match sequence {
             Sequence::Partitions(n, _) => {
                 ascending(&numbers, 0) & n.equals(numbers.iter().cloned().sum::<Term>())
             }
-            Sequence::Combinations(_, high, _) => {
-                ascending(&numbers, 1)
-                    & numbers
-                        .last()
-                        .map_or(true.into(), |last| last.at_most(high))
-            }
+            Sequence::Combinations(_, high, _) => match numbers.last() {
+                Some(last) => ascending(&numbers, 1) & last.at_most(high),
+                None => true.into(),
+            },
             _ => false.into(),
         };
-        Family::new(
-            variables,
-            guard
-                & numbers
-                    .first()
-                    .map_or(true.into(), |first| first.at_least(low)),
-            Sequence::of(numbers).into(),
-        )
+        if let Some(first) = numbers.first() {
+            guard = guard & first.at_least(low);
+        }
+        Family::new(variables, guard, Sequence::of(numbers).into())
     }
 
+    /// The choices of one item from each of the lists.
     fn products(&mut self, lists: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Family>> {
-        let mut chosen = vec![(single(Symbol::Tuple(Vec::new())), Vec::new())];
+        let mut chosen = vec![(Family::single(true, Symbol::Tuple(Vec::new())), Vec::new())];
         for list in lists {
             let families = self.families(list, unroll / chosen.len().max(1))?;
             self.spend(families.len() * chosen.len() * 16)?;
-            let extended = |(before, items): &(Family, Vec<Symbol>), family: &Family| {
-                (
-                    before.then(family),
-                    [&items[..], std::slice::from_ref(&family.item)].concat(),
-                )
-            };
-            chosen = chosen
-                .iter()
-                .flat_map(|before| families.iter().map(|family| extended(before, family)))
-                .collect();
+            for (before, items) in std::mem::take(&mut chosen) {
+                for family in &families {
+                    let mut items: Vec<Symbol> = Vec::clone(&items);
+                    items.push(family.item.clone());
+                    chosen.push((before.then(family), items));
+                }
+            }
         }
         Ok(chosen
             .into_iter()
@@ -227,8 +200,11 @@ impl Evaluator {
         let mut omitted: Vec<Term> = [gone, &stored.gaps()].concat();
         let mut families = Vec::new();
         for (at, _) in &stored.edits {
-            let first = Formula::all(omitted.iter().map(|earlier| !earlier.equals(at)));
-            families.push(Family::new(Vec::new(), first, stored.edited(at).into()));
+            // An edited item counts once, with its last value, and not at all if it is gone.
+            families.push(Family::single(
+                at.is_none_of(&omitted),
+                stored.edited(at).into(),
+            ));
             omitted.push(at.clone());
         }
         let index_set = Some(IndexSet {
@@ -261,18 +237,14 @@ impl Evaluator {
             let Some(indices) = Sequence::Range(from.clone(), to - 1).items(8) else {
                 return Ok(None);
             };
-            gone.extend(
-                indices
-                    .iter()
-                    .map(Symbol::int)
-                    .collect::<Result<Vec<_>>>()?,
-            );
+            gone.extend(integers(&indices)?);
         }
         Ok(Some(self.stored_families(stored, &gone)))
     }
 
     fn joined_families(&mut self, parts: &[Rc<Sequence>], unroll: usize) -> Result<Vec<Family>> {
-        let (mut families, mut rest) = (Vec::new(), parts);
+        let mut families = Vec::new();
+        let mut rest = parts;
         // `h[:i] + ... + h[i + 1:]` is `h` without one item, and with the others.
         if let [first, middle @ .., last] = parts
             && let (Sequence::Slice(list, start, cut), Sequence::Slice(same, resume, end)) =
@@ -281,7 +253,8 @@ impl Evaluator {
             && (*start == 0.into() && *end == self.length(list)? && (resume - cut).is_natural())
             && let Some(outer) = self.cut_families(list, &[(cut.clone(), resume.clone())], None)?
         {
-            (families, rest) = (outer, middle);
+            families = outer;
+            rest = middle;
         }
         for part in rest {
             families.extend(self.families(part, unroll)?);

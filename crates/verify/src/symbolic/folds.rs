@@ -5,12 +5,14 @@ use std::rc::Rc;
 use grundy_base::{ErrorKind, Result};
 use grundy_lang::{Builtin, Kind, Type};
 
+use super::expr::small;
 use super::numbers::{digit_sum, is_power, pairwise, product};
 use super::value::IndexSet;
-use super::{Evaluator, Family, Sequence, Symbol, beyond};
-use crate::automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Term};
+use super::{Evaluator, Family, Sequence, Symbol, beyond, integers};
+use crate::automata::{Bitwise, Combine, Fold, Formula, Function, Numeration, Set, Term};
 
 impl Evaluator {
+    /// That the list has the item `wanted`.
     pub(super) fn contains(&mut self, sequence: &Sequence, wanted: &Symbol) -> Result<Formula> {
         let number = |item: &Symbol| {
             item.constant()?
@@ -26,14 +28,15 @@ impl Evaluator {
             (Sequence::Divisors(n), Symbol::Int(x)) => {
                 x.at_least(1) & x.at_most(n) & n.remainder(x).equals(0)
             }
+            // Many small constants make a smaller automaton as a table than as so many comparisons.
             (Sequence::Items(items), Symbol::Int(x))
                 if items.len() > 8
                     && let Some(numbers) = items.iter().map(number).collect::<Option<Vec<_>>>() =>
             {
                 let mut table = vec![0; numbers.iter().max().map_or(0, |&most| most as usize + 1)];
-                numbers
-                    .into_iter()
-                    .for_each(|number| table[number as usize] = 1);
+                for number in numbers {
+                    table[number as usize] = 1;
+                }
                 x.at_least(0)
                     & Function::Table(table.into())
                         .of(vec![x.clone()])
@@ -41,7 +44,7 @@ impl Evaluator {
             }
             (Sequence::Powers(base, top), Symbol::Int(x)) => x.at_most(top) & is_power(x, base),
             (Sequence::Factors(n), Symbol::Int(x)) => {
-                x.is_in(crate::automata::Set::Primes) & x.at_most(n) & n.remainder(x).equals(0)
+                x.is_in(Set::Primes) & x.at_most(n) & n.remainder(x).equals(0)
             }
             (Sequence::Digits(n, base), Symbol::Int(x)) => {
                 let count = |wanted| {
@@ -77,15 +80,12 @@ impl Evaluator {
         sequence: &Sequence,
         test: impl Fn(&mut Self, &Symbol) -> Result<Formula>,
     ) -> Result<Formula> {
+        let unroll = match sequence {
+            Sequence::Range(..) => 16,
+            _ => usize::MAX,
+        };
         let mut cases = Vec::new();
-        for family in self.families(
-            sequence,
-            if let Sequence::Range(..) = sequence {
-                16
-            } else {
-                usize::MAX
-            },
-        )? {
+        for family in self.families(sequence, unroll)? {
             let passes = self.within(&family.variables, &family.condition(), |this| {
                 test(this, &family.item)
             })?;
@@ -109,21 +109,20 @@ impl Evaluator {
         combine: Combine,
         share: impl Fn(&mut Self, &Symbol) -> Result<Term>,
     ) -> Result<Term> {
+        let unroll = match sequence {
+            Sequence::Range(..) => 64,
+            _ => 1 << 12,
+        };
         let mut shares = Vec::new();
-        for family in self.families(
-            sequence,
-            if let Sequence::Range(..) = sequence {
-                64
-            } else {
-                1 << 12
-            },
-        )? {
+        for family in self.families(sequence, unroll)? {
+            // The solver folds naturals. Only a sum of fixed items can take negative shares.
             let signed = combine == Combine::Sum && family.index_set.is_none();
             let own = self.within(&family.variables, &family.condition(), |this| {
                 let own = share(this, &family.item)?;
                 this.beyond_if(own.below(0) & !signed);
                 Ok(own)
             })?;
+            // An item that is absent gives 0, which is neutral. Copies multiply a sum, and cancel in pairs in an xor.
             let own = match combine {
                 Combine::Sum => Term::choice(&family.guard, product(&own, &family.count)?, 0),
                 Combine::Xor => {
@@ -136,6 +135,7 @@ impl Evaluator {
                 (Some(index_set), &[index]) => {
                     Fold::new(index_set.list, combine, index, &own).without(&index_set.omitted)
                 }
+                // Without an index set it is not known how often each item occurs.
                 _ => return Err(beyond()),
             });
         }
@@ -144,19 +144,17 @@ impl Evaluator {
 
     /// The greatest or the least item of a list that has one.
     pub(super) fn extreme(&mut self, sequence: &Sequence, greatest: bool) -> Result<Term> {
+        // A share of 0 means no item, so the items are raised by 1.
         let share = |this: &mut Self, item: &Symbol| {
             this.beyond_if(item.int()?.below(0));
             Ok(item.int()? + 1)
         };
-        Ok(self.fold(
-            sequence,
-            if greatest {
-                Combine::Max
-            } else {
-                Combine::MinPositive
-            },
-            share,
-        )? - 1)
+        let combine = if greatest {
+            Combine::Max
+        } else {
+            Combine::MinPositive
+        };
+        Ok(self.fold(sequence, combine, share)? - 1)
     }
 
     /// The built-in functions that make one value of all the items.
@@ -167,7 +165,7 @@ impl Evaluator {
         other: Option<&Symbol>,
     ) -> Result<Symbol> {
         use Builtin::*;
-        let numbers = |items: &[Symbol]| items.iter().map(Symbol::int).collect::<Result<Vec<_>>>();
+
         Ok(match (builtin, sequence, other) {
             (Any, ..) => self.some(sequence, |_, item| item.truth())?.into(),
             (All, ..) => (!self.some(sequence, |_, item| Ok(!item.truth()?))?).into(),
@@ -179,7 +177,7 @@ impl Evaluator {
                 .fold(sequence, Combine::Sum, |_, item| item.int())?
                 .into(),
             (Xor, Sequence::Items(items), _) => {
-                pairwise(&0.into(), &numbers(items)?, |a, b| a.bits(Bitwise::Xor, b))?.into()
+                pairwise(&0.into(), &integers(items)?, |a, b| a.bits(Bitwise::Xor, b))?.into()
             }
             (Xor, ..) => self
                 .fold(sequence, Combine::Xor, |_, item| item.int())?
@@ -197,18 +195,14 @@ impl Evaluator {
                 })?
                 .into(),
             (Mex, ..) => {
-                let most = super::expr::small(&self.length(sequence)?, 0..=12)?;
-                let choose = |later, value: u32| {
-                    Ok(Term::choice(
-                        &self.contains(sequence, &Term::from(value).into())?,
-                        later,
-                        value,
-                    ))
-                };
-                (0..most)
-                    .rev()
-                    .try_fold(Term::from(most), choose)
-                    .map(Symbol::Int)?
+                let most = small(&self.length(sequence)?, 0..=12)?;
+                // The mex is at most the length.
+                let mut mex = Term::from(most);
+                for value in (0..most).rev() {
+                    let present = self.contains(sequence, &Term::from(value).into())?;
+                    mex = Term::choice(&present, mex, value);
+                }
+                mex.into()
             }
             _ => return Err(beyond()),
         })
@@ -218,6 +212,7 @@ impl Evaluator {
     pub fn normalised(&mut self, kind: Kind, list: &Symbol) -> Result<(Symbol, Formula)> {
         let sequence = list.sequence()?;
         let natural = match self.some(&sequence, |_, item| Ok(item.int()?.below(0))) {
+            // An unknown condition can only add moves.
             Err(error) if self.lenient && error.kind() == ErrorKind::Unreached => {
                 self.unknown_natural().equals(0)
             }
@@ -231,11 +226,10 @@ impl Evaluator {
             }
             _ if self.lenient => {
                 // Dropping items that are not negative can only lower the length and the sum.
-                let (length, sum) = (
-                    self.length(&sequence),
-                    self.summary(Builtin::Sum, &sequence, None)
-                        .and_then(|sum| sum.int()),
-                );
+                let length = self.length(&sequence);
+                let sum = self
+                    .summary(Builtin::Sum, &sequence, None)
+                    .and_then(|sum| sum.int());
                 let mut at_most = |bound: Term| self.unknown_natural().least(&bound);
                 let (length, sum) = (length.ok().map(&mut at_most), sum.ok().map(at_most));
                 Sequence::Unknown {
@@ -249,9 +243,11 @@ impl Evaluator {
         Ok((normalised.into(), natural))
     }
 
+    /// The items above 0, which are those that `heaps` keeps.
     fn positive(&mut self, sequence: &Sequence) -> Result<Vec<Family>> {
         let kept =
             |family: Family| match (&family.index_set, family.item.int()?, &family.variables[..]) {
+                // The old items of a list of heaps are positive already.
                 (Some(IndexSet { list, .. }), item, &[at])
                     if list.positive && item == list.item(&Term::variable(at)) =>
                 {

@@ -25,7 +25,7 @@ pub use calls::{Offer, Recursion, is_recursive};
 pub use numbers::ascending;
 pub use pointwise::Chooser;
 pub use sequences::sorted;
-pub use value::{Family, Sequence, Stored, Symbol};
+pub use value::{Family, Sequence, Stored, Symbol, integers};
 
 /// The error for an expression that has no translation.
 pub fn beyond() -> Error {
@@ -66,6 +66,7 @@ impl Frame {
     }
 }
 
+/// Translates expressions, and collects the cases in which it must not be believed.
 pub struct Evaluator {
     pub rules: Rules,
     budget: Budget,
@@ -80,6 +81,7 @@ pub struct Evaluator {
     pub recursion: Recursion,
     /// What a move that chooses at every index of a list chooses there, if not anything.
     pub chooser: Option<Chooser>,
+    /// The conditions under which the present expression is evaluated.
     path: Vec<Formula>,
     /// The variables of the loops in progress.
     bound: Vec<Variable>,
@@ -136,6 +138,7 @@ impl Evaluator {
         result
     }
 
+    /// Records a case that must be shown impossible. An error only ends play, so termination alone may ignore it.
     pub fn fault(&mut self, condition: Formula, real: bool) {
         if condition.as_constant() != Some(false) && !(real && self.lenient) {
             self.faults.push(Fault {
@@ -156,6 +159,7 @@ impl Evaluator {
         self.fault(condition, false);
     }
 
+    /// Counts steps, so that unrolled loops and expanded defs stay within bounds.
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps = self
             .steps
@@ -170,13 +174,11 @@ impl Evaluator {
 
     /// A natural that may be anything, and another for each turn of the loops in progress.
     pub fn unknown_natural(&mut self) -> Term {
-        Function::Unknown(self.fresh()).of(self
-            .bound
-            .iter()
-            .map(|&variable| Term::variable(variable))
-            .collect())
+        let turn = self.bound.iter().copied().map(Term::variable).collect();
+        Function::Unknown(self.fresh()).of(turn)
     }
 
+    /// A value of which only the type is known.
     fn unknown(&mut self, ty: &Type) -> Symbol {
         let mut any_list = |item| {
             Rc::new(Sequence::Unknown {

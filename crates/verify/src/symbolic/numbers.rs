@@ -11,6 +11,7 @@ use crate::automata::{Bitwise, Formula, Function, Numeration, Set, Term};
 
 const LARGEST_BASE: u32 = 1 << 12;
 
+/// The product, unless it is too large to be multiplied out.
 pub(super) fn product(a: &Term, b: &Term) -> Result<Term> {
     let scaling = a.as_constant().or(b.as_constant()).is_some();
     if scaling || a.size_and_depth().0.saturating_mul(b.size_and_depth().0) <= 1 << 16 {
@@ -25,6 +26,7 @@ pub(super) fn digit_count(n: &Term, base: u32) -> Term {
     Term::choice(&n.at_most(0), 0, n.log(base) + 1)
 }
 
+/// That `n` is a power of a base that need not be constant.
 pub(super) fn is_power(n: &Term, base: &Term) -> Formula {
     n.at_least(1)
         & Function::IsPower
@@ -34,12 +36,8 @@ pub(super) fn is_power(n: &Term, base: &Term) -> Formula {
 
 /// The sum of a weight for each digit of a natural.
 pub(super) fn digit_sum(n: &Term, numeration: Numeration, weight: impl Fn(u32) -> u32) -> Term {
-    Function::Digits(
-        numeration,
-        (0..numeration.radix() as u32).map(weight).collect(),
-        None,
-    )
-    .of(vec![n.clone()])
+    let weights = (0..numeration.radix() as u32).map(weight).collect();
+    Function::Digits(numeration, weights, None).of(vec![n.clone()])
 }
 
 impl Evaluator {
@@ -52,10 +50,12 @@ impl Evaluator {
             Add => a + b,
             Sub => a - b,
             Mul => product(a, b)?,
+            // Division rounds down, so a / b = -a / -b, and the remainder has the sign of the divisor.
             Div if b.as_constant().is_some_and(Signed::is_negative) => (-a).quotient(&-b),
             Mod if b.as_constant().is_some_and(Signed::is_negative) => -(-a).remainder(&-b),
             Div | Mod => {
                 self.error_if(b.equals(0));
+                // The solver's quotient and remainder are by naturals.
                 self.beyond_if(b.below(0));
                 if op == Div {
                     a.quotient(b)
@@ -66,6 +66,7 @@ impl Evaluator {
             BitAnd => a.bits(Bitwise::And, b),
             BitOr => a.bits(Bitwise::Or, b),
             BitXor => a.bits(Bitwise::Xor, b),
+            // A shift is by a power of 2, and to the right it rounds down as division does.
             Shl => product(a, &b.exponential(2).ok_or_else(beyond)?)?,
             Shr => a.quotient(&b.exponential(2).ok_or_else(beyond)?),
             Pow if b.as_constant().is_some() => {
@@ -84,6 +85,7 @@ impl Evaluator {
         let places = |base: &Term| {
             small(base, 2..=LARGEST_BASE).map(|base| Set::Places(Numeration::Base(base)))
         };
+        // These refuse a negative number, so below they need to be right only for naturals.
         if let (
             Isqrt | Popcount | BitLength | Zeckendorf | Divisors | PrimeFactors | Digits,
             [n, ..],
@@ -102,6 +104,7 @@ impl Evaluator {
             (Isqrt, [n]) => n.square_root().into(),
             (Popcount, [n]) => digit_sum(n, binary, |bit| bit).into(),
             (BitLength, [n]) => digit_count(n, 2).into(),
+            // A number and its negative have the same lowest bit.
             (Lowbit, [n]) => n.abs().lowest(binary).into(),
             (TrailingZeros, [n]) => {
                 self.error_if(n.equals(0));
@@ -110,6 +113,7 @@ impl Evaluator {
             (IsPrime, [n]) => n.is_in(Set::Primes).into(),
             (IsPrimePower, [n]) => n.is_in(Set::PrimePowers).into(),
             (IsSquare, [n]) => n.is_in(Set::Squares).into(),
+            // The Fibonacci numbers are the places of Zeckendorf's numeration, as the powers are those of a base.
             (IsFib, [n]) => n.is_in(Set::Places(Numeration::ZECKENDORF)).into(),
             (IsPower, [n, base]) | (Powers, [base, n]) if base.as_constant().is_none() => {
                 self.error_if(base.below(1));
@@ -143,12 +147,15 @@ pub(super) fn pairwise(
     rest: &[Term],
     combine: impl Fn(&Term, &Term) -> Term,
 ) -> Result<Term> {
-    rest.iter().try_fold(first.clone(), |so_far, term| {
-        match so_far.size_and_depth() {
-            (size, depth) if size < 1 << 18 && depth < 500 => Ok(combine(&so_far, term)),
-            _ => Err(beyond()),
+    let mut so_far = first.clone();
+    for term in rest {
+        let (size, depth) = so_far.size_and_depth();
+        if size >= 1 << 18 || depth >= 500 {
+            return Err(beyond());
         }
-    })
+        so_far = combine(&so_far, term);
+    }
+    Ok(so_far)
 }
 
 /// Whether the terms ascend, by at least `step` each time.

@@ -32,14 +32,11 @@ impl Evaluator {
             Sequence::Mapped(family) => (family.whole_list(), family.item_at(&index)?),
             _ => return Ok(None),
         };
-        let index_set = |list| {
-            Some(IndexSet {
+        Ok(list.map(|list| Family {
+            index_set: Some(IndexSet {
                 list,
                 omitted: Vec::new(),
-            })
-        };
-        Ok(list.map(|list| Family {
-            index_set: index_set(list),
+            }),
             ..Family::new(vec![variable], true.into(), item)
         }))
     }
@@ -61,12 +58,8 @@ impl Evaluator {
         else {
             return Ok(None);
         };
-        Ok(Some(!Fold::any(
-            list,
-            a.variables[0],
-            &!own.equals(other),
-            &[],
-        )))
+        let differ = !own.equals(other);
+        Ok(Some(!Fold::any(list, a.variables[0], &differ, &[])))
     }
 
     /// One of the `Choices` or `Subsets`: that which the chooser makes, or else any.
@@ -77,16 +70,15 @@ impl Evaluator {
         let (Sequence::Choices(family) | Sequence::Subsets(family)) = among else {
             return Err(beyond());
         };
-        let (list, variable) = (family.whole_list().ok_or_else(beyond)?, self.fresh());
+        let list = family.whole_list().ok_or_else(beyond)?;
+        let variable = self.fresh();
         let index = Term::variable(variable);
-        let (item, unknown) = (
-            family.item_at(&index)?,
-            List {
-                name: self.fresh(),
-                positive: false,
-            }
-            .item(&index),
-        );
+        let item = family.item_at(&index)?;
+        let choices = List {
+            name: self.fresh(),
+            positive: false,
+        };
+        let unknown = choices.item(&index);
         let choose = |this: &mut Self| {
             let Some(chooser) = this.chooser.clone() else {
                 return Ok(None);
@@ -106,15 +98,17 @@ impl Evaluator {
             ..family.clone()
         };
         if let Sequence::Subsets(_) = among {
-            let taken = hinted.map_or(Ok(unknown), |taken| taken.int())?.above(0);
-            return Ok(Family::new(
-                Vec::new(),
-                true.into(),
-                Sequence::Unordered(vec![with(taken, item)]).into(),
-            ));
+            // Any flags give a subset, so a hint needs no test.
+            let flag = match hinted {
+                Some(hint) => hint.int()?,
+                None => unknown,
+            };
+            let subset = Sequence::Unordered(vec![with(flag.above(0), item)]);
+            return Ok(Family::single(true, subset.into()));
         }
         let options = item.sequence()?;
         let (allowed, item) = self.within(&[variable], &list.has(&index), |this| match hinted {
+            // A hint is not trusted: it gives a move only if it is among the options at every index.
             Some(item) => Ok((this.contains(&options, &item)?, item)),
             None => {
                 let allowed = unknown.below(this.length(&options)?);
@@ -123,10 +117,7 @@ impl Evaluator {
             }
         })?;
         let guard = !Fold::any(list, variable, &!allowed, &[]);
-        Ok(Family::new(
-            Vec::new(),
-            guard,
-            Sequence::Mapped(with(true.into(), item)).into(),
-        ))
+        let chosen = Sequence::Mapped(with(true.into(), item));
+        Ok(Family::single(guard, chosen.into()))
     }
 }

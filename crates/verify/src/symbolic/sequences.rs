@@ -7,7 +7,7 @@ use grundy_lang::Builtin;
 
 use super::expr::small;
 use super::numbers::{digit_count, digit_sum, product};
-use super::{Evaluator, Sequence, Stored, Symbol, beyond};
+use super::{Evaluator, Sequence, Stored, Symbol, beyond, integers};
 use crate::automata::{Combine, Formula, Function, Numeration, Set, Term};
 
 impl Sequence {
@@ -28,6 +28,7 @@ impl Sequence {
     pub(super) fn repeated(list: Rc<Self>, times: &Term) -> Self {
         match list.items(8).zip(small(times, 0..=4).ok()) {
             Some((items, times)) => Self::Items(vec![items; times as usize].concat()),
+            // A negative count gives the empty list.
             None => Self::Repeated(list, times.greatest(&0.into())),
         }
     }
@@ -36,10 +37,12 @@ impl Sequence {
 impl Stored {
     /// Where the item stood that has this index after the first `removals`.
     fn origin_after(&self, removals: usize, index: &Term) -> Term {
-        self.removed[..removals]
-            .iter()
-            .rev()
-            .fold(index.clone(), |at, gap| &at + at.at_least(gap).indicator())
+        // The last removal is undone first. Each moved the later items down by one.
+        let mut at = index.clone();
+        for gap in self.removed[..removals].iter().rev() {
+            at = &at + at.at_least(gap).indicator();
+        }
+        at
     }
 
     /// Where the item with this index stood.
@@ -50,6 +53,7 @@ impl Stored {
     /// That this list is before `other` in dictionary order, if it is an edited copy of that and so as long.
     pub fn precedes(&self, other: &Self) -> Option<Formula> {
         let change = |at: &Term| self.edited(at) - self.list.item(at);
+        // The item at this edit falls, and no edit before it changes anything.
         let first = |(at, _): &(Term, Term)| {
             change(at).below(0)
                 & Formula::all(
@@ -62,7 +66,10 @@ impl Stored {
             && other.edits.is_empty()
             && self.removed.is_empty()
             && other.removed.is_empty();
-        comparable.then(|| Formula::any(self.edits.iter().map(first)))
+        if !comparable {
+            return None;
+        }
+        Some(Formula::any(self.edits.iter().map(first)))
     }
 
     /// Where the removed items stood.
@@ -76,11 +83,11 @@ impl Stored {
 
     /// The item that stands, after the edits, where the item with this index stood.
     pub(super) fn edited(&self, index: &Term) -> Term {
-        self.edits
-            .iter()
-            .fold(self.list.item(index), |old, (at, new)| {
-                Term::choice(&at.equals(index), new, old)
-            })
+        let mut item = self.list.item(index);
+        for (at, new) in &self.edits {
+            item = Term::choice(&at.equals(index), new, item);
+        }
+        item
     }
 }
 
@@ -95,6 +102,7 @@ impl Evaluator {
         Ok(match sequence {
             Sequence::Items(items) => items.len().into(),
             Sequence::Range(low, high) => (high - low + 1).greatest(&0.into()),
+            // A number has one digit for each power of the base up to it.
             Sequence::Members(Set::Places(Numeration::Base(base)), top) => digit_count(top, *base),
             Sequence::Digits(n, base) => digit_count(n, *base),
             Sequence::Places(n, numeration) => digit_sum(n, *numeration, |digit| digit),
@@ -121,8 +129,10 @@ impl Evaluator {
         })
     }
 
+    /// Records the error of an index that the list does not have.
     fn check_index(&mut self, sequence: &Sequence, index: &Term) -> Result<()> {
         let outside = match sequence {
+            // That these are empty is easier to decide than their length.
             Sequence::Places(n, _) | Sequence::Digits(n, _) if *index == 0.into() => n.at_most(0),
             Sequence::Factors(n) if *index == 0.into() => n.at_most(1),
             _ => index.below(0) | index.at_least(self.length(sequence)?),
@@ -135,6 +145,7 @@ impl Evaluator {
         let sequence = of.sequence()?;
         self.check_index(&sequence, index)?;
         let item = self.item(&sequence, index)?;
+        // An item of a string is a string of one character.
         Ok(if let Symbol::Text(_) = of {
             of.like(Sequence::Items(vec![item]))
         } else {
@@ -148,6 +159,7 @@ impl Evaluator {
         Ok(match sequence {
             Sequence::Items(items) => self.pick(items, index)?,
             Sequence::Range(low, _) => (low + index).into(),
+            // The lowest digit, or place, comes first.
             Sequence::Digits(n, base) => n
                 .quotient(&index.exponential(*base).ok_or_else(beyond)?)
                 .remainder(&(*base).into())
@@ -162,11 +174,14 @@ impl Evaluator {
             Sequence::Either(test, yes, no) => {
                 Symbol::choice(test, self.item(yes, index)?, self.item(no, index)?)?
             }
+            // A slice that has this index is not empty, so its start is clipped only at 0.
             Sequence::Slice(inner, from, _) => {
                 self.item(inner, &(from.greatest(&0.into()) + index))?
             }
             Sequence::Joined(parts) => {
-                let (mut start, mut found) = (Term::from(0), None);
+                let mut start = Term::from(0);
+                let mut found = None;
+                // A part that is plainly empty has no item to offer.
                 for part in parts.iter().filter(|part| part.items(0).is_none()) {
                     let item = self.item(part, &(index - &start))?;
                     found = Some(match found {
@@ -177,9 +192,11 @@ impl Evaluator {
                 }
                 found.ok_or_else(beyond)?
             }
+            // The solver does not know that a list ascends, but it knows its least item.
             Sequence::Sorted(_) | Sequence::Stored(Stored { ascends: true, .. }) if is_first => {
                 self.extreme(sequence, false)?.into()
             }
+            // The turns that would meet an edit are evaluated apart.
             Sequence::Stored(stored)
                 if stored.removed.is_empty() && self.peel_edits(stored, index) =>
             {
@@ -196,6 +213,7 @@ impl Evaluator {
         })
     }
 
+    /// The item with an index among fixed ones: by a table if they are constants, else by bisection.
     fn pick(&mut self, items: &[Symbol], index: &Term) -> Result<Symbol> {
         let last = items.len().checked_sub(1).ok_or_else(beyond)?;
         if let Some(index) = index.as_constant() {
@@ -223,10 +241,11 @@ impl Evaluator {
         from: Option<Term>,
         to: Option<Term>,
     ) -> Result<Sequence> {
-        let (from, to) = (
-            from.unwrap_or(0.into()),
-            to.map_or_else(|| self.length(&of), Ok)?,
-        );
+        let from = from.unwrap_or(0.into());
+        let to = match to {
+            Some(to) => to,
+            None => self.length(&of)?,
+        };
         if let Sequence::Items(items) = &*of {
             let (from, to) = clipped(&from, &to, &items.len().into());
             if let (Ok(from), Ok(to)) = (small(&from, 0..=u32::MAX), small(&to, 0..=u32::MAX)) {
@@ -236,6 +255,7 @@ impl Evaluator {
         Ok(Sequence::Slice(of, from, to))
     }
 
+    /// `of[index := value]`
     pub(super) fn update(
         &mut self,
         of: &Symbol,
@@ -254,23 +274,18 @@ impl Evaluator {
         let sequence = of.sequence()?;
         self.check_index(&sequence, index)?;
         if let Symbol::Text(_) = of {
-            let (character, length) = (value.sequence()?, self.length(&*value.sequence()?)?);
+            let character = value.sequence()?;
+            let length = self.length(&character)?;
             self.error_if(!length.equals(1));
             value = self.item(&character, &0.into())?;
         }
         Ok(of.like(match &*sequence {
             Sequence::Items(items) => Sequence::Items(changed(items, &value)?),
             Sequence::Stored(stored) => {
-                let edits = [
-                    stored.edits.clone(),
-                    vec![(stored.origin(index), value.int()?)],
-                ]
-                .concat();
-                Sequence::Stored(Stored {
-                    edits,
-                    ascends: false,
-                    ..stored.clone()
-                })
+                let mut edited = stored.clone();
+                edited.edits.push((stored.origin(index), value.int()?));
+                edited.ascends = false;
+                Sequence::Stored(edited)
             }
             _ => self.spliced(&sequence, index, vec![value])?,
         }))
@@ -295,13 +310,13 @@ impl Evaluator {
     pub(super) fn removed(&mut self, sequence: &Rc<Sequence>, index: &Term) -> Result<Sequence> {
         match &**sequence {
             Sequence::Stored(stored) => {
-                let removed = [&stored.removed[..], std::slice::from_ref(index)].concat();
-                Ok(Sequence::Stored(Stored {
-                    removed,
-                    ..stored.clone()
-                }))
+                // A list that ascends still does so without an item.
+                let mut shorter = stored.clone();
+                shorter.removed.push(index.clone());
+                Ok(Sequence::Stored(shorter))
             }
             Sequence::Items(items) => {
+                // Before the index each item stays, and from there on it gives way to the next.
                 let item = |(at, two): (usize, &[Symbol])| {
                     Symbol::choice(&index.above(at), two[0].clone(), two[1].clone())
                 };
@@ -316,6 +331,7 @@ impl Evaluator {
         }
     }
 
+    /// A built-in function of a list, and perhaps of one more argument.
     pub(super) fn of_list(
         &mut self,
         builtin: Builtin,
@@ -329,14 +345,14 @@ impl Evaluator {
             (Indices, ..) => Sequence::Range(0.into(), self.length(&sequence)? - 1).into(),
             (Chars, ..) => Sequence::Chars(sequence).into(),
             (Picks, ..) => Sequence::Picks(sequence).into(),
-            (Sorted, Sequence::Items(items), _) if items.len() <= 4 => Sequence::of(sorted(
-                items.iter().map(Symbol::int).collect::<Result<_>>()?,
-            ))
-            .into(),
+            (Sorted, Sequence::Items(items), _) if items.len() <= 4 => {
+                Sequence::of(sorted(integers(items)?)).into()
+            }
             (Sorted, ..) => Sequence::Sorted(sequence).into(),
             (Reversed, Sequence::Items(items), _) => {
                 Sequence::Items(items.iter().rev().cloned().collect()).into()
             }
+            // The items stay the same. The order is forgotten, so what needs it has no translation.
             (Reversed, ..) => Sequence::Unordered(self.families(&sequence, 256)?).into(),
             (Remove, _, Some(index)) => {
                 self.check_index(&sequence, &index.int()?)?;
@@ -364,8 +380,11 @@ impl Evaluator {
 
     /// `min`, `max` or `last`.
     fn end(&mut self, builtin: Builtin, sequence: &Sequence) -> Result<Symbol> {
+        // Each is an error on the empty list.
         self.check_index(sequence, &0.into())?;
-        let (last, greatest) = (builtin == Builtin::Last, builtin != Builtin::Min);
+        let last = builtin == Builtin::Last;
+        // In a list that ascends, the last item is the greatest.
+        let greatest = builtin != Builtin::Min;
         Ok(match sequence {
             Sequence::Places(n, numeration) if greatest => n.highest(*numeration).into(),
             Sequence::Places(n, numeration) => n.lowest(*numeration).into(),
@@ -373,8 +392,9 @@ impl Evaluator {
                 top.highest(*numeration).into()
             }
             Sequence::Digits(n, base) if last => {
-                let (top, digits) = (n.highest(Numeration::Base(*base)), 1..*base);
-                digits
+                // The leading digit is how many multiples of the highest place fit.
+                let top = n.highest(Numeration::Base(*base));
+                (1..*base)
                     .map(|digit| Formula::indicator(&n.at_least(&top * digit)))
                     .sum::<Term>()
                     .into()
@@ -386,16 +406,13 @@ impl Evaluator {
                 let index = self.length(sequence)? - 1;
                 self.item(sequence, &index)?
             }
-            Sequence::Items(items) => self.of_numbers(
-                builtin,
-                &items.iter().map(Symbol::int).collect::<Result<Vec<_>>>()?,
-            )?,
+            Sequence::Items(items) => self.of_numbers(builtin, &integers(items)?)?,
             _ => self.extreme(sequence, greatest)?.into(),
         })
     }
 }
 
-/// A few numbers in ascending order.
+/// A few numbers in ascending order, by the comparisons of a bubble sort.
 pub fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
     for end in (1..terms.len()).rev() {
         for at in 0..end {

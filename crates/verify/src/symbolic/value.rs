@@ -47,17 +47,20 @@ pub enum Sequence {
     Choices(Family),
     /// The sublists of a [`Mapped`](Self::Mapped) list. Only a move can loop over them.
     Subsets(Family),
+    /// Each item, with the list that is left without it.
     Picks(Rc<Sequence>),
+    /// The characters of a string, each as a string.
     Chars(Rc<Sequence>),
     Joined(Vec<Rc<Sequence>>),
     /// The count is natural.
     Repeated(Rc<Sequence>, Term),
+    /// The first list where the condition holds, else the second.
     Either(Formula, Rc<Sequence>, Rc<Sequence>),
     /// From one index to before another, as they were written: not yet clipped.
     Slice(Rc<Sequence>, Term, Term),
     Sorted(Rc<Sequence>),
     Stored(Stored),
-    /// One item for each index of a list of the state, in order. The family has an index set that omits nothing, and no guard.
+    /// One item for each index of a list of the state, in order. Its index set omits nothing, and it has no guard.
     Mapped(Family),
     /// The items in an order that is not known.
     Unordered(Vec<Family>),
@@ -81,7 +84,7 @@ pub struct Stored {
     pub ascends: bool,
 }
 
-/// Some items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
+/// An indexed family of items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
 ///
 /// How often an item occurs can be read off only if there are no variables, or if there is an `index_set`.
 #[derive(Clone, Debug)]
@@ -112,13 +115,18 @@ impl Family {
         }
     }
 
+    /// One item, where `guard` holds.
+    pub fn single(guard: impl Into<Formula>, item: Symbol) -> Self {
+        Self::new(Vec::new(), guard.into(), item)
+    }
+
     /// The list that the family runs over, if it gives one item at each of its indices.
     pub fn whole_list(&self) -> Option<List> {
         let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
-        self.index_set
-            .as_ref()
-            .filter(|index_set| once && index_set.omitted.is_empty())
-            .map(|index_set| index_set.list)
+        match &self.index_set {
+            Some(IndexSet { list, omitted }) if once && omitted.is_empty() => Some(*list),
+            _ => None,
+        }
     }
 
     /// The item that a family with an index set gives at an index.
@@ -128,20 +136,19 @@ impl Family {
 
     /// Where the item occurs.
     pub fn condition(&self) -> Formula {
-        let among = |index_set: &IndexSet| {
-            let index = Term::variable(self.variables[0]);
-            index_set.list.has(&index)
-                & Formula::all(index_set.omitted.iter().map(|other| !other.equals(&index)))
+        let condition = &self.guard & self.count.above(0);
+        let Some(IndexSet { list, omitted }) = &self.index_set else {
+            return condition;
         };
-        &self.guard & self.count.above(0) & self.index_set.as_ref().map_or(true.into(), among)
+        let index = Term::variable(self.variables[0]);
+        condition & list.has(&index) & index.is_none_of(omitted)
     }
 
     /// The items of `inner`, which is a family for each item of this one.
     pub fn then(&self, inner: &Family) -> Family {
-        let (variables, count) = (
-            [&self.variables[..], &inner.variables[..]].concat(),
-            &self.count * &inner.count,
-        );
+        let variables = [&self.variables[..], &inner.variables[..]].concat();
+        let count = &self.count * &inner.count;
+        // An index set is about a family's only variable. Beside others, it becomes a part of the guard.
         let (guard, index_set) = match (&self.variables[..], &inner.variables[..]) {
             ([], _) => (&self.guard & &inner.guard, inner.index_set.clone()),
             (_, []) => (&self.guard & &inner.guard, self.index_set.clone()),
@@ -197,7 +204,7 @@ impl Sequence {
     /// The items one by one, if there is a fixed and modest number of them.
     pub fn items(&self, most: usize) -> Option<Vec<Symbol>> {
         match self {
-            Self::Items(items) => (items.len() <= most).then(|| items.clone()),
+            Self::Items(items) if items.len() <= most => Some(items.clone()),
             Self::Range(low, high) => {
                 let count = (high - low + 1).as_constant()?.clone().max(0.into());
                 let count = usize::try_from(count).ok().filter(|&count| count <= most)?;
@@ -211,27 +218,24 @@ impl Sequence {
 impl Symbol {
     /// The integer that this is.
     pub fn int(&self) -> Result<Term> {
-        if let Self::Int(term) = self {
-            Ok(term.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::Int(term) => Ok(term.clone()),
+            _ => Err(beyond()),
         }
     }
 
     /// The condition that this is.
     pub fn truth(&self) -> Result<Formula> {
-        if let Self::Bool(formula) = self {
-            Ok(formula.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::Bool(formula) => Ok(formula.clone()),
+            _ => Err(beyond()),
         }
     }
 
     pub(crate) fn sequence(&self) -> Result<Rc<Sequence>> {
-        if let Self::List(sequence) | Self::Text(sequence) = self {
-            Ok(sequence.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::List(sequence) | Self::Text(sequence) => Ok(sequence.clone()),
+            _ => Err(beyond()),
         }
     }
 
@@ -321,6 +325,12 @@ impl Symbol {
     }
 }
 
+/// The integers that these are.
+pub fn integers(symbols: &[Symbol]) -> Result<Vec<Term>> {
+    symbols.iter().map(Symbol::int).collect()
+}
+
+/// The size and the depth of a node with these parts.
 fn over_parts(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
     parts.fold((1, 1), |(size, depth), part| {
         (size.saturating_add(part.0), depth.max(part.1 + 1))
@@ -352,6 +362,7 @@ impl Sequence {
             | Self::Sorted(inner)
             | Self::Repeated(inner, _)
             | Self::Slice(inner, ..) => over_parts([inner.size_and_depth()].into_iter()),
+            // Each removal doubles the cases of an index, so few are allowed.
             Self::Stored(stored) => (1, (stored.edits.len() + 100 * stored.removed.len()) as u32),
             _ => (1, 1),
         }

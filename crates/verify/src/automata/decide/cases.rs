@@ -32,8 +32,10 @@ impl Solver {
 
     /// Two formulas of which one holds wherever `formula` does, and that have no opaque atom of their own.
     fn halves(&self, formula: &Formula) -> Option<[Formula; 2]> {
-        let (test, atoms) = (formula.pivot()?, self.opaque_atoms(formula));
+        let test = formula.pivot()?;
+        let atoms = self.opaque_atoms(formula);
         let halves = [test.clone(), !test].map(|unit| (unit & formula).propagated(true));
+        // A half must make progress. And an atom that was rewritten would lose its facts and its quantifier.
         let sound = |half: &Formula| {
             half != formula
                 && self
@@ -41,7 +43,11 @@ impl Solver {
                     .iter()
                     .all(|atom| atoms.contains(atom))
         };
-        halves.iter().all(sound).then_some(halves)
+        if halves.iter().all(sound) {
+            Some(halves)
+        } else {
+            None
+        }
     }
 
     /// Does `work` on cases that cover `formula`, for as long as it answers true. Says whether it always did.
@@ -52,14 +58,16 @@ impl Solver {
     ) -> Result<bool> {
         let mut pending = vec![(formula.clone(), 0)];
         while let Some((case, splits)) = pending.pop() {
-            let answer = match self.halves(&case).filter(|_| splits < MOST_SPLITS) {
-                None => work(self, &case)?,
-                Some(halves) => self
-                    .capped(SMALL, |solver| work(solver, &case))?
-                    .unwrap_or_else(|| {
-                        pending.extend(halves.map(|half| (half, splits + 1)));
-                        true
-                    }),
+            let answer = if splits < MOST_SPLITS
+                && let Some(halves) = self.halves(&case)
+            {
+                let Some(answer) = self.capped(SMALL, |solver| work(solver, &case))? else {
+                    pending.extend(halves.map(|half| (half, splits + 1)));
+                    continue;
+                };
+                answer
+            } else {
+                work(self, &case)?
             };
             if !answer {
                 return Ok(false);

@@ -55,6 +55,7 @@ fn small(number: &BigInt) -> Result<i64> {
 }
 
 impl Solver {
+    /// The track on which automata read an atom.
     fn track(&mut self, atom: &Atom) -> Result<Track> {
         if self.atoms.len() > 1 << 20 {
             return Err(Error::unreached(msg!(
@@ -67,6 +68,7 @@ impl Solver {
         }))
     }
 
+    /// The automaton of a formula, on the tracks of its variables and opaque atoms.
     pub(super) fn compile(&mut self, formula: &Formula) -> Result<Rc<Dfa>> {
         if let Some(dfa) = self.compiled.get(formula) {
             return Ok(dfa.clone());
@@ -95,6 +97,7 @@ impl Solver {
     fn block(&mut self, formula: &Formula, whole: bool) -> Result<Rc<Dfa>> {
         let mut block = Block::default();
         block.gather(formula, formula.variables());
+        // The small conjuncts come first, as one that is empty spares the rest.
         block.conjuncts.sort_by_key(Formula::size_and_depth);
         let mut parts = Vec::new();
         for conjunct in &block.conjuncts {
@@ -143,6 +146,7 @@ impl Solver {
                     .collect::<BTreeSet<_>>()
             };
             hidden.retain(|track| parts.iter().any(|part| part.tracks.contains(track)));
+            // The track that is read beside the fewest others is cheapest to project.
             let Some((track, near)) = hidden
                 .iter()
                 .map(|track| (*track, reach(track)))
@@ -163,6 +167,7 @@ impl Solver {
         }
     }
 
+    /// The intersection. It grows by the part that brings the fewest new tracks, which keeps it small.
     fn intersect(&self, mut parts: Vec<Rc<Dfa>>) -> Result<Rc<Dfa>> {
         parts.sort_by_key(|part| std::cmp::Reverse((part.tracks.len(), part.states())));
         let Some(mut joined) = parts.pop() else {
@@ -183,7 +188,9 @@ impl Solver {
         Ok(joined)
     }
 
+    /// The automaton of one test of a sum.
     fn test(&mut self, test: &Test, term: &Term) -> Result<Rc<Dfa>> {
+        // A power of 2 divides 0, and the numbers whose lowest bit is at least that.
         if let Test::MultipleOf(modulus) = test
             && self.is_wide_mask(modulus)
         {
@@ -227,16 +234,19 @@ impl Solver {
         self.expand(dfa, term.parts().iter().map(|(atom, _)| atom.clone()))
     }
 
+    /// Whether the modulus is a power of 2 so large that bits are cheaper than a state for each remainder.
     pub(super) fn is_wide_mask(&self, modulus: &BigInt) -> bool {
         self.theory.numeration == Numeration::BINARY
             && modulus.bits() > 8
             && modulus.magnitude().count_ones() == 1
     }
 
+    /// The automaton of a relation at some terms.
     fn apply(&mut self, relation: &Relation, arguments: &[Term]) -> Result<Rc<Dfa>> {
         let mut atoms: Vec<Atom> = Vec::new();
         for argument in arguments {
             let mut term = argument.clone();
+            // Each argument needs a track of its own. Clipping makes a new atom, and a relation clips anyway.
             let atom = loop {
                 match term.as_atom() {
                     Some(atom) if !atom.is_choice() && !atoms.contains(atom) => break atom.clone(),
@@ -259,10 +269,12 @@ impl Solver {
     fn expand(&mut self, dfa: Dfa, atoms: impl IntoIterator<Item = Atom>) -> Result<Rc<Dfa>> {
         let (mut parts, mut hidden) = (vec![Rc::new(dfa)], Vec::new());
         for atom in atoms {
-            let Some((function, arguments)) = atom.applied().filter(|_| !self.is_opaque(&atom))
-            else {
+            let Some((function, arguments)) = atom.applied() else {
                 continue;
             };
+            if self.is_opaque(&atom) {
+                continue;
+            }
             let own = self.track(&atom)?;
             if !self.graphs.contains_key(&atom) {
                 let definition = self.define(function, arguments, &Term::variable(VALUE))?;
@@ -292,12 +304,11 @@ impl Solver {
             .iter()
             .map(|&v| self.track(&Atom::variable(v)))
             .collect::<Result<Vec<_>>>()?;
-        tracks.extend(
-            dfa.tracks
-                .iter()
-                .filter(|track| !tracks.contains(track))
-                .collect::<Vec<_>>(),
-        );
+        for &track in &dfa.tracks {
+            if !tracks.contains(&track) {
+                tracks.push(track);
+            }
+        }
         let place = |track| tracks.iter().position(|&other| other == track).unwrap_or(0) as Track;
         let relation = Relation::new(self.workshop.rename(&dfa, place)?, Extent::default());
         Ok((

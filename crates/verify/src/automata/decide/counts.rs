@@ -19,29 +19,34 @@ impl Solver {
         let (Function::Remainder, [n, d]) = atom.applied()? else {
             return None;
         };
-        self.theory.uses(Lemma::Counts).then_some((n, d))
+        if !self.theory.uses(Lemma::Counts) {
+            return None;
+        }
+        Some((n, d))
     }
 
     pub(super) fn count_auxiliary_terms(&self, atom: &Atom) -> Vec<Term> {
-        self.division(atom).map_or(Vec::new(), |(n, d)| {
-            vec![count(n), count(d), count(&cofactor(n, d))]
-        })
+        match self.division(atom) {
+            Some((n, d)) => vec![count(n), count(d), count(&cofactor(n, d))],
+            None => Vec::new(),
+        }
     }
 
     pub(super) fn count_facts(&self, atoms: &[Atom]) -> Vec<Formula> {
         let mut facts = Vec::new();
         for atom in atoms {
             if let Some((n, d)) = self.division(atom) {
-                let (divides, q) = (
-                    n.at_least(1) & d.at_least(1) & atom.term().equals(0),
-                    cofactor(n, d),
-                );
+                let divides = n.at_least(1) & d.at_least(1) & atom.term().equals(0);
+                let q = cofactor(n, d);
+                // As n = d q, its prime factors are those of d and those of q.
                 facts.push(divides.implies(count(n).equals(count(d) + count(&q))));
+                // And one of d and q is 1 just if the other is n.
                 facts.push(divides.implies(
                     q.at_least(1) & q.equals(1).iff(d.equals(n)) & q.equals(n).iff(d.equals(1)),
                 ));
             }
             if let Some((Function::Member(Set::Primes), [x])) = atom.applied() {
+                // A prime is a number with one prime factor.
                 facts.push(atom.term().at_least(1).iff(count(x).equals(1)));
             }
         }
@@ -64,11 +69,12 @@ impl Solver {
                     .as_atom()
                     .is_some_and(|atom| scope.atoms.contains(atom))
             };
-            (d.as_variable() == Some(variable)
-                && !n.variables().contains(&variable)
-                && at_hand(n)
-                && at_hand(d))
-            .then_some(())?;
+            let divides_fixed =
+                d.as_variable() == Some(variable) && !n.variables().contains(&variable);
+            if !(divides_fixed && at_hand(n) && at_hand(d)) {
+                return None;
+            }
+            // Such a divisor exists for each count up to that of n: the product of so many of its prime factors.
             let suits =
                 d.at_least(1) & d.at_most(n) & atom.term().equals(0) & count(d).equals(&wanted);
             let fails = Formula::exists([variable], binding.some(suits & !good));

@@ -12,6 +12,7 @@ use crate::automata::dfa::Dfa;
 use crate::automata::logic::{Atom, Extent, Kind, Relation};
 use crate::automata::{Bitwise, Formula, Function, Numeration, Set, Term};
 
+/// That the arguments are in the relation.
 pub(super) fn holds(relation: &Relation, arguments: Vec<Term>) -> Formula {
     Formula::new(Kind::Holds(relation.clone(), arguments))
 }
@@ -21,6 +22,7 @@ fn shared(dfa: Dfa) -> Relation {
 }
 
 impl Solver {
+    /// Whether the atom is a function that no automaton computes in this numeration.
     pub(super) fn is_opaque(&self, atom: &Atom) -> bool {
         let Some((function, arguments)) = atom.applied() else {
             return false;
@@ -48,7 +50,8 @@ impl Solver {
             (Numeration::Base(own), Numeration::Base(base)) => {
                 (1..32).find(|&j| own.checked_pow(j) == Some(base))
             }
-            (own, other) => (own == other).then_some(1),
+            (own, other) if own == other => Some(1),
+            _ => None,
         }
     }
 
@@ -59,9 +62,12 @@ impl Solver {
         };
         let discriminant = BigInt::from(a * a + 4);
         let root = (factor * &discriminant).sqrt();
+        // √factor = √(factor D) / D times √D, which is a fraction of √D just if factor D is a square.
+        if &root * &root != factor * &discriminant {
+            return None;
+        }
         let common = root.gcd(&discriminant);
-        (&root * &root == factor * &discriminant)
-            .then(|| (a, root / &common, discriminant / &common))
+        Some((a, root / &common, discriminant / &common))
     }
 
     /// Says that `value` is that of a function that is not opaque.
@@ -78,6 +84,7 @@ impl Solver {
             .filter(|divisor| divisor.is_positive());
         Ok(match (function, divisor) {
             (Function::Clip, _) => x.at_least(0).select(value.equals(&x), value.equals(0)),
+            // The divisor is a constant that is not positive, for which both are 0 by definition.
             (Function::Quotient | Function::Remainder, None) => value.equals(0),
             (Function::Quotient, Some(d)) => {
                 let x = x.clip();
@@ -111,8 +118,15 @@ impl Solver {
         let (workshop, variables) = (&self.workshop, [OWN + 2, OWN + 3, OWN + 4]);
         let [x, value, shifted] = variables.map(Term::variable);
         let definition = match function {
+            // In a base that is a power of 2, each digit is a group of bits.
             Function::Bits(operation) => {
-                let next = |_: &(), [a, b, c]: [usize; 3]| (operation.on(a, b) == c).then_some(());
+                let next = |_: &(), [a, b, c]: [usize; 3]| {
+                    if operation.on(a, b) == c {
+                        Some(())
+                    } else {
+                        None
+                    }
+                };
                 return workshop.digitwise((), next, |_| true).map(shared);
             }
             Function::Highest(_) => return workshop.highest_place().map(shared),
@@ -124,16 +138,20 @@ impl Solver {
                     | (x.at_least(items.len()) & value.equals(0))
             }
             Function::Digits(_, weights, Some(reduce)) => {
+                // There is no count until the first digit that is not 0, so that leading zeros have no weight.
                 let next = |count: &Option<u64>, [digit]: [usize; 1]| {
-                    Some(
-                        count
-                            .or((digit > 0).then_some(0))
-                            .map(|count| reduce.of(count + u64::from(weights[digit]))),
-                    )
+                    if count.is_none() && digit == 0 {
+                        return Some(None);
+                    }
+                    Some(Some(
+                        reduce.of(count.unwrap_or(0) + u64::from(weights[digit])),
+                    ))
                 };
+                // No count is reduced by more than 256, so these are all its values.
                 let fibre = |end| workshop.digitwise(None, next, |count| count.unwrap_or(0) == end);
                 return self.by_fibres((0..=512).map(|count| reduce.of(count)).collect(), fibre);
             }
+            // A place is written as a 1 and then zeros, whose number is a multiple of the spacing.
             Function::Member(Set::Places(places)) if let Some(spacing) = self.spacing(*places) => {
                 let next = |zeros: &Option<u32>, [digit]: [usize; 1]| match (zeros, digit) {
                     (_, 0) => Some(zeros.map(|zeros| (zeros + 1) % spacing)),

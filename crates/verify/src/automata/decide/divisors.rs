@@ -11,11 +11,12 @@ fn of(function: Function, x: &Term) -> Term {
 impl Solver {
     pub(super) fn divisor_auxiliary_terms(&self, atom: &Atom) -> Vec<Term> {
         match atom.applied() {
-            Some((Function::Remainder, [n, _])) if self.theory.uses(Lemma::Divisors) => self
-                .prime_base()
-                .map(|prime| of(Function::Core(prime), n))
-                .into_iter()
-                .collect(),
+            Some((Function::Remainder, [n, _]))
+                if self.theory.uses(Lemma::Divisors)
+                    && let Some(prime) = self.prime_base() =>
+            {
+                vec![of(Function::Core(prime), n)]
+            }
             Some((Function::Member(Set::Primes), [x])) if self.theory.uses(Lemma::Factors) => {
                 vec![
                     of(Function::LeastFactor, x),
@@ -27,22 +28,27 @@ impl Solver {
     }
 
     pub(super) fn divisor_facts(&self, atoms: &[Atom]) -> Vec<Formula> {
+        if !self.theory.uses(Lemma::Divisors) {
+            return Vec::new();
+        }
         let mut facts = Vec::new();
         let applications = || {
             atoms
                 .iter()
                 .filter_map(|atom| Some((atom.term(), atom.applied()?)))
         };
+        // The numbers that are tested for primality, each with that test.
         let candidates = || {
             applications().filter_map(|(member, application)| match application {
                 (Function::Member(Set::Primes), [x]) => Some((x, member.at_least(1))),
                 _ => None,
             })
         };
-        for (value, application) in applications().filter(|_| self.theory.uses(Lemma::Divisors)) {
+        for (value, application) in applications() {
             match application {
                 (Function::Remainder, [n, d]) => {
-                    let (positive, divides) = (n.at_least(1) & d.at_least(1), value.equals(0));
+                    let positive = n.at_least(1) & d.at_least(1);
+                    let divides = value.equals(0);
                     let mut known = vec![
                         divides.implies(self.necessary(n, d)),
                         self.sufficient(n, d).implies(&divides),
@@ -57,6 +63,7 @@ impl Solver {
                     );
                     facts.extend(known.into_iter().map(|fact| positive.implies(fact)));
                 }
+                // A positive n is its core times its lowest place, which is 1 or at least the prime.
                 (Function::Core(prime), [n]) => {
                     let lowest = n.lowest(Numeration::Base(*prime));
                     let size = lowest
@@ -69,14 +76,17 @@ impl Solver {
                     );
                 }
                 (Function::LeastFactor, [x]) => {
-                    let (rest, prime) = (of(Function::GreatestDivisor, x), x.is_in(Set::Primes));
+                    // From 2 on, x is its least prime factor times the rest.
+                    let rest = of(Function::GreatestDivisor, x);
                     let mut known = vec![
                         value.at_least(2),
                         rest.at_least(1),
-                        prime.iff(rest.equals(1)),
+                        x.is_in(Set::Primes).iff(rest.equals(1)),
+                        // An even number has the least factor 2, and an odd one has only odd factors.
+                        value.is_multiple_of(2).iff(x.is_multiple_of(2)),
+                        rest.is_multiple_of(2).iff(x.is_multiple_of(4)),
                     ];
-                    known.push(value.is_multiple_of(2).iff(x.is_multiple_of(2)));
-                    known.push(rest.is_multiple_of(2).iff(x.is_multiple_of(4)));
+                    // What equals the least prime factor is prime.
                     known.extend(
                         candidates().map(|(other, prime)| other.equals(&value).implies(prime)),
                     );
@@ -90,7 +100,9 @@ impl Solver {
 
     /// What holds if the positive `d` divides the positive `n`.
     fn necessary(&self, n: &Term, d: &Term) -> Formula {
+        // The cofactor is 1, 2 or at least 3.
         let mut facts = vec![d.equals(n) | (d * 2).equals(n) | (d * 3).at_most(n)];
+        // What divides d divides n.
         facts.extend(
             self.small_moduli()
                 .into_iter()
@@ -98,7 +110,9 @@ impl Solver {
         );
         if let Some(base) = self.prime_base().map(Numeration::Base) {
             let power = |x: &Term| x.is_in(Set::Places(base));
+            // The lowest place is the greatest power of the prime that divides a number.
             facts.push(d.lowest(base).at_most(n.lowest(base)));
+            // d also divides n - d, and a power of a prime has only such powers as divisors.
             facts.push((power(n) | power(&(n - d))).implies(power(d)));
         }
         Formula::all(facts)
@@ -107,6 +121,7 @@ impl Solver {
     /// What makes the positive `d` a divisor of the positive `n`.
     fn sufficient(&self, n: &Term, d: &Term) -> Formula {
         let mut cases = vec![d.equals(n)];
+        // n is c times d, or d is a constant that divides n.
         cases.extend(
             self.small_moduli()
                 .into_iter()
@@ -114,6 +129,7 @@ impl Solver {
         );
         if let Some(prime) = self.prime_base() {
             let base = Numeration::Base(prime);
+            // n is its lowest place times its core. Smaller powers of the prime divide that place.
             cases.push(d.is_in(Set::Places(base)) & d.at_most(n.lowest(base)));
             cases.push(d.equals(of(Function::Core(prime), n)));
         }
@@ -123,21 +139,22 @@ impl Solver {
     /// What holds of `n / d` if the positive `d` divides the positive `n`.
     fn cofactor_facts(&self, n: &Term, d: &Term) -> Vec<Formula> {
         let q = Function::Quotient.of(vec![n.clone(), d.clone()]);
+        // As n = d q, q is a divisor too, and one of the two is 1 just if the other is n.
         let mut facts = vec![
             q.at_least(1) & self.necessary(n, &q),
             q.equals(1).iff(d.equals(n)),
             q.equals(n).iff(d.equals(1)),
         ];
+        // One of them is c just if c times the other is n.
         facts.extend(
             self.small_moduli()
                 .into_iter()
                 .map(|c| q.equals(c).iff((d * c).equals(n)) & d.equals(c).iff((&q * c).equals(n))),
         );
         if let Some(prime) = self.prime_base() {
-            let (lowest, core) = (
-                |x: &Term| x.lowest(Numeration::Base(prime)),
-                of(Function::Core(prime), n),
-            );
+            let lowest = |x: &Term| x.lowest(Numeration::Base(prime));
+            let core = of(Function::Core(prime), n);
+            // The lowest places of d and q multiply to that of n, and so do their cores.
             for (a, b) in [(d, &q), (&q, d)] {
                 facts.push(lowest(a).equals(1).iff(lowest(b).equals(lowest(n))));
                 facts.push(a.equals(&core).iff(b.equals(lowest(n))));
@@ -150,23 +167,21 @@ impl Solver {
 /// How the divisors `d` of a positive `n` depend on whether `x` is `prime`, where `n` is `x` or twice `x`.
 fn factor_facts(n: &Term, d: &Term, divides: &Formula, x: &Term, prime: &Formula) -> Vec<Formula> {
     let q = Function::Quotient.of(vec![n.clone(), d.clone()]);
-    let (least, greatest) = (
-        of(Function::LeastFactor, x),
-        of(Function::GreatestDivisor, x),
-    );
-    let facts = |c: i32| {
+    let least = of(Function::LeastFactor, x);
+    let greatest = of(Function::GreatestDivisor, x);
+    let mut facts = Vec::new();
+    for c in [1, 2] {
         let applies = n.equals(x * c) & x.at_least(2);
+        // For a prime x, the divisors of c x are 1, c, x and c x.
         let trivial = Formula::any(
             [1.into(), c.into(), x.clone(), x * c].map(|divisor: Term| d.equals(divisor)),
         );
-        let mut facts = vec![(prime & divides).implies(trivial)];
+        facts.push(applies.implies((prime & divides).implies(trivial)));
+        // n is c times the least factor times the greatest divisor.
         for (a, b) in [(&least, &greatest), (&greatest, &least)] {
-            facts.extend([
-                d.equals(a).implies(divides),
-                d.equals(a).implies(q.equals(b * c)),
-            ]);
+            facts.push(applies.implies(d.equals(a).implies(divides)));
+            facts.push(applies.implies(d.equals(a).implies(q.equals(b * c))));
         }
-        facts.into_iter().map(move |fact| applies.implies(fact))
-    };
-    [1, 2].into_iter().flat_map(facts).collect()
+    }
+    facts
 }

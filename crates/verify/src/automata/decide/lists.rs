@@ -3,13 +3,14 @@
 use grundy_base::Result;
 use rustc_hash::FxHashMap;
 
-use super::cases::MODEST;
+use super::cases::{MODEST, SMALL};
 use super::define::holds;
 pub(super) use super::relax::Effort;
 use super::relax::{Binding, Closure, Folds, MOST_FOLDS, Scope, mention, row};
 use super::{OWN, Solver};
 use crate::automata::{Combine, Fold, Formula, Function, Term, Variable};
 
+/// A fixed point that is not reached in so many rounds is given up.
 const ROUNDS: usize = 16;
 
 /// The closures that have been sought, by the operations and the condition on shares.
@@ -27,20 +28,13 @@ impl Solver {
             let Some((Function::Total(fold) | Function::Others(fold), _)) = atom.applied() else {
                 continue;
             };
-            let at = lists
-                .iter()
-                .position(|folds| folds.list == fold.list)
-                .unwrap_or_else(|| {
-                    let (invariants, orders, vanishing) = Default::default();
-                    lists.push(Folds {
-                        list: fold.list,
-                        folds: vec![fold.list.counting()],
-                        invariants,
-                        orders,
-                        vanishing,
-                    });
+            let at = match lists.iter().position(|folds| folds.list == fold.list) {
+                Some(at) => at,
+                None => {
+                    lists.push(Folds::new(fold.list));
                     lists.len() - 1
-                });
+                }
+            };
             let free = fold
                 .total()
                 .variables()
@@ -51,23 +45,22 @@ impl Solver {
             }
         }
         for folds in &mut lists {
+            // Shares are natural, so in every solution each share of such a sum is 0.
             let vanishes = |fold: &&Fold| {
                 fold.combine == Combine::Sum
                     && formula.conjuncts().contains(&fold.total().at_most(0))
             };
             folds.vanishing = folds.folds[1..].iter().filter(vanishes).cloned().collect();
-            let (live, together) = (folds.live(), scope.effort >= Effort::Jointly);
-            let mut groups = Vec::new();
+            let live = folds.live();
+            let together = scope.effort >= Effort::Jointly;
+            // Without an invariant of all the folds, pairs are tried: all of them, or those with the length.
             if !(together && self.close(folds, live.clone(), scope)?) {
-                let firsts = &live[..if together { live.len() } else { 1 }];
-                groups.extend(firsts.iter().flat_map(|&a| {
-                    live.iter()
-                        .filter(move |&&b| a < b)
-                        .map(move |&b| vec![a, b])
-                }));
-            }
-            for places in groups {
-                self.close(folds, places, scope)?;
+                let firsts = if together { &live[..] } else { &live[..1] };
+                for &a in firsts {
+                    for &b in live.iter().filter(|&&b| a < b) {
+                        self.close(folds, vec![a, b], scope)?;
+                    }
+                }
             }
             self.compare_sums(folds, scope)?;
         }
@@ -77,8 +70,10 @@ impl Solver {
 
     /// A condition on the row of shares that every item of the list meets.
     fn items(&mut self, folds: &Folds, scope: &Scope) -> Result<Formula> {
-        let (variable, mut inner) = (OWN + 8, scope.clone());
+        let variable = OWN + 8;
+        let mut inner = scope.clone();
         let gives = folds.gives(&Term::variable(variable));
+        // The atoms that do not depend on the index stay free: they are the same for every item.
         self.bind(&gives, &mut inner)?;
         inner.variables.push(variable);
         Ok(Formula::exists(
@@ -122,7 +117,8 @@ impl Solver {
     /// Records where no item gives less to the last of these sums than to the others together. False if nowhere.
     fn order(&mut self, folds: &mut Folds, places: Vec<usize>, scope: &Scope) -> Result<bool> {
         let some = folds.only(&places);
-        let (items, shares) = (self.items(&some, scope)?, row(1, &some.folds));
+        let items = self.items(&some, scope)?;
+        let shares = row(1, &some.folds);
         let mut terms: Vec<Term> = shares.iter().map(|&share| Term::variable(share)).collect();
         let last = terms.remove(terms.len() - 1);
         let breaks = Formula::exists(shares, items & terms.into_iter().sum::<Term>().above(last));
@@ -130,12 +126,12 @@ impl Solver {
         let search = |solver: &mut Self| {
             let (relation, context) = solver.relation(&breaks, &[])?;
             let condition = !holds(&relation, context);
-            Ok(
-                (!solver.is_empty(&(&condition & some.list.length().above(1)))?)
-                    .then_some(condition),
-            )
+            if solver.is_empty(&(&condition & some.list.length().above(1)))? {
+                return Ok(None);
+            }
+            Ok(Some(condition))
         };
-        let Some(condition) = self.capped(super::cases::SMALL, search)?.flatten() else {
+        let Some(condition) = self.capped(SMALL, search)?.flatten() else {
             return Ok(false);
         };
         folds.orders.push((places, condition));
@@ -150,14 +146,17 @@ impl Solver {
         good: &Formula,
         scope: &Scope,
     ) -> Result<Formula> {
-        let (index, mut reasons) = (Term::variable(variable), Vec::new());
+        let index = Term::variable(variable);
+        let mut reasons = Vec::new();
         for all in &scope.lists {
             let mut groups: Vec<Vec<usize>> = all.live().into_iter().map(|at| vec![at]).collect();
-            groups
-                .extend((scope.effort == Effort::AllFolds && groups.len() > 1).then(|| all.live()));
+            if scope.effort == Effort::AllFolds && groups.len() > 1 {
+                groups.push(all.live());
+            }
             for folds in groups.iter().map(|places| all.only(places)) {
                 let used = self
                     .opaque_atoms(&(folds.gives(&index) & mention(vec![folds.list.item(&index)])));
+                // An atom that is not bound here would be taken to be the same for every item.
                 if !used.iter().all(|atom| scope.atoms.contains(atom)) {
                     continue;
                 }
@@ -170,13 +169,13 @@ impl Solver {
                     cases.push(holds(&relation, arguments));
                     Ok(true)
                 };
+                // The shares that an item may have if it is not good. Too many of them only weaken the condition.
                 let bad = binding.facts() & folds.gives(&index) & !good;
-                if self
-                    .capped(MODEST, |solver| solver.each_case(&bad, &mut project))?
-                    .is_some()
+                let covered = self.capped(MODEST, |solver| solver.each_case(&bad, &mut project))?;
+                if covered.is_some()
+                    && let Some(closure) = self.closure(&folds.folds, &Formula::any(cases))?
                 {
-                    let closure = self.closure(&folds.folds, &Formula::any(cases))?;
-                    reasons.extend(closure.map(|closure| !closure.at(folds.totals())));
+                    reasons.push(!closure.at(folds.totals()));
                 }
             }
         }
@@ -198,6 +197,7 @@ impl Solver {
         Ok(self.closures[&key].clone())
     }
 
+    /// Starts from the empty list and adds one item at a time. What no item leads out of holds of every list, by induction.
     fn fixed_point(&mut self, folds: &[Fold], items: &Formula) -> Result<Option<Closure>> {
         let [before, shares, after] = [0, 1, 2].map(|number| row(number, folds));
         let terms = |variables: &[Variable]| {

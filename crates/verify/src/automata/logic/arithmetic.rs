@@ -37,14 +37,15 @@ impl Term {
     pub fn quotient(&self, divisor: &Term) -> Term {
         divisor.by_cases(&|divisor| {
             let natural = |dividend: Term| Function::Quotient.of(vec![dividend, divisor.clone()]);
-            match self.is_natural() {
-                true => natural(self.clone()),
-                false => Term::choice(
-                    &self.at_least(0),
-                    natural(self.clone()),
-                    -natural(divisor - self - 1),
-                ),
+            if self.is_natural() {
+                return natural(self.clone());
             }
+            // Rounding a negative number down is rounding its size up.
+            Term::choice(
+                &self.at_least(0),
+                natural(self.clone()),
+                -natural(divisor - self - 1),
+            )
         })
     }
 
@@ -60,6 +61,7 @@ impl Term {
             Op::Choice { test, yes, no, .. } => {
                 Term::choice(test, yes.modulo(modulus), no.modulo(modulus))
             }
+            // x % m differs from x by a multiple of m.
             Op::Apply(Function::Remainder, arguments)
                 if arguments[1]
                     .as_constant()
@@ -67,6 +69,7 @@ impl Term {
             {
                 arguments[0].modulo(modulus)
             }
+            // A count of digits has an automaton once it is kept modulo a constant.
             Op::Apply(Function::Digits(numeration, weights, None), arguments)
                 if small.is_some() =>
             {
@@ -75,6 +78,7 @@ impl Term {
                     arguments.clone(),
                 )
             }
+            // The logarithm is one less than the number of digits, with 0 read as 1.
             Op::Apply(Function::Log(base), arguments) if small.is_some() => {
                 let length = Function::Digits(
                     Numeration::Base(*base),
@@ -83,6 +87,7 @@ impl Term {
                 );
                 Term::raw(length, vec![arguments[0].greatest(&1.into())]) - 1
             }
+            // Divided by a power of 2, a number is odd just if it has that bit.
             Op::Apply(Function::Quotient, arguments)
                 if *modulus == 2.into()
                     && let Some(place) = arguments[1].as_atom()
@@ -97,6 +102,7 @@ impl Term {
                     .above(0)
                     .indicator()
             }
+            // Each factor but the first is as good as its remainder, which is one of a few constants.
             Op::Apply(Function::Product, factors) if modulus.bits() <= 3 && factors.len() <= 3 => {
                 let residue = |factor: &Term| factor.remainder(&modulus.into());
                 let times = |product: Term, factor: &Term| {
@@ -110,6 +116,7 @@ impl Term {
             }
             _ => atom.term(),
         });
+        // Weights near 0 give the smallest automata.
         let nearest = |weight: &BigInt| (weight + modulus / 2u8).mod_floor(modulus) - modulus / 2u8;
         let weight = |weight: &BigInt| {
             if weight.abs() * 2 > *modulus {
@@ -134,17 +141,20 @@ impl Term {
 
     /// An operation on the bits of two integers, in two's complement.
     pub fn bits(&self, operation: Bitwise, other: &Term) -> Term {
-        for (x, mask) in [(self, other), (other, self)] {
-            let size = mask
-                .as_constant()
-                .map(|mask| mask + 1u8)
-                .filter(|size| size.is_positive());
-            match size.filter(|size| size.magnitude().count_ones() == 1 && size.bits() <= 8) {
-                Some(size) if operation == Bitwise::And => return x.remainder(&size.into()),
-                _ if operation == Bitwise::And && x.is_natural() && *mask == -x => {
+        if operation == Bitwise::And {
+            for (x, mask) in [(self, other), (other, self)] {
+                // x & (2^k - 1) is x % 2^k, which every numeration can compute.
+                if let Some(size) = mask.as_constant().map(|mask| mask + 1u8)
+                    && size.is_positive()
+                    && size.magnitude().count_ones() == 1
+                    && size.bits() <= 8
+                {
+                    return x.remainder(&size.into());
+                }
+                // x & -x is the lowest bit.
+                if x.is_natural() && *mask == -x {
                     return x.lowest(Numeration::BINARY);
                 }
-                _ => {}
             }
         }
         let flip = |term: &Term| -term - 1;
@@ -152,6 +162,7 @@ impl Term {
         let signed = |a: &Term, flip_a: bool, b: &Term, flip_b: bool| {
             let of = |operation| a.natural_bits(operation, b);
             let without = |x: &Term| x - of(Bitwise::And);
+            // By De Morgan's laws, and as a & ~b = a - (a & b).
             match (operation, flip_a, flip_b) {
                 (_, false, false) | (Bitwise::Xor, true, true) => of(operation),
                 (Bitwise::Xor, ..) => flip(&of(Bitwise::Xor)),
@@ -161,9 +172,12 @@ impl Term {
                 (Bitwise::Or, ..) => flip(&without(if flip_a { a } else { b })),
             }
         };
-        let by_sign = |x: &Term, case: &dyn Fn(&Term, bool) -> Term| match x.is_natural() {
-            true => case(x, false),
-            false => Term::choice(&x.at_least(0), case(x, false), case(&flip(x), true)),
+        let by_sign = |x: &Term, case: &dyn Fn(&Term, bool) -> Term| {
+            if x.is_natural() {
+                case(x, false)
+            } else {
+                Term::choice(&x.at_least(0), case(x, false), case(&flip(x), true))
+            }
         };
         by_sign(self, &|a, flip_a| {
             by_sign(other, &|b, flip_b| signed(a, flip_a, b, flip_b))
@@ -192,7 +206,9 @@ impl Term {
 
     /// `base` to the power of this term, if that is made of constants and logarithms. A negative one may give anything.
     pub fn exponential(&self, base: u32) -> Option<Term> {
-        if let Some(test) = self.first_test().filter(|_| self.cases() <= 64) {
+        if let Some(test) = self.first_test()
+            && self.cases() <= 64
+        {
             let case = |holds| self.given(test, holds).exponential(base);
             return Some(Term::choice(test, case(true)?, case(false)?));
         }
@@ -204,14 +220,13 @@ impl Term {
             },
             _ => return None,
         };
-        let scale = Term::from(
-            BigInt::from(base).pow(
-                self.offset()
-                    .abs()
-                    .to_u32()
-                    .filter(|&shift| shift <= 4096)?,
-            ),
-        );
+        let shift = self
+            .offset()
+            .abs()
+            .to_u32()
+            .filter(|&shift| shift <= 4096)?;
+        let scale = Term::from(BigInt::from(base).pow(shift));
+        // The division is exact unless the whole exponent is negative.
         Some(if self.offset().is_negative() {
             power.quotient(&scale)
         } else {

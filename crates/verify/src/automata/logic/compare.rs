@@ -32,6 +32,11 @@ impl Term {
         Test::Zero.of(&(self - other))
     }
 
+    /// Whether the term differs from each of `others`.
+    pub(crate) fn is_none_of(&self, others: &[Term]) -> Formula {
+        Formula::all(others.iter().map(|other| !other.equals(self)))
+    }
+
     /// Whether a positive `modulus` divides the term.
     pub fn is_multiple_of(&self, modulus: impl Into<BigInt>) -> Formula {
         Test::MultipleOf(modulus.into()).of(self)
@@ -45,8 +50,10 @@ impl Term {
             .iter()
             .fold(root.offset().clone(), |gcd, (_, weight)| gcd.gcd(weight));
         let (factor, left) = (&content * &content).div_rem(&(weight * 4));
-        (rest == 0.into() && left.is_zero())
-            .then(|| (factor, root.divided(&content, root.offset() / &content)))
+        if rest != 0.into() || !left.is_zero() {
+            return None;
+        }
+        Some((factor, root.divided(&content, root.offset() / &content)))
     }
 
     /// Gives `a`, `root` and `rest` with `4 * a * self == root * root - rest`, for a term with a square in it.
@@ -66,6 +73,7 @@ impl Term {
         {
             return None;
         }
+        // For a x² + b x + c, the root is the derivative 2 a x + b, and the rest is the discriminant.
         let derivative = (self - self.offset()).map(|atom| match &atom.factors()[..] {
             [a, b] => b * i32::from(*a == x) + a * i32::from(*b == x),
             _ => i32::from(atom.term() == x).into(),
@@ -86,16 +94,12 @@ impl Term {
 }
 
 impl Test {
+    /// This test of a term, in a normal form, so that equal tests look alike.
     pub fn of(&self, term: &Term) -> Formula {
         if let Some(test) = term.first_test() {
-            if term.cases() > 256
-                && term
-                    .parts()
-                    .iter()
-                    .filter(|(atom, _)| atom.is_choice())
-                    .count()
-                    > 1
-            {
+            // The cases of several choices multiply. If they are too many, the automata take them one choice at a time.
+            let choices = term.parts().iter().filter(|(atom, _)| atom.is_choice());
+            if term.cases() > 256 && choices.count() > 1 {
                 return self.of(&term.without_choices());
             }
             return test.select(
@@ -112,16 +116,19 @@ impl Test {
             Self::MultipleOf(modulus) => multiple(&term.modulo(modulus), modulus),
             Self::AtMostZero if content.is_zero() => (!offset.is_positive()).into(),
             Self::Zero if content.is_zero() => offset.is_zero().into(),
+            // What divides all the weights divides their sum.
             Self::Zero if !offset.is_multiple_of(&content) => false.into(),
             Self::Zero => zero(&term.divided(
                 &(&content * term.parts()[0].1.signum()),
                 offset / content * term.parts()[0].1.signum(),
             )),
+            // For an integer s, c s + k <= 0 just if s + ceil(k / c) <= 0.
             Self::AtMostZero => at_most_zero(&term.divided(&content, offset.div_ceil(&content))),
         }
     }
 }
 
+/// That `modulus` divides a term that is already reduced by it.
 fn multiple(term: &Term, modulus: &BigInt) -> Formula {
     match term.as_constant() {
         Some(constant) => constant.is_multiple_of(modulus).into(),
@@ -167,6 +174,7 @@ fn zero(term: &Term) -> Formula {
     {
         return term.at_most(0);
     }
+    // x % m = r just if m divides x - r and r < m. A negative r was ruled out above.
     if let [(atom, _)] = term.parts()
         && let Some((Function::Remainder, [dividend, modulus])) = atom.applied()
         && let Some(modulus) = modulus
@@ -184,16 +192,24 @@ fn zero(term: &Term) -> Formula {
 
 /// `term <= 0`, for coprime weights.
 fn at_most_zero(term: &Term) -> Formula {
-    if (-term).is_natural() || (term - 1).is_natural() {
-        return (-term).is_natural().into();
+    if (-term).is_natural() {
+        return true.into();
+    }
+    if (term - 1).is_natural() {
+        return false.into();
+    }
+    if let Some(formula) = rewritten(term) {
+        return formula;
     }
     // Of a test and its negation, only the one with a positive first weight is kept.
-    rewritten(term).unwrap_or_else(|| match term.parts()[0].1.is_positive() {
-        true => Formula::new(Kind::Test(Test::AtMostZero, term.clone())),
-        false => !Formula::new(Kind::Test(Test::AtMostZero, -term + 1)),
-    })
+    if term.parts()[0].1.is_positive() {
+        Formula::new(Kind::Test(Test::AtMostZero, term.clone()))
+    } else {
+        !Formula::new(Kind::Test(Test::AtMostZero, -term + 1))
+    }
 }
 
+/// `term <= 0` without an opaque function, if one of the exact rewritings applies.
 fn rewritten(term: &Term) -> Option<Formula> {
     logarithms(term)
         .or_else(|| digit_count(term))
@@ -220,6 +236,7 @@ fn logarithms(term: &Term) -> Option<Formula> {
             .to_u32()
             .filter(|&exponent| exponent <= limit)?,
     );
+    // A missing logarithm is that of 1.
     let [left, right] = sides.map(|side| side.unwrap_or(1.into()));
     Some(if term.offset().is_positive() {
         (left * scale).at_most(right)
@@ -250,20 +267,24 @@ fn quadratic(term: &Term) -> Option<Formula> {
     at_most_square(term).or_else(|| Some(!at_most_square(&(-term + 1))?))
 }
 
+/// `term <= 0`, where 4 a term = root² - factor x².
 fn at_most_square(term: &Term) -> Option<Formula> {
     let (weight, root, rest) = term.complete_square()?;
     let (factor, x) = rest
         .as_constant()
         .map(|constant| (constant.clone(), 1.into()))
         .or_else(|| rest.as_square())?;
-    let (bound, exact) = match factor.is_negative() {
-        true => (Term::choice(&x.equals(0), 0, -1), x.equals(0)),
-        false => (
+    // The greatest |root| with root² <= factor x², or -1 if there is none; and whether that makes them equal.
+    let (bound, exact) = if factor.is_negative() {
+        (Term::choice(&x.equals(0), 0, -1), x.equals(0))
+    } else {
+        (
             x.abs().times_root(&factor),
             x.equals(0) | (factor.sqrt().pow(2) == factor),
-        ),
+        )
     };
     let size = root.abs();
+    // A negative a turns the comparison round.
     Some(if weight.is_positive() {
         size.at_most(bound)
     } else {

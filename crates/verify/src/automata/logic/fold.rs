@@ -22,6 +22,7 @@ impl List {
         self.counting().total()
     }
 
+    /// The fold that gives the length.
     pub(crate) fn counting(self) -> Fold {
         Fold {
             list: self,
@@ -75,8 +76,11 @@ impl Term {
         let (Function::Total(fold), _) = self.as_atom()?.applied()? else {
             return None;
         };
-        (fold.combine == Combine::Xor && fold.total() == *self)
-            .then(|| (fold.list, fold.share(&Term::variable(index))))
+        // After a substitution the arguments are no longer the variables of the share.
+        if fold.combine != Combine::Xor || fold.total() != *self {
+            return None;
+        }
+        Some((fold.list, fold.share(&Term::variable(index))))
     }
 }
 
@@ -97,46 +101,52 @@ impl Fold {
 
     /// Whether `condition` holds at some `index` of the list, other than those `omitted`.
     pub fn any(list: List, index: Variable, condition: &Formula, omitted: &[Term]) -> Formula {
-        if let Some(test) = condition
-            .test_without(index)
-            .filter(|_| condition.size_and_depth().0 < 1 << 10)
+        // A test that is the same at every index is taken out, so that the fold depends on fewer variables.
+        if let Some(test) = condition.test_without(index)
+            && condition.size_and_depth().0 < 1 << 10
         {
             let case = |unit| Self::any(list, index, &condition.assuming(unit), omitted);
             return test.select(case(test.clone()), case(!test));
         }
-        // A comparison with something that the list does not fix needs only the greatest or the least item.
-        let extreme = || {
-            let excess = condition.as_at_most_zero()?;
-            let fixed = excess.map(|atom| {
-                if atom.extent().variables.contains(&index) {
-                    0.into()
-                } else {
-                    atom.term()
-                }
-            });
-            let varying = &excess - &fixed;
-            let fold = |combine, share: &Term| {
-                Self::new(list, combine, index, &(share + 1)).without(omitted)
-            };
-            match fixed.as_constant() {
-                Some(_) => None,
-                None if varying.is_natural() => {
-                    let least = fold(Combine::MinPositive, &varying);
-                    Some(least.above(0) & (least + fixed).at_most(1))
-                }
-                None if (-&varying).is_natural() => {
-                    let most = fold(Combine::Max, &-varying);
-                    Some(most.above(0) & most.above(fixed))
-                }
-                None => None,
+        if let Some(formula) = Self::any_by_extreme(list, index, condition, omitted) {
+            return formula;
+        }
+        let count = Self::new(list, Combine::Sum, index, &condition.indicator());
+        count.without_shares(omitted).above(0)
+    }
+
+    /// A comparison with something that the list does not fix needs only the greatest or the least item.
+    fn any_by_extreme(
+        list: List,
+        index: Variable,
+        condition: &Formula,
+        omitted: &[Term],
+    ) -> Option<Formula> {
+        // The condition is varying + fixed <= 0, where only the first depends on the index.
+        let excess = condition.as_at_most_zero()?;
+        let fixed = excess.map(|atom| {
+            if atom.extent().variables.contains(&index) {
+                0.into()
+            } else {
+                atom.term()
             }
-        };
-        let count = || {
-            Self::new(list, Combine::Sum, index, &condition.indicator())
-                .without_shares(omitted)
-                .above(0)
-        };
-        extreme().unwrap_or_else(count)
+        });
+        if fixed.as_constant().is_some() {
+            return None;
+        }
+        let varying = &excess - &fixed;
+        // The shares are raised by 1, so that the fold is 0 just if there is no item.
+        let fold =
+            |combine, share: &Term| Self::new(list, combine, index, &(share + 1)).without(omitted);
+        if varying.is_natural() {
+            let least = fold(Combine::MinPositive, &varying);
+            Some(least.above(0) & (least + fixed).at_most(1))
+        } else if (-&varying).is_natural() {
+            let most = fold(Combine::Max, &-varying);
+            Some(most.above(0) & most.above(fixed))
+        } else {
+            None
+        }
     }
 
     /// What the item at a natural `index` gives.
@@ -154,6 +164,7 @@ impl Fold {
             .collect()
     }
 
+    /// The fold of the whole list.
     pub(crate) fn total(&self) -> Term {
         if self.share == 0.into() {
             0.into()
@@ -164,6 +175,7 @@ impl Fold {
 
     /// The fold of the items whose indices are not among `omitted`.
     pub fn without(&self, omitted: &[Term]) -> Term {
+        // A share can be taken back from a sum or an xor. What is left of a maximum or a minimum is a new atom.
         match (self.combine, omitted) {
             (Combine::Sum | Combine::Xor, _) | (_, []) => self.without_shares(omitted),
             (_, [index]) => Term::choice(&self.list.has(index), self.others(index), self.total()),
@@ -179,9 +191,10 @@ impl Fold {
         let (Function::Others(fold), arguments) = atom.applied()? else {
             return None;
         };
-        arguments
-            .strip_suffix(&self.context()[..])
-            .filter(|_| fold == self)
+        if fold != self {
+            return None;
+        }
+        arguments.strip_suffix(&self.context()[..])
     }
 
     /// The fold of all the items but one that the list has.
@@ -198,21 +211,16 @@ impl Fold {
 
     /// A sum or an xor, with some shares taken back.
     fn without_shares(&self, omitted: &[Term]) -> Term {
-        let share = |(at, index): (usize, &Term)| {
-            let first = Formula::all(omitted[..at].iter().map(|earlier| !earlier.equals(index)));
-            Term::choice(&(self.list.has(index) & first), self.share(index), 0)
-        };
-        let undo = |rest: Term, share: Term| {
-            if self.combine == Combine::Sum {
-                rest - share
-            } else {
-                self.combine.of(&rest, &share)
-            }
-        };
-        omitted
-            .iter()
-            .enumerate()
-            .map(share)
-            .fold(self.total(), undo)
+        let mut rest = self.total();
+        for (at, index) in omitted.iter().enumerate() {
+            // An index counts only if the list has it, and only once.
+            let counts = self.list.has(index) & index.is_none_of(&omitted[..at]);
+            let share = Term::choice(&counts, self.share(index), 0);
+            rest = match self.combine {
+                Combine::Sum => rest - share,
+                _ => self.combine.of(&rest, &share),
+            };
+        }
+        rest
     }
 }

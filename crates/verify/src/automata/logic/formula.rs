@@ -92,6 +92,7 @@ impl Formula {
     pub(crate) fn as_at_most_zero(&self) -> Option<Term> {
         match self.kind() {
             Kind::Test(Test::AtMostZero, term) => Some(term.clone()),
+            // An integer is above 0 just if it is at least 1.
             Kind::Not(inner) => inner.as_at_most_zero().map(|term| -term + 1),
             _ => None,
         }
@@ -135,12 +136,13 @@ impl Formula {
         variables: impl IntoIterator<Item = Variable, IntoIter: DoubleEndedIterator>,
         body: Formula,
     ) -> Self {
-        variables.into_iter().rev().fold(body, |body, variable| {
-            match body.variables().contains(&variable) {
-                true => Self::new(Kind::Exists(Atom::variable(variable), body)),
-                false => body,
+        let mut formula = body;
+        for variable in variables.into_iter().rev() {
+            if formula.variables().contains(&variable) {
+                formula = Self::new(Kind::Exists(Atom::variable(variable), formula));
             }
-        })
+        }
+        formula
     }
 
     /// Where this holds, so does `other`.
@@ -170,6 +172,7 @@ impl Formula {
         Term::choice(self, 1, 0)
     }
 
+    /// See [`Atom::visit`].
     pub(crate) fn visit(&self, visit: &mut impl FnMut(&Atom) -> bool) {
         match self.kind() {
             Kind::Test(_, term) => term.visit(visit),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use grundy_lang::arith;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -46,29 +47,18 @@ pub enum Set {
     Places(Numeration),
 }
 
-/// The primes that divide `number`.
-pub(crate) fn prime_divisors(mut number: u64) -> Vec<u64> {
-    let mut primes = Vec::new();
-    for trial in 2.. {
-        if trial * trial > number {
-            break;
-        }
-        if number.is_multiple_of(trial) {
-            primes.push(trial);
-        }
-        while number.is_multiple_of(trial) {
-            number /= trial;
-        }
-    }
-    primes.extend((number > 1).then_some(number));
+/// The primes that divide `number`, ascending.
+pub(crate) fn prime_divisors(number: u64) -> Vec<u64> {
+    let mut primes = arith::prime_factors(number);
+    primes.dedup();
     primes
 }
 
 impl Set {
     pub(crate) fn contains(self, number: u32) -> bool {
         match self {
-            Self::Primes => prime_divisors(number.into()) == [u64::from(number)],
-            Self::PrimePowers => prime_divisors(number.into()).len() == 1,
+            Self::Primes => arith::is_prime(number.into()),
+            Self::PrimePowers => arith::is_prime_power(number.into()),
             Self::Squares => number.isqrt().pow(2) == number,
             Self::Places(numeration) => {
                 numeration.places().find(|place| *place >= number.into()) == Some(number.into())
@@ -81,12 +71,23 @@ impl Set {
         let m = i64::from(modulus);
         let mut possible = vec![false; modulus as usize];
         match self {
-            Self::Primes => (0..m).for_each(|r| possible[r as usize] = r.gcd(&m) == 1),
-            Self::PrimePowers => (0..m)
-                .for_each(|r| possible[r as usize] = prime_divisors(r.gcd(&m) as u64).len() <= 1),
-            Self::Squares => (0..m).for_each(|root| possible[(root * root % m) as usize] = true),
+            // A prime above the modulus does not divide it.
+            Self::Primes => return (0..m).map(|r| r.gcd(&m) == 1).collect(),
+            // What divides both the remainder and the modulus divides the number.
+            Self::PrimePowers => {
+                return (0..m)
+                    .map(|r| prime_divisors(r.gcd(&m) as u64).len() <= 1)
+                    .collect();
+            }
+            Self::Squares => {
+                for root in 0..m {
+                    possible[(root * root % m) as usize] = true;
+                }
+            }
+            // Each place follows from the two before it, so once a pair of remainders recurs nothing new comes.
             Self::Places(numeration) => {
-                let (mut seen, mut place) = (rustc_hash::FxHashSet::default(), (1 % m, 0));
+                let mut seen = rustc_hash::FxHashSet::default();
+                let mut place = (1 % m, 0);
                 while seen.insert(place) {
                     possible[place.0 as usize] = true;
                     place = numeration.push(place, 0);
@@ -213,6 +214,7 @@ impl Function {
                 x.clip()
             }
             (Self::Bits(Bitwise::Xor), [a, b]) => xor(a, b),
+            // The operands are put in order, so that a & b and b & a are one atom.
             (Self::Bits(_), [a, b]) => {
                 Term::raw(self, vec![Ord::min(a, b).clone(), Ord::max(a, b).clone()])
             }

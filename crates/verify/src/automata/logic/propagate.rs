@@ -1,9 +1,11 @@
 //! Unit propagation: what a conjunction asserts outright is taken as true in the rest of it.
 
+use std::collections::BTreeMap;
+
 use num_traits::{Signed, Zero};
 use rustc_hash::FxHashSet;
 
-use super::{Formula, Kind, Op, Term, Test};
+use super::{Atom, Formula, Kind, Op, Term, Test};
 
 /// What is taken as true.
 struct Known {
@@ -31,13 +33,19 @@ impl Known {
             let Kind::Test(known, other) = unit.kind() else {
                 return None;
             };
-            // `term` is `other + gap`.
-            let gap = (other.parts() == term.parts()).then(|| term.offset() - other.offset())?;
+
+            if other.parts() != term.parts() {
+                return None;
+            }
+            let gap = term.offset() - other.offset();
             match (known, holds, asked) {
+                // As `other` is 0, `term` is `gap`.
                 (Test::Zero, true, Test::AtMostZero) => Some(!gap.is_positive()),
                 (Test::Zero, true, _) => Some(gap.is_zero()),
+                // As `other` is at most 0, `term` is at most `gap`.
                 (Test::AtMostZero, true, Test::AtMostZero) if !gap.is_positive() => Some(true),
                 (Test::AtMostZero, true, Test::Zero) if gap.is_negative() => Some(false),
+                // As `other` is positive, `term` is above `gap`.
                 (Test::AtMostZero, false, _) if !gap.is_negative() => Some(false),
                 _ => None,
             }
@@ -64,20 +72,17 @@ impl Formula {
 
     /// A test over the free variables on which many choices inside applications turn.
     pub(crate) fn pivot(&self) -> Option<Formula> {
-        let (mut votes, mut seen) = (
-            std::collections::BTreeMap::<Formula, usize>::new(),
-            FxHashSet::default(),
-        );
+        let mut votes = BTreeMap::<Formula, usize>::new();
+        let mut seen = FxHashSet::default();
         self.visit(&mut |atom| {
             let new = seen.insert(atom.clone());
             if new && let Op::Choice { test, .. } = &**atom {
                 let free = |own: &&Formula| {
                     own.is_unit() && own.variables().iter().all(|v| self.variables().contains(v))
                 };
-                test.tests()
-                    .into_iter()
-                    .filter(free)
-                    .for_each(|own| *votes.entry(own.clone()).or_default() += 1);
+                for own in test.tests().into_iter().filter(free) {
+                    *votes.entry(own.clone()).or_default() += 1;
+                }
             }
             new
         });
@@ -106,13 +111,21 @@ impl Formula {
 
     /// Whether this is a test, or its negation, in which nothing can be simplified.
     fn is_unit(&self) -> bool {
-        let mut plain = true;
         match self.kind() {
-            Kind::Test(_, term) => term.visit(&mut |atom| (plain &= !atom.is_choice(), plain).1),
-            Kind::Not(inner) => plain = inner.is_unit(),
-            _ => plain = false,
+            Kind::Test(..) => !self.has_atom(Atom::is_choice),
+            Kind::Not(inner) => inner.is_unit(),
+            _ => false,
         }
-        plain
+    }
+
+    /// Whether some atom within passes `test`.
+    fn has_atom(&self, test: impl Fn(&Atom) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |atom| {
+            found |= test(atom);
+            !found
+        });
+        found
     }
 
     /// A formula that agrees with this one wherever all of `known` holds.
@@ -120,9 +133,14 @@ impl Formula {
         match self.kind() {
             Kind::Test(..) if let Some(truth) = known.decides(self) => truth.into(),
             Kind::Test(..) | Kind::Holds(..) if !known.in_terms => self.clone(),
-            Kind::Test(test, term) => Some(term.knowing(known))
-                .filter(|new| new != term)
-                .map_or(self.clone(), |new| test.of(&new)),
+            Kind::Test(test, term) => {
+                let new = term.knowing(known);
+                if new == *term {
+                    self.clone()
+                } else {
+                    test.of(&new)
+                }
+            }
             Kind::Holds(relation, terms) => Self::new(Kind::Holds(
                 relation.clone(),
                 terms.iter().map(|term| term.knowing(known)).collect(),
@@ -140,6 +158,7 @@ impl Formula {
                         .collect(),
                     ..*known
                 };
+                // A unit is simplified only by what was known before, or it would cancel itself.
                 Self::all(
                     units
                         .iter()
@@ -148,13 +167,10 @@ impl Formula {
                 )
             }
             Kind::Exists(atom, body) => {
+                // What is known of an outer variable says nothing of a bound one with the same name.
                 let mentions = |unit: &Formula| match **atom {
                     Op::Variable(variable) => unit.variables().contains(&variable),
-                    _ => {
-                        let mut found = false;
-                        unit.visit(&mut |own| (found |= own == atom, !found).1);
-                        found
-                    }
+                    _ => unit.has_atom(|own| own == atom),
                 };
                 let body = body.given(&Known {
                     units: known
@@ -176,6 +192,7 @@ impl Formula {
 }
 
 impl Term {
+    /// A term that agrees with this one wherever all of `known` holds.
     fn knowing(&self, known: &Known) -> Self {
         self.map(|atom| match &**atom {
             Op::Variable(_) => atom.term(),

@@ -18,6 +18,7 @@ pub(crate) enum Op {
         test: Formula,
         yes: Term,
         no: Term,
+        /// Whether it is never negative, at any values of its variables.
         natural: bool,
     },
     Apply(Function, Vec<Term>),
@@ -103,6 +104,7 @@ impl Term {
             .filter(|(_, weight)| !weight.is_zero())
             .collect();
         let mut extent = Extent::over(parts.iter().map(|(atom, _)| atom.extent()));
+        // Long numbers count as size too, or repeated squaring would pass every limit.
         let bits = parts.iter().map(|(_, weight)| weight.bits()).sum::<u64>() + offset.bits();
         extent.size = extent
             .size
@@ -155,7 +157,10 @@ impl Term {
 
     /// The value, if the term is a number.
     pub fn as_constant(&self) -> Option<&BigInt> {
-        self.parts().is_empty().then(|| self.offset())
+        match self.parts() {
+            [] => Some(self.offset()),
+            _ => None,
+        }
     }
 
     pub(crate) fn as_atom(&self) -> Option<&Atom> {
@@ -202,9 +207,10 @@ impl Term {
     pub fn each_logarithm(&self, visit: &mut impl FnMut(u32)) {
         for (atom, _) in self.parts() {
             match &**atom {
-                Op::Choice { yes, no, .. } => [yes, no]
-                    .into_iter()
-                    .for_each(|case| case.each_logarithm(visit)),
+                Op::Choice { yes, no, .. } => {
+                    yes.each_logarithm(visit);
+                    no.each_logarithm(visit);
+                }
                 Op::Apply(Function::Log(base), _) => visit(*base),
                 _ => {}
             }
@@ -246,18 +252,17 @@ impl Term {
                 no,
                 natural,
             } => {
-                let (test, yes, no) = (
-                    test.substitute(values),
-                    yes.substitute(values),
-                    no.substitute(values),
-                );
+                let test = test.substitute(values);
+                let yes = yes.substitute(values);
+                let no = no.substitute(values);
                 // The choice is known to be natural only where its variables are, and facts rely on that everywhere.
                 let stays = |(variable, value): &(Variable, Term)| {
                     value.is_natural() || !atom.extent().variables.contains(variable)
                 };
-                match *natural && values.iter().all(stays) {
-                    true => Self::signed_choice(&test, yes, no, true),
-                    false => Self::choice(&test, yes, no),
+                if *natural && values.iter().all(stays) {
+                    Self::signed_choice(&test, yes, no, true)
+                } else {
+                    Self::choice(&test, yes, no)
                 }
             }
             Op::Apply(function, arguments) => function.clone().of(arguments
@@ -305,6 +310,7 @@ impl Term {
         let hide = |term: Term| Term::raw(Function::Clip, vec![term]);
         self.map(|atom| match **atom {
             Op::Choice { natural: true, .. } => hide(atom.term()),
+            // Every integer is its positive part less its negative part.
             Op::Choice { natural: false, .. } => hide(atom.term()) - hide(-atom.term()),
             _ => atom.term(),
         })
@@ -342,6 +348,7 @@ impl Term {
         self.plus(&-other)
     }
 
+    /// The product, multiplied out into products of natural atoms.
     fn times(&self, other: &Self) -> Self {
         match (self.as_constant(), other.as_constant()) {
             (Some(factor), _) => return other.scaled(factor),
@@ -356,6 +363,7 @@ impl Term {
             return Self::choice(test, case(true), case(false));
         }
         let product = |a: &Atom, b: &Atom| {
+            // (x / m) m = x - x % m, and 0 where m is 0.
             for (quotient, divisor) in [(a, b.term()), (b, a.term())] {
                 if let Some((Function::Quotient, [x, own])) = quotient.applied()
                     && *own == divisor

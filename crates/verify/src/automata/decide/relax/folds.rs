@@ -5,6 +5,7 @@ use crate::automata::decide::define::holds;
 use crate::automata::logic::{Atom, Relation};
 use crate::automata::{Fold, Formula, Function, List, Term, Variable};
 
+/// The most folds of one list that get facts. Any further ones are opaque and no more.
 pub const MOST_FOLDS: usize = 8;
 
 /// The variables that hold one number for each fold: 0 the values so far, 1 an item's shares, 2 the values after it.
@@ -38,6 +39,16 @@ impl Closure {
 }
 
 impl Folds {
+    /// At first there is only the length, which stays at place 0.
+    pub fn new(list: List) -> Self {
+        Self {
+            list,
+            folds: vec![list.counting()],
+            invariants: Vec::new(),
+            orders: Vec::new(),
+            vanishing: Vec::new(),
+        }
+    }
     pub fn totals(&self) -> Vec<Term> {
         self.folds.iter().map(Fold::total).collect()
     }
@@ -55,7 +66,7 @@ impl Folds {
         [self.shares(index), self.others(index)].concat()
     }
 
-    /// What holds of the folds of any selection of the items.
+    /// What holds of the folds of any selection of the items: they are natural, and meet the invariants and orders.
     pub fn possible(&self, values: Vec<Term>) -> Vec<Formula> {
         let at = |places: &[usize]| {
             places
@@ -97,30 +108,24 @@ impl Folds {
             }
         };
         let others = self.others(index);
-        let parts = self
-            .folds
-            .iter()
-            .zip(self.shares(index).into_iter().zip(&others));
-        let mut facts: Vec<_> = parts
-            .map(|(fold, (own, rest))| fold.total().equals(fold.combine.of(&own, rest)))
-            .collect();
+        let mut facts = Vec::new();
+        for (fold, rest) in self.folds.iter().zip(&others) {
+            facts.push(
+                fold.total()
+                    .equals(fold.combine.of(&fold.share(index), rest)),
+            );
+        }
         facts.extend(self.possible(others));
-        for (fold, rest) in self
-            .folds
-            .iter()
-            .flat_map(|fold| scope.iter().map(move |rest| (fold, rest)))
-        {
-            if let Some(omitted) = fold.omitted_by(rest) {
-                let counted = Formula::all(omitted.iter().map(|other| !other.equals(index)));
-                facts.push(
-                    counted.implies(
-                        fold.combine
-                            .of(&fold.share(index), &rest.term())
-                            .equals(rest.term()),
-                    ),
-                );
+        for fold in &self.folds {
+            for rest in scope {
+                if let Some(omitted) = fold.omitted_by(rest) {
+                    // Only a maximum or a minimum has such an atom. To count an item twice does not change it.
+                    let again = fold.combine.of(&fold.share(index), &rest.term());
+                    facts.push(index.is_none_of(omitted).implies(again.equals(rest.term())));
+                }
             }
         }
+        // All this is true only of an index that the list has.
         facts
             .into_iter()
             .map(|fact| self.list.has(index).implies(fact))
@@ -129,14 +134,14 @@ impl Folds {
 
     /// A greatest or least share is that of an item which `rest` leaves out, or else it is `rest`.
     fn remainder_fact(&self, fold: &Fold, rest: &Atom) -> Option<Formula> {
+        // `item_facts` says as much where just one item is left out.
         let omitted = fold.omitted_by(rest).filter(|omitted| omitted.len() > 1)?;
-        let shares = omitted
-            .iter()
-            .map(|index| Term::choice(&self.list.has(index), fold.share(index), 0));
-        Some(
-            fold.total()
-                .equals(shares.fold(rest.term(), |all, share| fold.combine.of(&all, &share))),
-        )
+        let mut whole = rest.term();
+        for index in omitted {
+            let share = Term::choice(&self.list.has(index), fold.share(index), 0);
+            whole = fold.combine.of(&whole, &share);
+        }
+        Some(fold.total().equals(whole))
     }
 
     /// Just the folds at some places.

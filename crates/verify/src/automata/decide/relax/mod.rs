@@ -65,8 +65,10 @@ impl Binding {
 }
 
 impl Solver {
+    /// The atoms of a formula that no automaton computes, each once.
     pub(super) fn opaque_atoms(&self, formula: &Formula) -> Vec<Atom> {
-        let (mut found, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut found = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
         formula.visit(&mut |atom| {
             let new = seen.insert(atom.clone());
             if new && self.is_opaque(atom) {
@@ -79,15 +81,14 @@ impl Solver {
 
     /// A formula that is true wherever `formula` is, if its unbound atoms have their true values.
     pub(super) fn relax(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
-        let keeps_quotients =
-            self.theory.uses(Lemma::Quotients) || self.theory.uses(Lemma::Divisors);
-        let formula = match keeps_quotients {
-            true => formula.propagated(true),
-            false if self.theory.uses(Lemma::Ends) => {
-                at_the_ends(&formula.propagated(true), true).map(&without_quotients)
+        let mut formula = formula.propagated(true);
+        // These two families have facts about quotients, and so need them as they are.
+        if !self.theory.uses(Lemma::Quotients) && !self.theory.uses(Lemma::Divisors) {
+            if self.theory.uses(Lemma::Ends) {
+                formula = at_the_ends(&formula, true);
             }
-            false => formula.propagated(true).map(&without_quotients),
-        };
+            formula = formula.map(&without_quotients);
+        }
         if self.is_exact(&formula) {
             return Ok(formula);
         }
@@ -114,6 +115,7 @@ impl Solver {
                 .flat_map(Folds::totals)
                 .filter_map(|total| total.as_atom().cloned()),
         );
+        // An auxiliary term may need others in turn. To stop after two rounds only leaves out facts.
         for _ in 0..2 {
             let auxiliary_terms: Vec<Term> = atoms
                 .iter()
@@ -144,6 +146,7 @@ impl Solver {
         } else {
             self.facts(scope)
         };
+        // A fact is stated where the last of its atoms is bound, and dropped if one never is.
         facts.retain(|fact| {
             let used = self.opaque_atoms(fact);
             used.iter().all(|atom| scope.atoms.contains(atom))
@@ -198,44 +201,51 @@ impl Solver {
                 scope.variables.push(variable);
                 let binding = self.bind(body, &mut scope)?;
                 let body = self.weaken(body, wider, &scope)?;
-                match wider {
-                    true => Formula::exists([variable], binding.some(body)),
-                    false => {
-                        let some_item = self.some_item(variable, &binding, &body, &scope)?;
-                        let some_divisor = self.some_divisor(variable, &binding, &body, &scope);
-                        let surely =
-                            |binding: &Binding| Formula::exists([variable], !binding.some(!&body));
-                        let mut plainly = match self.theory.uses(Lemma::Factors) {
-                            // A divisor is found by one of two families of facts, and together they cost far more.
-                            true => Formula::any(
-                                [false, true]
-                                    .map(|factors| surely(&self.one_family(&binding, factors))),
-                            ),
-                            false => surely(&binding),
-                        };
-                        let reads_items = binding
-                            .atoms
-                            .iter()
-                            .any(|atom| matches!(atom.applied(), Some((Function::Item(_), _))));
-                        // Folds find an item more often than this does, so beside them it is dropped where it costs much.
-                        let states = if scope.effort == Effort::AllFolds {
-                            MODEST
-                        } else {
-                            SMALL
-                        };
-                        if reads_items
-                            && self.theory.uses(Lemma::Folds)
-                            && self
-                                .capped(states, |solver| solver.compile(&plainly))?
-                                .is_none()
-                        {
-                            plainly = false.into();
-                        }
-                        plainly | some_item | some_divisor
-                    }
+                if wider {
+                    Formula::exists([variable], binding.some(body))
+                } else {
+                    self.surely_exists(variable, &binding, &body, &scope)?
                 }
             }
         })
+    }
+
+    /// A formula that implies that some value of `variable` satisfies `body`, at the true values of the atoms.
+    ///
+    /// It has three cases, each enough by itself, so any of them may be dropped.
+    fn surely_exists(
+        &mut self,
+        variable: Variable,
+        binding: &Binding,
+        body: &Formula,
+        scope: &Scope,
+    ) -> Result<Formula> {
+        let some_item = self.some_item(variable, binding, body, scope)?;
+        let some_divisor = self.some_divisor(variable, binding, body, scope);
+        // The body holds at all values of the atoms that the facts allow, and so at the true ones.
+        let surely = |binding: &Binding| Formula::exists([variable], !binding.some(!body));
+        let mut plainly = if self.theory.uses(Lemma::Factors) {
+            // A divisor is found by one of two families of facts, and together they cost far more.
+            Formula::any([false, true].map(|factors| surely(&self.one_family(binding, factors))))
+        } else {
+            surely(binding)
+        };
+        let is_item = |atom: &Atom| matches!(atom.applied(), Some((Function::Item(_), _)));
+        // Folds find an item more often than this does, so beside them it is dropped where it costs much.
+        let states = if scope.effort == Effort::AllFolds {
+            MODEST
+        } else {
+            SMALL
+        };
+        if binding.atoms.iter().any(is_item)
+            && self.theory.uses(Lemma::Folds)
+            && self
+                .capped(states, |solver| solver.compile(&plainly))?
+                .is_none()
+        {
+            plainly = false.into();
+        }
+        Ok(plainly | some_item | some_divisor)
     }
 }
 

@@ -21,9 +21,14 @@ pub(super) fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
         Kind::Not(inner) => !at_the_ends(inner, !wider),
         Kind::All(parts) => Formula::all(parts.iter().map(|part| at_the_ends(part, wider))),
         Kind::Exists(atom, body) => {
-            let (Op::Variable(variable), body) = (&**atom, at_the_ends(body, wider)) else {
+            let Op::Variable(variable) = &**atom else {
                 return formula.clone();
             };
+            let body = at_the_ends(body, wider);
+            // Instances imply the search, so they may stand for it only under an odd number of negations.
+            if wider {
+                return Formula::exists([*variable], body);
+            }
             let bound = |test: &Formula| {
                 let excess = test
                     .as_at_most_zero()
@@ -43,8 +48,7 @@ pub(super) fn at_the_ends(formula: &Formula, wider: bool) -> Formula {
                     .find(divides)
                     .map(Atom::term)
             };
-            let quotient = bounds(&body).into_iter().find_map(bound);
-            let Some(last) = quotient.filter(|_| !wider) else {
+            let Some(last) = bounds(&body).into_iter().find_map(bound) else {
                 return Formula::exists([*variable], body);
             };
             let instance = |value: Term| {
@@ -83,6 +87,7 @@ pub(super) fn without_quotients(formula: &Formula) -> Formula {
         }
     });
     let multiplied = match &quotients[..] {
+        // x / m <= v just if x < (v + 1) m, and x / m >= v just if x >= v m.
         [((x, _), weight)] if weight.abs().is_one() => {
             let multiple = -(&rest * *weight) * &divisor;
             let (at_most, at_least) = (x.below(&multiple + &divisor), x.at_least(multiple));
@@ -92,11 +97,13 @@ pub(super) fn without_quotients(formula: &Formula) -> Formula {
                 _ => at_least,
             }
         }
+        // (x / m) m = x - x % m.
         _ => test.of(&(quotients
             .iter()
             .map(|((x, d), w)| (x - x.remainder(d)) * *w)
             .sum::<Term>()
             + &rest * &divisor)),
     };
+    // A quotient by anything less than 1 is 0.
     divisor.at_least(1).select(multiplied, test.of(&rest))
 }
