@@ -3,4 +3,5 @@
 mod errors;
 mod expressions;
 mod games;
+mod primes;
 mod printing;
