@@ -36,10 +36,9 @@ impl Value {
     /// The integer, if it is one.
     #[inline]
     pub fn as_int(&self) -> Option<&Int> {
-        if let Self::Int(int) = self {
-            Some(int)
-        } else {
-            None
+        match self {
+            Self::Int(int) => Some(int),
+            _ => None,
         }
     }
 
@@ -60,10 +59,9 @@ impl Value {
 
     /// The characters of a string; none for other values.
     pub fn characters(&self) -> &[char] {
-        if let Self::Str(characters) = self {
-            characters
-        } else {
-            &[]
+        match self {
+            Self::Str(characters) => characters,
+            _ => &[],
         }
     }
 
@@ -105,6 +103,7 @@ impl<T: Into<Int>> From<T> for Value {
     }
 }
 
+/// Writes items between brackets, with commas.
 pub(crate) fn write_all<T: fmt::Display>(
     f: &mut fmt::Formatter,
     open: &str,

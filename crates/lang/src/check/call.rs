@@ -16,13 +16,8 @@ impl<'a> Checker<'a> {
     /// The def that `name` means here, and its unit.
     pub(super) fn def_named(&self, name: &str) -> Option<(usize, &'a syntax::Def)> {
         (0..=self.unit).rev().find_map(|unit| {
-            Some((
-                unit,
-                self.units[unit]
-                    .defs
-                    .iter()
-                    .find(|def| def.name.text == name)?,
-            ))
+            let mut defs = self.units[unit].defs.iter();
+            Some((unit, defs.find(|def| def.name.text == name)?))
         })
     }
 
@@ -32,64 +27,44 @@ impl<'a> Checker<'a> {
         arguments: &'a [syntax::Expr],
         span: Span,
     ) -> Result<(ExprKind, Type)> {
-        let (def, builtin) = (self.def_named(&name.text), Builtin::named(&name.text));
-        let mut checked = || {
-            arguments
-                .iter()
-                .map(|argument| self.expr(argument))
-                .collect::<Result<Vec<_>>>()
-        };
-        let wrong_count = msg!("wrong number of arguments for `{name}`", name = name.text);
-        let usage = |usage: &str| msg!("it is called as {usage}", usage);
-        if let Some((unit, def)) = def {
-            let arguments = checked()?;
+        // A def hides a built-in function of the same name.
+        if let Some((unit, def)) = self.def_named(&name.text) {
+            let arguments = self.all(arguments)?;
             if arguments.len() != def.arguments.len() {
-                let names: Vec<&str> = def
-                    .arguments
-                    .iter()
-                    .map(|name| name.text.as_str())
-                    .collect();
-                return Err(self.error(span, wrong_count).help(usage(&format!(
-                    "{}({})",
-                    name.text,
-                    names.join(", ")
-                ))));
+                let names: Vec<&str> = def.arguments.iter().map(|name| &*name.text).collect();
+                let usage = format!("{}({})", name.text, names.join(", "));
+                return Err(self.wrong_count(name, span, &usage));
             }
-            let index = self.instance(
-                unit,
-                def,
-                arguments
-                    .iter()
-                    .map(|argument| argument.ty.clone())
-                    .collect(),
-                span,
-            )?;
-            for (argument, wanted) in arguments
-                .iter()
-                .zip(self.instances[index].arguments.clone())
-            {
+            let types = arguments.iter().map(|argument| argument.ty.clone());
+            let index = self.instance(unit, def, types.collect(), span)?;
+            let wanted = self.instances[index].arguments.clone();
+            for (argument, wanted) in arguments.iter().zip(wanted) {
                 self.require(argument.span, &argument.ty, &wanted)?;
             }
-            Ok((
-                ExprKind::Call(index, arguments),
-                self.instances[index].result.clone(),
-            ))
-        } else if let Some(builtin) = builtin {
-            let mut arguments = checked()?;
-            if builtin == Builtin::Digits && arguments.len() == 1 {
-                arguments.push(Expr {
-                    kind: ExprKind::Literal(10.into()),
-                    ty: Type::Int,
-                    span,
-                });
-            }
-            match self.builtin(builtin, &arguments, span)? {
-                Some(ty) => Ok((ExprKind::Builtin(builtin, arguments), ty)),
-                None => Err(self.error(span, wrong_count).help(usage(builtin.usage()))),
-            }
-        } else {
-            Err(self.unknown_function(name))
+            let ty = self.instances[index].result.clone();
+            return Ok((ExprKind::Call(index, arguments), ty));
         }
+        let Some(builtin) = Builtin::named(&name.text) else {
+            return Err(self.unknown_function(name));
+        };
+        let mut arguments = self.all(arguments)?;
+        if builtin == Builtin::Digits && arguments.len() == 1 {
+            arguments.push(Expr {
+                kind: ExprKind::Literal(10.into()),
+                ty: Type::Int,
+                span,
+            });
+        }
+        match self.builtin(builtin, &arguments, span)? {
+            Some(ty) => Ok((ExprKind::Builtin(builtin, arguments), ty)),
+            None => Err(self.wrong_count(name, span, builtin.usage())),
+        }
+    }
+
+    fn wrong_count(&self, name: &Name, span: Span, usage: &str) -> Error {
+        let message = msg!("wrong number of arguments for `{name}`", name = name.text);
+        self.error(span, message)
+            .help(msg!("it is called as {usage}", usage))
     }
 
     /// The copy of `def` for these arguments. A recursive call goes to the copy in progress.
@@ -100,6 +75,7 @@ impl<'a> Checker<'a> {
         arguments: Vec<Type>,
         call: Span,
     ) -> Result<usize> {
+        // A finished copy is shared only if its types are fully known, or one call would fix those of another.
         let known = |ty: &Type| {
             self.types
                 .resolve(ty, None)
@@ -131,7 +107,8 @@ impl<'a> Checker<'a> {
                 ty: ty.clone(),
             })
             .collect();
-        let (index, result) = (self.instances.len(), self.types.fresh());
+        let index = self.instances.len();
+        let result = self.types.fresh();
         self.instances.push(Instance {
             def,
             unit,

@@ -48,6 +48,7 @@ impl Checker<'_> {
         Ok(item)
     }
 
+    /// Whether enough is known to settle it without a guess.
     fn is_ready(&self, constraint: &Constraint) -> bool {
         let known = |ty| !matches!(self.types.head(ty), Type::Unknown(_));
         let not_characters = |item| known(item) && *self.types.head(item) != Type::Str;
@@ -82,16 +83,9 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn settle(
-        &mut self,
-        Constraint {
-            subject,
-            need,
-            span,
-            ..
-        }: &Constraint,
-    ) -> Result<()> {
-        let span = *span;
+    fn settle(&mut self, constraint: &Constraint) -> Result<()> {
+        let Constraint { subject, need, .. } = constraint;
+        let span = constraint.span;
         match (self.types.head(subject).clone(), need) {
             (Type::Int | Type::Str | Type::List(_), Need::Addable) => Ok(()),
             (_, Need::Addable) => self.require(span, subject, &Type::Int),
@@ -113,9 +107,12 @@ impl Checker<'_> {
             (_, Need::Items(item) | Need::Index(item, _) | Need::Rearranged(item)) => {
                 self.require(span, subject, &Type::list(item.clone()))
             }
-            (Type::List(item), Need::Members(members)) => members
-                .iter()
-                .try_for_each(|member| self.require(span, &item, member)),
+            (Type::List(item), Need::Members(members)) => {
+                for member in members {
+                    self.require(span, &item, member)?;
+                }
+                Ok(())
+            }
             (_, Need::Members(members)) => {
                 self.require(span, subject, &Type::Tuple(members.clone().into()))
             }

@@ -18,6 +18,7 @@ impl<'a> Checker<'a> {
                 msg!("these rules grow to more than {limit} expressions", limit),
             ));
         }
+        // What the expression binds goes out of sight after it.
         let in_sight = self.scope.visible.len();
         let (kind, ty) = grundy_base::with_stack(64 << 10, || self.kind_and_type(expr))?;
         self.scope.visible.truncate(in_sight);
@@ -26,6 +27,10 @@ impl<'a> Checker<'a> {
             ty,
             span: expr.span,
         })
+    }
+
+    pub(super) fn all(&mut self, exprs: &'a [syntax::Expr]) -> Result<Vec<Expr>> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
     fn boxed(&mut self, expr: &'a syntax::Expr, wanted: &Type) -> Result<Box<Expr>> {
@@ -54,41 +59,33 @@ impl<'a> Checker<'a> {
             Syntax::Binary(op, left, right) => self.binary(*op, left, right)?,
             Syntax::Compare(first, chain) => (self.comparisons(first, chain)?, Type::Bool),
             Syntax::If(condition, then, otherwise) => {
-                let (condition, then) = (self.boxed(condition, &Type::Bool)?, self.expr(then)?);
+                let condition = self.boxed(condition, &Type::Bool)?;
+                let then = self.expr(then)?;
                 let ty = then.ty.clone();
-                (
-                    ExprKind::If(condition, Box::new(then), self.boxed(otherwise, &ty)?),
-                    ty,
-                )
+                let otherwise = self.boxed(otherwise, &ty)?;
+                (ExprKind::If(condition, Box::new(then), otherwise), ty)
             }
             Syntax::Let(pattern, value, body) => {
                 let value = self.expr(value)?;
-                let (pattern, body) = (self.pattern(pattern, &value.ty)?, self.expr(body)?);
+                let pattern = self.pattern(pattern, &value.ty)?;
+                let body = self.expr(body)?;
                 let ty = body.ty.clone();
                 (ExprKind::Let(pattern, Box::new(value), Box::new(body)), ty)
             }
             Syntax::Tuple(members) => {
-                let members = members
-                    .iter()
-                    .map(|member| self.expr(member))
-                    .collect::<Result<Vec<_>>>()?;
+                let members = self.all(members)?;
                 let ty = Type::Tuple(members.iter().map(|member| member.ty.clone()).collect());
                 (ExprKind::Tuple(members), ty)
             }
             Syntax::List(items) => {
                 let ty = self.types.fresh();
-                (
-                    ExprKind::List(
-                        items
-                            .iter()
-                            .map(|item| self.typed(item, &ty))
-                            .collect::<Result<_>>()?,
-                    ),
-                    Type::list(ty),
-                )
+                let items = items.iter().map(|item| self.typed(item, &ty));
+                let items = items.collect::<Result<_>>()?;
+                (ExprKind::List(items), Type::list(ty))
             }
             Syntax::Comprehension(item, clauses) => {
-                let (clauses, item) = (self.clauses(clauses)?, self.expr(item)?);
+                let clauses = self.clauses(clauses)?;
+                let item = self.expr(item)?;
                 let ty = Type::list(item.ty.clone());
                 (ExprKind::Comprehension(Box::new(item), clauses), ty)
             }
@@ -124,24 +121,17 @@ impl<'a> Checker<'a> {
 
     /// An index into `of`, and the type of what is there.
     fn index(&mut self, of: &Expr, index: &'a syntax::Expr) -> Result<(Expr, Type)> {
-        let (index, item) = (self.typed(index, &Type::Int)?, self.types.fresh());
-        self.constrain(
-            of.span,
-            &of.ty,
-            Need::Index(item.clone(), literal_index(&index)),
-        )?;
+        let index = self.typed(index, &Type::Int)?;
+        let item = self.types.fresh();
+        let need = Need::Index(item.clone(), literal_index(&index));
+        self.constrain(of.span, &of.ty, need)?;
         Ok((index, item))
     }
 
     fn variable(&self, name: &str, span: Span) -> Result<(ExprKind, Type)> {
         let locals = &self.scope.locals;
-        if let Some(&slot) = self
-            .scope
-            .visible
-            .iter()
-            .rev()
-            .find(|&&slot| locals[slot].name == name)
-        {
+        let mut innermost_first = self.scope.visible.iter().rev();
+        if let Some(&slot) = innermost_first.find(|&&slot| locals[slot].name == name) {
             return Ok((ExprKind::Local(slot), locals[slot].ty.clone()));
         }
         match self.params.iter().position(|param| param.name == name) {
@@ -195,7 +185,9 @@ impl<'a> Checker<'a> {
         left: &'a syntax::Expr,
         right: &'a syntax::Expr,
     ) -> Result<(ExprKind, Type)> {
-        let (mut left, mut right) = (self.expr(left)?, self.expr(right)?);
+        let mut left = self.expr(left)?;
+        let mut right = self.expr(right)?;
+        // `2 * [0]` is `[0] * 2`: later stages see the list on the left.
         if op == BinaryOp::Mul && self.types.head(&right.ty).item().is_some() {
             std::mem::swap(&mut left, &mut right);
         }
@@ -231,12 +223,11 @@ impl<'a> Checker<'a> {
             })
         };
         let mut all: Option<Box<Expr>> = None;
-        for (left, link) in [first]
-            .into_iter()
-            .chain(chain.iter().map(|link| &link.right))
-            .zip(chain)
-        {
-            let (left, right) = (self.expr(left)?, self.expr(&link.right)?);
+        let mut previous = first;
+        for link in chain {
+            let left = self.expr(previous)?;
+            let right = self.expr(&link.right)?;
+            previous = &link.right;
             if link.op == BinaryOp::In {
                 let item = self.item_of(right.span, &right.ty)?;
                 self.require(left.span, &left.ty, &item)?;
@@ -264,19 +255,22 @@ impl<'a> Checker<'a> {
 
     /// The variables that the clauses bind stay in sight.
     pub(super) fn clauses(&mut self, clauses: &'a [syntax::Clause]) -> Result<Vec<Clause>> {
-        let check = |clause: &'a syntax::Clause| match clause {
-            syntax::Clause::For(pattern, list) => {
-                let list = self.expr(list)?;
-                let item = self.item_of(list.span, &list.ty)?;
-                Ok(Clause::For(self.pattern(pattern, &item)?, list))
-            }
-            syntax::Clause::If(condition) => self.typed(condition, &Type::Bool).map(Clause::If),
-            syntax::Clause::Let(pattern, value) => {
-                let value = self.expr(value)?;
-                Ok(Clause::Let(self.pattern(pattern, &value.ty)?, value))
-            }
-        };
-        clauses.iter().map(check).collect()
+        let mut checked = Vec::new();
+        for clause in clauses {
+            checked.push(match clause {
+                syntax::Clause::For(pattern, list) => {
+                    let list = self.expr(list)?;
+                    let item = self.item_of(list.span, &list.ty)?;
+                    Clause::For(self.pattern(pattern, &item)?, list)
+                }
+                syntax::Clause::If(condition) => Clause::If(self.typed(condition, &Type::Bool)?),
+                syntax::Clause::Let(pattern, value) => {
+                    let value = self.expr(value)?;
+                    Clause::Let(self.pattern(pattern, &value.ty)?, value)
+                }
+            });
+        }
+        Ok(checked)
     }
 
     fn pattern(&mut self, pattern: &syntax::Pattern, ty: &Type) -> Result<Pattern> {
@@ -295,10 +289,10 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// The index, if it is written as a number, as that of a tuple must be.
 pub(super) fn literal_index(index: &Expr) -> Option<usize> {
-    if let ExprKind::Literal(Value::Int(int)) = &index.kind {
-        Some(int.clamped())
-    } else {
-        None
+    match &index.kind {
+        ExprKind::Literal(Value::Int(int)) => Some(int.clamped()),
+        _ => None,
     }
 }

@@ -14,6 +14,7 @@ pub(super) struct Lowering<'a> {
     called: Vec<(usize, Vec<Type>)>,
 }
 
+/// Makes `expr` the argument of a call, whose type is `ty`.
 fn wrap(builtin: Builtin, expr: &mut Expr, ty: Type) {
     let call = Expr {
         kind: ExprKind::Literal(Value::Bool(false)),
@@ -24,6 +25,7 @@ fn wrap(builtin: Builtin, expr: &mut Expr, ty: Type) {
     expr.kind = ExprKind::Builtin(builtin, vec![inner]);
 }
 
+/// Turns a string into the list of its characters.
 fn spell_out(sequence: &mut Expr) {
     if sequence.ty == Type::Str {
         wrap(Builtin::Chars, sequence, Type::list(Type::Str));
@@ -66,9 +68,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn locals(&self, locals: &mut [Local], span: Span) -> Result<()> {
-        locals
-            .iter_mut()
-            .try_for_each(|local| self.ty(&local.ty, span).map(|ty| local.ty = ty))
+        for local in locals {
+            local.ty = self.ty(&local.ty, span)?;
+        }
+        Ok(())
     }
 
     pub fn body(&mut self, body: &mut Body) -> Result<()> {
@@ -105,6 +108,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Index(of, index) if matches!(of.ty, Type::Tuple(_)) => {
                 expr.kind = ExprKind::Member(of.clone(), literal_index(index).unwrap_or_default());
             }
+            // These take a string as it is. The others get its characters, and are joined again if they give a string.
             ExprKind::Builtin(
                 Builtin::Len | Builtin::Indices | Builtin::Chars | Builtin::Join,
                 _,
@@ -138,6 +142,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// The place among the lowered defs of an instance. Those with one def and one signature share it.
     fn def_for(&mut self, instance: usize, signature: Vec<Type>) -> usize {
         let def = |instance: usize| self.checker.instances[instance].def;
         let known = self.called.iter().position(|(other, types)| {

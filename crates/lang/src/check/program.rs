@@ -8,7 +8,7 @@ use super::lower::Lowering;
 use super::{Checker, Unit};
 use crate::parse::syntax::{self, Name};
 use crate::tree::{
-    Body, Def, Ending, ExprKind, Field, LabelPart, Local, MoveRule, Param, Program, Start,
+    Body, Def, Ending, Expr, ExprKind, Field, LabelPart, Local, MoveRule, Param, Program, Start,
 };
 use crate::{Kind, Type, limits};
 
@@ -51,17 +51,14 @@ pub(crate) fn program(source: &Arc<Source>, file: &syntax::File) -> Result<Progr
     checker.declarations(file, state)?;
     let fields = fields(&state.fields);
     checker.fields = fields.iter().map(|field| field.name.clone()).collect();
-    let (inputs, state_type) = (
-        inputs(&fields),
-        Type::of_state(fields.iter().map(|field| field.kind)),
-    );
+    let inputs = inputs(&fields);
+    let state_type = Type::of_state(fields.iter().map(|field| field.kind));
     let params = checker.params(&file.params)?;
     let condition = checker.condition(&inputs, &state.condition)?;
-    let start = file
-        .start
-        .as_ref()
-        .map(|start| checker.start(start, &state_type))
-        .transpose()?;
+    let start = match &file.start {
+        Some(start) => Some(checker.start(start, &state_type)?),
+        None => None,
+    };
     let mut endings = Vec::new();
     for (outcome, condition) in &file.endings {
         endings.push(Ending {
@@ -92,25 +89,23 @@ pub(crate) fn program(source: &Arc<Source>, file: &syntax::File) -> Result<Progr
 }
 
 fn lower(mut lowering: Lowering, program: &mut Program) -> Result<()> {
-    let params = program
-        .params
-        .iter_mut()
-        .flat_map(|param| [Some(&mut param.default), param.condition.as_mut()]);
-    let start = program
-        .start
-        .iter_mut()
-        .flat_map(|start| [Some(&mut start.state), start.condition.as_mut()]);
-    let endings = program
-        .endings
-        .iter_mut()
-        .map(|ending| &mut ending.condition);
-    for body in params
-        .chain(start)
-        .flatten()
-        .chain(endings)
-        .chain(&mut program.condition)
-    {
-        lowering.body(body)?;
+    for param in &mut program.params {
+        lowering.body(&mut param.default)?;
+        if let Some(condition) = &mut param.condition {
+            lowering.body(condition)?;
+        }
+    }
+    if let Some(start) = &mut program.start {
+        lowering.body(&mut start.state)?;
+        if let Some(condition) = &mut start.condition {
+            lowering.body(condition)?;
+        }
+    }
+    for ending in &mut program.endings {
+        lowering.body(&mut ending.condition)?;
+    }
+    if let Some(condition) = &mut program.condition {
+        lowering.body(condition)?;
     }
     for rule in &mut program.moves {
         lowering.locals(&mut rule.locals, rule.span)?;
@@ -150,29 +145,31 @@ pub(crate) fn formula<'a>(
 impl<'a> Checker<'a> {
     fn declarations(&self, file: &syntax::File, state: &syntax::StateDecl) -> Result<()> {
         self.all_different(file.defs.iter().map(|def| &def.name))?;
-        for declared in [&state.fields]
-            .into_iter()
-            .chain(file.start.as_ref().map(|start| &start.arguments))
-        {
-            self.all_different(
-                file.params
-                    .iter()
-                    .map(|param| &param.name)
-                    .chain(declared.iter().map(|(name, _)| name)),
-            )?;
+        // The fields and the arguments of `start` are never in sight together, but each are beside the params.
+        let beside_params = |declared: &[(Name, Kind)]| {
+            let params = file.params.iter().map(|param| &param.name);
+            self.all_different(params.chain(declared.iter().map(|(name, _)| name)))
+        };
+        beside_params(&state.fields)?;
+        if let Some(start) = &file.start {
+            beside_params(&start.arguments)?;
+        }
+        let Some(span) = state.symmetric else {
+            return Ok(());
+        };
+        if state.fields.iter().any(|(_, kind)| *kind != Kind::Natural) {
+            return Err(self.error(
+                span,
+                msg!("only fields that are all numbers can be symmetric"),
+            ));
         }
         let limit = limits::SYMMETRIC_FIELDS;
-        match state.symmetric {
-            Some(span) if state.fields.iter().any(|(_, kind)| *kind != Kind::Natural) => Err(self
-                .error(
-                    span,
-                    msg!("only fields that are all numbers can be symmetric"),
-                )),
-            Some(span) if state.fields.len() > limit => Err(self
+        if state.fields.len() > limit {
+            return Err(self
                 .error(span, msg!("at most {limit} fields can be symmetric", limit))
-                .help(msg!("hold the numbers in one field, as in `state h: bag`"))),
-            _ => Ok(()),
+                .help(msg!("hold the numbers in one field, as in `state h: bag`")));
         }
+        Ok(())
     }
 
     fn condition(
@@ -197,15 +194,11 @@ impl<'a> Checker<'a> {
         let mut checked = Vec::new();
         for (index, param) in params.iter().enumerate() {
             let default = self.body(&[], &param.default, &self.params[index].ty.clone())?;
-            let mut later = None;
-            default.expr.any(&mut |expr| {
-                later = matches!(expr.kind, ExprKind::Param(used) if used >= index)
-                    .then_some(expr.span);
-                later.is_some()
-            });
-            if let Some(span) = later {
+            let is_later =
+                |expr: &&Expr| matches!(expr.kind, ExprKind::Param(used) if used >= index);
+            if let Some(later) = default.expr.parts().find(is_later) {
                 return Err(self.error(
-                    span,
+                    later.span,
                     msg!("a param's default may use only the params before it"),
                 ));
             }
@@ -215,6 +208,7 @@ impl<'a> Checker<'a> {
                 condition: None,
             });
         }
+        // A condition may use any param, so the conditions come after all the defaults.
         for (param, checked) in params.iter().zip(&mut checked) {
             checked.condition = self.condition(&[], &param.condition)?;
         }
@@ -224,10 +218,8 @@ impl<'a> Checker<'a> {
     fn start(&mut self, start: &'a syntax::Start, state_type: &Type) -> Result<Start> {
         let arguments = fields(&start.arguments);
         let inputs = inputs(&arguments);
-        let (state, condition) = (
-            self.body(&inputs, &start.state, state_type)?,
-            self.condition(&inputs, &start.condition)?,
-        );
+        let state = self.body(&inputs, &start.state, state_type)?;
+        let condition = self.condition(&inputs, &start.condition)?;
         Ok(Start {
             arguments,
             state,
@@ -243,7 +235,8 @@ impl<'a> Checker<'a> {
         state_type: &Type,
     ) -> Result<MoveRule> {
         let ((clauses, target, label), locals) = self.scoped(inputs, |this| {
-            let (clauses, target) = (this.clauses(&rule.clauses)?, this.expr(&rule.target)?);
+            let clauses = this.clauses(&rule.clauses)?;
+            let target = this.expr(&rule.target)?;
             let wanted = if rule.split {
                 Type::list(state_type.clone())
             } else {
@@ -279,15 +272,16 @@ impl<'a> Checker<'a> {
         } else {
             format!("({names})")
         };
-        error.help(match split {
-            true => msg!(
+        error.help(if split {
+            msg!(
                 "`split` gives a list of states, each like `{state}`; for one state use `move`",
                 state
-            ),
-            false => msg!(
+            )
+        } else {
+            msg!(
                 "`move` gives one whole state, like `{state}`; for a sum of states use `split`",
                 state
-            ),
+            )
         })
     }
 

@@ -27,7 +27,8 @@ impl Unifier {
     /// The type as far as it is known, with `rest` for what is not. Sharing can make a type exponentially larger than
     /// the text that gave it, so a huge one is `None`.
     pub fn resolve(&self, ty: &Type, rest: Option<&Type>) -> Option<Type> {
-        self.rebuild(ty, rest, &mut limits::NESTING.clone())
+        let mut room = limits::NESTING;
+        self.rebuild(ty, rest, &mut room)
     }
 
     fn rebuild(&self, ty: &Type, rest: Option<&Type>, room: &mut u32) -> Option<Type> {
@@ -53,11 +54,12 @@ impl Unifier {
         match (a, b) {
             (a, b) if a == b => true,
             (Type::Unknown(id), other) | (other, Type::Unknown(id)) => {
-                let circular = mentions(&other, &|unknown| unknown == id);
-                if !circular {
-                    self.solutions[id as usize] = Some(other);
+                // The occurs check: no type contains itself.
+                if mentions(&other, &|unknown| unknown == id) {
+                    return false;
                 }
-                !circular
+                self.solutions[id as usize] = Some(other);
+                true
             }
             (Type::List(a), Type::List(b)) => self.unify(&a, &b),
             (Type::Tuple(a), Type::Tuple(b)) => {

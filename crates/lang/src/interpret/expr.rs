@@ -123,6 +123,7 @@ impl Interpreter<'_> {
             return Ok(Value::list((0..length).map(|step| &from + &step.into())));
         }
         let left = self.eval(left, frame)?;
+        // A range is never built, so it may be of any length.
         if let (BinaryOp::In, ExprKind::Binary(BinaryOp::Range, from, to)) = (op, &right.kind) {
             return Ok(Value::Bool(
                 (self.eval(from, frame)?..=self.eval(to, frame)?).contains(&left),
@@ -160,14 +161,14 @@ impl Interpreter<'_> {
         frame: &Frame,
     ) -> Result<Value> {
         let of = self.eval(of, frame)?;
-        let from = from.map_or(Ok(0), |from| {
-            self.int(from, frame).map(|from| from.clamped())
-        })?;
-        let to = to
-            .map_or(Ok(usize::MAX), |to| {
-                self.int(to, frame).map(|to| to.clamped())
-            })?
-            .min(of.length());
+        let from = match from {
+            Some(from) => self.int(from, frame)?.clamped(),
+            None => 0,
+        };
+        let to = match to {
+            Some(to) => self.int(to, frame)?.clamped().min(of.length()),
+            None => of.length(),
+        };
         let range = from.min(to)..to;
         self.spend(range.len())?;
         Ok(match &of {
@@ -201,34 +202,22 @@ impl Interpreter<'_> {
     #[inline(never)]
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], frame: &Frame) -> Result<Value> {
         match (builtin, arguments) {
-            (
-                Builtin::Any | Builtin::All,
-                [
-                    Expr {
-                        kind: ExprKind::Comprehension(item, clauses),
-                        ..
-                    },
-                ],
-            ) => {
+            // These stop at the first item that decides, so the later ones cannot fail.
+            (Builtin::Any | Builtin::All, [list])
+                if let ExprKind::Comprehension(item, clauses) = &list.kind =>
+            {
                 let decisive = builtin == Builtin::Any;
-                let flow = self.each(clauses, frame, &mut |this| match this.truth(item, frame)?
-                    == decisive
-                {
-                    true => Ok(ControlFlow::Break(())),
-                    false => GO_ON,
+                let flow = self.each(clauses, frame, &mut |this| {
+                    if this.truth(item, frame)? == decisive {
+                        Ok(ControlFlow::Break(()))
+                    } else {
+                        GO_ON
+                    }
                 })?;
                 Ok(Value::Bool(flow.is_break() == decisive))
             }
             // Formulas count primes, which needs no list of them.
-            (
-                Builtin::Len,
-                [
-                    Expr {
-                        kind: ExprKind::Builtin(Builtin::Primes, top),
-                        ..
-                    },
-                ],
-            ) => {
+            (Builtin::Len, [list]) if let ExprKind::Builtin(Builtin::Primes, top) = &list.kind => {
                 let top = self.int(&top[0], frame)?;
                 Ok(self.sieved(Builtin::Primes, &top)?.len().into())
             }
@@ -265,16 +254,12 @@ impl Interpreter<'_> {
         self.calls += 1;
         self.stack_segments += u32::from(grow);
         let result = self.within(&def.body.locals, &arguments, |this, base| {
-            let mut run = || {
-                this.eval(
-                    &def.body.expr,
-                    &Frame {
-                        base,
-                        defs: frame.defs,
-                        source,
-                    },
-                )
+            let frame = Frame {
+                base,
+                defs: frame.defs,
+                source,
             };
+            let mut run = || this.eval(&def.body.expr, &frame);
             if grow {
                 grundy_base::on_new_stack(STACK_SEGMENT, run)
             } else {
@@ -332,14 +317,11 @@ impl Interpreter<'_> {
                 return with(self, pattern, value);
             }
             // A range is never built, so it may be of any length.
-            Clause::For(
-                pattern,
-                Expr {
-                    kind: ExprKind::Binary(BinaryOp::Range, from, to),
-                    ..
-                },
-            ) => {
-                let (mut next, last) = (self.int(from, frame)?, self.int(to, frame)?);
+            Clause::For(pattern, list)
+                if let ExprKind::Binary(BinaryOp::Range, from, to) = &list.kind =>
+            {
+                let mut next = self.int(from, frame)?;
+                let last = self.int(to, frame)?;
                 while next <= last {
                     if with(self, pattern, next.clone().into())?.is_break() {
                         return Ok(ControlFlow::Break(()));

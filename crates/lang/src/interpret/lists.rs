@@ -50,6 +50,7 @@ fn without(items: &[Value], at: usize) -> Value {
 }
 
 fn mex(items: &[Value]) -> usize {
+    // The mex is at most the length, so all larger items can share the last place.
     let mut seen = vec![false; items.len() + 1];
     for item in items.iter().filter_map(|item| item.as_int()?.to_u64()) {
         seen[item.min(items.len() as u64) as usize] = true;
@@ -66,24 +67,12 @@ impl Interpreter<'_> {
             .sum::<usize>()
             .saturating_mul(times);
         self.building(length)?;
-        Ok(match parts.first() {
-            Some(Value::Str(_)) => Value::string(
-                parts
-                    .iter()
-                    .flat_map(Value::characters)
-                    .cycle()
-                    .take(length)
-                    .copied(),
-            ),
-            _ => Value::list(
-                parts
-                    .iter()
-                    .flat_map(Value::items)
-                    .cycle()
-                    .take(length)
-                    .cloned(),
-            ),
-        })
+        if let Some(Value::Str(_)) = parts.first() {
+            let characters = parts.iter().flat_map(Value::characters);
+            return Ok(Value::string(characters.cycle().take(length).copied()));
+        }
+        let items = parts.iter().flat_map(Value::items);
+        Ok(Value::list(items.cycle().take(length).cloned()))
     }
 
     /// A built-in function, at arguments of the types that it takes.
@@ -93,25 +82,19 @@ impl Interpreter<'_> {
             (Min | Max | Gcd | Lcm, [_, _, ..]) => self.of_items(builtin, arguments),
             (Int, [truth]) => Ok(i32::from(*truth == Value::Bool(true)).into()),
             (Len, [of]) => Ok(of.length().into()),
-            (Indices, [of]) => self
-                .spend(of.length())
-                .map(|()| Value::list(0..of.length())),
+            (Indices, [of]) => {
+                self.spend(of.length())?;
+                Ok(Value::list(0..of.length()))
+            }
             (Chars, [of]) => {
                 self.building(of.length().saturating_mul(4))?;
-                Ok(Value::list(
-                    of.characters()
-                        .iter()
-                        .map(|&character| Value::string([character])),
-                ))
+                let characters = of.characters().iter();
+                Ok(Value::list(characters.map(|&one| Value::string([one]))))
             }
             (Count, [list, wanted]) => {
                 self.spend(list.length())?;
-                Ok(list
-                    .items()
-                    .iter()
-                    .filter(|item| *item == wanted)
-                    .count()
-                    .into())
+                let equal = list.items().iter().filter(|item| *item == wanted);
+                Ok(equal.count().into())
             }
             (Remove, [list, Value::Int(index)]) => {
                 self.spend(list.length())?;
@@ -124,6 +107,7 @@ impl Interpreter<'_> {
         }
     }
 
+    /// A built-in function of the items of one list.
     fn of_items(&mut self, builtin: Builtin, items: &[Value]) -> Result<Value> {
         self.spend(items.len())?;
         let fold = |first: Int, step: fn(&Int, &Int) -> Int| {
@@ -171,10 +155,12 @@ impl Interpreter<'_> {
                 Ok(Value::list((0..items.len()).map(pick)))
             }
             Builtin::Join if items.is_empty() => Ok(Value::string([])),
+            // `join` and `flatten`.
             _ => self.joined(items, 1),
         }
     }
 
+    /// `subsets`, `combinations`, `product` or `partitions`.
     fn choices(&mut self, builtin: Builtin, arguments: &[Value]) -> Result<Value> {
         let number = |at: usize| arguments.get(at).and_then(Value::as_int);
         let nearest = |int: &Int| {
@@ -211,9 +197,11 @@ impl Interpreter<'_> {
                 _ => Ok(()),
             };
         // Counting is far quicker than building, so too many choices are refused at once.
-        let (mut count, mut size) = (0, 0);
+        let mut count = 0;
+        let mut size = 0;
         each(&mut |choice| {
-            (count, size) = (count + 1, size + 4 + choice.len());
+            count += 1;
+            size += 4 + choice.len();
             if size > limits::LIST_ITEMS {
                 self.room_for(size)
             } else {

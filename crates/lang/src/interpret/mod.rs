@@ -15,11 +15,12 @@ pub use options::Move;
 
 /// Steps between looks at the clock.
 const STEPS_PER_CHECK: u64 = 1 << 14;
+/// Steps after which an evaluation that ends is charged to the budget.
 const STEPS_PER_CHARGE: u64 = 1 << 7;
 /// The work of a step, in the units of a [`Meter`](grundy_base::Meter).
 pub const WORK_PER_STEP: u64 = 100;
 /// Steps of one evaluation between looks at the memory. A step allocates some tens of bytes at most.
-const STEPS_PER_WEIGHING: u64 = 1 << 19;
+const STEPS_PER_MEMORY_CHECK: u64 = 1 << 19;
 
 /// Evaluates rules and formulas exactly. Keep one for many positions: it remembers the primes.
 pub struct Interpreter<'a> {
@@ -32,7 +33,7 @@ pub struct Interpreter<'a> {
     charged: u64,
     next_check: u64,
     step_limit: u64,
-    next_weighing: u64,
+    next_memory_check: u64,
     /// In a long evaluation: the process's memory at the first look, and the claim for what it has gained since.
     held: Option<(u64, Reservation)>,
     calls: u32,
@@ -60,7 +61,7 @@ impl<'a> Interpreter<'a> {
             charged: 0,
             next_check: STEPS_PER_CHECK,
             step_limit: u64::MAX,
-            next_weighing: STEPS_PER_WEIGHING,
+            next_memory_check: STEPS_PER_MEMORY_CHECK,
             held: None,
             calls: 0,
             stack_segments: 0,
@@ -88,14 +89,12 @@ impl<'a> Interpreter<'a> {
     /// The value of a formula. Its `inputs` are arranged already, as by [`Rules::arrange_axes`].
     pub fn formula(&mut self, formula: &Formula, inputs: &[Value]) -> Result<Value> {
         self.within(&formula.body.locals, inputs, |this, base| {
-            this.eval(
-                &formula.body.expr,
-                &Frame {
-                    base,
-                    defs: &formula.defs,
-                    source: &formula.source,
-                },
-            )
+            let frame = Frame {
+                base,
+                defs: &formula.defs,
+                source: &formula.source,
+            };
+            this.eval(&formula.body.expr, &frame)
         })
     }
 
@@ -131,7 +130,8 @@ impl<'a> Interpreter<'a> {
             if self.steps - self.charged > STEPS_PER_CHARGE {
                 self.charge();
             }
-            (self.next_weighing, self.held) = (self.steps.saturating_add(STEPS_PER_WEIGHING), None);
+            self.next_memory_check = self.steps.saturating_add(STEPS_PER_MEMORY_CHECK);
+            self.held = None;
         }
         result
     }
@@ -157,8 +157,8 @@ impl<'a> Interpreter<'a> {
             .steps
             .saturating_add(STEPS_PER_CHECK)
             .min(self.step_limit);
-        if self.steps > self.next_weighing {
-            self.weigh()?;
+        if self.steps > self.next_memory_check {
+            self.check_memory()?;
         }
         self.charge();
         self.budget.check()
@@ -171,8 +171,8 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Values share their parts and may nest, so only the system knows how much they take together.
-    fn weigh(&mut self) -> Result<()> {
-        self.next_weighing = self.steps.saturating_add(STEPS_PER_WEIGHING);
+    fn check_memory(&mut self) -> Result<()> {
+        self.next_memory_check = self.steps.saturating_add(STEPS_PER_MEMORY_CHECK);
         match (resident_memory(), &mut self.held) {
             (Some(now), Some((first, claim))) => claim.resize(now.saturating_sub(*first))?,
             (Some(now), None) => self.held = Some((now, self.budget.reserve(0)?)),
@@ -184,6 +184,7 @@ impl<'a> Interpreter<'a> {
     /// Fails unless a list of this many items may be built.
     #[inline]
     fn room_for(&self, items: usize) -> Result<()> {
+        // A short list is not worth a look at the budget.
         if items < 1 << 12 {
             return Ok(());
         }

@@ -26,6 +26,7 @@ fn overflow() -> Error {
     ))
 }
 
+/// The number, unless it has more bits than the language allows.
 #[inline]
 pub(super) fn bounded(int: Int) -> Result<Int> {
     if int.bits() > limits::INTEGER_BITS {
@@ -64,6 +65,7 @@ fn scaled(op: BinaryOp, a: &Int, by: &Int) -> Result<Int> {
         BinaryOp::Shr => Ok(a.shifted_right(count)),
         BinaryOp::Shl if a.is_zero() => Ok(Int::ZERO),
         BinaryOp::Shl if count as u64 <= limits::INTEGER_BITS => Ok(a.shifted_left(count)),
+        // A power of -1, 0 or 1 depends only on the parity of the exponent, however large that is.
         BinaryOp::Pow if a.bits() <= 1 && count > 0 => {
             Ok(a.pow(if (by & &Int::ONE).is_zero() { 2 } else { 1 }))
         }
@@ -104,8 +106,10 @@ fn fibs(top: &Int) -> Vec<Int> {
         .collect()
 }
 
+/// The Fibonacci numbers that add up to `n`, ascending. Taking the largest that fits leaves no two neighbours.
 fn zeckendorf(n: &Int) -> Vec<Int> {
-    let (mut rest, mut terms) = (n.clone(), Vec::new());
+    let mut rest = n.clone();
+    let mut terms = Vec::new();
     for fib in fibs(n).into_iter().rev() {
         if fib <= rest {
             rest = &rest - &fib;
@@ -117,10 +121,15 @@ fn zeckendorf(n: &Int) -> Vec<Int> {
 }
 
 fn powers(base: &Int, top: &Int) -> impl Iterator<Item = Int> {
-    std::iter::successors(Some(Int::ONE), move |power| {
-        (*base > Int::ONE).then(|| power * base)
-    })
-    .take_while(move |power| power <= top)
+    let next = move |power: &Int| {
+        // The base 1 has just one power.
+        if *base > Int::ONE {
+            Some(power * base)
+        } else {
+            None
+        }
+    };
+    std::iter::successors(Some(Int::ONE), next).take_while(move |power| power <= top)
 }
 
 fn digits(n: &Int, base: &Int) -> impl Iterator<Item = Int> {
@@ -137,9 +146,13 @@ fn too_large_to_factor(n: &Int) -> Error {
     ))
 }
 
+/// Whether `n` is prime. It is an error where that is only probable.
 fn is_prime(n: &Int) -> Result<bool> {
-    if n.is_negative() || n.to_u64().is_some() {
-        return Ok(n.to_u64().is_some_and(arith::is_prime));
+    if n.is_negative() {
+        return Ok(false);
+    }
+    if let Some(small) = n.to_u64() {
+        return Ok(arith::is_prime(small));
     }
     let divides = |&prime: &u64| n.mod_floor(&prime.into()) == Some(Int::ZERO);
     if WITNESSES.iter().any(divides) {
@@ -152,14 +165,17 @@ fn is_prime(n: &Int) -> Result<bool> {
     let passes = WITNESSES
         .iter()
         .all(|&base| big.magnitude().is_sprp(base.into()));
+    // A number that fails is composite at any size. One that passes is prime only within the bound, which is above 2^81.
     if passes && n.bits() > 81 {
         return Err(too_large_to_factor(n));
     }
     Ok(passes)
 }
 
+/// The prime factors, ascending. Beyond 64 bits, small factors must leave a machine word or a prime.
 fn prime_factors(n: &Int) -> Result<Vec<Int>> {
-    let (mut rest, mut factors) = (n.clone(), Vec::new());
+    let mut rest = n.clone();
+    let mut factors = Vec::new();
     let mut trial = 2u64;
     while rest.to_u64().is_none() && trial < 1 << 16 {
         match rest
@@ -201,38 +217,28 @@ fn nim_mul(a: &Int, b: &Int) -> Int {
 }
 
 impl Interpreter<'_> {
+    fn sieve_of(&mut self, which: Builtin) -> &mut Sieved {
+        match which {
+            Builtin::Primes => &mut self.primes,
+            _ => &mut self.prime_powers,
+        }
+    }
     /// The primes, or their powers, up to `top`.
     pub(super) fn sieved(&mut self, which: Builtin, top: &Int) -> Result<&[u64]> {
         let top = top.clamped() as u64;
-        let is_primes = which == Builtin::Primes;
-        let known = if is_primes {
-            self.primes.top
-        } else {
-            self.prime_powers.top
-        };
+        let known = self.sieve_of(which).top;
         if top > known {
             // There are more than n / 21 primes up to any n that the limit on lists allows.
             self.building((top / 21) as usize)?;
+            // Doubling keeps a table of growing numbers from sieving anew at each.
             let top = top.max(2 * known.min(1 << 24));
-            let sieve = if is_primes {
-                arith::primes
-            } else {
-                arith::prime_powers
+            let members = match which {
+                Builtin::Primes => arith::primes(top),
+                _ => arith::prime_powers(top),
             };
-            *if is_primes {
-                &mut self.primes
-            } else {
-                &mut self.prime_powers
-            } = Sieved {
-                top,
-                members: sieve(top),
-            };
+            *self.sieve_of(which) = Sieved { top, members };
         }
-        let members = if is_primes {
-            &self.primes.members
-        } else {
-            &self.prime_powers.members
-        };
+        let members = &self.sieve_of(which).members;
         Ok(&members[..members.partition_point(|&member| member <= top)])
     }
 
@@ -245,6 +251,7 @@ impl Interpreter<'_> {
         ) {
             at_least(builtin, 0, n)?;
         }
+        // The Fibonacci numbers up to n are about as many as n has bits, and up to as long.
         if matches!(builtin, Zeckendorf | Fibs | IsFib) {
             self.building((n.bits() * n.bits() / 128) as usize)?;
         }
@@ -252,13 +259,11 @@ impl Interpreter<'_> {
         let value = match builtin {
             Abs => n.abs().into(),
             Isqrt => isqrt(n).into(),
-            Popcount => n
-                .to_u64()
-                .map_or_else(
-                    || n.big().magnitude().count_ones(),
-                    |n| n.count_ones().into(),
-                )
-                .into(),
+            Popcount => match n.to_u64() {
+                Some(small) => u64::from(small.count_ones()).into(),
+                None => n.big().magnitude().count_ones().into(),
+            },
+
             BitLength => n.bits().into(),
             Lowbit => lowbit().into(),
             TrailingZeros if n.is_zero() => {
@@ -285,11 +290,9 @@ impl Interpreter<'_> {
             Fibs => Value::list(fibs(n)),
             Divisors if !n.is_zero() => {
                 let factors = prime_factors(n)?;
-                self.room_for(
-                    factors
-                        .chunk_by(|a, b| a == b)
-                        .fold(1, |count, run| (run.len() + 1).saturating_mul(count)),
-                )?;
+                // A prime that occurs k times leaves k + 1 choices.
+                let runs = factors.chunk_by(|a, b| a == b);
+                self.room_for(runs.fold(1, |count, run| (run.len() + 1).saturating_mul(count)))?;
                 Value::list(arith::products(&factors, crate::Int::ONE, |a, b| a * b))
             }
             _ => Value::list(prime_factors(n)?),
@@ -302,16 +305,25 @@ impl Interpreter<'_> {
     pub(super) fn of_numbers(&mut self, builtin: Builtin, a: &Int, b: &Int) -> Result<Value> {
         let bits = a.bits().max(b.bits());
         self.building((bits * bits / 128) as usize)?;
-        match builtin {
-            Builtin::NimMul => at_least(builtin, 0, a.min(b))
-                .and_then(|()| bounded(nim_mul(a, b)))
-                .map(Value::from),
-            Builtin::Digits => at_least(builtin, 0, a)
-                .and(at_least(builtin, 2, b))
-                .map(|()| Value::list(digits(a, b))),
-            Builtin::Powers => at_least(builtin, 1, a).map(|()| Value::list(powers(a, b))),
-            _ => at_least(builtin, 1, b)
-                .map(|()| Value::Bool(powers(b, a).last().as_ref() == Some(a))),
-        }
+        Ok(match builtin {
+            Builtin::NimMul => {
+                at_least(builtin, 0, a.min(b))?;
+                bounded(nim_mul(a, b))?.into()
+            }
+            Builtin::Digits => {
+                at_least(builtin, 0, a)?;
+                at_least(builtin, 2, b)?;
+                Value::list(digits(a, b))
+            }
+            Builtin::Powers => {
+                at_least(builtin, 1, a)?;
+                Value::list(powers(a, b))
+            }
+            // `is_power`
+            _ => {
+                at_least(builtin, 1, b)?;
+                Value::Bool(powers(b, a).last().as_ref() == Some(a))
+            }
+        })
     }
 }

@@ -8,7 +8,7 @@ use grundy_base::{Error, Outcome, Result, msg};
 use super::expr::{Flow, GO_ON};
 use super::{Frame, Interpreter};
 use crate::rules::{abridged, arrange};
-use crate::tree::{Body, Clause, LabelPart, MoveRule, Pattern};
+use crate::tree::{Body, Clause, LabelPart, MoveRule};
 use crate::{State, Value};
 
 /// One option of a position.
@@ -31,10 +31,10 @@ impl Interpreter<'_> {
         let Some(state) = arrange(&program.fields, program.symmetric, fields).map(State) else {
             return Ok(None);
         };
-        let legal = self.holds(program.condition.as_ref(), &state.0);
-        Ok(legal
-            .map_err(|error| noting(error, &state))?
-            .then_some(state))
+        if !self.holds(program.condition.as_ref(), &state.0, &state)? {
+            return Ok(None);
+        }
+        Ok(Some(state))
     }
 
     /// The opening position at these values of the axes; `None` if they are outside the game.
@@ -45,10 +45,7 @@ impl Interpreter<'_> {
         let Some(start) = &self.rules.program().start else {
             return self.state(axes.0);
         };
-        if !self
-            .holds(start.condition.as_ref(), &axes.0)
-            .map_err(|error| noting(error, &axes))?
-        {
+        if !self.holds(start.condition.as_ref(), &axes.0, &axes)? {
             return Ok(None);
         }
         let state = self
@@ -63,10 +60,7 @@ impl Interpreter<'_> {
         for ending in &program.endings {
             let mut ordering = state.0.clone();
             loop {
-                if self
-                    .holds(Some(&ending.condition), &ordering)
-                    .map_err(|error| noting(error, state))?
-                {
+                if self.holds(Some(&ending.condition), &ordering, state)? {
                     return Ok(Some(ending.outcome));
                 }
                 if !program.symmetric || !next_ordering(&mut ordering) {
@@ -88,7 +82,9 @@ impl Interpreter<'_> {
     }
 
     fn collect(&mut self, state: &State, labels: bool) -> Result<Vec<Move>> {
-        let (mut options, mut bytes, mut memory) = (Vec::new(), 0, self.budget.reserve(0)?);
+        let mut options = Vec::new();
+        let mut bytes = 0;
+        let mut memory = self.budget.reserve(0)?;
         self.each_option(state, labels, &mut |option| {
             let values: usize = option
                 .to
@@ -112,20 +108,24 @@ impl Interpreter<'_> {
     /// keep their verdicts whatever that suggests, so ask [`verdict`](Self::verdict) first.
     pub fn each_option(&mut self, state: &State, labels: bool, visit: Visitor) -> Result<()> {
         match self.verdict(state)? {
-            Some(Outcome::N) => visit(Move {
-                to: Vec::new(),
-                rule: None,
-                label: labels.then(|| "win".into()),
-            })
-            .map(drop),
-            Some(_) => Ok(()),
-            None => (0..self.rules.program().moves.len())
-                .try_fold(ControlFlow::Continue(()), |flow, rule| match flow {
-                    ControlFlow::Continue(()) => self.options_by(rule, state, labels, visit),
-                    stopped => Ok(stopped),
-                })
-                .map(drop),
+            Some(Outcome::N) => {
+                let label = if labels { Some("win".into()) } else { None };
+                let _ = visit(Move {
+                    to: Vec::new(),
+                    rule: None,
+                    label,
+                })?;
+            }
+            Some(_) => {}
+            None => {
+                for rule in 0..self.rules.program().moves.len() {
+                    if self.options_by(rule, state, labels, visit)?.is_break() {
+                        break;
+                    }
+                }
+            }
         }
+        Ok(())
     }
 
     /// Hands over the options that one `move` or `split` statement gives, heedless of `win if` and `lose if`.
@@ -137,16 +137,18 @@ impl Interpreter<'_> {
         visit: Visitor,
     ) -> Flow {
         let program = self.rules.program();
-        let (rule, clauses) = (&program.moves[index], self.rules.clauses_to_run(index));
+        let rule = &program.moves[index];
+        let clauses = self.rules.clauses_to_run(index);
+        // A symmetric state is ascending, so this goes through all its orderings.
         let mut ordering = state.0.clone();
         loop {
             let flow = self.within(&rule.locals, &ordering, |this, base| {
                 let frame = this.rules_frame(base);
-                this.each(clauses, &frame, &mut |this| match this
-                    .option(index, state, labels, &frame)?
-                {
-                    Some(option) => visit(option),
-                    None => GO_ON,
+                this.each(clauses, &frame, &mut |this| {
+                    let Some(option) = this.option(index, state, labels, &frame)? else {
+                        return GO_ON;
+                    };
+                    visit(option)
                 })
             });
             let flow = flow.map_err(|error| noting(advising(error, rule), state))?;
@@ -181,18 +183,20 @@ impl Interpreter<'_> {
     ) -> Result<Option<Move>> {
         let rule = &self.rules.program().moves[index];
         let target = self.eval(&rule.target, frame)?;
-        let to: Option<Vec<State>> = match rule.split {
-            true => target
-                .items()
-                .iter()
+        // A split is a move only if all its parts are legal.
+        let to: Option<Vec<State>> = if rule.split {
+            let parts = target.items().iter();
+            parts
                 .map(|part| self.state_of(part.clone()))
-                .collect::<Result<_>>()?,
-            false => self.state_of(target)?.map(|state| vec![state]),
+                .collect::<Result<_>>()?
+        } else {
+            self.state_of(target)?.map(|state| vec![state])
         };
         let Some(to) = to else { return Ok(None) };
-        let label = labels
-            .then(|| self.label(rule, from, &to, frame))
-            .transpose()?;
+        let mut label = None;
+        if labels {
+            label = Some(self.label(rule, from, &to, frame)?);
+        }
         Ok(Some(Move {
             to,
             rule: Some(index),
@@ -212,14 +216,17 @@ impl Interpreter<'_> {
                 .difference(from, to)
                 .unwrap_or_else(|| self.choices_made(rule, to, frame)));
         };
-        let part = |part: &LabelPart| match part {
-            LabelPart::Text(text) => Ok(text.clone()),
-            LabelPart::Value(expr) => self.eval(expr, frame).map(|value| match &value {
-                Value::Str(characters) => characters.iter().collect(),
-                _ => value.to_string(),
-            }),
-        };
-        parts.iter().map(part).collect()
+        let mut label = String::new();
+        for part in parts {
+            match part {
+                LabelPart::Text(text) => label += text,
+                LabelPart::Value(expr) => match self.eval(expr, frame)? {
+                    Value::Str(characters) => label.extend(characters.iter()),
+                    value => label += &value.to_string(),
+                },
+            }
+        }
+        Ok(label)
     }
 
     /// `-2` for a single heap, and `a-2, b+1` for several numbers.
@@ -230,45 +237,33 @@ impl Interpreter<'_> {
         for ((field, before), after) in program.fields.iter().zip(&from.0).zip(&to.0) {
             let change = after.as_int()? - before.as_int()?;
             let name = if from.0.len() == 1 { "" } else { &field.name };
-            changes.extend((!change.is_zero()).then(|| format!("{name}{change:+}")));
+            if !change.is_zero() {
+                changes.push(format!("{name}{change:+}"));
+            }
         }
-        (!changes.is_empty() && !program.symmetric).then(|| changes.join(", "))
+        // Symmetric fields are sorted after the move, so their names would mislead.
+        if changes.is_empty() || program.symmetric {
+            return None;
+        }
+        Some(changes.join(", "))
     }
 
     /// The values of the `for` variables, or else what the move leaves.
     fn choices_made(&self, rule: &MoveRule, to: &[State], frame: &Frame) -> String {
-        fn slots(pattern: &Pattern) -> Vec<usize> {
-            match pattern {
-                Pattern::Local(slot) => vec![*slot],
-                Pattern::Tuple(members) => members.iter().flat_map(slots).collect(),
-            }
+        let loops = rule
+            .clauses
+            .iter()
+            .filter(|clause| matches!(clause, Clause::For(..)));
+        let mut chosen = Vec::new();
+        for slot in loops.flat_map(Clause::slots) {
+            let value = &self.stack[frame.base + slot];
+            chosen.push(format!("{}={value}", rule.locals[slot].name));
         }
-        let chosen = rule.clauses.iter().flat_map(|clause| {
-            if let Clause::For(pattern, _) = clause {
-                slots(pattern)
-            } else {
-                vec![]
-            }
-        });
-        let chosen: Vec<_> = chosen
-            .map(|slot| {
-                format!(
-                    "{}={}",
-                    rule.locals[slot].name,
-                    self.stack[frame.base + slot]
-                )
-            })
-            .collect();
-        match chosen.is_empty() {
-            true => format!(
-                "-> {}",
-                to.iter()
-                    .map(State::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" + ")
-            ),
-            false => chosen.join(", "),
+        if chosen.is_empty() {
+            let parts: Vec<_> = to.iter().map(State::to_string).collect();
+            return format!("-> {}", parts.join(" + "));
         }
+        chosen.join(", ")
     }
 
     fn state_of(&mut self, value: Value) -> Result<Option<State>> {
@@ -278,10 +273,15 @@ impl Interpreter<'_> {
         })
     }
 
-    fn holds(&mut self, condition: Option<&Body>, inputs: &[Value]) -> Result<bool> {
-        condition.map_or(Ok(true), |condition| {
-            Ok(self.body(condition, inputs)? == Value::Bool(true))
-        })
+    /// Whether a condition, if there is one, holds of `inputs`. An error names the position `at`.
+    fn holds(&mut self, condition: Option<&Body>, inputs: &[Value], at: &State) -> Result<bool> {
+        let Some(condition) = condition else {
+            return Ok(true);
+        };
+        let value = self
+            .body(condition, inputs)
+            .map_err(|error| noting(error, at))?;
+        Ok(value == Value::Bool(true))
     }
 }
 
@@ -298,21 +298,18 @@ fn noting(error: Error, state: &State) -> Error {
 /// A guard that stands after the clause that fails comes too late for it.
 #[cold]
 fn advising(error: Error, rule: &MoveRule) -> Error {
-    let Some((_, place)) = error
-        .place()
-        .filter(|_| error.suggestion().is_none() && !error.is_limit())
-    else {
+    let Some((_, place)) = error.place() else {
         return error;
     };
     let within = |clause: &Clause| {
         clause.expr().span.start <= place.start && place.end <= clause.expr().span.end
     };
-    match rule.clauses.iter().any(within) {
-        true => error.help(msg!(
-            "clauses run from left to right, so an `if` that rules this out must stand before it"
-        )),
-        false => error,
+    if error.suggestion().is_some() || error.is_limit() || !rule.clauses.iter().any(within) {
+        return error;
     }
+    error.help(msg!(
+        "clauses run from left to right, so an `if` that rules this out must stand before it"
+    ))
 }
 
 /// Steps to the next distinct ordering, lexicographically; false after the last.

@@ -2,9 +2,9 @@
 
 use grundy_base::{Error, Result, Span, msg};
 
-use super::Parser;
 use super::lexer::{Token, TokenKind};
 use super::syntax::{Clause, Comparison, Expr, ExprKind, Name, Pattern};
+use super::{Parser, or_help};
 use crate::tree::{BinaryOp, UnaryOp};
 use crate::{Value, limits};
 
@@ -77,18 +77,14 @@ impl Parser<'_> {
         self.nested(|this| {
             let start = this.span();
             let mut left = this.prefix(word_in)?;
-            while let Some((op, level, _)) = this
-                .operator(word_in)
-                .filter(|&(_, level, _)| level >= loosest)
+            while let Some((op, level, _)) = this.operator(word_in)
+                && level >= loosest
             {
                 let kind = if level == COMPARE {
                     ExprKind::Compare(Box::new(left), this.comparisons(word_in)?)
                 } else {
-                    ExprKind::Binary(
-                        op,
-                        Box::new(left),
-                        Box::new(this.right_operand(op, level, word_in)?),
-                    )
+                    let right = this.right_operand(op, level, word_in)?;
+                    ExprKind::Binary(op, Box::new(left), Box::new(right))
                 };
                 left = this.node(start, kind)?;
             }
@@ -102,17 +98,17 @@ impl Parser<'_> {
         }
         let exclusive = self.symbol() == "..<";
         self.at += 1;
-        let right = self.binding(
-            if op == BinaryOp::Pow {
-                UNARY
-            } else {
-                level + 1
-            },
-            word_in,
-        )?;
+        // Only `**` groups to the right, and its exponent may have a sign.
+        let loosest = if op == BinaryOp::Pow {
+            UNARY
+        } else {
+            level + 1
+        };
+        let right = self.binding(loosest, word_in)?;
         if !exclusive {
             return Ok(right);
         }
+        // `a..<b` is `a..b - 1`.
         let one = self.node(right.span, ExprKind::Literal(1.into()))?;
         self.node(
             right.span,
@@ -123,12 +119,9 @@ impl Parser<'_> {
     /// `2^k` and `k^2`, written tight, nearly always mean a power.
     fn warn_of_power(&mut self) {
         let (before, caret, after) = (self.previous(), self.span(), self.ahead(1));
-        let number = |token: &Token| {
-            if let TokenKind::Int(int) = &token.kind {
-                int.to_i64()
-            } else {
-                None
-            }
+        let number = |token: &Token| match &token.kind {
+            TokenKind::Int(int) => int.to_i64(),
+            _ => None,
         };
         let tight = before.span.end == caret.start && caret.end == after.span.start;
         if tight && (number(before) >= Some(2) || matches!(number(after), Some(2 | 3))) {
@@ -152,6 +145,7 @@ impl Parser<'_> {
         }
     }
 
+    /// The links of a chain such as `a < b <= c`, after its first operand.
     fn comparisons(&mut self, word_in: In) -> Result<Vec<Comparison>> {
         let mut chain = Vec::new();
         while let Some((op, COMPARE, negated)) = self.operator(word_in) {
@@ -165,53 +159,45 @@ impl Parser<'_> {
         Ok(chain)
     }
 
+    /// An operand: a form that opens with a keyword or a sign, or an atom with its subscripts.
     fn prefix(&mut self, word_in: In) -> Result<Expr> {
         let start = self.span();
-        let unary = [
-            ("not", UnaryOp::Not, NOT),
-            ("-", UnaryOp::Neg, UNARY),
-            ("~", UnaryOp::BitNot, UNARY),
-        ];
-        let kind =
-            if let Some((_, op, level)) = unary.into_iter().find(|(symbol, ..)| self.eat(symbol)) {
-                ExprKind::Unary(op, Box::new(self.binding(level, word_in)?))
-            } else if self.eat("if") {
-                let form = |error: Error| match error.suggestion() {
-                    Some(_) => error,
-                    None => error.help(msg!(
-                        "a choice of values is written `if CONDITION then A else B`"
-                    )),
-                };
-                let condition = self.expr()?;
-                self.expect("then").map_err(form)?;
-                let then = self.expr()?;
-                self.expect("else").map_err(form)?;
-                ExprKind::If(
-                    Box::new(condition),
-                    Box::new(then),
-                    Box::new(self.binding(0, word_in)?),
+        let kind = if self.eat("not") {
+            ExprKind::Unary(UnaryOp::Not, Box::new(self.binding(NOT, word_in)?))
+        } else if self.eat("-") {
+            ExprKind::Unary(UnaryOp::Neg, Box::new(self.binding(UNARY, word_in)?))
+        } else if self.eat("~") {
+            ExprKind::Unary(UnaryOp::BitNot, Box::new(self.binding(UNARY, word_in)?))
+        } else if self.eat("if") {
+            let form = |error| {
+                or_help(
+                    error,
+                    msg!("a choice of values is written `if CONDITION then A else B`"),
                 )
-            } else if self.eat("let") {
-                let pattern = self.pattern()?;
-                self.expect("=")?;
-                let value = self.binding(0, In::Ends)?;
-                self.expect("in")?;
-                ExprKind::Let(
-                    pattern,
-                    Box::new(value),
-                    Box::new(self.binding(0, word_in)?),
-                )
-            } else {
-                let mut expr = self.atom()?;
-                while self.eat("[") {
-                    let kind = self.subscript(Box::new(expr))?;
-                    expr = self.node(start, kind)?;
-                }
-                return Ok(expr);
             };
+            let condition = Box::new(self.expr()?);
+            self.expect("then").map_err(form)?;
+            let then = Box::new(self.expr()?);
+            self.expect("else").map_err(form)?;
+            ExprKind::If(condition, then, Box::new(self.binding(0, word_in)?))
+        } else if self.eat("let") {
+            let pattern = self.pattern()?;
+            self.expect("=")?;
+            let value = Box::new(self.binding(0, In::Ends)?);
+            self.expect("in")?;
+            ExprKind::Let(pattern, value, Box::new(self.binding(0, word_in)?))
+        } else {
+            let mut expr = self.atom()?;
+            while self.eat("[") {
+                let kind = self.subscript(Box::new(expr))?;
+                expr = self.node(start, kind)?;
+            }
+            return Ok(expr);
+        };
         self.node(start, kind)
     }
 
+    /// What follows a `[`: an index, a slice or changes.
     fn subscript(&mut self, of: Box<Expr>) -> Result<ExprKind> {
         let from = if self.symbol() == ":" {
             None
@@ -241,9 +227,9 @@ impl Parser<'_> {
                 } else {
                     Some(Box::new(self.expr()?))
                 };
-                from.iter()
-                    .chain(to.as_deref())
-                    .for_each(|bound| self.warn_of_negative(bound));
+                for bound in from.iter().chain(to.as_deref()) {
+                    self.warn_of_negative(bound);
+                }
                 ExprKind::Slice(of, from.map(Box::new), to)
             }
         };
@@ -298,12 +284,9 @@ impl Parser<'_> {
         }
         let first = self.expr()?;
         if self.eat(",") {
-            return Ok(ExprKind::List(
-                [first]
-                    .into_iter()
-                    .chain(self.until(close, Self::expr)?)
-                    .collect(),
-            ));
+            let mut items = vec![first];
+            items.extend(self.until(close, Self::expr)?);
+            return Ok(ExprKind::List(items));
         }
         let clauses = self.clauses()?;
         self.expect(close)?;
@@ -322,13 +305,7 @@ impl Parser<'_> {
             }
             clauses.push(if self.eat("for") {
                 let form = || msg!("write `for k in 1..n`, or `for (a, b) in pairs`");
-                let pattern = self.pattern().map_err(|error| {
-                    if error.suggestion().is_none() {
-                        error.help(form())
-                    } else {
-                        error
-                    }
-                })?;
+                let pattern = self.pattern().map_err(|error| or_help(error, form()))?;
                 self.expect("in").map_err(|error| error.help(form()))?;
                 Clause::For(pattern, self.expr()?)
             } else if self.eat("if") {

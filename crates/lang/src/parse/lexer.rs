@@ -49,10 +49,9 @@ pub(super) struct Token {
 
 impl Token {
     pub fn symbol(&self) -> &'static str {
-        if let TokenKind::Symbol(symbol) = self.kind {
-            symbol
-        } else {
-            ""
+        match self.kind {
+            TokenKind::Symbol(symbol) => symbol,
+            _ => "",
         }
     }
 }
@@ -170,25 +169,26 @@ impl Lexer<'_> {
 
     /// Whether `mark` comes next with a digit after it; if so, steps over the mark.
     fn eat_before_digit(&mut self, mark: &str, radix: u32) -> bool {
-        let found = {
-            let mut upcoming = self.upcoming();
-            mark.chars().all(|wanted| {
-                upcoming
-                    .next()
-                    .is_some_and(|next| next.eq_ignore_ascii_case(&wanted))
-            }) && upcoming.next().is_some_and(|next| next.is_digit(radix))
-        };
-        for _ in 0..if found { mark.len() } else { 0 } {
-            self.bump();
+        let ahead: String = self.upcoming().take(mark.len() + 1).collect();
+        let found = ahead
+            .strip_suffix(|last: char| last.is_digit(radix))
+            .is_some_and(|before| before.eq_ignore_ascii_case(mark));
+        if found {
+            for _ in 0..mark.len() {
+                self.bump();
+            }
         }
         found
     }
 
     fn number(&mut self) -> Result<TokenKind> {
-        let radix = [("0x", 16), ("0b", 2)]
-            .into_iter()
-            .find(|&(mark, radix)| self.eat_before_digit(mark, radix));
-        let radix = radix.map_or(10, |(_, radix)| radix);
+        let radix = if self.eat_before_digit("0x", 16) {
+            16
+        } else if self.eat_before_digit("0b", 2) {
+            2
+        } else {
+            10
+        };
         let mut digits = self.digits(radix);
         let fraction = if radix == 10 && self.eat_before_digit(".", 10) {
             self.digits(10)
@@ -207,17 +207,18 @@ impl Lexer<'_> {
                 .help(msg!("write a ratio such as 1.5 * n as `3 * n / 2`")));
         };
         digits += &fraction;
-        let fits = digits.len().saturating_add(zeros) as u64 <= limits::INTEGER_BITS;
-        let number = fits
-            .then(|| BigInt::parse_bytes((digits + &"0".repeat(zeros)).as_bytes(), radix))
-            .flatten();
-        match number.filter(|number| number.bits() <= limits::INTEGER_BITS) {
-            Some(number) => Ok(TokenKind::Int(number.into())),
-            None => Err(self.error(msg!(
-                "this number has more than {limit} bits",
-                limit = limits::INTEGER_BITS
-            ))),
+        // The digits are counted first, so that `1e999999999` is never written out.
+        if digits.len().saturating_add(zeros) as u64 <= limits::INTEGER_BITS
+            && let Some(number) =
+                BigInt::parse_bytes((digits + &"0".repeat(zeros)).as_bytes(), radix)
+            && number.bits() <= limits::INTEGER_BITS
+        {
+            return Ok(TokenKind::Int(number.into()));
         }
+        Err(self.error(msg!(
+            "this number has more than {limit} bits",
+            limit = limits::INTEGER_BITS
+        )))
     }
 
     fn string(&mut self, quote: char) -> Result<TokenKind> {

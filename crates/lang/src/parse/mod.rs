@@ -22,6 +22,14 @@ use crate::limits;
 use lexer::{Token, TokenKind};
 use syntax::Name;
 
+/// Adds help to an error that has none more specific.
+fn or_help(error: Error, help: Message) -> Error {
+    match error.suggestion() {
+        Some(_) => error,
+        None => error.help(help),
+    }
+}
+
 pub(crate) struct Parser<'a> {
     source: &'a Arc<Source>,
     tokens: Vec<Token>,
@@ -74,9 +82,12 @@ impl<'a> Parser<'a> {
         self.ahead(0).kind == TokenKind::End
     }
 
+    /// Steps over the next token if it is `symbol`, and says whether it was.
     fn eat(&mut self, symbol: &str) -> bool {
         let found = self.symbol() == symbol;
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 

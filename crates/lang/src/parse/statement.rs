@@ -42,7 +42,8 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self, file: &mut File) -> Result<()> {
-        let (keyword, span) = (self.symbol(), self.span());
+        let keyword = self.symbol();
+        let span = self.span();
         if keyword != ";" && !STATEMENTS.contains(&keyword) {
             return Err(self.not_a_statement());
         }
@@ -74,7 +75,8 @@ impl Parser<'_> {
                 })?;
                 let arguments = self.until(")", Self::field)?;
                 self.expect("=")?;
-                let (state, condition) = (self.expr()?, self.condition()?);
+                let state = self.expr()?;
+                let condition = self.condition()?;
                 file.start = Some(Start {
                     arguments,
                     state,
@@ -122,7 +124,10 @@ impl Parser<'_> {
     }
 
     fn condition(&mut self) -> Result<Option<Expr>> {
-        self.eat("where").then(|| self.expr()).transpose()
+        if !self.eat("where") {
+            return Ok(None);
+        }
+        self.expr().map(Some)
     }
 
     fn def(&mut self) -> Result<Def> {
@@ -148,6 +153,7 @@ impl Parser<'_> {
             start: self.previous().span.end,
             end: span.start,
         });
+        // `state a b` lacks a comma. A longer word is more likely a misspelt keyword.
         if matches!(&self.ahead(0).kind, TokenKind::Name(name) if name.chars().count() == 1)
             && !gap.contains('\n')
         {
@@ -157,7 +163,11 @@ impl Parser<'_> {
         }
         Ok(StateDecl {
             fields,
-            symmetric: self.eat("symmetric").then_some(span),
+            symmetric: if self.eat("symmetric") {
+                Some(span)
+            } else {
+                None
+            },
             condition: self.condition()?,
         })
     }
@@ -182,8 +192,12 @@ impl Parser<'_> {
     }
 
     fn move_rule(&mut self, split: bool, keyword: Span) -> Result<MoveRule> {
-        let (target, clauses) = (self.expr()?, self.clauses()?);
-        let label = self.eat("as").then(|| self.label()).transpose()?;
+        let target = self.expr()?;
+        let clauses = self.clauses()?;
+        let mut label = None;
+        if self.eat("as") {
+            label = Some(self.label()?);
+        }
         Ok(MoveRule {
             split,
             target,
@@ -201,15 +215,23 @@ impl Parser<'_> {
         let span = self.span();
         self.at += 1;
         let mut characters = self.source.slice(span).char_indices();
+        // The quotes.
         characters.next();
         characters.next_back();
         let mut characters = characters
             .map(|(at, character)| (at + span.start as usize, character))
             .peekable();
-        let (mut parts, mut text) = (Vec::new(), String::new());
+        let mut parts = Vec::new();
+        let mut text = String::new();
         while let Some((at, character)) = characters.next() {
             match character {
-                '\\' => text.extend(characters.next().and_then(|(_, letter)| unescape(letter))),
+                '\\' => {
+                    if let Some((_, letter)) = characters.next()
+                        && let Some(escaped) = unescape(letter)
+                    {
+                        text.push(escaped);
+                    }
+                }
                 '{' | '}' if characters.next_if(|&(_, next)| next == character).is_some() => {
                     text.push(character)
                 }
@@ -220,10 +242,8 @@ impl Parser<'_> {
                             .help(msg!("a brace that is plain text is written twice")));
                     };
                     let mut inner = Parser::within(self.source, Span::new(at + 1, close))?;
-                    parts.extend([
-                        LabelPart::Text(std::mem::take(&mut text)),
-                        LabelPart::Value(inner.expr()?),
-                    ]);
+                    parts.push(LabelPart::Text(std::mem::take(&mut text)));
+                    parts.push(LabelPart::Value(inner.expr()?));
                     inner.expect_end()?;
                 }
                 _ => text.push(character),
