@@ -33,13 +33,14 @@ pub use report::{Report, ReportOptions, table_html};
 /// A heading for pictures of a game: its name without any folder, its params, and whether play is misère.
 pub fn title(game: &Game) -> String {
     let name = game.name().rsplit(['/', '\\']).next().unwrap_or_default();
-    let params = game
-        .equations()
-        .into_iter()
-        .map(|equation| text::shorten(&equation, 28));
-    let details: Vec<_> = params
-        .chain(game.is_misere().then(|| "misere".into()))
+    let equations = game.equations();
+    let mut details: Vec<_> = equations
+        .iter()
+        .map(|equation| text::shorten(equation, 28))
         .collect();
+    if game.is_misere() {
+        details.push("misere".into());
+    }
     if details.is_empty() {
         name.into()
     } else {

@@ -26,22 +26,24 @@ pub(super) struct Link {
 /// The nodes in an order in which only edges that close a cycle go backwards: reversed depth-first postorder.
 fn topological(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let mut targets = vec![Vec::new(); nodes];
-    edges
-        .iter()
-        .rev()
-        .for_each(|&(from, to)| targets[from].push(to));
-    let (mut seen, mut order) = (vec![false; nodes], Vec::new());
+    for &(from, to) in edges.iter().rev() {
+        targets[from].push(to);
+    }
+    let mut seen = vec![false; nodes];
+    let mut order = Vec::new();
     for root in 0..nodes {
-        let mut path = if std::mem::replace(&mut seen[root], true) {
-            vec![]
-        } else {
-            vec![root]
-        };
+        if std::mem::replace(&mut seen[root], true) {
+            continue;
+        }
+        let mut path = vec![root];
         while let Some(&node) = path.last() {
             match targets[node].pop() {
                 Some(next) if !std::mem::replace(&mut seen[next], true) => path.push(next),
                 Some(_) => {}
-                None => order.extend(path.pop()),
+                None => {
+                    order.push(node);
+                    path.pop();
+                }
             }
         }
     }
@@ -53,10 +55,9 @@ fn topological(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
 fn depths(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let order = topological(nodes, edges);
     let mut rank = vec![0; nodes];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(place, &node)| rank[node] = place);
+    for (place, &node) in order.iter().enumerate() {
+        rank[node] = place;
+    }
     let downwards =
         |&(from, to): &(usize, usize)| (rank[from].min(rank[to]), rank[from].max(rank[to]));
     let mut ranked: Vec<_> = edges
@@ -75,20 +76,15 @@ fn depths(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
 impl Layers {
     /// Loops get no links. `kind` keeps apart the edges that are drawn differently.
     pub fn new(nodes: usize, edges: &[(usize, usize)], kind: impl Fn(usize) -> bool) -> Self {
-        let (above, below) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
         let mut layers = Self {
             nodes,
             layer: depths(nodes, edges),
-            above,
-            below,
+            above: vec![Vec::new(); nodes],
+            below: vec![Vec::new(); nodes],
             links: Vec::new(),
         };
         let mut waypoints = HashMap::new();
-        for (edge, &(from, to)) in edges
-            .iter()
-            .enumerate()
-            .filter(|(_, (from, to))| from != to)
-        {
+        for (edge, &(from, to)) in edges.iter().enumerate() {
             let rising = layers.layer[from] > layers.layer[to];
             let mut here = from;
             while here != to {
@@ -98,11 +94,13 @@ impl Layers {
                     layers.layer[here] + 1
                 };
                 let fresh = layers.layer.len();
-                let next = match layer == layers.layer[to] {
-                    true => to,
-                    false => *waypoints.entry((to, layer, kind(edge))).or_insert(fresh),
+                let next = if layer == layers.layer[to] {
+                    to
+                } else {
+                    *waypoints.entry((to, layer, kind(edge))).or_insert(fresh)
                 };
                 layers.link(here, next, layer, edge, rising);
+                // From a waypoint that was there before, the rest of the way is there too.
                 here = if next == fresh { next } else { to };
             }
         }

@@ -71,9 +71,10 @@ impl Layout {
         let upright = arranged(if widest_label > 0.0 { 56.0 } else { 38.0 }, false);
         let sideways = arranged(widest_label + 34.0, true);
         let (tall, wide) = (upright.bounds().size, sideways.bounds().size);
-        let turn = match tall.x > PAGE_WIDTH {
-            true => wide.x < 0.7 * tall.x,
-            false => wide.x <= PAGE_WIDTH && tall.y > 1.8 * tall.x && wide.y < 0.5 * tall.y,
+        let turn = if tall.x > PAGE_WIDTH {
+            wide.x < 0.7 * tall.x
+        } else {
+            wide.x <= PAGE_WIDTH && tall.y > 1.8 * tall.x && wide.y < 0.5 * tall.y
         };
         let mut layout = if turn { sideways } else { upright };
         layout.place_labels(moves);

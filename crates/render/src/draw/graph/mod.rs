@@ -20,7 +20,7 @@ const MOST_EDGES: usize = 20_000;
 const LABELLED: [usize; 2] = [60, 600];
 
 /// A node, as it is drawn.
-struct Stop {
+struct NodeBox {
     id: String,
     name: String,
     outcome: Outcome,
@@ -37,7 +37,7 @@ struct Move {
     caption: Option<String>,
 }
 
-impl From<&Node> for Stop {
+impl From<&Node> for NodeBox {
     fn from(node: &Node) -> Self {
         let value = node
             .value
@@ -70,7 +70,7 @@ pub fn graph_svg(graph: &Graph, locale: Locale) -> Result<String> {
             "follow fewer moves with --depth N, show one way to win with --strategy, or write --format dot"
         )));
     }
-    let stops: Vec<Stop> = graph.nodes.iter().map(Stop::from).collect();
+    let boxes: Vec<NodeBox> = graph.nodes.iter().map(NodeBox::from).collect();
     let numbers: HashMap<&str, usize> = graph
         .nodes
         .iter()
@@ -78,15 +78,15 @@ pub fn graph_svg(graph: &Graph, locale: Locale) -> Result<String> {
         .zip(0..)
         .collect();
     let drawn = |edge: &grundy::Edge| {
-        let (from, to, label) = (
-            *numbers.get(&*edge.from)?,
-            *numbers.get(&*edge.to)?,
-            edge.label.render(locale),
-        );
+        let from = *numbers.get(&*edge.from)?;
+        let to = *numbers.get(&*edge.to)?;
+        let label = edge.label.render(locale);
         // A move without a name of its own is called after its target, which the arrow shows already.
         let telling = !label.is_empty() && edge.label != msg!("to {vertex}", vertex = edge.to);
-        let caption =
-            (telling && edges <= LABELLED[usize::from(edge.winning)]).then(|| shorten(&label, 24));
+        let mut caption = None;
+        if telling && edges <= LABELLED[usize::from(edge.winning)] {
+            caption = Some(shorten(&label, 24));
+        }
         Some(Move {
             from,
             to,
@@ -96,9 +96,9 @@ pub fn graph_svg(graph: &Graph, locale: Locale) -> Result<String> {
         })
     };
     let moves: Vec<Move> = graph.edges.iter().filter_map(drawn).collect();
-    let sizes: Vec<_> = stops.iter().map(svg::box_size).collect();
+    let sizes: Vec<_> = boxes.iter().map(svg::box_size).collect();
     Ok(svg::write(
-        &stops,
+        &boxes,
         &moves,
         &layout::Layout::new(&sizes, &moves),
         locale,

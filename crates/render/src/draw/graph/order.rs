@@ -19,8 +19,10 @@ pub(super) fn rows(layers: &Layers) -> Vec<Vec<usize>> {
     let mut best = (usize::MAX, order.rows.clone());
     for sweep in 0..sweeps {
         if sweep % 8 == 0 && sweep > 0 {
-            order.rows.iter_mut().for_each(|row| random.shuffle(row));
-            (0..order.rows.len()).for_each(|layer| order.number(layer));
+            for layer in 0..order.rows.len() {
+                random.shuffle(&mut order.rows[layer]);
+                order.number(layer);
+            }
         }
         order.sweep(sweep % 2 == 0);
         order.swap_neighbours(sweep % 4 < 2);
@@ -38,25 +40,24 @@ pub(super) fn rows(layers: &Layers) -> Vec<Vec<usize>> {
 impl<'a> Order<'a> {
     fn new(layers: &'a Layers) -> Self {
         let mut rows = vec![Vec::new(); layers.layer.iter().max().map_or(0, |last| last + 1)];
-        layers
-            .layer
-            .iter()
-            .enumerate()
-            .for_each(|(vertex, &layer)| rows[layer].push(vertex));
+        for (vertex, &layer) in layers.layer.iter().enumerate() {
+            rows[layer].push(vertex);
+        }
         let mut order = Self {
             layers,
             rows,
             place: vec![0; layers.layer.len()],
         };
-        (0..order.rows.len()).for_each(|layer| order.number(layer));
+        for layer in 0..order.rows.len() {
+            order.number(layer);
+        }
         order
     }
 
     fn number(&mut self, layer: usize) {
-        self.rows[layer]
-            .iter()
-            .enumerate()
-            .for_each(|(place, &vertex)| self.place[vertex] = place);
+        for (place, &vertex) in self.rows[layer].iter().enumerate() {
+            self.place[vertex] = place;
+        }
     }
 
     fn sweep(&mut self, downwards: bool) {
@@ -87,15 +88,15 @@ impl<'a> Order<'a> {
             let places = self.rows[layer]
                 .iter_mut()
                 .filter(|vertex| !neighbours[**vertex].is_empty());
-            places
-                .zip(moving)
-                .for_each(|(place, (_, vertex))| *place = vertex);
+            for (place, (_, vertex)) in places.zip(moving) {
+                *place = vertex;
+            }
             self.number(layer);
         }
     }
 
     /// How often the links of `left` cross those of `right`, when they stand in that order.
-    fn tangles(&self, left: usize, right: usize) -> usize {
+    fn crossings_of(&self, left: usize, right: usize) -> usize {
         let on = |side: &Vec<Vec<usize>>| -> usize {
             let crossed = |&a: &usize| {
                 side[right]
@@ -113,8 +114,8 @@ impl<'a> Order<'a> {
         for layer in (0..self.rows.len()).cycle().take(3 * self.rows.len()) {
             for at in 1..self.rows[layer].len() {
                 let (left, right) = (self.rows[layer][at - 1], self.rows[layer][at]);
-                let now = self.tangles(left, right);
-                if now > 0 && self.tangles(right, left) < now + usize::from(on_ties) {
+                let now = self.crossings_of(left, right);
+                if now > 0 && self.crossings_of(right, left) < now + usize::from(on_ties) {
                     self.rows[layer].swap(at - 1, at);
                     self.place.swap(left, right);
                 }
@@ -137,7 +138,9 @@ impl<'a> Order<'a> {
                 crossings += places()
                     .map(|place| ends.len() - not_beyond(&ends, place))
                     .sum::<usize>();
-                places().for_each(|place| ends.insert(not_beyond(&ends, place), place));
+                for place in places() {
+                    ends.insert(not_beyond(&ends, place), place);
+                }
             }
         }
         crossings

@@ -87,8 +87,9 @@ pub(super) fn place(
             .iter()
             .map(|&vertex| sizes[vertex].y)
             .fold(0.0, f64::max);
-        row.iter()
-            .for_each(|&vertex| centres[vertex] = point(xs[vertex], top + height / 2.0));
+        for &vertex in row {
+            centres[vertex] = point(xs[vertex], top + height / 2.0);
+        }
         // Links that run far across need more room, or they would be too flat to follow.
         let runs = row
             .iter()
@@ -119,8 +120,9 @@ fn spread(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point]) -> Vec<f64> {
             let gap = [LANE_GAP, LANE_CLEARANCE, NODE_GAP][nodes(pair[0], pair[1])];
             offset[pair[1]] = offset[pair[0]] + (sizes[pair[0]].x + sizes[pair[1]].x) / 2.0 + gap;
         }
-        row.iter()
-            .for_each(|&vertex| xs[vertex] = offset[vertex] - offset[row[row.len() - 1]] / 2.0);
+        for &vertex in row {
+            xs[vertex] = offset[vertex] - offset[row[row.len() - 1]] / 2.0;
+        }
     }
     for _ in 0..(2_000_000 / (layers.links.len() + 1)).clamp(10, 120) {
         for row in rows.iter().chain(rows.iter().rev()) {
@@ -128,14 +130,15 @@ fn spread(layers: &Layers, rows: &[Vec<usize>], sizes: &[Point]) -> Vec<f64> {
                 let (mut sum, mut weight) = (xs[vertex] * 1e-3, 1e-3);
                 for &other in layers.above[vertex].iter().chain(&layers.below[vertex]) {
                     let pull = [4.0, 1.0, 2.0][nodes(vertex, other)];
-                    (sum, weight) = (sum + pull * xs[other], weight + pull);
+                    sum += pull * xs[other];
+                    weight += pull;
                 }
                 (sum / weight - offset[vertex], weight)
             };
             let shifts = nearest_ascending(row.iter().map(wish));
-            row.iter()
-                .zip(shifts)
-                .for_each(|(&vertex, shift)| xs[vertex] = shift + offset[vertex]);
+            for (&vertex, shift) in row.iter().zip(shifts) {
+                xs[vertex] = shift + offset[vertex];
+            }
         }
     }
     xs
@@ -148,7 +151,8 @@ fn nearest_ascending(wishes: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
         let mut count = 1;
         while let Some((earlier, its_weight, its_count)) = pools.pop_if(|pool| pool.0 > mean) {
             mean = (mean * weight + earlier * its_weight) / (weight + its_weight);
-            (weight, count) = (weight + its_weight, count + its_count);
+            weight += its_weight;
+            count += its_count;
         }
         pools.push((mean, weight, count));
     }
@@ -204,10 +208,8 @@ impl<'a> Router<'a> {
                 .map(|&other| self.centres[other] - self.centres[waypoint]);
             runs.map(|run| run.x / run.y).sum::<f64>() / others.len() as f64
         };
-        let (before, after) = (
-            mean(&self.layers.above[waypoint]),
-            mean(&self.layers.below[waypoint]),
-        );
+        let before = mean(&self.layers.above[waypoint]);
+        let after = mean(&self.layers.below[waypoint]);
         if before * after > 0.0 {
             (2.0 * before * after / (before + after)).clamp(-0.4, 0.4)
         } else {
@@ -217,18 +219,20 @@ impl<'a> Router<'a> {
 
     fn curves(&self) -> Vec<Curve> {
         let curve = |(link, &[upper, lower]): (&super::layers::Link, &[Point; 2])| {
-            let ((from, to), (start, mut end)) = (
-                link.ends(),
-                if link.rising {
-                    (lower, upper)
-                } else {
-                    (upper, lower)
-                },
-            );
+            let (from, to) = link.ends();
+            let (start, mut end) = if link.rising {
+                (lower, upper)
+            } else {
+                (upper, lower)
+            };
             let run = end - start;
-            let heading = |vertex: usize| match self.layers.is_node(vertex) {
-                true => point((0.6 * run.x / run.y).clamp(-0.9, 0.9), 1.0) * run.y.signum(),
-                false => point(self.drift(vertex), 1.0) * run.y.signum(),
+            let heading = |vertex: usize| {
+                let drift = if self.layers.is_node(vertex) {
+                    (0.6 * run.x / run.y).clamp(-0.9, 0.9)
+                } else {
+                    self.drift(vertex)
+                };
+                point(drift, 1.0) * run.y.signum()
             };
             if self.layers.is_node(to) {
                 end = end - heading(to).unit() * (ARROW + 1.0);

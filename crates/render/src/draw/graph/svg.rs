@@ -7,7 +7,7 @@ use grundy_base::{Locale, Message, Outcome, msg};
 
 use super::layout::{LABEL_SIZE, Layout, Line, Rect};
 use super::place::{ARROW, Point, point};
-use super::{Move, Stop};
+use super::{Move, NodeBox};
 use crate::draw::colour::{BLUE, DARK_GREEN, DARK_RED, DRAWN, GREEN, GREY, INK, PAPER, RED};
 use crate::draw::text::{self, FONTS, escape};
 
@@ -18,9 +18,9 @@ const LEGEND_SIZE: f64 = 12.0;
 const LEGEND_ROW: f64 = 22.0;
 const SWATCH: f64 = 26.0;
 
-pub(super) fn box_size(stop: &Stop) -> Point {
+pub(super) fn box_size(node: &NodeBox) -> Point {
     let widest =
-        text::width(&stop.name, NAME_SIZE * 1.08).max(text::width(&stop.verdict, VERDICT_SIZE));
+        text::width(&node.name, NAME_SIZE * 1.08).max(text::width(&node.verdict, VERDICT_SIZE));
     point((widest + 20.0).max(48.0), 40.0)
 }
 
@@ -44,13 +44,8 @@ fn shape(outcome: Outcome, rect: Rect) -> String {
 }
 
 fn rectangle(rect: Rect, roundness: f64, paint: &str) -> String {
-    let (
-        Point { x, y },
-        Point {
-            x: width,
-            y: height,
-        },
-    ) = (rect.corner(), rect.size);
+    let Point { x, y } = rect.corner();
+    let (width, height) = (rect.size.x, rect.size.y);
     let radius = roundness * height;
     format!(
         r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" {paint}/>"#
@@ -66,24 +61,24 @@ fn words(at: Point, size: f64, extra: &str, text: &str) -> String {
     )
 }
 
-fn node(stop: &Stop, rect: Rect) -> String {
-    let class = stop.outcome;
-    let id = escape(&stop.id)
+fn node_element(node: &NodeBox, rect: Rect) -> String {
+    let class = node.outcome;
+    let id = escape(&node.id)
         .replace('\n', "&#10;")
         .replace('\t', "&#9;");
     let name = words(
         rect.centre - point(0.0, 7.0),
         NAME_SIZE,
         r#" font-weight="600""#,
-        &stop.name,
+        &node.name,
     );
     let verdict = words(
         rect.centre + point(0.0, 9.5),
         VERDICT_SIZE,
         "",
-        &stop.verdict,
+        &node.verdict,
     );
-    let shape = shape(stop.outcome, rect);
+    let shape = shape(node.outcome, rect);
     format!(
         "<g class=\"node {class}\" data-id=\"{id}\"><title>{id}</title>{shape}{name}{verdict}</g>\n"
     )
@@ -103,8 +98,8 @@ fn arrow(base: Point, heading: Point) -> String {
     )
 }
 
-fn edge(line: &Line, option: &Move, stops: &[Stop]) -> String {
-    let (from, to) = (escape(&stops[option.from].id), escape(&stops[option.to].id));
+fn edge(line: &Line, option: &Move, boxes: &[NodeBox]) -> String {
+    let (from, to) = (escape(&boxes[option.from].id), escape(&boxes[option.to].id));
     let class = if option.winning {
         "edge winning"
     } else {
@@ -145,19 +140,18 @@ fn label(option: &Move, rect: Rect) -> String {
 }
 
 /// The key to what the picture holds, in rows no wider than `room`, and the size that it takes.
-fn legend(stops: &[Stop], moves: &[Move], room: f64, locale: Locale) -> (String, Point) {
+fn legend(boxes: &[NodeBox], moves: &[Move], room: f64, locale: Locale) -> (String, Point) {
     let outcomes = [Outcome::N, Outcome::P, Outcome::D].into_iter();
-    let shown = outcomes.filter(|&outcome| stops.iter().any(|stop| stop.outcome == outcome));
+    let shown = outcomes.filter(|&outcome| boxes.iter().any(|node| node.outcome == outcome));
     let mut keys: Vec<(Option<Outcome>, Message)> = shown
         .map(|shown| (Some(shown), crate::draw::meaning(shown)))
         .collect();
-    keys.extend(
-        moves
-            .iter()
-            .any(|option| option.winning)
-            .then(|| (None, msg!("winning move"))),
-    );
-    let (mut out, mut at, mut widest) = (String::new(), point(0.0, LEGEND_ROW / 2.0), 0.0_f64);
+    if moves.iter().any(|option| option.winning) {
+        keys.push((None, msg!("winning move")));
+    }
+    let mut out = String::new();
+    let mut at = point(0.0, LEGEND_ROW / 2.0);
+    let mut widest = 0.0_f64;
     for (outcome, meaning) in keys {
         let meaning = meaning.render(locale);
         let width = SWATCH + 7.0 + text::width(&meaning, LEGEND_SIZE);
@@ -190,9 +184,9 @@ fn legend(stops: &[Stop], moves: &[Move], room: f64, locale: Locale) -> (String,
     (out, point(widest, at.y + LEGEND_ROW / 2.0))
 }
 
-pub(super) fn write(stops: &[Stop], moves: &[Move], layout: &Layout, locale: Locale) -> String {
+pub(super) fn write(boxes: &[NodeBox], moves: &[Move], layout: &Layout, locale: Locale) -> String {
     let bounds = layout.bounds();
-    let (legend, legend_size) = legend(stops, moves, bounds.size.x.max(240.0), locale);
+    let (legend, legend_size) = legend(boxes, moves, bounds.size.x.max(240.0), locale);
     let width = (bounds.size.x.max(legend_size.x) + 2.0 * MARGIN).ceil();
     let height = (bounds.size.y + legend_size.y + 3.0 * MARGIN).ceil();
     let name = escape(&msg!("game graph").render(locale));
@@ -211,22 +205,16 @@ pub(super) fn write(stops: &[Stop], moves: &[Move], layout: &Layout, locale: Loc
             .iter()
             .filter(|line| moves[line.edge].winning == winning);
         let lines: String = lines
-            .map(|line| edge(line, &moves[line.edge], stops))
+            .map(|line| edge(line, &moves[line.edge], boxes))
             .collect();
         out += &format!("<g {}>\n{lines}</g>\n", pen(winning));
     }
-    out.extend(
-        layout
-            .labels
-            .iter()
-            .map(|&(edge, rect)| label(&moves[edge], rect)),
-    );
-    out.extend(
-        stops
-            .iter()
-            .zip(&layout.boxes)
-            .map(|(stop, &rect)| node(stop, rect)),
-    );
+    for &(edge, rect) in &layout.labels {
+        out += &label(&moves[edge], rect);
+    }
+    for (node, &rect) in boxes.iter().zip(&layout.boxes) {
+        out += &node_element(node, rect);
+    }
     let (x, y) = ((width - legend_size.x) / 2.0, bounds.size.y + 2.0 * MARGIN);
     out + &format!(
         "</g>\n<g class=\"legend\" transform=\"translate({x:.1} {y:.1})\" fill=\"{GREY}\">{legend}</g>\n</svg>\n"

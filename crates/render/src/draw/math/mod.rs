@@ -26,7 +26,7 @@ const BARS: [Symbol; 2] = [(r"\lvert", "|"), (r"\rvert", "|")];
 
 /// How tightly a piece of notation holds together, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Hold {
+enum Precedence {
     Any,
     Or,
     And,
@@ -85,36 +85,32 @@ fn statement(game: &Game, text: &str) -> Result<Vec<Math>> {
     let formula = &Formula::over(rules, rules.axes(), Source::new("formula", text), None)?;
     let mut lines = Vec::new();
     let mut named = Vec::new();
-    for Def {
-        name, arity, body, ..
-    } in formula.defs.iter().filter(|def| !def.in_rules)
-    {
-        if !named.contains(&name) {
-            named.push(name);
-            let writer = Writer::new(rules, formula, body);
-            let head = call(
-                name,
-                body.locals[..*arity]
-                    .iter()
-                    .map(|local| Math::Name(local.name.clone())),
-            );
-            let sign = if body.expr.ty == Type::Bool {
-                IFF
-            } else {
-                EQUALS
-            };
-            lines.push(infix(head, sign, writer.at(&body.expr, Hold::Any)));
+    for def in formula.defs.iter().filter(|def| !def.in_rules) {
+        // A def has a copy for each signature, and is shown once.
+        if named.contains(&&def.name) {
+            continue;
         }
+        named.push(&def.name);
+        let Body { expr, locals } = &def.body;
+        let arguments = locals[..def.arity].iter();
+        let head = call(
+            &def.name,
+            arguments.map(|local| Math::Name(local.name.clone())),
+        );
+        let sign = if expr.ty == Type::Bool { IFF } else { EQUALS };
+        let body = Writer::new(rules, formula, &def.body).at(expr, Precedence::Any);
+        lines.push(infix(head, sign, body));
     }
     let writer = Writer::new(rules, formula, &formula.body);
     let mut claim = &formula.body.expr;
+    // The outer `let`s get lines of their own, unless a name would then mean two things.
     while let ExprKind::Let(pattern, value, body) = &claim.kind
         && !writer.shadows(pattern)
     {
         lines.push(infix(
             writer.pattern(pattern),
             DEFINED,
-            writer.at(value, Hold::Loose),
+            writer.at(value, Precedence::Loose),
         ));
         claim = body;
     }
@@ -124,7 +120,7 @@ fn statement(game: &Game, text: &str) -> Result<Vec<Math>> {
             .iter()
             .map(|axis| Math::Name(axis.name.clone()))
     };
-    let head = if claim.ty == Type::Bool {
+    let (head, sign) = if claim.ty == Type::Bool {
         let position = if axes().len() == 1 {
             listed(axes())
         } else {
@@ -140,7 +136,7 @@ fn statement(game: &Game, text: &str) -> Result<Vec<Math>> {
     } else {
         (call("SG", axes()), EQUALS)
     };
-    lines.push(infix(head.0, head.1, writer.at(claim, Hold::Any)));
+    lines.push(infix(head, sign, writer.at(claim, Precedence::Any)));
     Ok(lines)
 }
 
@@ -159,23 +155,23 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Whether a param, or one of the first so many variables, has this name.
+    fn is_taken(&self, name: &str, locals: usize) -> bool {
+        let params = &self.rules.program().params;
+        params.iter().any(|param| param.name == name)
+            || self.locals[..locals].iter().any(|local| local.name == name)
+    }
+
     /// Whether a name that the pattern binds also means something else.
     fn shadows(&self, pattern: &Pattern) -> bool {
-        match pattern {
-            Pattern::Local(slot) => {
-                let params = self.rules.program().params.iter().map(|param| &param.name);
-                params
-                    .chain(self.locals[..*slot].iter().map(|local| &local.name))
-                    .any(|name| *name == self.locals[*slot].name)
-            }
-            Pattern::Tuple(members) => members.iter().any(|member| self.shadows(member)),
-        }
+        let mut slots = pattern.slots().into_iter();
+        slots.any(|slot| self.is_taken(&self.locals[slot].name, slot))
     }
 
     /// The expression, in brackets unless it holds at least as tightly as `least`.
-    fn at(&self, expr: &Expr, least: Hold) -> Math {
-        let (math, hold) = self.expr(expr);
-        if hold < least {
+    fn at(&self, expr: &Expr, least: Precedence) -> Math {
+        let (math, precedence) = self.expr(expr);
+        if precedence < least {
             fenced(ROUND, math)
         } else {
             math
@@ -183,7 +179,7 @@ impl<'a> Writer<'a> {
     }
 
     fn all(&self, exprs: &[Expr]) -> Math {
-        listed(exprs.iter().map(|expr| self.at(expr, Hold::Any)))
+        listed(exprs.iter().map(|expr| self.at(expr, Precedence::Any)))
     }
 
     fn pattern(&self, pattern: &Pattern) -> Math {
@@ -199,25 +195,27 @@ impl<'a> Writer<'a> {
     fn clause(&self, clause: &Clause) -> Math {
         match clause {
             Clause::For(pattern, list) => {
-                infix(self.pattern(pattern), IN, self.at(list, Hold::Loose))
+                infix(self.pattern(pattern), IN, self.at(list, Precedence::Loose))
             }
-            Clause::Let(pattern, value) => {
-                infix(self.pattern(pattern), DEFINED, self.at(value, Hold::Loose))
-            }
-            Clause::If(condition) => self.at(condition, Hold::Any),
+            Clause::Let(pattern, value) => infix(
+                self.pattern(pattern),
+                DEFINED,
+                self.at(value, Precedence::Loose),
+            ),
+            Clause::If(condition) => self.at(condition, Precedence::Any),
         }
     }
 
-    fn expr(&self, expr: &Expr) -> (Math, Hold) {
-        let free = |expr: &Expr| self.at(expr, Hold::Any);
+    fn expr(&self, expr: &Expr) -> (Math, Precedence) {
+        let free = |expr: &Expr| self.at(expr, Precedence::Any);
         let after = |of: &Expr, inside: Math| {
-            Math::Row(vec![self.at(of, Hold::Atom), fenced(SQUARE, inside)])
+            Math::Row(vec![self.at(of, Precedence::Atom), fenced(SQUARE, inside)])
         };
         let atom = match &expr.kind {
             ExprKind::Unary(op, operand) => return self.unary(*op, operand),
             ExprKind::Binary(op, left, right) => return self.binary(*op, left, right),
             ExprKind::Builtin(builtin, arguments) => return self.builtin(*builtin, arguments),
-            ExprKind::If(..) => return (self.cases(expr), Hold::Any),
+            ExprKind::If(..) => return (self.cases(expr), Precedence::Any),
             ExprKind::Literal(Value::Bool(truth)) => {
                 Math::Words(if *truth { msg!("true") } else { msg!("false") })
             }
@@ -226,7 +224,11 @@ impl<'a> Writer<'a> {
             ExprKind::Param(index) => Math::Name(self.rules.program().params[*index].name.clone()),
             ExprKind::Local(slot) => Math::Name(self.locals[*slot].name.clone()),
             ExprKind::Let(pattern, value, body) => {
-                let binding = infix(self.pattern(pattern), DEFINED, self.at(value, Hold::Loose));
+                let binding = infix(
+                    self.pattern(pattern),
+                    DEFINED,
+                    self.at(value, Precedence::Loose),
+                );
                 fenced(ROUND, infix(binding, (r";\;", ";"), free(body)))
             }
             ExprKind::Tuple(members) => fenced(ROUND, self.all(members)),
@@ -258,11 +260,11 @@ impl<'a> Writer<'a> {
                 call(&self.defs[*def].name, arguments.iter().map(free))
             }
         };
-        (atom, Hold::Atom)
+        (atom, Precedence::Atom)
     }
 
     fn item(&self, of: &Expr, index: Math) -> Math {
-        let base = match self.at(of, Hold::Atom) {
+        let base = match self.at(of, Precedence::Atom) {
             twice @ Math::Subscript(..) => fenced(ROUND, twice),
             base => base,
         };
@@ -279,179 +281,157 @@ impl<'a> Writer<'a> {
                 msg!("else if")
             };
             cases.push((
-                self.at(then, Hold::Any),
-                Math::Row(vec![Math::Words(word), self.at(condition, Hold::Or)]),
+                self.at(then, Precedence::Any),
+                Math::Row(vec![Math::Words(word), self.at(condition, Precedence::Or)]),
             ));
             expr = otherwise;
         }
-        cases.push((self.at(expr, Hold::Any), Math::Words(msg!("otherwise"))));
+        cases.push((
+            self.at(expr, Precedence::Any),
+            Math::Words(msg!("otherwise")),
+        ));
         Math::Cases(cases)
     }
 
-    fn unary(&self, op: UnaryOp, operand: &Expr) -> (Math, Hold) {
-        let (sign, hold) = match (op, &operand.kind) {
+    fn unary(&self, op: UnaryOp, operand: &Expr) -> (Math, Precedence) {
+        let (sign, precedence) = match (op, &operand.kind) {
             (UnaryOp::Not, ExprKind::Binary(BinaryOp::In, item, list)) if list.ty != Type::Str => {
-                return (
-                    infix(self.at(item, Hold::Loose), (r"\notin", "∉"), self.set(list)),
-                    Hold::Relation,
-                );
+                return self.membership(item, (r"\notin", "∉"), list);
             }
-            (UnaryOp::Not, _) => ((r"\lnot", "¬"), Hold::Relation),
-            (UnaryOp::Neg, _) => (("-", "−"), Hold::Sum),
-            (UnaryOp::BitNot, _) => ((r"{\sim}", "~"), Hold::Loose),
+            (UnaryOp::Not, _) => ((r"\lnot", "¬"), Precedence::Relation),
+            (UnaryOp::Neg, _) => (("-", "−"), Precedence::Sum),
+            (UnaryOp::BitNot, _) => ((r"{\sim}", "~"), Precedence::Loose),
         };
         (
-            Math::Row(vec![Math::Sign(sign), self.at(operand, Hold::Power)]),
-            hold,
+            Math::Row(vec![Math::Sign(sign), self.at(operand, Precedence::Power)]),
+            precedence,
         )
     }
 
-    /// A list whose order does not matter.
-    fn set(&self, list: &Expr) -> Math {
-        match &list.kind {
+    /// That `item` is in a list, or is not. The order does not matter there, so a list is written as a set.
+    fn membership(&self, item: &Expr, sign: Symbol, list: &Expr) -> (Math, Precedence) {
+        let set = match &list.kind {
             ExprKind::List(items) => fenced(CURLY, self.all(items)),
-            _ => self.at(list, Hold::Loose),
-        }
+            _ => self.at(list, Precedence::Loose),
+        };
+        (
+            infix(self.at(item, Precedence::Loose), sign, set),
+            Precedence::Relation,
+        )
     }
 
-    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr) -> (Math, Hold) {
+    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr) -> (Math, Precedence) {
         use BinaryOp::*;
-        let free = |expr: &Expr| Box::new(self.at(expr, Hold::Any));
-        let relation = |sign| (sign, Hold::Loose, Hold::Relation);
-        let loose = |sign| (sign, Hold::Product, Hold::Loose);
-        let (sign, operands, hold) = match op {
+        let free = |expr: &Expr| Box::new(self.at(expr, Precedence::Any));
+        let relation = |sign| (sign, Precedence::Loose, Precedence::Relation);
+        let loose = |sign| (sign, Precedence::Product, Precedence::Loose);
+        let is_multiple = matches!(left.kind, ExprKind::Literal(_))
+            && matches!(right.kind, ExprKind::Local(_) | ExprKind::Param(_));
+        let (sign, operands, precedence) = match op {
             Div => {
-                return (
-                    fenced(FLOOR, Math::Fraction(free(left), free(right))),
-                    Hold::Atom,
-                );
+                let fraction = Math::Fraction(free(left), free(right));
+                return (fenced(FLOOR, fraction), Precedence::Atom);
             }
             Pow => {
-                return (
-                    Math::Power(Box::new(self.at(left, Hold::Atom)), free(right)),
-                    Hold::Power,
-                );
+                let base = Box::new(self.at(left, Precedence::Atom));
+                return (Math::Power(base, free(right)), Precedence::Power);
             }
             Range => {
+                let ends = infix(*free(left), (r"\mathrel{..}", op.symbol()), *free(right));
+                return (fenced(SQUARE, ends), Precedence::Atom);
+            }
+            In if right.ty != Type::Str => return self.membership(left, IN, right),
+            // 2 n needs no sign.
+            Mul if is_multiple => {
                 return (
-                    fenced(
-                        SQUARE,
-                        infix(*free(left), (r"\mathrel{..}", ".."), *free(right)),
-                    ),
-                    Hold::Atom,
+                    Math::Row(vec![*free(left), *free(right)]),
+                    Precedence::Product,
                 );
             }
-            In if right.ty != Type::Str => {
-                return (
-                    infix(self.at(left, Hold::Loose), IN, self.set(right)),
-                    Hold::Relation,
-                );
+            Or => ((r"\lor", "∨"), Precedence::Relation, Precedence::Or),
+            And => ((r"\land", "∧"), Precedence::Relation, Precedence::And),
+            Eq if left.ty == Type::Bool => {
+                ((r"\leftrightarrow", "↔"), Precedence::Atom, Precedence::Any)
             }
-            Mul if matches!(
-                (&left.kind, &right.kind),
-                (
-                    ExprKind::Literal(_),
-                    ExprKind::Local(_) | ExprKind::Param(_)
-                )
-            ) =>
-            {
-                return (Math::Row(vec![*free(left), *free(right)]), Hold::Product);
-            }
-            Or => ((r"\lor", "∨"), Hold::Relation, Hold::Or),
-            And => ((r"\land", "∧"), Hold::Relation, Hold::And),
-            Eq if left.ty == Type::Bool => ((r"\leftrightarrow", "↔"), Hold::Atom, Hold::Any),
             Eq => relation(EQUALS),
             Ne => relation((r"\ne", "≠")),
-            Lt => relation((r"\lt", "<")),
+            Lt => relation((r"\lt", op.symbol())),
             Le => relation((r"\le", "≤")),
-            Gt => relation((r"\gt", ">")),
+            Gt => relation((r"\gt", op.symbol())),
             Ge => relation((r"\ge", "≥")),
             In => relation(IN),
-            BitOr => loose((r"\mathbin{\vert}", "|")),
+            BitOr => loose((r"\mathbin{\vert}", op.symbol())),
             BitXor => loose((r"\oplus", "⊕")),
-            BitAnd => loose((r"\mathbin{\&}", "&")),
+            BitAnd => loose((r"\mathbin{\&}", op.symbol())),
             Shl => loose((r"\ll", "≪")),
             Shr => loose((r"\gg", "≫")),
-            Mod => ((r"\bmod", "mod"), Hold::Power, Hold::Loose),
-            Add | Concat => (("+", "+"), Hold::Product, Hold::Sum),
-            Sub => (("-", "−"), Hold::Product, Hold::Sum),
-            Mul | Repeat => ((r"\cdot", "⋅"), Hold::Power, Hold::Product),
+            Mod => ((r"\bmod", "mod"), Precedence::Power, Precedence::Loose),
+            Add | Concat => (("+", op.symbol()), Precedence::Product, Precedence::Sum),
+            Sub => (("-", "−"), Precedence::Product, Precedence::Sum),
+            Mul | Repeat => ((r"\cdot", "⋅"), Precedence::Power, Precedence::Product),
         };
+        // A chain needs no brackets on its left, but of the looser operators only a chain of one and the same.
+        let repeats = matches!(left.kind, ExprKind::Binary(inner, ..) if inner == op);
         let chained = match op {
-            Add | Sub | Concat | Mul => hold,
-            Or | And | BitOr | BitXor | BitAnd if matches!(left.kind, ExprKind::Binary(inner, ..) if inner == op) => {
-                hold
-            }
+            Add | Sub | Concat | Mul => precedence,
+            Or | And | BitOr | BitXor | BitAnd if repeats => precedence,
             _ => operands,
         };
         (
             infix(self.at(left, chained), sign, self.at(right, operands)),
-            hold,
+            precedence,
         )
     }
 
-    fn builtin(&self, builtin: Builtin, arguments: &[Expr]) -> (Math, Hold) {
-        let first = || self.at(&arguments[0], Hold::Any);
-        let atom = match builtin {
-            Builtin::Sum => {
-                return (
-                    self.large((r"\sum", "∑"), &arguments[0], Hold::Product),
-                    Hold::Loose,
-                );
-            }
-            Builtin::Xor => {
-                return (
-                    self.large((r"\bigoplus", "⨁"), &arguments[0], Hold::Product),
-                    Hold::Loose,
-                );
-            }
-            Builtin::All => {
-                return (
-                    self.large((r"\bigwedge", "⋀"), &arguments[0], Hold::Atom),
-                    Hold::Or,
-                );
-            }
-            Builtin::Any => {
-                return (
-                    self.large((r"\bigvee", "⋁"), &arguments[0], Hold::Atom),
-                    Hold::Or,
-                );
-            }
-            Builtin::Chars => return self.expr(&arguments[0]),
-            Builtin::Abs => fenced(BARS, first()),
-            Builtin::Int => Math::Subscript(
-                Box::new(Math::Sign((r"\mathbf{1}", "𝟏"))),
-                Box::new(fenced(SQUARE, first())),
-            ),
-            Builtin::Isqrt => fenced(FLOOR, Math::Root(Box::new(first()))),
-            _ => call(
-                builtin.name(),
-                arguments
-                    .iter()
-                    .map(|argument| self.at(argument, Hold::Any)),
-            ),
+    fn builtin(&self, builtin: Builtin, arguments: &[Expr]) -> (Math, Precedence) {
+        let first = || self.at(&arguments[0], Precedence::Any);
+        let arithmetic = |sign| {
+            (
+                self.large(sign, &arguments[0], Precedence::Product),
+                Precedence::Loose,
+            )
         };
-        let scripted = matches!(atom, Math::Subscript(..));
-        (atom, if scripted { Hold::Power } else { Hold::Atom })
+        let logical = |sign| {
+            (
+                self.large(sign, &arguments[0], Precedence::Atom),
+                Precedence::Or,
+            )
+        };
+        let atom = |math| (math, Precedence::Atom);
+        match builtin {
+            Builtin::Sum => arithmetic((r"\sum", "∑")),
+            Builtin::Xor => arithmetic((r"\bigoplus", "⨁")),
+            Builtin::All => logical((r"\bigwedge", "⋀")),
+            Builtin::Any => logical((r"\bigvee", "⋁")),
+            Builtin::Chars => self.expr(&arguments[0]),
+            Builtin::Abs => atom(fenced(BARS, first())),
+            Builtin::Int => {
+                let one = Box::new(Math::Sign((r"\mathbf{1}", "𝟏")));
+                let condition = Box::new(fenced(SQUARE, first()));
+                (Math::Subscript(one, condition), Precedence::Power)
+            }
+            Builtin::Isqrt => atom(fenced(FLOOR, Math::Root(Box::new(first())))),
+            _ => {
+                let free = |argument| self.at(argument, Precedence::Any);
+                atom(call(builtin.name(), arguments.iter().map(free)))
+            }
+        }
     }
 
-    fn large(&self, sign: Symbol, list: &Expr, item_hold: Hold) -> Math {
+    /// A large operator over a list. A list that is no comprehension gets a letter for its items.
+    fn large(&self, sign: Symbol, list: &Expr, item_precedence: Precedence) -> Math {
         let (under, item) = match &list.kind {
             ExprKind::Comprehension(item, clauses) => (
                 clauses.iter().map(|clause| self.clause(clause)).collect(),
-                self.at(item, item_hold),
+                self.at(item, item_precedence),
             ),
             _ => {
-                let params = self.rules.program().params.iter().map(|param| &param.name);
-                let taken: Vec<_> = params
-                    .chain(self.locals.iter().map(|local| &local.name))
-                    .collect();
                 let unused = ["x", "y", "z", "u", "v"]
                     .into_iter()
-                    .find(|letter| taken.iter().all(|name| name != letter));
+                    .find(|letter| !self.is_taken(letter, self.locals.len()));
                 let item = Math::Name(unused.unwrap_or("ξ").into());
                 (
-                    vec![infix(item.clone(), IN, self.at(list, Hold::Loose))],
+                    vec![infix(item.clone(), IN, self.at(list, Precedence::Loose))],
                     item,
                 )
             }

@@ -82,22 +82,24 @@ impl Bins {
     /// What a reader must know, if a bin holds several positions.
     pub fn caveat(&self) -> Option<Message> {
         let (across, up) = self.block;
-        (across * up > 1).then(|| {
-            msg!(
-                "each dot is {across} x {up} positions, and is marked P if any is lost",
-                across,
-                up
-            )
-        })
+        if across * up <= 1 {
+            return None;
+        }
+        Some(msg!(
+            "each dot is {across} x {up} positions, and is marked P if any is lost",
+            across,
+            up
+        ))
     }
 }
 
 impl Plot<'_> {
     /// How many heights a scatter plot has: one for each value, or one for each outcome.
     pub(super) fn levels(&self) -> usize {
-        match self.census.has_values() {
-            true => self.census.greatest as usize + 1,
-            false => 2 + usize::from(self.census.count(Outcome::D) > 0),
+        if self.census.has_values() {
+            self.census.greatest as usize + 1
+        } else {
+            2 + usize::from(self.census.count(Outcome::D) > 0)
         }
     }
 
@@ -110,29 +112,22 @@ impl Plot<'_> {
             .filter_map(move |at| {
                 let cell = self.table.cell(at);
                 let outcome = cell.outcome()?;
-                Some((
-                    at,
-                    if valued {
-                        cell.value()? as usize
-                    } else {
-                        outcome as usize
-                    },
-                    outcome,
-                ))
+                let level = if valued {
+                    cell.value()? as usize
+                } else {
+                    outcome as usize
+                };
+                Some((at, level, outcome))
             })
     }
 
     /// At most about `most` levels, with their labels.
     pub(super) fn level_ticks(&self, most: usize) -> Vec<(usize, String)> {
-        match self.census.has_values() {
-            true => super::scale::round_ticks(0, self.levels(), most),
-            false => OUTCOMES
-                .iter()
-                .map(Outcome::to_string)
-                .enumerate()
-                .take(self.levels())
-                .collect(),
+        if self.census.has_values() {
+            return super::scale::round_ticks(0, self.levels(), most);
         }
+        let shown = OUTCOMES[..self.levels()].iter();
+        shown.map(Outcome::to_string).enumerate().collect()
     }
 
     /// The cells of a heat map with `height` rows, in square blocks where they are too many.
@@ -153,9 +148,9 @@ impl Plot<'_> {
             for (row, start) in (0..height).step_by(block.1).enumerate() {
                 let tally = &mut tallies[row * columns + column];
                 let end = self.counted.min(x * height + height.min(start + block.1));
-                printing
-                    .limit(x * height + start..end)
-                    .for_each(|index| tally.add(self.table.cell(index)));
+                for index in printing.limit(x * height + start..end) {
+                    tally.add(self.table.cell(index));
+                }
             }
         }
         Bins {
@@ -167,7 +162,7 @@ impl Plot<'_> {
     }
 
     /// Where the won cells of a bin lie between the least positive value (0) and the greatest (1).
-    pub(super) fn warmth(&self, bin: &Tally) -> f64 {
+    pub(super) fn value_share(&self, bin: &Tally) -> f64 {
         match self.census.greatest {
             2.. if self.census.has_values() => {
                 (bin.total_value as f64 / bin.valued.max(1) as f64 - 1.0)
@@ -180,10 +175,13 @@ impl Plot<'_> {
     /// A bin's colour. One lost cell is enough to redden it, as thin lines of them are what people look for.
     pub(super) fn shade(&self, bin: &Tally, red: Rgb) -> Option<Rgb> {
         let [lost, won, drawn] = bin.outcomes;
-        let rest = match (won, drawn) {
-            _ if bin.known() == 0 => return (bin.unknown > 0).then_some(UNKNOWN),
-            _ if drawn > won => DRAWN,
-            _ => ramp(self.warmth(bin)),
+        if bin.known() == 0 {
+            return if bin.unknown > 0 { Some(UNKNOWN) } else { None };
+        }
+        let rest = if drawn > won {
+            DRAWN
+        } else {
+            ramp(self.value_share(bin))
         };
         let least = if red == DARK_RED { 0.7 } else { 1.0 };
         Some(if lost > 0 {

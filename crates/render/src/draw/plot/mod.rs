@@ -39,11 +39,14 @@ impl<'a> Plot<'a> {
     pub fn new(title: &str, table: &'a Table) -> Result<Self> {
         let scales = table.axes.iter().map(|(name, axis)| Scale { name, axis });
         let (mut varying, mut fixed): (Vec<_>, Vec<_>) = scales.partition(|scale| scale.len() > 1);
-        if varying.is_empty() {
-            varying.extend(fixed.pop());
+        if varying.is_empty()
+            && let Some(last) = fixed.pop()
+        {
+            varying.push(last);
         }
         let mut census = Tally::default();
-        let (measuring, mut counted) = (table.printing.for_measuring(), 0);
+        let measuring = table.printing.for_measuring();
+        let mut counted = 0;
         for index in measuring.limit(0..table.len()) {
             census.add(table.cell(index));
             counted += 1;
@@ -78,9 +81,10 @@ impl<'a> Plot<'a> {
                 )));
             }
         };
-        let title = fixed.iter().fold(title.into(), |title, scale| {
-            format!("{title}, {}", scale.setting(0))
-        });
+        let mut title = title.to_string();
+        for scale in &fixed {
+            title += &format!(", {}", scale.setting(0));
+        }
         Ok(Self {
             title,
             table,

@@ -41,10 +41,8 @@ pub(super) fn paint(scene: &Scene) -> Raster {
                 Some((*colour, (inside + 0.5).clamp(0.0, 1.0)))
             }),
             Shape::Image(area, image) => canvas.cover(area, |across, down| {
-                let (column, row) = (
-                    (across * image.width as f64) as usize,
-                    (down * image.height as f64) as usize,
-                );
+                let column = (across * image.width as f64) as usize;
+                let row = (down * image.height as f64) as usize;
                 Some((image.pixels[row * image.width + column]?, 1.0))
             }),
             Shape::Text(label) => canvas.write(label),
@@ -87,19 +85,20 @@ impl Raster {
     fn cover(&mut self, area: &Area, paint: impl Fn(f64, f64) -> Option<(Rgb, f64)>) {
         let (left, top) = (pixels(area.x), pixels(area.y));
         let (width, height) = (pixels(area.right()) - left, pixels(area.bottom()) - top);
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            if let Some((colour, opacity)) = paint(
-                (x as f64 + 0.5) / width as f64,
-                (y as f64 + 0.5) / height as f64,
-            ) {
-                self.blend(left + x, top + y, colour, opacity);
+        for y in 0..height {
+            let down = (y as f64 + 0.5) / height as f64;
+            for x in 0..width {
+                if let Some((colour, opacity)) = paint((x as f64 + 0.5) / width as f64, down) {
+                    self.blend(left + x, top + y, colour, opacity);
+                }
             }
         }
     }
 
     /// The font has Latin letters only, so the words are English.
     fn write(&mut self, label: &Label) {
-        let (text, (weight, height)) = (label.text.english().replace('…', "~"), face(label.font));
+        let text = label.text.english().replace('…', "~");
+        let (weight, height) = face(label.font);
         let mut left = pixels(label.x - label.anchor.share() * text_width(&text, label.font));
         let top = pixels(label.y) - height.val() as i64 / 2;
         let glyph = |character| {

@@ -49,14 +49,11 @@ impl Scale<'_> {
     }
 
     fn label(&self, at: usize) -> String {
-        text::shorten(
-            &self.axis.value(at).to_string(),
-            if matches!(self.axis, Axis::Values(_)) {
-                16
-            } else {
-                20
-            },
-        )
+        let most = match self.axis {
+            Axis::Values(_) => 16,
+            Axis::Numbers { .. } => 20,
+        };
+        text::shorten(&self.axis.value(at).to_string(), most)
     }
 
     /// At most about `most` places on the axis, with their labels.

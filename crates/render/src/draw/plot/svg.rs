@@ -24,11 +24,9 @@ fn text(label: &Label, locale: Locale) -> String {
     } else {
         ""
     };
-    let (size, fill, words) = (
-        label.font.size(),
-        label.colour,
-        escape(&label.text.render(locale)),
-    );
+    let size = label.font.size();
+    let fill = label.colour;
+    let words = escape(&label.text.render(locale));
     let (x, y) = (label.x, label.y + 0.35 * size);
     format!(
         r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{fill}"{anchor}{weight}>{words}</text>"#

@@ -5,7 +5,7 @@ use grundy_base::{Locale, Message, Outcome, msg};
 use super::Plot;
 use super::data::{Bins, Tally, colour_of};
 use super::scale::Scale;
-use crate::draw::colour::{INK, RED, Rgb, ramp};
+use crate::draw::colour::{DARK_RED, INK, RED, Rgb, ramp};
 use crate::draw::text::{self, columns};
 
 /// The terminal that a plot is drawn for.
@@ -24,6 +24,8 @@ const SCATTER_ROWS: usize = 16;
 /// The most lines that a heat map takes.
 const HEAT_ROWS: usize = 48;
 const MARKS: [char; 3] = ['■', '•', '○'];
+/// The bit of each dot of a Braille character: by column, and then from the bottom up.
+const BRAILLE: [[u8; 4]; 2] = [[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]];
 const SHADES: [&str; 3] = ["· ", "░░", "▒▒"];
 
 /// The inside of a plot, before it has axes.
@@ -59,16 +61,18 @@ impl Screen {
     }
 }
 
+/// How many columns the widest label takes.
+fn widest(ticks: &[(usize, String)]) -> usize {
+    let widths = ticks.iter().map(|(_, label)| columns(label));
+    widths.max().unwrap_or(0)
+}
+
 pub(super) fn write(plot: &Plot, screen: &Screen) -> String {
-    let labels = plot
-        .up
-        .as_ref()
-        .map_or_else(|| plot.level_ticks(SCATTER_ROWS), |up| up.ticks(HEAT_ROWS));
-    let gutter = labels
-        .iter()
-        .map(|(_, label)| columns(label))
-        .max()
-        .unwrap_or(0);
+    let labels = match &plot.up {
+        Some(up) => up.ticks(HEAT_ROWS),
+        None => plot.level_ticks(SCATTER_ROWS),
+    };
+    let gutter = widest(&labels);
     let room = screen.columns.saturating_sub(gutter + 4).clamp(16, 240);
     let (mut body, name) = match &plot.up {
         None => (
@@ -81,12 +85,7 @@ pub(super) fn write(plot: &Plot, screen: &Screen) -> String {
         body.legend
             .push(msg!("{count} not computed", count = plot.census.unknown).render(screen.locale));
     }
-    let gutter = body
-        .left
-        .iter()
-        .map(|(_, label)| columns(label))
-        .max()
-        .unwrap_or(0);
+    let gutter = widest(&body.left);
     let mut lines = vec![
         plot.heading(screen.columns.max(20)).render(screen.locale),
         String::new(),
@@ -163,10 +162,7 @@ fn scatter(plot: &Plot, screen: &Screen, room: usize) -> Body {
     for (at, level, outcome) in plot.points() {
         let (x, y) = (dot_x(at), dot_y(level));
         let place = &mut grid[y / 4][x / 2];
-        *place = (
-            place.0 | [[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]][x % 2][y % 4],
-            outcome,
-        );
+        *place = (place.0 | BRAILLE[x % 2][y % 4], outcome);
     }
     let glyph = |dots: u8, outcome: Outcome| match outcome {
         _ if dots == 0 => " ".into(),
@@ -211,9 +207,12 @@ fn heat_map(plot: &Plot, up: &Scale, screen: &Screen, room: usize) -> Body {
     let roomy = 2 * plot.across.len() <= room && up.len() <= HEAT_ROWS;
     let bins = plot.bins(up.len(), room, 2 * HEAT_ROWS);
     let (wide, stacked) = if roomy { (2, 1) } else { (1, 2) };
-    let draw = |column, row| match roomy {
-        true => tile(plot, screen, bins.at(column, row)),
-        false => half_tiles(plot, screen, &bins, column, row),
+    let draw = |column, row| {
+        if roomy {
+            tile(plot, screen, bins.at(column, row))
+        } else {
+            half_tiles(plot, screen, &bins, column, row)
+        }
     };
     let rows: Vec<String> = (0..bins.rows)
         .step_by(stacked)
@@ -226,7 +225,9 @@ fn heat_map(plot: &Plot, up: &Scale, screen: &Screen, room: usize) -> Body {
     });
     let bottom = plot.across.ticks_within(wide * bins.columns);
     let mut legend = heat_legend(plot, screen, roomy);
-    legend.extend(bins.caveat().map(|caveat| caveat.render(screen.locale)));
+    if let Some(caveat) = bins.caveat() {
+        legend.push(caveat.render(screen.locale));
+    }
     Body {
         rows,
         width: wide * bins.columns,
@@ -242,9 +243,9 @@ fn heat_map(plot: &Plot, up: &Scale, screen: &Screen, room: usize) -> Body {
     }
 }
 
-/// Which third of the positive values a warmth lies in.
-fn third(warmth: f64) -> usize {
-    ((warmth * 3.0) as usize).min(2)
+/// Which third of the positive values a share of their range lies in.
+fn third(value_share: f64) -> usize {
+    ((value_share * 3.0) as usize).min(2)
 }
 
 fn graded(plot: &Plot) -> bool {
@@ -264,7 +265,7 @@ fn tile(plot: &Plot, screen: &Screen, bin: &Tally) -> String {
     match bin.present().next() {
         None => if bin.unknown > 0 { "? " } else { "  " }.into(),
         Some(Outcome::N) if screen.colour => screen.paint("  ", None, plot.shade(bin, RED)),
-        Some(Outcome::N) if graded(plot) => SHADES[third(plot.warmth(bin))].into(),
+        Some(Outcome::N) if graded(plot) => SHADES[third(plot.value_share(bin))].into(),
         Some(outcome) => outcome_tile(screen, outcome),
     }
 }
@@ -277,7 +278,7 @@ fn half_tiles(plot: &Plot, screen: &Screen, bins: &Bins, column: usize, row: usi
         Tally::default()
     };
     if screen.colour {
-        return match [upper, lower].map(|bin| plot.shade(&bin, crate::draw::colour::DARK_RED)) {
+        return match [upper, lower].map(|bin| plot.shade(&bin, DARK_RED)) {
             [None, None] => " ".into(),
             [None, below] => screen.paint('▄', below, None),
             [above, below] => screen.paint('▀', above, below),
@@ -299,20 +300,20 @@ fn heat_legend(plot: &Plot, screen: &Screen, roomy: bool) -> Vec<String> {
     let key = |outcome| {
         let meaning = crate::draw::meaning(outcome);
         if outcome != Outcome::N || !graded(plot) || !(roomy || screen.colour) {
-            let sample = match screen.colour && !roomy {
-                true if outcome == Outcome::P => {
-                    screen.paint("  ", None, Some(crate::draw::colour::DARK_RED))
-                }
-                true => screen.paint("  ", None, Some(colour_of(outcome))),
-                false => outcome_tile(screen, outcome),
+            let sample = if !screen.colour || roomy {
+                outcome_tile(screen, outcome)
+            } else if outcome == Outcome::P {
+                screen.paint("  ", None, Some(DARK_RED))
+            } else {
+                screen.paint("  ", None, Some(colour_of(outcome)))
             };
             return screen.key(sample, &meaning);
         }
-        let sample = match screen.colour {
-            true => (0..6)
-                .map(|step| screen.paint(' ', None, Some(ramp(f64::from(step) / 5.0))))
-                .collect(),
-            false => SHADES.concat(),
+        let sample = if screen.colour {
+            let shade = |step| screen.paint(' ', None, Some(ramp(f64::from(step) / 5.0)));
+            (0..6).map(shade).collect()
+        } else {
+            SHADES.concat()
         };
         let (quantity, greatest) = (plot.quantity(), plot.census.greatest);
         screen.key(

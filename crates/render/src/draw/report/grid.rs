@@ -1,6 +1,6 @@
 //! The part of a table that a page can hold.
 
-use grundy::{Cell, Table};
+use grundy::{Axis, Cell, Table};
 use grundy_base::{Locale, msg};
 
 use super::document::{Entry, Grid};
@@ -26,32 +26,25 @@ fn entry(cell: Cell) -> Entry {
 
 /// A square for two axes of numbers, and otherwise strips of the first positions.
 pub(super) fn grids(table: &Table, locale: Locale) -> Vec<Grid> {
-    let numeric = |(_, axis): &(_, grundy::Axis)| matches!(axis, grundy::Axis::Numbers { .. });
-    let ([(down, rows), (across, columns)], true) =
-        (&table.axes[..], table.axes.iter().all(numeric))
+    let [
+        (down, rows @ Axis::Numbers { .. }),
+        (across, columns @ Axis::Numbers { .. }),
+    ] = &table.axes[..]
     else {
         return strips(table, locale);
     };
     let shown = 0..columns.len().min(MOST_SIDE);
-    let heading = [Entry::plain(format!("{down} \\ {across}"))].into_iter();
-    let heading = heading
-        .chain(shown.clone().map(|at| Entry::plain(columns.value(at))))
-        .collect();
-    let row = |row: usize| {
-        let cells = shown
-            .clone()
-            .map(|at| entry(table.cell(row * columns.len() + at)));
-        [Entry::plain(rows.value(row))]
-            .into_iter()
-            .chain(cells)
-            .collect()
-    };
-    vec![Grid(
-        [heading]
-            .into_iter()
-            .chain((0..rows.len().min(MOST_SIDE)).map(row))
-            .collect(),
-    )]
+    let mut heading = vec![Entry::plain(format!("{down} \\ {across}"))];
+    heading.extend(shown.clone().map(|at| Entry::plain(columns.value(at))));
+    let mut grid = vec![heading];
+    for row in 0..rows.len().min(MOST_SIDE) {
+        let mut entries = vec![Entry::plain(rows.value(row))];
+        for at in shown.clone() {
+            entries.push(entry(table.cell(row * columns.len() + at)));
+        }
+        grid.push(entries);
+    }
+    vec![Grid(grid)]
 }
 
 fn strips(table: &Table, locale: Locale) -> Vec<Grid> {
@@ -76,21 +69,19 @@ fn strips(table: &Table, locale: Locale) -> Vec<Grid> {
     let axes: Vec<_> = table.axes.iter().map(|(name, _)| name.as_str()).collect();
     let valued = shown.iter().any(|(_, cell)| cell.value().is_some());
     let strip = |cells: &[(String, Cell)]| {
-        let row = |heading: String, of: &dyn Fn(&(String, Cell)) -> Entry| {
-            [Entry::plain(heading)]
-                .into_iter()
-                .chain(cells.iter().map(of))
-                .collect::<Vec<_>>()
-        };
-        let mut rows = vec![row(axes.join(", "), &|(name, _)| Entry::plain(name))];
-        let value = |(_, cell): &(_, Cell)| {
-            Entry::plain(cell.value().map_or("–".into(), |value| value.to_string()))
-        };
-        rows.extend(valued.then(|| row(msg!("value").render(locale), &value)));
-        rows.push(row(msg!("outcome").render(locale), &|(_, cell)| {
-            entry(cell.outcome().map_or(*cell, Cell::Outcome))
-        }));
-        Grid(rows)
+        let mut names = vec![Entry::plain(axes.join(", "))];
+        let mut values = vec![Entry::plain(msg!("value").render(locale))];
+        let mut outcomes = vec![Entry::plain(msg!("outcome").render(locale))];
+        for (name, cell) in cells {
+            names.push(Entry::plain(name));
+            values.push(cell.value().map_or(Entry::plain("–"), Entry::plain));
+            outcomes.push(entry(cell.outcome().map_or(*cell, Cell::Outcome)));
+        }
+        if valued {
+            Grid(vec![names, values, outcomes])
+        } else {
+            Grid(vec![names, outcomes])
+        }
     };
     let per_strip = (PAGE / (widest + 3)).clamp(2, MOST_SIDE);
     shown.chunks(per_strip).take(4).map(strip).collect()

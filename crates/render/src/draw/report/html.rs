@@ -81,10 +81,8 @@ fn block(block: &Block, locale: Locale) -> String {
 }
 
 pub(super) fn write(title: &str, blocks: &[Block], locale: Locale) -> String {
-    let (title, language) = (
-        escape(title),
-        if locale == Locale::Zh { "zh-CN" } else { "en" },
-    );
+    let title = escape(title);
+    let language = if locale == Locale::Zh { "zh-CN" } else { "en" };
     let body: String = blocks
         .iter()
         .map(|each| block(each, locale) + "\n")

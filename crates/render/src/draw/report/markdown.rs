@@ -24,21 +24,24 @@ fn escaped(text: &str, opens_line: bool) -> String {
             '>' | '-' | '+' | '=' => opens_line && out.is_empty(),
             _ => false,
         };
-        out.extend(marks.then_some('\\').into_iter().chain([character]));
+        if marks {
+            out.push('\\');
+        }
+        out.push(character);
     }
     out
 }
 
 fn sentence(text: &str) -> String {
-    let span = |(at, (text, is_code)): (usize, (&str, bool))| match is_code {
-        true => format!("`{}`", text.chars().map(printable).collect::<String>()),
-        false => escaped(text, at == 0),
-    };
-    spans(text.trim())
-        .into_iter()
-        .enumerate()
-        .map(span)
-        .collect()
+    let mut out = String::new();
+    for (at, (text, is_code)) in spans(text.trim()).into_iter().enumerate() {
+        if is_code {
+            out += &format!("`{}`", text.chars().map(printable).collect::<String>());
+        } else {
+            out += &escaped(text, at == 0);
+        }
+    }
+    out
 }
 
 /// A fence that is longer than any run of backticks inside it.
@@ -97,10 +100,10 @@ fn block(block: &Block, locale: Locale) -> Option<String> {
 }
 
 pub(super) fn write(title: &str, blocks: &[Block], locale: Locale) -> String {
-    let blocks = blocks.iter().filter_map(|each| block(each, locale));
-    let text = blocks.fold(format!("# {}\n", literal(title)), |text, block| {
-        text + "\n" + &block + "\n"
-    });
+    let mut text = format!("# {}\n", literal(title));
+    for block in blocks.iter().filter_map(|each| block(each, locale)) {
+        text += &format!("\n{block}\n");
+    }
     // Code and formulas stand as they were written.
     crate::text::printable_code(&text)
 }
