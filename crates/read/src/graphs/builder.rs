@@ -137,7 +137,9 @@ impl<'a> Builder<'a> {
         self.notices.push(msg!(
             "the file is read as an adjacency matrix, with the vertices numbered from 0"
         ));
-        (0..rows.len()).for_each(|vertex| _ = self.names.number(&vertex.to_string()));
+        for vertex in 0..rows.len() {
+            self.names.number(&vertex.to_string());
+        }
         for (from, row) in (0..).zip(rows) {
             (0..)
                 .zip(row)
@@ -240,8 +242,10 @@ impl<'a> Builder<'a> {
         );
         let labelled = arcs
             .map(|(index, [from, _])| (from, self.label_numbers.get(index).copied().unwrap_or(0)));
-        let label_numbers =
-            (self.labels.len() > 1).then(|| Graph::from_edges(self.names.len(), labelled));
+        let mut label_numbers = None;
+        if self.labels.len() > 1 {
+            label_numbers = Some(Graph::from_edges(self.names.len(), labelled));
+        }
         let Self {
             names,
             captions,

@@ -36,7 +36,9 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, text: &'a str) -> Result<()> {
         strict: None,
         turned: false,
     };
-    reader.strict = reader.keyword("strict")?.then(Default::default);
+    if reader.keyword("strict")? {
+        reader.strict = Some(Default::default());
+    }
     reader.directed = reader.keyword("digraph")?;
     reader.keyword("graph")?;
     reader.block(0)?;

@@ -28,9 +28,9 @@ pub(super) fn read(builder: &mut Builder, header: Header) -> Result<()> {
     } else if sample.is_empty() || read_matrix(builder, &sample, rows.clone())? {
         return Ok(());
     }
-    let (skipped, layout) = match named_columns(&sample).filter(|_| header != Header::Absent) {
-        Some((index, layout)) => (index + 1, layout),
-        None => plain_columns(builder, &sample, header)?,
+    let (skipped, layout) = match named_columns(&sample) {
+        Some((index, layout)) if header != Header::Absent => (index + 1, layout),
+        _ => plain_columns(builder, &sample, header)?,
     };
     let titles = &sample[..skipped];
     builder
@@ -52,7 +52,10 @@ pub(super) fn read(builder: &mut Builder, header: Header) -> Result<()> {
     }
     if let Some(row) = counts {
         read_counts(builder, row, edges, layout, header)?;
-    } else if let Some(row) = first.filter(|_| header == Header::Detect && skipped == 0) {
+    } else if let Some(row) = first
+        && header == Header::Detect
+        && skipped == 0
+    {
         doubt_first_edge(builder, row);
     }
     if header == Header::Detect {
@@ -89,10 +92,13 @@ fn named_columns(sample: &[Row]) -> Option<(usize, Layout)> {
                 label: place(Column::Label),
                 width: row.cells.len(),
             };
-            (!sample
+            if sample
                 .iter()
-                .any(|other| other.text != row.text && is_used(other)))
-            .then_some((index, layout))
+                .any(|other| other.text != row.text && is_used(other))
+            {
+                return None;
+            }
+            Some((index, layout))
         })
 }
 
@@ -270,9 +276,9 @@ fn read_counts(
                 edges
             )
         };
-        builder
-            .notices
-            .extend((header == Header::Detect).then_some(notice));
+        if header == Header::Detect {
+            builder.notices.push(notice);
+        }
         return declare(builder, n);
     } else if m.is_none() && n == edges || greatest.is_none() && m == Some(edges) && !may_be_edge {
         builder.notices.push(row.skipped(builder.source));
@@ -326,7 +332,9 @@ fn wrong_count(builder: &Builder, row: &Row, promised: i64, edges: i64) -> Error
 fn declare(builder: &mut Builder, n: i64) -> Result<()> {
     builder.reserve((n as u64).saturating_sub(builder.names.len() as u64))?;
     let first = i64::from(!builder.names.iter().any(|name| integer(name) == Some(0)));
-    (first..first + n).for_each(|vertex| _ = builder.names.number(&vertex.to_string()));
+    for vertex in first..first + n {
+        builder.names.number(&vertex.to_string());
+    }
     Ok(())
 }
 

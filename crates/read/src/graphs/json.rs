@@ -255,7 +255,9 @@ impl Reader<'_, '_> {
     }
 
     fn adjacency_lists(&mut self, lists: &[&str]) -> Result<()> {
-        (0..lists.len()).for_each(|vertex| _ = self.builder.names.number(&vertex.to_string()));
+        for vertex in 0..lists.len() {
+            self.builder.names.number(&vertex.to_string());
+        }
         self.declared = true;
         (0..)
             .zip(lists)

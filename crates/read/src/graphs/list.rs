@@ -89,14 +89,14 @@ pub fn read_rows(source: &Arc<Source>, header: Header, budget: &Budget) -> Resul
         headed,
         mut notices,
     } = Numbers::read(source, header)?;
-    let Some((top, rest)) = rows
-        .split_first()
-        .filter(|_| !first.starts_with(['[', '{']))
-    else {
-        return Ok(List {
-            items: rows,
-            notices,
-        });
+    let (top, rest) = match rows.split_first() {
+        Some(parts) if !first.starts_with(['[', '{']) => parts,
+        _ => {
+            return Ok(List {
+                items: rows,
+                notices,
+            });
+        }
     };
     let (line, count) = (line_of(source, first), rest.len() as i64);
     let bounded = |n: i64| {

@@ -135,15 +135,17 @@ impl GraphFile {
         let found = self.names.find(name).or_else(|| self.names.find(bare));
         let found = found.or_else(|| self.names.find(&rows::integer(bare)?.to_string()));
         found
-            .or_else(|| captioned.next().filter(|_| captioned.next().is_none()))
+            .or_else(|| match (captioned.next(), captioned.next()) {
+                (only, None) => only,
+                _ => None,
+            })
             .ok_or_else(|| {
                 let lower = bare.to_lowercase();
                 let mut all = self.graph.vertices().map(|vertex| self.name(vertex));
-                let some: Vec<_> = all
-                    .clone()
-                    .take(8)
-                    .chain((self.names.len() > 8).then_some("..."))
-                    .collect();
+                let mut some: Vec<_> = all.clone().take(8).collect();
+                if self.names.len() > 8 {
+                    some.push("...");
+                }
                 let help = match all.find(|other| other.to_lowercase() == lower) {
                     Some(other) => msg!("did you mean {other}?", other),
                     None => msg!("its vertices are {names}", names = some.join(", ")),

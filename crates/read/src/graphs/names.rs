@@ -53,9 +53,9 @@ fn key(name: &[u8]) -> Key {
 #[inline]
 fn small_number(name: &[u8]) -> Option<usize> {
     let plain = (1..=DIGITS).contains(&name.len()) && (name[0] != b'0' || name.len() == 1);
-    let digit = |number: usize, byte: &u8| {
-        byte.is_ascii_digit()
-            .then(|| 10 * number + usize::from(byte - b'0'))
+    let digit = |number: usize, byte: &u8| match byte {
+        b'0'..=b'9' => Some(10 * number + usize::from(byte - b'0')),
+        _ => None,
     };
     if plain {
         name.iter().try_fold(0, digit)

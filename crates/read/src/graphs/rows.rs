@@ -187,8 +187,10 @@ fn is_colon(separator: &str) -> bool {
 fn two_numbers<'a>(line: &'a str, separator: &str) -> Option<Cells<'a>> {
     let (from, rest) = line.split_at(line.bytes().position(|byte| !byte.is_ascii_digit())?);
     let to = rest.strip_prefix(if separator.is_empty() { " " } else { separator })?;
-    let plain = !from.is_empty() && !to.is_empty() && to.bytes().all(|byte| byte.is_ascii_digit());
-    plain.then(|| Cells::from_slice(&[from, to]))
+    if from.is_empty() || to.is_empty() || !to.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Some(Cells::from_slice(&[from, to]))
 }
 
 /// Cuts at white space, commas, semicolons and brackets alike.
@@ -228,7 +230,9 @@ pub(super) fn split<'a>(line: &'a str, separator: &str) -> Cells<'a> {
                 break;
             }
             _ if separator.is_empty() && letter.is_whitespace() => {
-                cells.extend((start < at).then(|| &line[start..at]));
+                if start < at {
+                    cells.push(&line[start..at]);
+                }
                 start = at + letter.len_utf8();
             }
             _ if !separator.is_empty() && rest.starts_with(separator) => {
@@ -300,16 +304,16 @@ pub(super) fn integer(cell: &str) -> Option<i64> {
         // A spreadsheet's scientific form is exact only if it shows every digit.
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let (digits, zeros) = fraction.split_at_checked(exponent.parse().ok()?)?;
-        return format!("{whole}{digits}")
-            .parse()
-            .ok()
-            .filter(|_| zeros.bytes().all(|digit| digit == b'0'));
+        if zeros.bytes().any(|digit| digit != b'0') {
+            return None;
+        }
+        return format!("{whole}{digits}").parse().ok();
     }
     let (whole, zeros) = cell.split_once('.').unwrap_or((&cell, "0"));
     let digits = whole.trim_start_matches(['+', '-']);
     // Three zeros after a point may as well be thousands.
     let plain = matches!(zeros, "0" | "00") && (digits == "0" || !digits.starts_with('0'));
-    whole.parse().ok().filter(|_| plain)
+    if plain { whole.parse().ok() } else { None }
 }
 
 /// What a column of an edge list holds.

@@ -85,11 +85,9 @@ fn number(text: &str) -> Option<Content> {
     let may_be_thousands =
         exponent.is_none() && fraction.len() == 3 && whole != "0" && whole.len() <= 3;
     let fraction = fraction.trim_end_matches('0');
-    let Some(zeros) = usize::try_from(i64::from(exponent.unwrap_or(0)) - fraction.len() as i64)
-        .ok()
-        .filter(|_| !may_be_thousands)
-    else {
-        return Some(Content::Fraction);
+    let zeros = match usize::try_from(i64::from(exponent.unwrap_or(0)) - fraction.len() as i64) {
+        Ok(zeros) if !may_be_thousands => zeros,
+        _ => return Some(Content::Fraction),
     };
     let digits = format!("{}{fraction}{}", groups.concat(), "0".repeat(zeros));
     Some(
@@ -190,24 +188,20 @@ fn loose(line: &Characters, end: usize) -> Vec<Cell> {
         !(["", "...", "\u{2026}"].contains(&cell.text.as_str())
             || (cell.text == "-" && is_arrow(cell)))
     });
-    let letters = |cell: Cell| match cell.text.len() > 2
-        && cell.text.chars().all(|letter| "PNWL".contains(letter))
-    {
-        true => cell
-            .text
-            .chars()
-            .map(|letter| Cell {
+    let mut all = Vec::new();
+    for cell in cells {
+        if cell.text.len() > 2 && cell.text.chars().all(|letter| "PNWL".contains(letter)) {
+            all.extend(cell.text.chars().map(|letter| Cell {
                 content: content(&letter.to_string()),
                 text: letter.into(),
                 ..cell
-            })
-            .collect(),
-        false => vec![Cell {
-            content: content(cell.text.trim_end_matches('-')),
-            ..cell
-        }],
-    };
-    cells.flat_map(letters).collect()
+            }));
+        } else {
+            let content = content(cell.text.trim_end_matches('-'));
+            all.push(Cell { content, ..cell });
+        }
+    }
+    all
 }
 
 /// The lines that hold anything but a comment or a rule.
@@ -258,10 +252,10 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
         let is_several =
             |cell: &Cell| cell.content == Content::Text && !cell.text.contains(char::is_alphabetic);
         let is_clean = |row: &&Vec<Cell>| row.len() > 1 && !row.iter().any(is_several);
-        (rows.len() > 1
+        let fits = rows.len() > 1
             && 3 * rows.iter().filter(is_clean).count() > 2 * rows.len()
-            && rows.last().is_some_and(|row| !row.iter().any(is_several)))
-        .then_some(rows)
+            && rows.last().is_some_and(|row| !row.iter().any(is_several));
+        if fits { Some(rows) } else { None }
     };
     let rows = ['\t', ';', '|', ','].into_iter().find_map(fielded);
     let rows = rows.unwrap_or_else(|| {

@@ -150,10 +150,13 @@ fn take_header(lines: &mut Vec<Line>) -> (Option<Span>, Option<Line>) {
         .checked_sub(1)
         .map(|last| lines[last].span);
     // What follows a header is data, however it looks, so that a slip in the first row is not passed over.
-    let header = lines
-        .drain(..place.map_or(start, |place| place + 1))
-        .next_back()
-        .filter(|_| place.is_some());
+    let header = match place {
+        Some(place) => lines.drain(..=place).next_back(),
+        None => {
+            lines.drain(..start);
+            None
+        }
+    };
     let texts = |line: &Line| {
         line.cells
             .iter()
@@ -224,12 +227,10 @@ impl Reader<'_> {
             && step > 1
             && lines.len() > 2
             && steps_by(lines.iter().map(|line| &line.cells[0]), step);
-        let first = lines[0]
-            .cells
-            .first()
-            .and_then(number)
-            .filter(|_| has_labels)
-            .unwrap_or(self.first);
+        let first = match lines[0].cells.first().and_then(number) {
+            Some(label) if has_labels => label,
+            _ => self.first,
+        };
         let cells = lines
             .iter()
             .flat_map(|line| &line.cells[usize::from(has_labels)..]);
@@ -238,9 +239,13 @@ impl Reader<'_> {
             position: vec![from_first.implied(place, cell)],
             answer: cell.clone(),
         };
-        let notices = Vec::from_iter(
-            may_have_labels.then(|| msg!("read as one sequence that starts at n = {first}", first)),
-        );
+        let mut notices = Vec::new();
+        if may_have_labels {
+            notices.push(msg!(
+                "read as one sequence that starts at n = {first}",
+                first
+            ));
+        }
         Reading {
             entries: cells.enumerate().map(entry).collect(),
             notices,
@@ -420,9 +425,13 @@ fn guess(lines: &[Line]) -> Layout {
         && lines
             .windows(2)
             .all(|two| two[0].cells.len().abs_diff(two[1].cells.len()) == 1);
-    match (lines.iter().all(|line| is_regular(&line)) && !has_labels) || is_triangle {
-        true if width == 2 && !is_triangle => Layout::Columns,
-        true => Layout::Grid,
-        false => Layout::Sequence,
+    if is_triangle {
+        Layout::Grid
+    } else if has_labels || !lines.iter().all(|line| is_regular(&line)) {
+        Layout::Sequence
+    } else if width == 2 {
+        Layout::Columns
+    } else {
+        Layout::Grid
     }
 }
