@@ -5,6 +5,7 @@
 mod calls;
 mod clauses;
 mod expr;
+mod families;
 mod folds;
 mod numbers;
 mod pointwise;
@@ -24,7 +25,7 @@ pub use calls::{Offer, Recursion, is_recursive};
 pub use numbers::ascending;
 pub use pointwise::Chooser;
 pub use sequences::sorted;
-pub use value::{Sequence, Stored, Symbol, Way};
+pub use value::{Family, Sequence, Stored, Symbol, integers};
 
 /// The error for an expression that has no translation.
 pub fn beyond() -> Error {
@@ -65,6 +66,7 @@ impl Frame {
     }
 }
 
+/// Translates expressions, and collects the cases in which it must not be believed.
 pub struct Evaluator {
     pub rules: Rules,
     budget: Budget,
@@ -79,10 +81,11 @@ pub struct Evaluator {
     pub recursion: Recursion,
     /// What a move that chooses at every index of a list chooses there, if not anything.
     pub chooser: Option<Chooser>,
+    /// The conditions under which the present expression is evaluated.
     path: Vec<Formula>,
     /// The variables of the loops in progress.
     bound: Vec<Variable>,
-    sweeps: Vec<clauses::Sweep>,
+    index_loops: Vec<clauses::IndexLoop>,
     names: u32,
     steps: u32,
     depth: u32,
@@ -102,7 +105,7 @@ impl Evaluator {
             chooser: None,
             path: Vec::new(),
             bound: Vec::new(),
-            sweeps: Vec::new(),
+            index_loops: Vec::new(),
             names: 0,
             steps: 0,
             depth: 0,
@@ -135,6 +138,7 @@ impl Evaluator {
         result
     }
 
+    /// Records a case that must be shown impossible. An error only ends play, so termination alone may ignore it.
     pub fn fault(&mut self, condition: Formula, real: bool) {
         if condition.as_constant() != Some(false) && !(real && self.lenient) {
             self.faults.push(Fault {
@@ -155,6 +159,7 @@ impl Evaluator {
         self.fault(condition, false);
     }
 
+    /// Counts steps, so that unrolled loops and expanded defs stay within bounds.
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps = self
             .steps
@@ -169,24 +174,22 @@ impl Evaluator {
 
     /// A natural that may be anything, and another for each turn of the loops in progress.
     pub fn unknown_natural(&mut self) -> Term {
-        Function::Unknown(self.fresh()).of(self
-            .bound
-            .iter()
-            .map(|&variable| Term::variable(variable))
-            .collect())
+        let turn = self.bound.iter().copied().map(Term::variable).collect();
+        Function::Unknown(self.fresh()).of(turn)
     }
 
+    /// A value of which only the type is known.
     fn unknown(&mut self, ty: &Type) -> Symbol {
-        let mut vague = |item| {
-            Rc::new(Sequence::Vague {
+        let mut any_list = |item| {
+            Rc::new(Sequence::Unknown {
                 length: self.unknown_natural(),
                 sum: None,
                 item,
             })
         };
         match ty {
-            Type::List(item) => Symbol::List(vague((**item).clone())),
-            Type::Str => Symbol::Text(vague(Type::Int)),
+            Type::List(item) => Symbol::List(any_list((**item).clone())),
+            Type::Str => Symbol::Text(any_list(Type::Int)),
             Type::Bool => self.unknown_natural().equals(0).into(),
             Type::Tuple(members) => {
                 Symbol::Tuple(members.iter().map(|member| self.unknown(member)).collect())

@@ -44,25 +44,28 @@ pub enum Sequence {
     Combinations(Term, Term, usize),
     Product(Vec<Rc<Sequence>>),
     /// The choices of one item from each list of a [`Mapped`](Self::Mapped) one. Only a move can loop over them.
-    Choices(Way),
+    Choices(Family),
     /// The sublists of a [`Mapped`](Self::Mapped) list. Only a move can loop over them.
-    Subsets(Way),
+    Subsets(Family),
+    /// Each item, with the list that is left without it.
     Picks(Rc<Sequence>),
+    /// The characters of a string, each as a string.
     Chars(Rc<Sequence>),
     Joined(Vec<Rc<Sequence>>),
     /// The count is natural.
     Repeated(Rc<Sequence>, Term),
+    /// The first list where the condition holds, else the second.
     Either(Formula, Rc<Sequence>, Rc<Sequence>),
     /// From one index to before another, as they were written: not yet clipped.
     Slice(Rc<Sequence>, Term, Term),
     Sorted(Rc<Sequence>),
     Stored(Stored),
-    /// One item for each index of a list of the state, in order. The way has a spread that omits nothing, and no guard.
-    Mapped(Way),
+    /// One item for each index of a list of the state, in order. Its index set omits nothing, and it has no guard.
+    Mapped(Family),
     /// The items in an order that is not known.
-    Ways(Vec<Way>),
+    Unordered(Vec<Family>),
     /// Only a length and a type of item are known, and perhaps a sum.
-    Vague {
+    Unknown {
         length: Term,
         sum: Option<Term>,
         item: Type,
@@ -81,59 +84,83 @@ pub struct Stored {
     pub ascends: bool,
 }
 
-/// Some items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
+/// An indexed family of items of a list: `item`, `count` times, for all values of `variables` that satisfy the condition.
 ///
-/// How often an item occurs can be read off only if there are no variables, or if there is a `spread`.
+/// How often an item occurs can be read off only if there are no variables, or if there is an `index_set`.
 #[derive(Clone, Debug)]
-pub struct Way {
+pub struct Family {
     pub variables: Vec<Variable>,
     pub guard: Formula,
     /// Natural.
     pub count: Term,
     pub item: Symbol,
-    pub spread: Option<Spread>,
+    pub index_set: Option<IndexSet>,
 }
 
-/// Says that a way's one variable runs over the indices of a list, some aside.
+/// Says that a family's one variable runs over the indices of a list, some aside.
 #[derive(Clone, Debug)]
-pub struct Spread {
+pub struct IndexSet {
     pub list: List,
     pub omitted: Vec<Term>,
 }
 
-impl Way {
+impl Family {
     pub fn new(variables: Vec<Variable>, guard: Formula, item: Symbol) -> Self {
         Self {
             variables,
             guard,
             count: 1.into(),
             item,
-            spread: None,
+            index_set: None,
         }
     }
 
-    /// The list that the way runs over, if it gives one item at each of its indices.
-    pub fn whole_list(&self) -> Option<List> {
-        let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
-        self.spread
-            .as_ref()
-            .filter(|spread| once && spread.omitted.is_empty())
-            .map(|spread| spread.list)
+    /// One item, where `guard` holds.
+    pub fn single(guard: impl Into<Formula>, item: Symbol) -> Self {
+        Self::new(Vec::new(), guard.into(), item)
     }
 
-    /// The item that a way with a spread gives at an index.
+    /// The list that the family runs over, if it gives one item at each of its indices.
+    pub fn whole_list(&self) -> Option<List> {
+        let once = self.guard.as_constant() == Some(true) && self.count == 1.into();
+        match &self.index_set {
+            Some(IndexSet { list, omitted }) if once && omitted.is_empty() => Some(*list),
+            _ => None,
+        }
+    }
+
+    /// The item that a family with an index set gives at an index.
     pub fn item_at(&self, index: &Term) -> Result<Symbol> {
         self.item.substitute(&[(self.variables[0], index.clone())])
     }
 
     /// Where the item occurs.
     pub fn condition(&self) -> Formula {
-        let among = |spread: &Spread| {
-            let index = Term::variable(self.variables[0]);
-            spread.list.has(&index)
-                & Formula::all(spread.omitted.iter().map(|other| !other.equals(&index)))
+        let condition = &self.guard & self.count.above(0);
+        let Some(IndexSet { list, omitted }) = &self.index_set else {
+            return condition;
         };
-        &self.guard & self.count.above(0) & self.spread.as_ref().map_or(true.into(), among)
+        let index = Term::variable(self.variables[0]);
+        condition & list.has(&index) & index.is_none_of(omitted)
+    }
+
+    /// The items of `inner`, which is a family for each item of this one.
+    pub fn then(&self, inner: &Family) -> Family {
+        let variables = [&self.variables[..], &inner.variables[..]].concat();
+        let count = &self.count * &inner.count;
+        // An index set is about a family's only variable. Beside others, it becomes a part of the guard.
+        let (guard, index_set) = match (&self.variables[..], &inner.variables[..]) {
+            ([], _) => (&self.guard & &inner.guard, inner.index_set.clone()),
+            (_, []) => (&self.guard & &inner.guard, self.index_set.clone()),
+            _ => (self.condition() & inner.condition(), None),
+        };
+        Family {
+            variables,
+            guard,
+            count,
+            item: inner.item.clone(),
+            index_set,
+        }
     }
 }
 
@@ -177,7 +204,7 @@ impl Sequence {
     /// The items one by one, if there is a fixed and modest number of them.
     pub fn items(&self, most: usize) -> Option<Vec<Symbol>> {
         match self {
-            Self::Items(items) => (items.len() <= most).then(|| items.clone()),
+            Self::Items(items) if items.len() <= most => Some(items.clone()),
             Self::Range(low, high) => {
                 let count = (high - low + 1).as_constant()?.clone().max(0.into());
                 let count = usize::try_from(count).ok().filter(|&count| count <= most)?;
@@ -191,27 +218,24 @@ impl Sequence {
 impl Symbol {
     /// The integer that this is.
     pub fn int(&self) -> Result<Term> {
-        if let Self::Int(term) = self {
-            Ok(term.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::Int(term) => Ok(term.clone()),
+            _ => Err(beyond()),
         }
     }
 
     /// The condition that this is.
     pub fn truth(&self) -> Result<Formula> {
-        if let Self::Bool(formula) = self {
-            Ok(formula.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::Bool(formula) => Ok(formula.clone()),
+            _ => Err(beyond()),
         }
     }
 
     pub(crate) fn sequence(&self) -> Result<Rc<Sequence>> {
-        if let Self::List(sequence) | Self::Text(sequence) = self {
-            Ok(sequence.clone())
-        } else {
-            Err(beyond())
+        match self {
+            Self::List(sequence) | Self::Text(sequence) => Ok(sequence.clone()),
+            _ => Err(beyond()),
         }
     }
 
@@ -291,42 +315,54 @@ impl Symbol {
     }
 
     /// The size as a tree, and the depth.
-    pub(crate) fn bulk(&self) -> (u32, u32) {
+    pub(crate) fn size_and_depth(&self) -> (u32, u32) {
         match self {
-            Self::Int(term) => term.bulk(),
-            Self::Bool(formula) => formula.bulk(),
-            Self::Tuple(members) => around(members.iter().map(Self::bulk)),
-            Self::List(sequence) | Self::Text(sequence) => sequence.bulk(),
+            Self::Int(term) => term.size_and_depth(),
+            Self::Bool(formula) => formula.size_and_depth(),
+            Self::Tuple(members) => over_parts(members.iter().map(Self::size_and_depth)),
+            Self::List(sequence) | Self::Text(sequence) => sequence.size_and_depth(),
         }
     }
 }
 
-fn around(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
+/// The integers that these are.
+pub fn integers(symbols: &[Symbol]) -> Result<Vec<Term>> {
+    symbols.iter().map(Symbol::int).collect()
+}
+
+/// The size and the depth of a node with these parts.
+fn over_parts(parts: impl Iterator<Item = (u32, u32)>) -> (u32, u32) {
     parts.fold((1, 1), |(size, depth), part| {
         (size.saturating_add(part.0), depth.max(part.1 + 1))
     })
 }
 
 impl Sequence {
-    fn bulk(&self) -> (u32, u32) {
+    fn size_and_depth(&self) -> (u32, u32) {
         match self {
-            Self::Items(items) => around(items.iter().map(Symbol::bulk)),
-            Self::Ways(ways) => around(
-                ways.iter()
-                    .flat_map(|way| [way.item.bulk(), way.guard.bulk(), way.count.bulk()]),
-            ),
-            Self::Mapped(way) | Self::Choices(way) | Self::Subsets(way) => {
-                around([way.item.bulk()].into_iter())
+            Self::Items(items) => over_parts(items.iter().map(Symbol::size_and_depth)),
+            Self::Unordered(families) => over_parts(families.iter().flat_map(|family| {
+                [
+                    family.item.size_and_depth(),
+                    family.guard.size_and_depth(),
+                    family.count.size_and_depth(),
+                ]
+            })),
+            Self::Mapped(family) | Self::Choices(family) | Self::Subsets(family) => {
+                over_parts([family.item.size_and_depth()].into_iter())
             }
             Self::Product(parts) | Self::Joined(parts) => {
-                around(parts.iter().map(|part| part.bulk()))
+                over_parts(parts.iter().map(|part| part.size_and_depth()))
             }
-            Self::Either(_, a, b) => around([a.bulk(), b.bulk()].into_iter()),
+            Self::Either(_, a, b) => {
+                over_parts([a.size_and_depth(), b.size_and_depth()].into_iter())
+            }
             Self::Picks(inner)
             | Self::Chars(inner)
             | Self::Sorted(inner)
             | Self::Repeated(inner, _)
-            | Self::Slice(inner, ..) => around([inner.bulk()].into_iter()),
+            | Self::Slice(inner, ..) => over_parts([inner.size_and_depth()].into_iter()),
+            // Each removal doubles the cases of an index, so few are allowed.
             Self::Stored(stored) => (1, (stored.edits.len() + 100 * stored.removed.len()) as u32),
             _ => (1, 1),
         }
