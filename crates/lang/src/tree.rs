@@ -299,6 +299,25 @@ pub struct Program {
 }
 
 impl Program {
+    /// Whether a move's label must be followed by the values of the fields. A label such as "take {k} from a" says
+    /// too little of `symmetric` fields, since the rule may have seen them in another order than the reader does.
+    pub fn label_needs_fields(&self, rule: &MoveRule) -> bool {
+        let names_a_field = |words: &str| {
+            self.fields.iter().any(|Field { name, .. }| {
+                let is_gap = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+                // Chinese has no spaces between words.
+                if name.is_ascii() {
+                    words.split(is_gap).any(|word| word == name)
+                } else {
+                    words.contains(name)
+                }
+            })
+        };
+        let mut parts = rule.label.iter().flatten();
+        self.symmetric
+            && parts.any(|part| matches!(part, LabelPart::Text(words) if names_a_field(words)))
+    }
+
     /// Whether any rule is a `split`.
     pub fn splits(&self) -> bool {
         self.moves.iter().any(|rule| rule.split)

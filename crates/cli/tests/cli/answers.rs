@@ -81,6 +81,20 @@ fn a_huge_bound_on_takes_gives_the_game_of_a_sufficient_one() {
 }
 
 #[test]
+fn a_label_that_names_a_symmetric_field_says_which_it_means() {
+    let game = r#"-e 'state a, b symmetric  move (a - k, b) for k in 1..a as "take {k} from a"'"#;
+    for (position, label) in [
+        ("3,7", "take 4 from a (a=7, b=3)"),
+        ("3,1e12", "take 999999999997 from a (a=1000000000000, b=3)"),
+    ] {
+        assert_eq!(
+            json(&format!("solve {game} {position}"))["winning_moves"][0]["label"],
+            label
+        );
+    }
+}
+
+#[test]
 fn check_keeps_proved_seen_and_refuted_apart() {
     let collatz =
         "check -e 'state n where n >= 1  move if n % 2 == 0 then n / 2 else 3 * n + 1 if n > 1'";

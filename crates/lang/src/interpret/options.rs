@@ -226,6 +226,14 @@ impl Interpreter<'_> {
                 },
             }
         }
+        let program = self.rules.program();
+        if program.label_needs_fields(rule) {
+            let seen = program.fields.iter().zip(&self.stack[frame.base..]);
+            let fields: Vec<String> = seen
+                .map(|(field, value)| format!("{}={value}", field.name))
+                .collect();
+            label += &format!(" ({})", fields.join(", "));
+        }
         Ok(label)
     }
 
