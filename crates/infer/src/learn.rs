@@ -1,17 +1,56 @@
 //! Guesses an automaton from a table: two prefixes are one state if no continuation within the table tells them apart.
+//!
+//! [`merge_states`] is the learner. [`learn`] runs it on digits that are read highest first, as the checker's automata
+//! read them. The finder runs it lowest first, as a recursive def does.
 
 use std::collections::VecDeque;
 
-use grundy_base::{Budget, Result};
-use grundy_verify::automata::{Machine, Numeration};
-
+use grundy_base::{Budget, Meter, Result};
 use grundy_lang::choices::tuples;
+use grundy_verify::automata::{Machine, Numeration};
 
 /// The most numbers that an automaton reads, its value included.
 pub const MOST_TRACKS: usize = 6;
 const MOST_STATES: usize = 400;
 /// Up to so many different values, the states give the value. Beyond that it is read as one more number.
 const FEW_VALUES: usize = 24;
+/// The work of following two prefixes by one letter.
+const WORK_PER_LETTER: u64 = 30;
+
+/// The states of an automaton, each as the first prefix that reached it, and where each letter leads from each.
+pub(crate) struct Automaton<S> {
+    pub states: Vec<S>,
+    pub next: Vec<Vec<u32>>,
+}
+
+/// Follows each letter from each state, breadth first. A prefix becomes a new state unless an earlier one can `merge` it.
+///
+/// `None` if that takes more than `most` states, or `read` finds that the table does not show enough of a prefix.
+pub(crate) fn merge_states<S>(
+    start: S,
+    letters: &[Vec<usize>],
+    most: usize,
+    read: impl Fn(&S, &[usize]) -> Option<S>,
+    merge: impl Fn(&mut S, &S) -> bool,
+) -> Option<Automaton<S>> {
+    let (mut states, mut next) = (vec![start], Vec::new());
+    while next.len() < states.len() {
+        let mut row = Vec::new();
+        for letter in letters {
+            if states.len() > most {
+                return None;
+            }
+            let prefix = read(&states[next.len()], letter)?;
+            let known = states.iter_mut().position(|known| merge(known, &prefix));
+            row.push(known.unwrap_or(states.len()) as u32);
+            if known.is_none() {
+                states.push(prefix);
+            }
+        }
+        next.push(row);
+    }
+    Some(Automaton { states, next })
+}
 
 /// A partial function on all tuples of numbers below `side`, the first varying fastest.
 pub struct Grid {
@@ -33,6 +72,7 @@ struct Learner<'a> {
     /// The digits of each letter of the arguments.
     letters: Vec<Vec<usize>>,
     places: Vec<i64>,
+    meter: Meter,
 }
 
 impl Learner<'_> {
@@ -44,10 +84,8 @@ impl Learner<'_> {
             if *owes_zero && digit != 0 {
                 return None;
             }
-            (*value, *owes_zero) = (
-                self.numeration.push(*value, digit as i64),
-                self.numeration == Numeration::Ostrowski(digit as u32),
-            );
+            *value = self.numeration.push(*value, digit as i64);
+            *owes_zero = self.numeration == Numeration::Ostrowski(digit as u32);
         }
         Some(point)
     }
@@ -62,10 +100,14 @@ impl Learner<'_> {
     /// The function's value at a point. If the value is read, then what is left of it for the last `unread` digits.
     fn output(&self, point: &Point, unread: usize, owes_zero: bool) -> Option<u64> {
         let (arguments, value) = point.as_ref()?.split_at(self.grid.arity);
-        let index = |index: usize, ((value, _), owes_zero): &Prefix| {
-            (!owes_zero).then_some(index * self.grid.side + *value as usize)
-        };
-        let cell = self.grid.cells[arguments.iter().rev().try_fold(0, index)?]?;
+        let mut index = 0;
+        for ((value, _), owes_zero) in arguments.iter().rev() {
+            if *owes_zero {
+                return None;
+            }
+            index = index * self.grid.side + *value as usize;
+        }
+        let cell = self.grid.cells[index]?;
         if !self.reads_value {
             return Some(cell);
         }
@@ -74,19 +116,25 @@ impl Learner<'_> {
             .filter(|&rest| rest < room as u64)
     }
 
+    /// Whether the next digit of the value must be 0.
+    fn owes_zero(&self, point: &Point) -> bool {
+        point.is_some_and(|point| point[self.grid.arity].1)
+    }
+
     /// Whether two points agree on all continuations in the table.
     fn agree(&self, first: Point, second: Point) -> bool {
-        let owes = [first, second].map(|point| point.is_some_and(|point| point[self.grid.arity].1));
+        let owes = [first, second].map(|point| self.owes_zero(&point));
         let mut queue = VecDeque::from([(first, second, 0)]);
         while let Some((a, b, depth)) = queue.pop_front() {
             if self.output(&a, depth, owes[0]) != self.output(&b, depth, owes[1]) {
                 return false;
             }
-            for letter in self
-                .letters
-                .iter()
-                .filter(|_| depth + 1 < self.places.len())
-            {
+            if depth + 1 >= self.places.len() {
+                continue;
+            }
+            self.meter
+                .goes_on(WORK_PER_LETTER * self.letters.len() as u64);
+            for letter in &self.letters {
                 let (a, b) = (self.step(a, letter), self.step(b, letter));
                 if a != b && self.is_inside(&a) && self.is_inside(&b) {
                     queue.push_back((a, b, depth + 1));
@@ -96,43 +144,29 @@ impl Learner<'_> {
         true
     }
 
-    fn machine(&self, budget: &Budget) -> Result<Option<Machine>> {
+    fn machine(&self) -> Option<Machine> {
         let sizes = vec![self.numeration.radix(); self.grid.arity + usize::from(self.reads_value)];
-        let (mut states, mut next): (Vec<Point>, Vec<Vec<u32>>) =
-            (vec![Some(Default::default())], Vec::new());
-        while let Some(&state) = states.get(next.len()) {
-            let mut row = Vec::new();
-            for letter in tuples(&sizes) {
-                budget.check()?;
-                let point = self.step(state, &letter);
-                // A point without a continuation in the table would agree with too much.
-                if !self.is_inside(&self.step(point, &[])) || states.len() > MOST_STATES {
-                    return Ok(None);
-                }
-                let known = states
-                    .iter()
-                    .position(|&known| known == point || self.agree(point, known));
-                row.push(known.unwrap_or_else(|| (states.push(point), states.len() - 1).1) as u32);
-            }
-            next.push(row);
-        }
-        let output = |state: &Point| {
-            self.output(
-                state,
-                0,
-                state.is_some_and(|point| point[self.grid.arity].1),
-            )
+        let read = |state: &Point, letter: &[usize]| {
+            let point = self.step(*state, letter);
+            // A point without a continuation in the table would agree with too much.
+            let is_seen = self.is_inside(&self.step(point, &[]));
+            (is_seen && self.meter.goes_on(WORK_PER_LETTER)).then_some(point)
         };
-        Ok(Some(Machine {
+        let merge = |known: &mut Point, point: &Point| known == point || self.agree(*point, *known);
+        let letters: Vec<_> = tuples(&sizes).collect();
+        let Automaton { states, next } =
+            merge_states(Some(Default::default()), &letters, MOST_STATES, read, merge)?;
+        let output = |state: &Point| self.output(state, 0, self.owes_zero(state));
+        Some(Machine {
             next,
             output: states.iter().map(output).collect(),
             reads_value: self.reads_value,
-        }))
+        })
     }
 }
 
 /// The state in which a machine ends on these numbers.
-pub fn run(machine: &Machine, radix: usize, words: &[&[usize]]) -> usize {
+fn run(machine: &Machine, radix: usize, words: &[&[usize]]) -> usize {
     let length = words.iter().map(|word| word.len()).max().unwrap_or(0);
     (1..=length).rev().fold(0, |state, left| {
         let digit = |word: &[usize]| word.len().checked_sub(left).map_or(0, |at| word[at]);
@@ -153,22 +187,16 @@ fn fits(machine: &Machine, grid: &Grid, numeration: Numeration) -> bool {
     tuples(&vec![grid.side; grid.arity])
         .zip(&grid.cells)
         .all(|(arguments, cell)| {
-            let numbers = arguments
+            let mut read: Vec<&[usize]> = arguments
                 .iter()
-                .map(|&number| number as u64)
-                .chain(cell.filter(|_| machine.reads_value));
-            let output = machine.output[run(
-                machine,
-                numeration.radix(),
-                &numbers
-                    .map(|number| &words[&number][..])
-                    .collect::<Vec<_>>(),
-            )];
-            if machine.reads_value {
-                cell.is_none() || output.is_some()
-            } else {
-                output == *cell
+                .map(|&number| &words[&(number as u64)][..])
+                .collect();
+            if !machine.reads_value {
+                return machine.output[run(machine, numeration.radix(), &read)] == *cell;
             }
+            let Some(value) = cell else { return true };
+            read.push(&words[value]);
+            machine.output[run(machine, numeration.radix(), &read)].is_some()
         })
 }
 
@@ -195,8 +223,9 @@ pub fn learn(grid: &Grid, numeration: Numeration, budget: &Budget) -> Result<Opt
         reads_value: values.len() > FEW_VALUES,
         letters,
         places,
+        meter: Meter::new(budget),
     };
-    Ok(learner
-        .machine(budget)?
-        .filter(|machine| fits(machine, grid, numeration)))
+    let machine = learner.machine();
+    budget.check()?;
+    Ok(machine.filter(|machine| fits(machine, grid, numeration)))
 }

@@ -20,6 +20,18 @@ pub fn number(n: impl Into<Int>) -> Expr {
     node(ExprKind::Literal(Value::Int(n.into())), Type::Int)
 }
 
+impl From<i64> for Expr {
+    fn from(n: i64) -> Self {
+        number(n)
+    }
+}
+
+impl From<&Expr> for Expr {
+    fn from(expr: &Expr) -> Self {
+        expr.clone()
+    }
+}
+
 /// `true` or `false`.
 pub fn truth(truth: bool) -> Expr {
     node(ExprKind::Literal(Value::Bool(truth)), Type::Bool)
@@ -51,8 +63,8 @@ pub fn chain(op: BinaryOp, operands: impl IntoIterator<Item = Expr>) -> Option<E
 pub fn not(condition: Expr) -> Expr {
     match condition.kind {
         ExprKind::Unary(UnaryOp::Not, inner) => *inner,
-        ExprKind::Binary(op, left, right) if opposite(op).is_some() => {
-            binary(*left, opposite(op).unwrap_or(op), *right)
+        ExprKind::Binary(op, left, right) if let Some(opposite) = opposite(op) => {
+            binary(*left, opposite, *right)
         }
         _ => node(
             ExprKind::Unary(UnaryOp::Not, Box::new(condition)),
@@ -182,6 +194,11 @@ impl Scope {
 pub struct Substitution(Vec<Expr>);
 
 impl Substitution {
+    /// Puts `values[slot]` for each variable. For one that the body binds, that must be a variable again.
+    pub fn new(values: Vec<Expr>) -> Self {
+        Self(values)
+    }
+
     /// Puts `value` for the variable `slot` from now on.
     pub fn set(&mut self, slot: usize, value: Expr) {
         self.0[slot] = value;
@@ -189,6 +206,11 @@ impl Substitution {
 
     /// A copy of an expression.
     pub fn expr(&self, expr: &Expr) -> Expr {
+        self.expr_with(expr, |_| {})
+    }
+
+    /// A copy in which `simplify` has seen each part that binds nothing and is no variable, innermost first.
+    pub fn expr_with(&self, expr: &Expr, mut simplify: impl FnMut(&mut Expr)) -> Expr {
         let mut copy = expr.clone();
         copy.rewrite(&mut |expr| match &mut expr.kind {
             ExprKind::Local(slot) => {
@@ -205,7 +227,7 @@ impl Substitution {
                     }
                 }
             }
-            _ => {}
+            _ => simplify(expr),
         });
         copy
     }

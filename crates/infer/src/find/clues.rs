@@ -4,7 +4,6 @@ use grundy_base::{Message, msg};
 use grundy_lang::{Kind, State};
 use serde::Serialize;
 
-use crate::find::Guess;
 use crate::find::rows::{Rows, Target};
 
 const SHOWN: usize = 24;
@@ -60,6 +59,9 @@ impl Clues {
         order.retain(|&row| {
             rows.inputs(row).starts_with(params) && (rows.has_lists() || total(row) <= most)
         });
+        if order.is_empty() {
+            return None;
+        }
         let lost = |row: &&usize| rows.target.is_lost(rows.answers[**row]);
         let losing: Vec<usize> = order.iter().filter(lost).copied().collect();
         let position = |row: &usize| State(rows.values(*row).split_off(params.len()));
@@ -79,9 +81,10 @@ impl Clues {
         let prefix = |count: usize| Prefix {
             positions: count as u64,
             losing: order[..count].iter().filter(lost).count() as u64,
-            largest_value: (rows.target == Target::Value)
-                .then(|| order[..count].iter().map(|&row| rows.answers[row]).max())
-                .flatten(),
+            largest_value: match rows.target {
+                Target::Value => order[..count].iter().map(|&row| rows.answers[row]).max(),
+                Target::Outcome => None,
+            },
         };
         let growth = tens.chain([order.len()]).map(prefix).collect();
         let first_losing = losing.iter().take(SHOWN).map(position).collect();
@@ -91,18 +94,18 @@ impl Clues {
             gaps,
             growth,
         };
-        clues.notes = clues.sentences(
-            losing
-                .last()
-                .map(position)
-                .filter(|_| one_number && losing.len() > SHOWN),
-        );
-        (!order.is_empty()).then_some(clues)
+        let last_losing = if one_number && losing.len() > SHOWN {
+            losing.last().map(position)
+        } else {
+            None
+        };
+        clues.notes = clues.sentences(last_losing);
+        Some(clues)
     }
 
     /// Where the losing positions have a formula, only the growth of the values is worth saying.
-    pub(crate) fn beside(mut self, outcomes: Option<&Guess>) -> Self {
-        if outcomes.is_some() {
+    pub(crate) fn beside(mut self, has_outcomes: bool) -> Self {
+        if has_outcomes {
             self.notes
                 .drain(..self.notes.len() - self.growth.len().min(2));
         }
@@ -110,38 +113,49 @@ impl Clues {
     }
 
     fn sentences(&self, last_losing: Option<State>) -> Vec<Message> {
-        let mut notes = vec![match self.first_losing.is_empty() {
-            true => msg!("no position in the table is lost"),
-            false => msg!(
+        let mut notes = Vec::new();
+        if self.first_losing.is_empty() {
+            notes.push(msg!("no position in the table is lost"));
+        } else {
+            let positions = joined(&self.first_losing);
+            notes.push(msg!(
                 "the first losing positions are {positions}",
-                positions = joined(&self.first_losing)
-            ),
-        }];
-        notes.extend((!self.gaps.is_empty()).then(|| {
-            msg!(
-                "the gaps between them are {gaps}",
-                gaps = joined(&self.gaps)
-            )
-        }));
-        notes.extend(last_losing.map(|position| {
-            msg!(
+                positions
+            ));
+        }
+        if !self.gaps.is_empty() {
+            let gaps = joined(&self.gaps);
+            notes.push(msg!("the gaps between them are {gaps}", gaps));
+        }
+        if let Some(position) = last_losing {
+            notes.push(msg!(
                 "the last losing position in the table is {position}",
                 position
-            )
-        }));
-        notes.extend(self.growth.iter().map(|&Prefix { positions, losing, largest_value }| {
-            let share = format!("{:.2}", 100.0 * losing as f64 / positions.max(1) as f64);
-            match largest_value {
-                Some(value) => msg!(
-                    "of the {positions} smallest positions in the table {losing} are lost ({share}%), and the largest value is {value}",
-                    positions,
-                    losing,
-                    share,
-                    value
-                ),
-                None => msg!("of the {positions} smallest positions in the table {losing} are lost ({share}%)", positions, losing, share),
-            }
-        }));
+            ));
+        }
+        notes.extend(self.growth.iter().map(Prefix::sentence));
         notes
+    }
+}
+
+impl Prefix {
+    fn sentence(&self) -> Message {
+        let (positions, losing) = (self.positions, self.losing);
+        let share = format!("{:.2}", 100.0 * losing as f64 / positions.max(1) as f64);
+        match self.largest_value {
+            Some(value) => msg!(
+                "of the {positions} smallest positions in the table {losing} are lost ({share}%), and the largest value is {value}",
+                positions,
+                losing,
+                share,
+                value
+            ),
+            None => msg!(
+                "of the {positions} smallest positions in the table {losing} are lost ({share}%)",
+                positions,
+                losing,
+                share
+            ),
+        }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use grundy_base::{Budget, Message, Result, Source, msg};
-use grundy_lang::{Formula, Interpreter, Kind, Rules, Value};
+use grundy_base::{Budget, Message, Meter, Result, Source, msg};
+use grundy_lang::tree::Expr;
+use grundy_lang::{Interpreter, Kind, Rules, Value};
 use grundy_read::tables::{Content, Coordinate, Layout, Table};
 
-use crate::find::expr::{Expr, FIRST_LOCAL, Names};
-use crate::find::rows::{Input, Rows, Target};
+use crate::find::expr::{self, Build, FIRST_LOCAL, Size, zero_test};
+use crate::find::rows::{Input, Rows, Target, as_answer};
 use crate::find::search::{self, Search};
-use crate::find::work::Work;
 use crate::find::{Checked, Clues, Guess, Report};
 
 /// A table of values or outcomes.
@@ -21,17 +21,10 @@ pub struct Data {
 }
 
 fn usual_names(count: usize) -> Vec<String> {
-    let name = |place: usize| {
-        if count <= 4 {
-            ["a", "b", "c", "d"][place].into()
-        } else {
-            format!("a{}", place + 1)
-        }
-    };
-    if count == 1 {
-        vec!["n".into()]
-    } else {
-        (0..count).map(name).collect()
+    match count {
+        1 => vec!["n".into()],
+        ..=4 => ('a'..).take(count).map(String::from).collect(),
+        _ => (1..=count).map(|place| format!("a{place}")).collect(),
     }
 }
 
@@ -44,15 +37,8 @@ fn rules_over(names: &[String], schema: &[Input]) -> Result<Rules> {
             format!("{name}: list")
         }
     };
-    Rules::from_text(&format!(
-        "state {}",
-        names
-            .iter()
-            .zip(schema)
-            .map(field)
-            .collect::<Vec<_>>()
-            .join(", ")
-    ))
+    let fields: Vec<String> = names.iter().zip(schema).map(field).collect();
+    Rules::from_text(&format!("state {}", fields.join(", ")))
 }
 
 impl Data {
@@ -62,7 +48,7 @@ impl Data {
             content,
             names,
             notices,
-        } = Table::read(source, layout, first, FIRST_LOCAL.into())?;
+        } = Table::read(source, layout, first, FIRST_LOCAL)?;
         let (entries, outcomes) = match content {
             Content::Losing(losing) => {
                 let last = losing.last().copied().unwrap_or(0);
@@ -121,7 +107,7 @@ impl Data {
         };
         let first = entries
             .first()
-            .filter(|(first, _)| (1..=FIRST_LOCAL.into()).contains(&first.len()))?;
+            .filter(|(first, _)| (1..=FIRST_LOCAL).contains(&first.len()))?;
         let target = if outcomes {
             Target::Outcome
         } else {
@@ -134,8 +120,9 @@ impl Data {
             _ => input.kind == Kind::Natural && is_natural(value),
         };
         for (position, answer) in entries {
-            (position.len() == rows.width() && position.iter().zip(&rows.schema).all(fits))
-                .then_some(())?;
+            if position.len() != rows.width() || !position.iter().zip(&rows.schema).all(fits) {
+                return None;
+            }
             let words: Vec<i64> = position
                 .iter()
                 .map(|value| rows.word(value))
@@ -190,25 +177,17 @@ impl Data {
     }
 }
 
-/// The text of a formula, if the rule language reads it and finds it right on the rows.
+/// The formula of a guess, if the interpreter finds it right on the rows.
 fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Option<Guess> {
-    let text = search::tidied(expr, rows).print(&Names {
-        inputs: names.to_vec(),
-        params: 0,
-        taken: Vec::new(),
-    });
     let rules = rules_over(names, &rows.schema).ok()?;
-    let formula = Formula::from_text(&rules, &text, rows.target.ty()).ok()?;
+    let formula = expr::formula(expr, rows, &rules, &[])?;
     let mut interpreter = Interpreter::new(&rules, budget);
-    let is_right = |row: usize| {
-        interpreter
-            .formula(&formula, &rows.values(row))
-            .is_ok_and(|value| crate::find::rows::as_answer(&value) == Some(rows.answers[row]))
-    };
-    (0..rows.len())
-        .step_by(rows.len() / 20_000 + 1)
-        .all(is_right)
-        .then_some(())?;
+    for row in (0..rows.len()).step_by(rows.len() / 20_000 + 1) {
+        let value = interpreter.formula(&formula, &rows.values(row)).ok()?;
+        if as_answer(&value) != Some(rows.answers[row]) {
+            return None;
+        }
+    }
     let positions = rows.len() as u64;
     let summary = msg!("fits all {positions} positions of the table", positions);
     Some(Guess::new(
@@ -224,7 +203,7 @@ fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Opt
 }
 
 /// Searches ever deeper, as far as the work allows.
-fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
+fn deepening(rows: &Rows, work: &Meter) -> Option<Expr> {
     let is_affordable =
         |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
     (0..).take_while(is_affordable).find_map(|level| {
@@ -237,7 +216,7 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
                 words: &[],
                 rejected: &[],
             }
-            .formula(rows)
+            .formula_below(rows, u32::MAX)
         })
     })
 }
@@ -246,38 +225,39 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
 ///
 /// There are no rules to test a guess against, so it is only as good as the table is long.
 pub fn find_in_data(data: &Data, effort: u64, budget: &Budget) -> Report {
-    let (work, losing) = (Work::new(budget, effort), data.rows.outcomes());
-    let values = data
-        .has_values()
-        .then(|| work.share(2, || deepening(&data.rows, &work)))
-        .flatten();
+    let budget = &budget.without_work_limit();
+    let work = Meter::new(budget).allowing(effort);
+    let losing = data.rows.outcomes();
+    let values = if data.has_values() {
+        work.share(2, || deepening(&data.rows, &work))
+    } else {
+        None
+    };
     // Where the values have a formula, only a quick search for a shorter one is worth making.
     let own = work.share(if values.is_some() { 100 } else { 1 }, || {
         deepening(&losing, &work)
     });
     let mut outcomes: Vec<Expr> = values
         .iter()
-        .flat_map(|values| [values.zero_test(), values.equals(0)])
+        .flat_map(|values| [zero_test(values), values.equals(0)])
         .chain(own)
         .collect();
-    outcomes.sort_by_key(Expr::size);
+    outcomes.sort_by_cached_key(Expr::size);
     outcomes.retain(|expr| losing.first_error(expr, 0).is_none());
     let p = outcomes
         .iter()
         .find_map(|expr| confirmed(expr, &losing, &data.names, budget));
     let sg = values.and_then(|expr| confirmed(&expr, &data.rows, &data.names, budget));
-    let is_complete = p.is_some() && (sg.is_some() || !data.has_values());
-    let (clues, stopped) = if is_complete {
-        (None, None)
-    } else {
-        (Clues::of(&data.rows, &[], i64::MAX), budget.check().err())
-    };
-    let clues = clues.map(|clues| clues.beside(p.as_ref()));
-    Report {
+    let mut report = Report {
         p,
         sg,
-        clues,
-        work: work.used(),
-        stopped,
+        work: work.spent(),
+        ..Report::default()
+    };
+    if report.p.is_none() || (report.sg.is_none() && data.has_values()) {
+        let clues = Clues::of(&data.rows, &[], i64::MAX);
+        report.clues = clues.map(|clues| clues.beside(report.p.is_some()));
+        report.stopped = budget.check().err();
     }
+    report
 }

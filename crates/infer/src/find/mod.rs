@@ -16,10 +16,10 @@ mod clues;
 mod data;
 mod expr;
 mod game;
+mod parallel;
 mod report;
 mod rows;
 mod search;
-mod work;
 
 pub use clues::{Clues, Prefix};
 pub use data::{Data, find_in_data};

@@ -1,9 +1,8 @@
 //! Tables as the searches see them: rows of inputs, each with a value or an outcome.
 
+use grundy_lang::tree::{Expr, ExprKind};
 use grundy_lang::{Kind, Type, Value};
 use rustc_hash::FxHashMap;
-
-use crate::find::expr::{Evaluator, Expr};
 
 /// What a formula is to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,33 +23,6 @@ impl Target {
             Type::Bool
         } else {
             Type::Int
-        }
-    }
-
-    /// The formula that is `answer` everywhere.
-    pub fn constant(self, answer: i64) -> Expr {
-        if self == Self::Outcome {
-            Expr::truth(answer == 1)
-        } else {
-            answer.into()
-        }
-    }
-
-    /// The formula that is `table[index]`.
-    pub fn lookup(self, table: &[i64], index: &Expr) -> Expr {
-        let ones = || {
-            (0..)
-                .zip(table)
-                .filter(|(_, answer)| **answer == 1)
-                .map(|(at, _)| at)
-                .collect::<Vec<_>>()
-        };
-        let zeros = table.iter().take_while(|&&answer| answer == 0).count();
-        match (self, table.len() - zeros) {
-            (Self::Value, _) => index.pick(table),
-            (_, 1..) if zeros == 0 && !table.contains(&0) => Expr::truth(true),
-            (_, 2..) if !table[zeros..].contains(&0) => index.below(zeros as i64).negated(),
-            _ => index.among(&ones()),
         }
     }
 }
@@ -89,12 +61,6 @@ pub(crate) struct Rows {
     pub answers: Vec<i64>,
     words: Vec<i64>,
     items: Vec<i64>,
-}
-
-/// The items of a list or the characters of a string, from the word that stands for it in a row.
-#[inline]
-pub(crate) fn items(rows: &Rows, word: i64) -> &[i64] {
-    &rows.items[(word >> LENGTH_BITS) as usize..][..(word & ((1 << LENGTH_BITS) - 1)) as usize]
 }
 
 impl Rows {
@@ -152,6 +118,12 @@ impl Rows {
             .map(|(row, &answer)| (self.inputs(row), answer))
     }
 
+    /// The items of a list or the characters of a string, from the word that stands for it in a row.
+    #[inline]
+    pub fn items(&self, word: i64) -> &[i64] {
+        &self.items[(word >> LENGTH_BITS) as usize..][..(word & ((1 << LENGTH_BITS) - 1)) as usize]
+    }
+
     pub fn push(&mut self, inputs: &[i64], answer: i64) {
         self.words.extend_from_slice(inputs);
         self.answers.push(answer);
@@ -180,11 +152,11 @@ impl Rows {
         let value = |(input, &word): (&Input, &i64)| match input.kind {
             Kind::Natural => word.into(),
             Kind::String => Value::string(
-                items(self, word)
+                self.items(word)
                     .iter()
                     .filter_map(|&code| char::from_u32(code as u32)),
             ),
-            _ => Value::list(items(self, word).iter().copied()),
+            _ => Value::list(self.items(word).iter().copied()),
         };
         self.schema
             .iter()
@@ -198,6 +170,16 @@ impl Rows {
         (0..self.width())
             .filter(|&input| self.schema[input].kind == Kind::Natural)
             .collect()
+    }
+
+    /// How many of the first inputs are params.
+    pub fn params(&self) -> usize {
+        self.schema.iter().filter(|input| input.is_param).count()
+    }
+
+    /// The variable that is an input, with its type.
+    pub fn input(&self, input: usize) -> Expr {
+        grundy_lang::build::node(ExprKind::Local(input), self.schema[input].kind.ty())
     }
 
     /// The inputs that are numbers and no params.
@@ -223,10 +205,9 @@ impl Rows {
     /// How large a formula the answers could pay for: their entropy, at about the bits that a word of a formula takes.
     pub fn information(&self) -> u32 {
         let mut counts: FxHashMap<i64, usize> = FxHashMap::default();
-        self.answers
-            .iter()
-            .take(20_000)
-            .for_each(|&answer| *counts.entry(answer).or_default() += 1);
+        for &answer in self.answers.iter().take(20_000) {
+            *counts.entry(answer).or_default() += 1;
+        }
         let total: usize = counts.values().sum();
         // Quarters of a bit, in whole numbers so that every machine agrees.
         let quarters = |count: usize| ((16 * total / count) as u128).pow(4).ilog2() as usize - 16;
@@ -241,8 +222,8 @@ impl Rows {
     pub fn by_magnitude(&self) -> Vec<u32> {
         let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
             Kind::Natural => word.saturating_abs(),
-            Kind::String => items(self, word).len() as i64,
-            _ => items(self, word).iter().fold(0i64, |sum, item| {
+            Kind::String => self.items(word).len() as i64,
+            _ => self.items(word).iter().fold(0i64, |sum, item| {
                 sum.saturating_add(*item).saturating_add(1)
             }),
         };
@@ -262,12 +243,6 @@ impl Rows {
         keys.into_iter().map(|(_, row)| row).collect()
     }
 
-    /// The first row, of those from `first` on, that a formula gets wrong.
-    pub fn first_error(&self, expr: &Expr, first: usize) -> Option<usize> {
-        let mut evaluator = Evaluator::new(self);
-        (first..self.len()).find(|&row| evaluator.at(expr, row) != Some(self.answers[row]))
-    }
-
     /// The table cut into lines along one input. Each has the inputs of its first row, and its own ascending table.
     pub fn lines(&self, along: usize) -> Vec<Line> {
         let mut places: FxHashMap<Vec<i64>, usize> = FxHashMap::default();
@@ -285,9 +260,9 @@ impl Rows {
             });
             lines[place].points.push((inputs[along], answer));
         }
-        lines
-            .iter_mut()
-            .for_each(|line| line.points.sort_unstable());
+        for line in &mut lines {
+            line.points.sort_unstable();
+        }
         lines
     }
 }

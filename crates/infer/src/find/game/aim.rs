@@ -1,23 +1,22 @@
 //! Tests a guess where it is likeliest to fail: at what the rules name, and past the edges of the tables.
 
-use grundy_base::Budget;
+use grundy_base::{Budget, Meter};
 use grundy_lang::tree::Body;
 use grundy_lang::{Interpreter, Kind, Value};
 
-use super::bench::{Bench, Evidence, Failure, Verdict};
+use super::boundaries::{Boundaries, spread};
+use super::candidate::Candidate;
 use super::direction::Direction;
-use super::far::{Far, MOST_BITS};
-use super::marks::{Marks, spread};
+use super::sampler::{MOST_BITS, Sampler};
 use super::scope::Setting;
 use super::stretch::LONGEST;
-use super::trial::Trial;
-use crate::find::work::Work;
+use super::tester::{Evidence, Failure, Tester, Verdict};
 
 const POSITIONS: usize = 2400;
 /// How many of the rules' numbers, samples and comparisons are aimed at.
-const MARKS: usize = 32;
+const BOUNDARIES: usize = 32;
 /// An aim is given up after so many tests that cost too much.
-const PATIENCE: u8 = 3;
+const COSTLY_TESTS: u8 = 3;
 /// With less than this, no position is solved.
 const LEAST_ALLOWANCE: u64 = 1_500_000;
 /// How many of the smallest positions are tested at a setting that has no tables.
@@ -78,7 +77,7 @@ fn turn(
     Some(high)
 }
 
-impl Trial<'_> {
+impl Candidate<'_> {
     /// The rows at these values of the params.
     pub fn rows_at(&self, params: &[i64]) -> Vec<usize> {
         (0..self.rows.len())
@@ -89,7 +88,7 @@ impl Trial<'_> {
     /// The positions of the first few of some rows, which are small, and of a spread of the others.
     pub fn bases(&self, rows: &[usize]) -> Vec<Vec<Value>> {
         let (first, rest) = rows.split_at(rows.len().min(SMALLEST));
-        let position = |&row: &usize| self.rows.values(row).split_off(self.scope.names.params);
+        let position = |&row: &usize| self.rows.values(row).split_off(self.scope.params);
         first
             .iter()
             .chain(&spread(rest, 2 * SMALLEST))
@@ -97,22 +96,22 @@ impl Trial<'_> {
             .collect()
     }
 
-    fn aims<'m>(&self, marks: &'m Marks, rows: &[usize]) -> Vec<Aim<'m>> {
+    fn aims<'m>(&self, boundaries: &'m Boundaries, rows: &[usize]) -> Vec<Aim<'m>> {
         let (scope, mut aims) = (self.scope, Vec::new());
         // The tables are full of smaller ones.
         let mut numbers = spread(
-            &marks
+            &boundaries
                 .values()
                 .into_iter()
                 .filter(|&number| number > 3)
                 .collect::<Vec<_>>(),
-            MARKS,
+            BOUNDARIES,
         );
         numbers.extend(
             self.constants
                 .iter()
                 .filter(|&&number| number > 8)
-                .take(MARKS / 4),
+                .take(BOUNDARIES / 4),
         );
         for direction in Direction::all(scope) {
             let edge = rows
@@ -126,7 +125,7 @@ impl Trial<'_> {
             ];
             match direction {
                 Direction::Param(_) => continue,
-                Direction::Strangers(_) => sizes = vec![1, 3],
+                Direction::OtherChars(_) => sizes = vec![1, 3],
                 Direction::Length(_) => sizes.extend(
                     numbers
                         .iter()
@@ -135,12 +134,14 @@ impl Trial<'_> {
                 ),
                 Direction::Size(axis) => {
                     sizes.extend(numbers.iter().chain(&[1 << 12, 1 << 40]));
-                    sizes.extend(scope.given_end(scope.names.params + axis));
+                    if let Some(end) = scope.given_end(scope.params + axis) {
+                        sizes.push(end);
+                    }
                     aims.extend(
-                        marks
+                        boundaries
                             .comparisons
                             .iter()
-                            .take(MARKS)
+                            .take(BOUNDARIES)
                             .map(|comparison| Aim::Turn(axis, comparison)),
                     );
                 }
@@ -158,9 +159,9 @@ impl Trial<'_> {
         {
             let suits =
                 |sample: &&Value| matches!(sample, Value::Str(_)) == (field.kind == Kind::String);
-            let samples: Vec<&Value> = marks.samples.iter().filter(suits).collect();
+            let samples: Vec<&Value> = boundaries.samples.iter().filter(suits).collect();
             aims.extend(
-                spread(&samples, MARKS)
+                spread(&samples, BOUNDARIES)
                     .into_iter()
                     .map(|sample| Aim::Sample(axis, sample.clone())),
             );
@@ -175,18 +176,21 @@ impl Trial<'_> {
         rows: &[usize],
         positions: usize,
         evidence: &mut Evidence,
-        work: &Work,
+        work: &Meter,
     ) -> Result<(), Failure> {
-        let (marks, bases) = (Marks::of(&setting.rules, work.budget), self.bases(rows));
+        let (boundaries, bases) = (
+            Boundaries::of(&setting.rules, work.budget()),
+            self.bases(rows),
+        );
         let mut aims: Vec<(Aim, u8)> = self
-            .aims(&marks, rows)
+            .aims(&boundaries, rows)
             .into_iter()
-            .map(|aim| (aim, PATIENCE))
+            .map(|aim| (aim, COSTLY_TESTS))
             .collect();
-        let named = [marks.values(), self.constants.clone()].concat();
-        let mut far = Far::new(self.scope, setting, &named, 4, work.budget);
-        let mut bench = Bench::new(self, setting, work.budget);
-        let mut interpreter = Interpreter::new(&setting.rules, work.budget);
+        let named = [boundaries.values(), self.constants.clone()].concat();
+        let mut sampler = Sampler::new(self.scope, setting, &named, 4, work.budget());
+        let mut tester = Tester::new(self, setting, work.budget());
+        let mut interpreter = Interpreter::new(&setting.rules, work.budget());
         let allowance = (work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
         if self
             .scope
@@ -195,34 +199,34 @@ impl Trial<'_> {
             .all(|known| known.params != setting.params)
         {
             for base in bases.iter().take(SMALLEST).take_while(|_| work.left() > 0) {
-                bench.test(base, allowance, evidence, work)?;
+                tester.test(base, allowance, evidence, work)?;
             }
         }
         // The aims take turns, so that each has had some if the work runs out.
         for round in 0..positions.div_ceil(aims.len().max(1)).clamp(3, 200) {
             let nudge = [0, 1, -1, 0, 2, 0, 1, 3][round % 8];
-            for (aim, patience) in aims.iter_mut().filter(|(_, patience)| *patience > 0) {
+            for (aim, tries_left) in aims.iter_mut().filter(|(_, tries_left)| *tries_left > 0) {
                 if work.left() == 0 || bases.is_empty() {
                     return Ok(());
                 }
                 // Small bases first: a position that is large in one way only is the cheapest to test.
-                let base = &bases[far.random.usize(..bases.len().min(4 + 8 * round))];
+                let base = &bases[sampler.random.usize(..bases.len().min(4 + 8 * round))];
                 let position = match aim {
                     Aim::At(direction, size) => {
-                        far.stretched(base, *direction, size.saturating_add(nudge))
+                        sampler.stretched(base, *direction, size.saturating_add(nudge))
                     }
-                    Aim::Sample(axis, sample) => far.holding(base, *axis, sample),
+                    Aim::Sample(axis, sample) => sampler.holding(base, *axis, sample),
                     Aim::Turn(axis, comparison) => {
                         interpreter.limit_steps(2_000);
-                        work.spend(20_000);
+                        work.goes_on(20_000);
                         let Some(number) = turn(&mut interpreter, comparison, base, *axis) else {
                             continue;
                         };
                         with_number(base, *axis, number + nudge)
                     }
                 };
-                if let Verdict::TooCostly = bench.test(&position, allowance, evidence, work)? {
-                    *patience -= 1;
+                if let Verdict::TooCostly = tester.test(&position, allowance, evidence, work)? {
+                    *tries_left -= 1;
                 }
             }
         }
@@ -230,28 +234,27 @@ impl Trial<'_> {
     }
 
     /// Settings without tables in which a param is as the rules have it, or at one of their numbers.
-    fn marked_settings(&self, budget: &Budget) -> Vec<Setting> {
+    fn boundary_settings(&self, budget: &Budget) -> Vec<Setting> {
         let scope = self.scope;
-        let numbers = spread(&scope.marks.values(), MARKS / 2);
+        let numbers = spread(&scope.boundaries.values(), BOUNDARIES / 2);
         let mut candidates = vec![scope.own.clone()];
         for (nudge, param) in [0, 1, -1]
             .into_iter()
-            .flat_map(|nudge| (0..scope.names.params).map(move |at| (nudge, at)))
+            .flat_map(|nudge| (0..scope.params).map(move |at| (nudge, at)))
         {
             for number in numbers.iter().copied().chain(scope.given_end(param)) {
                 let setting = scope.setting_with(param, number.saturating_add(nudge), budget);
-                candidates.extend(setting.map(|setting| setting.params));
+                if let Some(setting) = setting {
+                    candidates.push(setting.params);
+                }
             }
         }
         let mut random = fastrand::Rng::with_seed(6);
-        for _ in 0..MARKS {
-            candidates.extend(
-                scope
-                    .own
-                    .iter()
-                    .map(|_| random.choice(&numbers).copied())
-                    .collect::<Option<Vec<_>>>(),
-            );
+        for _ in 0..BOUNDARIES {
+            let drawn = scope.own.iter().map(|_| random.choice(&numbers).copied());
+            if let Some(params) = drawn.collect() {
+                candidates.push(params);
+            }
         }
         let mut settings: Vec<Setting> = Vec::new();
         for params in candidates {
@@ -260,33 +263,30 @@ impl Trial<'_> {
                 .iter()
                 .chain(&settings)
                 .all(|known| known.params != params)
+                && let Some(setting) = scope.allowed_setting(params, budget)
             {
-                settings.extend(scope.allowed_setting(params, budget));
+                settings.push(setting);
             }
         }
         settings
     }
 
     /// Tests at the numbers and words of the rules, and at stretched copies of the tables' positions.
-    pub fn at_marks(&self, evidence: &mut Evidence, work: &Work) -> Result<(), Failure> {
-        let (tabled, marked) = (
-            spread(&self.scope.settings, 3),
-            self.marked_settings(work.budget),
-        );
+    pub fn at_boundaries(&self, evidence: &mut Evidence, work: &Meter) -> Result<(), Failure> {
+        let tabled = spread(&self.scope.settings, 3);
+        let others = self.boundary_settings(work.budget());
         for (done, setting) in tabled.iter().enumerate() {
-            let (rows, parts) = (
-                self.rows_at(&setting.params),
-                tabled.len() - done + marked.len().min(3),
-            );
+            let rows = self.rows_at(&setting.params);
+            let parts = tabled.len() - done + others.len().min(3);
             work.share(parts, || {
                 self.aim_at_setting(setting, &rows, POSITIONS / tabled.len(), evidence, work)
             })?;
         }
         let mut rows = self.rows_at(self.scope.usual_params());
         rows.truncate(8 * SMALLEST);
-        for (done, setting) in marked.iter().enumerate() {
-            let positions = POSITIONS / 2 / marked.len();
-            work.share(marked.len() - done, || {
+        for (done, setting) in others.iter().enumerate() {
+            let positions = POSITIONS / 2 / others.len();
+            work.share(others.len() - done, || {
                 self.aim_at_setting(setting, &rows, positions, evidence, work)
             })?;
         }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::marks::Marks;
+use grundy_lang::Rules;
+
+use super::boundaries::Boundaries;
 
 /// Enough different characters to show a rule that counts them.
-const FAR_STRANGERS: usize = 8;
+const FAR_OTHERS: usize = 8;
 
 /// Three ever larger alphabets, each ascending.
 #[derive(Clone, Default)]
@@ -28,24 +30,19 @@ impl Alphabet {
         }
     }
 
-    /// For rules with these marks. The usual characters are those `given`, or else those that the rules name.
-    pub fn new(marks: &Marks, given: Option<&[char]>) -> Self {
-        let named: BTreeSet<char> = marks
-            .samples
-            .iter()
-            .flat_map(|word| word.characters())
-            .copied()
-            .collect();
-        let mut strangers = ('a'..='z')
+    /// The usual characters are those `given`, or else those that the rules name.
+    pub fn new(rules: &Rules, boundaries: &Boundaries, given: Option<&[char]>) -> Self {
+        let named = BTreeSet::from_iter(rules.alphabet());
+        let mut others = ('a'..='z')
             .chain('A'..='Z')
             .chain('α'..)
             .filter(|letter| !named.contains(letter));
         let mut letters = named.clone();
         // Rules that name no character compare them with each other, and a third one shows more of that.
-        letters.extend(strangers.by_ref().take([3, 1, 0][named.len().min(2)]));
+        letters.extend(others.by_ref().take([3, 1, 0][named.len().min(2)]));
         let usual = given.map_or_else(|| letters.iter().copied().collect(), <[char]>::to_vec);
         letters.extend(&usual);
-        letters.extend(strangers.next());
+        letters.extend(others.next());
         let neighbours = |step: i32| {
             let beside = named
                 .iter()
@@ -54,7 +51,7 @@ impl Alphabet {
                 .filter_map(char::from_u32)
                 .filter(|letter| !letter.is_control())
         };
-        if marks.orders_strings {
+        if boundaries.orders_strings {
             // One for each gap between the named characters, and one before them all.
             letters.extend(neighbours(1).chain(neighbours(-1).take(1)));
         }
@@ -62,7 +59,7 @@ impl Alphabet {
         letters.extend(
             neighbours(1)
                 .chain(neighbours(-1))
-                .chain(strangers.take(FAR_STRANGERS)),
+                .chain(others.take(FAR_OTHERS)),
         );
         Self {
             usual,

@@ -3,18 +3,16 @@
 use grundy_base::{Message, msg};
 use grundy_lang::Value;
 
-use super::bench::Evidence;
+use super::candidate::largest;
 use super::scope::Scope;
-use super::survey::Survey;
-use super::trial::largest;
+use super::tables::Tables;
+use super::tester::Evidence;
 use crate::find::Checked;
 
-fn of_tables(scope: &Scope, survey: &Survey, ranges: &[String]) -> Message {
-    let (positions, settings) = (survey.rows.len(), survey.settings().len());
-    let (range, params) = (
-        ranges.join("; "),
-        scope.names.inputs[..scope.names.params].join(", "),
-    );
+fn of_tables(scope: &Scope, tables: &Tables, ranges: &[String]) -> Message {
+    let (positions, settings) = (tables.rows.len(), tables.settings());
+    let range = ranges.join("; ");
+    let params = scope.names[..scope.params].join(", ");
     match (range.is_empty(), params.is_empty()) {
         (true, _) => msg!("checked on {positions} positions", positions),
         (false, true) => msg!(
@@ -33,16 +31,16 @@ fn of_tables(scope: &Scope, survey: &Survey, ranges: &[String]) -> Message {
 }
 
 /// Each position counts once, and one that is in the tables counts there.
-pub(super) fn checked(scope: &Scope, survey: &Survey, evidence: &Evidence) -> Checked {
+pub(super) fn checked(scope: &Scope, tables: &Tables, evidence: &Evidence) -> Checked {
     let mut others: Vec<&[Value]> = Vec::new();
     for (params, held) in evidence {
         others.extend(
             held.iter()
                 .map(Vec::as_slice)
-                .filter(|position| !survey.has(params, position)),
+                .filter(|position| !tables.has(params, position)),
         );
     }
-    let (ranges, far_positions) = (survey.ranges(), others.len() as u64);
+    let (ranges, far_positions) = (tables.ranges(), others.len() as u64);
     let largest = others
         .iter()
         .map(|position| largest(position))
@@ -53,7 +51,8 @@ pub(super) fn checked(scope: &Scope, survey: &Survey, evidence: &Evidence) -> Ch
         .flatten()
         .map(Value::length)
         .fold(0, usize::max);
-    let tables = of_tables(scope, survey, &ranges);
+    let positions = tables.rows.len() as u64;
+    let tables = of_tables(scope, tables, &ranges);
     let summary = match (far_positions, largest, longest) {
         (0, ..) => tables,
         (.., 0) => {
@@ -82,7 +81,7 @@ pub(super) fn checked(scope: &Scope, survey: &Survey, evidence: &Evidence) -> Ch
     };
     Checked {
         summary,
-        positions: survey.rows.len() as u64,
+        positions,
         ranges,
         far_positions,
         largest,

@@ -3,7 +3,7 @@
 use grundy_lang::{Kind, Value};
 
 use super::scope::Scope;
-use crate::find::rows::{Rows, items};
+use crate::find::rows::Rows;
 
 /// A measure of a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub(super) enum Direction {
     /// The length of the list or the string on an axis.
     Length(usize),
     /// How many characters of the string on an axis are not among the usual ones.
-    Strangers(usize),
+    OtherChars(usize),
 }
 
 /// A number, the items of a list, or the codes of a string's characters. What does not fit a word is clipped.
@@ -38,11 +38,11 @@ impl Direction {
         for (axis, field) in scope.rules.axes().iter().enumerate() {
             match field.kind {
                 Kind::Natural => all.push(Self::Size(axis)),
-                Kind::String => all.extend([Self::Length(axis), Self::Strangers(axis)]),
+                Kind::String => all.extend([Self::Length(axis), Self::OtherChars(axis)]),
                 _ => all.extend([Self::Length(axis), Self::Size(axis)]),
             }
         }
-        all.extend((0..scope.names.params).map(Self::Param));
+        all.extend((0..scope.params).map(Self::Param));
         all
     }
 
@@ -50,7 +50,7 @@ impl Direction {
         match self {
             Self::Param(_) | Self::Size(_) => words.iter().copied().max().unwrap_or(0),
             Self::Length(_) => words.len() as i64,
-            Self::Strangers(axis) => {
+            Self::OtherChars(axis) => {
                 let usual = &scope.alphabets[axis].usual;
                 words
                     .iter()
@@ -63,7 +63,7 @@ impl Direction {
     pub fn of_position(self, scope: &Scope, params: &[i64], position: &[Value]) -> i64 {
         match self {
             Self::Param(param) => params[param],
-            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => {
+            Self::Size(axis) | Self::Length(axis) | Self::OtherChars(axis) => {
                 self.of_words(scope, &words(&position[axis]))
             }
         }
@@ -72,15 +72,13 @@ impl Direction {
     pub fn of_row(self, scope: &Scope, rows: &Rows, row: usize) -> i64 {
         let input = match self {
             Self::Param(param) => param,
-            Self::Size(axis) | Self::Length(axis) | Self::Strangers(axis) => {
-                scope.names.params + axis
-            }
+            Self::Size(axis) | Self::Length(axis) | Self::OtherChars(axis) => scope.params + axis,
         };
         let word = rows.inputs(row)[input];
         if rows.schema[input].kind == Kind::Natural {
             word
         } else {
-            self.of_words(scope, items(rows, word))
+            self.of_words(scope, rows.items(word))
         }
     }
 }

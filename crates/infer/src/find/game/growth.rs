@@ -63,12 +63,10 @@ impl Growth {
             }
         };
         let nearest = boxes.next()?;
-        Some(
-            boxes
-                .take_while(is_likely)
-                .last()
-                .map_or((nearest, false), |farthest| (farthest, true)),
-        )
+        Some(match boxes.take_while(is_likely).last() {
+            Some(farthest) => (farthest, true),
+            None => (nearest, false),
+        })
     }
 
     fn record(&mut self, shape: Shape, cells: u64, spent: u64) {
@@ -82,7 +80,8 @@ impl Growth {
                 .unwrap_or(24)
                 .max(self.exponent.div_ceil(2));
         }
-        (self.shape, self.solved) = (shape, Some((cells, spent)));
+        self.shape = shape;
+        self.solved = Some((cells, spent));
     }
 
     /// The table of the largest box that `work` pays for, if that is larger than the present one.
@@ -100,6 +99,7 @@ impl Growth {
                 break;
             };
             let (cells, before) = (next.domain.size(axes), solver.work());
+            // A table that is little larger than the last one is not worth solving afresh.
             if newest.is_some()
                 && self
                     .solved
@@ -116,8 +116,8 @@ impl Growth {
                     self.has_positions |= table.cells().any(|cell| cell.outcome().is_some());
                     newest = Some(table);
                 }
-                Err(error) if self.shape.is_doubtful && !error.is_limit() && !is_leap => break,
-                Err(_) if self.shape.is_doubtful && is_leap => {
+                Err(error) if self.shape.may_be_faulty && !error.is_limit() && !is_leap => break,
+                Err(_) if self.shape.may_be_faulty && is_leap => {
                     self.exponent = (3 * self.exponent).min(200)
                 }
                 // A fault far out, such as an overflow, only ends the growth.

@@ -2,31 +2,33 @@
 
 mod aim;
 mod alphabet;
-mod bench;
+mod boundaries;
+mod candidate;
 mod checked;
-mod demand;
+mod coverage;
 mod direction;
-mod far;
+mod finder;
 mod growth;
-mod marks;
 mod opening;
-mod pursuit;
+mod random;
+mod sampler;
 mod scope;
 mod settings;
 mod shape;
-mod singles;
+mod sparse;
 mod stretch;
-mod survey;
-mod trial;
+mod tables;
+mod tester;
 
 use grundy_base::{Budget, Result};
 use grundy_lang::{Rules, Value};
 use grundy_solve::Range;
 
 use crate::find::Report;
+use crate::find::expr::Build;
+use crate::find::parallel::in_parallel;
 use crate::find::rows::Target;
-use crate::find::work::in_parallel;
-use pursuit::Pursuit;
+use finder::Finder;
 use scope::Scope;
 
 /// The work that a search may do unless it is told otherwise, in units of about a nanosecond on one core.
@@ -82,97 +84,112 @@ pub struct Refutation {
 /// The part of the effort that goes to a search over every state, where one over the openings has failed.
 const EVERY_STATE: u64 = 6;
 
+/// Searches that run side by side draw on one limit of memory. With less than this each, what one of them finds could
+/// depend on how far the others have come.
+const BYTES_PER_THREAD: u64 = 256 << 20;
+
 /// Runs a search for each target until it has its formula or no work is left. Values come first.
-fn pursue<'a>(
+fn run_finders<'a>(
     scope: &'a Scope,
     targets: &[Target],
     effort: u64,
-    shared: &'a Budget,
-    threads: usize,
-) -> Result<Vec<Pursuit<'a>>> {
-    let effort = effort / targets.len().max(1) as u64;
-    let mut pursuits: Vec<Pursuit> = targets
+    budget: &Budget,
+) -> Result<Vec<Finder<'a>>> {
+    let count = targets.len().max(1);
+    let threads = (budget.threads() as u64).min(budget.memory_left() / BYTES_PER_THREAD) as usize;
+    let mut finders: Vec<Finder> = targets
         .iter()
-        .map(|&target| Pursuit::new(scope, target, effort, shared))
+        .map(|&target| {
+            Finder::new(
+                scope,
+                target,
+                effort / count as u64,
+                threads / count,
+                budget,
+            )
+        })
         .collect();
     // The two go in step, so that finding the values ends the search for the outcomes at the same point every time.
-    while pursuits.iter().any(Pursuit::is_open) && !pursuits.iter().any(Pursuit::settles_both) {
-        in_parallel(&mut pursuits, threads, Pursuit::round)
+    while finders.iter().any(Finder::is_open) && !finders.iter().any(Finder::has_values) {
+        in_parallel(&mut finders, threads, Finder::round)
             .into_iter()
             .collect::<Result<()>>()?;
     }
-    Ok(pursuits)
+    Ok(finders)
+}
+
+/// Offers the `finders` formulas for every state, with the opening put in. Gives the work that the search took.
+///
+/// A table of openings is short beside the states that it takes, and those may show what it cannot.
+fn try_every_state(
+    finders: &mut [Finder],
+    scope: &Scope,
+    targets: &[Target],
+    budget: &Budget,
+) -> Result<u64> {
+    let Some(opening) = opening::inputs(scope) else {
+        return Ok(0);
+    };
+    let rules = scope.rules.without_start();
+    let request = Request {
+        ranges: Vec::new(),
+        refuted: Vec::new(),
+        ..scope.request.clone()
+    };
+    // States that no opening leads to may be faulty, which is no fault of the game.
+    let Ok(scope) = Scope::new(&rules, &request, budget) else {
+        return Ok(0);
+    };
+    let Ok(found) = run_finders(&scope, targets, request.effort / EVERY_STATE, budget) else {
+        return Ok(0);
+    };
+    for (finder, found) in finders.iter_mut().zip(&found) {
+        if let Some(formula) = found.formula() {
+            finder.adopt(formula.apply(&opening))?;
+        }
+    }
+    Ok(found.iter().map(Finder::work).sum())
 }
 
 /// Looks for the shortest formulas of a game's outcomes and values.
 ///
+/// The request's effort alone limits the work. The budget's allowance of work is neither heeded nor charged, since
+/// threads would draw on it in no fixed order: charge it [`Report::work`] afterwards.
+///
 /// A deadline or an interruption is no error: see [`Report::stopped`]. Faults in the rules and cycles are.
 pub fn find(rules: &Rules, request: &Request, budget: &Budget) -> Result<Report> {
+    let budget = &budget.without_work_limit();
     let scope = Scope::new(rules, request, budget)?;
-    let wanted = [
-        (Target::Value, request.values && !rules.program().loopy),
-        (Target::Outcome, request.outcomes),
-    ];
-    let targets: Vec<Target> = wanted
-        .into_iter()
-        .filter_map(|(target, wanted)| wanted.then_some(target))
-        .collect();
-    let shared = budget
-        .clone()
-        .with_threads(budget.threads() / targets.len().max(1));
-    let mut pursuits = pursue(&scope, &targets, request.effort, &shared, budget.threads())?;
-    let mut other_work = 0;
-    // A table of openings is short beside the states that it takes, and those may show what it cannot.
-    if let Some(inputs) = opening::inputs(&scope)
-        .filter(|_| pursuits.iter().all(|pursuit| pursuit.formula().is_none()))
-    {
-        let whole = rules.without_start();
-        let request = Request {
-            ranges: Vec::new(),
-            refuted: Vec::new(),
-            ..request.clone()
-        };
-        let scope = Scope::new(&whole, &request, budget);
-        // States that no opening leads to may be faulty, which is no fault of the game.
-        let found = scope.as_ref().ok().and_then(|scope| {
-            pursue(
-                scope,
-                &targets,
-                request.effort / EVERY_STATE,
-                &shared,
-                budget.threads(),
-            )
-            .ok()
-        });
-        for (pursuit, found) in pursuits.iter_mut().zip(found.iter().flatten()) {
-            other_work += found.work();
-            found
-                .formula()
-                .map_or(Ok(()), |formula| pursuit.adopt(formula.apply(&inputs)))?;
-        }
+    let mut targets = Vec::new();
+    if request.values && !rules.program().loopy {
+        targets.push(Target::Value);
     }
-    let of = |target: Target| {
-        pursuits
-            .iter()
-            .find(|pursuit| pursuit.rows().target == target)
-    };
+    if request.outcomes {
+        targets.push(Target::Outcome);
+    }
+    let mut finders = run_finders(&scope, &targets, request.effort, budget)?;
+    let mut other_work = 0;
+    if finders.iter().all(|finder| finder.formula().is_none()) {
+        other_work = try_every_state(&mut finders, &scope, &targets, budget)?;
+    }
+    let of = |target: Target| finders.iter().find(|finder| finder.rows().target == target);
     let (values, outcomes) = (of(Target::Value), of(Target::Outcome));
-    let own = outcomes.and_then(Pursuit::guess);
+    let own = outcomes.and_then(Finder::guess);
     let mut report = Report {
         p: if request.outcomes {
             values.and_then(|values| values.outcomes(outcomes)).or(own)
         } else {
             None
         },
-        sg: values.and_then(Pursuit::guess),
-        work: other_work + pursuits.iter().map(Pursuit::work).sum::<u64>(),
+        sg: values.and_then(Finder::guess),
+        work: other_work + finders.iter().map(Finder::work).sum::<u64>(),
         ..Report::default()
     };
     if (request.outcomes && report.p.is_none()) || (request.values && report.sg.is_none()) {
-        report.clues = pursuits
+        report.clues = finders
             .iter()
-            .find_map(Pursuit::clues)
-            .map(|clues| clues.beside(report.p.as_ref()));
+            .find_map(Finder::clues)
+            .map(|clues| clues.beside(report.p.is_some()));
         report.stopped = budget.check().err();
     }
     Ok(report)

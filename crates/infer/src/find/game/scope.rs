@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use grundy_base::{Budget, Error, Result, msg};
-use grundy_lang::tree::{Clause, Expr, ExprKind};
+use grundy_lang::tree::Expr;
 use grundy_lang::{Interpreter, Kind, Rules, Value, closest};
 use grundy_solve::Range;
 
 use super::Request;
 use super::alphabet::Alphabet;
-use super::marks::Marks;
-use crate::find::expr::{FIRST_LOCAL, Names};
+use super::boundaries::Boundaries;
+use crate::find::expr::{FIRST_LOCAL, Inspect};
 use crate::find::rows::Input;
 
 /// Params and axes are tried up to here in the search for legal values.
@@ -33,12 +33,15 @@ impl Setting {
 pub(super) struct Scope<'a> {
     pub rules: &'a Rules,
     pub request: &'a Request,
-    pub names: Names,
+    /// What the inputs of a formula are called: the free params, then the axes.
+    pub names: Vec<String>,
+    /// How many params are free.
+    pub params: usize,
     pub schema: Vec<Input>,
     /// The numbers that stand in the rules, ascending.
     pub constants: Vec<i64>,
     /// What stands in the rules at every setting.
-    pub marks: Marks,
+    pub boundaries: Boundaries,
     /// For each axis, the characters that it is tried over if it is a string.
     pub alphabets: Vec<Alphabet>,
     /// The strings whose characters a formula may name. Any other character only stands in for many.
@@ -47,25 +50,27 @@ pub(super) struct Scope<'a> {
     pub own: Vec<i64>,
     /// The settings to make tables at, smallest first.
     pub settings: Vec<Setting>,
+    /// The place among them of the one that clues are about.
     pub usual: usize,
 }
 
-/// The expressions that say what the moves are.
-fn expressions(rules: &Rules) -> Vec<&Expr> {
-    let program = rules.program();
-    let start = program
-        .start
-        .iter()
-        .flat_map(|start| start.condition.iter().chain([&start.state]));
-    let bodies = start
-        .chain(&program.condition)
-        .chain(program.defs.iter().map(|def| &def.body));
-    let bodies = bodies.chain(program.endings.iter().map(|ending| &ending.condition));
-    let moves = program
-        .moves
-        .iter()
-        .flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
-    bodies.map(|body| &body.expr).chain(moves).collect()
+/// The numbers above 1 in the rules and in the params that are not `free`, ascending.
+fn constants(rules: &Rules, free: &BTreeSet<usize>) -> Vec<i64> {
+    let params = rules.param_values().iter().enumerate();
+    let fixed = params.filter(|(param, _)| !free.contains(param));
+    let in_params = fixed
+        .flat_map(|(_, value)| value.items().iter().chain([value]))
+        .filter_map(Value::as_i64);
+    let parts = rules
+        .program()
+        .expressions()
+        .into_iter()
+        .flat_map(Expr::parts);
+    let numbers: BTreeSet<i64> = parts
+        .filter_map(Inspect::as_number)
+        .chain(in_params)
+        .collect();
+    numbers.range(2..).copied().collect()
 }
 
 impl<'a> Scope<'a> {
@@ -87,64 +92,47 @@ impl<'a> Scope<'a> {
             );
             return Err(Error::input(message).at(rules.source(), param.default.expr.span));
         }
-        let params = free.iter().map(|&param| {
-            (
-                &program.params[param].name,
-                Input {
-                    kind: Kind::Natural,
-                    is_param: true,
-                },
-            )
-        });
-        let axes = rules.axes().iter().map(|axis| {
-            (
-                &axis.name,
-                Input {
-                    kind: axis.kind,
-                    is_param: false,
-                },
-            )
-        });
-        let (inputs, schema): (Vec<String>, Vec<Input>) = params
-            .chain(axes)
-            .map(|(name, input)| (name.clone(), input))
-            .unzip();
-        if schema.len() > usize::from(FIRST_LOCAL) {
+        let (mut names, mut schema) = (Vec::new(), Vec::new());
+        for &param in &free {
+            names.push(program.params[param].name.clone());
+            schema.push(Input {
+                kind: Kind::Natural,
+                is_param: true,
+            });
+        }
+        for axis in rules.axes() {
+            names.push(axis.name.clone());
+            schema.push(Input {
+                kind: axis.kind,
+                is_param: false,
+            });
+        }
+        if schema.len() > FIRST_LOCAL {
             return Err(Error::unreached(msg!(
                 "formulas are sought over at most {FIRST_LOCAL} params and axes",
                 FIRST_LOCAL
             )));
         }
-        let taken = program
-            .params
-            .iter()
-            .map(|param| &param.name)
-            .chain(program.defs.iter().map(|def| &def.name));
-        let names = Names {
-            inputs,
-            params: free.len(),
-            taken: taken.cloned().collect(),
-        };
+
         let own = free
             .iter()
             .map(|&param| rules.param_values()[param].as_i64().unwrap_or(0))
             .collect();
-        let (constants, marks, alphabets, words, settings) = Default::default();
         let mut scope = Self {
             rules,
             request,
             names,
+            params: free.len(),
             schema,
-            constants,
-            marks,
-            alphabets,
-            words,
+            constants: constants(rules, &free),
+            boundaries: Boundaries::default(),
+            alphabets: Vec::new(),
+            words: Vec::new(),
             own,
-            settings,
+            settings: Vec::new(),
             usual: 0,
         };
         scope.check_ranges()?;
-        scope.gather_constants(&free);
         scope.choose_settings(budget);
         if scope.settings.is_empty() {
             budget.check()?;
@@ -152,23 +140,21 @@ impl<'a> Scope<'a> {
                 "no value in the ranges of the params meets their conditions"
             )));
         }
-        scope.gather_marks(budget);
+        scope.gather_boundaries(budget);
         Ok(scope)
     }
 
     fn check_ranges(&self) -> Result<()> {
         for (name, range) in &self.request.ranges {
-            let Some(input) = self.names.inputs.iter().position(|input| input == name) else {
+            let Some(input) = self.names.iter().position(|input| input == name) else {
                 let error = Error::input(msg!(
                     "`{name}` is neither an axis nor a param named by --any",
                     name
                 ));
-                return Err(
-                    match closest(name, self.names.inputs.iter().map(String::as_str)) {
-                        Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
-                        None => error,
-                    },
-                );
+                return Err(match closest(name, self.names.iter().map(String::as_str)) {
+                    Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
+                    None => error,
+                });
             };
             let kind = self.schema[input].kind;
             let suits = match range {
@@ -189,58 +175,32 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    fn gather_constants(&mut self, free: &BTreeSet<usize>) {
-        let fixed = self
-            .rules
-            .param_values()
-            .iter()
-            .enumerate()
-            .filter(|(param, _)| !free.contains(param));
-        let mut values: Vec<Value> = fixed.map(|(_, value)| value.clone()).collect();
-        for expr in expressions(self.rules) {
-            expr.any(&mut |part| {
-                values.extend(if let ExprKind::Literal(value) = &part.kind {
-                    Some(value.clone())
-                } else {
-                    None
-                });
-                false
-            });
-        }
-        let numbers = values
-            .iter()
-            .flat_map(|value| value.items().iter().chain([value]))
-            .filter_map(Value::as_i64);
-        self.constants = numbers
-            .filter(|&number| number > 1)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-    }
-
-    fn gather_marks(&mut self, budget: &Budget) {
-        self.marks = Marks::of(&self.settings[0].rules, budget);
+    fn gather_boundaries(&mut self, budget: &Budget) {
+        self.boundaries = Boundaries::of(&self.settings[0].rules, budget);
         if let [_, .., last] = &self.settings[..] {
-            let other = Marks::of(&last.rules, budget);
-            self.marks
+            // A number that changes with the params is no boundary of the game as a whole.
+            let other = Boundaries::of(&last.rules, budget);
+            self.boundaries
                 .numbers
                 .retain(|number| other.numbers.contains(number));
         }
         let words = self
-            .marks
+            .boundaries
             .samples
             .iter()
             .map(|sample| sample.characters().to_vec());
         self.words = words.filter(|word| !word.is_empty()).collect();
-        for input in self.names.params..self.schema.len() {
+        for input in self.params..self.schema.len() {
             let alphabet = match self.given(input) {
                 Some(Range::Strings { alphabet, .. }) if self.request.only_given_chars => {
                     self.words
                         .extend(alphabet.iter().map(|&letter| vec![letter]));
                     Alphabet::only(alphabet)
                 }
-                Some(Range::Strings { alphabet, .. }) => Alphabet::new(&self.marks, Some(alphabet)),
-                _ => Alphabet::new(&self.marks, None),
+                Some(Range::Strings { alphabet, .. }) => {
+                    Alphabet::new(self.rules, &self.boundaries, Some(alphabet))
+                }
+                _ => Alphabet::new(self.rules, &self.boundaries, None),
             };
             self.alphabets.push(alphabet);
         }
@@ -251,7 +211,7 @@ impl<'a> Scope<'a> {
         self.request
             .ranges
             .iter()
-            .rfind(|(name, _)| *name == self.names.inputs[input])
+            .rfind(|(name, _)| *name == self.names[input])
             .map(|(_, range)| range)
     }
 
@@ -266,7 +226,7 @@ impl<'a> Scope<'a> {
 
     /// How many of the axes have a range from the user.
     pub fn given_axes(&self) -> usize {
-        (self.names.params..self.schema.len())
+        (self.params..self.schema.len())
             .filter(|&input| self.given(input).is_some())
             .count()
     }
@@ -276,7 +236,7 @@ impl<'a> Scope<'a> {
         if self.request.ranges.is_empty() {
             return true;
         }
-        let inputs = self.names.params..self.schema.len();
+        let inputs = self.params..self.schema.len();
         let program = self.rules.program();
         if !program.symmetric || program.start.is_some() {
             return inputs
@@ -336,7 +296,7 @@ impl<'a> Scope<'a> {
 
     /// The least and the greatest value of an axis that is a number, as far as trying small positions shows.
     pub fn bounds(&self, setting: &Setting, axis: usize, budget: &Budget) -> (u64, u64) {
-        let (low, high) = self.allowed(self.names.params + axis);
+        let (low, high) = self.allowed(self.params + axis);
         let program = setting.rules.program();
         if low == high
             || (program.condition.is_none()

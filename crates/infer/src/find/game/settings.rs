@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use grundy_base::Budget;
 use grundy_lang::Value;
+use grundy_lang::choices::tuples;
 
-use super::marks::spread;
+use super::boundaries::spread;
 use super::scope::{SCANNED, Scope, Setting};
 
 /// Tables are made at these values too, where no condition rules them out.
@@ -17,7 +18,6 @@ impl Scope<'_> {
     pub fn setting(&self, params: Vec<i64>, budget: &Budget) -> Option<Setting> {
         let named: Vec<(&String, Value)> = self
             .names
-            .inputs
             .iter()
             .zip(params.iter().map(|&value| value.into()))
             .collect();
@@ -44,10 +44,8 @@ impl Scope<'_> {
     /// A setting with this value of one param. The others stay, move along or grow in proportion, as conditions ask.
     pub fn setting_with(&self, param: usize, value: i64, budget: &Budget) -> Option<Setting> {
         for base in self.settings.iter().take(8).map(|setting| &setting.params) {
-            let (gain, factor) = (
-                value.saturating_sub(base[param]),
-                value.checked_div(base[param]).unwrap_or(1),
-            );
+            let gain = value.saturating_sub(base[param]);
+            let factor = value.checked_div(base[param]).unwrap_or(1);
             for (gain, factor) in [(0, 1), (gain, 1), (0, factor)] {
                 let moved = |old: &i64| old.saturating_mul(factor).saturating_add(gain);
                 let mut params: Vec<i64> = base.iter().map(moved).collect();
@@ -64,7 +62,7 @@ impl Scope<'_> {
     pub fn random_setting(&self, bits: u32, random: &mut Rng, budget: &Budget) -> Option<Setting> {
         let mut offset = || random.u64(..1 << bits) >> random.u32(..bits / 2);
         let free =
-            (0..40).find_map(|_| self.setting_at((0..self.names.params).map(|_| offset()), budget));
+            (0..40).find_map(|_| self.setting_at((0..self.params).map(|_| offset()), budget));
         let least = self.settings[0].params.first().copied().unwrap_or(0);
         free.or_else(|| {
             (0..40)
@@ -85,41 +83,43 @@ impl Scope<'_> {
         self.setting(offsets.into_iter().enumerate().map(value).collect(), budget)
     }
 
+    fn add_setting(&mut self, setting: Option<Setting>) {
+        if let Some(new) = setting
+            && self.settings.iter().all(|old| old.params != new.params)
+        {
+            self.settings.push(new);
+        }
+    }
+
+    /// Takes the smallest settings, then some larger ones at random, and a few negative ones.
     pub fn choose_settings(&mut self, budget: &Budget) {
-        let count = self.names.params;
-        let (small, all) = if count > 1 { (28, 38) } else { (13, 19) };
-        let mut random = fastrand::Rng::with_seed(1);
-        let cube = |side: u64| {
-            let corners = (0..side.saturating_pow(count as u32).min(4096)).map(move |code| {
-                (0..count as u32)
-                    .map(|place| code / side.saturating_pow(place) % side)
-                    .collect::<Vec<u64>>()
-            });
-            corners.filter(move |offsets| count == 0 || offsets.contains(&(side - 1)))
+        let count = self.params;
+        let (small, all) = match count {
+            0 => (1, 1),
+            1 => (13, 19),
+            _ => (28, 38),
         };
-        let mut smallest = (1..=SCANNED).flat_map(cube).take(20_000);
+        // The tuples whose largest member is `side - 1`.
+        let shell = |side: usize| -> Vec<Vec<usize>> {
+            tuples(&vec![side; count])
+                .take(4096)
+                .filter(|offsets| count == 0 || offsets.contains(&(side - 1)))
+                .collect()
+        };
+        let mut smallest = (1..=SCANNED as usize).flat_map(shell);
+        let mut random = Rng::with_seed(1);
         for attempt in 0..20_000 {
-            let offsets = match self.settings.len() < small {
-                true => smallest.next(),
-                false => Some(
-                    (0..count)
-                        .map(|_| {
-                            random.u64(
-                                ..16 + 9 * (self.settings.len() - small) as u64 + attempt / 100,
-                            )
-                        })
-                        .collect(),
-                ),
-            };
-            let Some(offsets) =
-                offsets.filter(|_| self.settings.len() < all && (count > 0 || attempt == 0))
-            else {
+            let offsets: Vec<u64> = if self.settings.len() >= all {
+                break;
+            } else if let Some(larger) = self.settings.len().checked_sub(small) {
+                let top = 16 + 9 * larger as u64 + attempt / 100;
+                (0..count).map(|_| random.u64(..top)).collect()
+            } else if let Some(offsets) = smallest.next() {
+                offsets.into_iter().map(|offset| offset as u64).collect()
+            } else {
                 break;
             };
-            let setting = self.setting_at(offsets, budget);
-            self.settings.extend(
-                setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)),
-            );
+            self.add_setting(self.setting_at(offsets, budget));
         }
         if self.settings.is_empty() {
             // The conditions allow only large values, so look near those that the rules have.
@@ -140,17 +140,14 @@ impl Scope<'_> {
             .position(|setting| setting.params == self.own)
             .unwrap_or(0);
         for (param, value) in (0..count).flat_map(|param| NEGATIVE.map(|value| (param, value))) {
-            let setting = self.setting_with(param, value, budget);
-            self.settings.extend(
-                setting.filter(|new| self.settings.iter().all(|old| old.params != new.params)),
-            );
+            self.add_setting(self.setting_with(param, value, budget));
         }
     }
 
     /// The settings in the ranges that the user gave, or a spread of them. A param without a range is as usual.
     pub fn asked_settings(&self, budget: &Budget) -> Vec<Setting> {
         let mut asked = vec![self.usual_params().to_vec()];
-        for param in 0..self.names.params {
+        for param in 0..self.params {
             let Some(end) = self.given_end(param) else {
                 continue;
             };

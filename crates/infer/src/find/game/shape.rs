@@ -22,7 +22,7 @@ pub(super) struct Shape {
     sides: Vec<Side>,
     pub domain: Domain,
     /// Whether the rules may never have been meant for its positions, so that a fault there is no error.
-    pub is_doubtful: bool,
+    pub may_be_faulty: bool,
 }
 
 /// Longer lists, which would be of one or two different items, cost much and show little.
@@ -37,28 +37,28 @@ impl Shape {
         let mut shapes = Vec::new();
         if has_lists {
             // Few large items, and many small ones.
-            let few =
-                [3, 1, 6, 2, 4].map(|length| full.held(|side| side.is_length.then_some(length)));
+            let few = [3, 1, 6, 2, 4].map(|length| full.held(length, |side| side.is_length));
             let is_item = |side: &Side| {
                 !side.is_length && setting.rules.axes()[side.axis].kind != Kind::Natural
             };
-            let many = [1, 2, 3].map(|max| full.held(|side| is_item(side).then_some(max)));
+            let many = [1, 2, 3].map(|max| full.held(max, is_item));
             shapes.extend(few.into_iter().chain(many));
             if let Some(wide) = full.with_wide_alphabets(scope) {
                 shapes.insert(1, wide);
             }
         } else {
+            // A square box, and thin ones that reach far along one axis.
             shapes.push(full.clone());
             for thickness in [1, 0] {
-                let thin = |long: &Side, side: &Side| {
-                    (side.axis != long.axis && open(&side)).then_some(side.now + thickness)
-                };
-                shapes.extend(
-                    full.sides
-                        .iter()
-                        .filter(open)
-                        .map(|long| full.held(|side| thin(long, side))),
-                );
+                for long in full.sides.iter().filter(open) {
+                    let mut thin = full.clone();
+                    for side in &mut thin.sides {
+                        if side.axis != long.axis && open(&&*side) {
+                            side.most = side.now + thickness;
+                        }
+                    }
+                    shapes.push(thin);
+                }
             }
         }
         if scope.given_axes() > 0 {
@@ -66,7 +66,9 @@ impl Shape {
         }
         let mut distinct: Vec<Self> = Vec::new();
         for shape in shapes {
-            distinct.extend((!distinct.contains(&shape)).then_some(shape));
+            if !distinct.contains(&shape) {
+                distinct.push(shape);
+            }
         }
         distinct
     }
@@ -74,7 +76,7 @@ impl Shape {
     fn full(scope: &Scope, setting: &Setting, budget: &Budget) -> Self {
         let mut sides = Vec::new();
         let mut range = |(axis, kind): (usize, Kind)| {
-            let given = scope.given(scope.names.params + axis);
+            let given = scope.given(scope.params + axis);
             let mut side = |is_length, now, most| {
                 sides.push(Side {
                     axis,
@@ -131,14 +133,14 @@ impl Shape {
         Self {
             sides,
             domain,
-            is_doubtful: setting.is_negative(),
+            may_be_faulty: setting.is_negative(),
         }
     }
 
     /// The same shape over characters that the rules do not name, if it has strings that may hold them.
     fn with_wide_alphabets(&self, scope: &Scope) -> Option<Self> {
         let mut wide = Self {
-            is_doubtful: true,
+            may_be_faulty: true,
             ..self.clone()
         };
         for (range, alphabets) in wide.domain.0.iter_mut().zip(&scope.alphabets) {
@@ -154,27 +156,29 @@ impl Shape {
     }
 
     /// The same shape with some sides kept from growing past a limit.
-    fn held(&self, limit: impl Fn(&Side) -> Option<u64>) -> Self {
-        let hold = |side: &Side| Side {
-            most: limit(side).map_or(side.most, |most| most.max(side.now)),
-            ..*side
-        };
-        Self {
-            sides: self.sides.iter().map(hold).collect(),
-            ..self.clone()
+    fn held(&self, most: u64, is_held: impl Fn(&Side) -> bool) -> Self {
+        let mut held = self.clone();
+        for side in held.sides.iter_mut().filter(|side| is_held(side)) {
+            side.most = most.max(side.now);
         }
+        held
     }
 
     /// The box that the user named, which stops growing there.
     fn as_given(&self, scope: &Scope) -> Self {
-        self.held(|side| match scope.given(scope.names.params + side.axis)? {
-            Range::Numbers(range) => Some(*range.end()),
-            Range::Lists { max, .. } if !side.is_length => Some(*max),
-            Range::Lists { lengths, .. } | Range::Strings { lengths, .. } => {
-                Some(*lengths.end() as u64)
-            }
-            Range::One(_) => None,
-        })
+        let mut given = self.clone();
+        for side in &mut given.sides {
+            let most = match scope.given(scope.params + side.axis) {
+                Some(Range::Numbers(range)) => *range.end(),
+                Some(Range::Lists { max, .. }) if !side.is_length => *max,
+                Some(Range::Lists { lengths, .. } | Range::Strings { lengths, .. }) => {
+                    *lengths.end() as u64
+                }
+                Some(Range::One(_)) | None => continue,
+            };
+            side.most = most.max(side.now);
+        }
+        given
     }
 
     /// The box with its shortest side longer; `None` if no side may grow.
@@ -251,10 +255,8 @@ impl Shape {
                         max: other,
                     },
                 ) => {
-                    (*lengths, *max) = (
-                        *lengths.start()..=*lengths.end().min(others.end()),
-                        (*max).min(*other),
-                    );
+                    *lengths = *lengths.start()..=*lengths.end().min(others.end());
+                    *max = (*max).min(*other);
                 }
                 (
                     Range::Strings { lengths, alphabet },
@@ -269,11 +271,9 @@ impl Shape {
                 _ => {}
             }
         }
-        common
-            .sides
-            .iter_mut()
-            .zip(&other.sides)
-            .for_each(|(own, other)| own.now = own.now.min(other.now));
+        for (own, other) in common.sides.iter_mut().zip(&other.sides) {
+            own.now = own.now.min(other.now);
+        }
         common
     }
 }

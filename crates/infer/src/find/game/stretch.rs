@@ -5,7 +5,7 @@
 use grundy_lang::{Kind, Value};
 
 use super::direction::{Direction, words};
-use super::far::Far;
+use super::sampler::{Sampler, make_palindrome};
 
 /// No longer list or string is made.
 pub(super) const LONGEST: i64 = 4096;
@@ -21,13 +21,14 @@ fn value(kind: Kind, words: Vec<i64>) -> Value {
     }
 }
 
-impl Far<'_> {
+impl Sampler<'_> {
     fn kind(&self, axis: usize) -> Kind {
         self.scope.rules.axes()[axis].kind
     }
 
     fn with_length(&mut self, axis: usize, base: &Value, length: usize) -> Value {
-        let (kind, style, old) = (self.kind(axis), self.random.u8(..8), words(base));
+        let (kind, old) = (self.kind(axis), words(base));
+        let style = self.random.u8(..8);
         let bits = self.random.u32(1..=3);
         let fresh = words(&if kind == Kind::String {
             self.string(axis, length)
@@ -37,10 +38,8 @@ impl Far<'_> {
         if old.is_empty() || style == 0 {
             return value(kind, fresh);
         }
-        let (least, greatest) = (
-            old.iter().copied().fold(i64::MAX, i64::min),
-            old.iter().copied().fold(0, i64::max),
-        );
+        let least = old.iter().copied().fold(i64::MAX, i64::min);
+        let greatest = old.iter().copied().fold(0, i64::max);
         let mut items = old.clone();
         items.truncate(length);
         while items.len() < length {
@@ -60,7 +59,7 @@ impl Far<'_> {
             items.insert(place, item);
         }
         if style == 7 {
-            (0..length / 2).for_each(|place| items[length - 1 - place] = items[place]);
+            make_palindrome(&mut items);
         }
         value(kind, items)
     }
@@ -74,9 +73,11 @@ impl Far<'_> {
             0 => items.push(size),
             1 => items[count - 1] = size,
             2 => items[self.random.usize(..count)] = size,
-            3 => items
-                .iter_mut()
-                .for_each(|item| *item = size - (greatest - *item).min(size)),
+            3 => {
+                for item in &mut items {
+                    *item = size - (greatest - *item).min(size);
+                }
+            }
             _ => {
                 items[count - 1] = items[..count - 1]
                     .iter()
@@ -86,13 +87,11 @@ impl Far<'_> {
         Value::list(items)
     }
 
-    fn with_strangers(&mut self, axis: usize, base: &Value, count: i64) -> Value {
+    fn with_other_chars(&mut self, axis: usize, base: &Value, count: i64) -> Value {
         let (far, mut text) = (&self.scope.alphabets[axis].far, base.characters().to_vec());
         for _ in 0..count.min(LONGEST) {
-            let (letter, place) = (
-                far[self.random.usize(..far.len())],
-                self.random.usize(..=text.len()),
-            );
+            let letter = far[self.random.usize(..far.len())];
+            let place = self.random.usize(..=text.len());
             match text.get_mut(place) {
                 Some(old) => *old = letter,
                 None => text.push(letter),
@@ -104,7 +103,7 @@ impl Far<'_> {
     /// A position like `base` that measures about `size` in a direction. It may be outside the game.
     pub fn stretched(&mut self, base: &[Value], direction: Direction, size: i64) -> Vec<Value> {
         let (mut position, size) = (base.to_vec(), size.max(0));
-        let (Direction::Size(axis) | Direction::Length(axis) | Direction::Strangers(axis)) =
+        let (Direction::Size(axis) | Direction::Length(axis) | Direction::OtherChars(axis)) =
             direction
         else {
             return position;
@@ -112,7 +111,7 @@ impl Far<'_> {
         let length = size.min(LONGEST) as usize;
         position[axis] = match direction {
             Direction::Length(_) => self.with_length(axis, &base[axis], length),
-            Direction::Strangers(_) => self.with_strangers(axis, &base[axis], size),
+            Direction::OtherChars(_) => self.with_other_chars(axis, &base[axis], size),
             _ if self.kind(axis) == Kind::Natural => size.into(),
             _ => self.with_size(&base[axis], size),
         };

@@ -1,9 +1,10 @@
 //! Values that repeat in square blocks: `value % p` follows from the place within a block, `value / p` from the block.
 
+use grundy_lang::tree::Expr;
 use rustc_hash::FxHashMap;
 
 use super::Best;
-use crate::find::expr::Expr;
+use crate::find::expr::{Build, var};
 use crate::find::rows::{Rows, Target};
 
 const WIDEST: i64 = 8;
@@ -17,11 +18,12 @@ fn collapsed(best: &Best, part: impl Fn(i64) -> i64) -> Option<Rows> {
         Rows::new(best.rows.schema.clone(), Target::Value),
     );
     for (inputs, answer) in best.rows.iter().take(20_000) {
-        best.work().spend(60);
+        best.work().goes_on(60);
         let key: Vec<i64> = inputs.iter().map(|&input| part(input)).collect();
         match seen.insert(key.clone(), part(answer)) {
             None => table.push(&key, part(answer)),
-            Some(earlier) => (earlier == part(answer)).then_some(())?,
+            Some(earlier) if earlier != part(answer) => return None,
+            Some(_) => {}
         }
     }
     Some(table)
@@ -31,14 +33,13 @@ fn of_side(best: &Best, side: i64) -> Option<Expr> {
     let blocks = collapsed(best, |number| number / side).filter(|blocks| blocks.len() >= FEWEST)?;
     collapsed(best, |number| number % side)?;
     let mut within = Rows::new(best.rows.schema.clone(), Target::Value);
-    best.rows
-        .iter()
-        .take(4_000)
-        .for_each(|(inputs, answer)| within.push(inputs, answer % side));
+    for (inputs, answer) in best.rows.iter().take(4_000) {
+        within.push(inputs, answer % side);
+    }
     let [blocks, within] =
         [blocks, within].map(|table| best.work().share(2, || best.reduced(&table)));
     let block: Vec<Expr> = (0..best.rows.width())
-        .map(|input| Expr::var(input).over(side))
+        .map(|input| var(input).over(side))
         .collect();
     Some(blocks?.apply(&block).times(side).plus(within?))
 }

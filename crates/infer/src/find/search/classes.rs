@@ -1,7 +1,9 @@
 //! Tables in which the other inputs only choose among a few sequences in one axis, as the parity of a param may.
 
+use grundy_lang::tree::Expr;
+
 use super::Best;
-use crate::find::expr::Expr;
+use crate::find::expr::{Build, var};
 use crate::find::rows::{Line, Rows, Target};
 
 const MOST_CLASSES: usize = 6;
@@ -33,7 +35,7 @@ fn grouped(mut lines: Vec<Line>) -> Option<Vec<Vec<Line>>> {
 
 fn along(best: &Best, axis: usize) -> Option<Expr> {
     let rows = best.rows;
-    best.work().spend(rows.len() * 60);
+    best.work().goes_on(rows.len() as u64 * 60);
     let groups = grouped(rows.lines(axis))?;
     let mut formula = None;
     for (place, group) in groups.iter().enumerate().rev() {
@@ -41,20 +43,20 @@ fn along(best: &Best, axis: usize) -> Option<Expr> {
         let branch = best
             .work()
             .share(2, || best.reduced(&sequence))?
-            .apply(&[Expr::var(axis)]);
+            .apply(&[var(axis)]);
         // Earlier groups are tested first, so this test need only tell its own group from the later ones.
         let mut members = Rows::new(rows.schema.clone(), Target::Outcome);
         for (later, group) in groups[place..].iter().enumerate() {
-            group
-                .iter()
-                .for_each(|line| members.push(&line.inputs, (later == 0).into()));
+            for line in group {
+                members.push(&line.inputs, (later == 0).into());
+            }
         }
         formula = Some(match formula {
             None => branch,
             Some(otherwise) => best
                 .work()
                 .share(2, || best.reduced(&members))?
-                .then(branch, otherwise),
+                .choose(branch, otherwise),
         });
     }
     formula

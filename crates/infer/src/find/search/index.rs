@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
+use grundy_base::Meter;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::find::rows::Rows;
-use crate::find::work::Work;
 
 /// The tables of the first stages come first among the rows, and are enough to guess from.
 const INDEXED: usize = 50_000;
@@ -14,8 +14,8 @@ const INDEXED: usize = 50_000;
 pub(super) struct Index(FxHashMap<u64, i64>);
 
 impl Index {
-    pub fn new(rows: &Rows, work: &Work) -> Self {
-        work.spend(rows.len().min(INDEXED) * 30);
+    pub fn new(rows: &Rows, work: &Meter) -> Self {
+        work.goes_on(rows.len().min(INDEXED) as u64 * 30);
         Self(
             rows.iter()
                 .take(INDEXED)

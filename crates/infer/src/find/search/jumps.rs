@@ -1,48 +1,42 @@
-//! Shortens recurrences that creep.
+//! Accelerates recurrences that take small steps.
 //!
 //! A step of `x / k` is small when `k` is large, but it stays the same while `x` is between two multiples of `k`.
 //! All those steps can be taken at once, which leaves about the square root of their number.
 
-use crate::find::expr::{Binary, Expr, FIRST_LOCAL, Op};
+use grundy_lang::build::binding;
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Pattern};
+
+use crate::find::expr::{Build, FIRST_LOCAL, Inspect, recursive_call, var};
 use crate::find::rows::Rows;
 
-fn first_part<'e>(expr: &'e Expr, test: &impl Fn(&Expr) -> bool) -> Option<&'e Expr> {
-    if test(expr) {
-        Some(expr)
-    } else {
-        expr.args().iter().find_map(|arg| first_part(arg, test))
-    }
-}
-
 /// The same function with its small steps joined, if it has such steps and the rows confirm the change.
-pub(super) fn hastened(expr: &Expr, rows: &Rows) -> Option<Expr> {
-    let Op::Def(slots) = first_part(expr, &|part| matches!(part.op(), Op::Def(_)))?.op() else {
-        return None;
-    };
-    let [slot] = slots[..] else { return None };
-    let call = first_part(expr, &|part| {
-        *part.op() == Op::Call && part.any(&|part| *part.op() == Op::Binary(Binary::Sub))
+pub(super) fn accelerated(expr: &Expr, rows: &Rows) -> Option<Expr> {
+    let arguments = expr.parts().find_map(|part| match &part.kind {
+        ExprKind::Let(arguments @ Pattern::Tuple(_), ..) => Some(arguments.slots()),
+        _ => None,
     })?;
-    let by_input = |(_, divisor): (&Expr, &Expr)| {
+    let [slot] = arguments[..] else { return None };
+    let call = expr.parts().find(|part| {
+        matches!(part.kind, ExprKind::Call(..))
+            && part.any(&mut |part| part.operands(BinaryOp::Sub).is_some())
+    })?;
+    let mut quotients = call.parts().filter_map(|part| part.operands(BinaryOp::Div));
+    let (_, block) = quotients.find(|(_, divisor)| {
         (0..FIRST_LOCAL).any(|input| divisor.uses(input)) && !divisor.uses(slot)
-    };
-    let block = &first_part(call, &|part| {
-        part.operands(Binary::Div).is_some_and(by_input)
-    })?
-    .args()[1];
-    let (x, name) = (Expr::var(slot), expr.fresh());
-    let step = Expr::var(name);
+    })?;
+    let (x, name) = (var(slot), expr.fresh_slot());
+    let step = var(name);
     let to_the_multiple = x.modulo(block).plus(&step).minus(1).over(&step);
     let past_it = x.modulo(block).over(&step).plus(1);
-    let variants = [1, 0]
-        .into_iter()
-        .flat_map(|extra| [(extra, &to_the_multiple), (extra, &past_it)]);
-    let mut jumping = variants.map(|(extra, steps)| {
-        let jump = Expr::call([x.minus(steps.times(&step))]);
-        expr.replace(
-            call,
-            &Expr::new(Op::Let(name), [x.over(block).plus(extra), jump]),
-        )
-    });
-    jumping.find(|jumping| rows.first_error(jumping, 0).is_none())
+    for extra in [1, 0] {
+        for steps in [&to_the_multiple, &past_it] {
+            let jump = recursive_call(vec![x.minus(steps.times(&step))], call.ty.clone());
+            let jump = binding(Pattern::Local(name), x.over(block).plus(extra), jump);
+            let jumping = expr.replaced(call, &jump);
+            if rows.first_error(&jumping, 0).is_none() {
+                return Some(jumping);
+            }
+        }
+    }
+    None
 }

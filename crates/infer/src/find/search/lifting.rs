@@ -1,8 +1,10 @@
 //! Finds a sequence at each setting of the params, and then each of its constants as a formula in the params.
 
+use grundy_lang::tree::Expr;
+
 use super::synthesis::forms;
 use super::{Best, sequence};
-use crate::find::expr::{Evaluator, Expr, Op};
+use crate::find::expr::{Build, Evaluator, Inspect, simplify, var};
 use crate::find::rows::Rows;
 
 const SETTINGS: usize = 8;
@@ -11,12 +13,15 @@ const POINTS: usize = 4000;
 /// A formula, and the inputs at which it was found.
 type Instance<'a> = (&'a Expr, &'a [i64]);
 
-fn differ_in_numbers_only(a: &Expr, b: &Expr) -> bool {
-    (a.op() == b.op() || (a.as_number().is_some() && b.as_number().is_some()))
-        && a.args()
-            .iter()
-            .zip(b.args())
-            .all(|(a, b)| differ_in_numbers_only(a, b))
+/// The formula with 0 for each number outside its tables.
+fn shape(expr: &Expr) -> Expr {
+    let mut shape = expr.clone();
+    shape.rewrite(&mut |part| {
+        if part.as_number().is_some() {
+            *part = 0.into();
+        }
+    });
+    shape
 }
 
 /// One formula for instances of the same shape.
@@ -33,25 +38,22 @@ fn lifted(instances: &[Instance], forms: &[Expr], evaluator: &mut Evaluator) -> 
         };
         return forms.iter().find(gives).cloned();
     }
-    let arg = |place: usize| {
-        let args: Vec<Instance> = instances
+    let mut whole = first.clone();
+    for (place, child) in whole.children_mut().into_iter().enumerate() {
+        let children: Vec<Instance> = instances
             .iter()
-            .map(|(expr, inputs)| (&expr.args()[place], *inputs))
+            .map(|(expr, inputs)| (expr.children()[place], *inputs))
             .collect();
-        lifted(&args, forms, evaluator)
-    };
-    let args: Vec<Expr> = (0..first.args().len()).map(arg).collect::<Option<_>>()?;
-    Some(if let Op::Binary(op) = first.op() {
-        args[0].binary(*op, &args[1])
-    } else {
-        Expr::new(first.op().clone(), args)
-    })
+        *child = lifted(&children, forms, evaluator)?;
+    }
+    simplify(&mut whole);
+    Some(whole)
 }
 
 pub(super) fn search(best: &mut Best) {
     let (rows, work) = (best.rows, best.work());
     let [axis] = rows.axes()[..] else { return };
-    work.spend(rows.len() * 50);
+    work.goes_on(rows.len() as u64 * 50);
     let lines = rows.lines(axis);
     let mut found = Vec::new();
     for line in lines.iter().take(SETTINGS) {
@@ -64,20 +66,18 @@ pub(super) fn search(best: &mut Best) {
             bound: best.bound,
         };
         work.share(3, || sequence::search(&mut alone));
-        found.extend(
-            alone
-                .found
-                .map(|expr| (expr.apply(&[Expr::var(axis)]), &line.inputs[..])),
-        );
+        if let Some(expr) = alone.found {
+            found.push((expr.apply(&[var(axis)]), &line.inputs[..]));
+        }
     }
     let forms = forms(&(0..axis).collect::<Vec<_>>());
     for (place, (model, _)) in found.iter().enumerate() {
         let alike = found[place..]
             .iter()
-            .filter(|(expr, _)| differ_in_numbers_only(model, expr));
+            .filter(|(expr, _)| shape(model) == shape(expr));
         let instances: Vec<Instance> = alike.map(|(expr, inputs)| (expr, *inputs)).collect();
-        if let Some(formula) =
-            lifted(&instances, &forms, &mut Evaluator::new(rows)).filter(|_| instances.len() > 2)
+        if instances.len() > 2
+            && let Some(formula) = lifted(&instances, &forms, &mut Evaluator::new(rows))
         {
             best.offer(formula);
         }

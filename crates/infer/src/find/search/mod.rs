@@ -14,9 +14,11 @@ mod parts;
 mod sequence;
 mod synthesis;
 
-use crate::find::expr::{Evaluator, Expr, Slot};
+use grundy_base::Meter;
+use grundy_lang::tree::Expr;
+
+use crate::find::expr::{Evaluator, Size};
 use crate::find::rows::Rows;
-use crate::find::work::Work;
 
 /// The work that a search of this level may do.
 pub(crate) fn work_at(level: usize) -> u64 {
@@ -32,7 +34,7 @@ pub(crate) fn work_at(level: usize) -> u64 {
 pub(crate) struct Search<'a> {
     /// How deep to look, from 0.
     pub level: usize,
-    pub work: &'a Work<'a>,
+    pub work: &'a Meter,
     /// Numbers that are likely to matter.
     pub constants: &'a [i64],
     /// The strings whose characters a formula may name.
@@ -61,13 +63,9 @@ enum Offer {
 }
 
 impl Search<'_> {
-    pub fn formula(&self, rows: &Rows) -> Option<Expr> {
-        self.formula_below(rows, u32::MAX)
-    }
-
     /// A formula whose size is less than `bound`.
     pub fn formula_below(&self, rows: &Rows, bound: u32) -> Option<Expr> {
-        Best::of(*self, rows, 0, bound).map(|expr| jumps::hastened(&expr, rows).unwrap_or(expr))
+        Best::of(*self, rows, 0, bound).map(|expr| jumps::accelerated(&expr, rows).unwrap_or(expr))
     }
 }
 
@@ -113,7 +111,7 @@ impl<'a> Best<'a> {
         best.found.or(spare.found)
     }
 
-    fn work(&self) -> &'a Work<'a> {
+    fn work(&self) -> &'a Meter {
         self.search.work
     }
 
@@ -124,10 +122,13 @@ impl<'a> Best<'a> {
             rejected: &[],
             ..self.search
         };
-        (self.depth < 2 && self.work().left() > 0)
-            .then(|| Best::of(search, rows, self.depth + 1, self.bound))?
+        if self.depth >= 2 || self.work().left() == 0 {
+            return None;
+        }
+        Best::of(search, rows, self.depth + 1, self.bound)
     }
 
+    /// Keeps a formula if it is the smallest so far, and right on every row.
     fn offer(&mut self, expr: Expr) -> Offer {
         if expr.size() >= self.bound || self.search.rejected.contains(&expr) {
             return Offer::Unwanted;
@@ -137,7 +138,7 @@ impl<'a> Best<'a> {
             .rows
             .iter()
             .all(|(inputs, answer)| evaluator.on(&expr, inputs) == Some(answer));
-        self.work().spend(evaluator.steps as usize * 7 + 500);
+        self.work().goes_on(evaluator.steps * 7 + 500);
         if !right {
             return Offer::Wrong;
         }
@@ -145,18 +146,4 @@ impl<'a> Best<'a> {
         self.found = Some(expr);
         Offer::Taken
     }
-}
-
-/// The formula as it is best read.
-pub(crate) fn tidied(expr: &Expr, rows: &Rows) -> Expr {
-    // A divisor made of params is safe if no setting makes it 0. The first rows have the smallest settings.
-    let nonzero = |divisor: &Expr| {
-        let mut evaluator = Evaluator::new(rows);
-        let spread = (0..rows.len()).step_by(rows.len() / 2000 + 1);
-        (0..rows.len().min(5000))
-            .chain(spread)
-            .all(|row| evaluator.at(divisor, row).is_some_and(|value| value > 0))
-    };
-    expr.plainer(rows.schema.iter().filter(|input| input.is_param).count() as Slot)
-        .with_lets(&nonzero)
 }

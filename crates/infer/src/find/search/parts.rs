@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use grundy_lang::Kind;
+use grundy_lang::build::{literal, truth};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
+use grundy_lang::{Builtin, Kind, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use super::{Best, Offer};
-use crate::find::expr::{Binary, Expr, FIRST_LOCAL, Fold, Op, Over, Slot};
-use crate::find::rows::{Input, Rows, Target, items};
+use crate::find::expr::{Binary, Build, FIRST_LOCAL, Fold, Inspect, indices, var};
+use crate::find::rows::{Input, Rows, Target};
 
 /// Rows on which a decomposition is tested before its parts are searched.
 const TESTED: usize = 3000;
@@ -42,8 +44,8 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
     if !rows.iter().take(TESTED).all(fits) {
         return None;
     }
-    let mut earlier: Option<Expr> = None;
-    let part = |&axis: &usize| {
+    let (mut earlier, mut parts) = (None, Vec::new());
+    for &axis in &axes {
         let kept: Vec<usize> = (0..rows.width())
             .filter(|input| *input == axis || !axes.contains(input))
             .collect();
@@ -66,13 +68,11 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
         let alike = earlier
             .take()
             .filter(|earlier| line.first_error(earlier, 0).is_none());
-        let formula =
-            earlier.insert(alike.or_else(|| best.work().share(2, || best.reduced(&line)))?);
-        Some(formula.apply(&kept.into_iter().map(Expr::var).collect::<Vec<_>>()))
-    };
-    axes.iter()
-        .map(part)
-        .collect::<Option<Vec<_>>>()?
+        let formula = alike.or_else(|| best.work().share(2, || best.reduced(&line)))?;
+        parts.push(formula.apply(&kept.into_iter().map(var).collect::<Vec<_>>()));
+        earlier = Some(formula);
+    }
+    parts
         .into_iter()
         .reduce(|total, part| total.binary(op, part))
 }
@@ -83,7 +83,12 @@ pub(super) fn of_axes(best: &mut Best) {
         return;
     }
     let index = Index::new(rows, best.work());
-    for (op, neutral) in [(Binary::Xor, 0), (Binary::NimMul, 1), (Binary::Add, 0)] {
+    let joins = [
+        (BinaryOp::BitXor.into(), 0),
+        (Builtin::NimMul.into(), 1),
+        (BinaryOp::Add.into(), 0),
+    ];
+    for (op, neutral) in joins {
         let origin = rows.iter().find(|(_, answer)| *answer == neutral);
         if let Some(formula) = origin.and_then(|(origin, _)| joined(best, &index, op, origin)) {
             best.offer(formula);
@@ -115,35 +120,32 @@ impl Blank {
     }
 }
 
+/// An empty table over the inputs that are numbers, and then `own` numbers that describe one item.
+fn item_table(rows: &Rows, own: usize) -> Rows {
+    let numbers = rows.numbers().into_iter().map(|input| rows.schema[input]);
+    Rows::new(numbers.chain(vec![Input::AXIS; own]).collect(), rows.target)
+}
+
 /// The xor of a function of each item, which is read off the lists that have one item that is not blank.
 fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Expr; 2]> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
     let key = |inputs: &[i64], at: usize| -> Vec<i64> {
-        let items = items(rows, inputs[list]);
-        let index =
-            [None, Some(at), Some(items.len() - 1 - at)][place as usize].map(|index| index as i64);
-        numbers
-            .iter()
-            .map(|&input| inputs[input])
-            .chain(index)
-            .chain([items[at]])
-            .collect()
+        let items = rows.items(inputs[list]);
+        let mut key: Vec<i64> = numbers.iter().map(|&input| inputs[input]).collect();
+        match place {
+            Place::Nothing => {}
+            Place::FromFront => key.push(at as i64),
+            Place::FromBack => key.push((items.len() - 1 - at) as i64),
+        }
+        key.push(items[at]);
+        key
     };
-    let schema = numbers
-        .iter()
-        .map(|&input| rows.schema[input])
-        .chain([Input::AXIS]);
-    let mut singles = Rows::new(
-        schema
-            .chain((place != Place::Nothing).then_some(Input::AXIS))
-            .collect(),
-        Target::Value,
-    );
+    let mut singles = item_table(rows, if place == Place::Nothing { 1 } else { 2 });
     let mut known: FxHashMap<Vec<i64>, i64> = FxHashMap::default();
     let mut blanks_count = false;
-    best.work().spend(rows.len() * 10);
+    best.work().goes_on(rows.len() as u64 * 10);
     for (inputs, answer) in rows.iter() {
-        let items = items(rows, inputs[list]);
+        let items = rows.items(inputs[list]);
         let marked = items.iter().filter(|&&item| !blank.has(item)).count();
         for at in (0..items.len()).filter(|&at| marked == usize::from(!blank.has(items[at]))) {
             match known.insert(key(inputs, at), answer) {
@@ -155,50 +157,47 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
         }
     }
     let fits = |(inputs, answer): (&[i64], i64)| {
-        let mut parts = (0..items(rows, inputs[list]).len()).map(|at| known.get(&key(inputs, at)));
+        let mut parts = (0..rows.items(inputs[list]).len()).map(|at| known.get(&key(inputs, at)));
         parts
             .try_fold(0, |total, part| Some(total ^ part?))
             .is_none_or(|total| total == answer)
     };
-    let function =
-        (!blanks_count && rows.iter().take(TESTED).all(fits)).then(|| best.reduced(&singles))??;
+    if blanks_count || !rows.iter().take(TESTED).all(fits) {
+        return None;
+    }
+    let function = best.reduced(&singles)?;
     let (Blank::Only(named) | Blank::AllBut(named)) = blank;
     let named = match rows.schema[list].kind {
         // A character is no number, so it may only choose the places.
-        Kind::String if function.uses(singles.width() as Slot - 1) => return None,
-        Kind::String => Expr::new(Op::Char(char::from_u32(named as u32)?), []),
+        Kind::String if function.uses(singles.width() - 1) => return None,
+        Kind::String => literal(Value::string([char::from_u32(named as u32)?]), Type::Str),
         _ => named.into(),
     };
-    let (slot, list) = (FIRST_LOCAL, Expr::var(list));
-    let variable = Expr::var(slot);
-    let (over, own) = match place {
-        Place::Nothing => (Over::Items, vec![variable]),
-        Place::FromFront => (Over::Indices, vec![variable.clone(), list.at(variable)]),
+    let (list, variable) = (rows.input(list), var(FIRST_LOCAL));
+    let (source, own) = match place {
+        Place::Nothing => (list, vec![variable]),
+        Place::FromFront => (indices(&list), vec![variable.clone(), list.at(variable)]),
         Place::FromBack => (
-            Over::Indices,
-            vec![list.len().minus(1).minus(&variable), list.at(variable)],
+            indices(&list),
+            vec![list.length().minus(1).minus(&variable), list.at(variable)],
         ),
     };
-    let inputs: Vec<Expr> = numbers
-        .iter()
-        .map(|&input| Expr::var(input))
-        .chain(own)
-        .collect();
+    let inputs: Vec<Expr> = numbers.iter().map(|&input| var(input)).chain(own).collect();
     let (item, is_named) = (function.apply(&inputs), inputs.last()?.equals(named));
     let is_marked = if let Blank::Only(_) = blank {
         is_named.negated()
     } else {
         is_named
     };
-    let (item, filter) = match (item.op(), item.args()) {
-        (Op::If, [test, item, zero]) if zero.as_number() == Some(0) => (item, test.clone()),
-        (Op::If, [test, zero, item]) if zero.as_number() == Some(0) => (item, test.negated()),
-        _ => (&item, Expr::truth(true)),
+    let (item, filter) = match &item.kind {
+        ExprKind::If(test, item, zero) if zero.as_number() == Some(0) => (&**item, *test.clone()),
+        ExprKind::If(test, zero, item) if zero.as_number() == Some(0) => (&**item, test.negated()),
+        _ => (&item, truth(true)),
     };
     // The function was fitted without blanks, where it may or may not give 0 of itself.
     Some(
         [filter.clone(), is_marked.and(filter)]
-            .map(|filter| list.fold_if(Fold::Xor, over, slot, item, filter)),
+            .map(|filter| Fold::Xor.over_if(&source, FIRST_LOCAL, item, filter)),
     )
 }
 
@@ -212,21 +211,18 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
             .chain([item])
             .collect::<Vec<_>>()
     };
-    let schema = numbers
-        .iter()
-        .map(|&input| rows.schema[input])
-        .chain([Input::AXIS]);
-    let mut singles = Rows::new(schema.collect(), Target::Outcome);
-    best.work().spend(rows.len() * 10);
+    let mut singles = item_table(rows, 1);
+    best.work().goes_on(rows.len() as u64 * 10);
     for (inputs, answer) in rows.iter() {
-        if let [only] = items(rows, inputs[list]) {
+        if let [only] = rows.items(inputs[list]) {
             singles.push(&key(inputs, *only), answer);
         }
     }
     let index = Index::new(&singles, best.work());
     let fits = |&(_, deciding): &(Fold, i64)| {
         rows.iter().take(TESTED).all(|(inputs, answer)| {
-            let alone: Option<Vec<i64>> = items(rows, inputs[list])
+            let alone: Option<Vec<i64>> = rows
+                .items(inputs[list])
                 .iter()
                 .map(|&item| index.get(&key(inputs, item)))
                 .collect();
@@ -236,11 +232,11 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
     let (fold, _) = [(Fold::All, 0), (Fold::Any, 1)].into_iter().find(fits)?;
     let inputs: Vec<Expr> = numbers
         .iter()
-        .map(|&input| Expr::var(input))
-        .chain([Expr::var(FIRST_LOCAL)])
+        .map(|&input| var(input))
+        .chain([var(FIRST_LOCAL)])
         .collect();
     let test = best.reduced(&singles)?.apply(&inputs);
-    best.offer(Expr::var(list).fold(fold, Over::Items, FIRST_LOCAL, test));
+    best.offer(fold.over(&rows.input(list), FIRST_LOCAL, test));
     Some(())
 }
 

@@ -265,6 +265,33 @@ fn threads_do_not_change_the_result() {
 }
 
 #[test]
+fn the_effort_alone_limits_the_work() {
+    let rules = Rules::from_text("state n  move n - t for t in [1, 3, 4]").unwrap();
+    let scarce = Budget::unlimited().with_work(1000);
+    let [free, limited] = [&Budget::unlimited(), &scarce]
+        .map(|budget| find(&rules, &request(&[], true), budget).unwrap());
+    assert!(free.sg.is_some());
+    assert_eq!(
+        serde_json::to_string(&free).unwrap(),
+        serde_json::to_string(&limited).unwrap()
+    );
+    assert_eq!(scarce.work_left(), Some(1000));
+}
+
+#[test]
+fn a_table_has_no_entry_for_a_residue_outside_the_game() {
+    let rules = "state n where n % 2 == 0  move n - t for t in [2, 6, 8]";
+    let found = finds(rules, &[], "[0, 1, 0, 1, 2, 3, 2][n / 2 % 7]");
+    assert!(!found.contains("0, 0"), "{found}");
+}
+
+#[test]
+fn a_def_of_the_rules_may_hide_a_function_that_the_formula_needs() {
+    let rules = "def min(x, y) = if x < y then x else y  state a, b  move (a - t, b - t) for t in 1..min(a, b)";
+    assert_eq!(finds(rules, &[], "min(a, b)"), "min(a, b)");
+}
+
+#[test]
 fn a_refuted_guess_is_not_offered_again() {
     let rules = "state n  lose if n * n % 1000000000039 == 578749596122  move n - 1";
     let first = search(rules, &request(&[], true)).sg.unwrap().formula;

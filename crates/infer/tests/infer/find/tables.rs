@@ -217,3 +217,59 @@ fn extreme_tables_do_no_harm() {
         assert!(search(&data, DEFAULT_EFFORT / 50).sg.is_none());
     }
 }
+
+/// The formula for the values that `truth` has below `side`. All are above 0, and so must be all that it gives.
+#[track_caller]
+fn fits_with_gaps(axes: &str, side: i64, truth: impl Fn(&[i64]) -> Option<i64>) -> String {
+    let (rules, budget) = (
+        Rules::from_text(&format!("state {axes}")).unwrap(),
+        Budget::unlimited(),
+    );
+    let width = rules.axes().len() as u32;
+    let positions = (0..side.pow(width)).map(|code| {
+        let numbers: Vec<i64> = (0..width).map(|at| code / side.pow(at) % side).collect();
+        (
+            Vec::from_iter(numbers.iter().map(|&n| Value::from(n))),
+            truth(&numbers),
+        )
+    });
+    let known = positions
+        .clone()
+        .filter_map(|(position, answer)| Some((position, answer?)));
+    let data = Data::from_entries(Vec::new(), &Vec::from_iter(known), false).unwrap();
+    let formula = search(&data, DEFAULT_EFFORT / 12).sg.unwrap().formula;
+    for (position, answer) in positions {
+        let value = Interpreter::new(&rules, &budget)
+            .formula(&formula, &position)
+            .unwrap()
+            .as_i64();
+        assert!(
+            value > Some(0) && answer.is_none_or(|answer| value == Some(answer)),
+            "{formula} at {position:?}"
+        );
+    }
+    formula.to_string()
+}
+
+#[test]
+fn no_value_stands_in_for_a_gap() {
+    let cycle = |table: &'static [i64]| {
+        move |at: &[i64]| Some(table[at[0] as usize % table.len()]).filter(|&value| value > 0)
+    };
+    assert_eq!(
+        fits_with_gaps("n", 400, cycle(&[7, 0, 3, 0, 9, 0, 4, 0])),
+        "[7, 3, 9, 4][n % 8 / 2]"
+    );
+    fits_with_gaps("n", 400, cycle(&[7, 3, 0, 9, 4, 8, 5]));
+    fits_with_gaps("n", 400, |at| {
+        Some(at[0] / 5 * 10 + cycle(&[7, 3, 0, 9, 4])(at)?)
+    });
+    fits_with_gaps("a, b", 30, |at| {
+        cycle(&[7, 3, 9, 4, 0, 8, 5, 2, 6])(&[at[0] % 3 * 3 + at[1] % 3])
+    });
+    // A recurrence whose base cases start at 1.
+    fits_with_gaps("n", 2000, |at| {
+        let leading = at[0] / 5i64.pow(at[0].checked_ilog(5)?);
+        Some([7, 3, 9, 4][leading as usize - 1])
+    });
+}

@@ -6,11 +6,12 @@ mod runs;
 
 use std::collections::BTreeMap;
 
-pub(super) use period::least_period;
+use grundy_lang::tree::Expr;
 
 use super::Best;
-use crate::find::expr::{Evaluator, Expr};
+use crate::find::expr::{Build, Evaluator, Size, var};
 use crate::find::rows::Target;
+pub(super) use period::least_period;
 
 /// Places past this are left to the check of a proposal.
 const LONGEST: i64 = 1 << 18;
@@ -57,16 +58,16 @@ impl Sequence {
         places.filter_map(|at| Some((at, self.get(at)?)))
     }
 
-    /// The formula for the places below `end`, by table.
-    fn prefix(&self, end: i64, target: Target) -> Expr {
-        let table: Vec<i64> = (0..end).map(|at| self.get(at).unwrap_or(0)).collect();
-        target.lookup(&table, &Expr::var(0))
+    /// The formula for the known places below `end`; `None` if there are none.
+    fn prefix(&self, end: i64, target: Target) -> Option<Expr> {
+        target.lookup(&self.0[..end as usize], &var(0))
     }
 }
 
 /// Offers a formula that holds from `start` on, with its earlier errors put right one by one or by a table.
 fn offer_from(best: &mut Best, sequence: &Sequence, start: i64, formula: &Expr) {
-    let (n, target, mut evaluator) = (Expr::var(0), best.rows.target, Evaluator::new(best.rows));
+    let (n, target) = (var(0), best.rows.target);
+    let mut evaluator = Evaluator::new(best.rows);
     let mut exceptions: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     for (at, answer) in sequence
         .known(0..start)
@@ -80,35 +81,30 @@ fn offer_from(best: &mut Best, sequence: &Sequence, start: i64, formula: &Expr) 
         .max()
         .map_or(0, |last| last + 1);
     let except = |rest: Expr, (&answer, places): (&i64, &Vec<i64>)| {
-        n.among(places).then(target.constant(answer), rest)
+        n.among(places).choose(target.constant(answer), rest)
     };
     let listed = exceptions.iter().rev().fold(formula.clone(), except);
-    // A table has an entry for every place in it, so it may hold none whose answer is unknown.
     let first = sequence.known(0..end).next().map_or(0, |(at, _)| at);
-    let Some(table) = (first..end)
-        .map(|at| sequence.get(at))
-        .collect::<Option<Vec<i64>>>()
-    else {
-        best.offer(listed);
-        return;
-    };
-    let tabled = if first == 0 || target == Target::Outcome {
-        n.below(end).then(sequence.prefix(end, target), formula)
+    let table = &sequence.0[first as usize..end as usize];
+    let tabled = if table.contains(&None) {
+        // With gaps, a table would be no more than a longer list.
+        None
+    } else if first == 0 || target == Target::Outcome {
+        let early = sequence.prefix(end, target);
+        early.map(|early| n.below(end).choose(early, formula))
     } else {
-        n.below(first)
-            .negated()
-            .and(n.below(end))
-            .then(target.lookup(&table, &n.minus(first)), formula)
+        let is_early = n.below(first).negated().and(n.below(end));
+        let early = target.lookup(table, &n.minus(first));
+        early.map(|early| is_early.choose(early, formula))
     };
-    best.offer(if listed.size() <= tabled.size() {
-        listed
-    } else {
-        tabled
+    best.offer(match tabled {
+        Some(tabled) if tabled.size() < listed.size() => tabled,
+        _ => listed,
     });
 }
 
 pub(super) fn search(best: &mut Best) {
-    best.work().spend(best.rows.len() * 30);
+    best.work().goes_on(best.rows.len() as u64 * 30);
     let Some(line) = best.rows.lines(0).pop() else {
         return;
     };

@@ -1,10 +1,12 @@
 //! Self-similar sequences: for each residue of n, the answer follows from that at about n / base.
 
+use grundy_base::Meter;
+use grundy_lang::tree::Expr;
+
 use super::Sequence;
-use crate::find::expr::{Expr, Op};
+use crate::find::expr::{Build, Inspect, linear, recursive_call, var};
 use crate::find::rows::Target;
 use crate::find::search::Best;
-use crate::find::work::Work;
 
 /// A rule is fitted on places below this, and then checked on all.
 const FITTED: i64 = 5000;
@@ -59,7 +61,7 @@ impl Rule {
         } else {
             &[0, 1, -1]
         };
-        let linear = |&of_answer: &i64| {
+        let linear_rule = |&of_answer: &i64| {
             let rest =
                 |(_, before, answer): Step| answer.wrapping_sub(before.wrapping_mul(of_answer));
             let of_place = rest(other).wrapping_sub(rest(first)) / (other.0 - first.0);
@@ -68,25 +70,33 @@ impl Rule {
                 of_place,
                 constant: rest(first).wrapping_sub(of_place.wrapping_mul(first.0)),
             };
-            ((of_place == 0 || target == Target::Value)
-                && steps.clone().all(|step| rule.gives(step)))
-            .then_some(rule)
+            let suits = of_place == 0 || target == Target::Value;
+            (suits && steps.clone().all(|step| rule.gives(step))).then_some(rule)
         };
-        weights.iter().find_map(linear).or_else(|| {
-            let mut table = vec![None; SMALL];
-            let mut enter = |(_, before, answer): Step| {
-                Some(*table.get_mut(before as usize)?.get_or_insert(answer) == answer)
-            };
-            steps
-                .clone()
-                .all(|step| enter(step) == Some(true))
-                .then_some(Self::Table(table))
-        })
+        if let Some(rule) = weights.iter().find_map(linear_rule) {
+            return Some(rule);
+        }
+        let mut table = vec![None; SMALL];
+        for (_, before, answer) in steps {
+            if *table.get_mut(before as usize)?.get_or_insert(answer) != answer {
+                return None;
+            }
+        }
+        // Beyond the answers that were seen, the rule has no value.
+        table.truncate(table.iter().rposition(Option::is_some)? + 1);
+        Some(Self::Table(table))
     }
 
-    fn expr(&self, place: &Expr, target: Target, largest: i64) -> Expr {
-        let call = Expr::call([place.clone()]);
-        match (self, target) {
+    fn table(&self) -> &[Option<i64>] {
+        match self {
+            Self::Table(table) => table,
+            Self::Linear { .. } => &[],
+        }
+    }
+
+    fn expr(&self, place: &Expr, target: Target) -> Option<Expr> {
+        let call = recursive_call(vec![place.clone()], target.ty());
+        Some(match (self, target) {
             (Self::Linear { of_answer: 1, .. }, Target::Outcome) => call,
             (Self::Linear { of_answer: -1, .. }, Target::Outcome) => call.negated(),
             (Self::Linear { constant, .. }, Target::Outcome) => target.constant(*constant),
@@ -97,15 +107,10 @@ impl Rule {
                     constant,
                 },
                 _,
-            ) => Expr::linear([(*of_answer, call), (*of_place, place.clone())], *constant),
-            (Self::Table(table), _) => call.pick(
-                &table
-                    .iter()
-                    .take(largest as usize + 1)
-                    .map(|entry| entry.unwrap_or(0))
-                    .collect::<Vec<_>>(),
-            ),
-        }
+            ) => linear([(*of_answer, call), (*of_place, place.clone())], *constant),
+            (Self::Table(table), Target::Value) => target.lookup(table, &call)?,
+            (Self::Table(_), Target::Outcome) => return None,
+        })
     }
 }
 
@@ -120,36 +125,30 @@ impl Scheme {
     }
 
     /// The rule of each residue, and the place from which all hold.
-    fn fit(self, sequence: &Sequence, target: Target, work: &Work) -> Option<(Vec<Rule>, i64)> {
+    fn fit(self, sequence: &Sequence, target: Target, work: &Meter) -> Option<(Vec<Rule>, i64)> {
         let end = sequence.len().min(FITTED.max(self.base * self.base));
         let sure = (end / 4).min(48.max(3 * self.base)) / self.modulus * self.modulus;
         let rule = |residue: i64| {
             let steps = (sure + residue..end)
                 .step_by(self.modulus as usize)
                 .filter_map(|at| self.step(sequence, at));
-            Rule::fit(steps.inspect(|_| _ = work.spend(8)), self.base, target)
+            Rule::fit(steps.inspect(|_| _ = work.goes_on(8)), self.base, target)
         };
         let rules: Vec<Rule> = (0..self.modulus).map(rule).collect::<Option<_>>()?;
         // A table that gives a value for which none has an entry is the start of an endless one.
-        let tables = || {
-            rules.iter().filter_map(|rule| {
-                if let Rule::Table(table) = rule {
-                    Some(table)
-                } else {
-                    None
-                }
-            })
-        };
         let has_entry = |value: &i64| {
-            tables().any(|table| table.get(*value as usize).is_some_and(Option::is_some))
+            rules
+                .iter()
+                .any(|rule| matches!(rule.table().get(*value as usize), Some(Some(_))))
         };
-        tables().flatten().flatten().all(has_entry).then_some(())?;
-        let breaks = |&(at, _): &(i64, i64)| match &rules[(at % self.modulus) as usize] {
-            rule @ Rule::Linear { of_answer: 0, .. } => !rule.gives((
-                (at + self.shift).div_euclid(self.base),
-                0,
-                sequence.get(at).unwrap_or(0),
-            )),
+        if !rules.iter().flat_map(Rule::table).flatten().all(has_entry) {
+            return None;
+        }
+        let breaks = |&(at, answer): &(i64, i64)| match &rules[(at % self.modulus) as usize] {
+            // A rule that makes no call needs no answer at the smaller place.
+            rule @ Rule::Linear { of_answer: 0, .. } => {
+                !rule.gives(((at + self.shift).div_euclid(self.base), 0, answer))
+            }
             rule => self.step(sequence, at).is_none_or(|step| !rule.gives(step)),
         };
         let start = sequence
@@ -159,18 +158,9 @@ impl Scheme {
         Some((rules, start))
     }
 
-    fn formula(self, sequence: &Sequence, target: Target, work: &Work) -> Option<Expr> {
+    fn formula(self, sequence: &Sequence, target: Target, work: &Meter) -> Option<Expr> {
         let (rules, start) = self.fit(sequence, target, work)?;
-        let (n, largest) = (
-            Expr::var(0),
-            sequence
-                .0
-                .iter()
-                .take(FITTED as usize)
-                .flatten()
-                .copied()
-                .max()?,
-        );
+        let n = var(0);
         let place = n.plus(self.shift).over(self.base);
         let mut cases: Vec<(&Rule, Vec<i64>)> = Vec::new();
         for (residue, rule) in (0..).zip(&rules) {
@@ -186,20 +176,20 @@ impl Scheme {
                 !matches!(rule, Rule::Linear { of_answer: 0, .. }),
             )
         });
-        let last = cases.pop()?.0.expr(&place, target, largest);
-        let case = |rest: Expr, (rule, residues): &(&Rule, Vec<i64>)| {
-            n.modulo(self.modulus)
-                .among(residues)
-                .then(rule.expr(&place, target, largest), rest)
-        };
-        let step = cases.iter().rev().fold(last, case);
-        let body = match start {
-            0 => step,
-            1 => n.equals(0).then(sequence.prefix(1, target), step),
-            _ => n.below(start).then(sequence.prefix(start, target), step),
-        };
-        body.any(&|part| *part.op() == Op::Call)
-            .then(|| body.recursive_in(&[0]))
+        let mut body = cases.pop()?.0.expr(&place, target)?;
+        for (rule, residues) in cases.iter().rev() {
+            let applies = n.modulo(self.modulus).among(residues);
+            body = applies.choose(rule.expr(&place, target)?, body);
+        }
+        if start > 0 {
+            let is_base = if start == 1 {
+                n.equals(0)
+            } else {
+                n.below(start)
+            };
+            body = is_base.choose(sequence.prefix(start, target)?, body);
+        }
+        body.has_call().then(|| body.recursive_in(&[0], vec![n]))
     }
 }
 
@@ -212,26 +202,23 @@ pub(super) fn search(best: &mut Best, sequence: &Sequence) {
         };
         shifts.sort_by_key(|shift| shift.abs());
         let mut moduli = vec![1, 2];
-        moduli.extend(
-            [3, 4, base, 2 * base, 6, 8]
-                .into_iter()
-                .filter(|_| base <= 10),
-        );
-        for (&shift, &modulus) in shifts
-            .iter()
-            .flat_map(|shift| moduli.iter().map(move |modulus| (shift, modulus)))
-        {
-            if best.bound <= 14 || !best.work().spend(300) {
-                return;
-            }
-            if let Some(formula) = (Scheme {
-                base,
-                shift,
-                modulus,
-            })
-            .formula(sequence, best.rows.target, best.work())
-            {
-                best.offer(formula);
+        if base <= 10 {
+            moduli.extend([3, 4, base, 2 * base, 6, 8]);
+        }
+        for shift in shifts {
+            for &modulus in &moduli {
+                // No recurrence is as small as this.
+                if best.bound <= 14 || !best.work().goes_on(300) {
+                    return;
+                }
+                let scheme = Scheme {
+                    base,
+                    shift,
+                    modulus,
+                };
+                if let Some(formula) = scheme.formula(sequence, best.rows.target, best.work()) {
+                    best.offer(formula);
+                }
             }
         }
     }

@@ -1,9 +1,12 @@
 //! Sequences that change ever more rarely: at the values of a quadratic, or at the terms of a linear recurrence.
 
+use grundy_lang::build::choice;
+use grundy_lang::tree::Expr;
+use grundy_lang::{Builtin, Type};
 use num_integer::Integer;
 
 use super::{Sequence, offer_from};
-use crate::find::expr::{Expr, Op, Slot, Unary};
+use crate::find::expr::{Build, linear, recursive_call, var};
 use crate::find::rows::{Line, Target};
 use crate::find::search::Best;
 
@@ -37,7 +40,7 @@ impl Quadratic {
     fn at(self, z: &Expr) -> Expr {
         let Self { a, b, c } = self;
         let common = if a % 2 == 0 && b % 2 == 0 { 2 } else { 1 };
-        Expr::linear(
+        linear(
             [(a / common, z.times(z)), (b / common, z.clone())],
             c / common,
         )
@@ -53,7 +56,7 @@ impl Quadratic {
                 .times(2 / common)
                 .minus(c / common)
                 .over(a / common)
-                .unary(Unary::Isqrt);
+                .unary(Builtin::Isqrt);
         }
         let (slope, rest) = (8 * a, b * b - 4 * a * c);
         let divides =
@@ -61,7 +64,7 @@ impl Quadratic {
         let d = (1..=b.abs()).rev().find(divides).unwrap_or(1);
         n.times(slope / (d * d))
             .plus(rest / (d * d))
-            .unary(Unary::Isqrt)
+            .unary(Builtin::Isqrt)
             .minus(b / d)
             .over(2 * a / d)
     }
@@ -88,7 +91,7 @@ fn quadratic(
     runs: &[(i64, i64)],
     first: usize,
 ) -> Option<()> {
-    let n = Expr::var(0);
+    let n = var(0);
     if best.rows.target == Target::Value {
         let starts: Vec<i64> = runs.iter().map(|run| run.0).collect();
         let run = Quadratic::through(&starts, first)?.inverse(&n);
@@ -98,7 +101,7 @@ fn quadratic(
             best,
             sequence,
             starts[first],
-            &Expr::linear([(step, run)], offset),
+            &linear([(step, run)], offset),
         );
         return Some(());
     }
@@ -140,23 +143,21 @@ fn recurrent_set(terms: &[i64], order: usize, u: i64, v: i64) -> Option<Expr> {
     {
         return None;
     }
-    let (n, held) = (Expr::var(0), (1..=order).map(Expr::var).collect::<Vec<_>>());
-    let next = Expr::linear([(u, held[order - 1].clone()), (v, held[0].clone())], w);
-    let call = Expr::call([&held[1..], &[next]].concat());
-    let body = Expr::new(Op::If, [held[0].below(&n), call, held[0].equals(&n)]);
-    let def = body.recursive_in(&(1..=order as Slot).collect::<Vec<_>>());
-    Some(
-        held.iter()
-            .zip(terms)
-            .fold(def, |def, (input, &term)| def.replace(input, &term.into())),
-    )
+    let (n, held) = (var(0), (1..=order).map(var).collect::<Vec<_>>());
+    let next = linear([(u, held[order - 1].clone()), (v, held[0].clone())], w);
+    let call = recursive_call([&held[1..], &[next]].concat(), Type::Bool);
+    let body = choice(held[0].below(&n), call, held[0].equals(&n));
+    let first = terms[..order].iter().map(|&term| term.into()).collect();
+    Some(body.recursive_in(&Vec::from_iter(1..=order), first))
 }
 
 pub(super) fn search(best: &mut Best, sequence: &Sequence, line: &Line) {
     let runs = runs(sequence);
-    (0..=IRREGULAR).find_map(|first| {
-        quadratic(best, sequence, &runs, first).and(best.found.as_ref().map(drop))
-    });
+    for first in 0..=IRREGULAR {
+        if quadratic(best, sequence, &runs, first).is_some() && best.found.is_some() {
+            break;
+        }
+    }
     if best.rows.target == Target::Value {
         return;
     }

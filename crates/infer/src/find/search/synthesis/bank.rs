@@ -2,18 +2,21 @@
 
 use std::hash::BuildHasher;
 
+use grundy_base::Meter;
+use grundy_lang::tree::{BinaryOp, Expr};
+use grundy_lang::{Builtin, Type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::grammar::{Grammar, Join};
+use super::grammar::Grammar;
 use super::mask::{Column, Mask, ROWS, UNDEFINED, each_row, narrow};
 use super::sample::Sample;
-use crate::find::expr::{Binary, Evaluator, Expr};
-use crate::find::work::Work;
+use crate::find::expr::{Binary, Build, Evaluator, FIRST_LOCAL, Inspect, Size};
 
 const COSTLIEST: u32 = 16;
 /// Slow joins take only operands up to this cost.
 const SHALLOW: u32 = 3;
 
+/// The searches refer to a term by its place in the bank, and copy its tree only into a proposal.
 pub(super) struct Term {
     pub expr: Expr,
     pub cost: u32,
@@ -26,6 +29,8 @@ pub(super) struct Term {
     pub range: (i32, i32),
     /// Whether it depends on the params alone.
     pub is_fixed: bool,
+    /// A bit for each input that it reads and that is a number.
+    inputs: u32,
     pub is_residue: bool,
 }
 
@@ -67,48 +72,54 @@ impl Mapping {
         }
     }
 
-    pub fn column(&mut self, of: &Column, sample: &Sample, work: &Work) -> Column {
+    pub fn column(&mut self, of: &Column, sample: &Sample, work: &Meter) -> Column {
         let mut evaluator = Evaluator::new(sample.rows);
         let column = each_row(|row| self.at(of[row], &mut evaluator));
-        work.spend(evaluator.steps as usize * 8 + 2 * ROWS);
+        work.goes_on(evaluator.steps * 8 + 2 * ROWS as u64);
         column
     }
 }
 
-impl Join {
+impl Term {
+    pub fn uses(&self, input: usize) -> bool {
+        self.inputs >> input & 1 == 1
+    }
+}
+
+impl Binary {
+    /// Its value at two cells of columns.
     #[inline(always)]
-    pub fn at(self, a: i32, b: i32) -> i32 {
-        let (wide_a, wide_b) = (i64::from(a), i64::from(b));
-        match self {
-            _ if a == UNDEFINED || b == UNDEFINED => UNDEFINED,
-            Self::Distance => narrow(Some((wide_a - wide_b).abs())),
-            Self::Op(op) => narrow(op.apply(wide_a, wide_b)),
+    pub(super) fn at(self, a: i32, b: i32) -> i32 {
+        if a == UNDEFINED || b == UNDEFINED {
+            UNDEFINED
+        } else {
+            narrow(self.apply(a.into(), b.into()))
         }
     }
 
     fn column(self, a: &Column, b: &Column) -> Column {
+        use {BinaryOp::*, Builtin::*};
         // Naming the operator in each arm gives each a loop of its own.
         macro_rules! loops {
-            ($($op:ident)*) => {
+            ($($kind:ident($op:ident))*) => {
                 match self {
-                    $(Self::Op(Binary::$op) => each_row(|row| Self::Op(Binary::$op).at(a[row], b[row])),)*
+                    $(Self::$kind($op) => each_row(|row| Self::$kind($op).at(a[row], b[row])),)*
                     _ => each_row(|row| self.at(a[row], b[row])),
                 }
             };
-        }
-        loops!(Add Sub Mul Div Mod Min Max Xor BitAnd BitOr)
+}
+        loops!(Op(Add) Op(Sub) Op(Mul) Op(Div) Op(Mod) Op(BitXor) Op(BitAnd) Op(BitOr) Function(Min) Function(Max))
     }
 
     /// Whether the result may be of use. Negative operands seldom are.
-    pub fn suits(self, a: &Term, b: &Term) -> bool {
+    fn suits(self, a: &Term, b: &Term) -> bool {
         match self {
-            Self::Op(Binary::Add | Binary::Sub | Binary::Xor) => true,
-            // Such a term is a case distinction in disguise, which a tree says more plainly.
+            Self::Op(BinaryOp::Add | BinaryOp::Sub | BinaryOp::BitXor) => true,
+            // Such a term tells cases apart, which a tree does more plainly.
             _ if a.is_residue || b.is_residue => false,
-            Self::Op(Binary::Div | Binary::Mod) => {
+            Self::Op(BinaryOp::Div | BinaryOp::Mod) => {
                 b.range.0 >= 0 && b.range.1 > 1 && (b.is_fixed || !a.is_fixed)
             }
-
             _ => a.range.0 >= -1 && b.range.0 >= -1,
         }
     }
@@ -122,23 +133,21 @@ pub(super) struct Bank {
 }
 
 impl Bank {
-    pub fn new(grammar: &Grammar, sample: &Sample, most: usize, work: &Work) -> Self {
+    pub fn new(grammar: &Grammar, sample: &Sample, most: usize, work: &Meter) -> Self {
         let mappings = grammar.mappings.iter().map(Mapping::new).collect();
         let mut bank = Self {
             terms: Vec::new(),
             mappings,
             seen: FxHashSet::default(),
         };
-        let axes: Vec<usize> = (0..sample.rows.width())
-            .filter(|&input| !sample.rows.schema[input].is_param)
-            .collect();
+        let axes = sample.rows.params()..sample.rows.width();
         for cost in 1..=COSTLIEST {
             for atom in grammar
                 .atoms
                 .iter()
                 .filter(|atom| atom.cost == cost && !atom.expr.is_condition())
             {
-                let is_fixed = axes.iter().all(|&axis| !atom.expr.uses(axis as u8));
+                let is_fixed = axes.clone().all(|axis| !atom.expr.uses(axis));
                 bank.add(
                     sample,
                     &sample.column(&atom.expr, work),
@@ -161,17 +170,17 @@ impl Bank {
             ..self.terms.partition_point(|term| term.cost <= cost)
     }
 
-    fn apply_mappings(&mut self, sample: &Sample, cost: u32, most: usize, work: &Work) {
+    fn apply_mappings(&mut self, sample: &Sample, cost: u32, most: usize, work: &Meter) {
         for mapping in 0..self.mappings.len() {
             for place in self.of_cost(cost.saturating_sub(self.mappings[mapping].cost)) {
-                if self.terms.len() >= most || !work.spend(ROWS) {
+                if self.terms.len() >= most || !work.goes_on(ROWS as u64) {
                     return;
                 }
                 let column = self.mappings[mapping].column(&self.terms[place].column, sample, work);
                 let expr = |bank: &Self| {
                     bank.mappings[mapping]
                         .template
-                        .apply(&[bank.terms[place].expr.clone()])
+                        .apply(std::slice::from_ref(&bank.terms[place].expr))
                 };
                 self.add(sample, &column, cost, self.terms[place].is_fixed, expr);
             }
@@ -181,10 +190,10 @@ impl Bank {
     fn apply_join(
         &mut self,
         sample: &Sample,
-        (join, own): (Join, u32),
+        (join, own): (Binary, u32),
         cost: u32,
         most: usize,
-        work: &Work,
+        work: &Meter,
     ) {
         let costs = (1..cost.saturating_sub(own)).rev();
         for left_cost in
@@ -196,15 +205,16 @@ impl Bank {
                 .flat_map(|left| rights.clone().map(move |right| (left, right)))
             {
                 let (a, b) = (&self.terms[left], &self.terms[right]);
-                if self.terms.len() >= most || !work.spend(8) {
+                if self.terms.len() >= most || !work.goes_on(8) {
                     return;
                 }
                 let mirrored = a.cost < b.cost || (a.cost == b.cost && left > right);
                 if left == right || (join.commutes() && mirrored) || !join.suits(a, b) {
                     continue;
                 }
-                work.spend(ROWS * if join.is_slow() { 25 } else { 4 });
-                let expr = |bank: &Self| join.expr(&bank.terms[left].expr, &bank.terms[right].expr);
+                work.goes_on(ROWS as u64 * if join.is_slow() { 25 } else { 4 });
+                let expr =
+                    |bank: &Self| bank.terms[left].expr.binary(join, &bank.terms[right].expr);
                 self.add(
                     sample,
                     &join.column(&a.column, &b.column),
@@ -233,30 +243,37 @@ impl Bank {
             .map(|&value| if value == UNDEFINED { i32::MAX } else { value })
             .fold(i32::MAX, i32::min);
         let range = (least, column.iter().copied().fold(UNDEFINED, i32::max));
-        if range.0 < range.1 && range.1 > 0 && 3 * defined.count() > sample.all.count() {
-            let expr = expr(self);
-            // A term that names a number again and again, or adds residues to tell cases apart,
-            // is seldom what a person would write.
-            let is_coded = expr.args().len() == 2 && expr.args().iter().all(Expr::is_residue);
-            let size = expr.size()
-                + 3 * u32::from(is_coded)
-                + 2 * sample
-                    .rows
-                    .numbers()
-                    .iter()
-                    .map(|&input| expr.mentions(input as u8).saturating_sub(1))
-                    .sum::<u32>();
-            self.terms.push(Term {
-                size,
-                size_compared: size + expr.disguise(),
-                is_residue: expr.is_residue(),
-                expr,
-                cost,
-                column: Box::new(*column),
-                defined,
-                range,
-                is_fixed,
-            });
+        if range.0 >= range.1 || range.1 <= 0 || 3 * defined.count() <= sample.all.count() {
+            return;
         }
+        let expr = expr(self);
+        // A term that names a number again and again, or adds residues to tell cases apart, is seldom what a person
+        // would write.
+        let (mut size, mut inputs) = (expr.size(), 0);
+        for input in expr
+            .parts()
+            .filter(|part| part.ty == Type::Int)
+            .filter_map(Inspect::as_variable)
+        {
+            if input < FIRST_LOCAL {
+                size += 2 * (inputs >> input & 1);
+                inputs |= 1 << input;
+            }
+        }
+        if Binary::of(&expr).is_some_and(|(_, a, b)| a.is_residue() && b.is_residue()) {
+            size += 3;
+        }
+        self.terms.push(Term {
+            size,
+            size_compared: size + expr.residue_penalty(),
+            is_residue: expr.is_residue(),
+            expr,
+            cost,
+            column: Box::new(*column),
+            defined,
+            range,
+            is_fixed,
+            inputs,
+        });
     }
 }

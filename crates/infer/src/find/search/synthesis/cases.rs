@@ -1,10 +1,13 @@
 //! Joins leaves by conditions into a small decision tree that is right on every row of the sample.
 
+use grundy_lang::tree::Expr;
+
 use super::conditions::{Condition, Learner};
 use super::leaves::Leaf;
 use super::mask::Mask;
+use super::predicates::Key;
 use super::sample::Sample;
-use crate::find::expr::Expr;
+use crate::find::expr::{Build, Size};
 use crate::find::rows::Target;
 
 /// A formula, and the rows on which it is right.
@@ -48,7 +51,7 @@ impl Tree {
     fn branching(condition: Condition, yes: &Self, no: &Self) -> Self {
         let right = (condition.holds & yes.right) | (condition.fails & no.right);
         Self {
-            expr: condition.expr.then(&yes.expr, &no.expr),
+            expr: condition.expr.choose(&yes.expr, &no.expr),
             size: condition.size + yes.size + no.size + 2,
             right,
         }
@@ -127,7 +130,7 @@ impl Cases<'_> {
             partial.push(((leaf.right & rows).count(), leaf));
         }
         keep(self.table(rows, bound), &mut best, &mut bound);
-        self.learner.work.spend(20 * partial.len());
+        self.learner.work.goes_on(20 * partial.len() as u64);
         let Some((&width, deeper)) = widths.split_first() else {
             return best;
         };
@@ -148,7 +151,7 @@ impl Cases<'_> {
             partial.retain(|(_, other)| {
                 other.size < leaf.size || !(other.right & rows).within(leaf.right)
             });
-            if !self.learner.work.spend(16 * partial.len()) {
+            if !self.learner.work.goes_on(16 * partial.len() as u64) {
                 break;
             }
             let Some(rest) = self.peel(
@@ -181,28 +184,34 @@ impl Cases<'_> {
     /// A lookup by a residue.
     fn table(&self, rows: Mask, bound: u32) -> Option<Tree> {
         let (sample, keys) = (self.sample, &self.learner.predicates.keys);
-        self.learner.work.spend(200 * keys.len());
-        let by_key = |key: &super::predicates::Key| {
+        self.learner.work.goes_on(200 * keys.len() as u64);
+        let by_key = |key: &Key| {
             let size = key.size + 2 + key.rows.len() as u32;
             if !key.is_bounded || size >= bound || rows.count() < 3 * key.rows.len() as u32 {
                 return None;
             }
             let (mut table, mut right) = (Vec::new(), Mask::default());
             for &class in &key.rows {
-                let answer = (class & rows)
-                    .rows()
-                    .next()
-                    .map_or(0, |row| sample.answers[row]);
-                let agreeing = Mask::of(|row| sample.answers[row] == answer) & class;
-                (class & rows).within(agreeing).then_some(())?;
+                let Some(row) = (class & rows).rows().next() else {
+                    table.push(None);
+                    continue;
+                };
+                let agreeing =
+                    Mask::of(|other| sample.answers[other] == sample.answers[row]) & class;
+                if !(class & rows).within(agreeing) {
+                    return None;
+                }
                 right = right | agreeing;
-                table.push(answer.into());
+                table.push(Some(sample.answers[row].into()));
             }
-            Some(Tree {
-                expr: sample.rows.target.lookup(&table, &key.expr),
-                size,
-                right,
-            })
+            let expr = sample.rows.target.lookup(&table, &key.expr)?;
+            // To leave out the residues that no row has may take more words than a table.
+            let size = if table.contains(&None) {
+                size.max(expr.size())
+            } else {
+                size
+            };
+            Some(Tree { expr, size, right })
         };
         keys.iter().filter_map(by_key).min_by_key(|tree| tree.size)
     }
@@ -218,13 +227,11 @@ impl Cases<'_> {
             .clone()
             .filter(|test| test.is_fixed)
             .take(2 * width);
-        let (mut best, breadth) = (
-            None,
-            Breadth {
-                splits: deeper,
-                ..Breadth::NARROW
-            },
-        );
+        let breadth = Breadth {
+            splits: deeper,
+            ..Breadth::NARROW
+        };
+        let mut best = None;
         for predicate in fixed.chain(dividing.filter(|test| !test.is_fixed).take(width)) {
             let room = bound.saturating_sub(predicate.size + 2);
             if room < 3 || self.learner.work.left() == 0 {

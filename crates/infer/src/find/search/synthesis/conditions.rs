@@ -2,12 +2,14 @@
 //!
 //! Each link settles some rows without error, and the rest of the chain is learned on those that are left.
 
+use grundy_base::Meter;
+use grundy_lang::build::truth;
+use grundy_lang::tree::{BinaryOp, Expr};
 use rustc_hash::FxHashMap;
 
 use super::mask::Mask;
 use super::predicates::{Key, Predicate, Predicates};
-use crate::find::expr::{Binary, Expr, number_size};
-use crate::find::work::Work;
+use crate::find::expr::{Build, number_size};
 
 /// A condition, with the rows on which it is true and those on which it is false.
 #[derive(Clone)]
@@ -37,7 +39,7 @@ impl Condition {
             (holds, fails | self.holds)
         };
         Self {
-            expr: self.expr.then(Expr::truth(answer), rest.expr),
+            expr: self.expr.choose(truth(answer), rest.expr),
             size: self.size + rest.size + 1,
             holds,
             fails,
@@ -65,7 +67,7 @@ const AGREEMENT: u32 = 3;
 
 pub(super) struct Learner<'a> {
     pub predicates: &'a Predicates<'a>,
-    pub work: &'a Work<'a>,
+    pub work: &'a Meter,
 }
 
 /// The values of a key that some of `wanted` have, and none of `unwanted`.
@@ -120,15 +122,17 @@ impl Learner<'_> {
 
     /// The links smaller than `bound` that make no error. It stops at one that settles everything.
     fn links(&self, yes: Mask, no: Mask, bound: u32) -> Vec<Link> {
-        let (list, both, mut links) = (&self.predicates.list, yes | no, Vec::new());
-        let mut scanned = 0;
+        let (list, both) = (&self.predicates.list, yes | no);
+        let (mut links, mut scanned) = (Vec::new(), 0);
         for (source, &holds) in self.predicates.holds
             [..list.partition_point(|predicate| predicate.size < bound)]
             .iter()
             .enumerate()
         {
             scanned = source;
-            let (of_yes, of_no, predicate) = (holds & yes, holds & no, &list[source]);
+            let predicate = &list[source];
+            let (of_yes, of_no) = (holds & yes, holds & no);
+            // Whether it makes no error as each of the `kinds` of link below.
             let pure = [
                 of_no.is_empty(),
                 of_yes.is_empty(),
@@ -168,17 +172,20 @@ impl Learner<'_> {
                 };
                 let (settled, size) =
                     pure_values(key, wanted, unwanted).fold((0, key.size + 1), tally);
-                links.extend((settled > 0 && size < bound).then_some(Link {
-                    source,
-                    positive: true,
-                    answer,
-                    settled,
-                    size,
-                }));
+                if settled > 0 && size < bound {
+                    links.push(Link {
+                        source,
+                        positive: true,
+                        answer,
+                        settled,
+                        size,
+                    });
+                }
             }
         }
-        self.work
-            .spend(8 * scanned + 50 * links.len() + 50 * self.predicates.keys.len());
+        self.work.goes_on(
+            8 * scanned as u64 + 50 * links.len() as u64 + 50 * self.predicates.keys.len() as u64,
+        );
         links
     }
 
@@ -192,7 +199,7 @@ impl Learner<'_> {
     ) -> Option<Condition> {
         if yes.is_empty() || no.is_empty() {
             let always = Condition {
-                expr: Expr::truth(true),
+                expr: truth(true),
                 size: 1,
                 holds: Mask::FULL,
                 fails: Mask::default(),
@@ -239,7 +246,7 @@ impl Learner<'_> {
                     _ => 64 * share / (link.size + 3),
                 }
             };
-            self.work.spend(12 * links.len());
+            self.work.goes_on(12 * links.len() as u64);
             let Some(place) = (0..links.len())
                 .rev()
                 .max_by_key(|&place| merit(&links[place]))
@@ -276,10 +283,10 @@ impl Learner<'_> {
             .take(count)
             .filter(|predicate| both.within(predicate.defined));
         let mut earlier: FxHashMap<Mask, &Predicate> = FxHashMap::default();
-        let mut best: Option<(&Predicate, &Predicate, Binary)> = None;
+        let mut best: Option<(&Predicate, &Predicate, BinaryOp)> = None;
         for second in usable.take_while(|predicate| predicate.size + LEAST_LINK < bound) {
-            self.work.spend(60);
-            for (op, rows) in [(Binary::Ne, yes), (Binary::Eq, no)] {
+            self.work.goes_on(60);
+            for (op, rows) in [(BinaryOp::Ne, yes), (BinaryOp::Eq, no)] {
                 if let Some(&first) = earlier.get(&((second.holds & both) ^ rows))
                     && first.size + second.size
                         < best.map_or(bound - AGREEMENT, |(a, b, _)| a.size + b.size)
@@ -292,7 +299,7 @@ impl Learner<'_> {
         best.map(|(a, b, op)| {
             let expr = self.predicates.expr(a).binary(op, self.predicates.expr(b));
             let (differ, defined) = (a.holds ^ b.holds, a.defined & b.defined);
-            let holds = if op == Binary::Ne {
+            let holds = if op == BinaryOp::Ne {
                 differ & defined
             } else {
                 defined - differ

@@ -1,67 +1,21 @@
 //! What the enumeration builds from. Costs set the order of the search; the choice among results goes by size.
 
+use grundy_lang::Builtin;
+use grundy_lang::tree::{BinaryOp, Expr};
+
+use super::atom::Atom;
 use super::sample::Sample;
 use super::{lists, periods, relations, slopes};
-use crate::find::expr::{Binary, Expr, Unary};
+use crate::find::expr::{Binary, Build, Inspect, Unary, var};
 use crate::find::rows::Rows;
 use crate::find::search::Best;
-
-/// A term or a condition to start from.
-#[derive(Clone)]
-pub(super) struct Atom {
-    pub expr: Expr,
-    pub cost: u32,
-    /// What a condition counts as in a tree. One that was fitted by other means counts for less than its length.
-    pub size: u32,
-}
-
-impl Atom {
-    pub fn new(expr: Expr, cost: u32) -> Self {
-        Self {
-            size: expr.size().min(12),
-            expr,
-            cost,
-        }
-    }
-}
-
-/// A way to make a term of two.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Join {
-    Op(Binary),
-    Distance,
-}
-
-impl Join {
-    pub fn expr(self, a: &Expr, b: &Expr) -> Expr {
-        match self {
-            Self::Op(op) => a.binary(op, b),
-            Self::Distance => a.minus(b).unary(Unary::Abs),
-        }
-    }
-
-    pub fn commutes(self) -> bool {
-        if let Self::Op(op) = self {
-            op.commutes()
-        } else {
-            true
-        }
-    }
-
-    pub fn is_slow(self) -> bool {
-        matches!(
-            self,
-            Self::Op(Binary::Gcd | Binary::NimMul | Binary::DigitSum | Binary::Digits)
-        )
-    }
-}
 
 /// Each part comes with its cost. Functions of one number are written over the input 0.
 #[derive(Clone)]
 pub(super) struct Grammar {
     pub atoms: Vec<Atom>,
     pub mappings: Vec<(Expr, u32)>,
-    pub joins: Vec<(Join, u32)>,
+    pub joins: Vec<(Binary, u32)>,
     pub tests: Vec<(Expr, u32)>,
     /// Constants to compare with.
     pub numbers: Vec<(i32, u32)>,
@@ -73,7 +27,7 @@ pub(super) struct Grammar {
 impl Grammar {
     /// What every grammar has.
     fn plain(atoms: Vec<Atom>, constants: &[i64]) -> Self {
-        let x = Expr::var(0);
+        let x = var(0);
         let mut numbers = vec![
             (0, 1),
             (1, 2),
@@ -109,7 +63,10 @@ impl Grammar {
                 (x.times(2), 2),
                 (x.over(2), 2),
             ],
-            joins: vec![(Join::Op(Binary::Add), 1), (Join::Op(Binary::Sub), 1)],
+            joins: vec![
+                (Binary::Op(BinaryOp::Add), 1),
+                (Binary::Op(BinaryOp::Sub), 1),
+            ],
             tests: residues
                 .map(|(modulus, residue, cost)| (x.modulo(modulus).equals(residue), cost))
                 .into(),
@@ -129,10 +86,10 @@ impl Grammar {
         self
     }
 
-    fn with_functions(self, functions: &[(Unary, u32)]) -> Self {
+    fn with_functions(self, functions: &[(impl Into<Unary> + Copy, u32)]) -> Self {
         let applied = functions
             .iter()
-            .map(|&(function, cost)| (Expr::var(0).unary(function), cost));
+            .map(|&(function, cost)| (var(0).unary(function), cost));
         let (tests, mappings): (Vec<_>, Vec<_>) =
             applied.partition(|(expr, _)| expr.is_condition());
         self.with_mappings(mappings).with_tests(tests)
@@ -143,17 +100,17 @@ impl Grammar {
         self
     }
 
-    fn with_joins(mut self, joins: &[(Binary, u32)]) -> Self {
+    fn with_joins(mut self, joins: &[(impl Into<Binary> + Copy, u32)]) -> Self {
         self.joins
-            .extend(joins.iter().map(|&(op, cost)| (Join::Op(op), cost)));
+            .extend(joins.iter().map(|&(op, cost)| (op.into(), cost)));
         self
     }
 
     fn arithmetic(mut self, constants: &[i64]) -> Self {
-        use Binary::*;
-        let x = Expr::var(0);
-        self.joins.push((Join::Distance, 2));
-        (self.may_recurse, self.is_plain) = (true, true);
+        use {BinaryOp::*, Builtin::*};
+        let x = var(0);
+        self.may_recurse = true;
+        self.is_plain = true;
         let small = [
             (x.modulo(3), 2),
             (x.times(&x), 2),
@@ -171,88 +128,79 @@ impl Grammar {
                 x.times(c),
             ]
         });
-        self.with_joins(&[(Mod, 1), (Div, 1), (Mul, 2), (Min, 2), (Max, 2)])
+        self.with_joins(&[(Binary::Distance, 2)])
+            .with_joins(&[(Mod, 1), (Div, 1), (Mul, 2)])
+            .with_joins(&[(Min, 2), (Max, 2)])
             .with_mappings(small)
             .with_mappings(own.map(|mapping| (mapping, 3)))
     }
 
     fn bits(self) -> Self {
-        use {Binary::*, Unary::*};
-        let x = Expr::var(0);
-        self.with_joins(&[
-            (Xor, 1),
-            (BitOr, 1),
-            (BitAnd, 1),
-            (NimMul, 2),
-            (Min, 3),
-            (Max, 3),
-            (Mul, 3),
-        ])
-        .with_functions(&[
-            (TrailingZeros, 1),
-            (Lowbit, 1),
-            (Popcount, 1),
-            (BitLength, 1),
-        ])
-        .with_mappings([
-            (Expr::from(2).binary(Pow, &x), 2),
-            (x.over(x.unary(Lowbit)), 2),
-        ])
-        .with_tests([(x.binary(IsPower, 2), 1)])
-    }
-
-    fn factors(self) -> Self {
-        use {Binary::*, Unary::*};
-        let x = Expr::var(0);
-        self.with_joins(&[(Gcd, 1), (Div, 2), (Mod, 2), (Min, 3)])
+        use {BinaryOp::*, Builtin::*};
+        let x = var(0);
+        self.with_joins(&[(BitXor, 1), (BitOr, 1), (BitAnd, 1)])
+            .with_joins(&[(NimMul, 2), (Min, 3), (Max, 3)])
+            .with_joins(&[(Mul, 3)])
             .with_functions(&[
-                (LeastFactor, 1),
-                (Factors, 1),
                 (TrailingZeros, 1),
-                (DistinctFactors, 2),
-                (GreatestFactor, 2),
-            ])
-            .with_functions(&[
-                (XorOfExponents, 2),
-                (GreatestExponent, 3),
-                (Divisors, 2),
-                (PrimesUpTo, 2),
-                (IsPrime, 1),
-                (IsSquare, 2),
-                (IsPrimePower, 2),
+                (Lowbit, 1),
+                (Popcount, 1),
+                (BitLength, 1),
             ])
             .with_mappings([
-                (x.over(x.unary(Lowbit)), 1),
-                (x.over(x.unary(LeastFactor)), 2),
+                (Expr::from(2).binary(Pow, &x), 2),
+                (x.over(x.unary(Lowbit)), 2),
             ])
             .with_tests([(x.binary(IsPower, 2), 1)])
     }
 
-    fn roots(self) -> Self {
-        use Unary::*;
-        let x = Expr::var(0);
+    fn factors(self) -> Self {
+        use {BinaryOp::*, Builtin::*, Unary::*};
+        let x = var(0);
+        self.with_joins(&[(Gcd, 1)])
+            .with_joins(&[(Div, 2), (Mod, 2)])
+            .with_joins(&[(Min, 3)])
+            .with_functions(&[
+                (FirstOf(PrimeFactors), 1),
+                (CountOf(PrimeFactors), 1),
+                (Plain(TrailingZeros), 1),
+                (DistinctFactors, 2),
+                (GreatestFactor, 2),
+                (XorOfExponents, 2),
+                (GreatestExponent, 3),
+                (CountOf(Divisors), 2),
+                (CountOf(Primes), 2),
+            ])
+            .with_functions(&[(IsPrime, 1), (IsSquare, 2), (IsPrimePower, 2)])
+            .with_mappings([
+                (x.over(x.unary(Lowbit)), 1),
+                (x.over(x.unary(FirstOf(PrimeFactors))), 2),
+            ])
+            .with_tests([(x.binary(IsPower, 2), 1)])
+    }
+
+    fn roots(mut self) -> Self {
+        use {Builtin::*, Unary::*};
+        let x = var(0);
         let triangular_root = x.times(8).plus(1).unary(Isqrt).minus(1).over(2);
         let oblong_root = x.times(4).plus(1).unary(Isqrt).minus(1).over(2);
-        Self {
-            may_recurse: true,
-            ..self
-        }
-        .with_joins(&[(Binary::Mul, 2), (Binary::Div, 2)])
-        .with_functions(&[
-            (Isqrt, 1),
-            (LeastFib, 1),
-            (FibTerms, 2),
-            (FibsUpTo, 2),
-            (IsFib, 1),
-            (IsSquare, 1),
-        ])
-        .with_mappings([(x.times(&x), 1), (triangular_root, 2), (oblong_root, 2)])
+        self.may_recurse = true;
+        self.with_joins(&[(BinaryOp::Mul, 2), (BinaryOp::Div, 2)])
+            .with_functions(&[
+                (Plain(Isqrt), 1),
+                (FirstOf(Zeckendorf), 1),
+                (CountOf(Zeckendorf), 2),
+                (CountOf(Fibs), 2),
+                (Plain(IsFib), 1),
+                (Plain(IsSquare), 1),
+            ])
+            .with_mappings([(x.times(&x), 1), (triangular_root, 2), (oblong_root, 2)])
     }
 
     /// Digits in the bases 3 and 10, in those that the rules name, and in a param.
     fn digits(self, constants: &[i64], best: &Best) -> Self {
-        use Binary::*;
-        let (x, rows) = (Expr::var(0), best.rows);
+        use {Binary::OfDigits, Builtin::*};
+        let (x, rows) = (var(0), best.rows);
         let mut bases: Vec<i64> = constants
             .iter()
             .copied()
@@ -263,25 +211,27 @@ impl Grammar {
         bases.dedup();
         let mappings = |&base: &i64| {
             [
-                (x.binary(DigitSum, base), 1),
-                (x.binary(DigitXor, base), 2),
-                (x.binary(Digits, base), 2),
+                (x.binary(OfDigits(Sum), base), 1),
+                (x.binary(OfDigits(Xor), base), 2),
+                (x.binary(OfDigits(Len), base), 2),
                 (x.modulo(base), 1),
                 (x.over(base), 2),
             ]
         };
-        let params = (0..rows.width())
-            .filter(|&input| rows.schema[input].is_param)
-            .map(Expr::var);
+        let params = (0..rows.params()).map(var);
         let powers = params.flat_map(|base| {
             rows.axes()
                 .into_iter()
-                .map(move |axis| Expr::var(axis).binary(IsPower, &base))
+                .map(move |axis| var(axis).binary(IsPower, &base))
         });
         self.with_mappings(bases.iter().flat_map(mappings))
             .with_tests(bases.iter().map(|&base| (x.binary(IsPower, base), 1)))
             .with_atoms(powers.map(|power| Atom::new(power, 1)))
-            .with_joins(&[(DigitSum, 2), (Digits, 2), (Mod, 2)])
+            .with_joins(&[
+                (OfDigits(Sum), 2),
+                (OfDigits(Len), 2),
+                (BinaryOp::Mod.into(), 2),
+            ])
     }
 }
 
@@ -290,45 +240,46 @@ fn quadratic_and_sorted(rows: &Rows) -> Vec<Atom> {
     let mut terms: Vec<Expr> = rows
         .numbers()
         .into_iter()
-        .map(Expr::var)
+        .map(var)
         .map(|input| input.times(&input))
         .collect();
     if let [a, b] = rows.axes()[..] {
-        terms.extend(
-            [Binary::Mul, Binary::Min, Binary::Max].map(|op| Expr::var(a).binary(op, Expr::var(b))),
-        );
+        let (a, b) = (var(a), var(b));
+        terms.extend([
+            a.times(&b),
+            a.binary(Builtin::Min, &b),
+            a.binary(Builtin::Max, &b),
+        ]);
     }
     terms.into_iter().map(|term| Atom::new(term, 2)).collect()
 }
 
-/// Folds of one plain function over all of several axes, which the enumeration would reach too late.
-fn over_all_axes(rows: &Rows, folds: &[Binary]) -> Vec<Atom> {
-    let (x, axes) = (Expr::var(0), rows.axes());
-    let params = (0..rows.width())
-        .filter(|&input| rows.schema[input].is_param)
-        .map(Expr::var);
-    let fold = |op: Binary, function: &dyn Fn(Expr) -> Expr| {
-        axes.iter()
-            .map(|&axis| function(Expr::var(axis)))
-            .reduce(|all, item| all.binary(op, item))
-    };
-    let mut terms = Vec::new();
-    for &op in folds.iter().filter(|_| axes.len() > 1) {
-        terms.extend(fold(op, &|axis| axis).map(|term| Atom::new(term, 3)));
-        for function in [x.plus(1), x.minus(1), x.over(2), x.over(3)] {
-            terms.extend(fold(op, &|axis| function.apply(&[axis])).map(|term| Atom::new(term, 4)));
-        }
-        for by in params.clone().flat_map(|param| [param.plus(1), param]) {
-            terms.extend(
-                [Binary::Div, Binary::Mod]
-                    .map(|cut| fold(op, &|axis| axis.binary(cut, &by)))
-                    .into_iter()
-                    .flatten()
-                    .map(|term| Atom::new(term, 4)),
-            );
+/// The fold of a function of each axis, which the enumeration would reach too late. One axis needs none.
+fn over_all_axes(rows: &Rows, fold: Binary, function: impl Fn(Expr) -> Expr) -> Option<Expr> {
+    let items: Vec<Expr> = rows.axes().into_iter().map(var).map(function).collect();
+    if items.len() < 2 {
+        return None;
+    }
+    items.into_iter().reduce(|all, item| all.binary(fold, item))
+}
+
+/// Bitwise folds of the axes, as they are and after one plain step each.
+fn bitwise_folds(rows: &Rows) -> Vec<Atom> {
+    use BinaryOp::*;
+    let mut steps = vec![(Add, Expr::from(0), 3)];
+    steps.extend([(Add, 1), (Sub, 1), (Div, 2), (Div, 3)].map(|(op, by)| (op, by.into(), 4)));
+    for by in (0..rows.params()).flat_map(|param| [var(param).plus(1), var(param)]) {
+        steps.extend([(Div, by.clone(), 4), (Mod, by, 4)]);
+    }
+    let mut atoms = Vec::new();
+    for fold in [BitXor, BitOr, BitAnd] {
+        for (op, by, cost) in &steps {
+            if let Some(term) = over_all_axes(rows, fold.into(), |axis| axis.binary(*op, by)) {
+                atoms.push(Atom::new(term, *cost));
+            }
         }
     }
-    terms
+    atoms
 }
 
 /// The grammars that suit a table, likeliest first.
@@ -345,7 +296,7 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
     let inputs = rows
         .numbers()
         .into_iter()
-        .map(|input| Atom::new(Expr::var(input), 1));
+        .map(|input| Atom::new(var(input), 1));
     let plain = Grammar::plain(inputs.collect(), &constants);
     if rows.has_lists() {
         let (main, others) = lists::atoms(sample, &constants, best.search.words);
@@ -355,10 +306,10 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
         };
         let sizes = main
             .clone()
-            .with_mappings([(Expr::var(0).times(2), 1)])
+            .with_mappings([(var(0).times(2), 1)])
             .arithmetic(&constants);
         return vec![
-            main.with_atoms(others).with_joins(&[(Binary::Xor, 2)]),
+            main.with_atoms(others).with_joins(&[(BinaryOp::BitXor, 2)]),
             sizes,
         ];
     }
@@ -366,15 +317,19 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
         .into_iter()
         .chain(relations::equations(sample))
         .chain(quadratic_and_sorted(rows));
-    let totals = over_all_axes(rows, &[Binary::Add, Binary::Min, Binary::Max]);
-    let totals = totals.into_iter().filter(|atom| atom.cost == 3);
-    let bitwise = over_all_axes(rows, &[Binary::Xor, Binary::BitOr, Binary::BitAnd]);
+    let totals = [
+        BinaryOp::Add.into(),
+        Builtin::Min.into(),
+        Builtin::Max.into(),
+    ]
+    .into_iter()
+    .filter_map(|fold| Some(Atom::new(over_all_axes(rows, fold, |axis| axis)?, 3)));
     let mut grammars = vec![
         plain
             .clone()
             .with_atoms(fitted.chain(totals))
             .arithmetic(&constants),
-        plain.clone().with_atoms(bitwise).bits(),
+        plain.clone().with_atoms(bitwise_folds(rows)).bits(),
     ];
     // A table this small is a side question, such as which params give which sequence.
     if best.depth == 0 || rows.len() > 60 {

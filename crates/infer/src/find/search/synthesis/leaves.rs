@@ -2,18 +2,19 @@
 
 use std::hash::BuildHasher;
 
+use grundy_base::Meter;
+use grundy_lang::tree::{BinaryOp, Expr};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::bank::{Bank, Term};
 use super::conditions::Learner;
-use super::grammar::{Grammar, Join};
+use super::grammar::Grammar;
 use super::mask::{Column, Mask, ROWS, UNDEFINED};
 use super::predicates::{Predicate, Predicates};
 use super::sample::Sample;
-use crate::find::expr::{Binary, Evaluator, Expr};
+use crate::find::expr::{Binary, Build, Evaluator, Size, linear, recursive_call};
 use crate::find::rows::Target;
 use crate::find::search::index::Index;
-use crate::find::work::Work;
 
 /// A leaf, and the rows on which it is right.
 pub(super) struct Leaf<'a> {
@@ -24,6 +25,7 @@ pub(super) struct Leaf<'a> {
 
 enum Source<'a> {
     Expr(Expr),
+    Term(&'a Term),
     Predicate(&'a Predicate, bool),
 }
 
@@ -39,6 +41,7 @@ impl Leaf<'_> {
     pub fn expr(&self, learner: &Learner) -> Expr {
         match &self.source {
             Source::Expr(expr) => expr.clone(),
+            Source::Term(term) => term.expr.clone(),
             Source::Predicate(predicate, positive) => learner.condition(predicate, *positive).expr,
         }
     }
@@ -47,9 +50,9 @@ impl Leaf<'_> {
 /// Constants, and the terms or the predicates, as the target asks.
 pub(super) fn plain<'a>(
     sample: &Sample,
-    bank: &Bank,
+    bank: &'a Bank,
     predicates: &'a Predicates,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Leaf<'a>> {
     let (target, mut answers) = (sample.rows.target, sample.answers.to_vec());
     answers.sort_unstable();
@@ -67,9 +70,9 @@ pub(super) fn plain<'a>(
         .map(constant)
         .collect();
     if target == Target::Value {
-        work.spend(150 * bank.terms.len());
-        let leaf = |term: &Term| Leaf {
-            source: Source::Expr(term.expr.clone()),
+        work.goes_on(150 * bank.terms.len() as u64);
+        let leaf = |term: &'a Term| Leaf {
+            source: Source::Term(term),
             size: term.size,
             right: sample.right(&term.column),
         };
@@ -90,15 +93,15 @@ pub(super) fn plain<'a>(
 }
 
 /// Sorts leaves by size, and drops those that are right on the same rows as a smaller one.
-pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Work) {
-    work.spend(70 * leaves.len());
+pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Meter) {
+    work.goes_on(70 * leaves.len() as u64);
     leaves.sort_by_key(|leaf| leaf.size);
     let mut seen = FxHashSet::default();
     leaves.retain(|leaf| !leaf.right.is_empty() && seen.insert(leaf.right));
 }
 
 /// Sums and xors of two terms that give the answers at the inner rows, found by meeting in the middle.
-pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
+pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Meter) -> Vec<Expr> {
     let inner = sample.inner();
     let at_inner = |column: &Column| {
         inner
@@ -127,14 +130,15 @@ pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
             .entry(shape(&mut values.iter().map(|value| weight * value)))
             .or_insert((weight, *term, values[0]));
     }
-    work.spend(450 * terms.len());
+    work.goes_on(450 * terms.len() as u64);
     let (answers, mut found) = (at_inner(&sample.answers), Vec::new());
     for (first, values) in terms.iter().take(terms.len() / 8 + 50) {
-        work.spend(500);
-        for weight in [0, 1, -1, 2, 3, 4]
-            .into_iter()
-            .skip(usize::from(!found.is_empty()))
-        {
+        work.goes_on(500);
+        for weight in [0, 1, -1, 2, 3, 4] {
+            // Without the first term, the sum is the same each time.
+            if weight == 0 && !found.is_empty() {
+                continue;
+            }
             let rest = || {
                 answers
                     .iter()
@@ -143,7 +147,7 @@ pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
             };
             if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest())) {
                 let constant = answers[0] - weight * values[0] - other * at_first;
-                found.push(Expr::linear(
+                found.push(linear(
                     [(weight, first.expr.clone()), (other, second.expr.clone())],
                     constant,
                 ));
@@ -157,7 +161,7 @@ pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
         };
         if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest())) {
             found.push(first.expr.binary(
-                Binary::Xor,
+                BinaryOp::BitXor,
                 second.expr.plus((answers[0] ^ values[0]) - at_first),
             ));
         }
@@ -170,13 +174,13 @@ pub(super) fn beyond(
     sample: &Sample,
     grammar: &Grammar,
     bank: &mut Bank,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Expr> {
-    let (mut inner, mut found, mut evaluator) =
-        (sample.inner(), Vec::new(), Evaluator::new(sample.rows));
+    let (mut found, mut evaluator) = (Vec::new(), Evaluator::new(sample.rows));
+    let mut inner = sample.inner();
     // Large answers rule out the most.
     inner.sort_by_key(|&row| std::cmp::Reverse(sample.answers[row]));
-    let joins: Vec<Join> = grammar
+    let joins: Vec<Binary> = grammar
         .joins
         .iter()
         .map(|(join, _)| *join)
@@ -185,7 +189,7 @@ pub(super) fn beyond(
     for (place, term) in bank.terms.iter().enumerate() {
         // The cheaper a term is, the costlier its partner may be.
         let partners = (bank.terms.len() * 2 / (place + 1)).clamp(12, 40);
-        if !work.spend(partners * 12 * joins.len() + 8 * grammar.mappings.len()) {
+        if !work.goes_on((partners * 12 * joins.len() + 8 * grammar.mappings.len()) as u64) {
             break;
         }
         for mapping in &mut bank.mappings {
@@ -205,7 +209,7 @@ pub(super) fn beyond(
             if a.is_residue || b.is_residue {
                 continue;
             }
-            let gives = |join: &&Join| {
+            let gives = |join: &&Binary| {
                 inner
                     .iter()
                     .all(|&row| join.at(a.column[row], b.column[row]) == sample.answers[row])
@@ -214,7 +218,7 @@ pub(super) fn beyond(
                 joins
                     .iter()
                     .filter(gives)
-                    .map(|join| join.expr(&a.expr, &b.expr)),
+                    .map(|&join| a.expr.binary(join, &b.expr)),
             );
         }
         if found.len() > 200 {
@@ -243,7 +247,7 @@ pub(super) fn calls<'a>(
     bank: &Bank,
     index: &Index,
     axis: usize,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Leaf<'a>> {
     let own: Column = sample
         .chosen
@@ -252,23 +256,27 @@ pub(super) fn calls<'a>(
     for term in bank
         .terms
         .iter()
-        .filter(|term| term.expr.uses(axis as u8))
-        .take_while(|_| work.spend(150))
+        .filter(|term| term.uses(axis))
+        .take_while(|_| work.goes_on(150))
     {
         let lower = Mask::of(|row| (0..own[row]).contains(&term.column[row])) & sample.all;
         if 4 * lower.count() < 3 * sample.all.count() || !shrinks(sample, term, axis) {
             continue;
         }
-        work.spend(20 * ROWS);
+        work.goes_on(20 * ROWS as u64);
         let there: [Option<i64>; ROWS] = std::array::from_fn(|row| {
             sample
                 .rows
                 .inputs(sample.chosen[row])
                 .clone_into(&mut inputs);
             inputs[axis] = term.column[row].into();
-            lower.has(row).then(|| index.get(&inputs))?
+            if lower.has(row) {
+                index.get(&inputs)
+            } else {
+                None
+            }
         });
-        let call = Expr::call([term.expr.clone()]);
+        let call = recursive_call(vec![term.expr.clone()], sample.rows.target.ty());
         let (changed, change): (Expr, fn(i64) -> i64) = match sample.rows.target {
             Target::Outcome => (call.negated(), |answer| 1 - answer),
             Target::Value => (call.plus(1), |answer| answer.wrapping_add(1)),

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use grundy_lang::Kind;
+use grundy_lang::build::{literal, truth};
+use grundy_lang::tree::{BinaryOp, Expr};
+use grundy_lang::{Builtin, Kind, Type, Value};
 
-use super::grammar::Atom;
+use super::atom::Atom;
 use super::sample::Sample;
-use crate::find::expr::{Binary, Expr, FIRST_LOCAL, Fold, Op, Over, Slot, Unary};
-use crate::find::rows::items;
+use crate::find::expr::{Build, FIRST_LOCAL, Fold, Inspect, Size, Unary, indices, var};
 
-const OUTER: Slot = FIRST_LOCAL;
-const INNER: Slot = FIRST_LOCAL + 1;
+const OUTER: usize = FIRST_LOCAL;
+const INNER: usize = FIRST_LOCAL + 1;
 /// A word of the rules with more characters than this makes too long a test.
 const LARGEST_CLASS: usize = 10;
 
@@ -27,44 +28,42 @@ struct Features<'a> {
 
 /// The item or the index that a fold is at.
 fn here() -> Expr {
-    Expr::var(OUTER)
+    var(OUTER)
+}
+
+fn character(letter: char) -> Expr {
+    literal(Value::string([letter]), Type::Str)
 }
 
 impl Features<'_> {
     fn of_items(&self, fold: Fold, item: impl Into<Expr>) -> Expr {
-        self.list.fold(fold, Over::Items, OUTER, item)
+        fold.over(&self.list, OUTER, item)
     }
 
     fn of_indices(&self, fold: Fold, item: impl Into<Expr>, filter: impl Into<Expr>) -> Expr {
-        self.list.fold_if(fold, Over::Indices, OUTER, item, filter)
+        fold.over_if(&indices(&self.list), OUTER, item, filter)
     }
 
     fn count_of(&self, wanted: impl Into<Expr>) -> Expr {
-        self.list.fold(
-            Fold::Count,
-            Over::Items,
-            INNER,
-            Expr::var(INNER).equals(wanted),
-        )
+        Fold::Count.over(&self.list, INNER, var(INNER).equals(wanted))
     }
 
-    /// A fold of the plain items that may stand inside another.
+    /// A fold of the items as they are.
     fn whole(&self, fold: Fold) -> Expr {
         let fold = if fold == Fold::Max && self.may_be_empty {
             Fold::MaxOrZero
         } else {
             fold
         };
-        self.list
-            .fold(fold, Over::Items, INNER + 1, Expr::var(INNER + 1))
+        fold.of_list(self.list.clone())
     }
 
     fn counted_from_the_end(&self, places: i64) -> Expr {
-        self.list.at(self.list.len().minus(places))
+        self.list.at(self.list.length().minus(places))
     }
 
     fn main(&self) -> Vec<(Expr, u32)> {
-        let mut main = vec![(self.list.len(), 1)];
+        let mut main = vec![(self.list.length(), 1)];
         main.extend([Fold::Sum, Fold::Xor, Fold::Max, Fold::Min].map(|fold| (self.whole(fold), 1)));
         main.extend([
             (self.count_of(1), 2),
@@ -81,7 +80,7 @@ impl Features<'_> {
             .iter()
             .filter(|modulus| modulus.as_number().is_none());
         main.extend(by_params.flat_map(|modulus| {
-            [self.list.len(), self.whole(Fold::Sum)].map(|total| (total.modulo(modulus), 2))
+            [self.list.length(), self.whole(Fold::Sum)].map(|total| (total.modulo(modulus), 2))
         }));
         main
     }
@@ -107,11 +106,10 @@ impl Features<'_> {
         ]);
         features.push(self.count_of(self.whole(Fold::Xor)));
         let functions = [
-            Unary::Popcount,
-            Unary::BitLength,
-            Unary::TrailingZeros,
-            Unary::Lowbit,
-            Unary::Factors,
+            Builtin::Popcount,
+            Builtin::BitLength,
+            Builtin::TrailingZeros,
+            Builtin::Lowbit,
         ];
         let shifted = [
             x.minus(1),
@@ -127,6 +125,7 @@ impl Features<'_> {
             .mapped(&x)
             .into_iter()
             .chain(functions.map(|function| x.unary(function)))
+            .chain([x.unary(Unary::CountOf(Builtin::PrimeFactors))])
             .chain(shifted)
             .chain(quotients)
         {
@@ -167,7 +166,7 @@ impl Features<'_> {
         ] {
             features.extend(
                 [Fold::Xor, Fold::Sum, Fold::MaxOrZero]
-                    .map(|fold| self.list.fold_if(fold, Over::Items, OUTER, &x, &filter)),
+                    .map(|fold| fold.over_if(&self.list, OUTER, &x, &filter)),
             );
         }
         features
@@ -175,20 +174,16 @@ impl Features<'_> {
 
     /// Whether each column of the items' digits has a sum that a modulus divides.
     fn of_digit_columns(&self) -> Vec<Expr> {
-        let (place, x) = (here(), Expr::var(INNER));
-        let places = self.whole(Fold::Sum).unary(Unary::BitLength);
-        let bit = x.binary(Binary::Shr, &place).binary(Binary::BitAnd, 1);
+        let (place, x) = (here(), var(INNER));
+        let last = self.whole(Fold::Sum).unary(Builtin::BitLength);
+        let places = Expr::from(0).binary(BinaryOp::Range, last);
+        let bit = x.binary(BinaryOp::Shr, &place).binary(BinaryOp::BitAnd, 1);
         let columns = |digit: &Expr, modulus: &Expr| {
-            let column = self.list.fold(Fold::Sum, Over::Items, INNER, digit);
-            places.fold(
-                Fold::All,
-                Over::UpTo,
-                OUTER,
-                column.modulo(modulus).equals(0),
-            )
+            let column = Fold::Sum.over(&self.list, INNER, digit);
+            Fold::All.over(&places, OUTER, column.modulo(modulus).equals(0))
         };
         let ternary = columns(
-            &x.over(Expr::from(3).binary(Binary::Pow, &place)),
+            &x.over(Expr::from(3).binary(BinaryOp::Pow, &place)),
             &3.into(),
         );
         self.moduli
@@ -201,20 +196,17 @@ impl Features<'_> {
     /// Folds over every second or third item, or over the gaps between neighbours.
     fn of_places(&self) -> Vec<Expr> {
         let (i, mut features) = (here(), Vec::new());
-        let (item, before, from_end) = (
-            self.list.at(&i),
-            self.list.at(i.minus(1)),
-            self.list.len().minus(&i),
-        );
+        let (item, before) = (self.list.at(&i), self.list.at(i.minus(1)));
+        let from_end = self.list.length().minus(&i);
         let is_first = i.equals(0);
         let gap = |floor: i64, width: i64| {
-            item.minus(is_first.then(floor - width, &before))
+            item.minus(is_first.choose(floor - width, &before))
                 .minus(width)
         };
         let parities = [&i, &from_end]
             .into_iter()
             .flat_map(|place| [0, 1].map(|parity| place.modulo(2).equals(parity)));
-        for chosen in parities.chain([Expr::truth(true)]) {
+        for chosen in parities.chain([truth(true)]) {
             for (ceiling, width) in self
                 .ceilings
                 .iter()
@@ -222,8 +214,8 @@ impl Features<'_> {
             {
                 let next = i
                     .plus(1)
-                    .equals(self.list.len())
-                    .then(ceiling, self.list.at(i.plus(1)));
+                    .equals(self.list.length())
+                    .choose(ceiling, self.list.at(i.plus(1)));
                 features.push(self.of_indices(Fold::Xor, next.minus(&item).minus(width), &chosen));
             }
             let later = is_first.negated().and(&chosen);
@@ -257,30 +249,23 @@ impl Features<'_> {
 
     /// Where something first happens, sums weighted by the place, and folds over pairs.
     fn of_order(&self) -> Vec<Expr> {
-        let (i, j, always) = (here(), Expr::var(INNER), Expr::truth(true));
-        let (item, other, mirrored) = (
-            self.list.at(&i),
-            self.list.at(&j),
-            self.list.at(self.list.len().minus(1).minus(&i)),
-        );
-        let over_pairs = |fold, inner, of: Expr| {
-            self.of_indices(
-                fold,
-                self.list
-                    .fold_if(inner, Over::Indices, INNER, of, j.below(&i)),
-                &always,
-            )
+        let (i, j) = (here(), var(INNER));
+        let (item, other) = (self.list.at(&i), self.list.at(&j));
+        let always = truth(true);
+        let over_pairs = |outer, inner: Fold, of: Expr| {
+            let earlier = inner.over_if(&indices(&self.list), INNER, of, j.below(&i));
+            self.of_indices(outer, earlier, &always)
         };
-        let differing = item.binary(Binary::Xor, &other);
+        let differing = item.binary(BinaryOp::BitXor, &other);
         let mut features = vec![
             over_pairs(
                 Fold::Xor,
                 Fold::Xor,
-                differing.binary(Binary::Xor, differing.minus(1)),
+                differing.binary(BinaryOp::BitXor, differing.minus(1)),
             ),
             self.of_indices(
                 Fold::Count,
-                self.list.len().minus(&i).at_most(&item),
+                self.list.length().minus(&i).at_most(&item),
                 &always,
             ),
             self.of_indices(Fold::Sum, item.minus(&i), &always),
@@ -306,14 +291,16 @@ impl Features<'_> {
                 over_pairs(Fold::Sum, Fold::Count, item.below(&other)),
             ]);
         }
-        features.extend(self.of_neighbours(&mirrored));
+        features.extend(self.of_neighbours());
         features
     }
 
-    fn of_neighbours(&self, mirrored: &Expr) -> Vec<Expr> {
+    /// Whether items equal their mirror image or their neighbour, and how many do.
+    fn of_neighbours(&self) -> Vec<Expr> {
         let (i, item) = (here(), self.list.at(here()));
+        let mirrored = self.list.at(self.list.length().minus(1).minus(&i));
         let pairs = [
-            (item.equals(mirrored), Expr::truth(true)),
+            (item.equals(mirrored), truth(true)),
             (item.equals(self.list.at(i.minus(1))), i.equals(0).negated()),
         ];
         let folds = |(same, filter): (Expr, Expr)| {
@@ -330,17 +317,14 @@ impl Features<'_> {
     fn of_string(&self, alphabet: &BTreeSet<char>) -> Vec<(Expr, u32)> {
         let (first, last) = (self.list.at(0), self.counted_from_the_end(1));
         let mut features = vec![
-            (self.list.len(), 1),
+            (self.list.length(), 1),
             (first.equals(&last), 1),
             (self.whole(Fold::Distinct), 3),
         ];
-        for letter in alphabet
-            .iter()
-            .map(|&letter| Expr::new(Op::Char(letter), []))
-        {
+        for letter in alphabet.iter().map(|&letter| character(letter)) {
             features.push((self.count_of(&letter), 1));
             features.extend(
-                [&first, &last, &self.list.at(self.list.len().over(2))]
+                [&first, &last, &self.list.at(self.list.length().over(2))]
                     .map(|place| (place.equals(&letter), 1)),
             );
             let marked = self.list.at(here()).equals(&letter);
@@ -357,20 +341,15 @@ impl Features<'_> {
             self.of_items(Fold::All, self.count_of(here()).modulo(2).equals(0)),
             1,
         ));
-        let mirrored = self.list.at(self.list.len().minus(1).minus(here()));
-        features.extend(
-            self.of_neighbours(&mirrored)
-                .into_iter()
-                .map(|feature| (feature, 3)),
-        );
+        features.extend(self.of_neighbours().into_iter().map(|feature| (feature, 3)));
         features
     }
 
     /// Features that treat the characters of a word alike, as `c in "aeiou"` does.
     fn of_class(&self, class: &BTreeSet<char>) -> [(Expr, u32); 3] {
         let is_in = |place: Expr| {
-            class.iter().fold(Expr::truth(false), |test, &letter| {
-                test.or(place.equals(Expr::new(Op::Char(letter), [])))
+            class.iter().fold(truth(false), |test, &letter| {
+                test.or(place.equals(character(letter)))
             })
         };
         let count = self.of_items(Fold::Count, is_in(here()));
@@ -387,13 +366,13 @@ impl Features<'_> {
             .list
             .at(here())
             .minus(other.at(here()))
-            .unary(Unary::Abs);
+            .unary(Builtin::Abs);
         let items = [distance.minus(1), distance]
             .into_iter()
             .flat_map(|distance| self.mapped(&distance));
         items
             .flat_map(|item| {
-                [Fold::Xor, Fold::Sum].map(|fold| self.of_indices(fold, &item, Expr::truth(true)))
+                [Fold::Xor, Fold::Sum].map(|fold| self.of_indices(fold, &item, truth(true)))
             })
             .collect()
     }
@@ -410,7 +389,7 @@ pub(super) fn atoms(
         .numbers()
         .into_iter()
         .take(2)
-        .flat_map(|input| [Expr::var(input).plus(1), Expr::var(input)])
+        .flat_map(|input| [var(input).plus(1), var(input)])
         .collect();
     let own = constants
         .iter()
@@ -427,17 +406,14 @@ pub(super) fn atoms(
             .into_iter()
             .map(Expr::from),
     );
-    let (mut main, mut others, mut earlier) = (Vec::new(), Vec::new(), None);
+    let (mut main, mut others) = (Vec::new(), Vec::new());
+    let mut earlier = None;
     for input in (0..rows.width()).filter(|&input| rows.schema[input].kind != Kind::Natural) {
-        let (kind, lists) = (
-            rows.schema[input].kind,
-            sample
-                .chosen
-                .map(|row| items(rows, rows.inputs(row)[input])),
-        );
+        let kind = rows.schema[input].kind;
+        let lists = sample.chosen.map(|row| rows.items(rows.inputs(row)[input]));
         let may_be_empty = lists.iter().any(|list| list.is_empty());
         let features = Features {
-            list: Expr::var(input),
+            list: rows.input(input),
             moduli: &moduli,
             ceilings: &ceilings,
             may_be_empty,
@@ -465,23 +441,15 @@ pub(super) fn atoms(
             continue;
         }
         main.extend(features.main());
-        others.extend(
-            [
-                features.of_the_multiset(),
-                features.of_digit_columns(),
-                features.of_places(),
-                features.of_order(),
-            ]
-            .concat(),
-        );
-        others.extend(
-            earlier
-                .replace(features.list.clone())
-                .iter()
-                .flat_map(|other| features.against(other)),
-        );
+        others.extend(features.of_the_multiset());
+        others.extend(features.of_digit_columns());
+        others.extend(features.of_places());
+        others.extend(features.of_order());
+        if let Some(other) = earlier.replace(features.list.clone()) {
+            others.extend(features.against(&other));
+        }
     }
-    others.sort_by_key(Expr::size);
+    others.sort_by_cached_key(Expr::size);
     (
         main.into_iter()
             .map(|(expr, cost)| Atom::new(expr, cost))

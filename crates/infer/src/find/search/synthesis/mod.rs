@@ -3,6 +3,7 @@
 //! One grammar of everything would not get far, so several narrower ones take turns. A tree that fits the sample and
 //! not the table brings its counterexamples into the sample, and the search starts again.
 
+mod atom;
 mod bank;
 mod cases;
 mod compose;
@@ -17,9 +18,11 @@ mod relations;
 mod sample;
 mod slopes;
 
+use grundy_lang::tree::Expr;
+
 use super::index::Index;
 use super::{Best, Offer};
-use crate::find::expr::{Expr, Op, Slot};
+use crate::find::expr::{Build, Inspect, Size, var};
 use crate::find::rows::Target;
 use bank::Bank;
 use cases::{Breadth, Cases};
@@ -31,7 +34,7 @@ use predicates::Predicates;
 use sample::Sample;
 
 /// How far one level looks.
-struct Reach {
+struct Limits {
     terms: usize,
     predicates: usize,
     breadth: Breadth,
@@ -39,8 +42,8 @@ struct Reach {
     size: u32,
 }
 
-const REACHES: [Reach; 4] = [
-    Reach {
+const LIMITS: [Limits; 4] = [
+    Limits {
         terms: 700,
         predicates: 2_500,
         size: 30,
@@ -50,7 +53,7 @@ const REACHES: [Reach; 4] = [
             splits: &[3],
         },
     },
-    Reach {
+    Limits {
         terms: 4_000,
         predicates: 12_000,
         size: 42,
@@ -60,7 +63,7 @@ const REACHES: [Reach; 4] = [
             splits: &[8],
         },
     },
-    Reach {
+    Limits {
         terms: 20_000,
         predicates: 50_000,
         size: 52,
@@ -70,7 +73,7 @@ const REACHES: [Reach; 4] = [
             splits: &[12, 2],
         },
     },
-    Reach {
+    Limits {
         terms: 80_000,
         predicates: 200_000,
         size: 64,
@@ -83,53 +86,51 @@ const REACHES: [Reach; 4] = [
 ];
 
 /// Every grammar gets this much work, which is enough for its plainest terms, whatever the others have taken.
-const GLANCE: u64 = 1_000_000;
-const BYTES_PER_TERM: usize = 1400;
+const LEAST_WORK: u64 = 1_000_000;
+const BYTES_PER_TERM: usize = 2000;
 const BYTES_PER_PREDICATE: usize = 300;
 
 struct Synthesis<'a> {
     sample: Sample<'a>,
-    reach: &'static Reach,
+    limits: &'static Limits,
     /// The largest tree that the table is evidence for. A search among so many trees will fit a little noise.
     credible: u32,
-    /// The answers by position, where the formula may call itself.
-    index: Option<Index>,
+    /// Where the formula may call itself: the axis that a call changes, and the answers by position.
+    recursion: Option<(usize, Index)>,
     composed: Vec<Expr>,
 }
 
 impl Synthesis<'_> {
     /// The smallest formula that one grammar gives for the sample.
     fn propose(&mut self, best: &mut Best, grammar: &Grammar, is_first_try: bool) -> Option<Expr> {
-        let (sample, reach, work) = (&self.sample, self.reach, best.work());
+        let (sample, limits) = (&self.sample, self.limits);
+        let work = best.work();
         let _memory = work
-            .budget
-            .reserve((reach.terms * BYTES_PER_TERM + reach.predicates * BYTES_PER_PREDICATE) as u64)
+            .budget()
+            .reserve(
+                (limits.terms * BYTES_PER_TERM + limits.predicates * BYTES_PER_PREDICATE) as u64,
+            )
             .ok()?;
-        let mut bank = work.share(3, || Bank::new(grammar, sample, reach.terms, work));
+        let mut bank = work.share(3, || Bank::new(grammar, sample, limits.terms, work));
         let mut fitted = Vec::new();
         if sample.rows.target == Target::Value {
             fitted.extend(relations::polynomial(sample));
             fitted.extend(leaves::sums(sample, &bank, work));
             fitted.extend(work.share(5, || leaves::beyond(sample, grammar, &mut bank, work)));
-            fitted.sort_by_key(Expr::size);
+            fitted.sort_by_cached_key(Expr::size);
         }
         let predicates = work.share(3, || {
-            Predicates::new(grammar, &bank, sample, reach.predicates, work)
+            Predicates::new(grammar, &bank, sample, limits.predicates, work)
         });
         let mut all = leaves::plain(sample, &bank, &predicates, work);
-        all.extend(
-            fitted
-                .into_iter()
-                .take(40)
-                .map(|expr| Leaf::new(expr.clone(), sample.right(&sample.column(&expr, work)))),
-        );
-        let recursive = self
-            .index
-            .as_ref()
-            .filter(|_| grammar.may_recurse)
-            .zip(sample.rows.axes().first().copied());
-        if let Some((index, axis)) = recursive {
-            all.extend(work.share(4, || leaves::calls(sample, &bank, index, axis, work)));
+        for expr in fitted.into_iter().take(40) {
+            let right = sample.right(&sample.column(&expr, work));
+            all.push(Leaf::new(expr, right));
+        }
+        if grammar.may_recurse
+            && let Some((axis, index)) = &self.recursion
+        {
+            all.extend(work.share(4, || leaves::calls(sample, &bank, index, *axis, work)));
         }
         leaves::arrange(&mut all, work);
         let cases = Cases {
@@ -140,14 +141,18 @@ impl Synthesis<'_> {
             },
             leaves: &all,
         };
-        let bound = best.bound.min(reach.size).min(self.credible);
-        let tree = work.sparing(4, || cases.solve(sample.all, bound, reach.breadth));
+        let bound = best.bound.min(limits.size).min(self.credible);
+        // A quarter is kept for what follows.
+        let units = work.left() - work.left() / 4;
+        let tree = work.with_allowance(units, || cases.solve(sample.all, bound, limits.breadth));
         if is_first_try && best.depth == 0 && tree.as_ref().is_none_or(|tree| tree.size > 14) {
             compose::search(best, sample, &bank, &mut self.composed);
         }
         let expr = tree?.expr;
-        let calls = recursive.filter(|_| expr.any(&|part| *part.op() == Op::Call));
-        Some(calls.map_or(expr.clone(), |(_, axis)| expr.recursive_in(&[axis as Slot])))
+        match self.recursion {
+            Some((axis, _)) if expr.has_call() => Some(expr.recursive_in(&[axis], vec![var(axis)])),
+            _ => Some(expr),
+        }
     }
 
     fn run(&mut self, best: &mut Best, grammar: &Grammar) {
@@ -167,24 +172,25 @@ impl Synthesis<'_> {
 
 pub(super) fn search(best: &mut Best) {
     let (rows, work) = (best.rows, best.work());
-    let may_recurse = !rows.has_lists() && (1..=2).contains(&rows.axes().len());
     let mut synthesis = Synthesis {
         sample: Sample::new(rows, work),
-        reach: &REACHES[best.search.level.min(REACHES.len() - 1)],
+        limits: &LIMITS[best.search.level.min(LIMITS.len() - 1)],
         credible: rows.information().max(rows.len() as u32 / 40).max(10),
-        index: may_recurse.then(|| Index::new(rows, work)),
+        recursion: match rows.axes()[..] {
+            [axis] | [axis, _] if !rows.has_lists() => Some((axis, Index::new(rows, work))),
+            _ => None,
+        },
         composed: Vec::new(),
     };
     let grammars = grammar::all(best, &synthesis.sample);
     for (place, grammar) in grammars.iter().enumerate() {
         // Rarer functions must earn their place, or they would often win by a trick that saves a word.
-        let size = best.found.as_ref().map(Expr::size);
-        best.bound = size.map_or(best.bound, |size| {
-            if grammar.is_plain { size } else { size * 3 / 5 }
-        });
+        if let Some(size) = best.found.as_ref().map(Expr::size) {
+            best.bound = if grammar.is_plain { size } else { size * 3 / 5 };
+        }
         if best.bound > if place == 0 { 1 } else { 4 } {
             let share = work.left() / (grammars.len() - place).div_ceil(2) as u64;
-            work.allowing(share.max(GLANCE), || synthesis.run(best, grammar));
+            work.with_allowance(share.max(LEAST_WORK), || synthesis.run(best, grammar));
         }
     }
 }

@@ -1,7 +1,10 @@
 //! Residues that the table itself suggests: the period along an axis, as a formula in the other inputs.
 
-use super::grammar::Atom;
-use crate::find::expr::{Evaluator, Expr};
+use grundy_lang::tree::Expr;
+
+use super::atom::Atom;
+use crate::find::expr::{Build, Evaluator, linear, var};
+use crate::find::rows::Line;
 use crate::find::search::Best;
 use crate::find::search::sequence::least_period;
 
@@ -12,16 +15,16 @@ const POINTS: usize = 1500;
 pub(in crate::find::search) fn forms(inputs: &[usize]) -> Vec<Expr> {
     let mut bases = Vec::new();
     for (place, &first) in inputs.iter().enumerate() {
-        let x = Expr::var(first);
+        let x = var(first);
         bases.extend(
             (1..=4)
                 .map(|weight| x.times(weight))
                 .chain([x.times(&x), x.times(x.plus(1))]),
         );
-        for y in inputs[..place].iter().map(|&second| Expr::var(second)) {
+        for y in inputs[..place].iter().map(|&second| var(second)) {
             bases.extend(
                 [(1, 1), (2, 1), (1, 2), (2, 2), (-1, 1), (1, -1)]
-                    .map(|(a, b)| Expr::linear([(a, y.clone()), (b, x.clone())], 0)),
+                    .map(|(a, b)| linear([(a, y.clone()), (b, x.clone())], 0)),
             );
             bases.push(y.times(&x));
         }
@@ -33,17 +36,21 @@ pub(in crate::find::search) fn forms(inputs: &[usize]) -> Vec<Expr> {
 }
 
 pub(super) fn atoms(best: &Best) -> Vec<Atom> {
-    let (rows, mut atoms, mut evaluator) = (best.rows, Vec::new(), Evaluator::new(best.rows));
-    for axis in rows.axes().into_iter().filter(|_| rows.width() > 1) {
-        best.work().spend(rows.len() * 50);
+    let rows = best.rows;
+    let (mut atoms, mut evaluator) = (Vec::new(), Evaluator::new(rows));
+    // A sequence has been searched for its period already.
+    if rows.width() == 1 {
+        return atoms;
+    }
+    for axis in rows.axes() {
+        best.work().goes_on(rows.len() as u64 * 50);
         let lines = rows.lines(axis);
         let long = lines
             .iter()
             .filter(|line| line.points.len() >= 12)
             .take(LINES);
-        let period = |line: &crate::find::rows::Line| {
-            least_period(&line.points[..line.points.len().min(POINTS)], best.work())
-        };
+        let period =
+            |line: &Line| least_period(&line.points[..line.points.len().min(POINTS)], best.work());
         let mut open: Vec<(&[i64], i64)> = long
             .filter_map(|line| Some((&line.inputs[..], period(line).filter(|&period| period > 1)?)))
             .collect();
@@ -55,7 +62,8 @@ pub(super) fn atoms(best: &Best) -> Vec<Atom> {
         ));
         // Different params may have different forms of period, so a few are taken, each for the lines left over.
         for _ in 0..3 {
-            best.work().spend(15 * moduli.len() * open.len());
+            best.work()
+                .goes_on(15 * moduli.len() as u64 * open.len() as u64);
             let mut gives = |modulus: &Expr, (inputs, period): &(&[i64], i64)| {
                 evaluator.on(modulus, inputs) == Some(*period)
             };
@@ -69,7 +77,7 @@ pub(super) fn atoms(best: &Best) -> Vec<Atom> {
                 break;
             };
             open.retain(|line| !gives(modulus, line));
-            let x = Expr::var(axis);
+            let x = var(axis);
             atoms.extend([
                 Atom::new(x.modulo(modulus), 1),
                 Atom::new(x.minus(1).modulo(modulus), 3),

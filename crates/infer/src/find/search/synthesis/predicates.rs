@@ -1,13 +1,15 @@
 //! The plain conditions that the terms of a bank give: comparisons with constants and with each other.
 
+use grundy_base::Meter;
+use grundy_lang::interval::mirrored;
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, Mapping, Term};
 use super::grammar::Grammar;
 use super::mask::{Column, Mask, ROWS, UNDEFINED};
 use super::sample::Sample;
-use crate::find::expr::{Binary, Expr, Op, number_size};
-use crate::find::work::Work;
+use crate::find::expr::{Binary, Build, Inspect, Size, number_size};
 
 const COSTLIEST: u32 = 18;
 
@@ -16,8 +18,8 @@ const COSTLIEST: u32 = 18;
 enum Form {
     Atom(u32),
     Mapped(u32, u32),
-    WithNumber(Binary, u32, i32),
-    WithTerm(Binary, u32, u32),
+    WithNumber(BinaryOp, u32, i32),
+    WithTerm(BinaryOp, u32, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -56,17 +58,16 @@ impl<'a> Predicates<'a> {
         bank: &'a Bank,
         sample: &Sample,
         most: usize,
-        work: &Work,
+        work: &Meter,
     ) -> Self {
-        let (list, holds, keys, places) = Default::default();
         let mut tests = Self {
             bank,
             grammar,
             all: sample.all,
-            list,
-            holds,
-            keys,
-            places,
+            list: Vec::new(),
+            holds: Vec::new(),
+            keys: Vec::new(),
+            places: FxHashMap::default(),
         };
         for (place, atom) in (0..)
             .zip(&grammar.atoms)
@@ -87,10 +88,8 @@ impl<'a> Predicates<'a> {
                     .take(most.saturating_sub(tests.list.len()) / 4)
                 {
                     let term = &bank.terms[place];
-                    let (size, form) = (
-                        term.size_compared + mapping.template.size() - 1,
-                        Form::Mapped(number, place as u32),
-                    );
+                    let size = term.size_compared + mapping.template.size() - 1;
+                    let form = Form::Mapped(number, place as u32);
                     tests.add_column(
                         &mapping.column(&term.column, sample, work),
                         size,
@@ -104,7 +103,7 @@ impl<'a> Predicates<'a> {
         }
         tests.list.sort_by_key(|test| test.size);
         tests.holds = tests.list.iter().map(|test| test.holds).collect();
-        work.spend(250 * tests.list.len());
+        work.goes_on(250 * tests.list.len() as u64);
         tests.find_keys(sample, work);
         tests
     }
@@ -145,24 +144,19 @@ impl<'a> Predicates<'a> {
         }
     }
 
-    fn compare_with_numbers(&mut self, cost: u32, most: usize, work: &Work) {
+    fn compare_with_numbers(&mut self, cost: u32, most: usize, work: &Meter) {
         for &(number, own) in &self.grammar.numbers {
             for place in self.bank.of_cost(cost.saturating_sub(own)) {
                 let term = &self.bank.terms[place];
-                if self.list.len() >= most || !work.spend(10) {
+                if self.list.len() >= most || !work.goes_on(10) {
                     return;
                 }
                 if (term.range.0..=term.range.1).contains(&number) {
-                    work.spend(2 * ROWS);
-                    let (column, size) = (
-                        &term.column,
-                        term.size_compared + 1 + number_size(number.into()),
-                    );
-                    let (equal, at_most) = (
-                        Mask::of(|row| column[row] == number),
-                        Mask::of(|row| column[row] <= number),
-                    );
-                    for (op, holds) in [(Binary::Eq, equal), (Binary::Le, at_most)] {
+                    work.goes_on(2 * ROWS as u64);
+                    let size = term.size_compared + 1 + number_size(number.into());
+                    let equal = Mask::of(|row| term.column[row] == number);
+                    let at_most = Mask::of(|row| term.column[row] <= number);
+                    for (op, holds) in [(BinaryOp::Eq, equal), (BinaryOp::Le, at_most)] {
                         let form = Form::WithNumber(op, place as u32, number);
                         self.add(Predicate {
                             holds,
@@ -177,13 +171,13 @@ impl<'a> Predicates<'a> {
         }
     }
 
-    fn compare_terms(&mut self, cost: u32, most: usize, work: &Work) {
+    fn compare_terms(&mut self, cost: u32, most: usize, work: &Meter) {
         let bank = self.bank;
         for right_cost in 1..=(cost - 1) / 2 {
             for left in bank.of_cost(cost - 1 - right_cost) {
                 for right in bank.of_cost(right_cost) {
                     let (a, b) = (&bank.terms[left], &bank.terms[right]);
-                    if self.list.len() >= most || !work.spend(5) {
+                    if self.list.len() >= most || !work.goes_on(5) {
                         return;
                     }
                     let are_alike = a.is_residue == b.is_residue
@@ -192,35 +186,33 @@ impl<'a> Predicates<'a> {
                     if (a.cost == b.cost && left >= right) || !are_alike {
                         continue;
                     }
-                    work.spend(2 * ROWS);
-                    let (x, y) = (&a.column, &b.column);
-                    let (equal, below) = (
-                        Mask::of(|row| x[row] == y[row]),
-                        Mask::of(|row| x[row] < y[row]),
-                    );
+                    work.goes_on(2 * ROWS as u64);
+                    let equal = Mask::of(|row| a.column[row] == b.column[row]);
+                    let below = Mask::of(|row| a.column[row] < b.column[row]);
+                    let mut size = a.size_compared + b.size_compared + 1;
                     // To compare a number with a term in itself, as in `n / k == n`, is seldom the plain way.
-                    let is_echo = |name: &Term, term: &Term| {
+                    let occurs_in = |name: &Term, term: &Term| {
                         !name.is_fixed
-                            && matches!(name.expr.op(), Op::Var(slot) if term.expr.uses(*slot))
+                            && name
+                                .expr
+                                .as_variable()
+                                .is_some_and(|input| term.uses(input))
                     };
-                    let echo = 4 * u32::from(is_echo(a, b) || is_echo(b, a));
-                    let (defined, size, is_fixed) = (
-                        a.defined & b.defined,
-                        a.size_compared + b.size_compared + 1 + echo,
-                        a.is_fixed && b.is_fixed,
-                    );
+                    if occurs_in(a, b) || occurs_in(b, a) {
+                        size += 4;
+                    }
                     for (op, holds) in [
-                        (Binary::Eq, equal),
-                        (Binary::Lt, below),
-                        (Binary::Le, below | equal),
+                        (BinaryOp::Eq, equal),
+                        (BinaryOp::Lt, below),
+                        (BinaryOp::Le, below | equal),
                     ] {
                         // To order residues is to tell cases apart by a trick.
-                        let size = size + 4 * u32::from(a.is_residue && op != Binary::Eq);
+                        let size = size + 4 * u32::from(a.is_residue && op != BinaryOp::Eq);
                         self.add(Predicate {
                             holds,
-                            defined,
+                            defined: a.defined & b.defined,
                             size,
-                            is_fixed,
+                            is_fixed: a.is_fixed && b.is_fixed,
                             form: Form::WithTerm(op, left as u32, right as u32),
                         });
                     }
@@ -229,25 +221,20 @@ impl<'a> Predicates<'a> {
         }
     }
 
-    fn find_keys(&mut self, sample: &Sample, work: &Work) {
-        let plain = |term: &&Term| {
-            term.defined == sample.all
-                && term
-                    .expr
-                    .operands(Binary::Mod)
-                    .is_none_or(|(_, by)| by.as_number().is_none())
+    fn find_keys(&mut self, sample: &Sample, work: &Meter) {
+        // A term that is a constant away from another, or its multiple or residue, has much the same residues.
+        let is_plain = |term: &&Term| {
+            let has_constant = match Binary::of(&term.expr) {
+                Some((_, a, b)) => a.as_number().or(b.as_number()).is_some(),
+                None => {
+                    matches!(&term.expr.kind, ExprKind::Index(list, at) if list.as_variable().is_some() && at.as_number().is_some())
+                }
+            };
+            term.defined == sample.all && !has_constant
         };
-        let is_step = |term: &&Term| term.expr.args().iter().any(|arg| arg.as_number().is_some());
-        for term in self
-            .bank
-            .terms
-            .iter()
-            .filter(plain)
-            .filter(|term| !is_step(term))
-            .take(20)
-        {
+        for term in self.bank.terms.iter().filter(is_plain).take(20) {
             let key = |expr: Expr, count: i32, value: &dyn Fn(i32) -> i32, is_bounded| {
-                work.spend(count as usize * ROWS);
+                work.goes_on(count as u64 * ROWS as u64);
                 let values = term.column.map(value);
                 let rows = (0..count)
                     .map(|wanted| Mask::of(|row| values[row] == wanted) & sample.all)
@@ -259,7 +246,7 @@ impl<'a> Predicates<'a> {
                     is_bounded,
                 }
             };
-            if matches!(term.expr.op(), Op::Var(_)) {
+            if term.expr.as_variable().is_some() {
                 self.keys.push(key(term.expr.clone(), 13, &|x| x, false));
             }
             for modulus in
@@ -281,17 +268,16 @@ impl<'a> Predicates<'a> {
             Form::Atom(atom) => self.grammar.atoms[atom as usize].expr.clone(),
             Form::Mapped(mapping, place) => self.grammar.tests[mapping as usize]
                 .0
-                .apply(&[term(place).clone()]),
+                .apply(std::slice::from_ref(term(place))),
             Form::WithNumber(op, place, number) => term(place).binary(op, i64::from(number)),
             Form::WithTerm(op, left, right) => {
                 // The position stands on the left, and the params on the right.
                 let swap = self.bank.terms[left as usize].is_fixed
                     && !self.bank.terms[right as usize].is_fixed;
-                match (swap, op) {
-                    (false, _) => term(left).binary(op, term(right)),
-                    (_, Binary::Lt) => term(right).binary(Binary::Gt, term(left)),
-                    (_, Binary::Le) => term(right).binary(Binary::Ge, term(left)),
-                    _ => term(right).binary(op, term(left)),
+                if swap {
+                    term(right).binary(mirrored(op), term(left))
+                } else {
+                    term(left).binary(op, term(right))
                 }
             }
         }

@@ -1,10 +1,11 @@
 //! Linear and quadratic relations among the inputs, by exact null spaces.
 
+use grundy_lang::tree::Expr;
 use num_integer::Integer;
 
-use super::grammar::Atom;
+use super::atom::Atom;
 use super::sample::Sample;
-use crate::find::expr::{Evaluator, Expr};
+use crate::find::expr::{Build, Evaluator, Inspect, linear, var};
 
 /// Larger weights are taken for chance.
 const HEAVIEST: i128 = 100;
@@ -50,13 +51,7 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
 
 /// 1, the inputs, and their products in pairs.
 fn monomials(sample: &Sample) -> Vec<Expr> {
-    let inputs: Vec<Expr> = sample
-        .rows
-        .numbers()
-        .into_iter()
-        .take(4)
-        .map(Expr::var)
-        .collect();
+    let inputs: Vec<Expr> = sample.rows.numbers().into_iter().take(4).map(var).collect();
     let products = inputs
         .iter()
         .enumerate()
@@ -84,8 +79,8 @@ fn columns(sample: &Sample, monomials: &[Expr], rows: &[usize]) -> Option<Vec<Ve
 fn weighted(weights: impl Iterator<Item = i64>, monomials: &[Expr]) -> Expr {
     let mut terms: Vec<(i64, Expr)> = weights.zip(monomials.iter().cloned()).collect();
     let (constant, _) = terms.remove(0);
-    terms.sort_by_key(|(_, monomial)| monomial.args().is_empty());
-    Expr::linear(terms, constant)
+    terms.sort_by_key(|(_, monomial)| monomial.as_variable().is_some());
+    linear(terms, constant)
 }
 
 /// A polynomial of degree at most 2 that gives the answers at the inner rows.

@@ -1,9 +1,11 @@
 //! The few rows on which terms are compared. Rows that a proposal got wrong are swapped in.
 
+use grundy_base::Meter;
+use grundy_lang::tree::Expr;
+
 use super::mask::{Column, Mask, ROWS, narrow};
-use crate::find::expr::{Evaluator, Expr};
+use crate::find::expr::Evaluator;
 use crate::find::rows::{Rows, Target};
-use crate::find::work::Work;
 
 /// The smallest positions are always in, as that is where the exceptions are.
 const SMALLEST: usize = 56;
@@ -22,14 +24,13 @@ pub(super) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(rows: &'a Rows, work: &Work) -> Self {
-        work.spend(rows.len() * 40);
+    pub fn new(rows: &'a Rows, work: &Meter) -> Self {
+        work.goes_on(rows.len() as u64 * 40);
         let order = rows.by_magnitude();
-        let mut chosen: Vec<u32> = order
-            .iter()
-            .take(if order.len() <= ROWS { ROWS } else { SMALLEST })
-            .copied()
-            .collect();
+        let mut chosen = order.clone();
+        if order.len() > ROWS {
+            chosen.truncate(SMALLEST);
+        }
         // Losing positions are often rare, and say the most.
         let lost = |row: &u32| rows.target.is_lost(rows.answers[*row as usize]);
         let (mut losing, mut others): (Vec<u32>, Vec<u32>) =
@@ -62,10 +63,10 @@ impl<'a> Sample<'a> {
         }
     }
 
-    pub fn column(&self, expr: &Expr, work: &Work) -> Column {
+    pub fn column(&self, expr: &Expr, work: &Meter) -> Column {
         let mut evaluator = Evaluator::new(self.rows);
         let column = self.chosen.map(|row| narrow(evaluator.at(expr, row)));
-        work.spend(evaluator.steps as usize * 7 + 3 * ROWS);
+        work.goes_on(evaluator.steps * 7 + 3 * ROWS as u64);
         column
     }
 
@@ -77,7 +78,7 @@ impl<'a> Sample<'a> {
     /// Some rows away from the edges of the table, where a formula's main case is likely to hold.
     pub fn inner(&self) -> Vec<usize> {
         let numbers = self.rows.numbers();
-        let edginess = |&row: &usize| {
+        let nearness_to_edge = |&row: &usize| {
             numbers
                 .iter()
                 .map(|&input| 4 - self.rows.inputs(self.chosen[row])[input].min(4))
@@ -85,13 +86,13 @@ impl<'a> Sample<'a> {
         };
         let mut rows: Vec<usize> = self.all.rows().collect();
         rows.reverse();
-        rows.sort_by_key(edginess);
+        rows.sort_by_key(nearness_to_edge);
         rows.truncate((rows.len() / 2).clamp(1, 32));
         rows
     }
 
     /// Brings in rows that a formula gets wrong: the first few, and then ever sparser ones. False if none is new.
-    pub fn learn_from(&mut self, expr: &Expr, work: &Work) -> bool {
+    pub fn learn_from(&mut self, expr: &Expr, work: &Meter) -> bool {
         let (rows, mut evaluator) = (self.rows, Evaluator::new(self.rows));
         let wrong = self
             .order
@@ -106,7 +107,7 @@ impl<'a> Sample<'a> {
             .map(|(_, row)| row)
             .filter(|row| !self.chosen.contains(row))
             .collect();
-        work.spend(evaluator.steps as usize * 10);
+        work.goes_on(evaluator.steps * 10);
         for &row in &new {
             let place = SMALLEST + self.swapped % (ROWS - SMALLEST);
             (self.chosen[place], self.answers[place]) = (row, narrow(Some(rows.answers[row])));

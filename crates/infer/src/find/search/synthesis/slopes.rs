@@ -4,11 +4,13 @@
 
 use std::collections::BTreeMap;
 
+use grundy_lang::Builtin;
+use grundy_lang::tree::Expr;
 use num_integer::Integer;
 
-use super::grammar::Atom;
+use super::atom::Atom;
 use super::periods::forms;
-use crate::find::expr::{Binary, Evaluator, Expr, Unary};
+use crate::find::expr::{Build, Evaluator, Inspect, linear, var};
 use crate::find::search::Best;
 
 /// This many of the first losing pairs may be exceptions.
@@ -68,16 +70,16 @@ impl Root {
             (2 * p.0 * p.1 + 4 * a * c.1, step.clone()),
         ];
         let (square, p) = (
-            Expr::linear(powers, p.0 * p.0 + 4 * a * c.0),
-            Expr::linear([(p.1, step.clone())], p.0),
+            linear(powers, p.0 * p.0 + 4 * a * c.0),
+            linear([(p.1, step.clone())], p.0),
         );
         let (square, p, divisor) = match (square.as_number(), p.as_number()) {
             (Some(square), Some(p)) if p % 2 == 0 => ((square / 4).into(), (p / 2).into(), a),
             _ => (square, p, 2 * a),
         };
-        let root = i.times(i).times(square).unary(Unary::Isqrt);
+        let root = i.times(i).times(square).unary(Builtin::Isqrt);
         match p.as_number() {
-            Some(p) => Expr::linear([(p, i.clone()), (1, root)], 0),
+            Some(p) => linear([(p, i.clone()), (1, root)], 0),
             None => i.times(p).plus(root),
         }
         .over(divisor)
@@ -87,14 +89,16 @@ impl Root {
 impl Ray<'_> {
     /// The slopes r for which `x = floor(r * (i + shift)) + lift` at every pair.
     fn slopes(&self, shift: i64, lift: i64) -> Option<(f64, f64)> {
-        let narrow = |(low, high): (f64, f64), &(x, i): &(i64, i64)| {
+        let (mut low, mut high) = (0.0, f64::MAX);
+        for &(x, i) in &self.pairs {
             let (x, i) = ((x - lift) as f64, (i + shift) as f64);
-            (i > 0.0).then(|| (low.max(x / i), high.min((x + 1.0) / i)))
-        };
-        self.pairs
-            .iter()
-            .try_fold((0.0, f64::MAX), narrow)
-            .filter(|(low, high)| low < high)
+            if i <= 0.0 {
+                return None;
+            }
+            low = f64::max(low, x / i);
+            high = f64::min(high, (x + 1.0) / i);
+        }
+        (low < high).then_some((low, high))
     }
 }
 
@@ -109,23 +113,24 @@ fn rays<'a>(best: &Best<'a>, [x, y]: &[Expr; 2], weight: i64) -> Option<Vec<Ray<
     for (inputs, _) in lost.take(20_000) {
         let (x, y) = (evaluator.on(x, inputs)?, evaluator.on(y, inputs)?);
         let gap = y.checked_sub(x.checked_mul(weight)?)?;
-        settings
+        let (_, pairs) = settings
             .entry(&inputs[..params])
-            .or_insert((inputs, Vec::new()))
-            .1
-            .extend((gap >= 0).then_some((x, gap)));
+            .or_insert((inputs, Vec::new()));
+        if gap >= 0 {
+            pairs.push((x, gap));
+        }
     }
     let ray = |(inputs, mut pairs): (&'a [i64], Vec<(i64, i64)>)| {
-        best.work().spend(100 * pairs.len());
+        best.work().goes_on(100 * pairs.len() as u64);
         pairs.sort_unstable();
         pairs.dedup();
         let pairs = pairs.get(IRREGULAR..).filter(|pairs| pairs.len() >= 3)?;
-        let step = Some(
-            pairs
-                .iter()
-                .fold(0, |step: i64, pair| step.gcd(&(pair.1 - pairs[0].1))),
-        )
-        .filter(|&step| step > 0)?;
+        let step = pairs
+            .iter()
+            .fold(0, |step: i64, pair| step.gcd(&(pair.1 - pairs[0].1)));
+        if step == 0 {
+            return None;
+        }
         Some(Ray {
             inputs,
             step,
@@ -158,16 +163,14 @@ fn beatty_pairs(best: &Best, coordinates: &[Expr; 2], gap: &Expr, weight: i64) -
             .iter()
             .map(|ray| ray.slopes(shift, lift))
             .collect::<Option<_>>()?;
-        best.work().spend(400_000);
+        best.work().goes_on(400_000);
         let fits = |root: &Root| {
             rays.iter()
                 .zip(&slopes)
                 .all(|(ray, (low, high))| (*low..*high).contains(&root.value(ray.step)))
         };
-        let (root, gap) = (
-            Root::all(weight).into_iter().find(fits)?,
-            gap.minus(&offset),
-        );
+        let root = Root::all(weight).into_iter().find(fits)?;
+        let gap = gap.minus(&offset);
         let on_the_ray =
             coordinates[0].equals(root.times(&gap.over(&step).plus(shift), &step).plus(lift));
         Some(gap.modulo(&step).equals(0).and(on_the_ray))
@@ -184,14 +187,18 @@ fn sectors([x, y]: &[Expr; 2], params: &[Expr]) -> Vec<Expr> {
         )
     };
     let sector = |p: &Expr, q: Expr| {
-        let discriminant = p.as_number().zip(q.as_number()).map(|(p, q)| p * p + 4 * q);
-        let is_rational =
-            discriminant.is_some_and(|square| square < 0 || square.isqrt().pow(2) == square);
-        let sum = q.as_number().map_or_else(
-            || p.times(y).plus(q.times(x)),
-            |q| Expr::linear([(1, p.times(y)), (q, x.clone())], 0),
-        );
-        (!is_rational).then(|| y.times(y).below(x.times(sum)))
+        // The enumeration finds rational slopes by itself.
+        if let (Some(p), Some(q)) = (p.as_number(), q.as_number())
+            && let square = p * p + 4 * q
+            && (square < 0 || square.isqrt().pow(2) == square)
+        {
+            return None;
+        }
+        let sum = match q.as_number() {
+            Some(q) => linear([(1, p.times(y)), (q, x.clone())], 0),
+            None => p.times(y).plus(q.times(x)),
+        };
+        Some(y.times(y).below(x.times(sum)))
     };
     weights(0)
         .flat_map(|p| weights(-1).filter_map(move |q| sector(&p, q)))
@@ -228,12 +235,12 @@ fn multiples(n: &Expr) -> Vec<Atom> {
 }
 
 pub(super) fn atoms(best: &Best) -> Vec<Atom> {
-    let axes: Vec<Expr> = best.rows.axes().into_iter().map(Expr::var).collect();
+    let axes: Vec<Expr> = best.rows.axes().into_iter().map(var).collect();
     let [a, b] = &axes[..] else {
         return axes.iter().take(1).flat_map(multiples).collect();
     };
-    let params: Vec<Expr> = (0..best.rows.width() - 2).map(Expr::var).collect();
-    let sorted = [a.binary(Binary::Min, b), a.binary(Binary::Max, b)];
+    let params: Vec<Expr> = (0..best.rows.width() - 2).map(var).collect();
+    let sorted = [a.binary(Builtin::Min, b), a.binary(Builtin::Max, b)];
     let mut atoms: Vec<Atom> = sorted.iter().map(|end| Atom::new(end.clone(), 1)).collect();
     for coordinates in [
         [a.clone(), b.clone()],
@@ -244,16 +251,17 @@ pub(super) fn atoms(best: &Best) -> Vec<Atom> {
         for weight in 1..=3 {
             let is_distance = weight == 1 && coordinates == sorted;
             let gap = if is_distance {
-                a.minus(b).unary(Unary::Abs)
+                a.minus(b).unary(Builtin::Abs)
             } else {
                 y.minus(x.times(weight))
             };
             // The test for both orders at once is the one to prefer.
-            let pairs = beatty_pairs(best, &coordinates, &gap, weight);
-            atoms.extend(pairs.map(|expr| Atom {
-                size: 8,
-                ..Atom::new(expr, 1)
-            }));
+            if let Some(pairs) = beatty_pairs(best, &coordinates, &gap, weight) {
+                atoms.push(Atom {
+                    size: 8,
+                    ..Atom::new(pairs, 1)
+                });
+            }
         }
         atoms.extend(
             sectors(&coordinates, &params)

@@ -28,24 +28,17 @@ pub(super) fn solved(
         }
         _ => Vec::new(),
     };
-    let (mut solver, mut interpreter) = (
-        Solver::new(&setting.rules, budget),
-        Interpreter::new(&setting.rules, budget),
-    );
+    let mut solver = Solver::new(&setting.rules, budget);
+    let mut interpreter = Interpreter::new(&setting.rules, budget);
     let mut found = Vec::new();
     for ((blank, item), is_last) in rows.iter().flat_map(|row| [(row, true), (row, false)]) {
         solver.limit_work(work / (2 * rows.len() as u64));
         for length in 1..=LONGEST {
-            let items = (0..length).map(|at| {
-                if at == if is_last { length - 1 } else { 0 } {
-                    item
-                } else {
-                    blank
-                }
-            });
+            let mut items = vec![blank.clone(); length];
+            items[if is_last { length - 1 } else { 0 }] = item.clone();
             let position = match blank.as_int() {
-                Some(_) => Value::list(items.cloned()),
-                None => Value::string(items.flat_map(Value::characters).copied()),
+                Some(_) => Value::list(items),
+                None => Value::string(items.iter().flat_map(Value::characters).copied()),
             };
             if !scope.covers(std::slice::from_ref(&position)) {
                 continue;

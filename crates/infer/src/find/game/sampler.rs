@@ -11,7 +11,7 @@ use super::scope::{Scope, Setting};
 pub(super) const MOST_BITS: u32 = 60;
 
 /// Draws positions for one setting.
-pub(super) struct Far<'a> {
+pub(super) struct Sampler<'a> {
     pub scope: &'a Scope<'a>,
     /// The numbers of the rules, the params and the guess.
     special: Vec<u64>,
@@ -19,7 +19,13 @@ pub(super) struct Far<'a> {
     pub random: Rng,
 }
 
-impl<'a> Far<'a> {
+pub(super) fn make_palindrome<T: Copy>(items: &mut [T]) {
+    for place in 0..items.len() / 2 {
+        items[items.len() - 1 - place] = items[place];
+    }
+}
+
+impl<'a> Sampler<'a> {
     pub fn new(
         scope: &'a Scope<'a>,
         setting: &Setting,
@@ -100,11 +106,8 @@ impl<'a> Far<'a> {
     }
 
     pub fn string(&mut self, axis: usize, length: usize) -> Value {
-        let (alphabet, words, random) = (
-            &self.scope.alphabets[axis],
-            &self.scope.words,
-            &mut self.random,
-        );
+        let (alphabet, words) = (&self.scope.alphabets[axis], &self.scope.words);
+        let random = &mut self.random;
         let mut letters = [
             &alphabet.usual,
             &alphabet.usual,
@@ -129,7 +132,7 @@ impl<'a> Far<'a> {
         }
         text.truncate(length);
         if style == 2 {
-            (0..length / 2).for_each(|place| text[length - 1 - place] = text[place]);
+            make_palindrome(&mut text);
         }
         Value::string(text)
     }
@@ -151,7 +154,7 @@ impl<'a> Far<'a> {
         // The bounds are read off a few small positions, and the game may go on past them.
         let is_bounded = self.random.u8(..8) > 0;
         for (axis, value) in position.iter_mut().enumerate() {
-            let input = scope.names.params + axis;
+            let input = scope.params + axis;
             let (low, high) = if is_bounded {
                 self.bounds[axis]
             } else {

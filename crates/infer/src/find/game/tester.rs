@@ -6,17 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use grundy_base::{Budget, Outcome};
-use grundy_lang::{Interpreter, State, Value};
+use grundy_base::{Budget, Meter, Outcome};
+use grundy_lang::{Interpreter, State, Value, WORK_PER_STEP};
 use grundy_solve::Solver;
 
+use super::candidate::Candidate;
 use super::scope::Setting;
-use super::survey::solve;
-use super::trial::Trial;
+use super::tables::solve;
 use crate::find::rows::{Target, as_answer};
-use crate::find::work::Work;
 
-const WORK_PER_STEP: u64 = 100;
 /// What it costs to make up a position.
 const WORK_PER_TEST: u64 = 1000;
 
@@ -51,19 +49,19 @@ enum Stop {
 }
 
 /// The means of testing at one setting.
-pub(super) struct Bench<'a> {
-    trial: &'a Trial<'a>,
+pub(super) struct Tester<'a> {
+    candidate: &'a Candidate<'a>,
     setting: &'a Setting,
     rules: Interpreter<'a>,
     guess: Interpreter<'a>,
     solver: Solver<'a>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(trial: &'a Trial, setting: &'a Setting, budget: &'a Budget) -> Self {
+impl<'a> Tester<'a> {
+    pub fn new(candidate: &'a Candidate, setting: &'a Setting, budget: &'a Budget) -> Self {
         let interpreter = || Interpreter::new(&setting.rules, budget);
         Self {
-            trial,
+            candidate,
             setting,
             rules: interpreter(),
             guess: interpreter(),
@@ -81,17 +79,17 @@ impl<'a> Bench<'a> {
         position: &[Value],
         allowance: u64,
         evidence: &mut Evidence,
-        work: &Work,
+        work: &Meter,
     ) -> Result<Verdict, Failure> {
         let before = self.work();
         self.rules.limit_steps(allowance / WORK_PER_STEP);
         self.guess.limit_steps(allowance / WORK_PER_STEP);
         let arranged = self.setting.rules.arrange_axes(position).ok().flatten();
-        let verdict = match arranged.filter(|position| self.trial.scope.covers(position)) {
+        let verdict = match arranged.filter(|position| self.candidate.scope.covers(position)) {
             Some(position) => self.test_arranged(position, allowance, evidence),
             None => Ok(Verdict::Outside),
         };
-        work.spend((self.work() - before + WORK_PER_TEST) as usize);
+        work.goes_on(self.work() - before + WORK_PER_TEST);
         verdict
     }
 
@@ -128,9 +126,9 @@ impl<'a> Bench<'a> {
         state: State,
         allowance: u64,
     ) -> Result<Option<Vec<Value>>, Stop> {
-        let claimed = claim(&mut self.guess, self.trial, position)?;
+        let claimed = claim(&mut self.guess, self.candidate, position)?;
         let (rules, program) = (&self.setting.rules, self.setting.rules.program());
-        let sums_add = self.trial.target == Target::Value && !rules.is_misere();
+        let sums_add = self.candidate.target == Target::Value && !rules.is_misere();
         // The options decide a value only where play ends, and a negative param often keeps it from that.
         let ends = !program.loopy && !self.setting.is_negative();
         if program.start.is_none() && ends && (sums_add || !program.splits()) {
@@ -142,7 +140,7 @@ impl<'a> Bench<'a> {
         match solve(
             self.solver.limit_work(allowance),
             position,
-            self.trial.target,
+            self.candidate.target,
         ) {
             Some(answer) if answer == claimed => Ok(None),
             Some(_) => Err(Stop::Wrong(vec![position.to_vec()])),
@@ -155,27 +153,32 @@ impl<'a> Bench<'a> {
         state: State,
         claimed: i64,
     ) -> Result<Option<Vec<Value>>, Stop> {
-        let (trial, misere) = (self.trial, self.setting.rules.is_misere());
+        let (candidate, misere) = (self.candidate, self.setting.rules.is_misere());
         // An outcome is tested as a value that is 0 or not.
         let value = |answer: i64| {
-            if trial.target == Target::Value {
+            if candidate.target == Target::Value {
                 answer
             } else {
                 1 - answer
             }
         };
-        let (mut reached, mut suspects, mut lost, mut stop) =
-            (Vec::new(), vec![state.0.clone()], None, None);
+        let mut reached = Vec::new();
+        let mut suspects = vec![state.0.clone()];
+        let (mut lost, mut stop) = (None, None);
         let verdict = self.rules.verdict(&state).map_err(|_| Stop::TooCostly)?;
         let listed = self.rules.each_option(&state, false, &mut |option| {
             let total = option.to.iter().try_fold(0, |sum, part| {
-                if !trial.scope.covers(&part.0) {
+                if !candidate.scope.covers(&part.0) {
                     return Err(Stop::Uncovered);
                 }
-                Ok(sum ^ value(claim(&mut self.guess, trial, &part.0)?))
+                Ok(sum ^ value(claim(&mut self.guess, candidate, &part.0)?))
             });
-            let Ok(total) = total.map_err(|why| stop = Some(why)) else {
-                return Ok(ControlFlow::Break(()));
+            let total = match total {
+                Ok(total) => total,
+                Err(why) => {
+                    stop = Some(why);
+                    return Ok(ControlFlow::Break(()));
+                }
             };
             reached.push(total);
             if let (0, [only]) = (total, &option.to[..]) {
@@ -183,12 +186,11 @@ impl<'a> Bench<'a> {
             }
             let room = 64usize.saturating_sub(suspects.len());
             suspects.extend(option.to.into_iter().take(room).map(|part| part.0));
-            let settled = trial.target == Target::Outcome && total == 0;
-            Ok(if settled {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            // One option that is lost decides an outcome.
+            if candidate.target == Target::Outcome && total == 0 {
+                return Ok(ControlFlow::Break(()));
+            }
+            Ok(ControlFlow::Continue(()))
         });
         if let Some(stop) = stop {
             return Err(stop);
@@ -202,7 +204,7 @@ impl<'a> Bench<'a> {
                 .iter()
                 .fold(0, |mex, &value| mex + i64::from(value == mex)),
         };
-        let due = if trial.target == Target::Value {
+        let due = if candidate.target == Target::Value {
             mex
         } else {
             mex.min(1)
@@ -216,10 +218,10 @@ impl<'a> Bench<'a> {
 }
 
 /// What the guess says of a position. To have no value there is to be wrong.
-fn claim(guess: &mut Interpreter, trial: &Trial, position: &[Value]) -> Result<i64, Stop> {
-    match guess.formula(trial.formula, position) {
+fn claim(guess: &mut Interpreter, candidate: &Candidate, position: &[Value]) -> Result<i64, Stop> {
+    match guess.formula(candidate.formula, position) {
         Ok(value) => as_answer(&value).ok_or(Stop::TooCostly),
-        Err(error) if trial.excuses(&error, guess.rules(), position) => Err(Stop::TooCostly),
+        Err(error) if candidate.excuses(&error, guess.rules(), position) => Err(Stop::TooCostly),
         Err(_) => Err(Stop::Wrong(vec![position.to_vec()])),
     }
 }

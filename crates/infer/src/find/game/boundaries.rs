@@ -1,8 +1,11 @@
-//! The numbers, words and comparisons in the rules. Where a game leaves its pattern, it is mostly at one of these.
+//! The boundary values of a game: the numbers, words and comparisons in its rules.
+//!
+//! Where a game leaves its pattern, it is mostly at one of these.
 
 use std::collections::BTreeSet;
 
 use grundy_base::Budget;
+use grundy_lang::build::binary;
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Local};
 use grundy_lang::{Builtin, Interpreter, Rules, Type, Value};
 
@@ -20,7 +23,7 @@ pub(super) struct Role {
 
 /// What stands in the rules at one setting of the params. Constants are worked out, so `2 ** 20` is one number.
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct Boundaries {
     pub numbers: BTreeSet<(i64, Role)>,
     /// Strings, and lists of numbers.
     pub samples: BTreeSet<Value>,
@@ -54,20 +57,27 @@ fn has_param(expr: &Expr) -> bool {
     expr.any(&mut |part| matches!(part.kind, ExprKind::Param(_)))
 }
 
+impl Role {
+    const BOUND: Self = Self {
+        is_bound: true,
+        is_length: false,
+    };
+}
+
 struct Reader<'a> {
     interpreter: Interpreter<'a>,
-    marks: Marks,
+    boundaries: Boundaries,
 }
 
 impl Reader<'_> {
     fn value(&mut self, value: &Value, role: Role) {
         if let Some(number) = value.as_i64() {
-            self.marks.numbers.insert((number, role));
+            self.boundaries.numbers.insert((number, role));
         }
         let is_numbers =
             matches!(value, Value::List(items) if items.iter().all(|item| item.as_int().is_some()));
         if value.length() > 0 && (is_numbers || matches!(value, Value::Str(_))) {
-            self.marks.samples.insert(value.clone());
+            self.boundaries.samples.insert(value.clone());
         }
         for item in value.items() {
             self.value(item, role);
@@ -100,7 +110,7 @@ impl Reader<'_> {
                 )
             };
             role.is_length = expr.any(&mut is_length);
-            self.marks.orders_strings |= is_order(*op) && left.ty != Type::Int;
+            self.boundaries.orders_strings |= is_order(*op) && left.ty != Type::Int;
         }
         for child in expr.children() {
             self.expr(child, role);
@@ -113,62 +123,43 @@ impl Reader<'_> {
             ExprKind::Binary(BinaryOp::And, ..)
             | ExprKind::Builtin(Builtin::All, _)
             | ExprKind::Comprehension(..) => {
-                expr.children()
-                    .into_iter()
-                    .for_each(|child| self.condition(child));
+                for child in expr.children() {
+                    self.condition(child);
+                }
             }
-            ExprKind::Binary(op, ..) if is_order(*op) => self.expr(
-                expr,
-                Role {
-                    is_bound: true,
-                    is_length: false,
-                },
-            ),
+            ExprKind::Binary(op, ..) if is_order(*op) => self.expr(expr, Role::BOUND),
             _ => self.expr(expr, Role::default()),
         }
     }
 
     /// Notes the comparisons in an expression whose first variables are `fields`.
     fn comparisons(&mut self, expr: &Expr, fields: &[Local]) {
-        if let ExprKind::Binary(op, left, right) = &expr.kind
-            && is_comparison(*op)
-            && right.ty == Type::Int
-            && needs_only(expr, fields.len())
-            && !needs_only(expr, 0)
-        {
-            let kind = ExprKind::Binary(BinaryOp::Lt, left.clone(), right.clone());
-            let expr = Expr {
-                kind,
-                ty: Type::Bool,
-                span: expr.span,
-            };
-            self.marks.comparisons.push(Body {
-                expr,
-                locals: fields.to_vec(),
-            });
-        }
-        for child in expr.children() {
-            self.comparisons(child, fields);
+        for part in expr.parts() {
+            if let ExprKind::Binary(op, left, right) = &part.kind
+                && is_comparison(*op)
+                && right.ty == Type::Int
+                && needs_only(part, fields.len())
+                && !needs_only(part, 0)
+            {
+                self.boundaries.comparisons.push(Body {
+                    expr: binary(*left.clone(), BinaryOp::Lt, *right.clone()),
+                    locals: fields.to_vec(),
+                });
+            }
         }
     }
 }
 
-impl Marks {
+impl Boundaries {
     pub fn of(rules: &Rules, budget: &Budget) -> Self {
         let (program, fields) = (rules.program(), rules.program().fields.len());
         let mut reader = Reader {
             interpreter: Interpreter::new(rules, budget),
-            marks: Self::default(),
+            boundaries: Self::default(),
         };
         for param in &program.params {
             if let Some(condition) = &param.condition {
-                reader.expr(
-                    &condition.expr,
-                    Role {
-                        is_bound: true,
-                        is_length: false,
-                    },
-                );
+                reader.expr(&condition.expr, Role::BOUND);
             }
             if has_param(&param.default.expr) {
                 reader.expr(&param.default.expr, Role::default());
@@ -176,10 +167,9 @@ impl Marks {
         }
         if let Some(start) = &program.start {
             reader.expr(&start.state.expr, Role::default());
-            start
-                .condition
-                .iter()
-                .for_each(|condition| reader.condition(&condition.expr));
+            if let Some(condition) = &start.condition {
+                reader.condition(&condition.expr);
+            }
         }
         if let Some(condition) = &program.condition {
             reader.condition(&condition.expr);
@@ -198,7 +188,7 @@ impl Marks {
                 reader.comparisons(expr, &rule.locals[..fields]);
             }
         }
-        reader.marks
+        reader.boundaries
     }
 
     /// The numbers, ascending, whatever their roles.

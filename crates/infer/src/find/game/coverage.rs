@@ -4,16 +4,16 @@
 
 use std::collections::BTreeSet;
 
+use grundy_base::Meter;
 use grundy_lang::Kind;
 
-use super::bench::{Bench, Evidence, Failure, Verdict};
+use super::boundaries::spread;
+use super::candidate::Candidate;
 use super::direction::Direction;
-use super::far::Far;
-use super::marks::spread;
+use super::sampler::Sampler;
 use super::scope::Setting;
 use super::stretch::LONGEST;
-use super::trial::Trial;
-use crate::find::work::Work;
+use super::tester::{Evidence, Failure, Tester, Verdict};
 
 /// How many tests must hold beyond a size.
 const ENOUGH: usize = 4;
@@ -22,11 +22,11 @@ const DRAWS: i64 = 200;
 /// A table over this many values of a number shows its pattern by itself.
 const LONG_RUN: i64 = 8;
 
-impl Trial<'_> {
+impl Candidate<'_> {
     /// The sizes to be passed in a direction, ascending. `fitted` has the measure of each row that was fitted on.
-    fn demands(&self, direction: Direction, fitted: &[i64]) -> Vec<i64> {
+    fn required_sizes(&self, direction: Direction, fitted: &[i64]) -> Vec<i64> {
         let (scope, mut sizes) = (self.scope, BTreeSet::new());
-        if let Direction::Strangers(_) = direction {
+        if let Direction::OtherChars(_) = direction {
             return vec![0];
         }
         if let (Some(&least), Some(&greatest)) = (fitted.iter().min(), fitted.iter().max())
@@ -36,7 +36,7 @@ impl Trial<'_> {
             sizes.insert(greatest);
         }
         for &(number, role) in scope
-            .marks
+            .boundaries
             .numbers
             .iter()
             .filter(|(number, role)| *number > 0 && !role.is_bound)
@@ -74,13 +74,13 @@ impl Trial<'_> {
         setting: &Setting,
         rows: &[usize],
         evidence: &mut Evidence,
-        work: &Work,
+        work: &Meter,
     ) -> Result<(), Failure> {
         let (scope, bases) = (self.scope, self.bases(rows));
         // Positions of one size differ greatly in cost, so the first pass looks for cheap ones.
         let passes = [work.left() / (4 * DRAWS as u64), work.left() / 4];
-        let mut far = Far::new(scope, setting, &[], 7, work.budget);
-        let mut bench = Bench::new(self, setting, work.budget);
+        let mut sampler = Sampler::new(scope, setting, &[], 7, work.budget());
+        let mut tester = Tester::new(self, setting, work.budget());
         // Of a length that is out of reach, it can only be seen whether the game comes near it.
         let is_too_long = matches!(direction, Direction::Length(_)) && size >= LONGEST;
         let (mut held, mut is_open) = (BTreeSet::new(), false);
@@ -88,15 +88,16 @@ impl Trial<'_> {
             .into_iter()
             .flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
         {
-            let base = &bases[far.random.usize(..bases.len().min(2 + draw as usize))];
-            let step = far.random.i64(
-                0..=if draw % 8 == 7 && draw > DRAWS / 2 {
-                    size.max(0)
-                } else {
-                    draw / 8
-                },
-            );
-            let drawn = far.stretched(base, direction, size.saturating_add(1).saturating_add(step));
+            let base = &bases[sampler.random.usize(..bases.len().min(2 + draw as usize))];
+            // Mostly just beyond the size, and late in a pass now and then up to twice as far.
+            let most = if draw % 8 == 7 && draw > DRAWS / 2 {
+                size.max(0)
+            } else {
+                draw / 8
+            };
+            let step = sampler.random.i64(0..=most);
+            let drawn =
+                sampler.stretched(base, direction, size.saturating_add(1).saturating_add(step));
             let Ok(Some(position)) = setting.rules.arrange_axes(&drawn) else {
                 continue;
             };
@@ -110,11 +111,13 @@ impl Trial<'_> {
             {
                 continue;
             }
-            match bench.test(&position, allowance, evidence, work)? {
+            match tester.test(&position, allowance, evidence, work)? {
                 Verdict::Outside => {}
                 _ if is_too_long => return Err(Failure::Untested),
                 Verdict::TooCostly => is_open = true,
-                Verdict::Holds(_) => _ = held.insert(position),
+                Verdict::Holds(_) => {
+                    held.insert(position);
+                }
             }
             if held.len() == ENOUGH {
                 return Ok(());
@@ -131,11 +134,11 @@ impl Trial<'_> {
     }
 
     /// Makes the tests that are still due. The first `fitted` rows are those that the guess was fitted on.
-    pub fn meets_demands(
+    pub fn complete_coverage(
         &self,
         fitted: usize,
         evidence: &mut Evidence,
-        work: &Work,
+        work: &Meter,
     ) -> Result<(), Failure> {
         let (scope, allowance) = (self.scope, work.left());
         for direction in Direction::all(scope) {
@@ -146,9 +149,9 @@ impl Trial<'_> {
             let Some(furthest) = (0..measures.len()).rev().max_by_key(|&row| measures[row]) else {
                 continue;
             };
-            let params = &self.rows.inputs(furthest)[..scope.names.params];
+            let params = &self.rows.inputs(furthest)[..scope.params];
             for size in self
-                .demands(direction, &measures[..fitted])
+                .required_sizes(direction, &measures[..fitted])
                 .into_iter()
                 .rev()
             {
@@ -159,14 +162,14 @@ impl Trial<'_> {
                 let mut rows = self.rows_at(params);
                 let setting = if let Direction::Param(param) = direction {
                     (1..DRAWS).find_map(|step| {
-                        scope.setting_with(param, size.saturating_add(step), work.budget)
+                        scope.setting_with(param, size.saturating_add(step), work.budget())
                     })
                 } else {
                     rows.retain(|&row| measures[row] >= measures[furthest] - 1);
-                    scope.setting(params.to_vec(), work.budget)
+                    scope.setting(params.to_vec(), work.budget())
                 };
                 if let Some(setting) = setting {
-                    work.allowing(allowance, || {
+                    work.with_allowance(allowance, || {
                         self.go_beyond((direction, size), &setting, &rows, evidence, work)
                     })?;
                 }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use grundy_base::{Budget, Outcome, Reservation, Result};
+use grundy_base::{Budget, Meter, Outcome, Reservation, Result};
 use grundy_lang::{Kind, Value};
 use grundy_solve::{Axis, Cell, Domain, Range, Solver, Table, Want};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -11,12 +11,12 @@ use super::direction::words;
 use super::growth::Growth;
 use super::scope::{Scope, Setting};
 use super::shape::Shape;
-use super::singles;
-use crate::find::rows::{Rows, Target, items};
-use crate::find::work::{Work, in_parallel};
+use super::sparse;
+use crate::find::parallel::in_parallel;
+use crate::find::rows::{Input, Rows, Target};
 
 /// What it costs to take one cell of a table into the rows, and to check a guess on it.
-const WORK_PER_CELL: usize = 120;
+const WORK_PER_CELL: u64 = 120;
 
 /// The user's ranges are solved in full if they have no more cells than this.
 const MOST_ASKED_CELLS: u64 = 3_000_000;
@@ -33,19 +33,20 @@ pub(super) struct Stage {
 }
 
 /// The tables at one setting.
-struct Plot {
+struct SettingTables {
     setting: Setting,
     shapes: Vec<Growth>,
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct Tables<'a> {
     scope: &'a Scope<'a>,
     pub rows: Rows,
-    plots: Vec<Plot>,
+    by_setting: Vec<SettingTables>,
     seen: FxHashSet<u64>,
     memory: Vec<Reservation>,
     /// Whether every table that was solved found room among the rows.
     is_whole: bool,
+    threads: usize,
 }
 
 pub(super) fn want(target: Target) -> Want {
@@ -74,7 +75,16 @@ fn mix(hash: u64, words: &[i64]) -> u64 {
     FxBuildHasher.hash_one((hash, words))
 }
 
-impl Plot {
+impl SettingTables {
+    /// With no tables yet, in the first `shapes` shapes.
+    fn new(scope: &Scope, setting: &Setting, shapes: usize, budget: &Budget) -> Self {
+        let all = Shape::all(scope, setting, budget).into_iter();
+        Self {
+            setting: setting.clone(),
+            shapes: all.take(shapes).map(Growth::new).collect(),
+        }
+    }
+
     /// Grows each shape as far as its share allows. Gives the new tables and the work done.
     fn grow(&mut self, stage: Stage, target: Target, budget: &Budget) -> Result<(Vec<Table>, u64)> {
         let mut solver = Solver::new(&self.setting.rules, budget);
@@ -88,152 +98,141 @@ impl Plot {
             };
             let work = stage.work.saturating_sub(solver.work()) * weight / weights;
             let cells = stage.cells * weight / (count + 2);
-            tables.extend(growth.grow(
-                &mut solver,
-                self.setting.rules.axes(),
-                want(target),
-                cells,
-                work,
-            )?);
+            let axes = self.setting.rules.axes();
+            if let Some(table) = growth.grow(&mut solver, axes, want(target), cells, work)? {
+                tables.push(table);
+            }
         }
         Ok((tables, solver.work()))
     }
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(scope: &'a Scope<'a>, target: Target) -> Self {
-        let (plots, seen, memory) = Default::default();
+impl<'a> Tables<'a> {
+    pub fn new(scope: &'a Scope<'a>, target: Target, threads: usize) -> Self {
         Self {
             scope,
             rows: Rows::new(scope.schema.clone(), target),
-            plots,
-            seen,
-            memory,
+            by_setting: Vec::new(),
+            seen: FxHashSet::default(),
+            memory: Vec::new(),
             is_whole: true,
+            threads,
         }
     }
 
     /// Makes the tables larger, and adds their new positions to the rows.
-    pub fn grow(&mut self, stage: Stage, work: &Work) -> Result<()> {
-        let (scope, budget, target) = (self.scope, work.budget, self.rows.target);
+    pub fn grow(&mut self, stage: Stage, work: &Meter) -> Result<()> {
+        let (scope, budget, target) = (self.scope, work.budget(), self.rows.target);
         let count = (scope.settings.len() * stage.settings / 100).max(8);
-        for setting in scope.settings.iter().take(count).skip(self.plots.len()) {
+        for setting in scope
+            .settings
+            .iter()
+            .take(count)
+            .skip(self.by_setting.len())
+        {
             // Beyond the first few settings, the main shapes must do.
-            let most = if self.plots.len() < 4 {
+            let most = if self.by_setting.len() < 4 {
                 usize::MAX
             } else if self.rows.has_lists() {
                 3
             } else {
                 1
             };
-            let shapes = Shape::all(scope, setting, budget)
-                .into_iter()
-                .take(most)
-                .map(Growth::new)
-                .collect();
-            self.plots.push(Plot {
-                setting: setting.clone(),
-                shapes,
-            });
+            self.by_setting
+                .push(SettingTables::new(scope, setting, most, budget));
         }
-        let plots = self.plots.len() as u64;
+        let settings = self.by_setting.len() as u64;
         let each = Stage {
-            work: stage.work / plots,
-            cells: stage.cells / plots,
+            work: stage.work / settings,
+            cells: stage.cells / settings,
             ..stage
         };
-        let grown = in_parallel(&mut self.plots, budget.threads(), |plot| {
-            plot.grow(each, target, budget)
+        let grown = in_parallel(&mut self.by_setting, self.threads, |tables| {
+            tables.grow(each, target, budget)
         });
-        for (plot, grown) in grown.into_iter().enumerate() {
+        for (place, grown) in grown.into_iter().enumerate() {
             let (tables, spent) = grown?;
-            work.spend(spent as usize);
-            tables.iter().for_each(|table| self.take(plot, table, work));
+            work.goes_on(spent);
+            for table in &tables {
+                self.take(place, table, work);
+            }
         }
         Ok(())
     }
 
     /// Solves the ranges that the user gave, at each setting in them, as far as `units` of work allow.
-    pub fn cover_ranges(&mut self, units: u64, work: &Work) -> Result<()> {
-        let (scope, budget, axes) = (self.scope, work.budget, self.scope.rules.axes());
+    pub fn cover_ranges(&mut self, units: u64, work: &Meter) -> Result<()> {
+        let (scope, budget, axes) = (self.scope, work.budget(), self.scope.rules.axes());
         let settings = scope.asked_settings(budget);
         let count = settings.len().max(1) as u64;
         let given: Option<Vec<Range>> = (0..axes.len())
-            .map(|axis| scope.given(scope.names.params + axis).cloned())
+            .map(|axis| scope.given(scope.params + axis).cloned())
             .collect();
         let whole = given
             .map(|ranges| Domain(ranges).size(axes))
             .filter(|&cells| cells <= MOST_ASKED_CELLS / count);
         for setting in settings {
             let known = self
-                .plots
+                .by_setting
                 .iter()
-                .position(|plot| plot.setting.params == setting.params);
+                .position(|tables| tables.setting.params == setting.params);
             if known.is_some() && whole.is_none() {
                 continue;
             }
             if known.is_none() {
-                let shapes = Shape::all(scope, &setting, budget)
-                    .into_iter()
-                    .take(1)
-                    .map(Growth::new)
-                    .collect();
-                self.plots.push(Plot {
-                    setting: setting.clone(),
-                    shapes,
-                });
+                self.by_setting
+                    .push(SettingTables::new(scope, &setting, 1, budget));
             }
-            let plot = known.unwrap_or(self.plots.len() - 1);
+            let place = known.unwrap_or(self.by_setting.len() - 1);
             let mut solver = Solver::new(&setting.rules, budget);
-            let (cells, want) = (
-                whole.unwrap_or(SOME_ASKED_CELLS / count),
-                want(self.rows.target),
-            );
+            let cells = whole.unwrap_or(SOME_ASKED_CELLS / count);
+            let want = want(self.rows.target);
             // A growth that has come far stops short of a small last step, so it is asked again.
             for _ in 0..2 {
                 let left = (units / count).saturating_sub(solver.work());
                 if let Some(table) =
-                    self.plots[plot].shapes[0].grow(&mut solver, axes, want, cells, left)?
+                    self.by_setting[place].shapes[0].grow(&mut solver, axes, want, cells, left)?
                 {
-                    self.take(plot, &table, work);
+                    self.take(place, &table, work);
                 }
             }
-            work.spend(solver.work() as usize);
+            work.goes_on(solver.work());
         }
         Ok(())
     }
 
-    fn take(&mut self, plot: usize, table: &Table, work: &Work) {
+    /// Adds a table of the setting at `place` to the rows, if there is memory for it.
+    fn take(&mut self, place: usize, table: &Table, work: &Meter) {
         let Ok(memory) = work
-            .budget
+            .budget()
             .reserve((table.len() * (8 * self.rows.width() + 64)) as u64)
         else {
             self.is_whole = false;
             return;
         };
         self.memory.push(memory);
-        work.spend(table.len() * WORK_PER_CELL);
-        self.harvest(&self.plots[plot].setting.clone(), table);
+        work.goes_on(table.len() as u64 * WORK_PER_CELL);
+        self.add_rows(&self.by_setting[place].setting.clone(), table);
     }
 
     /// Adds long lists that are nearly blank, with about so much work.
-    pub fn add_singles(&mut self, units: u64, work: &Work) {
+    pub fn add_sparse_lists(&mut self, units: u64, work: &Meter) {
         let settings = &self.scope.settings;
         for setting in settings {
-            let (solved, spent) = singles::solved(
+            let (solved, spent) = sparse::solved(
                 self.scope,
                 setting,
                 units / settings.len() as u64,
-                work.budget,
+                work.budget(),
             );
-            work.spend(spent as usize);
-            solved
-                .into_iter()
-                .for_each(|(position, value)| self.add(&setting.params, &[position], value));
+            work.goes_on(spent);
+            for (position, value) in solved {
+                self.add(&setting.params, &[position], value);
+            }
         }
     }
 
-    fn harvest(&mut self, setting: &Setting, table: &Table) {
+    fn add_rows(&mut self, setting: &Setting, table: &Table) {
         let program = setting.rules.program();
         let sorted_only = program.symmetric && program.start.is_none();
         let (params, is_cut) = (setting.params.len(), self.scope.given_axes() > 0);
@@ -242,15 +241,9 @@ impl<'a> Survey<'a> {
         let mut words: Vec<Vec<Option<i64>>> = table
             .axes()
             .iter()
-            .map(|axis| {
-                vec![
-                    None;
-                    if let Axis::Values(_) = axis {
-                        axis.len()
-                    } else {
-                        0
-                    }
-                ]
+            .map(|axis| match axis {
+                Axis::Values(_) => vec![None; axis.len()],
+                Axis::Numbers { .. } => Vec::new(),
             })
             .collect();
         'cells: for (mut index, cell) in table.cells().enumerate() {
@@ -262,13 +255,13 @@ impl<'a> Survey<'a> {
                 index /= axis.len();
                 let word = match axis {
                     Axis::Numbers { first, .. } => i64::try_from(first + at as u64).ok(),
-                    Axis::Values(_) => words[place][at].or_else(|| self.rows.word(&axis.value(at))),
+                    Axis::Values(_) => {
+                        let known = &mut words[place][at];
+                        *known = known.or_else(|| self.rows.word(&axis.value(at)));
+                        *known
+                    }
                 };
                 let Some(word) = word else { continue 'cells };
-                words[place]
-                    .get_mut(at)
-                    .into_iter()
-                    .for_each(|known| *known = Some(word));
                 inputs[params + place] = word;
             }
             // The user's ranges may hold a position in no order but an unsorted one.
@@ -282,10 +275,9 @@ impl<'a> Survey<'a> {
     }
 
     fn add_row(&mut self, inputs: &[i64], answer: i64) {
-        let extend = |hash: u64, (input, &word): (&crate::find::rows::Input, &i64)| match input.kind
-        {
+        let extend = |hash: u64, (input, &word): (&Input, &i64)| match input.kind {
             Kind::Natural => mix(hash, &[word]),
-            _ => mix(hash, items(&self.rows, word)),
+            _ => mix(hash, self.rows.items(word)),
         };
         if self
             .seen
@@ -308,21 +300,21 @@ impl<'a> Survey<'a> {
     /// Adds one solved position, whose axes are arranged.
     pub fn add(&mut self, params: &[i64], position: &[Value], answer: i64) {
         let words: Option<Vec<i64>> = position.iter().map(|value| self.rows.word(value)).collect();
-        words
-            .into_iter()
-            .for_each(|words| self.add_row(&[params, &words].concat(), answer));
+        if let Some(words) = words {
+            self.add_row(&[params, &words].concat(), answer);
+        }
     }
 
     /// Ranges that are solved in full, as settings on the command line.
     pub fn ranges(&self) -> Vec<String> {
-        let Some(first) = self.plots.first().filter(|_| self.is_whole) else {
+        let (true, Some(first)) = (self.is_whole, self.by_setting.first()) else {
             return Vec::new();
         };
         let common = |place: usize| {
             let mut solved = self
-                .plots
+                .by_setting
                 .iter()
-                .map(|plot| plot.shapes.get(place).filter(|growth| growth.is_solved()));
+                .map(|tables| tables.shapes.get(place).filter(|growth| growth.is_solved()));
             let first = solved.next()??.shape.clone();
             solved.try_fold(first, |common, growth| Some(common.common(&growth?.shape)))
         };
@@ -343,12 +335,12 @@ impl<'a> Survey<'a> {
 
     /// At one setting, a total such that no position whose numbers add up to no more is missing from the rows.
     pub fn complete_to(&self, params: &[i64]) -> i64 {
-        let plot = self
-            .plots
+        let own = self
+            .by_setting
             .iter()
-            .filter(|plot| plot.setting.params == params);
-        let solved = plot
-            .flat_map(|plot| &plot.shapes)
+            .filter(|tables| tables.setting.params == params);
+        let solved = own
+            .flat_map(|tables| &tables.shapes)
             .filter(|growth| growth.is_solved());
         solved
             .map(|growth| growth.shape.complete_to())
@@ -356,8 +348,8 @@ impl<'a> Survey<'a> {
             .map_or(0, |total| total.try_into().unwrap_or(i64::MAX))
     }
 
-    /// The settings that have tables.
-    pub fn settings(&self) -> Vec<&Setting> {
-        self.plots.iter().map(|plot| &plot.setting).collect()
+    /// How many settings have tables.
+    pub fn settings(&self) -> usize {
+        self.by_setting.len()
     }
 }

@@ -1,0 +1,50 @@
+//! A guess that fits the tables, as the tests beyond them see it.
+
+use grundy_base::Error;
+use grundy_lang::tree::{BinaryOp, Expr};
+use grundy_lang::{Formula, Rules, Value};
+
+use super::scope::Scope;
+use crate::find::expr::Inspect;
+use crate::find::rows::{Rows, Target};
+
+/// No power of numbers below this is too large for the rule language.
+const SMALL: i64 = 256;
+
+pub(super) struct Candidate<'a> {
+    pub scope: &'a Scope<'a>,
+    /// The solved positions, all of which the guess gives.
+    pub rows: &'a Rows,
+    pub formula: &'a Formula,
+    pub target: Target,
+    /// The numbers in the guess.
+    pub constants: Vec<i64>,
+    has_powers: bool,
+}
+
+/// The largest number among some values and their items.
+pub(super) fn largest(values: &[Value]) -> i64 {
+    let numbers = values
+        .iter()
+        .flat_map(|value| value.items().iter().chain([value]));
+    numbers.filter_map(Value::as_i64).fold(0, i64::max)
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(scope: &'a Scope<'a>, rows: &'a Rows, expr: &Expr, formula: &'a Formula) -> Self {
+        Self {
+            scope,
+            rows,
+            formula,
+            target: rows.target,
+            constants: expr.parts().filter_map(Inspect::as_number).collect(),
+            has_powers: expr.any(&mut |part| part.operands(BinaryOp::Pow).is_some()),
+        }
+    }
+
+    /// Whether an error is no fault of the guess: a limit, or what may be a power that has grown too large.
+    pub fn excuses(&self, error: &Error, rules: &Rules, position: &[Value]) -> bool {
+        error.is_limit()
+            || (self.has_powers && largest(position).max(largest(rules.param_values())) >= SMALL)
+    }
+}
