@@ -35,26 +35,16 @@ pub struct Prefix {
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ")
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
 }
 
 impl Clues {
     /// The clues in those rows whose params are `params` and whose numbers add up to `most` at most.
     pub(crate) fn of(rows: &Rows, params: &[i64], most: i64) -> Option<Self> {
-        let mut order: Vec<usize> = rows
-            .by_magnitude()
-            .into_iter()
-            .map(|row| row as usize)
-            .collect();
+        let mut order = Vec::from_iter(rows.by_magnitude().into_iter().map(|row| row as usize));
         let total = |row: usize| {
-            rows.inputs(row)[params.len()..]
-                .iter()
-                .copied()
-                .fold(0, i64::saturating_add)
+            let axes = rows.inputs(row)[params.len()..].iter();
+            axes.copied().fold(0, i64::saturating_add)
         };
         order.retain(|&row| {
             rows.inputs(row).starts_with(params) && (rows.has_lists() || total(row) <= most)
@@ -65,8 +55,7 @@ impl Clues {
         let lost = |row: &&usize| rows.target.is_lost(rows.answers[**row]);
         let losing: Vec<usize> = order.iter().filter(lost).copied().collect();
         let position = |row: &usize| State(rows.values(*row).split_off(params.len()));
-        let one_number =
-            matches!(rows.schema[params.len()..], [only] if only.kind == Kind::Natural);
+        let one_number = rows.kinds[params.len()..] == [Kind::Natural];
         let gap = |two: &[usize]| {
             rows.inputs(two[1])[params.len()].abs_diff(rows.inputs(two[0])[params.len()])
         };

@@ -8,7 +8,7 @@ use grundy_lang::{Interpreter, Kind, Rules, Value};
 use grundy_read::tables::{Content, Coordinate, Layout, Table};
 
 use crate::find::expr::{self, Build, FIRST_LOCAL, Size, zero_test};
-use crate::find::rows::{Input, Rows, Target, as_answer};
+use crate::find::rows::{Rows, Target, as_answer};
 use crate::find::search::{self, Search};
 use crate::find::{Checked, Clues, Guess, Report};
 
@@ -29,15 +29,12 @@ fn usual_names(count: usize) -> Vec<String> {
 }
 
 /// Rules without moves, which give formulas their inputs.
-fn rules_over(names: &[String], schema: &[Input]) -> Result<Rules> {
-    let field = |(name, input): (&String, &Input)| {
-        if input.kind == Kind::Natural {
-            name.clone()
-        } else {
-            format!("{name}: list")
-        }
+fn rules_over(names: &[String], kinds: &[Kind]) -> Result<Rules> {
+    let field = |(name, kind): (&String, &Kind)| match kind {
+        Kind::Natural => name.clone(),
+        _ => format!("{name}: list"),
     };
-    let fields: Vec<String> = names.iter().zip(schema).map(field).collect();
+    let fields: Vec<String> = names.iter().zip(kinds).map(field).collect();
     Rules::from_text(&format!("state {}", fields.join(", ")))
 }
 
@@ -101,10 +98,7 @@ impl Data {
         entries: &[(Vec<Value>, i64)],
         outcomes: bool,
     ) -> Option<Self> {
-        let input = |value: &Value| Input {
-            kind: value.as_int().map_or(Kind::List, |_| Kind::Natural),
-            ..Input::AXIS
-        };
+        let kind = |value: &Value| value.as_int().map_or(Kind::List, |_| Kind::Natural);
         let first = entries
             .first()
             .filter(|(first, _)| (1..=FIRST_LOCAL).contains(&first.len()))?;
@@ -113,21 +107,18 @@ impl Data {
         } else {
             Target::Value
         };
-        let mut rows = Rows::new(first.0.iter().map(input).collect(), target);
+        let mut rows = Rows::new(first.0.iter().map(kind).collect(), 0, target);
         let is_natural = |value: &Value| value.as_i64().is_some_and(|number| number >= 0);
-        let fits = |(value, input): (&Value, &Input)| match value {
-            Value::List(items) => input.kind == Kind::List && items.iter().all(is_natural),
-            _ => input.kind == Kind::Natural && is_natural(value),
+        let fits = |(value, &kind): (&Value, &Kind)| match value {
+            Value::List(items) => kind == Kind::List && items.iter().all(is_natural),
+            _ => kind == Kind::Natural && is_natural(value),
         };
         for (position, answer) in entries {
-            if position.len() != rows.width() || !position.iter().zip(&rows.schema).all(fits) {
+            if position.len() != rows.width() || !position.iter().zip(&rows.kinds).all(fits) {
                 return None;
             }
-            let words: Vec<i64> = position
-                .iter()
-                .map(|value| rows.word(value))
-                .collect::<Option<_>>()?;
-            rows.push(&words, *answer);
+            let words: Option<Vec<i64>> = position.iter().map(|value| rows.word(value)).collect();
+            rows.push(&words?, *answer);
         }
         Some(Self::named(rows, names))
     }
@@ -140,7 +131,7 @@ impl Data {
         };
         let are_usable = names.len() == rows.width()
             && names.iter().all(is_name)
-            && rules_over(&names, &rows.schema).is_ok();
+            && rules_over(&names, &rows.kinds).is_ok();
         Self {
             names: if are_usable {
                 names
@@ -169,17 +160,13 @@ impl Data {
 
     /// Each position with its value; for outcomes, with 1 if it is lost and else 0.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Vec<Value>, i64)> {
-        self.rows
-            .answers
-            .iter()
-            .enumerate()
-            .map(|(row, &answer)| (self.rows.values(row), answer))
+        (0..self.rows.len()).map(|row| (self.rows.values(row), self.rows.answers[row]))
     }
 }
 
 /// The formula of a guess, if the interpreter finds it right on the rows.
 fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Option<Guess> {
-    let rules = rules_over(names, &rows.schema).ok()?;
+    let rules = rules_over(names, &rows.kinds).ok()?;
     let formula = expr::formula(expr, rows, &rules, &[])?;
     let mut interpreter = Interpreter::new(&rules, budget);
     for row in (0..rows.len()).step_by(rows.len() / 20_000 + 1) {
@@ -189,17 +176,14 @@ fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Opt
         }
     }
     let positions = rows.len() as u64;
-    let summary = msg!("fits all {positions} positions of the table", positions);
-    Some(Guess::new(
-        formula,
-        Checked {
-            summary,
-            positions,
-            ranges: Vec::new(),
-            far_positions: 0,
-            largest: 0,
-        },
-    ))
+    let checked = Checked {
+        summary: msg!("fits all {positions} positions of the table", positions),
+        positions,
+        ranges: Vec::new(),
+        far_positions: 0,
+        largest: 0,
+    };
+    Some(Guess::new(formula, checked))
 }
 
 /// Searches ever deeper, as far as the work allows.

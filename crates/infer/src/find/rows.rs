@@ -36,18 +36,22 @@ pub(crate) fn as_answer(value: &Value) -> Option<i64> {
     }
 }
 
-/// One input of a formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Input {
-    pub kind: Kind,
-    pub is_param: bool,
+/// A number, the items of a list, or the codes of a string's characters. What does not fit a word is clipped.
+pub(crate) fn words(value: &Value) -> Vec<i64> {
+    let word = |number: &Value| number.as_i64().unwrap_or(i64::MAX);
+    match value {
+        Value::Str(text) => text.iter().map(|&letter| letter as i64).collect(),
+        Value::List(items) => items.iter().map(word).collect(),
+        number => vec![word(number)],
+    }
 }
 
-impl Input {
-    pub const AXIS: Self = Self {
-        kind: Kind::Natural,
-        is_param: false,
-    };
+/// The list or the string that has these [`words`].
+pub(crate) fn of_words(kind: Kind, words: &[i64]) -> Value {
+    match kind {
+        Kind::String => Value::string(words.iter().filter_map(|&code| char::from_u32(code as u32))),
+        _ => Value::list(words.iter().copied()),
+    }
 }
 
 /// The low bits of a list's word are its length, and the rest say where its items start.
@@ -56,7 +60,10 @@ const LENGTH_BITS: u32 = 20;
 /// The rows of a table.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
-    pub schema: Vec<Input>,
+    /// The kind of each input of a formula: the free params, then the axes.
+    pub kinds: Vec<Kind>,
+    /// How many are params.
+    pub params: usize,
     pub target: Target,
     pub answers: Vec<i64>,
     words: Vec<i64>,
@@ -64,14 +71,20 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn new(schema: Vec<Input>, target: Target) -> Self {
+    pub fn new(kinds: Vec<Kind>, params: usize, target: Target) -> Self {
         Self {
-            schema,
+            kinds,
+            params,
             target,
             answers: Vec::new(),
             words: Vec::new(),
             items: Vec::new(),
         }
+    }
+
+    /// An empty table over this one's params, and then so many numbers.
+    pub fn over_numbers(&self, axes: usize, target: Target) -> Self {
+        Self::new(vec![Kind::Natural; self.params + axes], self.params, target)
     }
 
     /// A table of one number.
@@ -80,22 +93,18 @@ impl Rows {
         Self {
             words,
             answers,
-            ..Self::new(vec![Input::AXIS], target)
+            ..Self::new(vec![Kind::Natural], 0, target)
         }
     }
 
     /// The same positions, with outcomes for answers.
     pub fn outcomes(&self) -> Self {
-        let answers = self
-            .answers
-            .iter()
-            .map(|&answer| self.target.is_lost(answer).into())
-            .collect();
-        Self {
-            target: Target::Outcome,
-            answers,
-            ..self.clone()
+        let mut outcomes = self.clone();
+        outcomes.target = Target::Outcome;
+        for answer in &mut outcomes.answers {
+            *answer = self.target.is_lost(*answer).into();
         }
+        outcomes
     }
 
     pub fn len(&self) -> usize {
@@ -103,7 +112,7 @@ impl Rows {
     }
 
     pub fn width(&self) -> usize {
-        self.schema.len()
+        self.kinds.len()
     }
 
     #[inline]
@@ -112,10 +121,7 @@ impl Rows {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[i64], i64)> + Clone {
-        self.answers
-            .iter()
-            .enumerate()
-            .map(|(row, &answer)| (self.inputs(row), answer))
+        (0..self.len()).map(|row| (self.inputs(row), self.answers[row]))
     }
 
     /// The items of a list or the characters of a string, from the word that stands for it in a row.
@@ -138,60 +144,39 @@ impl Rows {
         for item in value.items() {
             self.items.push(item.as_i64()?);
         }
-        self.items.extend(
-            value
-                .characters()
-                .iter()
-                .map(|&character| i64::from(u32::from(character))),
-        );
+        let characters = value.characters().iter();
+        self.items.extend(characters.map(|&letter| letter as i64));
         Some(word)
     }
 
     /// The inputs of a row as the rule language has them.
     pub fn values(&self, row: usize) -> Vec<Value> {
-        let value = |(input, &word): (&Input, &i64)| match input.kind {
+        let value = |(&kind, &word): (&Kind, &i64)| match kind {
             Kind::Natural => word.into(),
-            Kind::String => Value::string(
-                self.items(word)
-                    .iter()
-                    .filter_map(|&code| char::from_u32(code as u32)),
-            ),
-            _ => Value::list(self.items(word).iter().copied()),
+            _ => of_words(kind, self.items(word)),
         };
-        self.schema
-            .iter()
-            .zip(self.inputs(row))
-            .map(value)
-            .collect()
+        self.kinds.iter().zip(self.inputs(row)).map(value).collect()
     }
 
     /// The inputs that are numbers.
     pub fn numbers(&self) -> Vec<usize> {
         (0..self.width())
-            .filter(|&input| self.schema[input].kind == Kind::Natural)
+            .filter(|&input| self.kinds[input] == Kind::Natural)
             .collect()
-    }
-
-    /// How many of the first inputs are params.
-    pub fn params(&self) -> usize {
-        self.schema.iter().filter(|input| input.is_param).count()
     }
 
     /// The variable that is an input, with its type.
     pub fn input(&self, input: usize) -> Expr {
-        grundy_lang::build::node(ExprKind::Local(input), self.schema[input].kind.ty())
+        grundy_lang::build::node(ExprKind::Local(input), self.kinds[input].ty())
     }
 
     /// The inputs that are numbers and no params.
     pub fn axes(&self) -> Vec<usize> {
-        self.numbers()
-            .into_iter()
-            .filter(|&input| !self.schema[input].is_param)
-            .collect()
+        self.numbers().split_off(self.params)
     }
 
     pub fn has_lists(&self) -> bool {
-        self.numbers().len() < self.width()
+        self.kinds.iter().any(|&kind| kind != Kind::Natural)
     }
 
     /// The least and the greatest value of an input that is a number.
@@ -211,34 +196,24 @@ impl Rows {
         let total: usize = counts.values().sum();
         // Quarters of a bit, in whole numbers so that every machine agrees.
         let quarters = |count: usize| ((16 * total / count) as u128).pow(4).ilog2() as usize - 16;
-        (counts
-            .values()
-            .map(|&count| count * quarters(count))
-            .sum::<usize>()
-            / 15) as u32
+        let sum: usize = counts.values().map(|&count| count * quarters(count)).sum();
+        (sum / 15) as u32
     }
 
     /// The rows in order of how large their positions are.
     pub fn by_magnitude(&self) -> Vec<u32> {
-        let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
+        let magnitude = |(kind, &word): (&Kind, &i64)| match kind {
             Kind::Natural => word.saturating_abs(),
             Kind::String => self.items(word).len() as i64,
             _ => self.items(word).iter().fold(0i64, |sum, item| {
                 sum.saturating_add(*item).saturating_add(1)
             }),
         };
-        let total = |inputs: &[i64]| {
-            self.schema
-                .iter()
-                .zip(inputs)
-                .map(magnitude)
-                .fold(0, i64::saturating_add)
+        let total = |row: usize| {
+            let magnitudes = self.kinds.iter().zip(self.inputs(row)).map(magnitude);
+            magnitudes.fold(0, i64::saturating_add)
         };
-        let mut keys: Vec<(i64, u32)> = self
-            .iter()
-            .zip(0..)
-            .map(|((inputs, _), row)| (total(inputs), row))
-            .collect();
+        let mut keys = Vec::from_iter((0..self.len()).map(|row| (total(row), row as u32)));
         keys.sort_unstable();
         keys.into_iter().map(|(_, row)| row).collect()
     }

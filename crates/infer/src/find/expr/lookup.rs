@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use grundy_lang::Builtin;
 use grundy_lang::build::{binding, truth};
 use grundy_lang::tree::{Expr, Pattern};
 
 use super::build::Build;
+use super::size::Size;
 use super::{Inspect, var};
 use crate::find::rows::Target;
 
@@ -23,7 +25,12 @@ impl Target {
         table.iter().flatten().next()?;
         Some(match self {
             Self::Outcome => by_set(table, index),
-            Self::Value => by_table(table, index).unwrap_or_else(|| by_cases(table, index)),
+            Self::Value if !table.contains(&None) => by_blocks(table, index)?,
+            Self::Value => {
+                let tables = [by_blocks(table, index), by_clamping(table, index)];
+                let all = tables.into_iter().flatten().chain([by_cases(table, index)]);
+                all.min_by_key(Expr::size)?
+            }
         })
     }
 }
@@ -45,7 +52,7 @@ fn by_set(table: &[Option<i64>], index: &Expr) -> Expr {
 }
 
 /// A table with an entry for each block of places, if they can be cut into blocks that show one answer each.
-fn by_table(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
+fn by_blocks(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
     let only_answer = |block: &[Option<i64>]| {
         let mut known = block.iter().flatten();
         let first = known.next()?;
@@ -55,6 +62,20 @@ fn by_table(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
         let entries: Option<Vec<i64>> = table.chunks(width).map(only_answer).collect();
         Some(index.over(width as i64).pick(&entries?))
     })
+}
+
+/// The same without the unknown places at either end, which go with the nearest known one.
+fn by_clamping(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
+    let first = table.iter().position(Option::is_some)?;
+    let last = table.iter().rposition(Option::is_some)?;
+    let mut index = index.clone();
+    if last + 1 < table.len() {
+        index = index.binary(Builtin::Min, last as i64);
+    }
+    if first > 0 {
+        index = index.minus(first as i64).binary(Builtin::Max, 0);
+    }
+    by_blocks(&table[first..=last], &index)
 }
 
 /// A test for the places of each answer but the commonest.

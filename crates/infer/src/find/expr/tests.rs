@@ -6,18 +6,15 @@ use grundy_lang::build::{choice, literal, truth};
 use grundy_lang::{Formula, Interpreter, Kind, Rules};
 
 use super::*;
-use crate::find::rows::{Input, Rows, Target, as_answer};
+use crate::find::rows::{Rows, Target, as_answer};
 
 const RULES: &str = "param k = 1  state n, x, h: list, s: string";
 const LIST: usize = 3;
 const STRING: usize = 4;
 
 fn table(random: &mut Rng) -> Rows {
-    let mut schema = vec![Input::AXIS; 5];
-    schema[0].is_param = true;
-    schema[LIST].kind = Kind::List;
-    schema[STRING].kind = Kind::String;
-    let mut rows = Rows::new(schema, Target::Value);
+    let kinds = [&[Kind::Natural; 3][..], &[Kind::List, Kind::String]].concat();
+    let mut rows = Rows::new(kinds, 1, Target::Value);
     for row in 0..12 {
         let list = Value::list((0..row % 5).map(|_| random.i64(0..9)));
         let string = Value::string((0..row % 4).map(|_| random.char('a'..='c')));

@@ -17,7 +17,7 @@ use crate::find::rows::Rows;
 pub(super) fn tidied(expr: &Expr, rows: &Rows) -> Expr {
     let mut plain = expr.clone();
     plain.rewrite(&mut |part| {
-        if let Some(plainer) = rewritten(part, rows.params()) {
+        if let Some(plainer) = rewritten(part, rows.params) {
             *part = plainer;
         }
     });
@@ -72,9 +72,12 @@ fn rewritten(expr: &Expr, params: usize) -> Option<Expr> {
             Some(a.plus(b).plus((first ^ second) & 1).modulo(2))
         }
         // The shorter test goes first, unless the other may be its guard.
-        And | Or if is_total(b) && a.operands(op).is_none() => {
-            let is_first = (b.size(), first_input(b)) < (a.size(), first_input(a));
-            is_first.then(|| b.binary(op, a))
+        And | Or
+            if is_total(b)
+                && a.operands(op).is_none()
+                && (b.size(), first_input(b)) < (a.size(), first_input(a)) =>
+        {
+            Some(b.binary(op, a))
         }
         Eq | Ne | Lt | Le | Gt | Ge => {
             if let Some(number) = b.as_number() {
@@ -83,7 +86,10 @@ fn rewritten(expr: &Expr, params: usize) -> Option<Expr> {
             let input = a.as_variable().filter(|&slot| slot < FIRST_LOCAL)?;
             let is_earlier_axis = b.as_variable().is_some_and(|b| params <= b && b < input);
             let is_bound = b.operands(Mod).is_some() && b.uses(input);
-            (is_earlier_axis || is_bound).then(|| b.binary(mirrored(op), a))
+            if !is_earlier_axis && !is_bound {
+                return None;
+            }
+            Some(b.binary(mirrored(op), a))
         }
         // `2 * (n + 1) + 1` is `2 * n + 3`.
         Add | Sub => {

@@ -62,7 +62,10 @@ pub(crate) fn formula(
         locals: writer.scope.locals,
     };
     let mut formula = Formula::from_tree(rules, rules.axes().len(), body, &writer.defs.0).ok()?;
-    formula.body.expr.rewrite(&mut insert_chars);
+    let defs = formula.defs.iter_mut().map(|def| &mut def.body);
+    for body in defs.chain([&mut formula.body]) {
+        body.expr.rewrite(&mut insert_chars);
+    }
     Some(formula)
 }
 

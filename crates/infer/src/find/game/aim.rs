@@ -1,6 +1,6 @@
 //! Tests a guess where it is likeliest to fail: at what the rules name, and past the edges of the tables.
 
-use grundy_base::{Budget, Meter};
+use grundy_base::Budget;
 use grundy_lang::tree::Body;
 use grundy_lang::{Interpreter, Kind, Value};
 
@@ -10,7 +10,7 @@ use super::direction::Direction;
 use super::sampler::{MOST_BITS, Sampler};
 use super::scope::Setting;
 use super::stretch::LONGEST;
-use super::tester::{Evidence, Failure, Tester, Verdict};
+use super::tester::{Failure, Tester, Verdict};
 
 const POSITIONS: usize = 2400;
 /// How many of the rules' numbers, samples and comparisons are aimed at.
@@ -99,25 +99,14 @@ impl Candidate<'_> {
     fn aims<'m>(&self, boundaries: &'m Boundaries, rows: &[usize]) -> Vec<Aim<'m>> {
         let (scope, mut aims) = (self.scope, Vec::new());
         // The tables are full of smaller ones.
-        let mut numbers = spread(
-            &boundaries
-                .values()
-                .into_iter()
-                .filter(|&number| number > 3)
-                .collect::<Vec<_>>(),
-            BOUNDARIES,
-        );
-        numbers.extend(
-            self.constants
-                .iter()
-                .filter(|&&number| number > 8)
-                .take(BOUNDARIES / 4),
-        );
+        let mut numbers = boundaries.values();
+        numbers.retain(|&number| number > 3);
+        let mut numbers = spread(&numbers, BOUNDARIES);
+        let in_guess = self.constants.iter().filter(|&&number| number > 8);
+        numbers.extend(in_guess.take(BOUNDARIES / 4));
         for direction in Direction::all(scope) {
-            let edge = rows
-                .iter()
-                .map(|&row| direction.of_row(scope, self.rows, row))
-                .fold(0, i64::max);
+            let measure = |&row: &usize| direction.of_row(scope, self.rows, row);
+            let edge = rows.iter().map(measure).fold(0, i64::max);
             let mut sizes = vec![
                 edge.saturating_add(2),
                 edge.saturating_add(4),
@@ -126,45 +115,33 @@ impl Candidate<'_> {
             match direction {
                 Direction::Param(_) => continue,
                 Direction::OtherChars(_) => sizes = vec![1, 3],
-                Direction::Length(_) => sizes.extend(
-                    numbers
-                        .iter()
-                        .chain(&[70])
-                        .filter(|&&length| length <= LONGEST),
-                ),
+                Direction::Length(_) => {
+                    sizes.push(70);
+                    sizes.extend(numbers.iter().filter(|&&length| length <= LONGEST));
+                }
                 Direction::Size(axis) => {
                     sizes.extend(numbers.iter().chain(&[1 << 12, 1 << 40]));
                     if let Some(end) = scope.given_end(scope.params + axis) {
                         sizes.push(end);
                     }
-                    aims.extend(
-                        boundaries
-                            .comparisons
-                            .iter()
-                            .take(BOUNDARIES)
-                            .map(|comparison| Aim::Turn(axis, comparison)),
-                    );
+                    for comparison in boundaries.comparisons.iter().take(BOUNDARIES) {
+                        aims.push(Aim::Turn(axis, comparison));
+                    }
                 }
             }
             sizes.sort_unstable();
             sizes.dedup();
             aims.extend(sizes.into_iter().map(|size| Aim::At(direction, size)));
         }
-        for (axis, field) in scope
-            .rules
-            .axes()
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| field.kind != Kind::Natural)
-        {
-            let suits =
-                |sample: &&Value| matches!(sample, Value::Str(_)) == (field.kind == Kind::String);
+        for (axis, field) in scope.rules.axes().iter().enumerate() {
+            let suits = |sample: &&Value| match sample {
+                Value::Str(_) => field.kind == Kind::String,
+                _ => !matches!(field.kind, Kind::String | Kind::Natural),
+            };
             let samples: Vec<&Value> = boundaries.samples.iter().filter(suits).collect();
-            aims.extend(
-                spread(&samples, BOUNDARIES)
-                    .into_iter()
-                    .map(|sample| Aim::Sample(axis, sample.clone())),
-            );
+            for sample in spread(&samples, BOUNDARIES) {
+                aims.push(Aim::Sample(axis, sample.clone()));
+            }
         }
         aims
     }
@@ -175,38 +152,27 @@ impl Candidate<'_> {
         setting: &Setting,
         rows: &[usize],
         positions: usize,
-        evidence: &mut Evidence,
-        work: &Meter,
     ) -> Result<(), Failure> {
-        let (boundaries, bases) = (
-            Boundaries::of(&setting.rules, work.budget()),
-            self.bases(rows),
-        );
-        let mut aims: Vec<(Aim, u8)> = self
-            .aims(&boundaries, rows)
-            .into_iter()
-            .map(|aim| (aim, COSTLY_TESTS))
-            .collect();
+        let boundaries = Boundaries::of(&setting.rules, self.work.budget());
+        let bases = self.bases(rows);
+        let aims = self.aims(&boundaries, rows).into_iter();
+        let mut aims: Vec<(Aim, u8)> = aims.map(|aim| (aim, COSTLY_TESTS)).collect();
         let named = [boundaries.values(), self.constants.clone()].concat();
-        let mut sampler = Sampler::new(self.scope, setting, &named, 4, work.budget());
-        let mut tester = Tester::new(self, setting, work.budget());
-        let mut interpreter = Interpreter::new(&setting.rules, work.budget());
-        let allowance = (work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
-        if self
-            .scope
-            .settings
-            .iter()
-            .all(|known| known.params != setting.params)
-        {
-            for base in bases.iter().take(SMALLEST).take_while(|_| work.left() > 0) {
-                tester.test(base, allowance, evidence, work)?;
+        let mut sampler = Sampler::new(self.scope, setting, &named, 4, self.work.budget());
+        let mut tester = Tester::new(self, setting);
+        let mut interpreter = Interpreter::new(&setting.rules, self.work.budget());
+        let allowance = (self.work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
+        if !self.scope.has_setting(&setting.params) {
+            let smallest = bases.iter().take(SMALLEST);
+            for base in smallest.take_while(|_| self.work.left() > 0) {
+                tester.test(base, allowance)?;
             }
         }
         // The aims take turns, so that each has had some if the work runs out.
         for round in 0..positions.div_ceil(aims.len().max(1)).clamp(3, 200) {
             let nudge = [0, 1, -1, 0, 2, 0, 1, 3][round % 8];
             for (aim, tries_left) in aims.iter_mut().filter(|(_, tries_left)| *tries_left > 0) {
-                if work.left() == 0 || bases.is_empty() {
+                if self.work.left() == 0 || bases.is_empty() {
                     return Ok(());
                 }
                 // Small bases first: a position that is large in one way only is the cheapest to test.
@@ -218,14 +184,14 @@ impl Candidate<'_> {
                     Aim::Sample(axis, sample) => sampler.holding(base, *axis, sample),
                     Aim::Turn(axis, comparison) => {
                         interpreter.limit_steps(2_000);
-                        work.goes_on(20_000);
+                        self.work.goes_on(20_000);
                         let Some(number) = turn(&mut interpreter, comparison, base, *axis) else {
                             continue;
                         };
                         with_number(base, *axis, number + nudge)
                     }
                 };
-                if let Verdict::TooCostly = tester.test(&position, allowance, evidence, work)? {
+                if let Verdict::TooCostly = tester.test(&position, allowance)? {
                     *tries_left -= 1;
                 }
             }
@@ -238,14 +204,13 @@ impl Candidate<'_> {
         let scope = self.scope;
         let numbers = spread(&scope.boundaries.values(), BOUNDARIES / 2);
         let mut candidates = vec![scope.own.clone()];
-        for (nudge, param) in [0, 1, -1]
-            .into_iter()
-            .flat_map(|nudge| (0..scope.params).map(move |at| (nudge, at)))
-        {
-            for number in numbers.iter().copied().chain(scope.given_end(param)) {
-                let setting = scope.setting_with(param, number.saturating_add(nudge), budget);
-                if let Some(setting) = setting {
-                    candidates.push(setting.params);
+        for nudge in [0, 1, -1] {
+            for param in 0..scope.params {
+                for number in numbers.iter().copied().chain(scope.given_end(param)) {
+                    let value = number.saturating_add(nudge);
+                    if let Some(setting) = scope.setting_with(param, value, budget) {
+                        candidates.push(setting.params);
+                    }
                 }
             }
         }
@@ -258,11 +223,8 @@ impl Candidate<'_> {
         }
         let mut settings: Vec<Setting> = Vec::new();
         for params in candidates {
-            if scope
-                .settings
-                .iter()
-                .chain(&settings)
-                .all(|known| known.params != params)
+            if !scope.has_setting(&params)
+                && settings.iter().all(|known| known.params != params)
                 && let Some(setting) = scope.allowed_setting(params, budget)
             {
                 settings.push(setting);
@@ -272,22 +234,22 @@ impl Candidate<'_> {
     }
 
     /// Tests at the numbers and words of the rules, and at stretched copies of the tables' positions.
-    pub fn at_boundaries(&self, evidence: &mut Evidence, work: &Meter) -> Result<(), Failure> {
+    pub fn at_boundaries(&self) -> Result<(), Failure> {
         let tabled = spread(&self.scope.settings, 3);
-        let others = self.boundary_settings(work.budget());
+        let others = self.boundary_settings(self.work.budget());
         for (done, setting) in tabled.iter().enumerate() {
             let rows = self.rows_at(&setting.params);
             let parts = tabled.len() - done + others.len().min(3);
-            work.share(parts, || {
-                self.aim_at_setting(setting, &rows, POSITIONS / tabled.len(), evidence, work)
+            self.work.share(parts, || {
+                self.aim_at_setting(setting, &rows, POSITIONS / tabled.len())
             })?;
         }
         let mut rows = self.rows_at(self.scope.usual_params());
         rows.truncate(8 * SMALLEST);
         for (done, setting) in others.iter().enumerate() {
             let positions = POSITIONS / 2 / others.len();
-            work.share(others.len() - done, || {
-                self.aim_at_setting(setting, &rows, positions, evidence, work)
+            self.work.share(others.len() - done, || {
+                self.aim_at_setting(setting, &rows, positions)
             })?;
         }
         Ok(())

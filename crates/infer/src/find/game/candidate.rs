@@ -1,25 +1,34 @@
 //! A guess that fits the tables, as the tests beyond them see it.
 
-use grundy_base::Error;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use grundy_base::{Error, Meter};
 use grundy_lang::tree::{BinaryOp, Expr};
 use grundy_lang::{Formula, Rules, Value};
 
 use super::scope::Scope;
 use crate::find::expr::Inspect;
-use crate::find::rows::{Rows, Target};
+use crate::find::rows::Rows;
 
 /// No power of numbers below this is too large for the rule language.
 const SMALL: i64 = 256;
+
+/// The positions at which a guess has held, by the values of the free params.
+pub(super) type Evidence = BTreeMap<Vec<i64>, BTreeSet<Vec<Value>>>;
 
 pub(super) struct Candidate<'a> {
     pub scope: &'a Scope<'a>,
     /// The solved positions, all of which the guess gives.
     pub rows: &'a Rows,
     pub formula: &'a Formula,
-    pub target: Target,
+
     /// The numbers in the guess.
     pub constants: Vec<i64>,
     has_powers: bool,
+    pub work: &'a Meter,
+    /// Each test that holds adds to it.
+    pub evidence: RefCell<Evidence>,
 }
 
 /// The largest number among some values and their items.
@@ -31,12 +40,19 @@ pub(super) fn largest(values: &[Value]) -> i64 {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(scope: &'a Scope<'a>, rows: &'a Rows, expr: &Expr, formula: &'a Formula) -> Self {
+    pub fn new(
+        scope: &'a Scope<'a>,
+        rows: &'a Rows,
+        expr: &Expr,
+        formula: &'a Formula,
+        work: &'a Meter,
+    ) -> Self {
         Self {
             scope,
             rows,
             formula,
-            target: rows.target,
+            work,
+            evidence: RefCell::default(),
             constants: expr.parts().filter_map(Inspect::as_number).collect(),
             has_powers: expr.any(&mut |part| part.operands(BinaryOp::Pow).is_some()),
         }

@@ -3,10 +3,9 @@
 use grundy_base::{Message, msg};
 use grundy_lang::Value;
 
-use super::candidate::largest;
+use super::candidate::{Evidence, largest};
 use super::scope::Scope;
 use super::tables::Tables;
-use super::tester::Evidence;
 use crate::find::Checked;
 
 fn of_tables(scope: &Scope, tables: &Tables, ranges: &[String]) -> Message {
@@ -34,23 +33,13 @@ fn of_tables(scope: &Scope, tables: &Tables, ranges: &[String]) -> Message {
 pub(super) fn checked(scope: &Scope, tables: &Tables, evidence: &Evidence) -> Checked {
     let mut others: Vec<&[Value]> = Vec::new();
     for (params, held) in evidence {
-        others.extend(
-            held.iter()
-                .map(Vec::as_slice)
-                .filter(|position| !tables.has(params, position)),
-        );
+        let positions = held.iter().map(Vec::as_slice);
+        others.extend(positions.filter(|position| !tables.has(params, position)));
     }
     let (ranges, far_positions) = (tables.ranges(), others.len() as u64);
-    let largest = others
-        .iter()
-        .map(|position| largest(position))
-        .fold(0, i64::max) as u64;
-    let longest = others
-        .iter()
-        .copied()
-        .flatten()
-        .map(Value::length)
-        .fold(0, usize::max);
+    let values: Vec<Value> = others.concat();
+    let largest = largest(&values) as u64;
+    let longest = values.iter().map(Value::length).fold(0, usize::max);
     let positions = tables.rows.len() as u64;
     let tables = of_tables(scope, tables, &ranges);
     let summary = match (far_positions, largest, longest) {

@@ -4,8 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy_base::Meter;
-use grundy_lang::Kind;
+use grundy_lang::{Kind, Value};
 
 use super::boundaries::spread;
 use super::candidate::Candidate;
@@ -13,7 +12,7 @@ use super::direction::Direction;
 use super::sampler::Sampler;
 use super::scope::Setting;
 use super::stretch::LONGEST;
-use super::tester::{Evidence, Failure, Tester, Verdict};
+use super::tester::{Failure, Tester, Verdict};
 
 /// How many tests must hold beyond a size.
 const ENOUGH: usize = 4;
@@ -35,12 +34,7 @@ impl Candidate<'_> {
         {
             sizes.insert(greatest);
         }
-        for &(number, role) in scope
-            .boundaries
-            .numbers
-            .iter()
-            .filter(|(number, role)| *number > 0 && !role.is_bound)
-        {
+        for &(number, role) in &scope.boundaries.numbers {
             let applies = match direction {
                 Direction::Length(axis) => {
                     role.is_length || scope.rules.axes()[axis].kind == Kind::String
@@ -50,7 +44,7 @@ impl Candidate<'_> {
                 }
                 _ => true,
             };
-            if applies {
+            if applies && number > 0 && !role.is_bound {
                 sizes.insert(number);
             }
         }
@@ -58,36 +52,34 @@ impl Candidate<'_> {
     }
 
     /// How many tests have held beyond a size.
-    fn held_beyond(&self, direction: Direction, size: i64, evidence: &Evidence) -> usize {
-        let places = evidence
-            .iter()
-            .flat_map(|(params, held)| held.iter().map(move |position| (params, position)));
-        places
-            .filter(|(params, position)| direction.of_position(self.scope, params, position) > size)
-            .count()
+    fn held_beyond(&self, direction: Direction, size: i64) -> usize {
+        let mut count = 0;
+        for (params, held) in self.evidence.borrow().iter() {
+            let measure =
+                |position: &Vec<Value>| direction.of_position(self.scope, params, position);
+            count += held.iter().map(measure).filter(|&own| own > size).count();
+        }
+        count
     }
 
     /// Tests stretched copies of `rows` until enough hold beyond `size`, or none seems to be in the game.
     fn go_beyond(
         &self,
-        (direction, size): (Direction, i64),
+        direction: Direction,
+        size: i64,
         setting: &Setting,
         rows: &[usize],
-        evidence: &mut Evidence,
-        work: &Meter,
     ) -> Result<(), Failure> {
         let (scope, bases) = (self.scope, self.bases(rows));
         // Positions of one size differ greatly in cost, so the first pass looks for cheap ones.
-        let passes = [work.left() / (4 * DRAWS as u64), work.left() / 4];
-        let mut sampler = Sampler::new(scope, setting, &[], 7, work.budget());
-        let mut tester = Tester::new(self, setting, work.budget());
+        let passes = [self.work.left() / (4 * DRAWS as u64), self.work.left() / 4];
+        let mut sampler = Sampler::new(scope, setting, &[], 7, self.work.budget());
+        let mut tester = Tester::new(self, setting);
         // Of a length that is out of reach, it can only be seen whether the game comes near it.
         let is_too_long = matches!(direction, Direction::Length(_)) && size >= LONGEST;
         let (mut held, mut is_open) = (BTreeSet::new(), false);
-        for (allowance, draw) in passes
-            .into_iter()
-            .flat_map(|allowance| (0..DRAWS).map(move |draw| (allowance, draw)))
-        {
+        for (pass, draw) in (0..2 * DRAWS).map(|count| (count / DRAWS, count % DRAWS)) {
+            let allowance = passes[pass as usize];
             let base = &bases[sampler.random.usize(..bases.len().min(2 + draw as usize))];
             // Mostly just beyond the size, and late in a pass now and then up to twice as far.
             let most = if draw % 8 == 7 && draw > DRAWS / 2 {
@@ -111,7 +103,7 @@ impl Candidate<'_> {
             {
                 continue;
             }
-            match tester.test(&position, allowance, evidence, work)? {
+            match tester.test(&position, allowance)? {
                 Verdict::Outside => {}
                 _ if is_too_long => return Err(Failure::Untested),
                 Verdict::TooCostly => is_open = true,
@@ -122,7 +114,7 @@ impl Candidate<'_> {
             if held.len() == ENOUGH {
                 return Ok(());
             }
-            if work.left() == 0 {
+            if self.work.left() == 0 {
                 return Err(Failure::Untested);
             }
         }
@@ -134,13 +126,8 @@ impl Candidate<'_> {
     }
 
     /// Makes the tests that are still due. The first `fitted` rows are those that the guess was fitted on.
-    pub fn complete_coverage(
-        &self,
-        fitted: usize,
-        evidence: &mut Evidence,
-        work: &Meter,
-    ) -> Result<(), Failure> {
-        let (scope, allowance) = (self.scope, work.left());
+    pub fn complete_coverage(&self, fitted: usize) -> Result<(), Failure> {
+        let (scope, allowance) = (self.scope, self.work.left());
         for direction in Direction::all(scope) {
             let measures: Vec<i64> = (0..self.rows.len())
                 .map(|row| direction.of_row(scope, self.rows, row))
@@ -150,27 +137,24 @@ impl Candidate<'_> {
                 continue;
             };
             let params = &self.rows.inputs(furthest)[..scope.params];
-            for size in self
-                .required_sizes(direction, &measures[..fitted])
-                .into_iter()
-                .rev()
-            {
+            let sizes = self.required_sizes(direction, &measures[..fitted]);
+            for size in sizes.into_iter().rev() {
                 let in_tables = measures.iter().filter(|&&measure| measure > size).count();
-                if in_tables.max(self.held_beyond(direction, size, evidence)) >= ENOUGH {
+                if in_tables.max(self.held_beyond(direction, size)) >= ENOUGH {
                     break;
                 }
                 let mut rows = self.rows_at(params);
                 let setting = if let Direction::Param(param) = direction {
                     (1..DRAWS).find_map(|step| {
-                        scope.setting_with(param, size.saturating_add(step), work.budget())
+                        scope.setting_with(param, size.saturating_add(step), self.work.budget())
                     })
                 } else {
                     rows.retain(|&row| measures[row] >= measures[furthest] - 1);
-                    scope.setting(params.to_vec(), work.budget())
+                    scope.setting(params.to_vec(), self.work.budget())
                 };
                 if let Some(setting) = setting {
-                    work.with_allowance(allowance, || {
-                        self.go_beyond((direction, size), &setting, &rows, evidence, work)
+                    self.work.with_allowance(allowance, || {
+                        self.go_beyond(direction, size, &setting, &rows)
                     })?;
                 }
             }

@@ -3,7 +3,7 @@
 use grundy_lang::{Kind, Value};
 
 use super::scope::Scope;
-use crate::find::rows::Rows;
+use crate::find::rows::{Rows, words};
 
 /// A measure of a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,19 +16,6 @@ pub(super) enum Direction {
     Length(usize),
     /// How many characters of the string on an axis are not among the usual ones.
     OtherChars(usize),
-}
-
-/// A number, the items of a list, or the codes of a string's characters. What does not fit a word is clipped.
-pub(super) fn words(value: &Value) -> Vec<i64> {
-    let word = |number: &Value| number.as_i64().unwrap_or(i64::MAX);
-    match value {
-        Value::Str(text) => text
-            .iter()
-            .map(|&letter| u32::from(letter).into())
-            .collect(),
-        Value::List(items) => items.iter().map(word).collect(),
-        number => vec![word(number)],
-    }
 }
 
 impl Direction {
@@ -52,10 +39,8 @@ impl Direction {
             Self::Length(_) => words.len() as i64,
             Self::OtherChars(axis) => {
                 let usual = &scope.alphabets[axis].usual;
-                words
-                    .iter()
-                    .filter(|&&code| usual.iter().all(|&letter| letter as i64 != code))
-                    .count() as i64
+                let is_other = |&&code: &&i64| usual.iter().all(|&letter| letter as i64 != code);
+                words.iter().filter(is_other).count() as i64
             }
         }
     }
@@ -75,7 +60,7 @@ impl Direction {
             Self::Size(axis) | Self::Length(axis) | Self::OtherChars(axis) => scope.params + axis,
         };
         let word = rows.inputs(row)[input];
-        if rows.schema[input].kind == Kind::Natural {
+        if rows.kinds[input] == Kind::Natural {
             word
         } else {
             self.of_words(scope, rows.items(word))

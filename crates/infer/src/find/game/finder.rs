@@ -5,12 +5,11 @@ use grundy_lang::tree::{Expr, ExprKind};
 use grundy_lang::{Formula, Interpreter, Value};
 use grundy_solve::Solver;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Evidence};
 use super::checked::checked;
-use super::sampler::{MOST_BITS, Sampler};
 use super::scope::{Scope, Setting};
-use super::tables::{Stage, Tables, solve};
-use super::tester::{Evidence, Failure};
+use super::tables::{Tables, solve};
+use super::tester::Failure;
 use super::{DEFAULT_EFFORT, Refutation};
 use crate::find::expr::{self, Build, Evaluator, Size, zero_test};
 use crate::find::rows::{Rows, Target, as_answer};
@@ -18,27 +17,12 @@ use crate::find::search::{self, Search};
 use crate::find::{Clues, Guess};
 
 const MILLION: u64 = 1_000_000;
-const STAGES: [Stage; 4] = [
-    Stage {
-        work: 20 * MILLION,
-        cells: 6_000,
-        settings: 40,
-    },
-    Stage {
-        work: 80 * MILLION,
-        cells: 40_000,
-        settings: 70,
-    },
-    Stage {
-        work: 250 * MILLION,
-        cells: 200_000,
-        settings: 100,
-    },
-    Stage {
-        work: 900 * MILLION,
-        cells: 600_000,
-        settings: 100,
-    },
+/// For each stage of the tables: its work in millions, its cells, and the hundredths of the settings that take part.
+const STAGES: [(u64, u64, usize); 4] = [
+    (20, 6_000, 40),
+    (80, 40_000, 70),
+    (250, 200_000, 100),
+    (900, 600_000, 100),
 ];
 /// Every guess is checked on the tables of this stage at least.
 const CHECKED_STAGE: usize = 2;
@@ -142,22 +126,15 @@ impl<'a> Finder<'a> {
     fn grow_to(&mut self, stage: usize) -> Result<()> {
         while self.stages <= stage && !self.is_stopped() {
             let beyond = self.stages.saturating_sub(STAGES.len() - 1) as u32;
-            let Stage {
-                work,
-                cells,
-                settings,
-            } = STAGES[self.stages.min(STAGES.len() - 1)];
-            let work = self.scaled(work.saturating_mul(4u64.saturating_pow(beyond)));
-            self.tables.grow(
-                Stage {
-                    work,
-                    cells: cells << beyond.min(3),
-                    settings,
-                },
-                &self.work,
-            )?;
+            let (millions, cells, settings) = STAGES[self.stages.min(STAGES.len() - 1)];
+            let units = self.scaled(
+                4u64.saturating_pow(beyond)
+                    .saturating_mul(millions * MILLION),
+            );
+            self.tables
+                .grow(units, cells << beyond.min(3), settings, &self.work)?;
             if self.stages == CHECKED_STAGE && self.rows().target == Target::Value {
-                self.tables.add_sparse_lists(work, &self.work);
+                self.tables.add_sparse_lists(units, &self.work);
             }
             self.stages += 1;
         }
@@ -262,10 +239,7 @@ impl<'a> Finder<'a> {
                 return Ok(None);
             }
         }
-        let formula = self
-            .written(&expr)
-            .filter(|formula| !self.repeats_an_error(formula));
-        let Some(formula) = formula else {
+        let Some(formula) = self.written(&expr) else {
             self.rejected.push(expr);
             return Ok(None);
         };
@@ -305,23 +279,17 @@ impl<'a> Finder<'a> {
         formula: &Formula,
         fitted: usize,
     ) -> Result<Evidence, Failure> {
-        let candidate = Candidate::new(self.scope, self.rows(), expr, formula);
-        let (work, mut evidence) = (&self.work, Evidence::new());
-        candidate.is_defined(work.budget())?;
-        work.with_allowance(self.scaled(TEST_WORK), || {
-            candidate.at_random(&mut evidence, work)
-        })?;
-        work.with_allowance(self.scaled(TEST_WORK), || {
-            candidate.at_boundaries(&mut evidence, work)
-        })?;
+        let work = &self.work;
+        let candidate = Candidate::new(self.scope, self.rows(), expr, formula, work);
+        candidate.is_defined()?;
+        work.with_allowance(self.scaled(TEST_WORK), || candidate.at_random())?;
+        work.with_allowance(self.scaled(TEST_WORK), || candidate.at_boundaries())?;
         let units = self.scaled(COVERAGE_WORK).max(LEAST_COVERAGE_WORK);
-        work.with_allowance(units, || {
-            candidate.complete_coverage(fitted, &mut evidence, work)
-        })?;
-        Ok(evidence)
+        work.with_allowance(units, || candidate.complete_coverage(fitted))?;
+        Ok(candidate.evidence.take())
     }
 
-    /// The formula of a guess, if the interpreter agrees with the guess on a spread of the rows.
+    /// The formula of a guess, if the interpreter agrees with the guess on a spread of the rows and nothing refutes it.
     fn written(&self, expr: &Expr) -> Option<Formula> {
         let (scope, rows) = (self.scope, self.rows());
         let names_stand_in = expr.any(&mut |part| match &part.kind {
@@ -343,6 +311,9 @@ impl<'a> Finder<'a> {
             if as_answer(&value.ok()?) != evaluator.at(expr, row) {
                 return None;
             }
+        }
+        if self.repeats_an_error(&formula) {
+            return None;
         }
         Some(formula)
     }
@@ -367,28 +338,20 @@ impl<'a> Finder<'a> {
             Some((_, value)) => value.as_i64(),
             None => rules.param_values()[rules.param_named(name).ok()?].as_i64(),
         };
-        let params = scope.names[..scope.params]
-            .iter()
-            .map(value)
-            .collect::<Option<_>>()?;
-        Some((
-            scope.setting(params, self.work.budget())?,
-            rules.arrange_axes(&refutation.position).ok()??,
-        ))
+        let params: Option<_> = scope.names[..scope.params].iter().map(value).collect();
+        let position = rules.arrange_axes(&refutation.position).ok()??;
+        Some((scope.setting(params?, self.work.budget())?, position))
     }
 
     /// Whether a formula gives an answer that is known to be wrong.
     fn repeats_an_error(&self, formula: &Formula) -> bool {
         self.scope.request.refuted.iter().any(|refutation| {
-            let wrong = &refutation.formula;
-            wrong.source.text == formula.source.text
-                || self
-                    .place_of(refutation)
-                    .is_some_and(|(setting, position)| {
-                        let mut interpreter = Interpreter::new(&setting.rules, self.work.budget());
-                        interpreter.formula(wrong, &position).ok()
-                            == interpreter.formula(formula, &position).ok()
-                    })
+            let Some((setting, position)) = self.place_of(refutation) else {
+                return refutation.formula.text() == formula.text();
+            };
+            let mut interpreter = Interpreter::new(&setting.rules, self.work.budget());
+            let mut answer = |formula| interpreter.formula(formula, &position).ok();
+            answer(&refutation.formula) == answer(formula)
         })
     }
 
@@ -399,10 +362,8 @@ impl<'a> Finder<'a> {
 
     pub fn guess(&self) -> Option<Guess> {
         let tested = self.tested.as_ref()?;
-        Some(Guess::new(
-            tested.formula.clone(),
-            checked(self.scope, &self.tables, &tested.evidence),
-        ))
+        let checked = checked(self.scope, &self.tables, &tested.evidence);
+        Some(Guess::new(tested.formula.clone(), checked))
     }
 
     /// The outcomes that these values give: the other finder's formula if it is shorter and agrees, else a zero test.
@@ -421,64 +382,14 @@ impl<'a> Finder<'a> {
         for (_, expr) in &guesses {
             if losing.first_error(expr, 0).is_none()
                 && let Some(formula) = self.written(expr)
-                && !self.repeats_an_error(&formula)
-                && Candidate::new(self.scope, &losing, expr, &formula)
-                    .is_defined(self.work.budget())
-                    .is_ok()
-                && self.agree_where_tested(values, &formula)
-                && self.agree_at_random(&values.formula, &formula)
+                && let candidate = Candidate::new(self.scope, &losing, expr, &formula, &self.work)
+                && candidate.is_defined().is_ok()
+                && candidate.agrees_with_values(&values.formula, &values.evidence)
             {
                 let checked = checked(self.scope, &self.tables, &values.evidence);
                 return Some(Guess::new(formula, checked));
             }
         }
         None
-    }
-
-    /// The outcomes inherit the evidence for the values, so they must agree at every position of it.
-    fn agree_where_tested(&self, values: &Tested, outcomes: &Formula) -> bool {
-        let budget = self.work.budget();
-        values.evidence.iter().all(|(params, held)| {
-            let Some(setting) = self.scope.setting(params.clone(), budget) else {
-                return false;
-            };
-            let mut interpreter = Interpreter::new(&setting.rules, budget);
-            held.iter().all(|position| {
-                interpreter.limit_steps(2 * MILLION);
-                match (
-                    interpreter.formula(&values.formula, position),
-                    interpreter.formula(outcomes, position),
-                ) {
-                    (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
-                    _ => false,
-                }
-            })
-        })
-    }
-
-    fn agree_at_random(&self, values: &Formula, outcomes: &Formula) -> bool {
-        let budget = self.work.budget();
-        self.scope.settings.iter().all(|setting| {
-            let mut sampler = Sampler::new(self.scope, setting, &[], 3, budget);
-            let mut interpreter = Interpreter::new(&setting.rules, budget);
-            (0..1200 / self.scope.settings.len() as u32).all(|draw| {
-                interpreter.limit_steps(500);
-                let position = sampler.position(draw as usize % 9, 1 + draw % MOST_BITS);
-                let Ok(Some(_)) = interpreter.opening(&position) else {
-                    return true;
-                };
-                let Ok(Some(position)) = setting.rules.arrange_axes(&position) else {
-                    return true;
-                };
-                match (
-                    interpreter.formula(values, &position),
-                    interpreter.formula(outcomes, &position),
-                ) {
-                    (Ok(value), Ok(lost)) => lost == Value::Bool(value == Value::from(0)),
-                    (Ok(_), Err(error)) => error.is_limit(),
-                    (Err(_), _) => true,
-                }
-            })
-        })
     }
 }

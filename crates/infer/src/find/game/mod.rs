@@ -1,5 +1,6 @@
 //! Finds formulas for a game: makes tables, searches them, and tries to refute what the search gives.
 
+mod agreement;
 mod aim;
 mod alphabet;
 mod boundaries;
@@ -57,15 +58,14 @@ pub struct Request {
 
 impl Default for Request {
     fn default() -> Self {
-        let (any, ranges, refuted) = Default::default();
         Self {
-            any,
-            ranges,
+            any: Vec::new(),
+            ranges: Vec::new(),
             only_given_chars: false,
             outcomes: true,
             values: true,
             effort: DEFAULT_EFFORT,
-            refuted,
+            refuted: Vec::new(),
         }
     }
 }

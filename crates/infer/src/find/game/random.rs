@@ -1,12 +1,11 @@
 //! Tries to refute a guess at random positions beyond the tables.
 
-use grundy_base::{Budget, Meter};
-use grundy_lang::{Interpreter, Kind, Value};
+use grundy_lang::{Interpreter, Value};
 
 use super::candidate::{Candidate, largest};
 use super::sampler::{MOST_BITS, Sampler};
 use super::scope::Setting;
-use super::tester::{Evidence, Failure, Tester, Verdict};
+use super::tester::{Failure, Tester, Verdict};
 
 const LONGEST_LIST: usize = 16;
 const POSITIONS: usize = 2400;
@@ -15,7 +14,8 @@ const SETTINGS: usize = 12;
 
 impl Candidate<'_> {
     /// Looks for a position of the game at which the guess has no value, below the user's ranges too.
-    pub fn is_defined(&self, budget: &Budget) -> Result<(), Failure> {
+    pub fn is_defined(&self) -> Result<(), Failure> {
+        let budget = self.work.budget();
         for setting in &self.scope.settings {
             let mut sampler = Sampler::new(self.scope, setting, &self.constants, 5, budget);
             let mut interpreter = Interpreter::new(&setting.rules, budget);
@@ -42,47 +42,31 @@ impl Candidate<'_> {
     }
 
     /// Tests at random settings and positions, which are as large as the work allows.
-    pub fn at_random(&self, evidence: &mut Evidence, work: &Meter) -> Result<(), Failure> {
+    pub fn at_random(&self) -> Result<(), Failure> {
         let scope = self.scope;
         let mut random = fastrand::Rng::with_seed(2);
         let count = if scope.params == 0 { 1 } else { SETTINGS };
         for round in 0..count {
             let bits = [3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 25, 30][round];
-            let setting = scope.random_setting(bits, &mut random, work.budget());
+            let setting = scope.random_setting(bits, &mut random, self.work.budget());
             let setting = setting
                 .as_ref()
                 .unwrap_or(&scope.settings[round % scope.settings.len()]);
-            work.share(count - round, || {
-                self.at_setting(setting, round, POSITIONS / count, evidence, work)
+            self.work.share(count - round, || {
+                self.at_setting(setting, round, POSITIONS / count)
             })?;
         }
         Ok(())
     }
 
-    fn at_setting(
-        &self,
-        setting: &Setting,
-        seed: usize,
-        positions: usize,
-        evidence: &mut Evidence,
-        work: &Meter,
-    ) -> Result<(), Failure> {
-        let mut sampler = Sampler::new(
-            self.scope,
-            setting,
-            &self.constants,
-            seed as u64,
-            work.budget(),
-        );
-        let mut tester = Tester::new(self, setting, work.budget());
-        let has_lists = setting
-            .rules
-            .axes()
-            .iter()
-            .any(|axis| axis.kind != Kind::Natural);
+    fn at_setting(&self, setting: &Setting, seed: usize, positions: usize) -> Result<(), Failure> {
+        let budget = self.work.budget();
+        let mut sampler = Sampler::new(self.scope, setting, &self.constants, seed as u64, budget);
+        let mut tester = Tester::new(self, setting);
+        let has_lists = self.rows.has_lists();
         // For each length of lists, how many bits the numbers can have before a test costs too much.
         let mut reach = [if has_lists { 1 } else { 2 }; LONGEST_LIST + 1];
-        let allowance = work.left() / 12;
+        let allowance = self.work.left() / 12;
         let mut longest = 4;
         // An option that the guess calls lost, which is tested next.
         let mut next = None;
@@ -101,13 +85,13 @@ impl Candidate<'_> {
             let position = next
                 .take()
                 .unwrap_or_else(|| sampler.position(length, bits));
-            let before = work.spent();
-            match tester.test(&position, allowance, evidence, work)? {
+            let before = self.work.spent();
+            match tester.test(&position, allowance)? {
                 Verdict::Holds(lost) => {
                     // A cheap test at the edge of the reach moves the edge out.
                     let has_numbers = position.iter().any(|value| !matches!(value, Value::Str(_)));
                     let is_at_edge = !has_numbers || largest(&position) >> (reach[length] - 1) > 0;
-                    if is_at_edge && work.spent() - before < allowance / 8 {
+                    if is_at_edge && self.work.spent() - before < allowance / 8 {
                         reach[length] = (reach[length] + 1 + reach[length] / 16).min(MOST_BITS);
                         longest = (longest + usize::from(length + 1 >= longest)).min(LONGEST_LIST);
                     }
@@ -123,7 +107,7 @@ impl Candidate<'_> {
                 }
                 Verdict::Outside => {}
             }
-            if work.left() == 0 {
+            if self.work.left() == 0 {
                 break;
             }
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use grundy_base::{Budget, Error, Result, msg};
-use grundy_lang::tree::Expr;
 use grundy_lang::{Interpreter, Kind, Rules, Value, closest};
 use grundy_solve::Range;
 
@@ -11,7 +10,6 @@ use super::Request;
 use super::alphabet::Alphabet;
 use super::boundaries::Boundaries;
 use crate::find::expr::{FIRST_LOCAL, Inspect};
-use crate::find::rows::Input;
 
 /// Params and axes are tried up to here in the search for legal values.
 pub(super) const SCANNED: u64 = 200;
@@ -37,7 +35,7 @@ pub(super) struct Scope<'a> {
     pub names: Vec<String>,
     /// How many params are free.
     pub params: usize,
-    pub schema: Vec<Input>,
+    pub kinds: Vec<Kind>,
     /// The numbers that stand in the rules, ascending.
     pub constants: Vec<i64>,
     /// What stands in the rules at every setting.
@@ -56,74 +54,55 @@ pub(super) struct Scope<'a> {
 
 /// The numbers above 1 in the rules and in the params that are not `free`, ascending.
 fn constants(rules: &Rules, free: &BTreeSet<usize>) -> Vec<i64> {
-    let params = rules.param_values().iter().enumerate();
-    let fixed = params.filter(|(param, _)| !free.contains(param));
-    let in_params = fixed
-        .flat_map(|(_, value)| value.items().iter().chain([value]))
-        .filter_map(Value::as_i64);
-    let parts = rules
-        .program()
-        .expressions()
-        .into_iter()
-        .flat_map(Expr::parts);
-    let numbers: BTreeSet<i64> = parts
-        .filter_map(Inspect::as_number)
-        .chain(in_params)
-        .collect();
+    let mut numbers = BTreeSet::new();
+    for expr in rules.program().expressions() {
+        numbers.extend(expr.parts().filter_map(Inspect::as_number));
+    }
+    for (param, value) in rules.param_values().iter().enumerate() {
+        if !free.contains(&param) {
+            let values = value.items().iter().chain([value]);
+            numbers.extend(values.filter_map(Value::as_i64));
+        }
+    }
     numbers.range(2..).copied().collect()
 }
 
 impl<'a> Scope<'a> {
     pub fn new(rules: &'a Rules, request: &'a Request, budget: &Budget) -> Result<Self> {
         let program = rules.program();
-        let free = request
-            .any
-            .iter()
-            .map(|name| rules.param_named(name))
-            .collect::<Result<BTreeSet<usize>>>()?;
-        if let Some(&param) = free
-            .iter()
-            .find(|&&param| rules.param_values()[param].as_int().is_none())
-        {
-            let param = &program.params[param];
-            let message = msg!(
-                "a formula can hold for any `{name}` only if that is a number",
-                name = param.name
-            );
-            return Err(Error::input(message).at(rules.source(), param.default.expr.span));
+        let free = request.any.iter().map(|name| rules.param_named(name));
+        let free = free.collect::<Result<BTreeSet<usize>>>()?;
+        let (mut names, mut own) = (Vec::new(), Vec::new());
+        for &place in &free {
+            let param = &program.params[place];
+            let Some(value) = rules.param_values()[place].as_int() else {
+                let message = msg!(
+                    "a formula can hold for any `{name}` only if that is a number",
+                    name = param.name
+                );
+                return Err(Error::input(message).at(rules.source(), param.default.expr.span));
+            };
+            names.push(param.name.clone());
+            own.push(value.to_i64().unwrap_or(0));
         }
-        let (mut names, mut schema) = (Vec::new(), Vec::new());
-        for &param in &free {
-            names.push(program.params[param].name.clone());
-            schema.push(Input {
-                kind: Kind::Natural,
-                is_param: true,
-            });
-        }
+        let mut kinds = vec![Kind::Natural; free.len()];
         for axis in rules.axes() {
             names.push(axis.name.clone());
-            schema.push(Input {
-                kind: axis.kind,
-                is_param: false,
-            });
+            kinds.push(axis.kind);
         }
-        if schema.len() > FIRST_LOCAL {
+        if kinds.len() > FIRST_LOCAL {
             return Err(Error::unreached(msg!(
                 "formulas are sought over at most {FIRST_LOCAL} params and axes",
                 FIRST_LOCAL
             )));
         }
 
-        let own = free
-            .iter()
-            .map(|&param| rules.param_values()[param].as_i64().unwrap_or(0))
-            .collect();
         let mut scope = Self {
             rules,
             request,
             names,
             params: free.len(),
-            schema,
+            kinds,
             constants: constants(rules, &free),
             boundaries: Boundaries::default(),
             alphabets: Vec::new(),
@@ -156,7 +135,7 @@ impl<'a> Scope<'a> {
                     None => error,
                 });
             };
-            let kind = self.schema[input].kind;
+            let kind = self.kinds[input];
             let suits = match range {
                 Range::Numbers(_) => kind == Kind::Natural,
                 Range::Lists { .. } => !matches!(kind, Kind::Natural | Kind::String),
@@ -190,7 +169,7 @@ impl<'a> Scope<'a> {
             .iter()
             .map(|sample| sample.characters().to_vec());
         self.words = words.filter(|word| !word.is_empty()).collect();
-        for input in self.params..self.schema.len() {
+        for input in self.params..self.kinds.len() {
             let alphabet = match self.given(input) {
                 Some(Range::Strings { alphabet, .. }) if self.request.only_given_chars => {
                     self.words
@@ -208,11 +187,9 @@ impl<'a> Scope<'a> {
 
     /// The range that the user gave for an input.
     pub fn given(&self, input: usize) -> Option<&'a Range> {
-        self.request
-            .ranges
-            .iter()
-            .rfind(|(name, _)| *name == self.names[input])
-            .map(|(_, range)| range)
+        let mut ranges = self.request.ranges.iter();
+        let (_, range) = ranges.rfind(|(name, _)| *name == self.names[input])?;
+        Some(range)
     }
 
     /// The greatest number, or the greatest item, in the range that the user gave for an input.
@@ -226,7 +203,7 @@ impl<'a> Scope<'a> {
 
     /// How many of the axes have a range from the user.
     pub fn given_axes(&self) -> usize {
-        (self.params..self.schema.len())
+        (self.params..self.kinds.len())
             .filter(|&input| self.given(input).is_some())
             .count()
     }
@@ -236,7 +213,7 @@ impl<'a> Scope<'a> {
         if self.request.ranges.is_empty() {
             return true;
         }
-        let inputs = self.params..self.schema.len();
+        let inputs = self.params..self.kinds.len();
         let program = self.rules.program();
         if !program.symmetric || program.start.is_some() {
             return inputs
@@ -263,17 +240,12 @@ impl<'a> Scope<'a> {
             }
             Some(Range::Lists { lengths, .. }) => value.length() >= *lengths.start(),
             Some(Range::Strings { lengths, alphabet }) => {
-                let is_given = || {
-                    value
-                        .characters()
-                        .iter()
-                        .all(|letter| alphabet.contains(letter))
-                };
-                value.length() >= *lengths.start() && (!self.request.only_given_chars || is_given())
+                let is_given = value.characters().iter().all(|c| alphabet.contains(c));
+                value.length() >= *lengths.start() && (is_given || !self.request.only_given_chars)
             }
             Some(Range::One(Value::List(only))) => {
                 let mut only = only.to_vec();
-                self.schema[input].kind.arrange(&mut only, &Value::from(0));
+                self.kinds[input].arrange(&mut only, &Value::from(0));
                 value.items() == only
             }
             Some(Range::One(only)) => value == only,
@@ -298,52 +270,42 @@ impl<'a> Scope<'a> {
     pub fn bounds(&self, setting: &Setting, axis: usize, budget: &Budget) -> (u64, u64) {
         let (low, high) = self.allowed(self.params + axis);
         let program = setting.rules.program();
-        if low == high
-            || (program.condition.is_none()
-                && program
-                    .start
-                    .as_ref()
-                    .is_none_or(|start| start.condition.is_none()))
-        {
+        let start = program.start.as_ref();
+        let has_condition =
+            program.condition.is_some() || start.is_some_and(|start| start.condition.is_some());
+        if low == high || !has_condition {
             return (low, high);
         }
         let mut interpreter = Interpreter::new(&setting.rules, budget);
         interpreter.limit_steps(100_000);
         // A condition may hold the other axes above any of the rules' numbers.
         let high_enough = self.constants.last().map(|&largest| largest as u64 + 1);
-        let mut legal = |&value: &u64| {
-            [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2]
-                .into_iter()
-                .chain(high_enough)
-                .any(|other| {
-                    let length = other.min(2 * SCANNED + 2);
-                    let companion =
-                        |(place, field): (usize, &grundy_lang::tree::Field)| match field.kind {
-                            _ if place == axis => value.into(),
-                            Kind::Natural => other.into(),
-                            Kind::String => {
-                                Value::string(vec![self.alphabets[place].usual[0]; length as usize])
-                            }
-                            _ => Value::list(1..=length),
-                        };
-                    let position: Vec<Value> = setting
-                        .rules
-                        .axes()
-                        .iter()
-                        .enumerate()
-                        .map(companion)
-                        .collect();
-                    // Where the test itself fails, nothing is ruled out.
-                    !matches!(interpreter.opening(&position), Ok(None))
-                })
+        let mut is_legal = |&value: &u64| {
+            let others = [value, 1, 0, 2, 3, value + 1, value / 2, 2 * value + 2];
+            others.into_iter().chain(high_enough).any(|other| {
+                let mut position = self.position_of_size(other);
+                position[axis] = value.into();
+                // Where the test itself fails, nothing is ruled out.
+                !matches!(interpreter.opening(&position), Ok(None))
+            })
         };
-        let greatest = (low..=SCANNED / 2)
-            .rev()
-            .find(&mut legal)
-            .filter(|&greatest| greatest < SCANNED / 4);
-        (
-            (low..=SCANNED).find(legal).unwrap_or(low),
-            greatest.unwrap_or(high),
-        )
+        let greatest = (low..=SCANNED / 2).rev().find(&mut is_legal);
+        let least = (low..=SCANNED).find(is_legal).unwrap_or(low);
+        match greatest {
+            Some(greatest) if greatest < SCANNED / 4 => (least, greatest),
+            _ => (least, high),
+        }
+    }
+
+    /// A position with this number on each axis, or a list or a string about as long.
+    fn position_of_size(&self, size: u64) -> Vec<Value> {
+        let length = size.min(2 * SCANNED + 2);
+        let axes = self.kinds[self.params..].iter().zip(&self.alphabets);
+        let value = |(kind, alphabet): (&Kind, &Alphabet)| match kind {
+            Kind::Natural => size.into(),
+            Kind::String => Value::string(vec![alphabet.usual[0]; length as usize]),
+            _ => Value::list(1..=length),
+        };
+        axes.map(value).collect()
     }
 }

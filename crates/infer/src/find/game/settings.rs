@@ -16,11 +16,8 @@ const MOST_ASKED: usize = 256;
 impl Scope<'_> {
     /// The rules at these values of the free params, if those are allowed.
     pub fn setting(&self, params: Vec<i64>, budget: &Budget) -> Option<Setting> {
-        let named: Vec<(&String, Value)> = self
-            .names
-            .iter()
-            .zip(params.iter().map(|&value| value.into()))
-            .collect();
+        let values = params.iter().map(|&value| Value::from(value));
+        let named: Vec<(&String, Value)> = self.names.iter().zip(values).collect();
         Some(Setting {
             rules: self.rules.with_params_within(&named, budget).ok()?,
             params,
@@ -83,9 +80,14 @@ impl Scope<'_> {
         self.setting(offsets.into_iter().enumerate().map(value).collect(), budget)
     }
 
+    /// Whether tables are made at these values of the free params.
+    pub fn has_setting(&self, params: &[i64]) -> bool {
+        self.settings.iter().any(|known| known.params == params)
+    }
+
     fn add_setting(&mut self, setting: Option<Setting>) {
         if let Some(new) = setting
-            && self.settings.iter().all(|old| old.params != new.params)
+            && !self.has_setting(&new.params)
         {
             self.settings.push(new);
         }
@@ -133,10 +135,8 @@ impl Scope<'_> {
                 (0..SCANNED as i64).filter_map(|step| self.allowed_setting(near(step), budget));
             self.settings = settings.take(small).collect();
         }
-        self.usual = self
-            .settings
-            .iter()
-            .take(8)
+        let mut first = self.settings.iter().take(8);
+        self.usual = first
             .position(|setting| setting.params == self.own)
             .unwrap_or(0);
         for (param, value) in (0..count).flat_map(|param| NEGATIVE.map(|value| (param, value))) {

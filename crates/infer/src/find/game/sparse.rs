@@ -1,6 +1,6 @@
 //! Long lists with one item that is not blank. Boxes of lists stay short, so a rule about places needs these.
 
-use grundy_base::Budget;
+use grundy_base::Meter;
 use grundy_lang::{Interpreter, Kind, Value};
 use grundy_solve::Solver;
 
@@ -9,13 +9,13 @@ use super::scope::{Scope, Setting};
 const LONGEST: usize = 40;
 const ITEMS: [u64; 6] = [1, 2, 3, 4, 5, 7];
 
-/// Such positions with their values, as far as `work` allows, and the work done.
+/// Such positions with their values, as far as `units` of work allow.
 pub(super) fn solved(
     scope: &Scope,
     setting: &Setting,
-    work: u64,
-    budget: &Budget,
-) -> (Vec<(Value, i64)>, u64) {
+    units: u64,
+    work: &Meter,
+) -> Vec<(Value, i64)> {
     let rows: Vec<(Value, Value)> = match setting.rules.axes() {
         [axis] if axis.kind == Kind::List => ITEMS.map(|item| (0.into(), item.into())).into(),
         [axis]
@@ -28,11 +28,11 @@ pub(super) fn solved(
         }
         _ => Vec::new(),
     };
-    let mut solver = Solver::new(&setting.rules, budget);
-    let mut interpreter = Interpreter::new(&setting.rules, budget);
+    let mut solver = Solver::new(&setting.rules, work.budget());
+    let mut interpreter = Interpreter::new(&setting.rules, work.budget());
     let mut found = Vec::new();
     for ((blank, item), is_last) in rows.iter().flat_map(|row| [(row, true), (row, false)]) {
-        solver.limit_work(work / (2 * rows.len() as u64));
+        solver.limit_work(units / (2 * rows.len() as u64));
         for length in 1..=LONGEST {
             let mut items = vec![blank.clone(); length];
             items[if is_last { length - 1 } else { 0 }] = item.clone();
@@ -53,5 +53,6 @@ pub(super) fn solved(
             found.push((position, value.into()));
         }
     }
-    (found, solver.work())
+    work.goes_on(solver.work());
+    found
 }

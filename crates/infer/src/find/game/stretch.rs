@@ -4,22 +4,12 @@
 
 use grundy_lang::{Kind, Value};
 
-use super::direction::{Direction, words};
+use super::direction::Direction;
 use super::sampler::{Sampler, make_palindrome};
+use crate::find::rows::{of_words, words};
 
 /// No longer list or string is made.
 pub(super) const LONGEST: i64 = 4096;
-
-fn value(kind: Kind, words: Vec<i64>) -> Value {
-    match kind {
-        Kind::String => Value::string(
-            words
-                .into_iter()
-                .filter_map(|code| char::from_u32(code as u32)),
-        ),
-        _ => Value::list(words),
-    }
-}
 
 impl Sampler<'_> {
     fn kind(&self, axis: usize) -> Kind {
@@ -36,7 +26,7 @@ impl Sampler<'_> {
             self.list(length, bits)
         });
         if old.is_empty() || style == 0 {
-            return value(kind, fresh);
+            return of_words(kind, &fresh);
         }
         let least = old.iter().copied().fold(i64::MAX, i64::min);
         let greatest = old.iter().copied().fold(0, i64::max);
@@ -61,7 +51,7 @@ impl Sampler<'_> {
         if style == 7 {
             make_palindrome(&mut items);
         }
-        value(kind, items)
+        of_words(kind, &items)
     }
 
     /// The list with `size` for an item, or for its sum.
@@ -146,7 +136,7 @@ impl Sampler<'_> {
             _ => place..items.len().min(place + sample.length()),
         };
         items.splice(replaced, words(sample));
-        position[axis] = value(self.kind(axis), items);
+        position[axis] = of_words(self.kind(axis), &items);
         position
     }
 }

@@ -7,13 +7,12 @@ use grundy_lang::{Kind, Value};
 use grundy_solve::{Axis, Cell, Domain, Range, Solver, Table, Want};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::direction::words;
 use super::growth::Growth;
 use super::scope::{Scope, Setting};
 use super::shape::Shape;
 use super::sparse;
 use crate::find::parallel::in_parallel;
-use crate::find::rows::{Input, Rows, Target};
+use crate::find::rows::{Rows, Target, words};
 
 /// What it costs to take one cell of a table into the rows, and to check a guess on it.
 const WORK_PER_CELL: u64 = 120;
@@ -22,15 +21,6 @@ const WORK_PER_CELL: u64 = 120;
 const MOST_ASKED_CELLS: u64 = 3_000_000;
 /// Otherwise the settings in them share this many.
 const SOME_ASKED_CELLS: u64 = 200_000;
-
-/// How far the tables go at one stage.
-#[derive(Clone, Copy)]
-pub(super) struct Stage {
-    pub work: u64,
-    pub cells: u64,
-    /// How many of the settings take part, in hundredths.
-    pub settings: usize,
-}
 
 /// The tables at one setting.
 struct SettingTables {
@@ -86,7 +76,13 @@ impl SettingTables {
     }
 
     /// Grows each shape as far as its share allows. Gives the new tables and the work done.
-    fn grow(&mut self, stage: Stage, target: Target, budget: &Budget) -> Result<(Vec<Table>, u64)> {
+    fn grow(
+        &mut self,
+        units: u64,
+        cells: u64,
+        target: Target,
+        budget: &Budget,
+    ) -> Result<(Vec<Table>, u64)> {
         let mut solver = Solver::new(&self.setting.rules, budget);
         let (mut tables, count) = (Vec::new(), self.shapes.len() as u64);
         for (place, growth) in (0..).zip(&mut self.shapes) {
@@ -96,8 +92,8 @@ impl SettingTables {
             } else {
                 (1, count - place)
             };
-            let work = stage.work.saturating_sub(solver.work()) * weight / weights;
-            let cells = stage.cells * weight / (count + 2);
+            let work = units.saturating_sub(solver.work()) * weight / weights;
+            let cells = cells * weight / (count + 2);
             let axes = self.setting.rules.axes();
             if let Some(table) = growth.grow(&mut solver, axes, want(target), cells, work)? {
                 tables.push(table);
@@ -111,7 +107,7 @@ impl<'a> Tables<'a> {
     pub fn new(scope: &'a Scope<'a>, target: Target, threads: usize) -> Self {
         Self {
             scope,
-            rows: Rows::new(scope.schema.clone(), target),
+            rows: Rows::new(scope.kinds.clone(), scope.params, target),
             by_setting: Vec::new(),
             seen: FxHashSet::default(),
             memory: Vec::new(),
@@ -120,16 +116,13 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// Makes the tables larger, and adds their new positions to the rows.
-    pub fn grow(&mut self, stage: Stage, work: &Meter) -> Result<()> {
-        let (scope, budget, target) = (self.scope, work.budget(), self.rows.target);
-        let count = (scope.settings.len() * stage.settings / 100).max(8);
-        for setting in scope
-            .settings
-            .iter()
-            .take(count)
-            .skip(self.by_setting.len())
-        {
+    /// Makes larger tables at a `percent` of the settings, up to `cells` in all, and adds their new positions to the rows.
+    pub fn grow(&mut self, units: u64, cells: u64, percent: usize, work: &Meter) -> Result<()> {
+        let (scope, budget) = (self.scope, work.budget());
+        let target = self.rows.target;
+        let count = (scope.settings.len() * percent / 100).max(8);
+        let known = self.by_setting.len();
+        for setting in scope.settings.iter().take(count).skip(known) {
             // Beyond the first few settings, the main shapes must do.
             let most = if self.by_setting.len() < 4 {
                 usize::MAX
@@ -142,13 +135,9 @@ impl<'a> Tables<'a> {
                 .push(SettingTables::new(scope, setting, most, budget));
         }
         let settings = self.by_setting.len() as u64;
-        let each = Stage {
-            work: stage.work / settings,
-            cells: stage.cells / settings,
-            ..stage
-        };
+
         let grown = in_parallel(&mut self.by_setting, self.threads, |tables| {
-            tables.grow(each, target, budget)
+            tables.grow(units / settings, cells / settings, target, budget)
         });
         for (place, grown) in grown.into_iter().enumerate() {
             let (tables, spent) = grown?;
@@ -162,7 +151,8 @@ impl<'a> Tables<'a> {
 
     /// Solves the ranges that the user gave, at each setting in them, as far as `units` of work allow.
     pub fn cover_ranges(&mut self, units: u64, work: &Meter) -> Result<()> {
-        let (scope, budget, axes) = (self.scope, work.budget(), self.scope.rules.axes());
+        let (scope, budget) = (self.scope, work.budget());
+        let axes = scope.rules.axes();
         let settings = scope.asked_settings(budget);
         let count = settings.len().max(1) as u64;
         let given: Option<Vec<Range>> = (0..axes.len())
@@ -203,10 +193,8 @@ impl<'a> Tables<'a> {
 
     /// Adds a table of the setting at `place` to the rows, if there is memory for it.
     fn take(&mut self, place: usize, table: &Table, work: &Meter) {
-        let Ok(memory) = work
-            .budget()
-            .reserve((table.len() * (8 * self.rows.width() + 64)) as u64)
-        else {
+        let bytes = table.len() * (8 * self.rows.width() + 64);
+        let Ok(memory) = work.budget().reserve(bytes as u64) else {
             self.is_whole = false;
             return;
         };
@@ -219,13 +207,8 @@ impl<'a> Tables<'a> {
     pub fn add_sparse_lists(&mut self, units: u64, work: &Meter) {
         let settings = &self.scope.settings;
         for setting in settings {
-            let (solved, spent) = sparse::solved(
-                self.scope,
-                setting,
-                units / settings.len() as u64,
-                work.budget(),
-            );
-            work.goes_on(spent);
+            let units = units / settings.len() as u64;
+            let solved = sparse::solved(self.scope, setting, units, work);
             for (position, value) in solved {
                 self.add(&setting.params, &[position], value);
             }
@@ -275,26 +258,23 @@ impl<'a> Tables<'a> {
     }
 
     fn add_row(&mut self, inputs: &[i64], answer: i64) {
-        let extend = |hash: u64, (input, &word): (&Input, &i64)| match input.kind {
+        let extend = |hash: u64, (kind, &word): (&Kind, &i64)| match kind {
             Kind::Natural => mix(hash, &[word]),
             _ => mix(hash, self.rows.items(word)),
         };
-        if self
-            .seen
-            .insert(self.rows.schema.iter().zip(inputs).fold(0, extend))
-        {
+        let hash = self.rows.kinds.iter().zip(inputs).fold(0, extend);
+        if self.seen.insert(hash) {
             self.rows.push(inputs, answer);
         }
     }
 
     /// Whether an arranged position is among the rows.
     pub fn has(&self, params: &[i64], position: &[Value]) -> bool {
-        let hash = params.iter().fold(0, |hash, &param| mix(hash, &[param]));
-        self.seen.contains(
-            &position
-                .iter()
-                .fold(hash, |hash, value| mix(hash, &words(value))),
-        )
+        let mut hash = params.iter().fold(0, |hash, &param| mix(hash, &[param]));
+        for value in position {
+            hash = mix(hash, &words(value));
+        }
+        self.seen.contains(&hash)
     }
 
     /// Adds one solved position, whose axes are arranged.
@@ -307,9 +287,10 @@ impl<'a> Tables<'a> {
 
     /// Ranges that are solved in full, as settings on the command line.
     pub fn ranges(&self) -> Vec<String> {
-        let (true, Some(first)) = (self.is_whole, self.by_setting.first()) else {
+        if !self.is_whole || self.by_setting.is_empty() {
             return Vec::new();
-        };
+        }
+        let first = &self.by_setting[0];
         let common = |place: usize| {
             let mut solved = self
                 .by_setting
@@ -335,17 +316,15 @@ impl<'a> Tables<'a> {
 
     /// At one setting, a total such that no position whose numbers add up to no more is missing from the rows.
     pub fn complete_to(&self, params: &[i64]) -> i64 {
-        let own = self
-            .by_setting
-            .iter()
-            .filter(|tables| tables.setting.params == params);
-        let solved = own
-            .flat_map(|tables| &tables.shapes)
-            .filter(|growth| growth.is_solved());
-        solved
-            .map(|growth| growth.shape.complete_to())
-            .max()
-            .map_or(0, |total| total.try_into().unwrap_or(i64::MAX))
+        let mut total = 0;
+        for tables in &self.by_setting {
+            for growth in &tables.shapes {
+                if tables.setting.params == params && growth.is_solved() {
+                    total = total.max(growth.shape.complete_to());
+                }
+            }
+        }
+        total.try_into().unwrap_or(i64::MAX)
     }
 
     /// How many settings have tables.

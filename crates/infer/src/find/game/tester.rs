@@ -3,10 +3,9 @@
 //! Where a formula is about every state, it can be tested at a huge position without solving anything: its value must
 //! be the mex of its values at the options. Otherwise the position is solved, if the work allows.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use grundy_base::{Budget, Meter, Outcome};
+use grundy_base::Outcome;
 use grundy_lang::{Interpreter, State, Value, WORK_PER_STEP};
 use grundy_solve::Solver;
 
@@ -17,9 +16,6 @@ use crate::find::rows::{Target, as_answer};
 
 /// What it costs to make up a position.
 const WORK_PER_TEST: u64 = 1000;
-
-/// The positions at which a guess has held, by the values of the free params.
-pub(super) type Evidence = BTreeMap<Vec<i64>, BTreeSet<Vec<Value>>>;
 
 /// Why a guess is not offered.
 pub(super) enum Failure {
@@ -58,7 +54,8 @@ pub(super) struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn new(candidate: &'a Candidate, setting: &'a Setting, budget: &'a Budget) -> Self {
+    pub fn new(candidate: &'a Candidate<'a>, setting: &'a Setting) -> Self {
+        let budget = candidate.work.budget();
         let interpreter = || Interpreter::new(&setting.rules, budget);
         Self {
             candidate,
@@ -73,32 +70,22 @@ impl<'a> Tester<'a> {
         (self.rules.steps() + self.guess.steps()) * WORK_PER_STEP + self.solver.work()
     }
 
-    /// Tests the guess at some values of the axes, with about `allowance` of the work.
-    pub fn test(
-        &mut self,
-        position: &[Value],
-        allowance: u64,
-        evidence: &mut Evidence,
-        work: &Meter,
-    ) -> Result<Verdict, Failure> {
+    /// Tests the guess at some values of the axes, with about `allowance` of the self.work.
+    pub fn test(&mut self, position: &[Value], allowance: u64) -> Result<Verdict, Failure> {
         let before = self.work();
         self.rules.limit_steps(allowance / WORK_PER_STEP);
         self.guess.limit_steps(allowance / WORK_PER_STEP);
         let arranged = self.setting.rules.arrange_axes(position).ok().flatten();
         let verdict = match arranged.filter(|position| self.candidate.scope.covers(position)) {
-            Some(position) => self.test_arranged(position, allowance, evidence),
+            Some(position) => self.test_arranged(position, allowance),
             None => Ok(Verdict::Outside),
         };
-        work.goes_on(self.work() - before + WORK_PER_TEST);
+        let units = self.work() - before + WORK_PER_TEST;
+        self.candidate.work.goes_on(units);
         verdict
     }
 
-    fn test_arranged(
-        &mut self,
-        position: Vec<Value>,
-        allowance: u64,
-        evidence: &mut Evidence,
-    ) -> Result<Verdict, Failure> {
+    fn test_arranged(&mut self, position: Vec<Value>, allowance: u64) -> Result<Verdict, Failure> {
         let state = match self.rules.opening(&position) {
             Ok(Some(state)) => state,
             Err(error) if error.is_limit() => return Ok(Verdict::TooCostly),
@@ -106,10 +93,9 @@ impl<'a> Tester<'a> {
         };
         match self.compare(&position, state, allowance) {
             Ok(lost) => {
-                evidence
-                    .entry(self.setting.params.clone())
-                    .or_default()
-                    .insert(position);
+                let mut evidence = self.candidate.evidence.borrow_mut();
+                let held = evidence.entry(self.setting.params.clone()).or_default();
+                held.insert(position);
                 Ok(Verdict::Holds(lost))
             }
             Err(Stop::Wrong(suspects)) => Err(Failure::Wrong {
@@ -128,7 +114,7 @@ impl<'a> Tester<'a> {
     ) -> Result<Option<Vec<Value>>, Stop> {
         let claimed = claim(&mut self.guess, self.candidate, position)?;
         let (rules, program) = (&self.setting.rules, self.setting.rules.program());
-        let sums_add = self.candidate.target == Target::Value && !rules.is_misere();
+        let sums_add = self.candidate.rows.target == Target::Value && !rules.is_misere();
         // The options decide a value only where play ends, and a negative param often keeps it from that.
         let ends = !program.loopy && !self.setting.is_negative();
         if program.start.is_none() && ends && (sums_add || !program.splits()) {
@@ -137,11 +123,8 @@ impl<'a> Tester<'a> {
                 result => return result,
             }
         }
-        match solve(
-            self.solver.limit_work(allowance),
-            position,
-            self.candidate.target,
-        ) {
+        let solver = self.solver.limit_work(allowance);
+        match solve(solver, position, self.candidate.rows.target) {
             Some(answer) if answer == claimed => Ok(None),
             Some(_) => Err(Stop::Wrong(vec![position.to_vec()])),
             None => Err(Stop::TooCostly),
@@ -154,13 +137,11 @@ impl<'a> Tester<'a> {
         claimed: i64,
     ) -> Result<Option<Vec<Value>>, Stop> {
         let (candidate, misere) = (self.candidate, self.setting.rules.is_misere());
+        let target = candidate.rows.target;
         // An outcome is tested as a value that is 0 or not.
-        let value = |answer: i64| {
-            if candidate.target == Target::Value {
-                answer
-            } else {
-                1 - answer
-            }
+        let value = |answer: i64| match target {
+            Target::Value => answer,
+            Target::Outcome => 1 - answer,
         };
         let mut reached = Vec::new();
         let mut suspects = vec![state.0.clone()];
@@ -187,7 +168,7 @@ impl<'a> Tester<'a> {
             let room = 64usize.saturating_sub(suspects.len());
             suspects.extend(option.to.into_iter().take(room).map(|part| part.0));
             // One option that is lost decides an outcome.
-            if candidate.target == Target::Outcome && total == 0 {
+            if target == Target::Outcome && total == 0 {
                 return Ok(ControlFlow::Break(()));
             }
             Ok(ControlFlow::Continue(()))
@@ -204,10 +185,9 @@ impl<'a> Tester<'a> {
                 .iter()
                 .fold(0, |mex, &value| mex + i64::from(value == mex)),
         };
-        let due = if candidate.target == Target::Value {
-            mex
-        } else {
-            mex.min(1)
+        let due = match target {
+            Target::Value => mex,
+            Target::Outcome => mex.min(1),
         };
         if value(claimed) == due {
             Ok(lost)

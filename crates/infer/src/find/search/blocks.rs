@@ -13,10 +13,10 @@ const FEWEST: usize = 40;
 
 /// The table of `part(answer)` by `part` of each input, if that is a function.
 fn collapsed(best: &Best, part: impl Fn(i64) -> i64) -> Option<Rows> {
-    let (mut seen, mut table) = (
-        FxHashMap::default(),
-        Rows::new(best.rows.schema.clone(), Target::Value),
-    );
+    let mut table = best
+        .rows
+        .over_numbers(best.rows.axes().len(), Target::Value);
+    let mut seen = FxHashMap::default();
     for (inputs, answer) in best.rows.iter().take(20_000) {
         best.work().goes_on(60);
         let key: Vec<i64> = inputs.iter().map(|&input| part(input)).collect();
@@ -32,7 +32,9 @@ fn collapsed(best: &Best, part: impl Fn(i64) -> i64) -> Option<Rows> {
 fn of_side(best: &Best, side: i64) -> Option<Expr> {
     let blocks = collapsed(best, |number| number / side).filter(|blocks| blocks.len() >= FEWEST)?;
     collapsed(best, |number| number % side)?;
-    let mut within = Rows::new(best.rows.schema.clone(), Target::Value);
+    let mut within = best
+        .rows
+        .over_numbers(best.rows.axes().len(), Target::Value);
     for (inputs, answer) in best.rows.iter().take(4_000) {
         within.push(inputs, answer % side);
     }

@@ -34,18 +34,16 @@ fn grouped(mut lines: Vec<Line>) -> Option<Vec<Vec<Line>>> {
 }
 
 fn along(best: &Best, axis: usize) -> Option<Expr> {
-    let rows = best.rows;
-    best.work().goes_on(rows.len() as u64 * 60);
+    let (rows, work) = (best.rows, best.work());
+    work.goes_on(rows.len() as u64 * 60);
     let groups = grouped(rows.lines(axis))?;
     let mut formula = None;
     for (place, group) in groups.iter().enumerate().rev() {
         let sequence = Rows::of_pairs(rows.target, group[0].points.iter().copied());
-        let branch = best
-            .work()
-            .share(2, || best.reduced(&sequence))?
-            .apply(&[var(axis)]);
+        let branch = work.share(2, || best.reduced(&sequence))?;
+        let branch = branch.apply(&[var(axis)]);
         // Earlier groups are tested first, so this test need only tell its own group from the later ones.
-        let mut members = Rows::new(rows.schema.clone(), Target::Outcome);
+        let mut members = rows.over_numbers(rows.axes().len(), Target::Outcome);
         for (later, group) in groups[place..].iter().enumerate() {
             for line in group {
                 members.push(&line.inputs, (later == 0).into());
@@ -53,10 +51,9 @@ fn along(best: &Best, axis: usize) -> Option<Expr> {
         }
         formula = Some(match formula {
             None => branch,
-            Some(otherwise) => best
-                .work()
+            Some(rest) => work
                 .share(2, || best.reduced(&members))?
-                .choose(branch, otherwise),
+                .choose(branch, rest),
         });
     }
     formula

@@ -39,7 +39,8 @@ fn classes(input: usize, lines: &[Line], (low, high): (i64, i64)) -> Option<(Exp
             x.below(start).choose(x.plus(period), x.modulo(period)),
             start + period,
         )),
-        None => (high <= FINITE).then_some((x, high + 1)),
+        None if high <= FINITE => Some((x, high + 1)),
+        None => None,
     }
 }
 
@@ -50,7 +51,8 @@ fn product(table: &[Option<i64>], places: &[(Expr, i64)], answer: i64) -> Option
         .filter(|(_, cell)| **cell == Some(answer))
         .map(|(at, _)| at)
         .collect();
-    let (mut stride, mut combinations, mut test) = (table.len() as i64, 1, truth(true));
+    let (mut stride, mut combinations) = (table.len() as i64, 1);
+    let mut test = truth(true);
     for (place, count) in places {
         stride /= count;
         let classes: BTreeSet<i64> = cells.iter().map(|cell| cell / stride % count).collect();
@@ -67,13 +69,15 @@ fn product(table: &[Option<i64>], places: &[(Expr, i64)], answer: i64) -> Option
 
 pub(super) fn search(best: &mut Best) {
     let rows = best.rows;
-    let (mut index, mut cells, mut places) = (Expr::from(0), 1, Vec::new());
+    let (mut index, mut cells) = (Expr::from(0), 1);
+    let mut places = Vec::new();
     for input in 0..rows.width() {
         best.work().goes_on(rows.len() as u64 * 80);
         let Some((place, count)) = classes(input, &rows.lines(input), rows.extent(input)) else {
             return;
         };
-        (index, cells) = (index.times(count).plus(&place), count.saturating_mul(cells));
+        index = index.times(count).plus(&place);
+        cells = count.saturating_mul(cells);
         places.push((place, count));
         if cells > MOST_CELLS {
             return;

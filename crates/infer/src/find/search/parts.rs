@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::index::Index;
 use super::{Best, Offer};
 use crate::find::expr::{Binary, Build, FIRST_LOCAL, Fold, Inspect, indices, var};
-use crate::find::rows::{Input, Rows, Target};
+use crate::find::rows::Target;
 
 /// Rows on which a decomposition is tested before its parts are searched.
 const TESTED: usize = 3000;
@@ -18,27 +18,16 @@ const TESTED: usize = 3000;
 /// Joins a function of each axis: what the value is with the other axes at `origin`.
 fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr> {
     let (rows, axes) = (best.rows, best.rows.axes());
-    let alone = |inputs: &[i64], axis: usize| -> Vec<i64> {
-        (0..inputs.len())
-            .map(|input| {
-                if input == axis || !axes.contains(&input) {
-                    inputs[input]
-                } else {
-                    origin[input]
-                }
-            })
-            .collect()
+    let alone = |inputs: &[i64], axis: usize| {
+        let mut alone = [&inputs[..rows.params], &origin[rows.params..]].concat();
+        alone[axis] = inputs[axis];
+        index.get(&alone)
     };
     let fits = |(inputs, answer): (&[i64], i64)| {
-        let parts: Option<Vec<i64>> = axes
-            .iter()
-            .map(|&axis| index.get(&alone(inputs, axis)))
-            .collect();
+        let parts: Option<Vec<i64>> = axes.iter().map(|&axis| alone(inputs, axis)).collect();
         parts.is_none_or(|parts| {
-            parts[1..]
-                .iter()
-                .try_fold(parts[0], |total, &part| op.apply(total, part))
-                == Some(answer)
+            let mut rest = parts[1..].iter();
+            rest.try_fold(parts[0], |total, &part| op.apply(total, part)) == Some(answer)
         })
     };
     if !rows.iter().take(TESTED).all(fits) {
@@ -46,22 +35,11 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
     }
     let (mut earlier, mut parts) = (None, Vec::new());
     for &axis in &axes {
-        let kept: Vec<usize> = (0..rows.width())
-            .filter(|input| *input == axis || !axes.contains(input))
-            .collect();
-        let mut line = Rows::new(
-            kept.iter().map(|&input| rows.schema[input]).collect(),
-            Target::Value,
-        );
+        let mut line = rows.over_numbers(1, Target::Value);
         for (inputs, answer) in rows.iter() {
-            if axes
-                .iter()
-                .all(|&other| other == axis || inputs[other] == origin[other])
-            {
-                line.push(
-                    &kept.iter().map(|&input| inputs[input]).collect::<Vec<_>>(),
-                    answer,
-                );
+            let is_on_line = |&other: &usize| other == axis || inputs[other] == origin[other];
+            if axes.iter().all(is_on_line) {
+                line.push(&[&inputs[..rows.params], &[inputs[axis]]].concat(), answer);
             }
         }
         // Most such games treat their axes alike.
@@ -69,7 +47,8 @@ fn joined(best: &Best, index: &Index, op: Binary, origin: &[i64]) -> Option<Expr
             .take()
             .filter(|earlier| line.first_error(earlier, 0).is_none());
         let formula = alike.or_else(|| best.work().share(2, || best.reduced(&line)))?;
-        parts.push(formula.apply(&kept.into_iter().map(var).collect::<Vec<_>>()));
+        let inputs = (0..rows.params).chain([axis]).map(var);
+        parts.push(formula.apply(&Vec::from_iter(inputs)));
         earlier = Some(formula);
     }
     parts
@@ -120,12 +99,6 @@ impl Blank {
     }
 }
 
-/// An empty table over the inputs that are numbers, and then `own` numbers that describe one item.
-fn item_table(rows: &Rows, own: usize) -> Rows {
-    let numbers = rows.numbers().into_iter().map(|input| rows.schema[input]);
-    Rows::new(numbers.chain(vec![Input::AXIS; own]).collect(), rows.target)
-}
-
 /// The xor of a function of each item, which is read off the lists that have one item that is not blank.
 fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Expr; 2]> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
@@ -140,7 +113,8 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
         key.push(items[at]);
         key
     };
-    let mut singles = item_table(rows, if place == Place::Nothing { 1 } else { 2 });
+    let own = if place == Place::Nothing { 1 } else { 2 };
+    let mut singles = rows.over_numbers(rows.axes().len() + own, Target::Value);
     let mut known: FxHashMap<Vec<i64>, i64> = FxHashMap::default();
     let mut blanks_count = false;
     best.work().goes_on(rows.len() as u64 * 10);
@@ -167,7 +141,7 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
     }
     let function = best.reduced(&singles)?;
     let (Blank::Only(named) | Blank::AllBut(named)) = blank;
-    let named = match rows.schema[list].kind {
+    let named = match rows.kinds[list] {
         // A character is no number, so it may only choose the places.
         Kind::String if function.uses(singles.width() - 1) => return None,
         Kind::String => literal(Value::string([char::from_u32(named as u32)?]), Type::Str),
@@ -182,7 +156,7 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
             vec![list.length().minus(1).minus(&variable), list.at(variable)],
         ),
     };
-    let inputs: Vec<Expr> = numbers.iter().map(|&input| var(input)).chain(own).collect();
+    let inputs: Vec<Expr> = numbers.into_iter().map(var).chain(own).collect();
     let (item, is_named) = (function.apply(&inputs), inputs.last()?.equals(named));
     let is_marked = if let Blank::Only(_) = blank {
         is_named.negated()
@@ -204,14 +178,11 @@ fn itemwise(best: &Best, list: usize, place: Place, blank: Blank) -> Option<[Exp
 /// Outcomes in which every item, or some item, must be lost on its own.
 fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
     let (rows, numbers) = (best.rows, best.rows.numbers());
-    let key = |inputs: &[i64], item: i64| {
-        numbers
-            .iter()
-            .map(|&input| inputs[input])
-            .chain([item])
-            .collect::<Vec<_>>()
+    let key = |inputs: &[i64], item: i64| -> Vec<i64> {
+        let numbers = numbers.iter().map(|&input| inputs[input]);
+        numbers.chain([item]).collect()
     };
-    let mut singles = item_table(rows, 1);
+    let mut singles = rows.over_numbers(rows.axes().len() + 1, Target::Outcome);
     best.work().goes_on(rows.len() as u64 * 10);
     for (inputs, answer) in rows.iter() {
         if let [only] = rows.items(inputs[list]) {
@@ -230,11 +201,7 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
         })
     };
     let (fold, _) = [(Fold::All, 0), (Fold::Any, 1)].into_iter().find(fits)?;
-    let inputs: Vec<Expr> = numbers
-        .iter()
-        .map(|&input| var(input))
-        .chain([var(FIRST_LOCAL)])
-        .collect();
+    let inputs: Vec<Expr> = numbers.into_iter().chain([FIRST_LOCAL]).map(var).collect();
     let test = best.reduced(&singles)?.apply(&inputs);
     best.offer(fold.over(&rows.input(list), FIRST_LOCAL, test));
     Some(())
@@ -243,24 +210,19 @@ fn by_each_item(best: &mut Best, list: usize) -> Option<()> {
 pub(super) fn of_items(best: &mut Best) {
     let rows = best.rows;
     let lists: Vec<usize> = (0..rows.width())
-        .filter(|&input| rows.schema[input].kind != Kind::Natural)
+        .filter(|&input| rows.kinds[input] != Kind::Natural)
         .collect();
     let [list] = lists[..] else { return };
     if rows.target == Target::Outcome {
-        if rows.schema[list].kind != Kind::String {
+        if rows.kinds[list] != Kind::String {
             by_each_item(best, list);
         }
         return;
     }
-    let (places, blanks): (&[Place], Vec<Blank>) = match rows.schema[list].kind {
+    let (places, blanks): (&[Place], Vec<Blank>) = match rows.kinds[list] {
         Kind::String => {
-            let letters: BTreeSet<i64> = best
-                .search
-                .words
-                .iter()
-                .flatten()
-                .map(|&letter| letter as i64)
-                .collect();
+            let letters = best.search.words.iter().flatten();
+            let letters: BTreeSet<i64> = letters.map(|&letter| letter as i64).collect();
             let first = || letters.iter().copied().take(8);
             let blanks = first().map(Blank::AllBut).chain(first().map(Blank::Only));
             (&[Place::FromFront, Place::FromBack], blanks.collect())
@@ -273,20 +235,15 @@ pub(super) fn of_items(best: &mut Best) {
         // Here 0 is an item like any other.
         _ => (&[Place::Nothing], vec![Blank::Only(-1)]),
     };
-    for (place, blank) in blanks
-        .iter()
-        .flat_map(|&blank| places.iter().map(move |&place| (place, blank)))
-    {
-        let Some(formulas) = itemwise(best, list, place, blank) else {
-            continue;
-        };
-        // What fits the usual characters may be wrong on the others, where another choice of blanks is right.
-        if formulas
-            .map(|formula| best.offer(formula))
-            .iter()
-            .any(|offer| *offer != Offer::Wrong)
-        {
-            return;
+    for blank in blanks {
+        for &place in places {
+            let Some(formulas) = itemwise(best, list, place, blank) else {
+                continue;
+            };
+            // What fits the usual characters may be wrong on the others, where another choice of blanks is right.
+            if formulas.map(|formula| best.offer(formula)) != [Offer::Wrong, Offer::Wrong] {
+                return;
+            }
         }
     }
 }

@@ -117,11 +117,11 @@ impl Rule {
 impl Scheme {
     fn step(self, sequence: &Sequence, at: i64) -> Option<Step> {
         let place = (at + self.shift).div_euclid(self.base);
-        Some((
-            place,
-            sequence.get(place).filter(|_| place < at)?,
-            sequence.get(at)?,
-        ))
+        // Only a smaller place ends the recursion.
+        if place >= at {
+            return None;
+        }
+        Some((place, sequence.get(place)?, sequence.get(at)?))
     }
 
     /// The rule of each residue, and the place from which all hold.
@@ -189,7 +189,10 @@ impl Scheme {
             };
             body = is_base.choose(sequence.prefix(start, target)?, body);
         }
-        body.has_call().then(|| body.recursive_in(&[0], vec![n]))
+        if !body.has_call() {
+            return None;
+        }
+        Some(body.recursive_in(&[0], vec![n]))
     }
 }
 

@@ -97,12 +97,8 @@ fn quadratic(
         let run = Quadratic::through(&starts, first)?.inverse(&n);
         let step = runs[first + 1].1.checked_sub(runs[first].1)?;
         let offset = runs[first].1.checked_sub(step.checked_mul(first as i64)?)?;
-        offer_from(
-            best,
-            sequence,
-            starts[first],
-            &linear([(step, run)], offset),
-        );
+        let formula = linear([(step, run)], offset);
+        offer_from(best, sequence, starts[first], &formula);
         return Some(());
     }
     for side in [1, 0] {
@@ -113,12 +109,8 @@ fn quadratic(
             Quadratic::through(&ends, first),
         ) {
             let within = n.below(end.at(&start.inverse(&n)));
-            offer_from(
-                best,
-                sequence,
-                starts[first],
-                &if side == 1 { within } else { within.negated() },
-            );
+            let test = if side == 1 { within } else { within.negated() };
+            offer_from(best, sequence, starts[first], &test);
         }
     }
     Some(())
@@ -174,12 +166,8 @@ pub(super) fn search(best: &mut Best, sequence: &Sequence, line: &Line) {
             if let Some(test) =
                 fits.find_map(|(order, u, v)| recurrent_set(&terms[first..], order, u, v))
             {
-                offer_from(
-                    best,
-                    sequence,
-                    terms[first],
-                    &if side == 1 { test } else { test.negated() },
-                );
+                let test = if side == 1 { test } else { test.negated() };
+                offer_from(best, sequence, terms[first], &test);
             }
         }
     }

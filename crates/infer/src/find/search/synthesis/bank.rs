@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use grundy_base::Meter;
-use grundy_lang::tree::{BinaryOp, Expr};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -53,23 +53,27 @@ impl Mapping {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, x: i32, evaluator: &mut Evaluator) -> i32 {
-        let mut evaluate = || {
-            if x == UNDEFINED {
-                x
-            } else {
-                narrow(evaluator.on(&self.template, &[x.into()]))
-            }
-        };
-        match self.known.get_mut(x.wrapping_add(256) as usize) {
-            Some(known) if *known != Self::OPEN => *known,
-            Some(open) => {
-                *open = evaluate();
-                *open
-            }
-            None => evaluate(),
+        match self.known.get(Self::place(x)) {
+            Some(&known) if known != Self::OPEN => known,
+            _ if x == UNDEFINED => x,
+            _ => self.evaluate(x, evaluator),
         }
+    }
+
+    /// A few negative arguments are remembered too.
+    fn place(x: i32) -> usize {
+        x.wrapping_add(256) as usize
+    }
+
+    #[inline(never)]
+    fn evaluate(&mut self, x: i32, evaluator: &mut Evaluator) -> i32 {
+        let value = narrow(evaluator.on(&self.template, &[x.into()]));
+        if let Some(known) = self.known.get_mut(Self::place(x)) {
+            *known = value;
+        }
+        value
     }
 
     pub fn column(&mut self, of: &Column, sample: &Sample, work: &Meter) -> Column {
@@ -77,6 +81,26 @@ impl Mapping {
         let column = each_row(|row| self.at(of[row], &mut evaluator));
         work.goes_on(evaluator.steps * 8 + 2 * ROWS as u64);
         column
+    }
+}
+
+/// Notes the `inputs` that an expression reads, and adds to its `size` for each that it reads again.
+fn count_inputs(expr: &Expr, inputs: &mut u32, size: &mut u32) {
+    match &expr.kind {
+        ExprKind::Local(input) if *input < FIRST_LOCAL && expr.ty == Type::Int => {
+            *size += 2 * (*inputs >> input & 1);
+            *inputs |= 1 << input;
+        }
+        // Most nodes are these, and `children` would allocate for each.
+        ExprKind::Binary(_, a, b) => {
+            count_inputs(a, inputs, size);
+            count_inputs(b, inputs, size);
+        }
+        _ => {
+            for child in expr.children() {
+                count_inputs(child, inputs, size);
+            }
+        }
     }
 }
 
@@ -107,7 +131,7 @@ impl Binary {
                     _ => each_row(|row| self.at(a[row], b[row])),
                 }
             };
-}
+        }
         loops!(Op(Add) Op(Sub) Op(Mul) Op(Div) Op(Mod) Op(BitXor) Op(BitAnd) Op(BitOr) Function(Min) Function(Max))
     }
 
@@ -125,40 +149,35 @@ impl Binary {
     }
 }
 
-pub(super) struct Bank {
+pub(super) struct Bank<'a> {
     /// Ascending by cost.
     pub terms: Vec<Term>,
     pub mappings: Vec<Mapping>,
     seen: FxHashSet<u64>,
+    sample: &'a Sample<'a>,
 }
 
-impl Bank {
-    pub fn new(grammar: &Grammar, sample: &Sample, most: usize, work: &Meter) -> Self {
-        let mappings = grammar.mappings.iter().map(Mapping::new).collect();
+impl<'a> Bank<'a> {
+    /// Enumerates until it has `most` terms, or the work is done.
+    pub fn new(grammar: &Grammar, sample: &'a Sample, most: usize, work: &Meter) -> Self {
         let mut bank = Self {
             terms: Vec::new(),
-            mappings,
+            mappings: grammar.mappings.iter().map(Mapping::new).collect(),
             seen: FxHashSet::default(),
+            sample,
         };
-        let axes = sample.rows.params()..sample.rows.width();
+        let axes = sample.rows.params..sample.rows.width();
         for cost in 1..=COSTLIEST {
-            for atom in grammar
-                .atoms
-                .iter()
-                .filter(|atom| atom.cost == cost && !atom.expr.is_condition())
-            {
-                let is_fixed = axes.clone().all(|axis| !atom.expr.uses(axis));
-                bank.add(
-                    sample,
-                    &sample.column(&atom.expr, work),
-                    cost,
-                    is_fixed,
-                    |_| atom.expr.clone(),
-                );
+            for atom in &grammar.atoms {
+                if atom.cost == cost && !atom.expr.is_condition() {
+                    let is_fixed = axes.clone().all(|axis| !atom.expr.uses(axis));
+                    let column = sample.column(&atom.expr, work);
+                    bank.add(&column, cost, is_fixed, |_| atom.expr.clone());
+                }
             }
-            bank.apply_mappings(sample, cost, most, work);
+            bank.apply_mappings(cost, most, work);
             for &(join, own) in &grammar.joins {
-                bank.apply_join(sample, (join, own), cost, most, work);
+                bank.apply_join(join, own, cost, most, work);
             }
         }
         bank
@@ -170,65 +189,52 @@ impl Bank {
             ..self.terms.partition_point(|term| term.cost <= cost)
     }
 
-    fn apply_mappings(&mut self, sample: &Sample, cost: u32, most: usize, work: &Meter) {
+    fn apply_mappings(&mut self, cost: u32, most: usize, work: &Meter) {
         for mapping in 0..self.mappings.len() {
             for place in self.of_cost(cost.saturating_sub(self.mappings[mapping].cost)) {
                 if self.terms.len() >= most || !work.goes_on(ROWS as u64) {
                     return;
                 }
-                let column = self.mappings[mapping].column(&self.terms[place].column, sample, work);
-                let expr = |bank: &Self| {
-                    bank.mappings[mapping]
-                        .template
-                        .apply(std::slice::from_ref(&bank.terms[place].expr))
-                };
-                self.add(sample, &column, cost, self.terms[place].is_fixed, expr);
+                let term = &self.terms[place];
+                let column = self.mappings[mapping].column(&term.column, self.sample, work);
+                self.add(&column, cost, term.is_fixed, |bank| {
+                    let argument = std::slice::from_ref(&bank.terms[place].expr);
+                    bank.mappings[mapping].template.apply(argument)
+                });
             }
         }
     }
 
-    fn apply_join(
-        &mut self,
-        sample: &Sample,
-        (join, own): (Binary, u32),
-        cost: u32,
-        most: usize,
-        work: &Meter,
-    ) {
-        let costs = (1..cost.saturating_sub(own)).rev();
-        for left_cost in
-            costs.filter(|&left| !join.is_slow() || left.max(cost - own - left) <= SHALLOW)
-        {
-            let rights = self.of_cost(cost - own - left_cost);
-            for (left, right) in self
-                .of_cost(left_cost)
-                .flat_map(|left| rights.clone().map(move |right| (left, right)))
-            {
-                let (a, b) = (&self.terms[left], &self.terms[right]);
-                if self.terms.len() >= most || !work.goes_on(8) {
-                    return;
+    fn apply_join(&mut self, join: Binary, own: u32, cost: u32, most: usize, work: &Meter) {
+        for left_cost in (1..cost.saturating_sub(own)).rev() {
+            let right_cost = cost - own - left_cost;
+            if join.is_slow() && left_cost.max(right_cost) > SHALLOW {
+                continue;
+            }
+            let rights = self.of_cost(right_cost);
+            for left in self.of_cost(left_cost) {
+                for right in rights.clone() {
+                    let (a, b) = (&self.terms[left], &self.terms[right]);
+                    if self.terms.len() >= most || !work.goes_on(8) {
+                        return;
+                    }
+                    let mirrored = a.cost < b.cost || (a.cost == b.cost && left > right);
+                    if left == right || (join.commutes() && mirrored) || !join.suits(a, b) {
+                        continue;
+                    }
+                    work.goes_on(ROWS as u64 * if join.is_slow() { 25 } else { 4 });
+                    let column = join.column(&a.column, &b.column);
+                    self.add(&column, cost, a.is_fixed && b.is_fixed, |bank| {
+                        bank.terms[left].expr.binary(join, &bank.terms[right].expr)
+                    });
                 }
-                let mirrored = a.cost < b.cost || (a.cost == b.cost && left > right);
-                if left == right || (join.commutes() && mirrored) || !join.suits(a, b) {
-                    continue;
-                }
-                work.goes_on(ROWS as u64 * if join.is_slow() { 25 } else { 4 });
-                let expr =
-                    |bank: &Self| bank.terms[left].expr.binary(join, &bank.terms[right].expr);
-                self.add(
-                    sample,
-                    &join.column(&a.column, &b.column),
-                    cost,
-                    a.is_fixed && b.is_fixed,
-                    expr,
-                );
             }
         }
     }
 
+    /// Keeps a term if its column is new and of use. Only then is its tree built.
     fn add(
         &mut self,
-        sample: &Sample,
         column: &Column,
         cost: u32,
         is_fixed: bool,
@@ -237,29 +243,20 @@ impl Bank {
         if !self.seen.insert(FxBuildHasher.hash_one(column)) {
             return;
         }
-        let defined = Mask::of(|row| column[row] != UNDEFINED) & sample.all;
+        let defined = Mask::of(|row| column[row] != UNDEFINED) & self.sample.all;
         let least = column
             .iter()
             .map(|&value| if value == UNDEFINED { i32::MAX } else { value })
             .fold(i32::MAX, i32::min);
         let range = (least, column.iter().copied().fold(UNDEFINED, i32::max));
-        if range.0 >= range.1 || range.1 <= 0 || 3 * defined.count() <= sample.all.count() {
+        if range.0 >= range.1 || range.1 <= 0 || 3 * defined.count() <= self.sample.all.count() {
             return;
         }
         let expr = expr(self);
         // A term that names a number again and again, or adds residues to tell cases apart, is seldom what a person
         // would write.
         let (mut size, mut inputs) = (expr.size(), 0);
-        for input in expr
-            .parts()
-            .filter(|part| part.ty == Type::Int)
-            .filter_map(Inspect::as_variable)
-        {
-            if input < FIRST_LOCAL {
-                size += 2 * (inputs >> input & 1);
-                inputs |= 1 << input;
-            }
-        }
+        count_inputs(&expr, &mut inputs, &mut size);
         if Binary::of(&expr).is_some_and(|(_, a, b)| a.is_residue() && b.is_residue()) {
             size += 3;
         }

@@ -58,11 +58,20 @@ impl Tree {
     }
 }
 
-/// Keeps a tree if there is one, and lowers the bound to its size.
-fn keep(tree: Option<Tree>, best: &mut Option<Tree>, bound: &mut u32) {
-    if let Some(tree) = tree.filter(|tree| tree.size < *bound) {
-        *bound = tree.size;
-        *best = Some(tree);
+/// The smallest tree so far. Only those below the bound are of use.
+struct Smallest {
+    tree: Option<Tree>,
+    bound: u32,
+}
+
+impl Smallest {
+    fn keep(&mut self, tree: Option<Tree>) {
+        if let Some(tree) = tree
+            && tree.size < self.bound
+        {
+            self.bound = tree.size;
+            self.tree = Some(tree);
+        }
     }
 }
 
@@ -89,53 +98,42 @@ impl Cases<'_> {
     }
 
     /// The smallest tree found below `bound` that is right on `rows`.
-    pub fn solve(&self, rows: Mask, mut bound: u32, breadth: Breadth) -> Option<Tree> {
-        let (work, mut best) = (self.learner.work, None);
+    pub fn solve(&self, rows: Mask, bound: u32, breadth: Breadth) -> Option<Tree> {
+        let work = self.learner.work;
+        let mut best = Smallest { tree: None, bound };
         if self.sample.rows.target == Target::Outcome {
             let (yes, no) = (rows & self.losing(), rows - self.losing());
-            let chain = work.share(2, || self.learner.chain(yes, no, bound, breadth.links));
-            keep(
-                chain.map(|chain| self.of_condition(chain)),
-                &mut best,
-                &mut bound,
-            );
+            let chain = work.share(2, || self.learner.chain(yes, no, best.bound, breadth.links));
+            best.keep(chain.map(|chain| self.of_condition(chain)));
             let count =
                 self.learner.predicates.list.len() / if breadth.splits.is_empty() { 6 } else { 1 };
-            let agreement = self.learner.agreement(yes, no, bound, count);
-            keep(
-                agreement.map(|agreement| self.of_condition(agreement)),
-                &mut best,
-                &mut bound,
-            );
+            let agreement = self.learner.agreement(yes, no, best.bound, count);
+            best.keep(agreement.map(|agreement| self.of_condition(agreement)));
         }
         if !breadth.splits.is_empty() || self.sample.rows.target == Target::Value {
-            keep(
-                work.share(2, || self.peel(rows, bound, breadth.leaves)),
-                &mut best,
-                &mut bound,
-            );
+            best.keep(work.share(2, || self.peel(rows, best.bound, breadth.leaves)));
         }
-        keep(self.split(rows, bound, breadth), &mut best, &mut bound);
-        best
+        best.keep(self.split(rows, best.bound, breadth));
+        best.tree
     }
 
     /// Takes a leaf that is right on many rows, solves the others, and then looks for the condition between them.
-    fn peel(&self, rows: Mask, mut bound: u32, widths: &[usize]) -> Option<Tree> {
-        let (mut best, mut partial) = (None, Vec::new());
+    fn peel(&self, rows: Mask, bound: u32, widths: &[usize]) -> Option<Tree> {
+        let (mut best, mut partial) = (Smallest { tree: None, bound }, Vec::new());
         for leaf in self.leaves.iter().take_while(|leaf| leaf.size < bound) {
             if rows.within(leaf.right) {
-                keep(Some(self.of_leaf(leaf)), &mut best, &mut bound);
+                best.keep(Some(self.of_leaf(leaf)));
                 break;
             }
             partial.push(((leaf.right & rows).count(), leaf));
         }
-        keep(self.table(rows, bound), &mut best, &mut bound);
+        best.keep(self.table(rows, best.bound));
         self.learner.work.goes_on(20 * partial.len() as u64);
         let Some((&width, deeper)) = widths.split_first() else {
-            return best;
+            return best.tree;
         };
         for turn in 0..width {
-            partial.retain(|(count, leaf)| *count > 0 && leaf.size + LEAST_CASE < bound);
+            partial.retain(|(count, leaf)| *count > 0 && leaf.size + LEAST_CASE < best.bound);
             // Small leaves are favoured more and more, as a large one may be right by chance.
             let merit = |&(count, leaf): &(u32, &Leaf)| {
                 i64::from(64 * count)
@@ -154,20 +152,14 @@ impl Cases<'_> {
             if !self.learner.work.goes_on(16 * partial.len() as u64) {
                 break;
             }
-            let Some(rest) = self.peel(
-                rows - leaf.right,
-                bound - leaf.size - LEAST_CASE + 1,
-                deeper,
-            ) else {
+            let others = rows - leaf.right;
+            let room = best.bound - leaf.size - LEAST_CASE + 1;
+            let Some(rest) = self.peel(others, room, deeper) else {
                 continue;
             };
-            let room = bound.saturating_sub(leaf.size + rest.size + 2);
-            let condition = self.learner.chain(
-                rows - leaf.right,
-                rows - rest.right,
-                room,
-                Breadth::NARROW.links,
-            );
+            let room = best.bound.saturating_sub(leaf.size + rest.size + 2);
+            let links = Breadth::NARROW.links;
+            let condition = self.learner.chain(others, rows - rest.right, room, links);
             let branching = |condition: Condition| {
                 // The condition may leave the leaf fewer rows than it was chosen for, which a smaller one can serve.
                 let plainest = self
@@ -176,9 +168,9 @@ impl Cases<'_> {
                     .find(|other| (rows & condition.fails).within(other.right));
                 Tree::branching(condition, &rest, &self.of_leaf(plainest.unwrap_or(leaf)))
             };
-            keep(condition.map(branching), &mut best, &mut bound);
+            best.keep(condition.map(branching));
         }
-        best
+        best.tree
     }
 
     /// A lookup by a residue.
@@ -217,7 +209,7 @@ impl Cases<'_> {
     }
 
     /// Splits the rows by a plain condition, above all one on the params, and solves each side.
-    fn split(&self, rows: Mask, mut bound: u32, breadth: Breadth) -> Option<Tree> {
+    fn split(&self, rows: Mask, bound: u32, breadth: Breadth) -> Option<Tree> {
         let (&width, deeper) = breadth.splits.split_first()?;
         let list = self.learner.predicates.list.iter();
         let dividing = list.filter(|test| {
@@ -231,31 +223,22 @@ impl Cases<'_> {
             splits: deeper,
             ..Breadth::NARROW
         };
-        let mut best = None;
+        let mut best = Smallest { tree: None, bound };
         for predicate in fixed.chain(dividing.filter(|test| !test.is_fixed).take(width)) {
-            let room = bound.saturating_sub(predicate.size + 2);
+            let room = best.bound.saturating_sub(predicate.size + 2);
             if room < 3 || self.learner.work.left() == 0 {
                 continue;
             }
             // The larger side is the likelier to fail, so it goes first.
-            let condition = self.learner.condition(
-                predicate,
-                2 * (rows & predicate.holds).count() < rows.count(),
-            );
+            let is_smaller = 2 * (rows & predicate.holds).count() < rows.count();
+            let condition = self.learner.condition(predicate, is_smaller);
             let Some(no) = self.solve(rows & condition.fails, room - 1, breadth) else {
                 continue;
             };
-            let yes = self.solve(
-                rows & condition.holds,
-                room.saturating_sub(no.size),
-                breadth,
-            );
-            keep(
-                yes.map(|yes| Tree::branching(condition, &yes, &no)),
-                &mut best,
-                &mut bound,
-            );
+            let room = room.saturating_sub(no.size);
+            let yes = self.solve(rows & condition.holds, room, breadth);
+            best.keep(yes.map(|yes| Tree::branching(condition, &yes, &no)));
         }
-        best
+        best.tree
     }
 }

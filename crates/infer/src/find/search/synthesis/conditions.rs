@@ -21,7 +21,11 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    fn negated(self) -> Self {
+    /// The condition that this one is `wanted`.
+    fn being(self, wanted: bool) -> Self {
+        if wanted {
+            return self;
+        }
         Self {
             expr: self.expr.negated(),
             size: self.size,
@@ -79,33 +83,20 @@ fn pure_values(key: &Key, wanted: Mask, unwanted: Mask) -> impl Iterator<Item = 
 
 impl Learner<'_> {
     pub fn condition(&self, predicate: &Predicate, positive: bool) -> Condition {
-        let Predicate {
-            holds,
-            defined,
-            size,
-            ..
-        } = *predicate;
         let condition = Condition {
             expr: self.predicates.expr(predicate),
-            size,
-            holds,
-            fails: defined - holds,
+            size: predicate.size,
+            holds: predicate.holds,
+            fails: predicate.defined - predicate.holds,
         };
-        if positive {
-            condition
-        } else {
-            condition.negated()
-        }
+        condition.being(positive)
     }
 
     fn of_link(&self, link: &Link, yes: Mask, no: Mask) -> Condition {
-        let Some(key) = link
-            .source
-            .checked_sub(self.predicates.list.len())
-            .map(|key| &self.predicates.keys[key])
-        else {
-            return self.condition(&self.predicates.list[link.source], link.positive);
-        };
+        if let Some(predicate) = self.predicates.list.get(link.source) {
+            return self.condition(predicate, link.positive);
+        }
+        let key = &self.predicates.keys[link.source - self.predicates.list.len()];
         let (wanted, unwanted) = if link.answer { (yes, no) } else { (no, yes) };
         let values: Vec<i64> = pure_values(key, wanted, unwanted)
             .map(|(value, _)| value)
@@ -124,11 +115,8 @@ impl Learner<'_> {
     fn links(&self, yes: Mask, no: Mask, bound: u32) -> Vec<Link> {
         let (list, both) = (&self.predicates.list, yes | no);
         let (mut links, mut scanned) = (Vec::new(), 0);
-        for (source, &holds) in self.predicates.holds
-            [..list.partition_point(|predicate| predicate.size < bound)]
-            .iter()
-            .enumerate()
-        {
+        let small = list.partition_point(|predicate| predicate.size < bound);
+        for (source, &holds) in self.predicates.holds[..small].iter().enumerate() {
             scanned = source;
             let predicate = &list[source];
             let (of_yes, of_no) = (holds & yes, holds & no);
@@ -204,27 +192,16 @@ impl Learner<'_> {
                 holds: Mask::FULL,
                 fails: Mask::default(),
             };
-            return Some(if no.is_empty() {
-                always
-            } else {
-                always.negated()
-            });
+            return Some(always.being(no.is_empty()));
         }
         let mut links = self.links(yes, no, bound);
         let counts = [no.count(), yes.count()];
-        let whole = links
-            .iter()
-            .filter(|link| link.settled == counts[usize::from(link.answer)]);
-        let mut best = whole
-            .min_by_key(|link| (link.size, !link.answer))
-            .map(|link| {
-                let condition = self.of_link(link, yes, no);
-                if link.answer {
-                    condition
-                } else {
-                    condition.negated()
-                }
-            });
+        let is_whole = |link: &&Link| link.settled == counts[usize::from(link.answer)];
+        let whole = links.iter().filter(is_whole);
+        let mut best = None;
+        if let Some(link) = whole.min_by_key(|link| (link.size, !link.answer)) {
+            best = Some(self.of_link(link, yes, no).being(link.answer));
+        }
         if widths.len() > 2 {
             let bound = best.as_ref().map_or(bound, |best| best.size);
             best = self
@@ -259,13 +236,9 @@ impl Learner<'_> {
                     || other.size <= link.size
             });
             let first = self.of_link(&link, yes, no);
+            let (yes, no) = (yes - first.holds, no - first.holds);
             if self.work.left() > 0
-                && let Some(rest) = self.chain(
-                    yes - first.holds,
-                    no - first.holds,
-                    bound - link.size - 1,
-                    deeper,
-                )
+                && let Some(rest) = self.chain(yes, no, bound - link.size - 1, deeper)
             {
                 best = Some(first.settling(link.answer, rest));
             }
@@ -276,12 +249,8 @@ impl Learner<'_> {
     /// The smallest condition of the form `p == q`, among the first `count` predicates.
     pub fn agreement(&self, yes: Mask, no: Mask, bound: u32, count: usize) -> Option<Condition> {
         let both = yes | no;
-        let usable = self
-            .predicates
-            .list
-            .iter()
-            .take(count)
-            .filter(|predicate| both.within(predicate.defined));
+        let first = self.predicates.list.iter().take(count);
+        let usable = first.filter(|predicate| both.within(predicate.defined));
         let mut earlier: FxHashMap<Mask, &Predicate> = FxHashMap::default();
         let mut best: Option<(&Predicate, &Predicate, BinaryOp)> = None;
         for second in usable.take_while(|predicate| predicate.size + LEAST_LINK < bound) {

@@ -1,5 +1,7 @@
 //! What the enumeration builds from. Costs set the order of the search; the choice among results goes by size.
 
+use std::collections::BTreeSet;
+
 use grundy_lang::Builtin;
 use grundy_lang::tree::{BinaryOp, Expr};
 
@@ -28,32 +30,13 @@ impl Grammar {
     /// What every grammar has.
     fn plain(atoms: Vec<Atom>, constants: &[i64]) -> Self {
         let x = var(0);
-        let mut numbers = vec![
-            (0, 1),
-            (1, 2),
-            (2, 3),
-            (3, 4),
-            (4, 4),
-            (5, 5),
-            (6, 5),
-            (7, 6),
-            (8, 6),
-        ];
-        numbers.extend(
-            constants
-                .iter()
-                .filter_map(|&constant| Some((i32::try_from(constant).ok()?, 3))),
-        );
-        let residues = [
-            (2, 0, 1),
-            (3, 0, 2),
-            (3, 1, 3),
-            (3, 2, 3),
-            (4, 0, 3),
-            (4, 1, 3),
-            (4, 2, 3),
-            (4, 3, 3),
-        ];
+        let mut numbers: Vec<(i32, u32)> = (0..).zip([1, 2, 3, 4, 4, 5, 5, 6, 6]).collect();
+        let narrow = constants.iter().filter_map(|&c| i32::try_from(c).ok());
+        numbers.extend(narrow.map(|constant| (constant, 3)));
+        let mut tests = vec![(x.modulo(2).equals(0), 1), (x.modulo(3).equals(0), 2)];
+        for (modulus, residue) in [(3, 1), (3, 2), (4, 0), (4, 1), (4, 2), (4, 3)] {
+            tests.push((x.modulo(modulus).equals(residue), 3));
+        }
         Self {
             atoms,
             mappings: vec![
@@ -63,13 +46,8 @@ impl Grammar {
                 (x.times(2), 2),
                 (x.over(2), 2),
             ],
-            joins: vec![
-                (Binary::Op(BinaryOp::Add), 1),
-                (Binary::Op(BinaryOp::Sub), 1),
-            ],
-            tests: residues
-                .map(|(modulus, residue, cost)| (x.modulo(modulus).equals(residue), cost))
-                .into(),
+            joins: vec![(BinaryOp::Add.into(), 1), (BinaryOp::Sub.into(), 1)],
+            tests,
             numbers,
             may_recurse: false,
             is_plain: false,
@@ -201,14 +179,8 @@ impl Grammar {
     fn digits(self, constants: &[i64], best: &Best) -> Self {
         use {Binary::OfDigits, Builtin::*};
         let (x, rows) = (var(0), best.rows);
-        let mut bases: Vec<i64> = constants
-            .iter()
-            .copied()
-            .filter(|&base| base <= 16)
-            .chain([3, 10])
-            .collect();
-        bases.sort_unstable();
-        bases.dedup();
+        let mut bases = BTreeSet::from([3, 10]);
+        bases.extend(constants.iter().filter(|&&base| base <= 16));
         let mappings = |&base: &i64| {
             [
                 (x.binary(OfDigits(Sum), base), 1),
@@ -218,7 +190,7 @@ impl Grammar {
                 (x.over(base), 2),
             ]
         };
-        let params = (0..rows.params()).map(var);
+        let params = (0..rows.params).map(var);
         let powers = params.flat_map(|base| {
             rows.axes()
                 .into_iter()
@@ -237,12 +209,8 @@ impl Grammar {
 
 /// The squares of the inputs and, of two axes, the product, the smaller and the larger: each as cheap as one step.
 fn quadratic_and_sorted(rows: &Rows) -> Vec<Atom> {
-    let mut terms: Vec<Expr> = rows
-        .numbers()
-        .into_iter()
-        .map(var)
-        .map(|input| input.times(&input))
-        .collect();
+    let inputs = rows.numbers().into_iter().map(var);
+    let mut terms: Vec<Expr> = inputs.map(|input| input.times(&input)).collect();
     if let [a, b] = rows.axes()[..] {
         let (a, b) = (var(a), var(b));
         terms.extend([
@@ -268,7 +236,7 @@ fn bitwise_folds(rows: &Rows) -> Vec<Atom> {
     use BinaryOp::*;
     let mut steps = vec![(Add, Expr::from(0), 3)];
     steps.extend([(Add, 1), (Sub, 1), (Div, 2), (Div, 3)].map(|(op, by)| (op, by.into(), 4)));
-    for by in (0..rows.params()).flat_map(|param| [var(param).plus(1), var(param)]) {
+    for by in (0..rows.params).flat_map(|param| [var(param).plus(1), var(param)]) {
         steps.extend([(Div, by.clone(), 4), (Mod, by, 4)]);
     }
     let mut atoms = Vec::new();
@@ -285,19 +253,13 @@ fn bitwise_folds(rows: &Rows) -> Vec<Atom> {
 /// The grammars that suit a table, likeliest first.
 pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
     let rows = best.rows;
-    let constants: Vec<i64> = best
-        .search
-        .constants
-        .iter()
-        .copied()
-        .filter(|&constant| constant > 2)
-        .take(4)
-        .collect();
-    let inputs = rows
-        .numbers()
-        .into_iter()
-        .map(|input| Atom::new(var(input), 1));
-    let plain = Grammar::plain(inputs.collect(), &constants);
+    let constants = best.search.constants.iter().copied();
+    let constants: Vec<i64> = constants.filter(|&number| number > 2).take(4).collect();
+    let inputs = rows.numbers().into_iter().map(var);
+    let plain = Grammar::plain(
+        inputs.map(|input| Atom::new(input, 1)).collect(),
+        &constants,
+    );
     if rows.has_lists() {
         let (main, others) = lists::atoms(sample, &constants, best.search.words);
         let main = Grammar {
@@ -313,32 +275,26 @@ pub(super) fn all(best: &Best, sample: &Sample) -> Vec<Grammar> {
             sizes,
         ];
     }
-    let fitted = periods::atoms(best)
-        .into_iter()
-        .chain(relations::equations(sample))
-        .chain(quadratic_and_sorted(rows));
-    let totals = [
-        BinaryOp::Add.into(),
-        Builtin::Min.into(),
-        Builtin::Max.into(),
-    ]
-    .into_iter()
-    .filter_map(|fold| Some(Atom::new(over_all_axes(rows, fold, |axis| axis)?, 3)));
+    let mut fitted = periods::atoms(best);
+    if let Some(equation) = relations::equations(sample) {
+        fitted.push(equation);
+    }
+    fitted.extend(quadratic_and_sorted(rows));
+    let [min, max] = [Builtin::Min, Builtin::Max].map(Binary::from);
+    for fold in [BinaryOp::Add.into(), min, max] {
+        if let Some(total) = over_all_axes(rows, fold, |axis| axis) {
+            fitted.push(Atom::new(total, 3));
+        }
+    }
     let mut grammars = vec![
-        plain
-            .clone()
-            .with_atoms(fitted.chain(totals))
-            .arithmetic(&constants),
+        plain.clone().with_atoms(fitted).arithmetic(&constants),
         plain.clone().with_atoms(bitwise_folds(rows)).bits(),
     ];
     // A table this small is a side question, such as which params give which sequence.
     if best.depth == 0 || rows.len() > 60 {
-        let roots = plain.clone().with_atoms(slopes::atoms(best)).roots();
-        grammars.extend([
-            roots,
-            plain.clone().factors(),
-            plain.digits(&constants, best),
-        ]);
+        grammars.push(plain.clone().with_atoms(slopes::atoms(best)).roots());
+        grammars.push(plain.clone().factors());
+        grammars.push(plain.digits(&constants, best));
     }
     grammars
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::bank::{Bank, Term};
 use super::conditions::Learner;
 use super::grammar::Grammar;
-use super::mask::{Column, Mask, ROWS, UNDEFINED};
+use super::mask::{Column, Mask, ROWS, UNDEFINED, narrow};
 use super::predicates::{Predicate, Predicates};
 use super::sample::Sample;
 use crate::find::expr::{Binary, Build, Evaluator, Size, linear, recursive_call};
@@ -57,18 +57,11 @@ pub(super) fn plain<'a>(
     let (target, mut answers) = (sample.rows.target, sample.answers.to_vec());
     answers.sort_unstable();
     answers.dedup();
-    let constant = |&answer: &i32| {
-        Leaf::new(
-            target.constant(answer.into()),
-            sample.right(&[answer; ROWS]),
-        )
-    };
-    let mut leaves: Vec<Leaf> = answers
-        .iter()
-        .filter(|&&answer| answer != UNDEFINED)
-        .take(12)
-        .map(constant)
-        .collect();
+    let mut leaves = Vec::new();
+    for &answer in answers.iter().filter(|&&one| one != UNDEFINED).take(12) {
+        let right = sample.right(&[answer; ROWS]);
+        leaves.push(Leaf::new(target.constant(answer.into()), right));
+    }
     if target == Target::Value {
         work.goes_on(150 * bank.terms.len() as u64);
         let leaf = |term: &'a Term| Leaf {
@@ -103,12 +96,7 @@ pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Meter) {
 /// Sums and xors of two terms that give the answers at the inner rows, found by meeting in the middle.
 pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Meter) -> Vec<Expr> {
     let inner = sample.inner();
-    let at_inner = |column: &Column| {
-        inner
-            .iter()
-            .map(|&row| i64::from(column[row]))
-            .collect::<Vec<i64>>()
-    };
+    let at_inner = |column: &Column| Vec::from_iter(inner.iter().map(|&row| column[row].into()));
     // Equal for columns that differ by a constant.
     let shape = |values: &mut dyn Iterator<Item = i64>| {
         let first = values.next().unwrap_or(0);
@@ -122,48 +110,34 @@ pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Meter) -> Vec<Expr> {
         .filter(|term| inner.iter().all(|&row| term.defined.has(row)));
     let terms: Vec<(&Term, Vec<i64>)> = usable.map(|term| (term, at_inner(&term.column))).collect();
     let mut by_shape = FxHashMap::default();
-    for (weight, (term, values)) in terms
-        .iter()
-        .flat_map(|entry| [1, -1, 2].map(|weight| (weight, entry)))
-    {
-        by_shape
-            .entry(shape(&mut values.iter().map(|value| weight * value)))
-            .or_insert((weight, *term, values[0]));
+    for (term, values) in &terms {
+        for weight in [1, -1, 2] {
+            let key = shape(&mut values.iter().map(|value| weight * value));
+            by_shape.entry(key).or_insert((weight, *term, values[0]));
+        }
     }
     work.goes_on(450 * terms.len() as u64);
-    let (answers, mut found) = (at_inner(&sample.answers), Vec::new());
+    let answers: Vec<i64> = at_inner(&sample.answers);
+    let mut found = Vec::new();
     for (first, values) in terms.iter().take(terms.len() / 8 + 50) {
         work.goes_on(500);
+        let pairs = answers.iter().zip(values);
         for weight in [0, 1, -1, 2, 3, 4] {
             // Without the first term, the sum is the same each time.
             if weight == 0 && !found.is_empty() {
                 continue;
             }
-            let rest = || {
-                answers
-                    .iter()
-                    .zip(values)
-                    .map(|(answer, value)| answer - weight * value)
-            };
-            if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest())) {
+            let mut rest = pairs.clone().map(|(answer, value)| answer - weight * value);
+            if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest)) {
                 let constant = answers[0] - weight * values[0] - other * at_first;
-                found.push(linear(
-                    [(weight, first.expr.clone()), (other, second.expr.clone())],
-                    constant,
-                ));
+                let terms = [(weight, first.expr.clone()), (other, second.expr.clone())];
+                found.push(linear(terms, constant));
             }
         }
-        let rest = || {
-            answers
-                .iter()
-                .zip(values)
-                .map(|(answer, value)| answer ^ value)
-        };
-        if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest())) {
-            found.push(first.expr.binary(
-                BinaryOp::BitXor,
-                second.expr.plus((answers[0] ^ values[0]) - at_first),
-            ));
+        let mut rest = pairs.map(|(answer, value)| answer ^ value);
+        if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest)) {
+            let second = second.expr.plus((answers[0] ^ values[0]) - at_first);
+            found.push(first.expr.binary(BinaryOp::BitXor, second));
         }
     }
     found
@@ -180,12 +154,8 @@ pub(super) fn beyond(
     let mut inner = sample.inner();
     // Large answers rule out the most.
     inner.sort_by_key(|&row| std::cmp::Reverse(sample.answers[row]));
-    let joins: Vec<Binary> = grammar
-        .joins
-        .iter()
-        .map(|(join, _)| *join)
-        .filter(|join| !join.is_slow())
-        .collect();
+    let mut joins: Vec<Binary> = grammar.joins.iter().map(|(join, _)| *join).collect();
+    joins.retain(|join| !join.is_slow());
     for (place, term) in bank.terms.iter().enumerate() {
         // The cheaper a term is, the costlier its partner may be.
         let partners = (bank.terms.len() * 2 / (place + 1)).clamp(12, 40);
@@ -193,33 +163,22 @@ pub(super) fn beyond(
             break;
         }
         for mapping in &mut bank.mappings {
-            if inner
-                .iter()
-                .all(|&row| mapping.at(term.column[row], &mut evaluator) == sample.answers[row])
-            {
+            let mut at = |row: usize| mapping.at(term.column[row], &mut evaluator);
+            if inner.iter().all(|&row| at(row) == sample.answers[row]) {
                 found.push(mapping.template.apply(std::slice::from_ref(&term.expr)));
             }
         }
-        for (a, b) in bank
-            .terms
-            .iter()
-            .take(partners)
-            .flat_map(|small| [(term, small), (small, term)])
-        {
+        let partners = bank.terms.iter().take(partners);
+        for (a, b) in partners.flat_map(|small| [(term, small), (small, term)]) {
             if a.is_residue || b.is_residue {
                 continue;
             }
-            let gives = |join: &&Binary| {
-                inner
-                    .iter()
-                    .all(|&row| join.at(a.column[row], b.column[row]) == sample.answers[row])
-            };
-            found.extend(
-                joins
-                    .iter()
-                    .filter(gives)
-                    .map(|&join| a.expr.binary(join, &b.expr)),
-            );
+            for &join in &joins {
+                let at = |row: usize| join.at(a.column[row], b.column[row]);
+                if inner.iter().all(|&row| at(row) == sample.answers[row]) {
+                    found.push(a.expr.binary(join, &b.expr));
+                }
+            }
         }
         if found.len() > 200 {
             break;
@@ -251,14 +210,10 @@ pub(super) fn calls<'a>(
 ) -> Vec<Leaf<'a>> {
     let own: Column = sample
         .chosen
-        .map(|row| super::mask::narrow(Some(sample.rows.inputs(row)[axis])));
+        .map(|row| narrow(Some(sample.rows.inputs(row)[axis])));
     let (mut leaves, mut inputs) = (Vec::new(), Vec::new());
-    for term in bank
-        .terms
-        .iter()
-        .filter(|term| term.uses(axis))
-        .take_while(|_| work.goes_on(150))
-    {
+    let terms = bank.terms.iter().filter(|term| term.uses(axis));
+    for term in terms.take_while(|_| work.goes_on(150)) {
         let lower = Mask::of(|row| (0..own[row]).contains(&term.column[row])) & sample.all;
         if 4 * lower.count() < 3 * sample.all.count() || !shrinks(sample, term, axis) {
             continue;
@@ -277,21 +232,20 @@ pub(super) fn calls<'a>(
             }
         });
         let call = recursive_call(vec![term.expr.clone()], sample.rows.target.ty());
-        let (changed, change): (Expr, fn(i64) -> i64) = match sample.rows.target {
-            Target::Outcome => (call.negated(), |answer| 1 - answer),
-            Target::Value => (call.plus(1), |answer| answer.wrapping_add(1)),
+        let is_value = sample.rows.target == Target::Value;
+        let next = if is_value {
+            call.plus(1)
+        } else {
+            call.negated()
         };
-        for (expr, change) in [
-            (call, std::convert::identity as fn(i64) -> i64),
-            (changed, change),
-        ] {
-            let right = Mask::of(|row| there[row].map(change) == Some(sample.answers[row].into()));
+        // The outcome's opposite is `1 - answer`.
+        for (expr, sign, step) in [(call, 1, 0), (next, if is_value { 1 } else { -1 }, 1)] {
+            let gives = |row: usize| there[row]?.checked_mul(sign)?.checked_add(step);
+            let right = Mask::of(|row| gives(row) == Some(sample.answers[row].into()));
+            let mut leaf = Leaf::new(expr, right);
             // The def around a call has a size too.
-            leaves.push(Leaf {
-                size: expr.size() + 5,
-                source: Source::Expr(expr),
-                right,
-            });
+            leaf.size += 5;
+            leaves.push(leaf);
         }
     }
     leaves

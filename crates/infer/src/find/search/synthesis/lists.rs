@@ -8,7 +8,8 @@ use grundy_lang::{Builtin, Kind, Type, Value};
 
 use super::atom::Atom;
 use super::sample::Sample;
-use crate::find::expr::{Build, FIRST_LOCAL, Fold, Inspect, Size, Unary, indices, var};
+use crate::find::expr::{Binary, Build, FIRST_LOCAL, Fold, Inspect, Size, Unary, indices, var};
+use Fold::*;
 
 const OUTER: usize = FIRST_LOCAL;
 const INNER: usize = FIRST_LOCAL + 1;
@@ -45,13 +46,13 @@ impl Features<'_> {
     }
 
     fn count_of(&self, wanted: impl Into<Expr>) -> Expr {
-        Fold::Count.over(&self.list, INNER, var(INNER).equals(wanted))
+        Count.over(&self.list, INNER, var(INNER).equals(wanted))
     }
 
     /// A fold of the items as they are.
     fn whole(&self, fold: Fold) -> Expr {
-        let fold = if fold == Fold::Max && self.may_be_empty {
-            Fold::MaxOrZero
+        let fold = if fold == Max && self.may_be_empty {
+            MaxOrZero
         } else {
             fold
         };
@@ -63,111 +64,70 @@ impl Features<'_> {
     }
 
     fn main(&self) -> Vec<(Expr, u32)> {
-        let mut main = vec![(self.list.length(), 1)];
-        main.extend([Fold::Sum, Fold::Xor, Fold::Max, Fold::Min].map(|fold| (self.whole(fold), 1)));
-        main.extend([
+        let mut main = vec![
+            (self.list.length(), 1),
+            (self.whole(Sum), 1),
+            (self.whole(Xor), 1),
+            (self.whole(Max), 1),
+            (self.whole(Min), 1),
             (self.count_of(1), 2),
-            (self.count_of(self.whole(Fold::Min)), 2),
-            (self.count_of(self.whole(Fold::Max)), 3),
-        ]);
-        main.extend(
-            [here().equals(1), here().at_most(1)].map(|test| (self.of_items(Fold::All, test), 1)),
-        );
-        main.extend([(self.list.at(0), 2), (self.counted_from_the_end(1), 2)]);
-        main.push((self.whole(Fold::Gcd), 2));
-        let by_params = self
-            .moduli
-            .iter()
-            .filter(|modulus| modulus.as_number().is_none());
-        main.extend(by_params.flat_map(|modulus| {
-            [self.list.length(), self.whole(Fold::Sum)].map(|total| (total.modulo(modulus), 2))
-        }));
+            (self.count_of(self.whole(Min)), 2),
+            (self.count_of(self.whole(Max)), 3),
+            (self.of_items(All, here().equals(1)), 1),
+            (self.of_items(All, here().at_most(1)), 1),
+            (self.list.at(0), 2),
+            (self.counted_from_the_end(1), 2),
+            (self.whole(Gcd), 2),
+        ];
+        for modulus in self.moduli.iter().filter(|by| by.as_number().is_none()) {
+            main.push((self.list.length().modulo(modulus), 2));
+            main.push((self.whole(Sum).modulo(modulus), 2));
+        }
         main
     }
 
     fn mapped(&self, x: &Expr) -> Vec<Expr> {
-        let residues = self.moduli.iter().map(|modulus| x.modulo(modulus));
-        [x.clone(), x.modulo(2), x.over(2)]
-            .into_iter()
-            .chain(residues)
-            .collect()
+        let mut mapped = vec![x.clone(), x.modulo(2), x.over(2)];
+        mapped.extend(self.moduli.iter().map(|modulus| x.modulo(modulus)));
+        mapped
     }
 
     /// Folds that do not look at the order.
     fn of_the_multiset(&self) -> Vec<Expr> {
-        let x = here();
-        let mut features: Vec<Expr> = [Fold::Distinct, Fold::Mex]
-            .map(|fold| self.whole(fold))
-            .into();
-        features.extend([
-            self.of_items(Fold::Mex, x.minus(1)),
+        use Builtin::{BitLength, Lowbit, Popcount, PrimeFactors, TrailingZeros};
+        let (x, least) = (here(), self.whole(Min));
+        let mut features = vec![
+            self.whole(Distinct),
+            self.whole(Mex),
+            self.of_items(Mex, x.minus(1)),
             self.list.at(1),
             self.counted_from_the_end(2),
-        ]);
-        features.push(self.count_of(self.whole(Fold::Xor)));
-        let functions = [
-            Builtin::Popcount,
-            Builtin::BitLength,
-            Builtin::TrailingZeros,
-            Builtin::Lowbit,
+            self.count_of(self.whole(Xor)),
         ];
-        let shifted = [
-            x.minus(1),
-            x.plus(1),
-            x.minus(self.whole(Fold::Min)),
-            x.minus(1).over(2),
-        ];
-        let quotients = self
-            .moduli
-            .iter()
-            .flat_map(|modulus| [x.over(modulus), x.minus(1).modulo(modulus)]);
-        for item in self
-            .mapped(&x)
-            .into_iter()
-            .chain(functions.map(|function| x.unary(function)))
-            .chain([x.unary(Unary::CountOf(Builtin::PrimeFactors))])
-            .chain(shifted)
-            .chain(quotients)
-        {
-            features.extend(
-                [Fold::Xor, Fold::Sum, Fold::MaxOrZero].map(|fold| self.of_items(fold, &item)),
-            );
-        }
+        let mut items = self.mapped(&x);
+        items.extend([Popcount, BitLength, TrailingZeros, Lowbit].map(|of| x.unary(of)));
+        items.push(x.unary(Unary::CountOf(PrimeFactors)));
+        items.extend([x.minus(1), x.plus(1), x.minus(&least), x.minus(1).over(2)]);
         let (copies, odd) = (self.count_of(&x), x.modulo(2).equals(1));
-        let mut tests = vec![
-            x.equals(0),
-            x.equals(2),
-            x.at_most(1).negated(),
-            x.at_most(2),
-            odd.clone(),
-            odd.negated(),
-        ];
-        tests.extend([
-            copies.modulo(2).equals(0),
-            copies.equals(1),
-            x.equals(self.whole(Fold::Min)),
-        ]);
-        tests.extend(self.moduli.iter().flat_map(|modulus| {
-            [
-                x.modulo(modulus).equals(0),
-                x.below(modulus),
-                x.modulo(modulus).at_most(1),
-            ]
-        }));
-        for test in &tests {
-            features
-                .extend([Fold::All, Fold::Any, Fold::Count].map(|fold| self.of_items(fold, test)));
+        let large = x.at_most(1).negated();
+        let mut tests = vec![x.equals(0), x.equals(2), large.clone(), x.at_most(2)];
+        tests.extend([odd.clone(), odd.negated(), copies.modulo(2).equals(0)]);
+        tests.extend([copies.equals(1), x.equals(least)]);
+        for modulus in self.moduli {
+            let residue = x.modulo(modulus);
+            items.extend([x.over(modulus), x.minus(1).modulo(modulus)]);
+            tests.extend([residue.equals(0), x.below(modulus), residue.at_most(1)]);
         }
-        for filter in [
-            x.at_most(1).negated(),
-            odd.negated(),
-            odd,
-            copies.modulo(2).equals(1),
-        ] {
-            features.extend(
-                [Fold::Xor, Fold::Sum, Fold::MaxOrZero]
-                    .map(|fold| fold.over_if(&self.list, OUTER, &x, &filter)),
-            );
+        for item in &items {
+            features.extend([Xor, Sum, MaxOrZero].map(|fold| self.of_items(fold, item)));
+        }
+        for test in &tests {
+            features.extend([All, Any, Count].map(|fold| self.of_items(fold, test)));
+        }
+        for filter in [large, odd.negated(), odd, copies.modulo(2).equals(1)] {
+            for fold in [Xor, Sum, MaxOrZero] {
+                features.push(fold.over_if(&self.list, OUTER, &x, &filter));
+            }
         }
         features
     }
@@ -175,74 +135,62 @@ impl Features<'_> {
     /// Whether each column of the items' digits has a sum that a modulus divides.
     fn of_digit_columns(&self) -> Vec<Expr> {
         let (place, x) = (here(), var(INNER));
-        let last = self.whole(Fold::Sum).unary(Builtin::BitLength);
+        let last = self.whole(Sum).unary(Builtin::BitLength);
         let places = Expr::from(0).binary(BinaryOp::Range, last);
         let bit = x.binary(BinaryOp::Shr, &place).binary(BinaryOp::BitAnd, 1);
         let columns = |digit: &Expr, modulus: &Expr| {
-            let column = Fold::Sum.over(&self.list, INNER, digit);
-            Fold::All.over(&places, OUTER, column.modulo(modulus).equals(0))
+            let column = Sum.over(&self.list, INNER, digit);
+            All.over(&places, OUTER, column.modulo(modulus).equals(0))
         };
-        let ternary = columns(
-            &x.over(Expr::from(3).binary(BinaryOp::Pow, &place)),
-            &3.into(),
-        );
-        self.moduli
-            .iter()
-            .map(|modulus| columns(&bit, modulus))
-            .chain([ternary])
-            .collect()
+        let mut features: Vec<Expr> = self.moduli.iter().map(|by| columns(&bit, by)).collect();
+        let three = Expr::from(3);
+        features.push(columns(
+            &x.over(three.binary(BinaryOp::Pow, &place)),
+            &three,
+        ));
+        features
     }
 
     /// Folds over every second or third item, or over the gaps between neighbours.
     fn of_places(&self) -> Vec<Expr> {
         let (i, mut features) = (here(), Vec::new());
         let (item, before) = (self.list.at(&i), self.list.at(i.minus(1)));
-        let from_end = self.list.length().minus(&i);
-        let is_first = i.equals(0);
-        let gap = |floor: i64, width: i64| {
-            item.minus(is_first.choose(floor - width, &before))
-                .minus(width)
+        let (is_first, is_last) = (i.equals(0), i.plus(1).equals(self.list.length()));
+        // The first gap reaches down to the floor, and an item may take up a place itself.
+        let mut values = vec![item.clone()];
+        for (floor, width) in [(0, 0), (1, 1), (0, 1), (1, 0)] {
+            let gap = item.minus(is_first.choose(floor - width, &before));
+            values.push(gap.minus(width));
+        }
+        let step = item.minus(&before);
+        let between = [item.clone(), step.clone(), step.minus(1)];
+        let places = [i.clone(), self.list.length().minus(&i)];
+        let every = |step: i64| {
+            let residues = move |place: &Expr| {
+                Vec::from_iter((0..step).map(|residue| place.modulo(step).equals(residue)))
+            };
+            places.iter().flat_map(residues)
         };
-        let parities = [&i, &from_end]
-            .into_iter()
-            .flat_map(|place| [0, 1].map(|parity| place.modulo(2).equals(parity)));
-        for chosen in parities.chain([truth(true)]) {
-            for (ceiling, width) in self
-                .ceilings
-                .iter()
-                .flat_map(|ceiling| [(ceiling, 1), (ceiling, 0)])
-            {
-                let next = i
-                    .plus(1)
-                    .equals(self.list.length())
-                    .choose(ceiling, self.list.at(i.plus(1)));
-                features.push(self.of_indices(Fold::Xor, next.minus(&item).minus(width), &chosen));
+        for chosen in every(2).chain([truth(true)]) {
+            for ceiling in self.ceilings {
+                let gap = is_last
+                    .choose(ceiling, self.list.at(i.plus(1)))
+                    .minus(&item);
+                features.extend([gap.minus(1), gap].map(|gap| self.of_indices(Xor, gap, &chosen)));
             }
             let later = is_first.negated().and(&chosen);
-            let whole = [item.clone(), gap(0, 0), gap(1, 1), gap(0, 1), gap(1, 0)]
-                .map(|value| (value, &chosen));
-            let between = [
-                item.clone(),
-                item.minus(&before),
-                item.minus(&before).minus(1),
-            ]
-            .map(|value| (value, &later));
-            for (value, filter) in whole.into_iter().chain(between) {
-                features.extend(
-                    self.mapped(&value)
-                        .into_iter()
-                        .map(|mapped| self.of_indices(Fold::Xor, mapped, filter)),
-                );
-                features.push(self.of_indices(Fold::Sum, value, filter));
+            for (values, filter) in [(&values[..], &chosen), (&between[..], &later)] {
+                for value in values {
+                    for mapped in self.mapped(value) {
+                        features.push(self.of_indices(Xor, mapped, filter));
+                    }
+                    features.push(self.of_indices(Sum, value, filter));
+                }
             }
         }
-        for third in [&i, &from_end]
-            .into_iter()
-            .flat_map(|place| [0, 1, 2].map(|residue| place.modulo(3).equals(residue)))
-        {
-            features.extend(
-                [third.negated(), third].map(|filter| self.of_indices(Fold::Xor, &item, filter)),
-            );
+        for third in every(3) {
+            features.push(self.of_indices(Xor, &item, third.negated()));
+            features.push(self.of_indices(Xor, &item, third));
         }
         features
     }
@@ -257,39 +205,27 @@ impl Features<'_> {
             self.of_indices(outer, earlier, &always)
         };
         let differing = item.binary(BinaryOp::BitXor, &other);
+        let low_bits = differing.binary(BinaryOp::BitXor, differing.minus(1));
         let mut features = vec![
-            over_pairs(
-                Fold::Xor,
-                Fold::Xor,
-                differing.binary(BinaryOp::BitXor, differing.minus(1)),
-            ),
-            self.of_indices(
-                Fold::Count,
-                self.list.length().minus(&i).at_most(&item),
-                &always,
-            ),
-            self.of_indices(Fold::Sum, item.minus(&i), &always),
-            self.of_indices(Fold::Min, &i, item.equals(i.plus(1)).negated()),
+            over_pairs(Xor, Xor, low_bits),
+            self.of_indices(Count, self.list.length().minus(&i).at_most(&item), &always),
+            self.of_indices(Sum, item.minus(&i), &always),
+            self.of_indices(Min, &i, item.equals(i.plus(1)).negated()),
         ];
         if !self.is_sorted {
-            let marks = [
+            let tests = [
                 item.at_most(1).negated(),
                 item.equals(0).negated(),
                 item.equals(0),
                 item.modulo(2).equals(1),
+                item.equals(self.whole(Min)),
+                item.equals(self.whole(Max)),
             ];
-            for mark in marks
-                .into_iter()
-                .chain([Fold::Min, Fold::Max].map(|end| item.equals(self.whole(end))))
-            {
-                features.extend(
-                    [Fold::Min, Fold::Max, Fold::Xor].map(|fold| self.of_indices(fold, &i, &mark)),
-                );
+            for test in &tests {
+                features.extend([Min, Max, Xor].map(|fold| self.of_indices(fold, &i, test)));
             }
-            features.extend([
-                self.of_indices(Fold::Sum, i.times(&item), &always),
-                over_pairs(Fold::Sum, Fold::Count, item.below(&other)),
-            ]);
+            features.push(self.of_indices(Sum, i.times(&item), &always));
+            features.push(over_pairs(Sum, Count, item.below(&other)));
         }
         features.extend(self.of_neighbours());
         features
@@ -303,44 +239,34 @@ impl Features<'_> {
             (item.equals(mirrored), truth(true)),
             (item.equals(self.list.at(i.minus(1))), i.equals(0).negated()),
         ];
-        let folds = |(same, filter): (Expr, Expr)| {
-            [
-                (Fold::All, same.clone()),
-                (Fold::Count, same.negated()),
-                (Fold::Count, same),
-            ]
-            .map(|(fold, test)| self.of_indices(fold, test, &filter))
-        };
-        pairs.into_iter().flat_map(folds).collect()
+        let mut features = Vec::new();
+        for (same, filter) in &pairs {
+            features.push(self.of_indices(All, same, filter));
+            features.push(self.of_indices(Count, same.negated(), filter));
+            features.push(self.of_indices(Count, same, filter));
+        }
+        features
     }
 
     fn of_string(&self, alphabet: &BTreeSet<char>) -> Vec<(Expr, u32)> {
         let (first, last) = (self.list.at(0), self.counted_from_the_end(1));
+        let middle = self.list.at(self.list.length().over(2));
         let mut features = vec![
             (self.list.length(), 1),
             (first.equals(&last), 1),
-            (self.whole(Fold::Distinct), 3),
+            (self.whole(Distinct), 3),
         ];
         for letter in alphabet.iter().map(|&letter| character(letter)) {
             features.push((self.count_of(&letter), 1));
-            features.extend(
-                [&first, &last, &self.list.at(self.list.length().over(2))]
-                    .map(|place| (place.equals(&letter), 1)),
-            );
-            let marked = self.list.at(here()).equals(&letter);
-            let places = [Fold::Min, Fold::Max, Fold::Sum, Fold::Xor]
-                .map(|fold| self.of_indices(fold, here(), &marked));
-            features.extend(
-                places
-                    .into_iter()
-                    .chain([self.of_indices(Fold::Xor, here().plus(1), &marked)])
-                    .map(|place| (place, 3)),
-            );
+            features.extend([&first, &last, &middle].map(|place| (place.equals(&letter), 1)));
+            let is_letter = self.list.at(here()).equals(&letter);
+            for fold in [Min, Max, Sum, Xor] {
+                features.push((self.of_indices(fold, here(), &is_letter), 3));
+            }
+            features.push((self.of_indices(Xor, here().plus(1), &is_letter), 3));
         }
-        features.push((
-            self.of_items(Fold::All, self.count_of(here()).modulo(2).equals(0)),
-            1,
-        ));
+        let is_paired = self.count_of(here()).modulo(2).equals(0);
+        features.push((self.of_items(All, is_paired), 1));
         features.extend(self.of_neighbours().into_iter().map(|feature| (feature, 3)));
         features
     }
@@ -352,7 +278,7 @@ impl Features<'_> {
                 test.or(place.equals(character(letter)))
             })
         };
-        let count = self.of_items(Fold::Count, is_in(here()));
+        let count = self.of_items(Count, is_in(here()));
         [
             (count, 1),
             (is_in(self.list.at(0)), 2),
@@ -362,19 +288,13 @@ impl Features<'_> {
 
     /// Folds over the differences between the items of two lists.
     fn against(&self, other: &Expr) -> Vec<Expr> {
-        let distance = self
-            .list
-            .at(here())
-            .minus(other.at(here()))
-            .unary(Builtin::Abs);
-        let items = [distance.minus(1), distance]
-            .into_iter()
-            .flat_map(|distance| self.mapped(&distance));
-        items
-            .flat_map(|item| {
-                [Fold::Xor, Fold::Sum].map(|fold| self.of_indices(fold, &item, truth(true)))
-            })
-            .collect()
+        let (own, other) = (self.list.at(here()), other.at(here()));
+        let distance = own.binary(Binary::Distance, other);
+        let mut features = Vec::new();
+        for item in [self.mapped(&distance.minus(1)), self.mapped(&distance)].concat() {
+            features.extend([Xor, Sum].map(|fold| self.of_indices(fold, &item, truth(true))));
+        }
+        features
     }
 }
 
@@ -385,31 +305,21 @@ pub(super) fn atoms(
     words: &[Vec<char>],
 ) -> (Vec<Atom>, Vec<Atom>) {
     let rows = sample.rows;
-    let mut moduli: Vec<Expr> = rows
-        .numbers()
-        .into_iter()
-        .take(2)
-        .flat_map(|input| [var(input).plus(1), var(input)])
-        .collect();
-    let own = constants
-        .iter()
-        .take(2)
-        .flat_map(|&constant| [constant, constant.saturating_add(1)]);
-    let ceilings: Vec<Expr> = moduli
-        .iter()
-        .cloned()
-        .chain(own.clone().map(Expr::from))
-        .collect();
-    moduli.extend(
-        own.chain([3, 4])
-            .collect::<BTreeSet<i64>>()
-            .into_iter()
-            .map(Expr::from),
-    );
+    let mut moduli = Vec::new();
+    for input in rows.numbers().into_iter().take(2).map(var) {
+        moduli.extend([input.plus(1), input]);
+    }
+    let (mut ceilings, mut numbers) = (moduli.clone(), BTreeSet::from([3, 4]));
+    for &constant in constants.iter().take(2) {
+        let both = [constant, constant.saturating_add(1)];
+        ceilings.extend(both.map(Expr::from));
+        numbers.extend(both);
+    }
+    moduli.extend(numbers.into_iter().map(Expr::from));
     let (mut main, mut others) = (Vec::new(), Vec::new());
     let mut earlier = None;
-    for input in (0..rows.width()).filter(|&input| rows.schema[input].kind != Kind::Natural) {
-        let kind = rows.schema[input].kind;
+    for input in (0..rows.width()).filter(|&input| rows.kinds[input] != Kind::Natural) {
+        let kind = rows.kinds[input];
         let lists = sample.chosen.map(|row| rows.items(rows.inputs(row)[input]));
         let may_be_empty = lists.iter().any(|list| list.is_empty());
         let features = Features {
@@ -420,22 +330,13 @@ pub(super) fn atoms(
             is_sorted: kind != Kind::List,
         };
         if kind == Kind::String {
-            let seen: BTreeSet<i64> = lists.concat().into_iter().collect();
-            let named = words
-                .iter()
-                .flatten()
-                .copied()
-                .filter(|&letter| seen.contains(&(letter as i64)));
-            main.extend(features.of_string(&named.collect()));
-            let classes: BTreeSet<BTreeSet<char>> = words
-                .iter()
-                .map(|word| word.iter().copied().collect())
-                .collect();
-            for class in classes
-                .iter()
-                .filter(|class| (2..=LARGEST_CLASS).contains(&class.len()))
-                .take(8)
-            {
+            let mut named: BTreeSet<char> = words.iter().flatten().copied().collect();
+            named.retain(|&letter| lists.iter().any(|list| list.contains(&(letter as i64))));
+            main.extend(features.of_string(&named));
+            let classes = words.iter().map(|word| BTreeSet::from_iter(word.clone()));
+            let mut classes: BTreeSet<_> = classes.collect();
+            classes.retain(|class| (2..=LARGEST_CLASS).contains(&class.len()));
+            for class in classes.iter().take(8) {
                 main.extend(features.of_class(class));
             }
             continue;
@@ -450,10 +351,7 @@ pub(super) fn atoms(
         }
     }
     others.sort_by_cached_key(Expr::size);
-    (
-        main.into_iter()
-            .map(|(expr, cost)| Atom::new(expr, cost))
-            .collect(),
-        others.into_iter().map(|expr| Atom::new(expr, 3)).collect(),
-    )
+    let main = main.into_iter().map(|(expr, cost)| Atom::new(expr, cost));
+    let others = others.into_iter().map(|expr| Atom::new(expr, 3));
+    (main.collect(), others.collect())
 }

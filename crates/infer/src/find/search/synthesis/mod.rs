@@ -33,55 +33,33 @@ pub(super) use periods::forms;
 use predicates::Predicates;
 use sample::Sample;
 
-/// How far one level looks.
-struct Limits {
-    terms: usize,
-    predicates: usize,
-    breadth: Breadth,
-    /// No tree is larger than this.
-    size: u32,
-}
-
-const LIMITS: [Limits; 4] = [
-    Limits {
-        terms: 700,
-        predicates: 2_500,
-        size: 30,
-        breadth: Breadth {
-            links: &[4, 3, 1, 1],
-            leaves: &[3, 2, 1],
-            splits: &[3],
-        },
+/// For each level: the most terms, the most predicates, and the size of the largest tree.
+const LIMITS: [(usize, usize, u32); 4] = [
+    (700, 2_500, 30),
+    (4_000, 12_000, 42),
+    (20_000, 50_000, 52),
+    (80_000, 200_000, 64),
+];
+const BREADTHS: [Breadth; 4] = [
+    Breadth {
+        links: &[4, 3, 1, 1],
+        leaves: &[3, 2, 1],
+        splits: &[3],
     },
-    Limits {
-        terms: 4_000,
-        predicates: 12_000,
-        size: 42,
-        breadth: Breadth {
-            links: &[8, 3, 2, 1, 1],
-            leaves: &[6, 3, 2, 1],
-            splits: &[8],
-        },
+    Breadth {
+        links: &[8, 3, 2, 1, 1],
+        leaves: &[6, 3, 2, 1],
+        splits: &[8],
     },
-    Limits {
-        terms: 20_000,
-        predicates: 50_000,
-        size: 52,
-        breadth: Breadth {
-            links: &[12, 4, 2, 1, 1, 1],
-            leaves: &[8, 3, 2, 1, 1],
-            splits: &[12, 2],
-        },
+    Breadth {
+        links: &[12, 4, 2, 1, 1, 1],
+        leaves: &[8, 3, 2, 1, 1],
+        splits: &[12, 2],
     },
-    Limits {
-        terms: 80_000,
-        predicates: 200_000,
-        size: 64,
-        breadth: Breadth {
-            links: &[16, 6, 3, 2, 1, 1],
-            leaves: &[10, 4, 3, 2, 1],
-            splits: &[20, 4],
-        },
+    Breadth {
+        links: &[16, 6, 3, 2, 1, 1],
+        leaves: &[10, 4, 3, 2, 1],
+        splits: &[20, 4],
     },
 ];
 
@@ -92,7 +70,7 @@ const BYTES_PER_PREDICATE: usize = 300;
 
 struct Synthesis<'a> {
     sample: Sample<'a>,
-    limits: &'static Limits,
+
     /// The largest tree that the table is evidence for. A search among so many trees will fit a little noise.
     credible: u32,
     /// Where the formula may call itself: the axis that a call changes, and the answers by position.
@@ -103,15 +81,12 @@ struct Synthesis<'a> {
 impl Synthesis<'_> {
     /// The smallest formula that one grammar gives for the sample.
     fn propose(&mut self, best: &mut Best, grammar: &Grammar, is_first_try: bool) -> Option<Expr> {
-        let (sample, limits) = (&self.sample, self.limits);
-        let work = best.work();
-        let _memory = work
-            .budget()
-            .reserve(
-                (limits.terms * BYTES_PER_TERM + limits.predicates * BYTES_PER_PREDICATE) as u64,
-            )
-            .ok()?;
-        let mut bank = work.share(3, || Bank::new(grammar, sample, limits.terms, work));
+        let (sample, work) = (&self.sample, best.work());
+        let level = best.search.level.min(LIMITS.len() - 1);
+        let (terms, predicates, largest) = LIMITS[level];
+        let bytes = terms * BYTES_PER_TERM + predicates * BYTES_PER_PREDICATE;
+        let _memory = work.budget().reserve(bytes as u64).ok()?;
+        let mut bank = work.share(3, || Bank::new(grammar, sample, terms, work));
         let mut fitted = Vec::new();
         if sample.rows.target == Target::Value {
             fitted.extend(relations::polynomial(sample));
@@ -120,7 +95,7 @@ impl Synthesis<'_> {
             fitted.sort_by_cached_key(Expr::size);
         }
         let predicates = work.share(3, || {
-            Predicates::new(grammar, &bank, sample, limits.predicates, work)
+            Predicates::new(grammar, &bank, sample, predicates, work)
         });
         let mut all = leaves::plain(sample, &bank, &predicates, work);
         for expr in fitted.into_iter().take(40) {
@@ -141,10 +116,10 @@ impl Synthesis<'_> {
             },
             leaves: &all,
         };
-        let bound = best.bound.min(limits.size).min(self.credible);
+        let bound = best.bound.min(largest).min(self.credible);
         // A quarter is kept for what follows.
         let units = work.left() - work.left() / 4;
-        let tree = work.with_allowance(units, || cases.solve(sample.all, bound, limits.breadth));
+        let tree = work.with_allowance(units, || cases.solve(sample.all, bound, BREADTHS[level]));
         if is_first_try && best.depth == 0 && tree.as_ref().is_none_or(|tree| tree.size > 14) {
             compose::search(best, sample, &bank, &mut self.composed);
         }
@@ -174,7 +149,6 @@ pub(super) fn search(best: &mut Best) {
     let (rows, work) = (best.rows, best.work());
     let mut synthesis = Synthesis {
         sample: Sample::new(rows, work),
-        limits: &LIMITS[best.search.level.min(LIMITS.len() - 1)],
         credible: rows.information().max(rows.len() as u32 / 40).max(10),
         recursion: match rows.axes()[..] {
             [axis] | [axis, _] if !rows.has_lists() => Some((axis, Index::new(rows, work))),

@@ -41,7 +41,7 @@ pub(super) struct Key {
 }
 
 pub(super) struct Predicates<'a> {
-    bank: &'a Bank,
+    bank: &'a Bank<'a>,
     grammar: &'a Grammar,
     all: Mask,
     /// Ascending by size.
@@ -55,7 +55,7 @@ pub(super) struct Predicates<'a> {
 impl<'a> Predicates<'a> {
     pub fn new(
         grammar: &'a Grammar,
-        bank: &'a Bank,
+        bank: &'a Bank<'a>,
         sample: &Sample,
         most: usize,
         work: &Meter,
@@ -69,33 +69,27 @@ impl<'a> Predicates<'a> {
             keys: Vec::new(),
             places: FxHashMap::default(),
         };
-        for (place, atom) in (0..)
-            .zip(&grammar.atoms)
-            .filter(|(_, atom)| atom.expr.is_condition())
-        {
-            tests.add_column(
-                &sample.column(&atom.expr, work),
-                atom.size,
-                false,
-                Form::Atom(place),
-            );
+        for (place, atom) in (0..).zip(&grammar.atoms) {
+            if atom.expr.is_condition() {
+                let column = sample.column(&atom.expr, work);
+                tests.add_column(&column, atom.size, false, Form::Atom(place));
+            }
         }
         let mut mappings: Vec<Mapping> = grammar.tests.iter().map(Mapping::new).collect();
         for cost in 2..=COSTLIEST {
             for (number, mapping) in (0..).zip(&mut mappings) {
+                let (own, room) = (
+                    mapping.template.size() - 1,
+                    most.saturating_sub(tests.list.len()),
+                );
                 for place in bank
                     .of_cost(cost.saturating_sub(mapping.cost))
-                    .take(most.saturating_sub(tests.list.len()) / 4)
+                    .take(room / 4)
                 {
                     let term = &bank.terms[place];
-                    let size = term.size_compared + mapping.template.size() - 1;
+                    let column = mapping.column(&term.column, sample, work);
                     let form = Form::Mapped(number, place as u32);
-                    tests.add_column(
-                        &mapping.column(&term.column, sample, work),
-                        size,
-                        term.is_fixed,
-                        form,
-                    );
+                    tests.add_column(&column, term.size_compared + own, term.is_fixed, form);
                 }
             }
             tests.compare_with_numbers(cost, most, work);
@@ -110,33 +104,32 @@ impl<'a> Predicates<'a> {
 
     fn add_column(&mut self, column: &Column, size: u32, is_fixed: bool, form: Form) {
         let defined = Mask::of(|row| column[row] != UNDEFINED) & self.all;
-        self.add(Predicate {
-            holds: Mask::of(|row| column[row] == 1),
+        self.add(
+            Mask::of(|row| column[row] == 1),
             defined,
             size,
             is_fixed,
             form,
-        });
+        );
     }
 
-    fn add(&mut self, test: Predicate) {
-        let test = Predicate {
-            holds: test.holds & test.defined,
-            ..test
-        };
-        if test.holds.is_empty() || test.holds == test.defined {
+    /// Keeps a test, unless it is constant or a smaller one does the same.
+    fn add(&mut self, holds: Mask, defined: Mask, size: u32, is_fixed: bool, form: Form) {
+        let holds = holds & defined;
+        if holds.is_empty() || holds == defined {
             return;
         }
-        // A test and its opposite count as one.
-        let either = if test.holds.has(test.defined.rows().next().unwrap_or(0)) {
-            test.holds
-        } else {
-            test.defined - test.holds
+        let test = Predicate {
+            holds,
+            defined,
+            size,
+            is_fixed,
+            form,
         };
-        let place = *self
-            .places
-            .entry((either, test.defined))
-            .or_insert(self.list.len());
+        // A test and its opposite count as one.
+        let has_first = holds.has(defined.rows().next().unwrap_or(0));
+        let key = (if has_first { holds } else { defined - holds }, defined);
+        let place = *self.places.entry(key).or_insert(self.list.len());
         match self.list.get_mut(place) {
             Some(known) if known.size > test.size => *known = test,
             Some(_) => {}
@@ -158,13 +151,7 @@ impl<'a> Predicates<'a> {
                     let at_most = Mask::of(|row| term.column[row] <= number);
                     for (op, holds) in [(BinaryOp::Eq, equal), (BinaryOp::Le, at_most)] {
                         let form = Form::WithNumber(op, place as u32, number);
-                        self.add(Predicate {
-                            holds,
-                            defined: term.defined,
-                            size,
-                            is_fixed: term.is_fixed,
-                            form,
-                        });
+                        self.add(holds, term.defined, size, term.is_fixed, form);
                     }
                 }
             }
@@ -208,13 +195,9 @@ impl<'a> Predicates<'a> {
                     ] {
                         // To order residues is to tell cases apart by a trick.
                         let size = size + 4 * u32::from(a.is_residue && op != BinaryOp::Eq);
-                        self.add(Predicate {
-                            holds,
-                            defined: a.defined & b.defined,
-                            size,
-                            is_fixed: a.is_fixed && b.is_fixed,
-                            form: Form::WithTerm(op, left as u32, right as u32),
-                        });
+                        let form = Form::WithTerm(op, left as u32, right as u32);
+                        let is_fixed = a.is_fixed && b.is_fixed;
+                        self.add(holds, a.defined & b.defined, size, is_fixed, form);
                     }
                 }
             }
@@ -249,15 +232,11 @@ impl<'a> Predicates<'a> {
             if term.expr.as_variable().is_some() {
                 self.keys.push(key(term.expr.clone(), 13, &|x| x, false));
             }
-            for modulus in
-                (3..=12).filter(|&modulus| 2 * modulus <= term.range.1.saturating_sub(term.range.0))
-            {
-                self.keys.push(key(
-                    term.expr.modulo(i64::from(modulus)),
-                    modulus,
-                    &|x| x.rem_euclid(modulus),
-                    true,
-                ));
+            let span = term.range.1.saturating_sub(term.range.0);
+            for modulus in 3..=12.min(span / 2) {
+                let residue = term.expr.modulo(i64::from(modulus));
+                self.keys
+                    .push(key(residue, modulus, &|x| x.rem_euclid(modulus), true));
             }
         }
     }

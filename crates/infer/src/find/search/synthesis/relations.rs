@@ -32,17 +32,19 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
             let common = vector
                 .iter()
                 .fold(0, |common: i128, value| common.gcd(value));
-            vector.iter_mut().for_each(|value| *value /= common);
+            for value in &mut vector {
+                *value /= common;
+            }
         }
         let Some(pivot) = vector[..height].iter().position(|&value| value != 0) else {
             let (weights, sign) = (
                 &vector[height..=height + place],
                 vector[height + place].signum(),
             );
-            return weights
-                .iter()
-                .map(|weight| (weight.abs() <= HEAVIEST).then_some((weight * sign) as i64))
-                .collect();
+            if weights.iter().any(|weight| weight.abs() > HEAVIEST) {
+                return None;
+            }
+            return Some(weights.iter().map(|one| (one * sign) as i64).collect());
         };
         reduced.push((pivot, vector));
     }
@@ -51,16 +53,12 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
 
 /// 1, the inputs, and their products in pairs.
 fn monomials(sample: &Sample) -> Vec<Expr> {
-    let inputs: Vec<Expr> = sample.rows.numbers().into_iter().take(4).map(var).collect();
-    let products = inputs
-        .iter()
-        .enumerate()
-        .flat_map(|(place, x)| inputs[..=place].iter().map(move |y| y.times(x)));
-    [Expr::from(1)]
-        .into_iter()
-        .chain(inputs.iter().cloned())
-        .chain(products)
-        .collect()
+    let inputs = Vec::from_iter(sample.rows.numbers().into_iter().take(4).map(var));
+    let mut monomials = [&[Expr::from(1)], &inputs[..]].concat();
+    for (place, x) in inputs.iter().enumerate() {
+        monomials.extend(inputs[..=place].iter().map(|y| y.times(x)));
+    }
+    monomials
 }
 
 fn columns(sample: &Sample, monomials: &[Expr], rows: &[usize]) -> Option<Vec<Vec<i64>>> {
