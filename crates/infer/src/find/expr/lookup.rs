@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use grundy_lang::Builtin;
 use grundy_lang::build::{binding, truth};
-use grundy_lang::tree::{Expr, Pattern};
+use grundy_lang::tree::{BinaryOp, Expr, Pattern};
 
 use super::build::Build;
 use super::size::Size;
@@ -27,8 +27,13 @@ impl Target {
             Self::Outcome => by_set(table, index),
             Self::Value if !table.contains(&None) => by_blocks(table, index)?,
             Self::Value => {
-                let tables = [by_blocks(table, index), by_clamping(table, index)];
-                let all = tables.into_iter().flatten().chain([by_cases(table, index)]);
+                let tables = [
+                    by_blocks(table, index),
+                    by_clamping(table, index),
+                    once(index, |index| by_skipping(table, index)),
+                    once(index, |index| Some(by_cases(table, index))),
+                ];
+                let all = tables.into_iter().flatten();
                 all.min_by_key(Expr::size)?
             }
         })
@@ -78,14 +83,31 @@ fn by_clamping(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
     by_blocks(&table[first..=last], &index)
 }
 
+/// A table of the known answers, whose index steps back at each unknown place. The first place must be known.
+fn by_skipping(table: &[Option<i64>], index: &Expr) -> Option<Expr> {
+    table[0]?;
+    let mut place = index.clone();
+    for gap in (0..table.len()).filter(|&at| table[at].is_none()) {
+        place = place.minus(index.binary(BinaryOp::Ge, gap as i64).unary(Builtin::Int));
+    }
+    Some(place.pick(&Vec::from_iter(table.iter().flatten().copied())))
+}
+
+/// A formula that reads the index several times. A call in that is made once, or it would multiply at every level.
+fn once(index: &Expr, formula: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
+    if !index.has_call() {
+        return formula(index);
+    }
+    let slot = index.fresh_slot();
+    Some(binding(
+        Pattern::Local(slot),
+        index.clone(),
+        formula(&var(slot))?,
+    ))
+}
+
 /// A test for the places of each answer but the commonest.
 fn by_cases(table: &[Option<i64>], index: &Expr) -> Expr {
-    // Each test would make the call again, at every level of the recursion.
-    if index.has_call() {
-        let slot = index.fresh_slot();
-        let cases = by_cases(table, &var(slot));
-        return binding(Pattern::Local(slot), index.clone(), cases);
-    }
     let mut places: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     for (at, answer) in (0..).zip(table) {
         if let Some(answer) = answer {
