@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use grundy_base::{Budget, Message, Result, Source, msg};
-use grundy_lang::{Formula, Interpreter, Kind, Rules, Value};
+use grundy_base::{Budget, Message, Meter, Result, Source, msg};
+use grundy_lang::tree::Expr;
+use grundy_lang::{Interpreter, Kind, Rules, Value};
 use grundy_read::tables::{Content, Coordinate, Layout, Table};
 
-use crate::find::expr::{Expr, FIRST_LOCAL, Names};
-use crate::find::rows::{Input, Rows, Target};
+use crate::find::expr::{self, Build, FIRST_LOCAL, Size, zero_test};
+use crate::find::rows::{Rows, Target, as_answer};
 use crate::find::search::{self, Search};
-use crate::find::work::Work;
 use crate::find::{Checked, Clues, Guess, Report};
 
 /// A table of values or outcomes.
@@ -21,38 +21,21 @@ pub struct Data {
 }
 
 fn usual_names(count: usize) -> Vec<String> {
-    let name = |place: usize| {
-        if count <= 4 {
-            ["a", "b", "c", "d"][place].into()
-        } else {
-            format!("a{}", place + 1)
-        }
-    };
-    if count == 1 {
-        vec!["n".into()]
-    } else {
-        (0..count).map(name).collect()
+    match count {
+        1 => vec!["n".into()],
+        ..=4 => ('a'..).take(count).map(String::from).collect(),
+        _ => (1..=count).map(|place| format!("a{place}")).collect(),
     }
 }
 
 /// Rules without moves, which give formulas their inputs.
-fn rules_over(names: &[String], schema: &[Input]) -> Result<Rules> {
-    let field = |(name, input): (&String, &Input)| {
-        if input.kind == Kind::Natural {
-            name.clone()
-        } else {
-            format!("{name}: list")
-        }
+fn rules_over(names: &[String], kinds: &[Kind]) -> Result<Rules> {
+    let field = |(name, kind): (&String, &Kind)| match kind {
+        Kind::Natural => name.clone(),
+        _ => format!("{name}: list"),
     };
-    Rules::from_text(&format!(
-        "state {}",
-        names
-            .iter()
-            .zip(schema)
-            .map(field)
-            .collect::<Vec<_>>()
-            .join(", ")
-    ))
+    let fields: Vec<String> = names.iter().zip(kinds).map(field).collect();
+    Rules::from_text(&format!("state {}", fields.join(", ")))
 }
 
 impl Data {
@@ -62,7 +45,7 @@ impl Data {
             content,
             names,
             notices,
-        } = Table::read(source, layout, first, FIRST_LOCAL.into())?;
+        } = Table::read(source, layout, first, FIRST_LOCAL)?;
         let (entries, outcomes) = match content {
             Content::Losing(losing) => {
                 let last = losing.last().copied().unwrap_or(0);
@@ -115,32 +98,27 @@ impl Data {
         entries: &[(Vec<Value>, i64)],
         outcomes: bool,
     ) -> Option<Self> {
-        let input = |value: &Value| Input {
-            kind: value.as_int().map_or(Kind::List, |_| Kind::Natural),
-            ..Input::AXIS
-        };
+        let kind = |value: &Value| value.as_int().map_or(Kind::List, |_| Kind::Natural);
         let first = entries
             .first()
-            .filter(|(first, _)| (1..=FIRST_LOCAL.into()).contains(&first.len()))?;
+            .filter(|(first, _)| (1..=FIRST_LOCAL).contains(&first.len()))?;
         let target = if outcomes {
             Target::Outcome
         } else {
             Target::Value
         };
-        let mut rows = Rows::new(first.0.iter().map(input).collect(), target);
+        let mut rows = Rows::new(first.0.iter().map(kind).collect(), 0, target);
         let is_natural = |value: &Value| value.as_i64().is_some_and(|number| number >= 0);
-        let fits = |(value, input): (&Value, &Input)| match value {
-            Value::List(items) => input.kind == Kind::List && items.iter().all(is_natural),
-            _ => input.kind == Kind::Natural && is_natural(value),
+        let fits = |(value, &kind): (&Value, &Kind)| match value {
+            Value::List(items) => kind == Kind::List && items.iter().all(is_natural),
+            _ => kind == Kind::Natural && is_natural(value),
         };
         for (position, answer) in entries {
-            (position.len() == rows.width() && position.iter().zip(&rows.schema).all(fits))
-                .then_some(())?;
-            let words: Vec<i64> = position
-                .iter()
-                .map(|value| rows.word(value))
-                .collect::<Option<_>>()?;
-            rows.push(&words, *answer);
+            if position.len() != rows.width() || !position.iter().zip(&rows.kinds).all(fits) {
+                return None;
+            }
+            let words: Option<Vec<i64>> = position.iter().map(|value| rows.word(value)).collect();
+            rows.push(&words?, *answer);
         }
         Some(Self::named(rows, names))
     }
@@ -153,7 +131,7 @@ impl Data {
         };
         let are_usable = names.len() == rows.width()
             && names.iter().all(is_name)
-            && rules_over(&names, &rows.schema).is_ok();
+            && rules_over(&names, &rows.kinds).is_ok();
         Self {
             names: if are_usable {
                 names
@@ -182,49 +160,34 @@ impl Data {
 
     /// Each position with its value; for outcomes, with 1 if it is lost and else 0.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Vec<Value>, i64)> {
-        self.rows
-            .answers
-            .iter()
-            .enumerate()
-            .map(|(row, &answer)| (self.rows.values(row), answer))
+        (0..self.rows.len()).map(|row| (self.rows.values(row), self.rows.answers[row]))
     }
 }
 
-/// The text of a formula, if the rule language reads it and finds it right on the rows.
+/// The formula of a guess, if the interpreter finds it right on the rows.
 fn confirmed(expr: &Expr, rows: &Rows, names: &[String], budget: &Budget) -> Option<Guess> {
-    let text = search::tidied(expr, rows).print(&Names {
-        inputs: names.to_vec(),
-        params: 0,
-        taken: Vec::new(),
-    });
-    let rules = rules_over(names, &rows.schema).ok()?;
-    let formula = Formula::from_text(&rules, &text, rows.target.ty()).ok()?;
+    let rules = rules_over(names, &rows.kinds).ok()?;
+    let formula = expr::formula(expr, rows, &rules, &[])?;
     let mut interpreter = Interpreter::new(&rules, budget);
-    let is_right = |row: usize| {
-        interpreter
-            .formula(&formula, &rows.values(row))
-            .is_ok_and(|value| crate::find::rows::as_answer(&value) == Some(rows.answers[row]))
-    };
-    (0..rows.len())
-        .step_by(rows.len() / 20_000 + 1)
-        .all(is_right)
-        .then_some(())?;
+    for row in (0..rows.len()).step_by(rows.len() / 20_000 + 1) {
+        let value = interpreter.formula(&formula, &rows.values(row)).ok()?;
+        if as_answer(&value) != Some(rows.answers[row]) {
+            return None;
+        }
+    }
     let positions = rows.len() as u64;
-    let summary = msg!("fits all {positions} positions of the table", positions);
-    Some(Guess::new(
-        formula,
-        Checked {
-            summary,
-            positions,
-            ranges: Vec::new(),
-            far_positions: 0,
-            largest: 0,
-        },
-    ))
+    let checked = Checked {
+        summary: msg!("fits all {positions} positions of the table", positions),
+        positions,
+        ranges: Vec::new(),
+        far_positions: 0,
+        largest: 0,
+    };
+    Some(Guess::new(formula, checked))
 }
 
 /// Searches ever deeper, as far as the work allows.
-fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
+fn deepening(rows: &Rows, work: &Meter) -> Option<Expr> {
     let is_affordable =
         |&level: &usize| work.left() > if level < 3 { 0 } else { search::work_at(level) };
     (0..).take_while(is_affordable).find_map(|level| {
@@ -237,7 +200,7 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
                 words: &[],
                 rejected: &[],
             }
-            .formula(rows)
+            .formula_below(rows, u32::MAX)
         })
     })
 }
@@ -246,38 +209,39 @@ fn deepening(rows: &Rows, work: &Work) -> Option<Expr> {
 ///
 /// There are no rules to test a guess against, so it is only as good as the table is long.
 pub fn find_in_data(data: &Data, effort: u64, budget: &Budget) -> Report {
-    let (work, losing) = (Work::new(budget, effort), data.rows.outcomes());
-    let values = data
-        .has_values()
-        .then(|| work.share(2, || deepening(&data.rows, &work)))
-        .flatten();
+    let budget = &budget.without_work_limit();
+    let work = Meter::new(budget).allowing(effort);
+    let losing = data.rows.outcomes();
+    let values = if data.has_values() {
+        work.share(2, || deepening(&data.rows, &work))
+    } else {
+        None
+    };
     // Where the values have a formula, only a quick search for a shorter one is worth making.
     let own = work.share(if values.is_some() { 100 } else { 1 }, || {
         deepening(&losing, &work)
     });
     let mut outcomes: Vec<Expr> = values
         .iter()
-        .flat_map(|values| [values.zero_test(), values.equals(0)])
+        .flat_map(|values| [zero_test(values), values.equals(0)])
         .chain(own)
         .collect();
-    outcomes.sort_by_key(Expr::size);
+    outcomes.sort_by_cached_key(Expr::size);
     outcomes.retain(|expr| losing.first_error(expr, 0).is_none());
     let p = outcomes
         .iter()
         .find_map(|expr| confirmed(expr, &losing, &data.names, budget));
     let sg = values.and_then(|expr| confirmed(&expr, &data.rows, &data.names, budget));
-    let is_complete = p.is_some() && (sg.is_some() || !data.has_values());
-    let (clues, stopped) = if is_complete {
-        (None, None)
-    } else {
-        (Clues::of(&data.rows, &[], i64::MAX), budget.check().err())
-    };
-    let clues = clues.map(|clues| clues.beside(p.as_ref()));
-    Report {
+    let mut report = Report {
         p,
         sg,
-        clues,
-        work: work.used(),
-        stopped,
+        work: work.spent(),
+        ..Report::default()
+    };
+    if report.p.is_none() || (report.sg.is_none() && data.has_values()) {
+        let clues = Clues::of(&data.rows, &[], i64::MAX);
+        report.clues = clues.map(|clues| clues.beside(report.p.is_some()));
+        report.stopped = budget.check().err();
     }
+    report
 }

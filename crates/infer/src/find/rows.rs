@@ -1,9 +1,8 @@
 //! Tables as the searches see them: rows of inputs, each with a value or an outcome.
 
+use grundy_lang::tree::{Expr, ExprKind};
 use grundy_lang::{Kind, Type, Value};
 use rustc_hash::FxHashMap;
-
-use crate::find::expr::{Evaluator, Expr};
 
 /// What a formula is to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,33 +25,6 @@ impl Target {
             Type::Int
         }
     }
-
-    /// The formula that is `answer` everywhere.
-    pub fn constant(self, answer: i64) -> Expr {
-        if self == Self::Outcome {
-            Expr::truth(answer == 1)
-        } else {
-            answer.into()
-        }
-    }
-
-    /// The formula that is `table[index]`.
-    pub fn lookup(self, table: &[i64], index: &Expr) -> Expr {
-        let ones = || {
-            (0..)
-                .zip(table)
-                .filter(|(_, answer)| **answer == 1)
-                .map(|(at, _)| at)
-                .collect::<Vec<_>>()
-        };
-        let zeros = table.iter().take_while(|&&answer| answer == 0).count();
-        match (self, table.len() - zeros) {
-            (Self::Value, _) => index.pick(table),
-            (_, 1..) if zeros == 0 && !table.contains(&0) => Expr::truth(true),
-            (_, 2..) if !table[zeros..].contains(&0) => index.below(zeros as i64).negated(),
-            _ => index.among(&ones()),
-        }
-    }
 }
 
 /// A formula's answer as the rows have it.
@@ -64,18 +36,22 @@ pub(crate) fn as_answer(value: &Value) -> Option<i64> {
     }
 }
 
-/// One input of a formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Input {
-    pub kind: Kind,
-    pub is_param: bool,
+/// A number, the items of a list, or the codes of a string's characters. What does not fit a word is clipped.
+pub(crate) fn words(value: &Value) -> Vec<i64> {
+    let word = |number: &Value| number.as_i64().unwrap_or(i64::MAX);
+    match value {
+        Value::Str(text) => text.iter().map(|&letter| letter as i64).collect(),
+        Value::List(items) => items.iter().map(word).collect(),
+        number => vec![word(number)],
+    }
 }
 
-impl Input {
-    pub const AXIS: Self = Self {
-        kind: Kind::Natural,
-        is_param: false,
-    };
+/// The list or the string that has these [`words`].
+pub(crate) fn of_words(kind: Kind, words: &[i64]) -> Value {
+    match kind {
+        Kind::String => Value::string(words.iter().filter_map(|&code| char::from_u32(code as u32))),
+        _ => Value::list(words.iter().copied()),
+    }
 }
 
 /// The low bits of a list's word are its length, and the rest say where its items start.
@@ -84,28 +60,31 @@ const LENGTH_BITS: u32 = 20;
 /// The rows of a table.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
-    pub schema: Vec<Input>,
+    /// The kind of each input of a formula: the free params, then the axes.
+    pub kinds: Vec<Kind>,
+    /// How many are params.
+    pub params: usize,
     pub target: Target,
     pub answers: Vec<i64>,
     words: Vec<i64>,
     items: Vec<i64>,
 }
 
-/// The items of a list or the characters of a string, from the word that stands for it in a row.
-#[inline]
-pub(crate) fn items(rows: &Rows, word: i64) -> &[i64] {
-    &rows.items[(word >> LENGTH_BITS) as usize..][..(word & ((1 << LENGTH_BITS) - 1)) as usize]
-}
-
 impl Rows {
-    pub fn new(schema: Vec<Input>, target: Target) -> Self {
+    pub fn new(kinds: Vec<Kind>, params: usize, target: Target) -> Self {
         Self {
-            schema,
+            kinds,
+            params,
             target,
             answers: Vec::new(),
             words: Vec::new(),
             items: Vec::new(),
         }
+    }
+
+    /// An empty table over this one's params, and then so many numbers.
+    pub fn over_numbers(&self, axes: usize, target: Target) -> Self {
+        Self::new(vec![Kind::Natural; self.params + axes], self.params, target)
     }
 
     /// A table of one number.
@@ -114,22 +93,18 @@ impl Rows {
         Self {
             words,
             answers,
-            ..Self::new(vec![Input::AXIS], target)
+            ..Self::new(vec![Kind::Natural], 0, target)
         }
     }
 
     /// The same positions, with outcomes for answers.
     pub fn outcomes(&self) -> Self {
-        let answers = self
-            .answers
-            .iter()
-            .map(|&answer| self.target.is_lost(answer).into())
-            .collect();
-        Self {
-            target: Target::Outcome,
-            answers,
-            ..self.clone()
+        let mut outcomes = self.clone();
+        outcomes.target = Target::Outcome;
+        for answer in &mut outcomes.answers {
+            *answer = self.target.is_lost(*answer).into();
         }
+        outcomes
     }
 
     pub fn len(&self) -> usize {
@@ -137,7 +112,7 @@ impl Rows {
     }
 
     pub fn width(&self) -> usize {
-        self.schema.len()
+        self.kinds.len()
     }
 
     #[inline]
@@ -146,10 +121,13 @@ impl Rows {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[i64], i64)> + Clone {
-        self.answers
-            .iter()
-            .enumerate()
-            .map(|(row, &answer)| (self.inputs(row), answer))
+        (0..self.len()).map(|row| (self.inputs(row), self.answers[row]))
+    }
+
+    /// The items of a list or the characters of a string, from the word that stands for it in a row.
+    #[inline]
+    pub fn items(&self, word: i64) -> &[i64] {
+        &self.items[(word >> LENGTH_BITS) as usize..][..(word & ((1 << LENGTH_BITS) - 1)) as usize]
     }
 
     pub fn push(&mut self, inputs: &[i64], answer: i64) {
@@ -166,50 +144,39 @@ impl Rows {
         for item in value.items() {
             self.items.push(item.as_i64()?);
         }
-        self.items.extend(
-            value
-                .characters()
-                .iter()
-                .map(|&character| i64::from(u32::from(character))),
-        );
+        let characters = value.characters().iter();
+        self.items.extend(characters.map(|&letter| letter as i64));
         Some(word)
     }
 
     /// The inputs of a row as the rule language has them.
     pub fn values(&self, row: usize) -> Vec<Value> {
-        let value = |(input, &word): (&Input, &i64)| match input.kind {
+        let value = |(&kind, &word): (&Kind, &i64)| match kind {
             Kind::Natural => word.into(),
-            Kind::String => Value::string(
-                items(self, word)
-                    .iter()
-                    .filter_map(|&code| char::from_u32(code as u32)),
-            ),
-            _ => Value::list(items(self, word).iter().copied()),
+            _ => of_words(kind, self.items(word)),
         };
-        self.schema
-            .iter()
-            .zip(self.inputs(row))
-            .map(value)
-            .collect()
+        self.kinds.iter().zip(self.inputs(row)).map(value).collect()
     }
 
     /// The inputs that are numbers.
     pub fn numbers(&self) -> Vec<usize> {
         (0..self.width())
-            .filter(|&input| self.schema[input].kind == Kind::Natural)
+            .filter(|&input| self.kinds[input] == Kind::Natural)
             .collect()
+    }
+
+    /// The variable that is an input, with its type.
+    pub fn input(&self, input: usize) -> Expr {
+        grundy_lang::build::node(ExprKind::Local(input), self.kinds[input].ty())
     }
 
     /// The inputs that are numbers and no params.
     pub fn axes(&self) -> Vec<usize> {
-        self.numbers()
-            .into_iter()
-            .filter(|&input| !self.schema[input].is_param)
-            .collect()
+        self.numbers().split_off(self.params)
     }
 
     pub fn has_lists(&self) -> bool {
-        self.numbers().len() < self.width()
+        self.kinds.iter().any(|&kind| kind != Kind::Natural)
     }
 
     /// The least and the greatest value of an input that is a number.
@@ -223,49 +190,32 @@ impl Rows {
     /// How large a formula the answers could pay for: their entropy, at about the bits that a word of a formula takes.
     pub fn information(&self) -> u32 {
         let mut counts: FxHashMap<i64, usize> = FxHashMap::default();
-        self.answers
-            .iter()
-            .take(20_000)
-            .for_each(|&answer| *counts.entry(answer).or_default() += 1);
+        for &answer in self.answers.iter().take(20_000) {
+            *counts.entry(answer).or_default() += 1;
+        }
         let total: usize = counts.values().sum();
         // Quarters of a bit, in whole numbers so that every machine agrees.
         let quarters = |count: usize| ((16 * total / count) as u128).pow(4).ilog2() as usize - 16;
-        (counts
-            .values()
-            .map(|&count| count * quarters(count))
-            .sum::<usize>()
-            / 15) as u32
+        let sum: usize = counts.values().map(|&count| count * quarters(count)).sum();
+        (sum / 15) as u32
     }
 
     /// The rows in order of how large their positions are.
     pub fn by_magnitude(&self) -> Vec<u32> {
-        let magnitude = |(input, &word): (&Input, &i64)| match input.kind {
+        let magnitude = |(kind, &word): (&Kind, &i64)| match kind {
             Kind::Natural => word.saturating_abs(),
-            Kind::String => items(self, word).len() as i64,
-            _ => items(self, word).iter().fold(0i64, |sum, item| {
+            Kind::String => self.items(word).len() as i64,
+            _ => self.items(word).iter().fold(0i64, |sum, item| {
                 sum.saturating_add(*item).saturating_add(1)
             }),
         };
-        let total = |inputs: &[i64]| {
-            self.schema
-                .iter()
-                .zip(inputs)
-                .map(magnitude)
-                .fold(0, i64::saturating_add)
+        let total = |row: usize| {
+            let magnitudes = self.kinds.iter().zip(self.inputs(row)).map(magnitude);
+            magnitudes.fold(0, i64::saturating_add)
         };
-        let mut keys: Vec<(i64, u32)> = self
-            .iter()
-            .zip(0..)
-            .map(|((inputs, _), row)| (total(inputs), row))
-            .collect();
+        let mut keys = Vec::from_iter((0..self.len()).map(|row| (total(row), row as u32)));
         keys.sort_unstable();
         keys.into_iter().map(|(_, row)| row).collect()
-    }
-
-    /// The first row, of those from `first` on, that a formula gets wrong.
-    pub fn first_error(&self, expr: &Expr, first: usize) -> Option<usize> {
-        let mut evaluator = Evaluator::new(self);
-        (first..self.len()).find(|&row| evaluator.at(expr, row) != Some(self.answers[row]))
     }
 
     /// The table cut into lines along one input. Each has the inputs of its first row, and its own ascending table.
@@ -285,9 +235,9 @@ impl Rows {
             });
             lines[place].points.push((inputs[along], answer));
         }
-        lines
-            .iter_mut()
-            .for_each(|line| line.points.sort_unstable());
+        for line in &mut lines {
+            line.points.sort_unstable();
+        }
         lines
     }
 }

@@ -4,20 +4,19 @@ use grundy_base::Budget;
 use grundy_lang::tree::Body;
 use grundy_lang::{Interpreter, Kind, Value};
 
-use super::bench::{Bench, Evidence, Failure, Verdict};
+use super::boundaries::{Boundaries, spread};
+use super::candidate::Candidate;
 use super::direction::Direction;
-use super::far::{Far, MOST_BITS};
-use super::marks::{Marks, spread};
+use super::sampler::{MOST_BITS, Sampler};
 use super::scope::Setting;
 use super::stretch::LONGEST;
-use super::trial::Trial;
-use crate::find::work::Work;
+use super::tester::{Failure, Tester, Verdict};
 
 const POSITIONS: usize = 2400;
 /// How many of the rules' numbers, samples and comparisons are aimed at.
-const MARKS: usize = 32;
+const BOUNDARIES: usize = 32;
 /// An aim is given up after so many tests that cost too much.
-const PATIENCE: u8 = 3;
+const COSTLY_TESTS: u8 = 3;
 /// With less than this, no position is solved.
 const LEAST_ALLOWANCE: u64 = 1_500_000;
 /// How many of the smallest positions are tested at a setting that has no tables.
@@ -78,7 +77,7 @@ fn turn(
     Some(high)
 }
 
-impl Trial<'_> {
+impl Candidate<'_> {
     /// The rows at these values of the params.
     pub fn rows_at(&self, params: &[i64]) -> Vec<usize> {
         (0..self.rows.len())
@@ -89,7 +88,7 @@ impl Trial<'_> {
     /// The positions of the first few of some rows, which are small, and of a spread of the others.
     pub fn bases(&self, rows: &[usize]) -> Vec<Vec<Value>> {
         let (first, rest) = rows.split_at(rows.len().min(SMALLEST));
-        let position = |&row: &usize| self.rows.values(row).split_off(self.scope.names.params);
+        let position = |&row: &usize| self.rows.values(row).split_off(self.scope.params);
         first
             .iter()
             .chain(&spread(rest, 2 * SMALLEST))
@@ -97,28 +96,17 @@ impl Trial<'_> {
             .collect()
     }
 
-    fn aims<'m>(&self, marks: &'m Marks, rows: &[usize]) -> Vec<Aim<'m>> {
+    fn aims<'m>(&self, boundaries: &'m Boundaries, rows: &[usize]) -> Vec<Aim<'m>> {
         let (scope, mut aims) = (self.scope, Vec::new());
         // The tables are full of smaller ones.
-        let mut numbers = spread(
-            &marks
-                .values()
-                .into_iter()
-                .filter(|&number| number > 3)
-                .collect::<Vec<_>>(),
-            MARKS,
-        );
-        numbers.extend(
-            self.constants
-                .iter()
-                .filter(|&&number| number > 8)
-                .take(MARKS / 4),
-        );
+        let mut numbers = boundaries.values();
+        numbers.retain(|&number| number > 3);
+        let mut numbers = spread(&numbers, BOUNDARIES);
+        let in_guess = self.constants.iter().filter(|&&number| number > 8);
+        numbers.extend(in_guess.take(BOUNDARIES / 4));
         for direction in Direction::all(scope) {
-            let edge = rows
-                .iter()
-                .map(|&row| direction.of_row(scope, self.rows, row))
-                .fold(0, i64::max);
+            let measure = |&row: &usize| direction.of_row(scope, self.rows, row);
+            let edge = rows.iter().map(measure).fold(0, i64::max);
             let mut sizes = vec![
                 edge.saturating_add(2),
                 edge.saturating_add(4),
@@ -126,44 +114,34 @@ impl Trial<'_> {
             ];
             match direction {
                 Direction::Param(_) => continue,
-                Direction::Strangers(_) => sizes = vec![1, 3],
-                Direction::Length(_) => sizes.extend(
-                    numbers
-                        .iter()
-                        .chain(&[70])
-                        .filter(|&&length| length <= LONGEST),
-                ),
+                Direction::OtherChars(_) => sizes = vec![1, 3],
+                Direction::Length(_) => {
+                    sizes.push(70);
+                    sizes.extend(numbers.iter().filter(|&&length| length <= LONGEST));
+                }
                 Direction::Size(axis) => {
                     sizes.extend(numbers.iter().chain(&[1 << 12, 1 << 40]));
-                    sizes.extend(scope.given_end(scope.names.params + axis));
-                    aims.extend(
-                        marks
-                            .comparisons
-                            .iter()
-                            .take(MARKS)
-                            .map(|comparison| Aim::Turn(axis, comparison)),
-                    );
+                    if let Some(end) = scope.given_end(scope.params + axis) {
+                        sizes.push(end);
+                    }
+                    for comparison in boundaries.comparisons.iter().take(BOUNDARIES) {
+                        aims.push(Aim::Turn(axis, comparison));
+                    }
                 }
             }
             sizes.sort_unstable();
             sizes.dedup();
             aims.extend(sizes.into_iter().map(|size| Aim::At(direction, size)));
         }
-        for (axis, field) in scope
-            .rules
-            .axes()
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| field.kind != Kind::Natural)
-        {
-            let suits =
-                |sample: &&Value| matches!(sample, Value::Str(_)) == (field.kind == Kind::String);
-            let samples: Vec<&Value> = marks.samples.iter().filter(suits).collect();
-            aims.extend(
-                spread(&samples, MARKS)
-                    .into_iter()
-                    .map(|sample| Aim::Sample(axis, sample.clone())),
-            );
+        for (axis, field) in scope.rules.axes().iter().enumerate() {
+            let suits = |sample: &&Value| match sample {
+                Value::Str(_) => field.kind == Kind::String,
+                _ => !matches!(field.kind, Kind::String | Kind::Natural),
+            };
+            let samples: Vec<&Value> = boundaries.samples.iter().filter(suits).collect();
+            for sample in spread(&samples, BOUNDARIES) {
+                aims.push(Aim::Sample(axis, sample.clone()));
+            }
         }
         aims
     }
@@ -174,55 +152,47 @@ impl Trial<'_> {
         setting: &Setting,
         rows: &[usize],
         positions: usize,
-        evidence: &mut Evidence,
-        work: &Work,
     ) -> Result<(), Failure> {
-        let (marks, bases) = (Marks::of(&setting.rules, work.budget), self.bases(rows));
-        let mut aims: Vec<(Aim, u8)> = self
-            .aims(&marks, rows)
-            .into_iter()
-            .map(|aim| (aim, PATIENCE))
-            .collect();
-        let named = [marks.values(), self.constants.clone()].concat();
-        let mut far = Far::new(self.scope, setting, &named, 4, work.budget);
-        let mut bench = Bench::new(self, setting, work.budget);
-        let mut interpreter = Interpreter::new(&setting.rules, work.budget);
-        let allowance = (work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
-        if self
-            .scope
-            .settings
-            .iter()
-            .all(|known| known.params != setting.params)
-        {
-            for base in bases.iter().take(SMALLEST).take_while(|_| work.left() > 0) {
-                bench.test(base, allowance, evidence, work)?;
+        let boundaries = Boundaries::of(&setting.rules, self.work.budget());
+        let bases = self.bases(rows);
+        let aims = self.aims(&boundaries, rows).into_iter();
+        let mut aims: Vec<(Aim, u8)> = aims.map(|aim| (aim, COSTLY_TESTS)).collect();
+        let named = [boundaries.values(), self.constants.clone()].concat();
+        let mut sampler = Sampler::new(self.scope, setting, &named, 4, self.work.budget());
+        let mut tester = Tester::new(self, setting);
+        let mut interpreter = Interpreter::new(&setting.rules, self.work.budget());
+        let allowance = (self.work.left() / (2 * aims.len() + 1) as u64).max(LEAST_ALLOWANCE);
+        if !self.scope.has_setting(&setting.params) {
+            let smallest = bases.iter().take(SMALLEST);
+            for base in smallest.take_while(|_| self.work.left() > 0) {
+                tester.test(base, allowance)?;
             }
         }
         // The aims take turns, so that each has had some if the work runs out.
         for round in 0..positions.div_ceil(aims.len().max(1)).clamp(3, 200) {
             let nudge = [0, 1, -1, 0, 2, 0, 1, 3][round % 8];
-            for (aim, patience) in aims.iter_mut().filter(|(_, patience)| *patience > 0) {
-                if work.left() == 0 || bases.is_empty() {
+            for (aim, tries_left) in aims.iter_mut().filter(|(_, tries_left)| *tries_left > 0) {
+                if self.work.left() == 0 || bases.is_empty() {
                     return Ok(());
                 }
                 // Small bases first: a position that is large in one way only is the cheapest to test.
-                let base = &bases[far.random.usize(..bases.len().min(4 + 8 * round))];
+                let base = &bases[sampler.random.usize(..bases.len().min(4 + 8 * round))];
                 let position = match aim {
                     Aim::At(direction, size) => {
-                        far.stretched(base, *direction, size.saturating_add(nudge))
+                        sampler.stretched(base, *direction, size.saturating_add(nudge))
                     }
-                    Aim::Sample(axis, sample) => far.holding(base, *axis, sample),
+                    Aim::Sample(axis, sample) => sampler.holding(base, *axis, sample),
                     Aim::Turn(axis, comparison) => {
                         interpreter.limit_steps(2_000);
-                        work.spend(20_000);
+                        self.work.goes_on(20_000);
                         let Some(number) = turn(&mut interpreter, comparison, base, *axis) else {
                             continue;
                         };
                         with_number(base, *axis, number + nudge)
                     }
                 };
-                if let Verdict::TooCostly = bench.test(&position, allowance, evidence, work)? {
-                    *patience -= 1;
+                if let Verdict::TooCostly = tester.test(&position, allowance)? {
+                    *tries_left -= 1;
                 }
             }
         }
@@ -230,64 +200,56 @@ impl Trial<'_> {
     }
 
     /// Settings without tables in which a param is as the rules have it, or at one of their numbers.
-    fn marked_settings(&self, budget: &Budget) -> Vec<Setting> {
+    fn boundary_settings(&self, budget: &Budget) -> Vec<Setting> {
         let scope = self.scope;
-        let numbers = spread(&scope.marks.values(), MARKS / 2);
+        let numbers = spread(&scope.boundaries.values(), BOUNDARIES / 2);
         let mut candidates = vec![scope.own.clone()];
-        for (nudge, param) in [0, 1, -1]
-            .into_iter()
-            .flat_map(|nudge| (0..scope.names.params).map(move |at| (nudge, at)))
-        {
-            for number in numbers.iter().copied().chain(scope.given_end(param)) {
-                let setting = scope.setting_with(param, number.saturating_add(nudge), budget);
-                candidates.extend(setting.map(|setting| setting.params));
+        for nudge in [0, 1, -1] {
+            for param in 0..scope.params {
+                for number in numbers.iter().copied().chain(scope.given_end(param)) {
+                    let value = number.saturating_add(nudge);
+                    if let Some(setting) = scope.setting_with(param, value, budget) {
+                        candidates.push(setting.params);
+                    }
+                }
             }
         }
         let mut random = fastrand::Rng::with_seed(6);
-        for _ in 0..MARKS {
-            candidates.extend(
-                scope
-                    .own
-                    .iter()
-                    .map(|_| random.choice(&numbers).copied())
-                    .collect::<Option<Vec<_>>>(),
-            );
+        for _ in 0..BOUNDARIES {
+            let drawn = scope.own.iter().map(|_| random.choice(&numbers).copied());
+            if let Some(params) = drawn.collect() {
+                candidates.push(params);
+            }
         }
         let mut settings: Vec<Setting> = Vec::new();
         for params in candidates {
-            if scope
-                .settings
-                .iter()
-                .chain(&settings)
-                .all(|known| known.params != params)
+            if !scope.has_setting(&params)
+                && settings.iter().all(|known| known.params != params)
+                && let Some(setting) = scope.allowed_setting(params, budget)
             {
-                settings.extend(scope.allowed_setting(params, budget));
+                settings.push(setting);
             }
         }
         settings
     }
 
     /// Tests at the numbers and words of the rules, and at stretched copies of the tables' positions.
-    pub fn at_marks(&self, evidence: &mut Evidence, work: &Work) -> Result<(), Failure> {
-        let (tabled, marked) = (
-            spread(&self.scope.settings, 3),
-            self.marked_settings(work.budget),
-        );
+    pub fn at_boundaries(&self) -> Result<(), Failure> {
+        let tabled = spread(&self.scope.settings, 3);
+        let others = self.boundary_settings(self.work.budget());
         for (done, setting) in tabled.iter().enumerate() {
-            let (rows, parts) = (
-                self.rows_at(&setting.params),
-                tabled.len() - done + marked.len().min(3),
-            );
-            work.share(parts, || {
-                self.aim_at_setting(setting, &rows, POSITIONS / tabled.len(), evidence, work)
+            let rows = self.rows_at(&setting.params);
+            let parts = tabled.len() - done + others.len().min(3);
+            self.work.share(parts, || {
+                self.aim_at_setting(setting, &rows, POSITIONS / tabled.len())
             })?;
         }
         let mut rows = self.rows_at(self.scope.usual_params());
         rows.truncate(8 * SMALLEST);
-        for (done, setting) in marked.iter().enumerate() {
-            let positions = POSITIONS / 2 / marked.len();
-            work.share(marked.len() - done, || {
-                self.aim_at_setting(setting, &rows, positions, evidence, work)
+        for (done, setting) in others.iter().enumerate() {
+            let positions = POSITIONS / 2 / others.len();
+            self.work.share(others.len() - done, || {
+                self.aim_at_setting(setting, &rows, positions)
             })?;
         }
         Ok(())

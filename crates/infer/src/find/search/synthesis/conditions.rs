@@ -2,12 +2,14 @@
 //!
 //! Each link settles some rows without error, and the rest of the chain is learned on those that are left.
 
+use grundy_base::Meter;
+use grundy_lang::build::truth;
+use grundy_lang::tree::{BinaryOp, Expr};
 use rustc_hash::FxHashMap;
 
 use super::mask::Mask;
 use super::predicates::{Key, Predicate, Predicates};
-use crate::find::expr::{Binary, Expr, number_size};
-use crate::find::work::Work;
+use crate::find::expr::{Build, number_size};
 
 /// A condition, with the rows on which it is true and those on which it is false.
 #[derive(Clone)]
@@ -19,7 +21,11 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    fn negated(self) -> Self {
+    /// The condition that this one is `wanted`.
+    fn being(self, wanted: bool) -> Self {
+        if wanted {
+            return self;
+        }
         Self {
             expr: self.expr.negated(),
             size: self.size,
@@ -37,7 +43,7 @@ impl Condition {
             (holds, fails | self.holds)
         };
         Self {
-            expr: self.expr.then(Expr::truth(answer), rest.expr),
+            expr: self.expr.choose(truth(answer), rest.expr),
             size: self.size + rest.size + 1,
             holds,
             fails,
@@ -65,7 +71,7 @@ const AGREEMENT: u32 = 3;
 
 pub(super) struct Learner<'a> {
     pub predicates: &'a Predicates<'a>,
-    pub work: &'a Work<'a>,
+    pub work: &'a Meter,
 }
 
 /// The values of a key that some of `wanted` have, and none of `unwanted`.
@@ -77,33 +83,20 @@ fn pure_values(key: &Key, wanted: Mask, unwanted: Mask) -> impl Iterator<Item = 
 
 impl Learner<'_> {
     pub fn condition(&self, predicate: &Predicate, positive: bool) -> Condition {
-        let Predicate {
-            holds,
-            defined,
-            size,
-            ..
-        } = *predicate;
         let condition = Condition {
             expr: self.predicates.expr(predicate),
-            size,
-            holds,
-            fails: defined - holds,
+            size: predicate.size,
+            holds: predicate.holds,
+            fails: predicate.defined - predicate.holds,
         };
-        if positive {
-            condition
-        } else {
-            condition.negated()
-        }
+        condition.being(positive)
     }
 
     fn of_link(&self, link: &Link, yes: Mask, no: Mask) -> Condition {
-        let Some(key) = link
-            .source
-            .checked_sub(self.predicates.list.len())
-            .map(|key| &self.predicates.keys[key])
-        else {
-            return self.condition(&self.predicates.list[link.source], link.positive);
-        };
+        if let Some(predicate) = self.predicates.list.get(link.source) {
+            return self.condition(predicate, link.positive);
+        }
+        let key = &self.predicates.keys[link.source - self.predicates.list.len()];
         let (wanted, unwanted) = if link.answer { (yes, no) } else { (no, yes) };
         let values: Vec<i64> = pure_values(key, wanted, unwanted)
             .map(|(value, _)| value)
@@ -120,15 +113,14 @@ impl Learner<'_> {
 
     /// The links smaller than `bound` that make no error. It stops at one that settles everything.
     fn links(&self, yes: Mask, no: Mask, bound: u32) -> Vec<Link> {
-        let (list, both, mut links) = (&self.predicates.list, yes | no, Vec::new());
-        let mut scanned = 0;
-        for (source, &holds) in self.predicates.holds
-            [..list.partition_point(|predicate| predicate.size < bound)]
-            .iter()
-            .enumerate()
-        {
+        let (list, both) = (&self.predicates.list, yes | no);
+        let (mut links, mut scanned) = (Vec::new(), 0);
+        let small = list.partition_point(|predicate| predicate.size < bound);
+        for (source, &holds) in self.predicates.holds[..small].iter().enumerate() {
             scanned = source;
-            let (of_yes, of_no, predicate) = (holds & yes, holds & no, &list[source]);
+            let predicate = &list[source];
+            let (of_yes, of_no) = (holds & yes, holds & no);
+            // Whether it makes no error as each of the `kinds` of link below.
             let pure = [
                 of_no.is_empty(),
                 of_yes.is_empty(),
@@ -168,17 +160,20 @@ impl Learner<'_> {
                 };
                 let (settled, size) =
                     pure_values(key, wanted, unwanted).fold((0, key.size + 1), tally);
-                links.extend((settled > 0 && size < bound).then_some(Link {
-                    source,
-                    positive: true,
-                    answer,
-                    settled,
-                    size,
-                }));
+                if settled > 0 && size < bound {
+                    links.push(Link {
+                        source,
+                        positive: true,
+                        answer,
+                        settled,
+                        size,
+                    });
+                }
             }
         }
-        self.work
-            .spend(8 * scanned + 50 * links.len() + 50 * self.predicates.keys.len());
+        self.work.goes_on(
+            8 * scanned as u64 + 50 * links.len() as u64 + 50 * self.predicates.keys.len() as u64,
+        );
         links
     }
 
@@ -192,32 +187,21 @@ impl Learner<'_> {
     ) -> Option<Condition> {
         if yes.is_empty() || no.is_empty() {
             let always = Condition {
-                expr: Expr::truth(true),
+                expr: truth(true),
                 size: 1,
                 holds: Mask::FULL,
                 fails: Mask::default(),
             };
-            return Some(if no.is_empty() {
-                always
-            } else {
-                always.negated()
-            });
+            return Some(always.being(no.is_empty()));
         }
         let mut links = self.links(yes, no, bound);
         let counts = [no.count(), yes.count()];
-        let whole = links
-            .iter()
-            .filter(|link| link.settled == counts[usize::from(link.answer)]);
-        let mut best = whole
-            .min_by_key(|link| (link.size, !link.answer))
-            .map(|link| {
-                let condition = self.of_link(link, yes, no);
-                if link.answer {
-                    condition
-                } else {
-                    condition.negated()
-                }
-            });
+        let is_whole = |link: &&Link| link.settled == counts[usize::from(link.answer)];
+        let whole = links.iter().filter(is_whole);
+        let mut best = None;
+        if let Some(link) = whole.min_by_key(|link| (link.size, !link.answer)) {
+            best = Some(self.of_link(link, yes, no).being(link.answer));
+        }
         if widths.len() > 2 {
             let bound = best.as_ref().map_or(bound, |best| best.size);
             best = self
@@ -239,7 +223,7 @@ impl Learner<'_> {
                     _ => 64 * share / (link.size + 3),
                 }
             };
-            self.work.spend(12 * links.len());
+            self.work.goes_on(12 * links.len() as u64);
             let Some(place) = (0..links.len())
                 .rev()
                 .max_by_key(|&place| merit(&links[place]))
@@ -252,13 +236,9 @@ impl Learner<'_> {
                     || other.size <= link.size
             });
             let first = self.of_link(&link, yes, no);
+            let (yes, no) = (yes - first.holds, no - first.holds);
             if self.work.left() > 0
-                && let Some(rest) = self.chain(
-                    yes - first.holds,
-                    no - first.holds,
-                    bound - link.size - 1,
-                    deeper,
-                )
+                && let Some(rest) = self.chain(yes, no, bound - link.size - 1, deeper)
             {
                 best = Some(first.settling(link.answer, rest));
             }
@@ -269,17 +249,13 @@ impl Learner<'_> {
     /// The smallest condition of the form `p == q`, among the first `count` predicates.
     pub fn agreement(&self, yes: Mask, no: Mask, bound: u32, count: usize) -> Option<Condition> {
         let both = yes | no;
-        let usable = self
-            .predicates
-            .list
-            .iter()
-            .take(count)
-            .filter(|predicate| both.within(predicate.defined));
+        let first = self.predicates.list.iter().take(count);
+        let usable = first.filter(|predicate| both.within(predicate.defined));
         let mut earlier: FxHashMap<Mask, &Predicate> = FxHashMap::default();
-        let mut best: Option<(&Predicate, &Predicate, Binary)> = None;
+        let mut best: Option<(&Predicate, &Predicate, BinaryOp)> = None;
         for second in usable.take_while(|predicate| predicate.size + LEAST_LINK < bound) {
-            self.work.spend(60);
-            for (op, rows) in [(Binary::Ne, yes), (Binary::Eq, no)] {
+            self.work.goes_on(60);
+            for (op, rows) in [(BinaryOp::Ne, yes), (BinaryOp::Eq, no)] {
                 if let Some(&first) = earlier.get(&((second.holds & both) ^ rows))
                     && first.size + second.size
                         < best.map_or(bound - AGREEMENT, |(a, b, _)| a.size + b.size)
@@ -292,7 +268,7 @@ impl Learner<'_> {
         best.map(|(a, b, op)| {
             let expr = self.predicates.expr(a).binary(op, self.predicates.expr(b));
             let (differ, defined) = (a.holds ^ b.holds, a.defined & b.defined);
-            let holds = if op == Binary::Ne {
+            let holds = if op == BinaryOp::Ne {
                 differ & defined
             } else {
                 defined - differ

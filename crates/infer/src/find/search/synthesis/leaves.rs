@@ -2,18 +2,19 @@
 
 use std::hash::BuildHasher;
 
+use grundy_base::Meter;
+use grundy_lang::tree::{BinaryOp, Expr};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::bank::{Bank, Term};
 use super::conditions::Learner;
-use super::grammar::{Grammar, Join};
-use super::mask::{Column, Mask, ROWS, UNDEFINED};
+use super::grammar::Grammar;
+use super::mask::{Column, Mask, ROWS, UNDEFINED, narrow};
 use super::predicates::{Predicate, Predicates};
 use super::sample::Sample;
-use crate::find::expr::{Binary, Evaluator, Expr};
+use crate::find::expr::{Binary, Build, Evaluator, Size, linear, recursive_call};
 use crate::find::rows::Target;
 use crate::find::search::index::Index;
-use crate::find::work::Work;
 
 /// A leaf, and the rows on which it is right.
 pub(super) struct Leaf<'a> {
@@ -24,6 +25,7 @@ pub(super) struct Leaf<'a> {
 
 enum Source<'a> {
     Expr(Expr),
+    Term(&'a Term),
     Predicate(&'a Predicate, bool),
 }
 
@@ -39,6 +41,7 @@ impl Leaf<'_> {
     pub fn expr(&self, learner: &Learner) -> Expr {
         match &self.source {
             Source::Expr(expr) => expr.clone(),
+            Source::Term(term) => term.expr.clone(),
             Source::Predicate(predicate, positive) => learner.condition(predicate, *positive).expr,
         }
     }
@@ -47,29 +50,22 @@ impl Leaf<'_> {
 /// Constants, and the terms or the predicates, as the target asks.
 pub(super) fn plain<'a>(
     sample: &Sample,
-    bank: &Bank,
+    bank: &'a Bank,
     predicates: &'a Predicates,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Leaf<'a>> {
     let (target, mut answers) = (sample.rows.target, sample.answers.to_vec());
     answers.sort_unstable();
     answers.dedup();
-    let constant = |&answer: &i32| {
-        Leaf::new(
-            target.constant(answer.into()),
-            sample.right(&[answer; ROWS]),
-        )
-    };
-    let mut leaves: Vec<Leaf> = answers
-        .iter()
-        .filter(|&&answer| answer != UNDEFINED)
-        .take(12)
-        .map(constant)
-        .collect();
+    let mut leaves = Vec::new();
+    for &answer in answers.iter().filter(|&&one| one != UNDEFINED).take(12) {
+        let right = sample.right(&[answer; ROWS]);
+        leaves.push(Leaf::new(target.constant(answer.into()), right));
+    }
     if target == Target::Value {
-        work.spend(150 * bank.terms.len());
-        let leaf = |term: &Term| Leaf {
-            source: Source::Expr(term.expr.clone()),
+        work.goes_on(150 * bank.terms.len() as u64);
+        let leaf = |term: &'a Term| Leaf {
+            source: Source::Term(term),
             size: term.size,
             right: sample.right(&term.column),
         };
@@ -90,22 +86,17 @@ pub(super) fn plain<'a>(
 }
 
 /// Sorts leaves by size, and drops those that are right on the same rows as a smaller one.
-pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Work) {
-    work.spend(70 * leaves.len());
+pub(super) fn arrange(leaves: &mut Vec<Leaf>, work: &Meter) {
+    work.goes_on(70 * leaves.len() as u64);
     leaves.sort_by_key(|leaf| leaf.size);
     let mut seen = FxHashSet::default();
     leaves.retain(|leaf| !leaf.right.is_empty() && seen.insert(leaf.right));
 }
 
 /// Sums and xors of two terms that give the answers at the inner rows, found by meeting in the middle.
-pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
+pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Meter) -> Vec<Expr> {
     let inner = sample.inner();
-    let at_inner = |column: &Column| {
-        inner
-            .iter()
-            .map(|&row| i64::from(column[row]))
-            .collect::<Vec<i64>>()
-    };
+    let at_inner = |column: &Column| Vec::from_iter(inner.iter().map(|&row| column[row].into()));
     // Equal for columns that differ by a constant.
     let shape = |values: &mut dyn Iterator<Item = i64>| {
         let first = values.next().unwrap_or(0);
@@ -119,47 +110,34 @@ pub(super) fn sums(sample: &Sample, bank: &Bank, work: &Work) -> Vec<Expr> {
         .filter(|term| inner.iter().all(|&row| term.defined.has(row)));
     let terms: Vec<(&Term, Vec<i64>)> = usable.map(|term| (term, at_inner(&term.column))).collect();
     let mut by_shape = FxHashMap::default();
-    for (weight, (term, values)) in terms
-        .iter()
-        .flat_map(|entry| [1, -1, 2].map(|weight| (weight, entry)))
-    {
-        by_shape
-            .entry(shape(&mut values.iter().map(|value| weight * value)))
-            .or_insert((weight, *term, values[0]));
+    for (term, values) in &terms {
+        for weight in [1, -1, 2] {
+            let key = shape(&mut values.iter().map(|value| weight * value));
+            by_shape.entry(key).or_insert((weight, *term, values[0]));
+        }
     }
-    work.spend(450 * terms.len());
-    let (answers, mut found) = (at_inner(&sample.answers), Vec::new());
+    work.goes_on(450 * terms.len() as u64);
+    let answers: Vec<i64> = at_inner(&sample.answers);
+    let mut found = Vec::new();
     for (first, values) in terms.iter().take(terms.len() / 8 + 50) {
-        work.spend(500);
-        for weight in [0, 1, -1, 2, 3, 4]
-            .into_iter()
-            .skip(usize::from(!found.is_empty()))
-        {
-            let rest = || {
-                answers
-                    .iter()
-                    .zip(values)
-                    .map(|(answer, value)| answer - weight * value)
-            };
-            if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest())) {
+        work.goes_on(500);
+        let pairs = answers.iter().zip(values);
+        for weight in [0, 1, -1, 2, 3, 4] {
+            // Without the first term, the sum is the same each time.
+            if weight == 0 && !found.is_empty() {
+                continue;
+            }
+            let mut rest = pairs.clone().map(|(answer, value)| answer - weight * value);
+            if let Some(&(other, second, at_first)) = by_shape.get(&shape(&mut rest)) {
                 let constant = answers[0] - weight * values[0] - other * at_first;
-                found.push(Expr::linear(
-                    [(weight, first.expr.clone()), (other, second.expr.clone())],
-                    constant,
-                ));
+                let terms = [(weight, first.expr.clone()), (other, second.expr.clone())];
+                found.push(linear(terms, constant));
             }
         }
-        let rest = || {
-            answers
-                .iter()
-                .zip(values)
-                .map(|(answer, value)| answer ^ value)
-        };
-        if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest())) {
-            found.push(first.expr.binary(
-                Binary::Xor,
-                second.expr.plus((answers[0] ^ values[0]) - at_first),
-            ));
+        let mut rest = pairs.map(|(answer, value)| answer ^ value);
+        if let Some(&(1, second, at_first)) = by_shape.get(&shape(&mut rest)) {
+            let second = second.expr.plus((answers[0] ^ values[0]) - at_first);
+            found.push(first.expr.binary(BinaryOp::BitXor, second));
         }
     }
     found
@@ -170,52 +148,37 @@ pub(super) fn beyond(
     sample: &Sample,
     grammar: &Grammar,
     bank: &mut Bank,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Expr> {
-    let (mut inner, mut found, mut evaluator) =
-        (sample.inner(), Vec::new(), Evaluator::new(sample.rows));
+    let (mut found, mut evaluator) = (Vec::new(), Evaluator::new(sample.rows));
+    let mut inner = sample.inner();
     // Large answers rule out the most.
     inner.sort_by_key(|&row| std::cmp::Reverse(sample.answers[row]));
-    let joins: Vec<Join> = grammar
-        .joins
-        .iter()
-        .map(|(join, _)| *join)
-        .filter(|join| !join.is_slow())
-        .collect();
+    let mut joins: Vec<Binary> = grammar.joins.iter().map(|(join, _)| *join).collect();
+    joins.retain(|join| !join.is_slow());
     for (place, term) in bank.terms.iter().enumerate() {
         // The cheaper a term is, the costlier its partner may be.
         let partners = (bank.terms.len() * 2 / (place + 1)).clamp(12, 40);
-        if !work.spend(partners * 12 * joins.len() + 8 * grammar.mappings.len()) {
+        if !work.goes_on((partners * 12 * joins.len() + 8 * grammar.mappings.len()) as u64) {
             break;
         }
         for mapping in &mut bank.mappings {
-            if inner
-                .iter()
-                .all(|&row| mapping.at(term.column[row], &mut evaluator) == sample.answers[row])
-            {
+            let mut at = |row: usize| mapping.at(term.column[row], &mut evaluator);
+            if inner.iter().all(|&row| at(row) == sample.answers[row]) {
                 found.push(mapping.template.apply(std::slice::from_ref(&term.expr)));
             }
         }
-        for (a, b) in bank
-            .terms
-            .iter()
-            .take(partners)
-            .flat_map(|small| [(term, small), (small, term)])
-        {
+        let partners = bank.terms.iter().take(partners);
+        for (a, b) in partners.flat_map(|small| [(term, small), (small, term)]) {
             if a.is_residue || b.is_residue {
                 continue;
             }
-            let gives = |join: &&Join| {
-                inner
-                    .iter()
-                    .all(|&row| join.at(a.column[row], b.column[row]) == sample.answers[row])
-            };
-            found.extend(
-                joins
-                    .iter()
-                    .filter(gives)
-                    .map(|join| join.expr(&a.expr, &b.expr)),
-            );
+            for &join in &joins {
+                let at = |row: usize| join.at(a.column[row], b.column[row]);
+                if inner.iter().all(|&row| at(row) == sample.answers[row]) {
+                    found.push(a.expr.binary(join, &b.expr));
+                }
+            }
         }
         if found.len() > 200 {
             break;
@@ -243,47 +206,46 @@ pub(super) fn calls<'a>(
     bank: &Bank,
     index: &Index,
     axis: usize,
-    work: &Work,
+    work: &Meter,
 ) -> Vec<Leaf<'a>> {
     let own: Column = sample
         .chosen
-        .map(|row| super::mask::narrow(Some(sample.rows.inputs(row)[axis])));
+        .map(|row| narrow(Some(sample.rows.inputs(row)[axis])));
     let (mut leaves, mut inputs) = (Vec::new(), Vec::new());
-    for term in bank
-        .terms
-        .iter()
-        .filter(|term| term.expr.uses(axis as u8))
-        .take_while(|_| work.spend(150))
-    {
+    let terms = bank.terms.iter().filter(|term| term.uses(axis));
+    for term in terms.take_while(|_| work.goes_on(150)) {
         let lower = Mask::of(|row| (0..own[row]).contains(&term.column[row])) & sample.all;
         if 4 * lower.count() < 3 * sample.all.count() || !shrinks(sample, term, axis) {
             continue;
         }
-        work.spend(20 * ROWS);
+        work.goes_on(20 * ROWS as u64);
         let there: [Option<i64>; ROWS] = std::array::from_fn(|row| {
             sample
                 .rows
                 .inputs(sample.chosen[row])
                 .clone_into(&mut inputs);
             inputs[axis] = term.column[row].into();
-            lower.has(row).then(|| index.get(&inputs))?
+            if lower.has(row) {
+                index.get(&inputs)
+            } else {
+                None
+            }
         });
-        let call = Expr::call([term.expr.clone()]);
-        let (changed, change): (Expr, fn(i64) -> i64) = match sample.rows.target {
-            Target::Outcome => (call.negated(), |answer| 1 - answer),
-            Target::Value => (call.plus(1), |answer| answer.wrapping_add(1)),
+        let call = recursive_call(vec![term.expr.clone()], sample.rows.target.ty());
+        let is_value = sample.rows.target == Target::Value;
+        let next = if is_value {
+            call.plus(1)
+        } else {
+            call.negated()
         };
-        for (expr, change) in [
-            (call, std::convert::identity as fn(i64) -> i64),
-            (changed, change),
-        ] {
-            let right = Mask::of(|row| there[row].map(change) == Some(sample.answers[row].into()));
+        // The outcome's opposite is `1 - answer`.
+        for (expr, sign, step) in [(call, 1, 0), (next, if is_value { 1 } else { -1 }, 1)] {
+            let gives = |row: usize| there[row]?.checked_mul(sign)?.checked_add(step);
+            let right = Mask::of(|row| gives(row) == Some(sample.answers[row].into()));
+            let mut leaf = Leaf::new(expr, right);
             // The def around a call has a size too.
-            leaves.push(Leaf {
-                size: expr.size() + 5,
-                source: Source::Expr(expr),
-                right,
-            });
+            leaf.size += 5;
+            leaves.push(leaf);
         }
     }
     leaves

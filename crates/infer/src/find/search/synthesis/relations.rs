@@ -1,10 +1,11 @@
 //! Linear and quadratic relations among the inputs, by exact null spaces.
 
+use grundy_lang::tree::Expr;
 use num_integer::Integer;
 
-use super::grammar::Atom;
+use super::atom::Atom;
 use super::sample::Sample;
-use crate::find::expr::{Evaluator, Expr};
+use crate::find::expr::{Build, Evaluator, Inspect, linear, var};
 
 /// Larger weights are taken for chance.
 const HEAVIEST: i128 = 100;
@@ -31,17 +32,19 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
             let common = vector
                 .iter()
                 .fold(0, |common: i128, value| common.gcd(value));
-            vector.iter_mut().for_each(|value| *value /= common);
+            for value in &mut vector {
+                *value /= common;
+            }
         }
         let Some(pivot) = vector[..height].iter().position(|&value| value != 0) else {
             let (weights, sign) = (
                 &vector[height..=height + place],
                 vector[height + place].signum(),
             );
-            return weights
-                .iter()
-                .map(|weight| (weight.abs() <= HEAVIEST).then_some((weight * sign) as i64))
-                .collect();
+            if weights.iter().any(|weight| weight.abs() > HEAVIEST) {
+                return None;
+            }
+            return Some(weights.iter().map(|one| (one * sign) as i64).collect());
         };
         reduced.push((pivot, vector));
     }
@@ -50,22 +53,12 @@ fn first_dependence(columns: &[Vec<i64>]) -> Option<Vec<i64>> {
 
 /// 1, the inputs, and their products in pairs.
 fn monomials(sample: &Sample) -> Vec<Expr> {
-    let inputs: Vec<Expr> = sample
-        .rows
-        .numbers()
-        .into_iter()
-        .take(4)
-        .map(Expr::var)
-        .collect();
-    let products = inputs
-        .iter()
-        .enumerate()
-        .flat_map(|(place, x)| inputs[..=place].iter().map(move |y| y.times(x)));
-    [Expr::from(1)]
-        .into_iter()
-        .chain(inputs.iter().cloned())
-        .chain(products)
-        .collect()
+    let inputs = Vec::from_iter(sample.rows.numbers().into_iter().take(4).map(var));
+    let mut monomials = [&[Expr::from(1)], &inputs[..]].concat();
+    for (place, x) in inputs.iter().enumerate() {
+        monomials.extend(inputs[..=place].iter().map(|y| y.times(x)));
+    }
+    monomials
 }
 
 fn columns(sample: &Sample, monomials: &[Expr], rows: &[usize]) -> Option<Vec<Vec<i64>>> {
@@ -84,8 +77,8 @@ fn columns(sample: &Sample, monomials: &[Expr], rows: &[usize]) -> Option<Vec<Ve
 fn weighted(weights: impl Iterator<Item = i64>, monomials: &[Expr]) -> Expr {
     let mut terms: Vec<(i64, Expr)> = weights.zip(monomials.iter().cloned()).collect();
     let (constant, _) = terms.remove(0);
-    terms.sort_by_key(|(_, monomial)| monomial.args().is_empty());
-    Expr::linear(terms, constant)
+    terms.sort_by_key(|(_, monomial)| monomial.as_variable().is_some());
+    linear(terms, constant)
 }
 
 /// A polynomial of degree at most 2 that gives the answers at the inner rows.

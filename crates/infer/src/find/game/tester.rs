@@ -3,25 +3,19 @@
 //! Where a formula is about every state, it can be tested at a huge position without solving anything: its value must
 //! be the mex of its values at the options. Otherwise the position is solved, if the work allows.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use grundy_base::{Budget, Outcome};
-use grundy_lang::{Interpreter, State, Value};
+use grundy_base::Outcome;
+use grundy_lang::{Interpreter, State, Value, WORK_PER_STEP};
 use grundy_solve::Solver;
 
+use super::candidate::Candidate;
 use super::scope::Setting;
-use super::survey::solve;
-use super::trial::Trial;
+use super::tables::solve;
 use crate::find::rows::{Target, as_answer};
-use crate::find::work::Work;
 
-const WORK_PER_STEP: u64 = 100;
 /// What it costs to make up a position.
 const WORK_PER_TEST: u64 = 1000;
-
-/// The positions at which a guess has held, by the values of the free params.
-pub(super) type Evidence = BTreeMap<Vec<i64>, BTreeSet<Vec<Value>>>;
 
 /// Why a guess is not offered.
 pub(super) enum Failure {
@@ -51,19 +45,20 @@ enum Stop {
 }
 
 /// The means of testing at one setting.
-pub(super) struct Bench<'a> {
-    trial: &'a Trial<'a>,
+pub(super) struct Tester<'a> {
+    candidate: &'a Candidate<'a>,
     setting: &'a Setting,
     rules: Interpreter<'a>,
     guess: Interpreter<'a>,
     solver: Solver<'a>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(trial: &'a Trial, setting: &'a Setting, budget: &'a Budget) -> Self {
+impl<'a> Tester<'a> {
+    pub fn new(candidate: &'a Candidate<'a>, setting: &'a Setting) -> Self {
+        let budget = candidate.work.budget();
         let interpreter = || Interpreter::new(&setting.rules, budget);
         Self {
-            trial,
+            candidate,
             setting,
             rules: interpreter(),
             guess: interpreter(),
@@ -75,32 +70,22 @@ impl<'a> Bench<'a> {
         (self.rules.steps() + self.guess.steps()) * WORK_PER_STEP + self.solver.work()
     }
 
-    /// Tests the guess at some values of the axes, with about `allowance` of the work.
-    pub fn test(
-        &mut self,
-        position: &[Value],
-        allowance: u64,
-        evidence: &mut Evidence,
-        work: &Work,
-    ) -> Result<Verdict, Failure> {
+    /// Tests the guess at some values of the axes, with about `allowance` of the self.work.
+    pub fn test(&mut self, position: &[Value], allowance: u64) -> Result<Verdict, Failure> {
         let before = self.work();
         self.rules.limit_steps(allowance / WORK_PER_STEP);
         self.guess.limit_steps(allowance / WORK_PER_STEP);
         let arranged = self.setting.rules.arrange_axes(position).ok().flatten();
-        let verdict = match arranged.filter(|position| self.trial.scope.covers(position)) {
-            Some(position) => self.test_arranged(position, allowance, evidence),
+        let verdict = match arranged.filter(|position| self.candidate.scope.covers(position)) {
+            Some(position) => self.test_arranged(position, allowance),
             None => Ok(Verdict::Outside),
         };
-        work.spend((self.work() - before + WORK_PER_TEST) as usize);
+        let units = self.work() - before + WORK_PER_TEST;
+        self.candidate.work.goes_on(units);
         verdict
     }
 
-    fn test_arranged(
-        &mut self,
-        position: Vec<Value>,
-        allowance: u64,
-        evidence: &mut Evidence,
-    ) -> Result<Verdict, Failure> {
+    fn test_arranged(&mut self, position: Vec<Value>, allowance: u64) -> Result<Verdict, Failure> {
         let state = match self.rules.opening(&position) {
             Ok(Some(state)) => state,
             Err(error) if error.is_limit() => return Ok(Verdict::TooCostly),
@@ -108,10 +93,9 @@ impl<'a> Bench<'a> {
         };
         match self.compare(&position, state, allowance) {
             Ok(lost) => {
-                evidence
-                    .entry(self.setting.params.clone())
-                    .or_default()
-                    .insert(position);
+                let mut evidence = self.candidate.evidence.borrow_mut();
+                let held = evidence.entry(self.setting.params.clone()).or_default();
+                held.insert(position);
                 Ok(Verdict::Holds(lost))
             }
             Err(Stop::Wrong(suspects)) => Err(Failure::Wrong {
@@ -128,9 +112,9 @@ impl<'a> Bench<'a> {
         state: State,
         allowance: u64,
     ) -> Result<Option<Vec<Value>>, Stop> {
-        let claimed = claim(&mut self.guess, self.trial, position)?;
+        let claimed = claim(&mut self.guess, self.candidate, position)?;
         let (rules, program) = (&self.setting.rules, self.setting.rules.program());
-        let sums_add = self.trial.target == Target::Value && !rules.is_misere();
+        let sums_add = self.candidate.rows.target == Target::Value && !rules.is_misere();
         // The options decide a value only where play ends, and a negative param often keeps it from that.
         let ends = !program.loopy && !self.setting.is_negative();
         if program.start.is_none() && ends && (sums_add || !program.splits()) {
@@ -139,11 +123,8 @@ impl<'a> Bench<'a> {
                 result => return result,
             }
         }
-        match solve(
-            self.solver.limit_work(allowance),
-            position,
-            self.trial.target,
-        ) {
+        let solver = self.solver.limit_work(allowance);
+        match solve(solver, position, self.candidate.rows.target) {
             Some(answer) if answer == claimed => Ok(None),
             Some(_) => Err(Stop::Wrong(vec![position.to_vec()])),
             None => Err(Stop::TooCostly),
@@ -155,27 +136,30 @@ impl<'a> Bench<'a> {
         state: State,
         claimed: i64,
     ) -> Result<Option<Vec<Value>>, Stop> {
-        let (trial, misere) = (self.trial, self.setting.rules.is_misere());
+        let (candidate, misere) = (self.candidate, self.setting.rules.is_misere());
+        let target = candidate.rows.target;
         // An outcome is tested as a value that is 0 or not.
-        let value = |answer: i64| {
-            if trial.target == Target::Value {
-                answer
-            } else {
-                1 - answer
-            }
+        let value = |answer: i64| match target {
+            Target::Value => answer,
+            Target::Outcome => 1 - answer,
         };
-        let (mut reached, mut suspects, mut lost, mut stop) =
-            (Vec::new(), vec![state.0.clone()], None, None);
+        let mut reached = Vec::new();
+        let mut suspects = vec![state.0.clone()];
+        let (mut lost, mut stop) = (None, None);
         let verdict = self.rules.verdict(&state).map_err(|_| Stop::TooCostly)?;
         let listed = self.rules.each_option(&state, false, &mut |option| {
             let total = option.to.iter().try_fold(0, |sum, part| {
-                if !trial.scope.covers(&part.0) {
+                if !candidate.scope.covers(&part.0) {
                     return Err(Stop::Uncovered);
                 }
-                Ok(sum ^ value(claim(&mut self.guess, trial, &part.0)?))
+                Ok(sum ^ value(claim(&mut self.guess, candidate, &part.0)?))
             });
-            let Ok(total) = total.map_err(|why| stop = Some(why)) else {
-                return Ok(ControlFlow::Break(()));
+            let total = match total {
+                Ok(total) => total,
+                Err(why) => {
+                    stop = Some(why);
+                    return Ok(ControlFlow::Break(()));
+                }
             };
             reached.push(total);
             if let (0, [only]) = (total, &option.to[..]) {
@@ -183,12 +167,11 @@ impl<'a> Bench<'a> {
             }
             let room = 64usize.saturating_sub(suspects.len());
             suspects.extend(option.to.into_iter().take(room).map(|part| part.0));
-            let settled = trial.target == Target::Outcome && total == 0;
-            Ok(if settled {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            // One option that is lost decides an outcome.
+            if target == Target::Outcome && total == 0 {
+                return Ok(ControlFlow::Break(()));
+            }
+            Ok(ControlFlow::Continue(()))
         });
         if let Some(stop) = stop {
             return Err(stop);
@@ -202,10 +185,9 @@ impl<'a> Bench<'a> {
                 .iter()
                 .fold(0, |mex, &value| mex + i64::from(value == mex)),
         };
-        let due = if trial.target == Target::Value {
-            mex
-        } else {
-            mex.min(1)
+        let due = match target {
+            Target::Value => mex,
+            Target::Outcome => mex.min(1),
         };
         if value(claimed) == due {
             Ok(lost)
@@ -216,10 +198,10 @@ impl<'a> Bench<'a> {
 }
 
 /// What the guess says of a position. To have no value there is to be wrong.
-fn claim(guess: &mut Interpreter, trial: &Trial, position: &[Value]) -> Result<i64, Stop> {
-    match guess.formula(trial.formula, position) {
+fn claim(guess: &mut Interpreter, candidate: &Candidate, position: &[Value]) -> Result<i64, Stop> {
+    match guess.formula(candidate.formula, position) {
         Ok(value) => as_answer(&value).ok_or(Stop::TooCostly),
-        Err(error) if trial.excuses(&error, guess.rules(), position) => Err(Stop::TooCostly),
+        Err(error) if candidate.excuses(&error, guess.rules(), position) => Err(Stop::TooCostly),
         Err(_) => Err(Stop::Wrong(vec![position.to_vec()])),
     }
 }
