@@ -8,10 +8,9 @@ use num_prime::nt_funcs::{factorize64, is_prime64};
 static LEAST_FACTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut least = vec![0; 1 << 16];
     for prime in primes(255).into_iter().rev().map(|prime| prime as usize) {
-        least[prime * prime..]
-            .iter_mut()
-            .step_by(prime)
-            .for_each(|factor| *factor = prime as u8);
+        for factor in least[prime * prime..].iter_mut().step_by(prime) {
+            *factor = prime as u8;
+        }
     }
     least
 });
@@ -30,6 +29,29 @@ pub fn fibs(top: u64) -> impl Iterator<Item = u64> {
     pairs.map_while(move |(fib, _)| u64::try_from(fib).ok().filter(|&fib| fib <= top))
 }
 
+/// The Fibonacci numbers, no two of them neighbours, whose sum is `n`, descending.
+pub fn zeckendorf(mut n: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let largest = fibs(n).last()?;
+        n -= largest;
+        Some(largest)
+    })
+}
+
+/// The powers of `base` from 1 up to `top`. The base is at least 2.
+pub fn powers(base: u64, top: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(1u64), move |power| power.checked_mul(base))
+        .take_while(move |&power| power <= top)
+}
+
+/// The digits of `n`, least first; none for 0. The base is at least 2.
+pub fn digits(n: u64, base: u64) -> impl Iterator<Item = u64> {
+    let quotients = std::iter::successors(Some(n), move |rest| Some(rest / base));
+    quotients
+        .take_while(|&rest| rest > 0)
+        .map(move |rest| rest % base)
+}
+
 /// The prime factors of `n` with repeats, ascending; none for 0.
 pub fn prime_factors(n: u64) -> Vec<u64> {
     if n >= 1 << 16 {
@@ -38,7 +60,8 @@ pub fn prime_factors(n: u64) -> Vec<u64> {
             .flat_map(|(prime, times)| std::iter::repeat_n(prime, times))
             .collect();
     }
-    let (mut rest, mut factors) = (n, Vec::new());
+    let mut rest = n;
+    let mut factors = Vec::new();
     while rest > 1 {
         let factor = match LEAST_FACTOR[rest as usize] {
             0 => rest,
@@ -100,12 +123,10 @@ pub fn primes(n: u64) -> Vec<u64> {
 
 /// The prime powers up to `n`, ascending.
 pub fn prime_powers(n: u64) -> Vec<u64> {
-    let powers = |prime: u64| {
-        std::iter::successors(Some(prime), move |power| {
-            power.checked_mul(prime).filter(|&next| next <= n)
-        })
-    };
-    let mut all: Vec<u64> = primes(n).into_iter().flat_map(powers).collect();
+    let mut all: Vec<u64> = primes(n)
+        .into_iter()
+        .flat_map(|prime| powers(prime, n).skip(1))
+        .collect();
     all.sort_unstable();
     all
 }
@@ -131,12 +152,9 @@ pub fn nim_mul(a: u64, b: u64) -> u64 {
 
 /// With F = 2^half a Fermat power, F times a smaller nimber is the ordinary product, and F times F is 3F/2.
 fn by_halves(a: u64, b: u64, half: u32, times: fn(u64, u64) -> u64) -> u64 {
-    let (a_high, a_low, b_high, b_low) = (
-        a >> half,
-        a & ((1 << half) - 1),
-        b >> half,
-        b & ((1 << half) - 1),
-    );
+    let halves = |n: u64| (n >> half, n & ((1 << half) - 1));
+    let (a_high, a_low) = halves(a);
+    let (b_high, b_low) = halves(b);
     let low = times(a_low, b_low);
     (times(a_high ^ a_low, b_high ^ b_low) ^ low) << half
         ^ low

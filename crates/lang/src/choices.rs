@@ -1,6 +1,6 @@
-//! Subsets, combinations, products and partitions, one at a time, for the interpreter and the engines alike.
+//! Subsets, combinations, products, partitions and permutations, for the interpreter and the engines alike.
 //!
-//! Each function hands every choice to `visit`, and stops at its first error.
+//! A function that takes `visit` hands it every choice in turn, and stops at its first error.
 
 /// Every subset of `items`, each in their order.
 pub fn subsets<T: Clone, E>(
@@ -19,7 +19,8 @@ pub fn combinations<T: Clone, E>(
     let Some(slack) = items.len().checked_sub(size) else {
         return Ok(());
     };
-    let (mut places, mut chosen): (Vec<usize>, _) = ((0..size).collect(), items[..size].to_vec());
+    let mut places: Vec<usize> = (0..size).collect();
+    let mut chosen = items[..size].to_vec();
     loop {
         visit(&chosen)?;
         let Some(moved) = (0..size).rev().find(|&at| places[at] < at + slack) else {
@@ -43,20 +44,45 @@ pub fn product<T: Clone, E>(
     else {
         return Ok(());
     };
+    let sizes: Vec<u64> = lists.iter().map(|list| list.len() as u64).collect();
     let mut places = vec![0; lists.len()];
     loop {
         visit(&chosen)?;
-        let Some(moved) = (0..lists.len())
-            .rev()
-            .find(|&at| places[at] + 1 < lists[at].len())
-        else {
+        let Some(moved) = next_tuple(&mut places, &sizes) else {
             return Ok(());
         };
         for at in moved..lists.len() {
-            places[at] = if at == moved { places[at] + 1 } else { 0 };
-            chosen[at] = lists[at][places[at]].clone();
+            chosen[at] = lists[at][places[at] as usize].clone();
         }
     }
+}
+
+/// Steps to the next tuple of numbers below `sizes`, the last varying fastest, and gives the first place that changed.
+/// After the last tuple it gives `None`.
+#[inline]
+pub fn next_tuple(tuple: &mut [u64], sizes: &[u64]) -> Option<usize> {
+    let moved = tuple
+        .iter()
+        .zip(sizes)
+        .rposition(|(at, size)| at + 1 < *size)?;
+    tuple[moved] += 1;
+    tuple[moved + 1..].fill(0);
+    Some(moved)
+}
+
+/// Every ordering of some items, the given one first.
+pub fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+    let mut all = vec![Vec::new()];
+    for item in items {
+        for shorter in std::mem::take(&mut all) {
+            for at in (0..=shorter.len()).rev() {
+                let mut longer = shorter.clone();
+                longer.insert(at, item.clone());
+                all.push(longer);
+            }
+        }
+    }
+    all
 }
 
 /// Every choice of one index below each size, the first varying fastest. It is [`product`] as an iterator.
@@ -106,7 +132,8 @@ fn exact_partitions<E>(
         let Some(moved) = (0..last).rev().find(|&at| parts[last] - parts[at] >= 2) else {
             return Ok(());
         };
-        let (rest, part): (i64, _) = (parts[moved..].iter().sum(), parts[moved] + 1);
+        let rest: i64 = parts[moved..].iter().sum();
+        let part = parts[moved] + 1;
         parts[moved..].fill(part);
         parts[last] = rest - part * (last - moved) as i64;
     }

@@ -19,10 +19,13 @@ fn is_infinite(end: i128) -> bool {
 }
 
 fn end_sum(a: i128, b: i128) -> i128 {
-    [a, b]
-        .into_iter()
-        .find(|&end| is_infinite(end))
-        .unwrap_or(a.saturating_add(b))
+    if is_infinite(a) {
+        a
+    } else if is_infinite(b) {
+        b
+    } else {
+        a.saturating_add(b)
+    }
 }
 
 fn floor_div(a: i128, b: i128) -> i128 {
@@ -98,7 +101,11 @@ impl Interval {
 
     /// Its member, if it has exactly one.
     pub fn as_point(self) -> Option<i128> {
-        (self.lo == self.hi).then_some(self.lo)
+        if self.lo == self.hi {
+            Some(self.lo)
+        } else {
+            None
+        }
     }
 
     /// Whether all of it lies from `lo` to `hi`.
@@ -182,10 +189,14 @@ impl Interval {
     }
 
     fn quotient(self, by: Self) -> Self {
-        self.corners(by, |a, b| match (is_infinite(a), is_infinite(b)) {
-            (_, true) => -i128::from(a < 0),
-            (true, false) => a,
-            _ => floor_div(a, b),
+        self.corners(by, |a, b| {
+            if is_infinite(b) {
+                -i128::from(a < 0)
+            } else if is_infinite(a) {
+                a
+            } else {
+                floor_div(a, b)
+            }
         })
     }
 
@@ -214,14 +225,10 @@ impl Interval {
             return self.corners(exponent, raise);
         }
         let most = raise(self.magnitude(), exponent.hi).max(1);
-        Self::new(
-            if exponent.as_point().is_some_and(|even| even % 2 == 0) {
-                0
-            } else {
-                -most
-            },
-            most,
-        )
+        let is_even = exponent
+            .as_point()
+            .is_some_and(|exponent| exponent % 2 == 0);
+        Self::new(if is_even { 0 } else { -most }, most)
     }
 
     /// The bits that all members share, and a mask of the others.
@@ -244,11 +251,10 @@ impl Interval {
             return Self::point(exact(a, b));
         }
         let mut result = Self::ALL;
-        for natural in [self, other]
-            .into_iter()
-            .filter(|side| side.lo >= 0 && op == BinaryOp::BitAnd)
-        {
-            result = result.meet(Self::new(0, natural.hi));
+        for side in [self, other] {
+            if op == BinaryOp::BitAnd && side.lo >= 0 {
+                result = result.meet(Self::new(0, side.hi));
+            }
         }
         if self.lo < 0 || other.lo < 0 {
             let most = all_ones(self.magnitude().max(other.magnitude()));
@@ -265,16 +271,14 @@ impl Interval {
     /// A built-in function from one integer to an integer; any other gives [`ALL`](Self::ALL).
     pub fn function(self, builtin: Builtin) -> Self {
         let natural = self.meet(Self::NATURAL);
-        let rising = |f: fn(i128) -> i128| match natural.is_empty() {
-            true => Self::EMPTY,
-            false => Self::new(
-                f(natural.lo),
-                if is_infinite(natural.hi) {
-                    INFINITY
-                } else {
-                    f(natural.hi)
-                },
-            ),
+        let rising = |f: fn(i128) -> i128| {
+            if natural.is_empty() {
+                Self::EMPTY
+            } else if is_infinite(natural.hi) {
+                Self::new(f(natural.lo), INFINITY)
+            } else {
+                Self::new(f(natural.lo), f(natural.hi))
+            }
         };
         match builtin {
             Builtin::Abs => natural.hull(self.negated().meet(Self::NATURAL)),
@@ -312,6 +316,34 @@ impl Interval {
         }
     }
 
+    /// Bounds on every integer in the result of any built-in function, given bounds on every integer in each argument.
+    /// No list or string among the arguments is longer than `longest`.
+    pub fn of_call(builtin: Builtin, arguments: &[Self], longest: i128) -> Self {
+        use Builtin::*;
+        let first = arguments[0];
+        let all = arguments.iter().copied().fold(Self::EMPTY, Self::hull);
+        let with_zero = first.hull(Self::point(0));
+        let length = Self::new(0, longest);
+        // There is no default: compiled code drops its checks on the word of this match.
+        match builtin {
+            Abs | Isqrt | Popcount | BitLength | Lowbit | TrailingZeros => first.function(builtin),
+            Min | Max => all,
+            Gcd => Self::new(0, all.magnitude()),
+            Lcm => Self::NATURAL,
+            NimMul => first.function_with(builtin, arguments[1]),
+            Int | IsPrime | IsPrimePower | IsSquare | IsPower | IsFib | Any | All => Self::BIT,
+            Digits | Zeckendorf | Primes | PrimePowers | Squares | Fibs | Divisors
+            | PrimeFactors | Partitions => Self::new(0, first.hi),
+            Powers => Self::new(0, arguments[1].hi),
+            Len | Count | Mex | Indices => length,
+            Sum => with_zero.apply(BinaryOp::Mul, length),
+            Xor => with_zero.apply(BinaryOp::BitXor, with_zero),
+            Last | Sorted | Reversed | Distinct | Remove | Flatten | Picks | Subsets
+            | Combinations | Product => first,
+            Chars | Join => Self::EMPTY,
+        }
+    }
+
     /// The members that stand in the relation `op` to some member of `other`.
     pub fn satisfying(self, op: BinaryOp, other: Self) -> Self {
         match op {
@@ -335,17 +367,25 @@ impl Interval {
 /// The comparison that holds exactly where `op` fails, if `op` is one.
 pub fn opposite(op: BinaryOp) -> Option<BinaryOp> {
     use BinaryOp::*;
-    [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)]
-        .iter()
-        .find(|pair| pair.0 == op)
-        .map(|pair| pair.1)
+    match op {
+        Eq => Some(Ne),
+        Ne => Some(Eq),
+        Lt => Some(Ge),
+        Ge => Some(Lt),
+        Gt => Some(Le),
+        Le => Some(Gt),
+        _ => None,
+    }
 }
 
 /// The same comparison with its operands swapped.
 pub fn mirrored(op: BinaryOp) -> BinaryOp {
     use BinaryOp::*;
-    [(Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)]
-        .iter()
-        .find(|pair| pair.0 == op)
-        .map_or(op, |pair| pair.1)
+    match op {
+        Lt => Gt,
+        Gt => Lt,
+        Le => Ge,
+        Ge => Le,
+        _ => op,
+    }
 }

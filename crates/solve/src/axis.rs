@@ -50,7 +50,9 @@ impl Keys {
 
     pub fn push(&mut self, items: impl ExactSizeIterator<Item = u64>) {
         key::push(&mut self.bytes, items.len() as u64);
-        items.for_each(|item| key::push(&mut self.bytes, item));
+        for item in items {
+            key::push(&mut self.bytes, item);
+        }
         self.starts.push(self.bytes.len());
     }
 

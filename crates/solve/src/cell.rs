@@ -47,7 +47,11 @@ pub(crate) const UNKNOWN: Word = 0;
 /// On the line of play being searched: to meet it again is a cycle.
 pub(crate) const OPEN: Word = 2;
 pub(crate) const OUTSIDE: Word = 4;
-const OUTCOMES: [(Word, Outcome); 3] = [(6, Outcome::P), (8, Outcome::N), (10, Outcome::D)];
+const LOST: Word = 6;
+const WON: Word = 8;
+const DRAWN: Word = 10;
+/// The even words from here on are the memo's, for worths that have no cell.
+pub(crate) const FIRST_WIDE: Word = 12;
 
 #[inline]
 pub(crate) fn known(value: u32) -> Word {
@@ -56,19 +60,21 @@ pub(crate) fn known(value: u32) -> Word {
 
 #[inline]
 pub(crate) fn value_of(word: Word) -> Option<u32> {
-    (word & 1 == 1).then_some(word >> 2)
+    if word & 1 == 1 { Some(word >> 2) } else { None }
 }
 
 impl From<Word> for Cell {
     #[inline]
     fn from(word: Word) -> Self {
-        match (value_of(word), word) {
-            (Some(value), _) => Self::Value(value),
-            (_, OUTSIDE) => Self::Outside,
-            _ => OUTCOMES
-                .iter()
-                .find(|(code, _)| *code == word)
-                .map_or(Self::Unknown, |&(_, outcome)| Self::Outcome(outcome)),
+        if let Some(value) = value_of(word) {
+            return Self::Value(value);
+        }
+        match word {
+            OUTSIDE => Self::Outside,
+            LOST => Self::Outcome(Outcome::P),
+            WON => Self::Outcome(Outcome::N),
+            DRAWN => Self::Outcome(Outcome::D),
+            _ => Self::Unknown,
         }
     }
 }
@@ -80,7 +86,9 @@ impl From<Cell> for Word {
             Cell::Outside => OUTSIDE,
             Cell::Unknown => UNKNOWN,
             Cell::Value(value) => known(value),
-            Cell::Outcome(outcome) => OUTCOMES[outcome as usize].0,
+            Cell::Outcome(Outcome::P) => LOST,
+            Cell::Outcome(Outcome::N) => WON,
+            Cell::Outcome(Outcome::D) => DRAWN,
         }
     }
 }

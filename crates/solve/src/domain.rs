@@ -37,14 +37,19 @@ pub enum Range {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain(pub Vec<Range>);
 
+/// The binomial coefficient, or `u64::MAX` if it is more.
 fn binomial(n: u64, k: u64) -> u64 {
     let Some(rest) = n.checked_sub(k) else {
         return 0;
     };
-    let step = |so_far: u64, i: u64| {
-        u64::try_from(u128::from(so_far) * u128::from(n - i) / u128::from(i + 1)).ok()
-    };
-    (0..k.min(rest)).try_fold(1, step).unwrap_or(u64::MAX)
+    let mut count = 1u128;
+    for i in 0..k.min(rest) {
+        count = count * u128::from(n - i) / u128::from(i + 1);
+        if count > u64::MAX.into() {
+            return u64::MAX;
+        }
+    }
+    count as u64
 }
 
 impl Range {
@@ -98,9 +103,9 @@ impl Range {
             }
             (Self::Lists { lengths, max }, Kind::List | Kind::Heaps | Kind::Bag | Kind::Set) => {
                 let mut keys = Keys::new(field.kind, count);
-                lengths
-                    .clone()
-                    .for_each(|length| lists(field.kind, length, *max, &mut keys));
+                for length in lengths.clone() {
+                    lists(field.kind, length, *max, &mut keys);
+                }
                 keys.into()
             }
             _ => {
@@ -154,6 +159,7 @@ impl Range {
     }
 }
 
+/// Adds every list of this kind and length.
 fn lists(kind: Kind, length: usize, max: u64, keys: &mut Keys) {
     if length == 0 {
         return keys.push(std::iter::empty());

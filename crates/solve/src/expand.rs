@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use grundy_base::{Budget, Reservation, Result};
-use grundy_lang::{Interpreter, Rules};
+use grundy_base::{Budget, Meter, Outcome, Reservation, Result};
+use grundy_lang::Rules;
 use rustc_hash::FxHashMap;
 
 use crate::jit::CompiledMoves;
-use crate::key;
-use crate::meter::Meter;
+use crate::metered::MeteredInterpreter;
 use crate::options::OptionList;
+use crate::{faults, key};
 
 /// Work that is interpreted before the rules are compiled: a tiny game is over before compiling would be.
 const WARM_UP: u64 = 500_000;
@@ -22,7 +22,8 @@ enum Tier {
 }
 
 pub(crate) struct Expander<'a> {
-    interpreter: Interpreter<'a>,
+    pub rules: &'a Rules,
+    interpreter: MeteredInterpreter<'a>,
     tier: Tier,
     /// The options of each part met in a whole sum.
     parts: FxHashMap<Box<[u8]>, OptionList>,
@@ -32,9 +33,10 @@ pub(crate) struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     /// With `eager`, the rules are compiled at the first position.
-    pub fn new(rules: &'a Rules, budget: &'a Budget, eager: bool) -> Result<Self> {
+    pub fn new(rules: &'a Rules, budget: &Budget, eager: bool) -> Result<Self> {
         Ok(Self {
-            interpreter: Interpreter::new(rules, budget),
+            rules,
+            interpreter: MeteredInterpreter::of(rules, budget),
             tier: Tier::WarmingUp(if eager { 0 } else { WARM_UP }),
             parts: FxHashMap::default(),
             parts_bytes: 0,
@@ -42,28 +44,21 @@ impl<'a> Expander<'a> {
         })
     }
 
-    pub fn rules(&self) -> &'a Rules {
-        self.interpreter.rules()
-    }
-
     /// The options of one state.
-    pub fn options(
-        &mut self,
-        state: &[u8],
-        options: &mut OptionList,
-        meter: &mut Meter,
-    ) -> Result<()> {
+    pub fn options(&mut self, state: &[u8], options: &mut OptionList, meter: &Meter) -> Result<()> {
         if let Tier::WarmingUp(left) = self.tier {
-            let before = meter.work();
+            let before = meter.spent();
             if meter
-                .within(left, |meter| self.interpret(state, options, meter))?
+                .within(left, || self.interpret(state, options, meter))?
                 .is_some()
             {
-                self.tier = Tier::WarmingUp(left.saturating_sub(meter.work() - before));
+                self.tier = Tier::WarmingUp(left.saturating_sub(meter.spent() - before));
                 return Ok(());
             }
-            self.tier = CompiledMoves::new(self.rules(), meter)?
-                .map_or(Tier::Interpreted, |moves| Tier::Compiled(moves.into()));
+            self.tier = match CompiledMoves::new(self.rules, meter)? {
+                Some(moves) => Tier::Compiled(moves.into()),
+                None => Tier::Interpreted,
+            };
         }
         if let Tier::Compiled(moves) = &mut self.tier
             && moves.list(state, options, meter)?
@@ -77,15 +72,13 @@ impl<'a> Expander<'a> {
         &mut self,
         mut state: &[u8],
         options: &mut OptionList,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<()> {
-        let rules = self.rules();
-        let (state, mut memory) = (
-            key::unpack(&rules.program().fields, &mut state),
-            meter.budget.reserve(0)?,
-        );
+        let rules = self.rules;
+        let state = key::unpack(&rules.program().fields, &mut state);
+        let mut memory = meter.budget().reserve(0)?;
         options.clear();
-        meter.interpret(&mut self.interpreter, |interpreter| {
+        self.interpreter.run(meter, |interpreter| {
             options.verdict = interpreter.verdict(&state)?;
             if options.verdict.is_some() {
                 return Ok(());
@@ -93,7 +86,7 @@ impl<'a> Expander<'a> {
             interpreter.each_option(&state, false, &mut |option| {
                 for part in &option.to {
                     if !key::pack(part, &mut options.bytes) {
-                        return Err(key::overflow(rules, option.rule));
+                        return Err(faults::overflow(rules, option.rule));
                     }
                     options.end_part();
                 }
@@ -110,30 +103,33 @@ impl<'a> Expander<'a> {
         &mut self,
         sum: &[u8],
         options: &mut OptionList,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<()> {
-        let parts = key::parts(&self.rules().program().fields, sum);
+        let parts = key::parts(&self.rules.program().fields, sum);
         options.clear();
-        for (at, &part) in parts
-            .iter()
-            .enumerate()
-            .filter(|&(at, part)| at == 0 || parts[at - 1] != *part)
-        {
+        for (at, &part) in parts.iter().enumerate() {
+            // Equal parts have the same moves.
+            if at > 0 && parts[at - 1] == part {
+                continue;
+            }
             let mut own = self.remembered(part, meter)?.clone();
             match own.verdict {
                 Some(_) if parts.len() == 1 => options.verdict = own.verdict,
-                Some(grundy_base::Outcome::N) => own.end_option(),
+                Some(Outcome::N) => own.end_option(),
                 _ => {}
             }
             for option in own.iter() {
                 let mut left = [&parts[..at], &parts[at + 1..]].concat();
                 for new in option {
                     let theirs = self.remembered(new, meter)?;
-                    left.extend((!theirs.is_empty() || theirs.verdict.is_some()).then_some(new));
+                    if !theirs.is_empty() || theirs.verdict.is_some() {
+                        left.push(new);
+                    }
                 }
                 left.sort_unstable();
-                left.iter()
-                    .for_each(|part| options.bytes.extend_from_slice(part));
+                for part in &left {
+                    options.bytes.extend_from_slice(part);
+                }
                 options.end_part();
                 options.end_option();
                 meter.spend(60 + 10 * left.len() as u64)?;
@@ -142,7 +138,7 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn remembered(&mut self, part: &[u8], meter: &mut Meter) -> Result<&OptionList> {
+    fn remembered(&mut self, part: &[u8], meter: &Meter) -> Result<&OptionList> {
         if !self.parts.contains_key(part) {
             let mut options = OptionList::default();
             self.options(part, &mut options, meter)?;

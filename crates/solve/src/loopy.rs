@@ -4,9 +4,10 @@ use grundy_base::{Basis, Budget, Outcome, Result, Solution, msg};
 use grundy_games::graphs::{Analysis, Vertex};
 use grundy_lang::{Interpreter, Rules, State};
 
-use crate::meter::Meter;
+use crate::metered::position_meter;
 use crate::reachable::Reachable;
-use crate::{Cell, Domain, Solver, Table, key};
+use crate::sums::{refuse_endings_in, with_moves};
+use crate::{Cell, Domain, Table, key};
 
 /// Solves a game that may have cycles, by retrograde analysis of all the positions that play reaches.
 pub struct Loopy<'a> {
@@ -35,16 +36,17 @@ impl<'a> Loopy<'a> {
             .map(|sum| self.reachable.vertex(&key::of_sum(sum.as_ref())?))
             .collect();
         self.reachable
-            .explore(&mut Meter::new(self.budget), |_, _| {})
-            .and(vertices)
+            .explore(&position_meter(self.budget), |_, _| {})?;
+        vertices
     }
 
     fn analysis(&self) -> Result<Analysis<'_>> {
-        (if self.rules.is_misere() {
-            Analysis::misere
+        let graph = &self.reachable.graph;
+        if self.rules.is_misere() {
+            Analysis::misere(graph, self.budget)
         } else {
-            Analysis::new
-        })(&self.reachable.graph, self.budget)
+            Analysis::new(graph, self.budget)
+        }
     }
 
     /// The cell of each sum. Where the rules have no `split`, each must be a single position.
@@ -66,43 +68,42 @@ impl<'a> Loopy<'a> {
     /// The table over a domain of the game's axes.
     pub fn table(&mut self, domain: &Domain) -> Result<Table> {
         let (axes, memory) = domain.axes(self.rules.axes(), self.budget)?;
-        let (mut interpreter, mut openings) =
-            (Interpreter::new(self.rules, self.budget), Vec::new());
+        let mut interpreter = Interpreter::new(self.rules, self.budget);
+        let mut openings = Vec::new();
         let _openings_memory = self
             .budget
             .reserve(domain.size(self.rules.axes()).saturating_mul(100))?;
         let mut table = Table::build(axes, self.budget, |position| {
-            let state = interpreter.opening(position)?;
-            Ok(state
-                .map(|state| openings.push([state]))
-                .map_or(Cell::Outside, |()| Cell::Unknown))
-        })?;
-        table.stopped.take().map_or(Ok(()), Err)?;
+            let Some(state) = interpreter.opening(position)? else {
+                return Ok(Cell::Outside);
+            };
+            openings.push([state]);
+            Ok(Cell::Unknown)
+        })?
+        .whole()?;
         let inside = table
             .words
             .iter_mut()
             .filter(|word| Cell::from(**word) == Cell::Unknown);
-        inside
-            .zip(self.cells(openings)?)
-            .for_each(|(word, cell)| *word = cell.into());
+        for (word, cell) in inside.zip(self.cells(openings)?) {
+            *word = cell.into();
+        }
         table.memory.push(memory);
         Ok(table)
     }
 
     /// Solves a sum, with up to `most` winning moves that make progress, and how long best play of one position lasts.
     pub fn solve(&mut self, sum: &[State], most: usize) -> Result<Solution<State>> {
-        Solver::new(self.rules, self.budget).refuse_endings_in(sum)?;
+        refuse_endings_in(self.rules, sum)?;
         let tokens = self.explore(sum.chunks(1))?;
         let verdict = self.analysis()?.solve(&tokens, usize::MAX)?;
         let value = verdict.value.as_ref().and_then(|value| value.finite());
         let engine = msg!("engine: retrograde analysis, because the game may have cycles");
         let mut solution = Solution::new(verdict.outcome, value, Basis::Computed, engine);
         solution.moves_to_end = verdict.moves_to_end;
-        let (interpreter, mut live) = (
-            &mut Interpreter::new(self.rules, self.budget),
-            Interpreter::new(self.rules, self.budget),
-        );
-        crate::sums::with_moves(solution, sum, most, interpreter, |part, to| {
+        let mut interpreter = Interpreter::new(self.rules, self.budget);
+        let mut live = Interpreter::new(self.rules, self.budget);
+        with_moves(solution, sum, most, &mut interpreter, |part, to| {
             // The graph leaves out the parts of a split that have no move.
             let mut left = to.to_vec();
             if self.rules.program().splits() {

@@ -54,11 +54,8 @@ impl OptionList {
         (self.bytes.len() + 8 * (self.part_ends.len() + self.option_ends.len())) as u64
     }
 
-    pub fn has_one_part_each(&self) -> bool {
-        self.option_ends
-            .iter()
-            .enumerate()
-            .fold(true, |so_far, (at, &end)| so_far & (end == at + 1))
+    pub fn part_count(&self) -> usize {
+        self.part_ends.len()
     }
 
     /// The keys of all parts of all options.

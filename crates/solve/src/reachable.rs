@@ -1,15 +1,14 @@
 //! The positions that play can reach, as an explicit graph.
 
-use grundy_base::{Budget, Error, Reservation, Result, msg};
+use grundy_base::{Budget, Error, Meter, Reservation, Result, msg};
 use grundy_games::graphs::{Graph, Vertex};
 use grundy_lang::{Rules, State};
 
 use crate::cell::UNKNOWN;
 use crate::expand::Expander;
 use crate::key;
-use crate::memo::Packed;
-use crate::meter::Meter;
 use crate::options::OptionList;
+use crate::packed::Packed;
 
 /// The vertex of the empty sum, where a `win if` leads.
 const ENDED: Vertex = 0;
@@ -27,11 +26,10 @@ pub(crate) struct Reachable<'a> {
 
 impl<'a> Reachable<'a> {
     pub fn new(rules: &'a Rules, budget: &'a Budget, whole_sums: bool) -> Result<Self> {
-        let (expander, packed) = (Expander::new(rules, budget, false)?, Packed::new(budget)?);
         let mut reachable = Self {
-            expander,
+            expander: Expander::new(rules, budget, false)?,
             whole_sums,
-            packed,
+            packed: Packed::new(budget)?,
             entries: Vec::new(),
             graph: Graph::default(),
             memory: budget.reserve(0)?,
@@ -53,45 +51,43 @@ impl<'a> Reachable<'a> {
 
     pub fn states(&self, vertex: Vertex) -> Vec<State> {
         key::unpack_sum(
-            &self.expander.rules().program().fields,
+            &self.expander.rules.program().fields,
             self.packed.key(self.entries[vertex as usize]),
         )
     }
 
     /// Leaves the vertices that were not explored without edges, so that the graph is whole.
     pub fn close(&mut self) {
-        (self.graph.vertex_count()..self.entries.len()).for_each(|_| self.graph.push([]));
+        for _ in self.graph.vertex_count()..self.entries.len() {
+            self.graph.push([]);
+        }
     }
 
     /// Follows every move from every vertex so far. `terminal` hears of those where play ends or is decided.
     pub fn explore(
         &mut self,
-        meter: &mut Meter,
+        meter: &Meter,
         mut terminal: impl FnMut(Vertex, &OptionList),
     ) -> Result<()> {
-        let (mut options, mut targets, rules) =
-            (OptionList::default(), Vec::new(), self.expander.rules());
-        let expand = if self.whole_sums {
-            Expander::options_of_sum
-        } else {
-            Expander::options
-        };
+        let mut options = OptionList::default();
+        let mut targets = Vec::new();
         while let Some(&entry) = self.entries.get(self.graph.vertex_count()) {
-            expand(
-                &mut self.expander,
-                self.packed.key(entry),
-                &mut options,
-                meter,
-            )?;
+            let key = self.packed.key(entry);
+            if self.whole_sums {
+                self.expander.options_of_sum(key, &mut options, meter)?;
+            } else {
+                self.expander.options(key, &mut options, meter)?;
+            }
             targets.clear();
             if options.verdict.is_some() || options.is_empty() {
                 terminal(self.graph.vertex_count() as Vertex, &options);
-                targets.extend(options.ends_by_a_move(rules).then_some(ENDED));
+                if options.ends_by_a_move(self.expander.rules) {
+                    targets.push(ENDED);
+                }
             } else {
-                options
-                    .iter()
-                    .flatten()
-                    .try_for_each(|key| self.vertex(key).map(|vertex| targets.push(vertex)))?;
+                for key in options.parts() {
+                    targets.push(self.vertex(key)?);
+                }
             }
             if self.graph.edge_count() + self.entries.len() + targets.len()
                 >= Vertex::MAX as usize / 2
@@ -103,7 +99,7 @@ impl<'a> Reachable<'a> {
             self.graph.push(targets.iter().copied());
             self.memory
                 .resize(self.graph.bytes() + 8 * self.entries.capacity() as u64)?;
-            meter.done += 1;
+            meter.reach(self.graph.vertex_count() as u64, None);
             meter.spend(50 + 30 * targets.len() as u64)?;
         }
         Ok(())

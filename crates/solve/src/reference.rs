@@ -1,82 +1,95 @@
-//! The plain solver, which defines the truth: the interpreter, a hash map and the definition of mex.
+//! The plain solver, which defines the truth: the interpreter, a hash map, and every option of every position.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use grundy_base::{Budget, Outcome, Reservation, Result, msg};
-use grundy_lang::{Interpreter, State};
+use grundy_base::{Budget, Meter, Reservation, Result, msg};
+use grundy_lang::{Rules, State};
 
-use crate::key;
-use crate::meter::Meter;
+use crate::evaluation::{Evaluation, adds, total};
+use crate::metered::{LONG_SEARCH, MeteredInterpreter};
+use crate::sums::after;
+use crate::{faults, key};
 
-/// Under normal play one state. Under misère play any sum, sorted, since values then do not add.
+/// One state if the evaluation adds, and else any sum, sorted.
 type Position = Vec<State>;
 
 /// A rough count of the bytes that a stored state takes beyond its items.
 const STATE_BYTES: usize = 250;
 
+/// A position on the line of play.
 struct Frame {
     position: Position,
-    /// Each option is worth the xor of the values of its positions.
+    /// Each option is the sum of its positions.
     options: Vec<Vec<Position>>,
     unvisited: Vec<Position>,
 }
 
-pub(crate) struct Reference<'a> {
-    interpreter: Interpreter<'a>,
+pub(crate) struct Reference<'a, E: Evaluation> {
+    rules: &'a Rules,
+    evaluation: E,
+    interpreter: MeteredInterpreter<'a>,
     /// `None` while the position is on the line of play.
-    values: HashMap<Position, Option<u32>>,
+    worths: HashMap<Position, Option<E::Worth>>,
     bytes: usize,
     memory: Reservation,
 }
 
 fn bytes_of<'p>(positions: impl IntoIterator<Item = &'p Position>) -> usize {
-    let state = |state: &State| {
-        STATE_BYTES
-            + state
-                .0
-                .iter()
-                .map(|field| 16 * field.length())
-                .sum::<usize>()
-    };
-    positions.into_iter().flatten().map(state).sum()
+    let mut bytes = 0;
+    for state in positions.into_iter().flatten() {
+        let items: usize = state.0.iter().map(|field| field.length()).sum();
+        bytes += STATE_BYTES + 16 * items;
+    }
+    bytes
 }
 
-impl<'a> Reference<'a> {
-    pub fn new(interpreter: Interpreter<'a>, budget: &Budget) -> Result<Self> {
+impl<'a, E: Evaluation> Reference<'a, E> {
+    pub fn new(rules: &'a Rules, evaluation: E, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            interpreter,
-            values: HashMap::new(),
+            rules,
+            evaluation,
+            interpreter: MeteredInterpreter::of(rules, budget),
+            worths: HashMap::new(),
             bytes: 0,
             memory: budget.reserve(0)?,
         })
     }
 
-    pub fn value(&mut self, sum: &[State], meter: &mut Meter) -> Result<u32> {
-        sum.iter().try_for_each(|state| key::of(state).map(drop))?;
-        let mut total = 0;
-        for position in self.positions(sum.to_vec(), meter)? {
-            total ^= self
-                .search(position, meter)
-                .inspect_err(|_| self.values.retain(|_, value| value.is_some()))?;
+    /// The worth of a sum of legal positions.
+    pub fn evaluate(&mut self, sum: &[State], meter: &Meter) -> Result<E::Worth> {
+        // What the other engines cannot pack is refused here too.
+        key::of_sum(sum)?;
+        let positions = self.positions(sum.to_vec(), meter)?;
+        for position in &positions {
+            if let Err(error) = self.search(position, meter) {
+                self.worths.retain(|_, worth| worth.is_some());
+                return Err(error);
+            }
         }
-        Ok(total)
+        Ok(self.worth(&positions))
     }
 
-    /// The positions whose values make up that of a sum.
-    fn positions(&mut self, sum: Vec<State>, meter: &mut Meter) -> Result<Vec<Position>> {
-        if !self.interpreter.rules().is_misere() {
+    /// The worth of a sum of solved positions.
+    fn worth(&self, sum: &[Position]) -> E::Worth {
+        let parts = sum
+            .iter()
+            .map(|part| self.worths[part].expect("the part is solved"));
+        total(&self.evaluation, parts)
+    }
+
+    /// The positions whose worths make up that of a sum.
+    fn positions(&mut self, sum: Vec<State>, meter: &Meter) -> Result<Vec<Position>> {
+        if adds(&self.evaluation) || sum.len() == 1 {
             return Ok(sum.into_iter().map(|state| vec![state]).collect());
         }
         // A part without moves changes nothing, and keeping such parts would multiply the sums.
-        let (alone, mut live) = (sum.len() == 1, Vec::new());
+        let mut live = Vec::new();
         for state in sum {
-            if alone
-                || !meter
-                    .interpret(&mut self.interpreter, |interpreter| {
-                        interpreter.options(&state)
-                    })?
-                    .is_empty()
-            {
+            let is_live = self.interpreter.run(meter, |interpreter| {
+                Ok(interpreter.verdict(&state)?.is_some()
+                    || !interpreter.options(&state)?.is_empty())
+            })?;
+            if is_live {
                 live.push(state);
             }
         }
@@ -84,97 +97,85 @@ impl<'a> Reference<'a> {
         Ok(vec![live])
     }
 
-    fn search(&mut self, root: Position, meter: &mut Meter) -> Result<u32> {
-        let mut line = vec![Frame {
-            position: Vec::new(),
-            options: Vec::new(),
-            unvisited: vec![root.clone()],
-        }];
-        while let Some(frame) = line.last_mut() {
-            match frame.unvisited.pop() {
-                Some(next) => match self.values.get(&next) {
-                    Some(Some(_)) => {}
-                    Some(None) => {
-                        let cycle = line
-                            .into_iter()
-                            .skip(1)
-                            .map(|frame| frame.position)
-                            .skip_while(|position| *position != next);
-                        return Err(key::cycle(
-                            self.interpreter.rules(),
-                            &cycle.collect::<Vec<_>>(),
-                        ));
-                    }
-                    None => line.extend(self.open(next, meter)?),
-                },
-                None => {
-                    if let Some(frame) = line.pop().filter(|_| !line.is_empty()) {
-                        self.close(frame);
-                        meter.done += 1;
-                    }
+    fn search(&mut self, root: &Position, meter: &Meter) -> Result<()> {
+        let mut line = Vec::new();
+        let mut solved = 0;
+        self.visit(root.clone(), &mut line, meter)?;
+        while let Some(mut frame) = line.pop() {
+            if let Some(next) = frame.unvisited.pop() {
+                line.push(frame);
+                self.visit(next, &mut line, meter)?;
+            } else {
+                self.close(frame);
+                solved += 1;
+                if solved > LONG_SEARCH {
+                    meter.reach(solved, None);
                 }
             }
         }
-        Ok(self.values[&root].unwrap_or_default())
+        Ok(())
     }
 
-    /// Starts on a position, unless a `win if` or a `lose if` settles it.
-    fn open(&mut self, position: Position, meter: &mut Meter) -> Result<Option<Frame>> {
-        self.bytes += bytes_of([&position]);
+    /// Puts a position on the line, unless it is solved or a `win if` or a `lose if` decides it.
+    fn visit(&mut self, position: Position, line: &mut Vec<Frame>, meter: &Meter) -> Result<()> {
+        match self.worths.get(&position) {
+            Some(Some(_)) => return Ok(()),
+            Some(None) => {
+                let played = line.drain(..).map(|frame| frame.position);
+                let cycle: Vec<_> = played.skip_while(|earlier| *earlier != position).collect();
+                return Err(faults::cycle(self.rules, &cycle));
+            }
+            None => self.bytes += bytes_of([&position]),
+        }
         if let [only] = &position[..]
-            && let Some(verdict) = self.interpreter.verdict(only)?
+            && !self.rules.program().endings.is_empty()
+            && let Some(verdict) = self
+                .interpreter
+                .run(meter, |interpreter| interpreter.verdict(only))?
         {
-            self.values
-                .insert(position, Some((verdict == Outcome::N).into()));
-            return Ok(None);
+            self.worths
+                .insert(position, Some(self.evaluation.decided(verdict)));
+            return Ok(());
         }
         let mut options = Vec::new();
         for (at, part) in position.iter().enumerate() {
-            for option in meter.interpret(&mut self.interpreter, |interpreter| {
-                interpreter.options(part)
-            })? {
-                if !option
-                    .to
-                    .iter()
-                    .all(|state| key::pack(state, &mut Vec::new()))
-                {
-                    return Err(key::overflow(self.interpreter.rules(), option.rule)
+            for option in self
+                .interpreter
+                .run(meter, |interpreter| interpreter.options(part))?
+            {
+                if key::of_sum(&option.to).is_err() {
+                    return Err(faults::overflow(self.rules, option.rule)
                         .note(msg!("in position {state}", state = part)));
                 }
-                options.push(self.positions(
-                    [&position[..at], &option.to, &position[at + 1..]].concat(),
-                    meter,
-                )?);
+                options.push(self.positions(after(&position, at, &option.to), meter)?);
             }
         }
         self.bytes += bytes_of(options.iter().flatten());
         self.memory.resize(self.bytes as u64)?;
+        // The least is visited first, which keeps the line short.
         let mut unvisited: Vec<Position> = options.iter().flatten().cloned().collect();
         unvisited.sort_by(|a, b| b.cmp(a));
-        self.values.insert(position.clone(), None);
-        Ok(Some(Frame {
+        self.worths.insert(position.clone(), None);
+        line.push(Frame {
             position,
             options,
             unvisited,
-        }))
+        });
+        Ok(())
     }
 
-    fn close(
-        &mut self,
-        Frame {
-            position, options, ..
-        }: Frame,
-    ) {
-        let worth = |option: &Vec<Position>| {
-            option
-                .iter()
-                .fold(0, |sum, part| sum ^ self.values[part].unwrap_or_default())
+    fn close(&mut self, frame: Frame) {
+        let options: Vec<_> = frame
+            .options
+            .iter()
+            .map(|option| self.worth(option))
+            .collect();
+        let worth = if options.is_empty() {
+            self.evaluation.without_moves()
+        } else {
+            self.evaluation.combine(&options)
         };
-        let reached: BTreeSet<u32> = options.iter().map(worth).collect();
-        let mex = (0..).take_while(|value| reached.contains(value)).count() as u32;
-        let terminal_under_misere = options.is_empty() && self.interpreter.rules().is_misere();
-        self.bytes -= bytes_of(options.iter().flatten());
-        self.values
-            .insert(position, Some(if terminal_under_misere { 1 } else { mex }));
+        self.bytes -= bytes_of(frame.options.iter().flatten());
+        self.worths.insert(frame.position, Some(worth));
     }
 }

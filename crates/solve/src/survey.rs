@@ -2,11 +2,11 @@
 
 use grundy_base::{Budget, Error, Outcome, Result};
 use grundy_games::graphs::Analysis;
-use grundy_lang::{Interpreter, Rules, State};
+use grundy_lang::{Rules, State};
 
-use crate::meter::Meter;
+use crate::metered::{MeteredInterpreter, position_meter};
 use crate::reachable::Reachable;
-use crate::{Cell, Domain, Table, key};
+use crate::{Cell, Domain, Table, faults, key};
 
 /// What was seen below the positions of a domain.
 #[derive(Clone, Debug)]
@@ -31,20 +31,16 @@ pub fn survey(
     work: u64,
     budget: &Budget,
 ) -> Result<Survey> {
-    let (mut reachable, mut interpreter) = (
-        Reachable::new(rules, budget, false)?,
-        Interpreter::new(rules, budget),
-    );
+    let mut reachable = Reachable::new(rules, budget, false)?;
+    let mut interpreter = MeteredInterpreter::of(rules, budget);
     let (axes, _memory) = domain.axes(rules.axes(), budget)?;
-    let (mut meter, mut ends) = (Meter::new(budget), Vec::new());
-    meter.set_limit(work);
+    let meter = position_meter(budget).allowing(work);
+    let mut ends = Vec::new();
     let no_move = Outcome::losing_if(!rules.is_misere());
     let table = Table::build(axes, budget, |position| {
-        if let Some(state) = meter.interpret(&mut interpreter, |interpreter| {
-            interpreter.opening(position)
-        })? {
+        if let Some(state) = interpreter.run(&meter, |interpreter| interpreter.opening(position))? {
             reachable.vertex(&key::of(&state)?)?;
-            reachable.explore(&mut meter, |vertex, options| {
+            reachable.explore(&meter, |vertex, options| {
                 ends.push((vertex, options.verdict.unwrap_or(no_move)))
             })?;
         }
@@ -74,7 +70,7 @@ pub fn survey(
                 .iter()
                 .map(|&vertex| reachable.states(vertex))
                 .collect();
-            (line.concat(), key::cycle(rules, &line))
+            (line.concat(), faults::cycle(rules, &line))
         });
     Ok(Survey {
         positions,

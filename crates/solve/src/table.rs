@@ -3,8 +3,8 @@
 use grundy_base::{Budget, Error, Reservation, Result};
 use grundy_lang::Value;
 
-use crate::cell::{UNKNOWN, Word, value_of};
-use crate::{Axis, Cell};
+use crate::axis::Axis;
+use crate::cell::{Cell, UNKNOWN, Word, value_of};
 
 /// What a table must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub enum Want {
     Values,
     /// Who wins. Values come too where they cost no more.
     Outcomes,
+    /// Who wins, by a search that stops at the first winning move. It may miss a fault or a cycle behind other moves.
+    PrunedOutcomes,
 }
 
 /// A cell for each combination of values of the axes, at four bytes each. The last axis varies fastest.
@@ -22,6 +24,11 @@ pub struct Table {
     pub(crate) words: Vec<Word>,
     pub(crate) stopped: Option<Error>,
     pub(crate) memory: Vec<Reservation>,
+}
+
+/// How many cells a box has, or `u64::MAX` if there are more.
+pub(crate) fn cell_count(dims: &[u64]) -> u64 {
+    dims.iter().copied().fold(1, u64::saturating_mul)
 }
 
 /// Zeroed words, claimed from the budget first.
@@ -83,6 +90,14 @@ impl Table {
             }
         }
         Ok(table)
+    }
+
+    /// The table, or the limit that stopped it.
+    pub(crate) fn whole(mut self) -> Result<Self> {
+        match self.stopped.take() {
+            Some(error) => Err(error),
+            None => Ok(self),
+        }
     }
 
     /// The axes.

@@ -3,111 +3,92 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value as Word};
-use grundy_lang::Type;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::BinaryOp;
+use grundy_lang::{Builtin, Type};
 
-use super::interval::Interval;
+use super::bounds::{HALF_WORD, NATURAL, POSITIVE, between, clipped};
 use super::runtime::Op;
 use super::writer::{Int, Writer};
 
 impl Writer<'_, '_> {
     pub fn arithmetic(&mut self, op: BinaryOp, a: Int, b: Int) -> Int {
-        let bitwise = a.bounds.union(b.bounds).bitwise();
-        match op {
-            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => self.checked(op, a, b),
-            BinaryOp::Div | BinaryOp::Mod => self.divide(op, a, b),
-            BinaryOp::BitOr => Int {
-                word: self.builder.ins().bor(a.word, b.word),
-                bounds: bitwise,
-            },
-            BinaryOp::BitXor => Int {
-                word: self.builder.ins().bxor(a.word, b.word),
-                bounds: bitwise,
-            },
-            BinaryOp::BitAnd => {
-                let high = [a.bounds, b.bounds]
-                    .into_iter()
-                    .filter(|bounds| bounds.low >= 0)
-                    .map(|bounds| bounds.high)
-                    .min();
-                let bounds = high.map_or(Interval::ANY, |high| Interval { low: 0, high });
-                Int {
-                    word: self.builder.ins().band(a.word, b.word),
-                    bounds,
-                }
-            }
+        let word = match op {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => return self.checked(op, a, b),
+            BinaryOp::Div | BinaryOp::Mod => return self.divide(op, a, b),
+            BinaryOp::BitOr => self.builder.ins().bor(a.word, b.word),
+            BinaryOp::BitXor => self.builder.ins().bxor(a.word, b.word),
+            BinaryOp::BitAnd => self.builder.ins().band(a.word, b.word),
             BinaryOp::Shl => {
-                let (one, by) = (self.number(1), self.within(b, Interval::new(0, 62)));
-                let bounds = one.bounds.corners(by.bounds, |one, by| one << by);
-                let power = Int {
-                    word: self.builder.ins().ishl(one.word, by.word),
-                    bounds,
-                };
-                self.checked(BinaryOp::Mul, a, power)
+                // As a product, so that overflow is seen.
+                let one = self.number(1);
+                let by = self.within(b, between(0, 62));
+                let power = Int::new(
+                    self.builder.ins().ishl(one.word, by.word),
+                    one.bounds.apply(op, by.bounds),
+                );
+                return self.checked(BinaryOp::Mul, a, power);
             }
             BinaryOp::Shr => {
-                let (by, most) = (self.within(b, Interval::NATURAL), self.number(63));
+                // The processor takes a shift modulo 64.
+                let by = self.within(b, NATURAL);
+                let most = self.number(63);
                 let by = self.least(by, most);
-                Int {
-                    word: self.builder.ins().sshr(a.word, by.word),
-                    bounds: a.bounds.corners(by.bounds, |a, by| a >> by),
-                }
+                return Int::new(
+                    self.builder.ins().sshr(a.word, by.word),
+                    a.bounds.apply(op, by.bounds),
+                );
             }
-            _ if b.bounds.constant() == Some(2) => self.checked(BinaryOp::Mul, a, a),
-            _ => Int {
-                word: self.helper(Op::Pow, &Type::Int, &[a.word, b.word]),
-                bounds: Interval::ANY,
-            },
-        }
+            _ if b.bounds.as_point() == Some(2) => return self.checked(BinaryOp::Mul, a, a),
+            _ => self.helper(Op::Pow, &Type::Int, &[a.word, b.word]),
+        };
+        Int::new(word, a.bounds.apply(op, b.bounds))
     }
 
+    /// A sum, a difference or a product. It gives up on overflow.
     fn checked(&mut self, op: BinaryOp, a: Int, b: Int) -> Int {
-        let mut bounds = a.bounds.corners(b.bounds, |a, b| match op {
-            BinaryOp::Add => a + b,
-            BinaryOp::Sub => a - b,
-            _ => a * b,
-        });
-        if let Some(&(_, gap)) = self
-            .ceilings_of(b.word)
-            .iter()
-            .find(|(ceiling, _)| op == BinaryOp::Sub && *ceiling == a.word)
+        let mut bounds = a.bounds.apply(op, b.bounds);
+        if op == BinaryOp::Sub
+            && let Some(&(_, gap)) = self
+                .ceilings_of(b.word)
+                .iter()
+                .find(|(ceiling, _)| *ceiling == a.word)
         {
-            bounds = bounds.clipped(Interval {
-                low: gap,
-                high: i128::MAX,
-            });
+            bounds = clipped(bounds, Interval::new(gap, i128::MAX));
         }
         let instructions = self.builder.ins();
-        let (word, overflow) = match (op, bounds.within(Interval::ANY)) {
-            (BinaryOp::Add, true) => (instructions.iadd(a.word, b.word), None),
-            (BinaryOp::Sub, true) => (instructions.isub(a.word, b.word), None),
-            (_, true) => (instructions.imul(a.word, b.word), None),
-            (BinaryOp::Add, false) => flagged(instructions.sadd_overflow(a.word, b.word)),
-            (BinaryOp::Sub, false) => flagged(instructions.ssub_overflow(a.word, b.word)),
-            (_, false) => flagged(instructions.smul_overflow(a.word, b.word)),
-        };
-        if let Some(overflow) = overflow {
+        let word = if bounds.within(i64::MIN, i64::MAX) {
+            match op {
+                BinaryOp::Add => instructions.iadd(a.word, b.word),
+                BinaryOp::Sub => instructions.isub(a.word, b.word),
+                _ => instructions.imul(a.word, b.word),
+            }
+        } else {
+            let (word, overflow) = match op {
+                BinaryOp::Add => instructions.sadd_overflow(a.word, b.word),
+                BinaryOp::Sub => instructions.ssub_overflow(a.word, b.word),
+                _ => instructions.smul_overflow(a.word, b.word),
+            };
             self.give_up_if(overflow);
-        }
+            word
+        };
         match op {
-            BinaryOp::Sub => self.below(word, a.word, b.bounds.low),
-            BinaryOp::Add => self.below(word, a.word, -b.bounds.high),
+            BinaryOp::Sub => self.below(word, a.word, b.bounds.lo),
+            BinaryOp::Add => self.below(word, a.word, -b.bounds.hi),
             _ => {}
         }
-        Int {
-            word,
-            bounds: bounds.clipped(Interval::ANY),
-        }
+        Int::new(word, bounds)
     }
 
     /// A negative divisor is so rare that it is left to the interpreter.
     fn divide(&mut self, op: BinaryOp, a: Int, divisor: Int) -> Int {
-        let divisor = self.within(divisor, Interval::new(1, i64::MAX));
-        let narrow = a.bounds.union(divisor.bounds).within(Interval::LENGTH);
-        let small = |constant: &i64| {
-            narrow && constant.count_ones() > 1 && a.bounds.high * i128::from(*constant) < 1 << 32
-        };
-        let quotient = if let Some(constant) = divisor.bounds.constant().filter(small) {
+        let divisor = self.within(divisor, POSITIVE);
+        let bounds = a.bounds.apply(op, divisor.bounds);
+        let narrow = a.bounds.hull(divisor.bounds).within(0, HALF_WORD.hi);
+        let quotient = if narrow
+            && let Some(constant) = constant_divisor(divisor)
+            && a.bounds.hi * i128::from(constant) < 1 << 32
+        {
             // The reciprocal is too large by at most 2^-32, which adds less than 1 / d to so small a dividend.
             let scaled = self
                 .builder
@@ -118,7 +99,7 @@ impl Writer<'_, '_> {
             let [a, divisor] = [a, divisor].map(|int| self.builder.ins().ireduce(I32, int.word));
             let quotient = self.builder.ins().udiv(a, divisor);
             self.builder.ins().uextend(I64, quotient)
-        } else if a.bounds.low >= 0 {
+        } else if a.bounds.lo >= 0 {
             self.builder.ins().udiv(a.word, divisor.word)
         } else {
             // For negative a, the floor of a / d is the complement of (the complement of a) / d.
@@ -129,38 +110,24 @@ impl Writer<'_, '_> {
         };
         if op == BinaryOp::Mod {
             let multiple = self.builder.ins().imul(quotient, divisor.word);
-            return Int {
-                word: self.builder.ins().isub(a.word, multiple),
-                bounds: Interval {
-                    low: 0,
-                    high: divisor.bounds.high - 1,
-                },
-            };
+            return Int::new(self.builder.ins().isub(a.word, multiple), bounds);
         }
-        if a.bounds.low >= 0 {
+        if a.bounds.lo >= 0 {
             self.below(quotient, a.word, 0);
         }
-        Int {
-            word: quotient,
-            bounds: a.bounds.corners(divisor.bounds, i128::div_euclid),
-        }
+        Int::new(quotient, bounds)
     }
 
     pub fn least(&mut self, a: Int, b: Int) -> Int {
         let word = self.builder.ins().smin(a.word, b.word);
         self.below(word, a.word, 0);
         self.below(word, b.word, 0);
-        Int {
-            word,
-            bounds: a.bounds.corners(b.bounds, i128::min),
-        }
+        Int::new(word, a.bounds.function_with(Builtin::Min, b.bounds))
     }
 
     pub fn greatest(&mut self, a: Int, b: Int) -> Int {
-        Int {
-            word: self.builder.ins().smax(a.word, b.word),
-            bounds: a.bounds.corners(b.bounds, i128::max),
-        }
+        let word = self.builder.ins().smax(a.word, b.word);
+        Int::new(word, a.bounds.function_with(Builtin::Max, b.bounds))
     }
 
     pub fn negated(&mut self, a: Int) -> Int {
@@ -182,37 +149,28 @@ impl Writer<'_, '_> {
 
     /// Whether `a` is a multiple of a constant, or else whether it is none, by one multiplication if both are small.
     pub fn is_multiple(&mut self, a: Int, divisor: Int, wanted: bool) -> Option<Word> {
-        let constant = divisor
-            .bounds
-            .constant()
-            .filter(|&constant| constant > 0 && constant.count_ones() > 1)?;
-        a.bounds
-            .union(divisor.bounds)
-            .within(Interval::LENGTH)
-            .then(|| {
-                let inverse = self.number((u64::MAX / constant as u64 + 1) as i64);
-                let fraction = self.builder.ins().imul(a.word, inverse.word);
-                let test = if wanted {
-                    IntCC::UnsignedLessThan
-                } else {
-                    IntCC::UnsignedGreaterThanOrEqual
-                };
-                self.builder.ins().icmp(test, fraction, inverse.word)
-            })
+        let constant = constant_divisor(divisor)?;
+        if !a.bounds.hull(divisor.bounds).within(0, HALF_WORD.hi) {
+            return None;
+        }
+        // The product is the fraction of a / d in 64 bits, which is below 1 / d only for a multiple.
+        let inverse = self.number((u64::MAX / constant as u64 + 1) as i64);
+        let fraction = self.builder.ins().imul(a.word, inverse.word);
+        let test = if wanted {
+            IntCC::UnsignedLessThan
+        } else {
+            IntCC::UnsignedGreaterThanOrEqual
+        };
+        Some(self.builder.ins().icmp(test, fraction, inverse.word))
     }
 
+    /// The words that `word` stays below, each with its gap: itself, and the first few that were recorded.
     fn ceilings_of(&self, word: Word) -> Vec<(Word, i128)> {
-        [(word, 0)]
-            .into_iter()
-            .chain(
-                self.ceilings
-                    .get(&word)
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .take(16),
-            )
-            .collect()
+        let mut ceilings = vec![(word, 0)];
+        if let Some(recorded) = self.ceilings.get(&word) {
+            ceilings.extend(recorded.iter().take(16));
+        }
+        ceilings
     }
 
     /// Records that `word` never exceeds `ceiling - gap`.
@@ -225,6 +183,12 @@ impl Writer<'_, '_> {
     }
 }
 
-fn flagged((word, overflow): (Word, Word)) -> (Word, Option<Word>) {
-    (word, Some(overflow))
+/// The divisor, if it is a positive constant for which a shift will not do.
+fn constant_divisor(divisor: Int) -> Option<i64> {
+    let constant = divisor.bounds.as_point()? as i64;
+    if constant > 0 && constant.count_ones() > 1 {
+        Some(constant)
+    } else {
+        None
+    }
 }

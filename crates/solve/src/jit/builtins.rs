@@ -2,10 +2,11 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{I8, I64};
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 
-use super::interval::Interval;
+use super::bounds::{self, NATURAL, POSITIVE, WORD};
 use super::loops::{Inner, Keeps};
 use super::runtime::Op;
 use super::writer::{Env, Int, Val, Writer};
@@ -23,10 +24,10 @@ impl Writer<'_, '_> {
         match builtin {
             Sum | Xor => Val::Int(self.total(builtin, first, env)),
             Any | All => self.search(builtin == Any, first, env),
-            Int => Val::Int(super::writer::Int {
-                word: self.int(first, env).word,
-                bounds: Interval::new(0, 1),
-            }),
+            Int => {
+                let truth = self.int(first, env);
+                self.unpack(truth.word, ty, Interval::BIT)
+            }
             Len => {
                 let (block, _) = self.sequence(first, env);
                 Val::Int(self.length(block))
@@ -51,7 +52,8 @@ impl Writer<'_, '_> {
                     }
                     None => self.helper(Op::OfNumbers(builtin), ty, &words),
                 };
-                self.unpack(result, ty, bounds_of(builtin, &values))
+                let arguments: Vec<_> = values.iter().map(|value| value.bounds).collect();
+                self.unpack(result, ty, bounds::of_call(builtin, &arguments))
             }
         }
     }
@@ -67,20 +69,17 @@ impl Writer<'_, '_> {
             .iter()
             .map(|argument| self.int(argument, env))
             .collect();
-        let step = |a: Int, b: Int| match builtin {
-            Builtin::Min if *ty == Type::Int => self.least(a, b),
-            Builtin::Max if *ty == Type::Int => self.greatest(a, b),
-            Builtin::Gcd => Int {
-                word: self.helper(Op::OfNumbers(builtin), ty, &[a.word, b.word]),
-                bounds: Interval::NATURAL,
-            },
-            _ => {
-                let both = self.block(&[a.word, b.word]);
-                Int {
-                    word: self.helper(Op::OfList(builtin), ty, &[both]),
-                    bounds: Interval::ANY,
+        let step = |a: Int, b: Int| {
+            let word = match builtin {
+                Builtin::Min if *ty == Type::Int => return self.least(a, b),
+                Builtin::Max if *ty == Type::Int => return self.greatest(a, b),
+                Builtin::Gcd => self.helper(Op::OfNumbers(builtin), ty, &[a.word, b.word]),
+                _ => {
+                    let both = self.block(&[a.word, b.word]);
+                    self.helper(Op::OfList(builtin), ty, &[both])
                 }
-            }
+            };
+            Int::new(word, bounds::of_call(builtin, &[a.bounds, b.bounds]))
         };
         match values.into_iter().reduce(step) {
             Some(result) => self.unpack(result.word, ty, result.bounds),
@@ -89,38 +88,31 @@ impl Writer<'_, '_> {
     }
 
     fn bits(&mut self, builtin: Builtin, n: Int) -> Int {
-        if matches!(builtin, Builtin::Abs | Builtin::Lowbit) {
-            let negated = self.negated(n);
-            let magnitude = self.greatest(n, negated);
-            let word = if builtin == Builtin::Abs {
-                magnitude.word
-            } else {
-                self.builder.ins().band(n.word, negated.word)
-            };
-            return Int {
-                word,
-                bounds: Interval {
-                    low: 0,
-                    high: magnitude.bounds.high.max(0),
-                },
-            };
-        }
-        let n = self.within(
-            n,
-            Interval::new((builtin == Builtin::TrailingZeros).into(), i64::MAX),
-        );
         let word = match builtin {
-            Builtin::Popcount => self.builder.ins().popcnt(n.word),
-            Builtin::TrailingZeros => self.builder.ins().ctz(n.word),
+            Builtin::Abs => {
+                let negated = self.negated(n);
+                self.greatest(n, negated).word
+            }
+            Builtin::Lowbit => {
+                let negated = self.negated(n);
+                self.builder.ins().band(n.word, negated.word)
+            }
+            Builtin::Popcount => {
+                self.within(n, NATURAL);
+                self.builder.ins().popcnt(n.word)
+            }
+            Builtin::TrailingZeros => {
+                self.within(n, POSITIVE);
+                self.builder.ins().ctz(n.word)
+            }
             _ => {
-                let (width, zeros) = (self.number(64), self.builder.ins().clz(n.word));
+                self.within(n, NATURAL);
+                let width = self.number(64);
+                let zeros = self.builder.ins().clz(n.word);
                 self.builder.ins().isub(width.word, zeros)
             }
         };
-        Int {
-            word,
-            bounds: Interval::new(0, 63),
-        }
+        Int::new(word, bounds::of_call(builtin, &[n.bounds]))
     }
 
     /// Runs `inner` with each item of a list, and builds no comprehension.
@@ -135,39 +127,29 @@ impl Writer<'_, '_> {
         self.each(items, keeps, inner);
     }
 
+    /// `sum` or `xor`.
     fn total(&mut self, builtin: Builtin, list: &Expr, env: &mut Env) -> Int {
-        let (total, zero) = (self.builder.declare_var(I64), self.number(0));
+        let op = if builtin == Builtin::Sum {
+            BinaryOp::Add
+        } else {
+            BinaryOp::BitXor
+        };
+        let total = self.builder.declare_var(I64);
+        let zero = self.number(0);
         self.builder.def_var(total, zero.word);
-        let mut natural = true;
+        let mut items = Interval::EMPTY;
         self.stream(list, Keeps::Nothing, env, &mut |this, item, _| {
-            let so_far = Int {
-                word: this.builder.use_var(total),
-                bounds: Interval::ANY,
-            };
-            let item = Int {
-                word: this.word(&item),
-                bounds: item.bounds(),
-            };
-            natural &= item.bounds.low >= 0;
-            let next = this.arithmetic(
-                if builtin == Builtin::Sum {
-                    BinaryOp::Add
-                } else {
-                    BinaryOp::BitXor
-                },
-                so_far,
-                item,
-            );
+            let so_far = Int::new(this.builder.use_var(total), WORD);
+            let item = Int::new(this.word(&item), item.bounds());
+            items = items.hull(item.bounds);
+            let next = this.arithmetic(op, so_far, item);
             this.builder.def_var(total, next.word);
         });
-        Int {
-            word: self.builder.use_var(total),
-            bounds: if natural {
-                Interval::NATURAL
-            } else {
-                Interval::ANY
-            },
-        }
+        // A list that is not built may be of any length.
+        Int::new(
+            self.builder.use_var(total),
+            Interval::of_call(builtin, &[items], i128::MAX),
+        )
     }
 
     /// `any` if the decisive item is true, and `all` if it is false.
@@ -197,23 +179,5 @@ impl Writer<'_, '_> {
         self.builder.ins().jump(done, &[undecided.into()]);
         self.builder.switch_to_block(done);
         Val::Bool(result)
-    }
-}
-
-/// Bounds on every integer in the result of a function that the runtime computes.
-fn bounds_of(builtin: Builtin, arguments: &[Int]) -> Interval {
-    use Builtin::*;
-    let up_to = |argument: usize| Interval {
-        low: 0,
-        high: arguments[argument].bounds.high.max(0),
-    };
-    match builtin {
-        Min | Max | Last | Sorted | Reversed | Distinct | Remove | Flatten | Picks | Subsets
-        | Combinations | Product => arguments[0].bounds,
-        Isqrt | Digits | Zeckendorf | Primes | PrimePowers | Squares | Fibs | Divisors
-        | PrimeFactors | Partitions => up_to(0),
-        Powers => up_to(1),
-        Count | Mex | Indices => Interval::LENGTH,
-        _ => Interval::NATURAL,
     }
 }

@@ -6,14 +6,14 @@ use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 use cranelift_frontend::Variable;
 use cranelift_module::Module;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Type, Value};
 
-use super::compiler::size;
-use super::interval::Interval;
+use super::bounds::{WORD, between, clipped};
 use super::loops::Keeps;
 use super::runtime::{Context, Op};
-use super::writer::{Env, Int, MEMORY, Val, Writer};
+use super::writer::{Env, Int, Val, Writer};
 
 /// Interpreter steps that may go into folding one constant.
 const FOLDING_STEPS: u64 = 100_000;
@@ -36,10 +36,9 @@ impl Writer<'_, '_> {
                 })
             }
             ExprKind::Unary(op, operand) => {
-                let (from, operand) = (
-                    self.number(if *op == UnaryOp::Neg { 0 } else { -1 }),
-                    self.int(operand, env),
-                );
+                // `~x` is -1 - x.
+                let from = self.number(if *op == UnaryOp::Neg { 0 } else { -1 });
+                let operand = self.int(operand, env);
                 Val::Int(self.arithmetic(BinaryOp::Sub, from, operand))
             }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right, env),
@@ -60,7 +59,8 @@ impl Writer<'_, '_> {
             }
             ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses, env),
             ExprKind::Index(of, index) => {
-                let ((block, bounds), index) = (self.sequence(of, env), self.int(index, env));
+                let (block, bounds) = self.sequence(of, env);
+                let index = self.int(index, env);
                 self.item(block, index.word, &of.ty, bounds)
             }
             ExprKind::Member(of, index) => match self.expr(of, env) {
@@ -92,10 +92,7 @@ impl Writer<'_, '_> {
 
     pub fn int(&mut self, expr: &Expr, env: &mut Env) -> Int {
         let value = self.expr(expr, env);
-        Int {
-            word: self.word(&value),
-            bounds: value.bounds(),
-        }
+        Int::new(self.word(&value), value.bounds())
     }
 
     pub fn sequence(&mut self, expr: &Expr, env: &mut Env) -> (Word, Interval) {
@@ -107,7 +104,7 @@ impl Writer<'_, '_> {
     pub fn impossible(&mut self, ty: &Type) -> Val {
         self.give_up();
         let nothing = self.number(0);
-        self.unpack(nothing.word, ty, Interval::ANY)
+        self.unpack(nothing.word, ty, WORD)
     }
 
     /// The value of an expression that reads no variable from outside itself, if it has one that fits.
@@ -118,22 +115,16 @@ impl Writer<'_, '_> {
             return None;
         }
         self.compiler.interpreter.limit_steps(FOLDING_STEPS);
-        let value = self
-            .compiler
-            .interpreter
-            .body(
-                &Body {
-                    expr: expr.clone(),
-                    locals: env.locals.to_vec(),
-                },
-                &[],
-            )
-            .ok()?;
+        let body = Body {
+            expr: expr.clone(),
+            locals: env.locals.to_vec(),
+        };
+        let value = self.compiler.interpreter.body(&body, &[]).ok()?;
         self.constant(&value)
     }
 
     fn constant(&mut self, value: &Value) -> Option<Val> {
-        let mut bounds = None;
+        let mut bounds = Interval::EMPTY;
         Some(match value {
             Value::Int(int) => Val::Int(self.number(int.to_i64()?)),
             Value::Bool(truth) => Val::Bool(self.builder.ins().iconst(I8, i64::from(*truth))),
@@ -148,21 +139,17 @@ impl Writer<'_, '_> {
             ),
             _ => {
                 let address = self.stored(value, &mut bounds)?;
-                Val::Block(
-                    self.number(address).word,
-                    bounds.unwrap_or(Interval::new(0, 0)),
-                )
+                Val::Block(self.number(address).word, clipped(bounds, WORD))
             }
         })
     }
 
     /// The word for a constant, whose blocks are kept with the code.
-    fn stored(&mut self, value: &Value, bounds: &mut Option<Interval>) -> Option<i64> {
+    fn stored(&mut self, value: &Value, bounds: &mut Interval) -> Option<i64> {
         let mut block = vec![value.length() as i64];
         match value {
             Value::Int(int) => {
-                let exactly = Interval::new(int.to_i64()?, int.to_i64()?);
-                *bounds = Some(bounds.map_or(exactly, |bounds| bounds.union(exactly)));
+                *bounds = bounds.hull(Interval::of(int));
                 return int.to_i64();
             }
             Value::Bool(truth) => return Some((*truth).into()),
@@ -176,12 +163,10 @@ impl Writer<'_, '_> {
                 }
             }
         }
-        self.compiler.storage.constants.push(block.into());
-        self.compiler
-            .storage
-            .constants
-            .last()
-            .map(|block| block.as_ptr() as i64)
+
+        let constants = &mut self.compiler.storage.constants;
+        constants.push(block.into());
+        Some(constants.last()?.as_ptr() as i64)
     }
 
     /// Goes on if `condition` is as `wanted`, and to `otherwise` if not.
@@ -201,11 +186,10 @@ impl Writer<'_, '_> {
                 self.jump(settled, settled);
             }
             _ => {
-                let (Val::Bool(truth), next) =
-                    (self.expr(condition, env), self.builder.create_block())
-                else {
+                let Val::Bool(truth) = self.expr(condition, env) else {
                     return self.give_up();
                 };
+                let next = self.builder.create_block();
                 let (yes, no) = if wanted {
                     (next, otherwise)
                 } else {
@@ -232,9 +216,9 @@ impl Writer<'_, '_> {
         } else {
             std::slice::from_ref(ty)
         };
-        let mut results: Vec<(Variable, Option<Interval>)> = types
+        let mut results: Vec<(Variable, Interval)> = types
             .iter()
-            .map(|_| (self.builder.declare_var(I64), None))
+            .map(|_| (self.builder.declare_var(I64), Interval::EMPTY))
             .collect();
         self.require(condition, true, otherwise, env);
         for (holds, next) in [(true, otherwise), (false, joined)] {
@@ -245,14 +229,13 @@ impl Writer<'_, '_> {
             for (member, (variable, bounds)) in members.iter().zip(&mut results) {
                 let word = self.word(member);
                 self.builder.def_var(*variable, word);
-                *bounds =
-                    Some(bounds.map_or(member.bounds(), |bounds| bounds.union(member.bounds())));
+                *bounds = bounds.hull(member.bounds());
             }
             self.jump(joined, next);
         }
-        let member = |((variable, bounds), ty): ((Variable, Option<Interval>), &Type)| {
+        let member = |((variable, bounds), ty): ((Variable, Interval), &Type)| {
             let word = self.builder.use_var(variable);
-            self.unpack(word, ty, bounds.unwrap_or(Interval::ANY))
+            self.unpack(word, ty, clipped(bounds, WORD))
         };
         let mut members: Vec<Val> = results.into_iter().zip(types).map(member).collect();
         if members.len() == 1 {
@@ -271,9 +254,10 @@ impl Writer<'_, '_> {
                 }
             }
             (Pattern::Tuple(patterns), list, ty) => {
-                let (block, count) = (self.word(&list), patterns.len() as i64);
+                let block = self.word(&list);
+                let count = patterns.len() as i64;
                 let length = self.length(block);
-                self.within(length, Interval::new(count, count));
+                self.within(length, between(count, count));
                 let as_tuple =
                     Type::Tuple(vec![ty.item().unwrap_or(ty).clone(); patterns.len()].into());
                 let members = self.unpack(block, &as_tuple, list.bounds());
@@ -285,7 +269,7 @@ impl Writer<'_, '_> {
     /// An item of a list or a string of type `of`.
     pub fn item(&mut self, block: Word, index: Word, of: &Type, bounds: Interval) -> Val {
         let place = self.place(block, index);
-        let word = self.builder.ins().load(I64, MEMORY, place, 8);
+        let word = self.load(place, 8);
         if let Type::List(item) = of {
             self.unpack(word, item, bounds)
         } else {
@@ -297,7 +281,8 @@ impl Writer<'_, '_> {
         use BinaryOp::*;
         if let (In, ExprKind::Binary(Range, from, to)) = (op, &right.kind) {
             let [item, from, to] = [left, from, to].map(|expr| self.int(expr, env).word);
-            let (above, below) = (self.compare(Le, from, item), self.compare(Le, item, to));
+            let above = self.compare(Le, from, item);
+            let below = self.compare(Le, item, to);
             return Val::Bool(self.builder.ins().band(above, below));
         }
         if let (Eq | Ne, ExprKind::Binary(Mod, a, divisor), ExprKind::Literal(zero)) =
@@ -311,7 +296,8 @@ impl Writer<'_, '_> {
             };
             return Val::Bool(multiple);
         }
-        let (a, b) = (self.expr(left, env), self.expr(right, env));
+        let a = self.expr(left, env);
+        let b = self.expr(right, env);
         match (op, &a, &b) {
             (Eq | Ne | Lt | Le | Gt | Ge, Val::Char(a), Val::Char(b)) => {
                 return Val::Bool(self.compare(op, *a, *b));
@@ -324,37 +310,31 @@ impl Writer<'_, '_> {
             _ => {}
         }
         let words = [self.word(&a), self.word(&b)];
+        let both = a.bounds().hull(b.bounds());
         match op {
-            Range => Val::Block(
-                self.helper(Op::Range, &Type::Int, &words),
-                a.bounds().union(b.bounds()),
-            ),
-            Concat => Val::Block(
-                self.helper(Op::Concat, &Type::Int, &words),
-                a.bounds().union(b.bounds()),
-            ),
+            Range => Val::Block(self.helper(Op::Range, &Type::Int, &words), both),
+            Concat => Val::Block(self.helper(Op::Concat, &Type::Int, &words), both),
             Repeat => Val::Block(self.helper(Op::Repeat, &Type::Int, &words), a.bounds()),
             In => {
-                let found = self.helper(
-                    if right.ty == Type::Str {
-                        Op::Substring
-                    } else {
-                        Op::Contains
-                    },
-                    &left.ty,
-                    &words,
-                );
-                self.unpack(found, &Type::Bool, Interval::ANY)
+                let search = if right.ty == Type::Str {
+                    Op::Substring
+                } else {
+                    Op::Contains
+                };
+                let found = self.helper(search, &left.ty, &words);
+                self.unpack(found, &Type::Bool, WORD)
             }
             _ => {
-                let (order, zero) = (self.helper(Op::Compare, &left.ty, &words), self.number(0));
+                let order = self.helper(Op::Compare, &left.ty, &words);
+                let zero = self.number(0);
                 Val::Bool(self.compare(op, order, zero.word))
             }
         }
     }
 
     fn comprehension(&mut self, item: &Expr, clauses: &[Clause], env: &mut Env) -> Val {
-        let (mark, mut bounds) = (self.get(offset_of!(Context, end)), None);
+        let mark = self.get(offset_of!(Context, end));
+        let mut bounds = Interval::EMPTY;
         let keeps = if matches!(item.ty, Type::Int | Type::Bool) {
             Keeps::Nothing
         } else {
@@ -362,12 +342,12 @@ impl Writer<'_, '_> {
         };
         self.clauses(clauses, keeps, env, &mut |this, env, _| {
             let item = this.int(item, env);
-            bounds = Some(bounds.map_or(item.bounds, |bounds: Interval| bounds.union(item.bounds)));
+            bounds = bounds.hull(item.bounds);
             this.set_aside(item.word);
         });
         Val::Block(
             self.helper(Op::Collect, &Type::Int, &[mark]),
-            bounds.unwrap_or(Interval::ANY),
+            clipped(bounds, WORD),
         )
     }
 
@@ -375,50 +355,41 @@ impl Writer<'_, '_> {
         let (original, mut bounds) = self.sequence(of, env);
         let copy = self.copy(original);
         for (index, value) in changes {
-            let (index, mut value) = (self.int(index, env), self.int(value, env));
+            let index = self.int(index, env);
+            let mut value = self.int(value, env);
             if of.ty == Type::Str {
                 let length = self.length(value.word);
-                self.within(length, Interval::new(1, 1));
-                value.word = self.builder.ins().load(I64, MEMORY, value.word, 8);
+                self.within(length, between(1, 1));
+                value.word = self.load(value.word, 8);
             }
             let place = self.place(copy, index.word);
-            self.builder.ins().store(MEMORY, value.word, place, 8);
-            bounds = bounds.union(value.bounds);
+            self.store(value.word, place, 8);
+            bounds = bounds.hull(value.bounds);
         }
         self.unpack(copy, &of.ty, bounds)
     }
 
     /// A def that calls no other is inlined, which keeps the bounds of its arguments.
     fn call(&mut self, index: usize, arguments: &[Expr], env: &mut Env) -> Val {
-        let (body, arguments) = (
-            &self.compiler.rules.program().defs[index].body,
-            self.all(arguments, env),
-        );
-        let is_leaf = !body
-            .expr
-            .any(&mut |expr| matches!(expr.kind, ExprKind::Call(..)));
-        if let Some(left) = self
-            .compiler
-            .inlining_left
-            .checked_sub(size(&body.expr))
-            .filter(|_| is_leaf)
-        {
-            self.compiler.inlining_left = left;
+        let body = &self.compiler.rules.program().defs[index].body;
+        let arguments = self.all(arguments, env);
+        let is_call = |part: &Expr| matches!(part.kind, ExprKind::Call(..));
+        let is_leaf = !body.expr.parts().any(is_call);
+        let size = body.expr.parts().count();
+        if is_leaf && size <= self.compiler.inlining_left {
+            self.compiler.inlining_left -= size;
             return self.expr(&body.expr, &mut Env::new(&body.locals, arguments));
         }
         let Some(id) = self.compiler.def(index) else {
             return self.impossible(&body.expr.ty);
         };
-        let callee = self
-            .compiler
-            .storage
-            .module()
-            .declare_func_in_func(id, self.builder.func);
+        let module = self.compiler.storage.module();
+        let callee = module.declare_func_in_func(id, self.builder.func);
         let mut words = vec![self.arguments[0], self.depth];
         words.extend(arguments.iter().map(|argument| self.word(argument)));
         self.allocations += 1;
         let call = self.builder.ins().call(callee, &words);
         let result = self.returned(call);
-        self.unpack(result, &body.expr.ty, Interval::ANY)
+        self.unpack(result, &body.expr.ty, WORD)
     }
 }

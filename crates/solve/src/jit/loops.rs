@@ -5,12 +5,13 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 
-use super::interval::Interval;
+use super::bounds::between;
 use super::runtime::Context;
-use super::writer::{Env, Int, MEMORY, Val, Writer};
+use super::writer::{Env, Int, Val, Writer};
 
 /// The work of one turn of a loop, apart from the helpers that it calls.
 const TURN: i64 = 2;
@@ -79,8 +80,8 @@ impl Writer<'_, '_> {
             }
             ExprKind::Builtin(Builtin::Indices, of) => {
                 let (block, _) = self.sequence(&of[0], env);
-                let (length, [zero, one]) =
-                    (self.length(block), [0, 1].map(|number| self.number(number)));
+                let length = self.length(block);
+                let [zero, one] = [0, 1].map(|number| self.number(number));
                 Items::Range(zero, self.arithmetic(BinaryOp::Sub, length, one))
             }
             ExprKind::Builtin(Builtin::Chars, of) => {
@@ -97,11 +98,12 @@ impl Writer<'_, '_> {
                 inner(this, Val::Int(at), skip)
             }),
             Items::Block((block, bounds), ty) => {
-                let (one, length) = (self.number(1), self.length(block));
+                let one = self.number(1);
+                let length = self.length(block);
                 self.count(one, length, keeps, &mut |this, at, skip| {
                     let offset = this.builder.ins().ishl_imm_u(at.word, 3);
                     let place = this.builder.ins().iadd(block, offset);
-                    let word = this.builder.ins().load(I64, MEMORY, place, 0);
+                    let word = this.load(place, 0);
                     let item = if let Type::List(item) = ty {
                         this.unpack(word, item, bounds)
                     } else {
@@ -116,13 +118,14 @@ impl Writer<'_, '_> {
     /// Runs `inner` with each number from `from` to `to`.
     pub fn count(&mut self, from: Int, to: Int, keeps: Keeps, inner: Inner<Self, Int>) {
         let [turn, next, done] = [(); 3].map(|()| self.builder.create_block());
-        let to = self.within(to, Interval::new(i64::MIN, i64::MAX - 1));
+        let to = self.within(to, between(i64::MIN, i64::MAX - 1));
         let empty = self.compare(BinaryOp::Gt, from.word, to.word);
         self.jump_if(empty, done);
         if keeps != Keeps::NothingAndMayStop {
             self.burn_turns(from, to);
         }
-        let (top, allocations) = (self.get(offset_of!(Context, top)), self.allocations);
+        let top = self.get(offset_of!(Context, top));
+        let allocations = self.allocations;
         // This is just `to`, in a form that Cranelift will not compute anew in every turn.
         let last = self.builder.ins().smax(from.word, to.word);
         let word = self.builder.append_block_param(turn, I64);
@@ -132,17 +135,8 @@ impl Writer<'_, '_> {
             self.burn_fixed(TURN);
         }
         self.below(word, to.word, 0);
-        inner(
-            self,
-            Int {
-                word,
-                bounds: Interval {
-                    low: from.bounds.low,
-                    high: to.bounds.high.max(from.bounds.low),
-                },
-            },
-            next,
-        );
+        let bounds = Interval::new(from.bounds.lo, to.bounds.hi);
+        inner(self, Int::new(word, bounds), next);
         self.jump(next, next);
         if keeps != Keeps::Blocks && self.allocations != allocations {
             self.set(offset_of!(Context, top), top);
@@ -162,7 +156,7 @@ impl Writer<'_, '_> {
     fn burn_turns(&mut self, from: Int, to: Int) {
         const MOST: i64 = 1 << 50;
         let mut later_turns = self.builder.ins().isub(to.word, from.word);
-        if to.bounds.high - from.bounds.low > MOST.into() {
+        if to.bounds.hi - from.bounds.lo > MOST.into() {
             let most = self.number(MOST);
             later_turns = self.builder.ins().umin(later_turns, most.word);
         }

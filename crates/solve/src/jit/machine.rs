@@ -1,17 +1,17 @@
 //! Runs compiled code, with more fuel or a larger arena when it runs short.
 
-use grundy_base::{Reservation, Result};
+use grundy_base::{Meter, Outcome, Reservation, Result};
 use grundy_lang::tree::Clause;
 use grundy_lang::{Kind, Rules};
 
 use super::GAVE_UP;
-use super::compiler::{Code, compile};
+use super::code::{Code, compile};
 use super::moves::{DONE, LOST, OUTGROWN, WON};
 use super::runtime::Context;
+use super::writer::Writer;
 use crate::cell::value_of;
+use crate::grid::Grid;
 use crate::key;
-use crate::memo::Grid;
-use crate::meter::Meter;
 use crate::options::OptionList;
 
 /// Fuel for one run: at first a few milliseconds, and at most what can pass unnoticed after Ctrl-C.
@@ -32,11 +32,7 @@ struct Machine {
 }
 
 impl Machine {
-    fn new(
-        rules: &Rules,
-        meter: &mut Meter,
-        compile: impl FnOnce() -> Option<Code>,
-    ) -> Result<Option<Self>> {
+    fn new(rules: &Rules, meter: &Meter, write: impl FnOnce(&mut Writer)) -> Result<Option<Self>> {
         let program = rules.program();
         if program.symmetric && program.fields.len() > MOST_SYMMETRIC_FIELDS {
             return Ok(None);
@@ -44,8 +40,8 @@ impl Machine {
         meter.spend(COMPILING)?;
         let mut context = Context::default();
         context.kinds = program.fields.iter().map(|field| field.kind).collect();
-        let memory = meter.budget.reserve(8 * ARENA_WORDS as u64)?;
-        Ok(compile().map(|code| Self {
+        let memory = meter.budget().reserve(8 * ARENA_WORDS as u64)?;
+        Ok(compile(rules, write).map(|code| Self {
             code,
             context,
             arena: vec![0; ARENA_WORDS],
@@ -61,23 +57,27 @@ impl Machine {
         &mut self,
         fuel: i64,
         argument: i64,
-        meter: &mut Meter,
+        meter: &Meter,
         prepare: impl FnOnce(&mut Context) -> Option<*mut i64>,
     ) -> Result<i64> {
-        let (arena, context) = (self.arena.as_mut_ptr_range(), &mut self.context);
-        (context.top, context.end) = (arena.start as usize, arena.end as usize);
-        (context.arena_full, context.fuel) = (0, fuel);
+        let arena = self.arena.as_mut_ptr_range();
+        let context = &mut self.context;
+        context.top = arena.start as usize;
+        context.end = arena.end as usize;
+        context.arena_full = 0;
+        context.fuel = fuel;
         // SAFETY: the arena was set just above, and the caller answers for the rest.
         let status = prepare(context).map_or(GAVE_UP, |fields| unsafe {
             (self.code.entry)(context, fields, argument)
         });
         meter.spend((fuel - context.fuel.max(0)) as u64)?;
+        // What the code lacked may already be more than is allowed.
         meter.afford(context.fuel.min(0).unsigned_abs())?;
         Ok(status)
     }
 
     /// After the code gave up on a position: whether to try it again, now that what ran short has grown.
-    fn relieve(&mut self, fuel: &mut i64) -> bool {
+    fn make_room(&mut self, fuel: &mut i64) -> bool {
         if self.context.fuel < 0 {
             *fuel *= 4;
             return *fuel <= MOST_FUEL;
@@ -101,10 +101,8 @@ pub(crate) struct CompiledMoves {
 }
 
 impl CompiledMoves {
-    pub fn new(rules: &Rules, meter: &mut Meter) -> Result<Option<Self>> {
-        let machine = Machine::new(rules, meter, || {
-            compile(rules, |writer| writer.write_lister())
-        })?;
+    pub fn new(rules: &Rules, meter: &Meter) -> Result<Option<Self>> {
+        let machine = Machine::new(rules, meter, |writer| writer.write_lister())?;
         Ok(machine.map(|machine| Self {
             machine,
             fields: Vec::new(),
@@ -113,12 +111,7 @@ impl CompiledMoves {
     }
 
     /// Fills `options`; false if the interpreter must do it.
-    pub fn list(
-        &mut self,
-        state: &[u8],
-        options: &mut OptionList,
-        meter: &mut Meter,
-    ) -> Result<bool> {
+    pub fn list(&mut self, state: &[u8], options: &mut OptionList, meter: &Meter) -> Result<bool> {
         let mut fuel = FUEL;
         loop {
             std::mem::swap(options, &mut self.machine.context.options);
@@ -143,10 +136,10 @@ impl CompiledMoves {
             std::mem::swap(options, &mut self.machine.context.options);
             match status? {
                 DONE => options.drop_unfinished(),
-                LOST => options.verdict = Some(grundy_base::Outcome::P),
-                WON => options.verdict = Some(grundy_base::Outcome::N),
-                _ if meter.budget.reserve(4 * options.size()).is_ok()
-                    && self.machine.relieve(&mut fuel) =>
+                LOST => options.verdict = Some(Outcome::P),
+                WON => options.verdict = Some(Outcome::N),
+                _ if meter.budget().reserve(4 * options.size()).is_ok()
+                    && self.machine.make_room(&mut fuel) =>
                 {
                     continue;
                 }
@@ -167,21 +160,19 @@ pub(crate) struct Sweeper {
 }
 
 impl Sweeper {
-    pub fn new(rules: &Rules, grid: &Grid, meter: &mut Meter) -> Result<Option<Self>> {
+    pub fn new(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Self>> {
         let dims = grid.dims().to_vec();
         // With few moves, a mex without branches pays. With many, one store a move is cheaper.
         let mut clauses = rules.program().moves.iter().flat_map(|rule| &rule.clauses);
         let few_moves = !clauses
             .any(|clause| matches!(clause, Clause::For(_, list) if (0..dims.len()).any(|field| list.uses(field))));
         let masked = few_moves && grid.value_bound() <= u64::BITS;
-        let machine = Machine::new(rules, meter, || {
-            compile(rules, |writer| writer.write_sweep(&dims, masked))
-        })?;
+        let machine = Machine::new(rules, meter, |writer| writer.write_sweep(&dims, masked))?;
         Ok(machine.map(|machine| Self {
             machine,
             dims,
             stamps: Vec::new(),
-            masked: masked.then(|| rules.clone()),
+            masked: if masked { Some(rules.clone()) } else { None },
         }))
     }
 
@@ -191,7 +182,7 @@ impl Sweeper {
         grid: &mut Grid,
         at: &mut [u64],
         last: u64,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<bool> {
         let axis = at.len() - 1;
         assert!(
@@ -202,10 +193,8 @@ impl Sweeper {
         );
         let mut fuel = FUEL;
         loop {
-            if let Some(rules) = self
-                .masked
-                .as_ref()
-                .filter(|_| grid.value_bound() > u64::BITS)
+            if grid.value_bound() > u64::BITS
+                && let Some(rules) = &self.masked
             {
                 let Some(stamping) = Self::new(rules, grid, meter)? else {
                     return Ok(false);
@@ -224,23 +213,31 @@ impl Sweeper {
                 grid.admit(value);
             }
             let status = status?;
-            meter.done += at[axis] - from + u64::from(status == DONE);
+            if at[axis] > from {
+                meter.reach(
+                    grid.index(at).unwrap_or_default() as u64,
+                    Some(grid.len() as u64),
+                );
+            }
             match status {
                 DONE => return Ok(true),
                 OUTGROWN => {}
-                GAVE_UP if at[axis] > from || self.machine.relieve(&mut fuel) => {}
+                GAVE_UP if at[axis] > from || self.machine.make_room(&mut fuel) => {}
                 _ => return Ok(false),
             }
         }
     }
 
     fn attach(&mut self, grid: &mut Grid) {
-        let (context, bound) = (&mut self.machine.context, grid.value_bound() as usize);
+        let context = &mut self.machine.context;
+        let bound = grid.value_bound() as usize;
         // One run takes fewer stamps than it has fuel.
         if self.stamps.len() <= bound || context.stamp > i64::from(u32::MAX) - MOST_FUEL {
-            (self.stamps, context.stamp) = (vec![0; bound + 1], 1);
+            self.stamps = vec![0; bound + 1];
+            context.stamp = 1;
         }
-        (context.cells, context.stamps) = (grid.address(), self.stamps.as_mut_ptr() as usize);
+        context.cells = grid.address();
+        context.stamps = self.stamps.as_mut_ptr() as usize;
         context.word_limit = 4 * bound as i64;
     }
 }

@@ -12,10 +12,12 @@
 )]
 
 mod arithmetic;
+mod bounds;
 mod builtins;
+mod code;
 mod compiler;
 mod expr;
-mod interval;
+mod list_keys;
 mod loops;
 mod machine;
 mod moves;

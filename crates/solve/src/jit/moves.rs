@@ -7,10 +7,12 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 use cranelift_frontend::Variable;
 use grundy_base::Outcome;
-use grundy_lang::tree::{BinaryOp, Expr, ExprKind, MoveRule};
+use grundy_lang::choices::permutations;
+use grundy_lang::interval::Interval;
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Field, MoveRule};
 use grundy_lang::{Kind, Type};
 
-use super::interval::Interval;
+use super::bounds::{self, NATURAL, POSITIVE, between};
 use super::loops::Keeps;
 use super::repeats::without_repeats;
 use super::runtime::{Context, Op};
@@ -51,12 +53,9 @@ impl Writer<'_, '_> {
     /// `list(context, fields, _)`.
     pub fn write_lister(&mut self) {
         let fields = &self.compiler.rules.program().fields;
-        let load = |(at, field): (usize, &grundy_lang::tree::Field)| {
-            let word = self
-                .builder
-                .ins()
-                .load(I64, MEMORY, self.arguments[1], 8 * at as i32);
-            self.unpack(word, &field.kind.ty(), Interval::NATURAL)
+        let load = |(at, field): (usize, &Field)| {
+            let word = self.load(self.arguments[1], 8 * at as i32);
+            self.unpack(word, &field.kind.ty(), bounds::of_field(field.kind))
         };
         let state: Vec<Val> = fields.iter().enumerate().map(load).collect();
         self.endings(&state, |this, outcome| {
@@ -69,28 +68,23 @@ impl Writer<'_, '_> {
     /// `sweep(context, fields, last)`: solves the unknown cells from `fields` along the last axis up to `last`.
     /// If it stops early, `fields` says where.
     pub fn write_sweep(&mut self, dims: &[u64], masked: bool) {
-        let load = |(at, &dim): (usize, &u64)| Int {
-            word: self
-                .builder
-                .ins()
-                .load(I64, MEMORY, self.arguments[1], 8 * at as i32),
-            bounds: Interval::new(0, dim as i64 - 1),
+        let load = |(at, &dim): (usize, &u64)| {
+            Int::new(
+                self.load(self.arguments[1], 8 * at as i32),
+                between(0, dim as i64 - 1),
+            )
         };
         let mut fields: Vec<Int> = dims.iter().enumerate().map(load).collect();
-        let (axis, missing) = (dims.len() - 1, self.builder.create_block());
-        let last = Int {
-            word: self.arguments[2],
-            bounds: fields[axis].bounds,
-        };
+        let axis = dims.len() - 1;
+        let missing = self.builder.create_block();
+        let last = Int::new(self.arguments[2], fields[axis].bounds);
         self.count(
             fields[axis],
             last,
             Keeps::NothingAndMayStop,
             &mut |this, at, next| {
                 fields[axis] = at;
-                this.builder
-                    .ins()
-                    .store(MEMORY, at.word, this.arguments[1], 8 * axis as i32);
+                this.store(at.word, this.arguments[1], 8 * axis as i32);
                 this.solve_cell(&fields, dims, masked, missing, next);
             },
         );
@@ -114,7 +108,7 @@ impl Writer<'_, '_> {
         self.jump_if(present, next);
         let settle = |this: &mut Self, word: cell::Word| {
             let word = this.builder.ins().iconst(I32, i64::from(word));
-            this.builder.ins().store(MEMORY, word, place, 0);
+            this.store(word, place, 0);
             this.builder.ins().jump(next, &[]);
         };
         let state: Vec<Val> = fields.iter().copied().map(Val::Int).collect();
@@ -127,21 +121,20 @@ impl Writer<'_, '_> {
             settle(this, cell::known((outcome == Outcome::N).into()))
         });
 
-        let (stamps, stamp) = (
-            self.get(offset_of!(Context, stamps)),
-            self.get(offset_of!(Context, stamp)),
-        );
+        let stamps = self.get(offset_of!(Context, stamps));
+        let stamp = self.get(offset_of!(Context, stamp));
         if !masked {
             let following = self.builder.ins().iadd_imm_s(stamp, 1);
             self.set(offset_of!(Context, stamp), following);
         }
         let stamp = self.builder.ins().ireduce(I32, stamp);
-        let (worth, zero) = (self.builder.declare_var(I64), self.number(0).word);
-        let [mask, moved] = [masked, self.compiler.rules.is_misere()].map(|needed| {
-            needed
-                .then(|| self.builder.declare_var(I64))
-                .inspect(|&variable| self.builder.def_var(variable, zero))
-        });
+        let worth = self.builder.declare_var(I64);
+        let mask = if masked { Some(self.zeroed()) } else { None };
+        let moved = if self.compiler.rules.is_misere() {
+            Some(self.zeroed())
+        } else {
+            None
+        };
         let dense = Dense {
             dims,
             cells,
@@ -156,6 +149,14 @@ impl Writer<'_, '_> {
         self.store_mex(&dense, place, next);
     }
 
+    /// A new variable that holds 0.
+    fn zeroed(&mut self) -> Variable {
+        let variable = self.builder.declare_var(I64);
+        let zero = self.number(0);
+        self.builder.def_var(variable, zero.word);
+        variable
+    }
+
     /// Four times the mex. The stamps have a spare slot past every value in the table, so the scan ends.
     fn mex_offset(&mut self, dense: &Dense) -> Word {
         if let Some(mask) = dense.mask {
@@ -165,18 +166,14 @@ impl Writer<'_, '_> {
             return self.builder.ins().ishl_imm_u(mex, 2);
         }
         let [scan, found] = [(); 2].map(|()| self.builder.create_block());
-        let (offset, zero) = (
-            self.builder.append_block_param(scan, I64),
-            self.number(0).word,
-        );
+        let offset = self.builder.append_block_param(scan, I64);
+        let zero = self.number(0).word;
         self.builder.ins().jump(scan, &[zero.into()]);
         self.builder.switch_to_block(scan);
         let slot = self.builder.ins().iadd(dense.stamps, offset);
         let stamp = self.builder.ins().load(I32, MEMORY, slot, 0);
-        let (seen, following) = (
-            self.compare(BinaryOp::Eq, stamp, dense.stamp),
-            self.builder.ins().iadd_imm_s(offset, 4),
-        );
+        let seen = self.compare(BinaryOp::Eq, stamp, dense.stamp);
+        let following = self.builder.ins().iadd_imm_s(offset, 4);
         self.builder
             .ins()
             .brif(seen, scan, &[following.into()], found, &[]);
@@ -189,10 +186,8 @@ impl Writer<'_, '_> {
         let offset = self.mex_offset(dense);
         let mut word = self.builder.ins().iadd_imm_s(offset, 1);
         if let Some(moved) = dense.moved {
-            let (moved, terminal) = (
-                self.builder.use_var(moved),
-                self.number(cell::known(1).into()),
-            );
+            let moved = self.builder.use_var(moved);
+            let terminal = self.number(cell::known(1).into());
             word = self.builder.ins().select(moved, word, terminal.word);
         }
         self.builder.ins().istore32(MEMORY, word, place, 0);
@@ -222,19 +217,11 @@ impl Writer<'_, '_> {
 
     /// The state's fields in each order in which rules are tried.
     fn orderings(&self, state: &[Val]) -> Vec<Vec<Val>> {
-        if !self.compiler.rules.program().symmetric {
-            return vec![state.to_vec()];
+        if self.compiler.rules.program().symmetric {
+            permutations(state)
+        } else {
+            vec![state.to_vec()]
         }
-        let insert = |orderings: Vec<Vec<Val>>, field: &Val| {
-            let inserted = |before: &[Val], at: usize| {
-                [&before[..at], std::slice::from_ref(field), &before[at..]].concat()
-            };
-            orderings
-                .iter()
-                .flat_map(|before| (0..=before.len()).map(move |at| inserted(before, at)))
-                .collect()
-        };
-        state.iter().fold(vec![vec![]], insert)
     }
 
     /// Tests each `win if` and `lose if`. `decided` must end its block.
@@ -294,9 +281,9 @@ impl Writer<'_, '_> {
             Sink::List => {}
         }
         if let Some(parts) = listed {
-            self.all(parts, env)
-                .into_iter()
-                .for_each(|part| self.part(part, rule.split, sink, skip));
+            for part in self.all(parts, env) {
+                self.part(part, rule.split, sink, skip);
+            }
         } else {
             let parts = self.items(&rule.target, env);
             self.each(parts, Keeps::Nothing, &mut |this, part, _| {
@@ -312,12 +299,11 @@ impl Writer<'_, '_> {
 
     /// Each part's cell has its low bit set, so their xor has it exactly if their number is odd.
     fn stamp(&mut self, dense: &Dense, parts: Option<usize>) {
-        let (mut worth, yes) = (self.builder.use_var(dense.worth), self.number(1));
+        let mut worth = self.builder.use_var(dense.worth);
+        let yes = self.number(1);
         if let Some(mask) = dense.mask {
-            let (value, so_far) = (
-                self.builder.ins().ushr_imm_u(worth, 2),
-                self.builder.use_var(mask),
-            );
+            let value = self.builder.ins().ushr_imm_u(worth, 2);
+            let so_far = self.builder.use_var(mask);
             let bit = self.builder.ins().ishl(yes.word, value);
             let reached = self.builder.ins().bor(so_far, bit);
             self.builder.def_var(mask, reached);
@@ -326,13 +312,11 @@ impl Writer<'_, '_> {
                 worth = self.builder.ins().band_imm_s(worth, !1);
             }
             let slot = self.builder.ins().iadd(dense.stamps, worth);
-            self.builder
-                .ins()
-                .store(MEMORY, dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
+            self.store(dense.stamp, slot, -(parts.unwrap_or(0) as i32 % 2));
         }
-        dense
-            .moved
-            .inspect(|&moved| self.builder.def_var(moved, yes.word));
+        if let Some(moved) = dense.moved {
+            self.builder.def_var(moved, yes.word);
+        }
     }
 
     /// Hands one part of an option to the sink, or goes to `illegal`.
@@ -341,27 +325,14 @@ impl Writer<'_, '_> {
         self.require_legal(&state, illegal);
         let Sink::Stamp(dense) = sink else {
             let fields = self.word(&Val::Tuple(state));
-            let word = self.helper(
-                if of_split { Op::AddPart } else { Op::AddOption },
-                &Type::Int,
-                &[fields],
-            );
-            self.within_or(
-                Int {
-                    word,
-                    bounds: Interval::new(0, 1),
-                },
-                Interval::new(1, 1),
-                illegal,
-            );
+            let op = if of_split { Op::AddPart } else { Op::AddOption };
+            let is_legal = Int::new(self.helper(op, &Type::Int, &[fields]), Interval::BIT);
+            self.within_or(is_legal, POSITIVE, illegal);
             return;
         };
         let inside = |(field, &dim): (&Val, &u64)| {
-            let field = Int {
-                word: self.word(field),
-                bounds: field.bounds(),
-            };
-            self.within_or(field, Interval::new(0, dim as i64 - 1), dense.missing)
+            let field = Int::new(self.word(field), field.bounds());
+            self.within_or(field, between(0, dim as i64 - 1), dense.missing)
         };
         let fields: Vec<Int> = state.iter().zip(dense.dims).map(inside).collect();
         let place = self.cell_address(dense.cells, &fields, dense.dims);
@@ -383,22 +354,18 @@ impl Writer<'_, '_> {
         } else {
             vec![state]
         };
-        let arrange = |(value, field): (Val, &grundy_lang::tree::Field)| match (value, field.kind) {
-            (Val::Int(int), _) => Val::Int(self.within_or(int, Interval::NATURAL, illegal)),
+        let arrange = |(value, field): (Val, &Field)| match (value, field.kind) {
+            (Val::Int(int), _) => Val::Int(self.within_or(int, NATURAL, illegal)),
             (Val::Block(block, bounds), kind)
                 if program.condition.is_some()
                     && kind != Kind::String
-                    && (kind != Kind::List || bounds.low < 0) =>
+                    && (kind != Kind::List || bounds.lo < 0) =>
             {
-                let arranged = Int {
-                    word: self.helper(Op::Arrange(kind), &Type::Int, &[block]),
-                    bounds: Interval::NATURAL,
-                };
-                Val::Block(
-                    self.within_or(arranged, Interval::new(1, i64::MAX), illegal)
-                        .word,
-                    Interval::NATURAL,
-                )
+                let arranged = Int::new(
+                    self.helper(Op::Arrange(kind), &Type::Int, &[block]),
+                    NATURAL,
+                );
+                Val::Block(self.within_or(arranged, POSITIVE, illegal).word, NATURAL)
             }
             (plain, _) => plain,
         };
@@ -407,7 +374,11 @@ impl Writer<'_, '_> {
             .zip(&program.fields)
             .map(arrange)
             .collect();
-        for end in (1..if program.symmetric { fields.len() } else { 0 }).rev() {
+        if !program.symmetric {
+            return fields;
+        }
+        // A bubble sort, which needs no branch.
+        for end in (1..fields.len()).rev() {
             for at in 0..end {
                 if let [Val::Int(a), Val::Int(b)] = &mut fields[at..at + 2] {
                     (*a, *b) = (self.least(*a, *b), self.greatest(*a, *b));

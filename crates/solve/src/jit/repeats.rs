@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Field, MoveRule, Pattern};
-use grundy_lang::{Builtin, Kind, Type};
+use grundy_lang::{Builtin, Kind, Type, build};
 
 /// A loop `for index in indices(list)`, by the slots of the two.
 #[derive(Clone, Copy)]
@@ -27,7 +27,10 @@ impl Walk {
         let ExprKind::Local(list) = of[0].kind else {
             return None;
         };
-        is_multiset(fields.get(list)?).then_some(Self {
+        if !is_multiset(fields.get(list)?) {
+            return None;
+        }
+        Some(Self {
             list,
             index: *index,
         })
@@ -65,12 +68,8 @@ impl Walk {
         }
     }
 
-    fn repeats_state(self, state: &Expr, fields: &[Field]) -> bool {
-        let members = if let ExprKind::Tuple(members) = &state.kind {
-            members
-        } else {
-            std::slice::from_ref(state)
-        };
+    /// Whether the target with these `members` is one state at the indices of two equal neighbours.
+    fn repeats_state(self, members: &[Expr], fields: &[Field]) -> bool {
         let same = |(member, field)| {
             if is_multiset(field) {
                 self.has_same_items(member)
@@ -82,44 +81,18 @@ impl Walk {
     }
 
     /// `index == 0 or list[index] != list[index - 1]`.
-    fn is_first(self, beside: &Expr) -> Expr {
-        let expr = |kind, ty| {
-            Box::new(Expr {
-                kind,
-                ty,
-                span: beside.span,
-            })
-        };
-        let index = || expr(ExprKind::Local(self.index), Type::Int);
-        let with = |op, number: i64, ty| {
-            expr(
-                ExprKind::Binary(
-                    op,
-                    index(),
-                    expr(ExprKind::Literal(number.into()), Type::Int),
-                ),
-                ty,
-            )
-        };
+    fn is_first(self) -> Expr {
+        use BinaryOp::{Eq, Ne, Or, Sub};
+        let index = || build::node(ExprKind::Local(self.index), Type::Int);
         let item = |at| {
-            expr(
-                ExprKind::Index(expr(ExprKind::Local(self.list), Type::list(Type::Int)), at),
-                Type::Int,
+            build::index(
+                build::node(ExprKind::Local(self.list), Type::list(Type::Int)),
+                at,
             )
         };
-        let differs = ExprKind::Binary(
-            BinaryOp::Ne,
-            item(index()),
-            item(with(BinaryOp::Sub, 1, Type::Int)),
-        );
-        *expr(
-            ExprKind::Binary(
-                BinaryOp::Or,
-                with(BinaryOp::Eq, 0, Type::Bool),
-                expr(differs, Type::Bool),
-            ),
-            Type::Bool,
-        )
+        let before = build::binary(index(), Sub, build::number(1));
+        let differs = build::binary(item(index()), Ne, item(before));
+        build::binary(build::binary(index(), Eq, build::number(0)), Or, differs)
     }
 }
 
@@ -134,16 +107,17 @@ pub(super) fn without_repeats<'c>(
     fields: &[Field],
 ) -> Cow<'c, [Clause]> {
     let mut guarded = Cow::Borrowed(clauses);
-    for (at, clause) in clauses.iter().enumerate().rev().filter(|_| !rule.split) {
+    if rule.split {
+        return guarded;
+    }
+    for (at, clause) in clauses.iter().enumerate().rev() {
         if let Some(walk) = Walk::of(clause, fields)
             && clauses[at + 1..]
                 .iter()
                 .all(|later| walk.is_alike(later.expr()))
-            && walk.repeats_state(&rule.target, fields)
+            && walk.repeats_state(rule.target_fields(), fields)
         {
-            guarded
-                .to_mut()
-                .insert(at + 1, Clause::If(walk.is_first(clause.expr())));
+            guarded.to_mut().insert(at + 1, Clause::If(walk.is_first()));
         }
     }
     guarded

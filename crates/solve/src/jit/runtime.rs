@@ -3,12 +3,12 @@
 //! Every function here answers `None` where the interpreter would report an error or need a larger number.
 
 use std::cmp::Ordering;
-use std::iter::successors;
 
 use grundy_lang::{Builtin, Kind, Type, arith, choices, limits};
 use num_integer::Integer;
 
 use super::GAVE_UP;
+use super::list_keys::push_list;
 use crate::key;
 use crate::options::OptionList;
 
@@ -117,25 +117,10 @@ fn natural(word: i64) -> Option<u64> {
     word.try_into().ok()
 }
 
-fn fibs(top: i64) -> impl Iterator<Item = i64> {
-    let pairs = successors(Some((1i128, 2)), |&(a, b)| Some((b, a + b)));
-    pairs
-        .map(|(fib, _)| fib)
-        .take_while(move |&fib| fib <= top.into())
-        .map(|fib| fib as i64)
-}
-
-fn powers(base: i64, top: i64) -> Option<impl Iterator<Item = i64>> {
-    (base >= 2).then(|| {
-        successors(Some(1i64), move |power| power.checked_mul(base))
-            .take_while(move |&power| power <= top)
-    })
-}
-
 impl Context {
     fn burn(&mut self, units: usize) -> Option<()> {
         self.fuel = self.fuel.saturating_sub(units.min(1 << 50) as i64);
-        (self.fuel >= 0).then_some(())
+        if self.fuel >= 0 { Some(()) } else { None }
     }
 
     /// A new block of at most `most` items. `fill` writes them, and says how many there are.
@@ -155,37 +140,28 @@ impl Context {
 
     fn collect(&mut self, most: usize, items: impl IntoIterator<Item = i64>) -> Option<i64> {
         self.build(most, |block| {
-            block
-                .iter_mut()
-                .zip(items)
-                .map(|(slot, item)| *slot = item)
-                .count()
+            let mut count = 0;
+            for (slot, item) in block.iter_mut().zip(items) {
+                *slot = item;
+                count += 1;
+            }
+            count
         })
     }
 
-    fn numbers(&mut self, numbers: Vec<u64>) -> Option<i64> {
-        self.collect(
-            numbers.len(),
-            numbers.into_iter().map(|number| number as i64),
-        )
+    fn numbers(&mut self, most: usize, numbers: impl IntoIterator<Item = u64>) -> Option<i64> {
+        self.collect(most, numbers.into_iter().map(|number| number as i64))
     }
 
     /// A block of these slices, end to end.
     pub fn joined(&mut self, slices: &[&[i64]]) -> Option<i64> {
         self.build(slices.iter().map(|slice| slice.len()).sum(), |block| {
-            slices.iter().fold(0, |at, slice| {
-                block[at..at + slice.len()].copy_from_slice(slice);
-                at + slice.len()
-            })
-        })
-    }
-
-    /// A changed copy of a list.
-    fn edited(&mut self, list: &[i64], edit: impl FnOnce(&mut [i64]) -> usize) -> Option<i64> {
-        self.burn(3 * list.len())?;
-        self.build(list.len(), |block| {
-            block.copy_from_slice(list);
-            edit(block)
+            let mut end = 0;
+            for slice in slices {
+                block[end..end + slice.len()].copy_from_slice(slice);
+                end += slice.len();
+            }
+            end
         })
     }
 
@@ -196,26 +172,27 @@ impl Context {
             Op::OfList(builtin) => self.of_list(builtin, ty, items(a), b),
             Op::Partitions(counted) => {
                 self.burn((a.min(b).max(0) as usize).saturating_mul(64))?;
-                self.choices(|keep| choices::partitions(a, counted.then_some(b), keep))
+                let count = if counted { Some(b) } else { None };
+                self.choices(|keep| choices::partitions(a, count, keep))
             }
             Op::Pow => a.checked_pow(b.try_into().ok()?),
             Op::Compare => Some(compare(a, b, ty) as i64),
-            Op::Contains if *ty == Type::Int => self
-                .burn(items(b).len())
-                .map(|()| items(b).contains(&a).into()),
-            Op::Contains => self.burn(items(b).len()).map(|()| {
-                items(b)
-                    .iter()
-                    .any(|&item| compare(item, a, ty).is_eq())
-                    .into()
-            }),
+            Op::Contains => {
+                let list = items(b);
+                self.burn(list.len())?;
+                let found = if *ty == Type::Int {
+                    list.contains(&a)
+                } else {
+                    list.iter().any(|&item| compare(item, a, ty).is_eq())
+                };
+                Some(found.into())
+            }
             Op::Substring => {
-                let (part, whole) = (items(a), items(b));
+                let part = items(a);
+                let whole = items(b);
                 self.burn(whole.len() * part.len())?;
-                Some(
-                    (part.is_empty() || whole.windows(part.len()).any(|window| window == part))
-                        .into(),
-                )
+                let found = part.is_empty() || whole.windows(part.len()).any(|run| run == part);
+                Some(found.into())
             }
             Op::Range => self.collect(b.checked_sub(a)?.checked_add(1)?.max(0) as usize, a..=b),
             Op::Concat => self.joined(&[items(a), items(b)]),
@@ -237,7 +214,15 @@ impl Context {
                 list
             }
             Op::Arrange(_) if items(a).iter().any(|&item| item < 0) => Some(0),
-            Op::Arrange(kind) => self.edited(items(a), |block| key::arrange(kind, block)),
+            Op::Arrange(kind) => {
+                let mut list = std::mem::take(&mut self.spare);
+                items(a).clone_into(&mut list);
+                kind.arrange(&mut list, &0);
+                self.burn(4 * items(a).len() - list.len())?;
+                let block = self.joined(&[&list]);
+                self.spare = list;
+                block
+            }
             Op::AddOption | Op::StartOption | Op::AddPart | Op::EndOption => self.list(*op, a),
         }
     }
@@ -248,14 +233,15 @@ impl Context {
             self.options.drop_unfinished();
         }
         if matches!(op, Op::AddOption | Op::AddPart) {
-            let (bytes, mut work) = (&mut self.options.bytes, 16);
+            let bytes = &mut self.options.bytes;
+            let mut work = 16;
             let mut legal = true;
             for (&field, &kind) in items(fields).iter().zip(&self.kinds) {
                 if kind == Kind::Natural {
                     key::push(bytes, field as u64);
                     work += 2;
                 } else {
-                    legal &= key::push_list(bytes, kind, items(field), &mut self.spare);
+                    legal &= push_list(bytes, kind, items(field), &mut self.spare);
                     work += 4 * items(field).len();
                 }
             }
@@ -271,8 +257,11 @@ impl Context {
         Some(1)
     }
 
-    fn sieved(&mut self, powers: bool, top: i64) -> Option<i64> {
-        let top = Some(top.max(0) as u64).filter(|&top| top <= MOST_SIEVED)?;
+    /// The primes, or their powers, up to `top`.
+    fn sieved(&mut self, powers: bool, top: u64) -> Option<i64> {
+        if top > MOST_SIEVED {
+            return None;
+        }
         let (mut reach, mut members) = std::mem::take(&mut self.sieved[usize::from(powers)]);
         if top > reach {
             reach = top.max(2 * reach);
@@ -282,10 +271,8 @@ impl Context {
                 arith::primes(reach)
             };
         }
-        let list = self.collect(
-            members.partition_point(|&member| member <= top),
-            members.iter().map(|&member| member as i64),
-        );
+        let count = members.partition_point(|&member| member <= top);
+        let list = self.numbers(count, members.iter().copied());
         self.sieved[usize::from(powers)] = (reach, members);
         list
     }
@@ -298,6 +285,8 @@ impl Context {
         } else {
             10
         })?;
+        // As a limit, a negative number gives the same as 0.
+        let top = n.max(0) as u64;
         match builtin {
             Gcd => n.unsigned_abs().gcd(&second.unsigned_abs()).try_into().ok(),
             Isqrt => n.checked_isqrt(),
@@ -311,27 +300,27 @@ impl Context {
                     .is_some_and(|root| root * root == n)
                     .into(),
             ),
-            IsPower => Some((powers(second, n)?.last() == Some(n)).into()),
-            IsFib => Some((fibs(n).last() == Some(n)).into()),
-            Digits if n >= 0 && second >= 2 => {
-                let quotients =
-                    successors(Some(n), |rest| Some(rest / second)).take_while(|&rest| rest > 0);
-                self.collect(64, quotients.map(|rest| rest % second))
+            IsPower if second >= 2 => {
+                Some((arith::powers(second as u64, top).last() == Some(top)).into())
             }
+            IsFib => Some((arith::fibs(top).last() == Some(top)).into()),
+            Digits if second >= 2 => self.numbers(64, arith::digits(natural(n)?, second as u64)),
             Zeckendorf => {
-                let greedy = |rest: &i64| fibs(*rest).last().map(|fib| rest - fib);
-                let rests: Vec<i64> = successors(natural(n).map(|_| n), greedy).collect();
-                self.collect(
-                    rests.len().checked_sub(1)?,
-                    rests.windows(2).rev().map(|two| two[0] - two[1]),
-                )
+                let terms: Vec<u64> = arith::zeckendorf(natural(n)?).collect();
+                self.numbers(terms.len(), terms.into_iter().rev())
             }
-            Primes | PrimePowers => self.sieved(builtin == PrimePowers, n),
-            Squares => self.collect(n.max(0).isqrt() as usize, (1..).map(|root| root * root)),
-            Powers => self.collect(64, powers(n, second)?),
-            Fibs => self.collect(92, fibs(n)),
-            Divisors => self.numbers(arith::divisors(natural(n)?)),
-            PrimeFactors => self.numbers(arith::prime_factors(natural(n)?)),
+            Primes | PrimePowers => self.sieved(builtin == PrimePowers, top),
+            Squares => self.numbers(top.isqrt() as usize, (1..).map(|root| root * root)),
+            Powers if n >= 2 => self.numbers(64, arith::powers(top, second.max(0) as u64)),
+            Fibs => self.numbers(92, arith::fibs(top)),
+            Divisors => {
+                let divisors = arith::divisors(natural(n)?);
+                self.numbers(divisors.len(), divisors)
+            }
+            PrimeFactors => {
+                let factors = arith::prime_factors(natural(n)?);
+                self.numbers(factors.len(), factors)
+            }
             _ => None,
         }
     }
@@ -365,16 +354,21 @@ impl Context {
                     .filter(|item| order(item, &second).is_eq())
                     .count() as i64,
             ),
-            Mex => self
-                .burn(list.len() * list.len() / 4)
-                .and_then(|()| (0..).find(|value| !list.contains(value))),
+            Mex => {
+                self.burn(list.len() * list.len() / 4)?;
+                (0..).find(|value| !list.contains(value))
+            }
             Indices => self.collect(list.len(), 0..),
             Reversed => self.collect(list.len(), list.iter().rev().copied()),
             Remove => self.joined(&without(second.try_into().ok()?)?),
-            Sorted => self.edited(list, |block| {
-                block.sort_unstable_by(order);
-                block.len()
-            }),
+            Sorted => {
+                self.burn(3 * list.len())?;
+                self.build(list.len(), |block| {
+                    block.copy_from_slice(list);
+                    block.sort_unstable_by(order);
+                    block.len()
+                })
+            }
             Distinct => {
                 self.burn(list.len() * list.len() / 2)?;
                 let is_first = |&at: &usize| {
@@ -397,8 +391,8 @@ impl Context {
             }
             Picks => {
                 let pick = |at: usize| {
-                    self.joined(&without(at)?)
-                        .and_then(|others| self.joined(&[&[list[at], others]]))
+                    let others = self.joined(&without(at)?)?;
+                    self.joined(&[&[list[at], others]])
                 };
                 let pairs: Option<Vec<i64>> = (0..list.len()).map(pick).collect();
                 self.joined(&[&pairs?])
@@ -417,30 +411,29 @@ impl Context {
         }
     }
 
+    /// The list of all that `choose` hands to its argument.
     fn choices(
         &mut self,
         choose: impl Fn(&mut dyn FnMut(&[i64]) -> Result<(), ()>) -> Result<(), ()>,
     ) -> Option<i64> {
         let mut all = Vec::new();
-        if choose(&mut |choice| {
-            self.burn(4)
-                .and(self.joined(&[choice]))
-                .map(|list| all.push(list))
-                .ok_or(())
-        })
-        .is_ok()
-        {
+        let built = choose(&mut |choice| {
+            self.burn(4).ok_or(())?;
+            all.push(self.joined(&[choice]).ok_or(())?);
+            Ok(())
+        });
+        if built.is_ok() {
             return self.joined(&[&all]);
         }
         // Where no arena would do, asking for a larger one only delays the interpreter's refusal.
         let mut room = limits::LIST_ITEMS;
         let mut count = |choice: &[i64]| {
-            room.checked_sub(4 + choice.len())
-                .map(|left| room = left)
-                .ok_or(())
+            room = room.checked_sub(4 + choice.len()).ok_or(())?;
+            Ok(())
         };
         if all.len() > MANY_CHOICES && choose(&mut count).is_err() {
-            (self.arena_full, self.fuel) = (0, self.fuel.max(0));
+            self.arena_full = 0;
+            self.fuel = self.fuel.max(0);
         }
         None
     }

@@ -8,12 +8,13 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Word};
 use cranelift_frontend::FunctionBuilder;
 use cranelift_module::Module;
 use grundy_lang::Type;
+use grundy_lang::interval::Interval;
 use grundy_lang::tree::Local;
 use rustc_hash::FxHashMap;
 
 use super::GAVE_UP;
+use super::bounds::{HALF_WORD, NATURAL, WORD, between, clipped};
 use super::compiler::Compiler;
-use super::interval::Interval;
 use super::runtime::{self, Call, Context, Op};
 
 /// Compiled defs recurse on the machine stack, so they stay shallow. The interpreter takes deeper calls.
@@ -25,6 +26,16 @@ pub(super) const MEMORY: MemFlagsData = MemFlagsData::trusted();
 pub(super) struct Int {
     pub word: Word,
     pub bounds: Interval,
+}
+
+impl Int {
+    /// A word that holds the exact result of an operation with these bounds.
+    pub fn new(word: Word, bounds: Interval) -> Self {
+        Self {
+            word,
+            bounds: clipped(bounds, WORD),
+        }
+    }
 }
 
 /// The value of an expression.
@@ -47,9 +58,9 @@ impl Val {
             Self::Tuple(members) => members
                 .iter()
                 .map(Self::bounds)
-                .reduce(Interval::union)
-                .unwrap_or(Interval::ANY),
-            Self::Bool(_) | Self::Char(_) => Interval::new(0, 0),
+                .reduce(Interval::hull)
+                .unwrap_or(WORD),
+            Self::Bool(_) | Self::Char(_) => between(0, 0),
         }
     }
 }
@@ -91,10 +102,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         let [entry, give_up, arena_full] = [(); 3].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
-        let (arguments, depth) = (
-            builder.block_params(entry).to_vec(),
-            builder.ins().iconst(I64, 0),
-        );
+        let arguments = builder.block_params(entry).to_vec();
+        let depth = builder.ins().iconst(I64, 0);
         Self {
             builder,
             compiler,
@@ -128,21 +137,15 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     pub fn enter_def(&mut self) {
         self.depth = self.builder.ins().iadd_imm_s(self.arguments[1], 1);
-        self.within(
-            Int {
-                word: self.depth,
-                bounds: Interval::NATURAL,
-            },
-            Interval::new(0, CALL_DEPTH),
-        );
+        self.within(Int::new(self.depth, NATURAL), between(0, CALL_DEPTH));
         self.burn_fixed(10);
     }
 
     pub fn number(&mut self, number: i64) -> Int {
-        Int {
-            word: self.builder.ins().iconst(I64, number),
-            bounds: Interval::new(number, number),
-        }
+        Int::new(
+            self.builder.ins().iconst(I64, number),
+            between(number, number),
+        )
     }
 
     /// Goes to `target` if `condition` holds, and on otherwise.
@@ -169,26 +172,21 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// The same integer where it lies in `wanted`. Elsewhere control goes to `outside`.
     pub fn within_or(&mut self, int: Int, wanted: Interval, outside: Block) -> Int {
-        let sides = [
-            (
-                int.bounds.low < wanted.low,
-                IntCC::SignedLessThan,
-                wanted.low,
-            ),
-            (
-                int.bounds.high > wanted.high,
-                IntCC::SignedGreaterThan,
-                wanted.high,
-            ),
-        ];
-        for (_, beyond, end) in sides.into_iter().filter(|&(possible, ..)| possible) {
-            let condition = self.builder.ins().icmp_imm_s(beyond, int.word, end as i64);
-            self.jump_if(condition, outside);
+        if int.bounds.lo < wanted.lo {
+            let below =
+                self.builder
+                    .ins()
+                    .icmp_imm_s(IntCC::SignedLessThan, int.word, wanted.lo as i64);
+            self.jump_if(below, outside);
         }
-        Int {
-            word: int.word,
-            bounds: int.bounds.clipped(wanted),
+        if int.bounds.hi > wanted.hi {
+            let above =
+                self.builder
+                    .ins()
+                    .icmp_imm_s(IntCC::SignedGreaterThan, int.word, wanted.hi as i64);
+            self.jump_if(above, outside);
         }
+        Int::new(int.word, clipped(int.bounds, wanted))
     }
 
     /// The same integer, giving up unless it lies in `wanted`.
@@ -196,18 +194,22 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.within_or(int, wanted, self.give_up)
     }
 
+    pub fn load(&mut self, address: Word, offset: i32) -> Word {
+        self.builder.ins().load(I64, MEMORY, address, offset)
+    }
+
+    pub fn store(&mut self, word: Word, address: Word, offset: i32) {
+        self.builder.ins().store(MEMORY, word, address, offset);
+    }
+
     /// Reads a word of the context.
     pub fn get(&mut self, offset: usize) -> Word {
-        self.builder
-            .ins()
-            .load(I64, MEMORY, self.arguments[0], offset as i32)
+        self.load(self.arguments[0], offset as i32)
     }
 
     /// Writes a word of the context.
     pub fn set(&mut self, offset: usize, word: Word) {
-        self.builder
-            .ins()
-            .store(MEMORY, word, self.arguments[0], offset as i32);
+        self.store(word, self.arguments[0], offset as i32);
     }
 
     /// Spends units of work, and gives up if there are too few. That is how Ctrl-C and limits get their turn.
@@ -215,13 +217,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let fuel = self.get(offset_of!(Context, fuel));
         let left = self.builder.ins().isub(fuel, units);
         self.set(offset_of!(Context, fuel), left);
-        self.within(
-            Int {
-                word: left,
-                bounds: Interval::ANY,
-            },
-            Interval::NATURAL,
-        );
+        self.within(Int::new(left, WORD), NATURAL);
     }
 
     pub fn burn_fixed(&mut self, units: i64) {
@@ -229,71 +225,50 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.burn(units.word);
     }
 
-    /// Takes `words` from one end of the arena, and gives their address.
-    fn take(&mut self, words: usize, from_end: bool) -> Word {
-        let bytes = self.number(8 * words as i64);
-        self.take_bytes(bytes.word, from_end)
+    /// Takes `bytes` from the near end of the arena, and gives their address.
+    fn allocate(&mut self, bytes: Word) -> Word {
+        self.allocations += 1;
+        let top = self.get(offset_of!(Context, top));
+        let end = self.get(offset_of!(Context, end));
+        let raised = self.builder.ins().iadd(top, bytes);
+        self.require_room(raised, end);
+        self.set(offset_of!(Context, top), raised);
+        top
     }
 
-    fn take_bytes(&mut self, bytes: Word, from_end: bool) -> Word {
-        let (top, end) = (
-            self.get(offset_of!(Context, top)),
-            self.get(offset_of!(Context, end)),
-        );
-        let moved = if from_end {
-            self.builder.ins().isub(end, bytes)
-        } else {
-            self.builder.ins().iadd(top, bytes)
-        };
-        let (low, high) = if from_end { (top, moved) } else { (moved, end) };
+    fn require_room(&mut self, top: Word, end: Word) {
         let full = self
             .builder
             .ins()
-            .icmp(IntCC::UnsignedGreaterThan, low, high);
+            .icmp(IntCC::UnsignedGreaterThan, top, end);
         self.jump_if(full, self.arena_full);
-        self.set(
-            if from_end {
-                offset_of!(Context, end)
-            } else {
-                offset_of!(Context, top)
-            },
-            moved,
-        );
-        if from_end { moved } else { top }
     }
 
     /// A new block of these items.
     pub fn block(&mut self, items: &[Word]) -> Word {
-        self.allocations += 1;
-        let (address, length) = (
-            self.take(1 + items.len(), false),
-            self.number(items.len() as i64),
-        );
+        let bytes = self.number(8 * (1 + items.len() as i64));
+        let address = self.allocate(bytes.word);
+        let length = self.number(items.len() as i64);
         for (at, &word) in [length.word].iter().chain(items).enumerate() {
-            self.builder
-                .ins()
-                .store(MEMORY, word, address, 8 * at as i32);
+            self.store(word, address, 8 * at as i32);
         }
         address
     }
 
     /// A copy of a block. Lists are mostly so short that a call would cost more than this loop.
     pub fn copy(&mut self, block: Word) -> Word {
-        self.allocations += 1;
         let length = self.length(block).word;
         self.burn(length);
         let last = self.builder.ins().ishl_imm_u(length, 3);
         let bytes = self.builder.ins().iadd_imm_s(last, 8);
-        let (copy, [turn, done]) = (
-            self.take_bytes(bytes, false),
-            [(); 2].map(|()| self.builder.create_block()),
-        );
+        let copy = self.allocate(bytes);
+        let [turn, done] = [(); 2].map(|()| self.builder.create_block());
         let offset = self.builder.append_block_param(turn, I64);
         self.builder.ins().jump(turn, &[last.into()]);
         self.builder.switch_to_block(turn);
         let [from, to] = [block, copy].map(|start| self.builder.ins().iadd(start, offset));
-        let word = self.builder.ins().load(I64, MEMORY, from, 0);
-        self.builder.ins().store(MEMORY, word, to, 0);
+        let word = self.load(from, 0);
+        self.store(word, to, 0);
         let earlier = self.builder.ins().iadd_imm_s(offset, -8);
         self.builder
             .ins()
@@ -304,15 +279,16 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// Sets an item aside at the far end of the arena, for [`Op::Collect`].
     pub fn set_aside(&mut self, item: Word) {
-        let address = self.take(1, true);
-        self.builder.ins().store(MEMORY, item, address, 0);
+        let top = self.get(offset_of!(Context, top));
+        let end = self.get(offset_of!(Context, end));
+        let address = self.builder.ins().iadd_imm_s(end, -8);
+        self.require_room(top, address);
+        self.set(offset_of!(Context, end), address);
+        self.store(item, address, 0);
     }
 
     pub fn length(&mut self, block: Word) -> Int {
-        Int {
-            word: self.builder.ins().load(I64, MEMORY, block, 0),
-            bounds: Interval::LENGTH,
-        }
+        Int::new(self.load(block, 0), HALF_WORD)
     }
 
     /// The address of an item, less 8. It gives up if the index is out of range.
@@ -347,10 +323,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             Type::Bool => Val::Bool(self.builder.ins().ireduce(I8, word)),
             Type::Tuple(members) => {
                 let member = |(at, ty): (usize, &Type)| {
-                    let member = self
-                        .builder
-                        .ins()
-                        .load(I64, MEMORY, word, 8 + 8 * at as i32);
+                    let member = self.load(word, 8 + 8 * at as i32);
                     self.unpack(member, ty, bounds)
                 };
                 Val::Tuple(members.iter().enumerate().map(member).collect())

@@ -1,30 +1,37 @@
-//! Fills the memo's grid row by row with compiled code, and grows it when moves leave it.
+//! Fills the memo's grid row by row, with compiled code where that can, and grows it when moves leave it.
 
-use grundy_base::Result;
-use grundy_lang::{Interpreter, State};
+use grundy_base::{Meter, Result};
+use grundy_lang::State;
+use grundy_lang::choices::next_tuple;
 
-use super::{Grid, Memo, advance};
+use super::{LOOKUP, Memo};
+use crate::cell::OUTSIDE;
+use crate::evaluation::Evaluation;
+use crate::grid::Grid;
 use crate::jit::Sweeper;
 use crate::key;
-use crate::meter::Meter;
+use crate::metered::MeteredInterpreter;
+use crate::table::cell_count;
 
 /// The grid may grow to this many times its first size, or to this many cells, before the hash table takes the rest.
 const GROWTH: u64 = 16;
 const SMALL: u64 = 1 << 20;
 
-impl Memo<'_> {
+impl<E: Evaluation> Memo<'_, E> {
     pub fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
+        self.store.grid.as_ref()
     }
 
     pub fn take_grid(&mut self) -> Option<Grid> {
         self.sweeper = None;
-        self.grid.take()
+        self.store.grid.take()
     }
 
     /// Keeps a grid that another engine has filled.
     pub fn adopt(&mut self, grid: Grid) {
-        (self.grid, self.sweeper, self.most_cells) = (Some(grid), None, 0);
+        self.store.grid = Some(grid);
+        self.sweeper = None;
+        self.freeze();
     }
 
     /// Stops the grid from growing.
@@ -32,9 +39,9 @@ impl Memo<'_> {
         self.most_cells = 0;
     }
 
-    pub(super) fn grow(&mut self, dims: Vec<u64>, meter: &mut Meter) -> Result<()> {
-        let cells = dims.iter().copied().fold(1, u64::saturating_mul);
-        if cells > self.most_cells || cells > meter.budget.memory_left() / 8 {
+    pub(super) fn grow(&mut self, dims: Vec<u64>, meter: &Meter) -> Result<()> {
+        let cells = cell_count(&dims);
+        if cells > self.most_cells || cells > meter.budget().memory_left() / 8 {
             self.freeze();
             return Ok(());
         }
@@ -42,19 +49,17 @@ impl Memo<'_> {
     }
 
     /// Makes the grid at least this large.
-    fn cover(&mut self, dims: Vec<u64>, meter: &mut Meter) -> Result<()> {
+    fn cover(&mut self, dims: Vec<u64>, meter: &Meter) -> Result<()> {
         self.sweeper = None;
-        let grid = match &self.grid {
-            Some(grid) => grid.enlarged(
-                dims.iter()
-                    .zip(grid.dims())
-                    .map(|(a, b)| *a.max(b))
-                    .collect(),
-                &meter.budget,
-            )?,
-            None => Grid::new(dims, &meter.budget)?,
+        let grid = match &self.store.grid {
+            Some(grid) => grid.enlarged(&dims, meter.budget())?,
+            None => Grid::new(dims, meter.budget())?,
         };
-        self.sweeper = Sweeper::new(self.rules, self.grid.insert(grid), meter)?;
+        let grid = self.store.grid.insert(grid);
+        // The sweeper has the mex compiled in. Other evaluations get compiled moves from the expander.
+        if E::FOLLOWS_FROM_VALUE {
+            self.sweeper = Sweeper::new(self.rules, grid, meter)?;
+        }
         Ok(())
     }
 
@@ -65,58 +70,56 @@ impl Memo<'_> {
     pub fn sweep(
         &mut self,
         dims: &[u64],
-        wanted: impl Fn(&[u64]) -> bool,
-        meter: &mut Meter,
+        wanted: &dyn Fn(&[u64]) -> bool,
+        meter: &Meter,
     ) -> Result<()> {
         self.cover(dims.to_vec(), meter)?;
-        self.most_cells = dims
-            .iter()
-            .copied()
-            .fold(GROWTH, u64::saturating_mul)
-            .max(SMALL);
-        let (budget, symmetric) = (meter.budget.clone(), self.rules.program().symmetric);
-        let mut interpreter = Interpreter::new(self.rules, &budget);
-        let (mut at, axis) = (vec![0; dims.len()], dims.len() - 1);
-        loop {
+        let cells = cell_count(dims);
+        self.most_cells = cells.saturating_mul(GROWTH).max(SMALL);
+        let symmetric = self.rules.program().symmetric;
+        let mut interpreter = MeteredInterpreter::of(self.rules, meter.budget());
+        let axis = dims.len() - 1;
+        let mut at = vec![0; dims.len()];
+        for row_start in (0..cells).step_by(dims[axis] as usize) {
+            // Of a symmetric game only the ascending points are positions.
             at[axis] = if symmetric && axis > 0 {
                 at[axis - 1]
             } else {
                 0
             };
             while at[axis] < dims[axis] && (!symmetric || at.is_sorted()) {
-                if let (Some(grid), Some(sweeper)) = (&mut self.grid, &mut self.sweeper)
+                meter.reach(row_start + at[axis], Some(cells));
+                if let (Some(grid), Some(sweeper)) = (&mut self.store.grid, &mut self.sweeper)
                     && sweeper.run(grid, &mut at, dims[axis] - 1, meter)?
                 {
                     break;
                 }
-                meter.spend(super::LOOKUP)?;
+                meter.spend(LOOKUP)?;
                 if wanted(&at) {
                     self.solve_point(&at, &mut interpreter, meter)?;
                 }
                 at[axis] += 1;
             }
-            if !advance(&mut at[..axis], dims) {
-                return Ok(());
-            }
+            next_tuple(&mut at[..axis], dims);
         }
+        Ok(())
     }
 
     fn solve_point(
         &mut self,
         at: &[u64],
-        interpreter: &mut Interpreter,
-        meter: &mut Meter,
+        interpreter: &mut MeteredInterpreter,
+        meter: &Meter,
     ) -> Result<()> {
         let state = State(at.iter().map(|&number| number.into()).collect());
         let key = key::of(&state)?;
-        if meter
-            .interpret(interpreter, |interpreter| interpreter.state(state.0))?
+        if interpreter
+            .run(meter, |interpreter| interpreter.state(state.0))?
             .is_some()
         {
-            return self.value(&key, meter).map(drop);
-        }
-        if let Some(grid) = &mut self.grid {
-            grid.set(grid.index(at).unwrap_or_default(), crate::cell::OUTSIDE);
+            self.evaluate(&key, meter)?;
+        } else if let Some(grid) = &mut self.store.grid {
+            grid.set(grid.index(at).unwrap_or_default(), OUTSIDE);
         }
         Ok(())
     }

@@ -53,10 +53,15 @@ impl Affine {
     }
 
     pub fn as_constant(&self) -> Option<i64> {
-        self.coefficients
+        if self
+            .coefficients
             .iter()
             .all(|&coefficient| coefficient == 0)
-            .then_some(self.constant)
+        {
+            Some(self.constant)
+        } else {
+            None
+        }
     }
 
     /// The form with `value` put for the variable at `slot`.
@@ -113,6 +118,7 @@ impl<'r> Case<'r> {
         Some(all)
     }
 
+    /// Adds the cases that are left of this one after a clause; `None` if the clause cannot be read.
     fn read(
         mut self,
         clause: &'r Clause,
@@ -124,15 +130,18 @@ impl<'r> Case<'r> {
             && self
                 .loops
                 .iter()
-                .all(|(_, from, to)| is_total(from) && is_total(to));
+                .all(|(_, from, to)| from.cannot_fail() && to.cannot_fail());
         match (clause, self.value(clause.expr(), interpreter)) {
             (Clause::For(pattern, _), Some(list)) if cases.len() + list.length() <= MOST_CASES => {
+                if list.length() == 0 && !harmless {
+                    return None;
+                }
                 for item in list.items() {
                     let mut case = self.clone();
                     case.bind(pattern, item)?;
                     cases.push(case);
                 }
-                return (harmless || list.length() > 0).then_some(());
+                return Some(());
             }
             (
                 Clause::For(
@@ -146,7 +155,8 @@ impl<'r> Case<'r> {
             ) => {
                 self.loops.push((*slot, from, to));
             }
-            (Clause::If(_), Some(Value::Bool(false))) => return harmless.then_some(()),
+            (Clause::If(_), Some(Value::Bool(false))) if harmless => return Some(()),
+            (Clause::If(_), Some(Value::Bool(false))) => return None,
             (Clause::If(_), Some(_)) => {}
             (Clause::If(condition), None) => self.filters.push(condition),
             (Clause::Let(pattern, _), Some(value)) => self.bind(pattern, &value)?,
@@ -163,10 +173,9 @@ impl<'r> Case<'r> {
         match pattern {
             Pattern::Local(slot) => self.bindings[*slot] = Binding::Constant(value.clone()),
             Pattern::Tuple(members) if members.len() == value.length() => {
-                members
-                    .iter()
-                    .zip(value.items())
-                    .try_for_each(|(member, item)| self.bind(member, item))?;
+                for (member, item) in members.iter().zip(value.items()) {
+                    self.bind(member, item)?;
+                }
             }
             Pattern::Tuple(_) => return None,
         }
@@ -178,7 +187,12 @@ impl<'r> Case<'r> {
         let fields = interpreter.rules().program().fields.len();
         let varies = |slot: usize| {
             !matches!(self.bindings[slot], Binding::Constant(_))
-                && (slot < fields || self.rule.clauses.iter().any(|clause| binds(clause, slot)))
+                && (slot < fields
+                    || self
+                        .rule
+                        .clauses
+                        .iter()
+                        .any(|clause| clause.slots().contains(&slot)))
         };
         if expr.any(&mut |inner| matches!(inner.kind, ExprKind::Local(slot) if varies(slot))) {
             return None;
@@ -206,6 +220,7 @@ impl<'r> Case<'r> {
     pub fn affine(&self, expr: &Expr, interpreter: &mut Interpreter) -> Option<Affine> {
         let variables = self.bindings.len();
         if let Some(value) = self.value(expr, interpreter) {
+            // `times` refuses a constant that is too large to compute with.
             return Affine::constant(value.as_i64()?, variables).times(1);
         }
         match &expr.kind {
@@ -215,10 +230,8 @@ impl<'r> Case<'r> {
             }),
             ExprKind::Unary(UnaryOp::Neg, operand) => self.affine(operand, interpreter)?.times(-1),
             ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), left, right) => {
-                let (left, right) = (
-                    self.affine(left, interpreter)?,
-                    self.affine(right, interpreter)?,
-                );
+                let left = self.affine(left, interpreter)?;
+                let right = self.affine(right, interpreter)?;
                 match (op, left.as_constant()) {
                     (BinaryOp::Add, _) => left.plus(1, &right),
                     (BinaryOp::Sub, _) => left.plus(-1, &right),
@@ -244,25 +257,4 @@ impl<'r> Case<'r> {
             .filter(|&divisor| divisor > 0)?;
         Some((self.affine(dividend, interpreter)?, divisor))
     }
-}
-
-fn binds(clause: &Clause, slot: usize) -> bool {
-    fn has(pattern: &Pattern, slot: usize) -> bool {
-        match pattern {
-            Pattern::Local(own) => *own == slot,
-            Pattern::Tuple(members) => members.iter().any(|member| has(member, slot)),
-        }
-    }
-    matches!(clause, Clause::For(pattern, _) | Clause::Let(pattern, _) if has(pattern, slot))
-}
-
-/// Whether an expression is so simple that it cannot fail.
-pub(super) fn is_total(expr: &Expr) -> bool {
-    use grundy_lang::Builtin::{Max, Min};
-    !expr.any(&mut |inner| match &inner.kind {
-        ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::Local(_) => false,
-        ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, ..) => false,
-        ExprKind::Builtin(Min | Max, arguments) => arguments.len() < 2,
-        _ => true,
-    })
 }

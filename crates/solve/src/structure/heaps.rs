@@ -7,14 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Budget, Meter, Result};
 use grundy_games::heaps::{Code, Digit, Restriction};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind};
 use grundy_lang::{Interpreter, Rules, choices};
 
 use super::affine::{Affine, Case};
-use crate::memo::Grid;
-use crate::meter::Meter;
+use crate::grid::Grid;
 
 const MOST_PARTS: usize = 4;
 
@@ -26,7 +25,10 @@ type Condition = (Affine, BinaryOp);
 
 /// The code of the game, if the rules state a take-and-break game on one heap. It is heedless of `start` and misère.
 pub fn heap_code(rules: &Rules, budget: &Budget) -> Option<Code> {
-    super::is_plain(rules).then(|| code_of(&mut Interpreter::new(rules, budget)))?
+    if !super::is_plain(rules) {
+        return None;
+    }
+    code_of(&mut Interpreter::new(rules, budget))
 }
 
 pub(super) fn code_of(interpreter: &mut Interpreter) -> Option<Code> {
@@ -50,7 +52,10 @@ pub(super) fn code_of(interpreter: &mut Interpreter) -> Option<Code> {
     let cycles = digits
         .iter()
         .any(|(taken, digit)| *taken == 0 && (digit.allows(0) || digit.allows(1)));
-    Code::finite(digits).ok().filter(|_| !cycles)
+    if cycles {
+        return None;
+    }
+    Code::finite(digits).ok()
 }
 
 /// How many counters a case takes, its conditions on the parts, and the number of parts.
@@ -68,19 +73,17 @@ fn over_parts(case: &Case, interpreter: &mut Interpreter) -> Option<(u64, Vec<Co
         .collect::<Option<_>>()?;
     let mut conditions = Vec::new();
     for &(slot, from, to) in &case.loops {
-        let (variable, (dividend, divisor)) = (
-            Affine::variable(slot, variables),
-            case.quotient(to, interpreter)?,
-        );
+        let variable = Affine::variable(slot, variables);
+        let (dividend, divisor) = case.quotient(to, interpreter)?;
         conditions.push((
             variable.plus(-1, &case.affine(from, interpreter)?)?,
             BinaryOp::Ge,
         ));
         conditions.push((dividend.plus(-divisor, &variable)?, BinaryOp::Ge));
     }
-    case.filters
-        .iter()
-        .try_for_each(|filter| comparisons(case, filter, interpreter, &mut conditions))?;
+    for filter in &case.filters {
+        comparisons(case, filter, interpreter, &mut conditions)?;
+    }
     let rest = parts
         .iter()
         .try_fold(heap.clone(), |rest, part| rest.plus(-1, part))?;
@@ -97,11 +100,10 @@ fn over_parts(case: &Case, interpreter: &mut Interpreter) -> Option<(u64, Vec<Co
     };
     let count = parts.len();
     let conditions = change_variables(parts, conditions, case.loops.len())?;
-    conditions.iter().all(depends_on_order_alone).then_some((
-        taken.try_into().ok()?,
-        conditions,
-        count,
-    ))
+    if !conditions.iter().all(depends_on_order_alone) {
+        return None;
+    }
+    Some((taken.try_into().ok()?, conditions, count))
 }
 
 fn comparisons(
@@ -112,9 +114,10 @@ fn comparisons(
 ) -> Option<()> {
     use BinaryOp::*;
     match &filter.kind {
-        ExprKind::Binary(And, left, right) => [left, right]
-            .into_iter()
-            .try_for_each(|side| comparisons(case, side, interpreter, conditions)),
+        ExprKind::Binary(And, left, right) => {
+            comparisons(case, left, interpreter, conditions)?;
+            comparisons(case, right, interpreter, conditions)
+        }
         ExprKind::Binary(op @ (Eq | Ne | Lt | Le | Gt | Ge), left, right) => {
             conditions.push((
                 case.affine(left, interpreter)?
@@ -133,7 +136,11 @@ fn change_variables(
     conditions: Vec<Condition>,
     loops: usize,
 ) -> Option<Vec<Condition>> {
-    let (old, count) = (parts.first()?.coefficients.len(), parts.len());
+    let old = parts.first()?.coefficients.len();
+    let count = parts.len();
+    if count != loops + 1 {
+        return None;
+    }
     let widened = |form: &Affine| Affine {
         constant: form.constant,
         coefficients: [&form.coefficients[..], &vec![0; count]].concat(),
@@ -164,10 +171,10 @@ fn change_variables(
             )?;
         }
     }
-    conditions
-        .iter_mut()
-        .for_each(|(form, _)| drop(form.coefficients.drain(..old)));
-    (count == loops + 1).then_some(conditions)
+    for (form, _) in &mut conditions {
+        form.coefficients.drain(..old);
+    }
+    Some(conditions)
 }
 
 fn depends_on_order_alone((form, op): &Condition) -> bool {
@@ -178,10 +185,8 @@ fn depends_on_order_alone((form, op): &Condition) -> bool {
         BinaryOp::Le => (-1, 0),
         _ => (1, 0),
     };
-    let (constant, is_equality) = (
-        sign * form.constant - slack,
-        matches!(op, BinaryOp::Eq | BinaryOp::Ne),
-    );
+    let constant = sign * form.constant - slack;
+    let is_equality = matches!(op, BinaryOp::Eq | BinaryOp::Ne);
     let mut terms: Vec<i64> = form
         .coefficients
         .iter()
@@ -189,10 +194,8 @@ fn depends_on_order_alone((form, op): &Condition) -> bool {
         .map(|term| sign * term)
         .collect();
     terms.sort_unstable();
-    let (rising, falling) = (
-        terms.iter().all(|&term| term > 0),
-        terms.iter().all(|&term| term < 0),
-    );
+    let rising = terms.iter().all(|&term| term > 0);
+    let falling = terms.iter().all(|&term| term < 0);
     let is_difference = terms == [-1, 1];
     match constant {
         0 => rising || falling || is_difference,
@@ -214,7 +217,8 @@ fn holds((form, op): &Condition, sizes: &[i64]) -> bool {
 
 /// The shapes of `parts` sizes that pass the test. Sizes up to `parts` show every order that there is.
 fn shapes_of(parts: usize, test: impl Fn(&[i64]) -> bool) -> BTreeSet<Shape> {
-    let (sizes, mut shapes): (Vec<i64>, _) = ((0..=parts as i64).collect(), BTreeSet::new());
+    let sizes: Vec<i64> = (0..=parts as i64).collect();
+    let mut shapes = BTreeSet::new();
     let Ok(()) = choices::product::<_, Infallible>(&vec![&sizes[..]; parts], |sizes| {
         let rank = |size: &i64| {
             (1..=*size)
@@ -223,7 +227,9 @@ fn shapes_of(parts: usize, test: impl Fn(&[i64]) -> bool) -> BTreeSet<Shape> {
         };
         let mut shape: Shape = sizes.iter().filter(|&&size| size > 0).map(rank).collect();
         shape.sort_unstable();
-        shapes.extend(test(sizes).then_some(shape));
+        if test(sizes) {
+            shapes.insert(shape);
+        }
         Ok(())
     });
     shapes
@@ -264,18 +270,18 @@ fn digit(shapes: &BTreeSet<Shape>) -> Option<Digit> {
     ))
 }
 
-pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &mut Meter) -> Result<()> {
-    // The kernels do not count their work. This is about what a game without a sparse space costs.
+pub(super) fn fill(code: &Code, grid: &mut Grid, meter: &Meter) -> Result<()> {
+    // The meter pays in advance, in place of the kernels. This is about what a game without a sparse space costs.
     let heaps = grid.len() as u64;
     // With many digits that split, values grow large and each digit takes a pass of its own.
     let splitting = code.digits().filter(|(_, digit)| digit.allows(2)).count() as u64;
     let passes = if splitting > 4 { 32 * splitting } else { 1 };
     let work = heaps.saturating_mul(20 + heaps.saturating_mul(passes) / 64);
-    meter.afford(work).and_then(|()| meter.spend(work))?;
-    for (heap, value) in grundy_games::heaps::values(code, heaps - 1, &meter.budget)?
-        .iter()
-        .enumerate()
-    {
+    meter.afford(work)?;
+    meter.spend(work)?;
+    let values =
+        grundy_games::heaps::values(code, heaps - 1, &meter.budget().without_work_limit())?;
+    for (heap, value) in values.iter().enumerate() {
         grid.set_value(heap, value);
     }
     Ok(())

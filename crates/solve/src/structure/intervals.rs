@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use grundy_base::Result;
+use grundy_base::{Meter, Result};
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Pattern};
 use grundy_lang::{Interpreter, Rules};
 
 use super::affine::Case;
 use crate::cell::value_of;
-use crate::memo::Grid;
-use crate::meter::Meter;
+use crate::grid::Grid;
+use crate::metered::MeteredInterpreter;
 
 /// An end of a range, as a function of the heap n.
 enum End {
@@ -45,7 +45,12 @@ impl End {
     }
 
     #[inline]
-    fn at(&self, n: i64, interpreter: &mut Interpreter, meter: &mut Meter) -> Result<Option<i64>> {
+    fn at(
+        &self,
+        n: i64,
+        interpreter: &mut MeteredInterpreter,
+        meter: &Meter,
+    ) -> Result<Option<i64>> {
         Ok(match *self {
             Self::Linear {
                 slope,
@@ -61,8 +66,8 @@ impl End {
                     dividend.map(|dividend| dividend.div_euclid(divisor))
                 }
             }
-            Self::Other(ref body) => meter
-                .interpret(interpreter, |interpreter| {
+            Self::Other(ref body) => interpreter
+                .run(meter, |interpreter| {
                     Ok(interpreter.body(body, &[n.into()]).ok())
                 })?
                 .and_then(|end| end.as_i64()),
@@ -86,8 +91,10 @@ impl Interval {
         };
         if high < low.max(0) {
             Some(0..0)
+        } else if high < n.into() {
+            Some(low.max(0) as usize..high as usize + 1)
         } else {
-            (high < n.into()).then(|| low.max(0) as usize..high as usize + 1)
+            None
         }
     }
 }
@@ -117,10 +124,11 @@ impl Intervals {
         moves.iter().map(interval).collect::<Option<_>>().map(Self)
     }
 
-    pub fn fill(&self, rules: &Rules, grid: &mut Grid, meter: &mut Meter) -> Result<bool> {
-        let budget = meter.budget.clone();
-        let (interpreter, mut memory) = (&mut Interpreter::new(rules, &budget), budget.reserve(0)?);
-        let (mut windows, mut values) = (vec![0..0; self.0.len()], Multiset::default());
+    pub fn fill(&self, rules: &Rules, grid: &mut Grid, meter: &Meter) -> Result<bool> {
+        let interpreter = &mut MeteredInterpreter::of(rules, meter.budget());
+        let mut memory = meter.budget().reserve(0)?;
+        let mut windows = vec![0..0; self.0.len()];
+        let mut values = Multiset::default();
         for heap in 0..grid.len() {
             let mut work = 4;
             for (interval, old) in self.0.iter().zip(&mut windows) {
@@ -132,14 +140,14 @@ impl Intervals {
                 let Some(new) = interval.window(n, ends) else {
                     return Ok(false);
                 };
+                // The options that entered the window are counted in, and those that left it out.
                 for (from, without, present) in [(&new, &*old, true), (&*old, &new, false)] {
                     let difference = (from.start..from.end.min(without.start))
                         .chain(from.start.max(without.end)..from.end);
+                    // `for_each` runs a chain as two plain loops.
                     difference.for_each(|option| {
-                        values.change(
-                            value_of(grid.word(option)).unwrap_or_default() as usize,
-                            present,
-                        );
+                        let value = value_of(grid.word(option)).unwrap_or_default();
+                        values.change(value as usize, present);
                         work += 3;
                     });
                 }
@@ -156,7 +164,7 @@ impl Intervals {
                 values.widen(value + value / 2 + 1);
             }
             grid.set_value(heap, value as u32);
-            meter.done += 1;
+            meter.reach(heap as u64, Some(grid.len() as u64));
             meter.spend(work)?;
         }
         Ok(true)
@@ -186,7 +194,8 @@ impl Multiset {
             return;
         }
         for level in &mut self.levels {
-            let (word, bit) = (&mut level[value / 64], 1 << (value % 64));
+            let word = &mut level[value / 64];
+            let bit = 1 << (value % 64);
             *word ^= bit;
             if *word | bit != u64::MAX {
                 break;

@@ -1,4 +1,6 @@
 //! Engines for rules of a special shape. Each reads the shape off the typed rules, and declines all else.
+//!
+//! They compute values, so they serve only the evaluations that follow from those.
 
 mod affine;
 mod heaps;
@@ -6,12 +8,12 @@ mod intervals;
 mod rays;
 mod subtraction;
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Budget, Meter, Result};
 use grundy_lang::{Interpreter, Kind, Rules};
 
-use crate::memo::Grid;
-use crate::meter::Meter;
-use crate::{Engine, Want};
+use crate::engine::Engine;
+use crate::grid::Grid;
+use crate::table::Want;
 pub use heaps::heap_code;
 
 /// The shape of a game, as far as it matters within one box of states.
@@ -41,28 +43,35 @@ impl Structure {
         forced: Option<Engine>,
         budget: &Budget,
     ) -> Option<Self> {
+        if !is_plain(rules) {
+            return None;
+        }
         let interpreter = &mut Interpreter::new(rules, budget);
-        let (one_heap, splits) = (dims.len() == 1, rules.program().splits());
-        let engines = [
-            Engine::Rays,
-            Engine::Intervals,
-            Engine::Subtraction,
-            Engine::Heaps,
-        ];
-        let mut allowed = engines
-            .into_iter()
-            .filter(|&engine| is_plain(rules) && forced.is_none_or(|forced| forced == engine));
-        allowed.find_map(|engine| match engine {
-            Engine::Rays if !splits => rays::Rays::of(interpreter).map(Self::Rays),
-            Engine::Intervals if one_heap && !splits => {
-                intervals::Intervals::of(interpreter).map(Self::Intervals)
-            }
-            Engine::Subtraction if one_heap && !splits => {
-                subtraction::Subtraction::of(interpreter, dims[0] - 1).map(Self::Subtraction)
-            }
-            Engine::Heaps if !rules.is_misere() => heaps::code_of(interpreter).map(Self::Heaps),
-            _ => None,
-        })
+        let allows = |engine| forced.is_none_or(|forced| forced == engine);
+        let splits = rules.program().splits();
+        let one_heap = dims.len() == 1 && !splits;
+        if allows(Engine::Rays)
+            && !splits
+            && let Some(rays) = rays::Rays::of(interpreter)
+        {
+            return Some(Self::Rays(rays));
+        }
+        if allows(Engine::Intervals)
+            && one_heap
+            && let Some(intervals) = intervals::Intervals::of(interpreter)
+        {
+            return Some(Self::Intervals(intervals));
+        }
+        if allows(Engine::Subtraction)
+            && one_heap
+            && let Some(set) = subtraction::Subtraction::of(interpreter, dims[0] - 1)
+        {
+            return Some(Self::Subtraction(set));
+        }
+        if allows(Engine::Heaps) && !rules.is_misere() {
+            return heaps::code_of(interpreter).map(Self::Heaps);
+        }
+        None
     }
 
     pub fn engine(&self) -> Engine {
@@ -75,13 +84,7 @@ impl Structure {
     }
 
     /// Fills an empty grid. False if the rules turn out not to have the shape throughout.
-    pub fn fill(
-        &self,
-        rules: &Rules,
-        grid: &mut Grid,
-        want: Want,
-        meter: &mut Meter,
-    ) -> Result<bool> {
+    pub fn fill(&self, rules: &Rules, grid: &mut Grid, want: Want, meter: &Meter) -> Result<bool> {
         match self {
             Self::Rays(rays) => rays.fill(grid, rules.is_misere(), meter)?,
             Self::Intervals(intervals) => return intervals.fill(rules, grid, meter),

@@ -2,13 +2,13 @@
 //!
 //! The options along one ray are all earlier positions of its line, so each line keeps the set of its values.
 
-use grundy_base::Result;
+use grundy_base::{Meter, Result};
+use grundy_lang::choices::next_tuple;
 use grundy_lang::tree::{Expr, ExprKind};
 use grundy_lang::{Builtin, Interpreter};
 
-use super::affine::{Affine, Case, is_total};
-use crate::memo::{Grid, advance};
-use crate::meter::Meter;
+use super::affine::{Affine, Case};
+use crate::grid::Grid;
 
 const MOST_DIRECTIONS: usize = 256;
 /// Words of a line that are read at once. Each line has that many to spare.
@@ -33,16 +33,19 @@ impl Rays {
             for at in 1..steps[done].len() {
                 let mut swapped = steps[done].clone();
                 swapped.swap(at - 1, at);
-                steps.extend((!steps.contains(&swapped)).then_some(swapped));
+                if !steps.contains(&swapped) {
+                    steps.push(swapped);
+                }
             }
             done += 1;
         }
-        (1..=MOST_DIRECTIONS)
-            .contains(&steps.len())
-            .then_some(Self(steps))
+        if steps.is_empty() || steps.len() > MOST_DIRECTIONS {
+            return None;
+        }
+        Some(Self(steps))
     }
 
-    pub fn fill(&self, grid: &mut Grid, misere: bool, meter: &mut Meter) -> Result<()> {
+    pub fn fill(&self, grid: &mut Grid, misere: bool, meter: &Meter) -> Result<()> {
         let dims = grid.dims().to_vec();
         let mut families: Vec<Lines> = self
             .0
@@ -63,14 +66,17 @@ impl Rays {
         let words = (most_options / 64) as usize + BLOCK;
         let lines: usize = families.iter().map(|lines| lines.count).sum();
         let _memory = meter
-            .budget
+            .budget()
             .reserve((lines as u64).saturating_mul(8 * (words as u64 + 1)))?;
         for lines in &mut families {
-            (lines.values, lines.full) = (vec![0; lines.count * words], vec![0; lines.count]);
+            lines.values = vec![0; lines.count * words];
+            lines.full = vec![0; lines.count];
         }
         let mut at = vec![0; dims.len()];
         for index in 0..grid.len() {
-            let (mut word, mut can_move) = (0, false);
+            // The mex lies past every word that some line has full.
+            let mut word = 0;
+            let mut can_move = false;
             for lines in &mut families {
                 can_move |= lines.enter(&at, words);
                 word = word.max(lines.full[lines.current]);
@@ -81,12 +87,12 @@ impl Rays {
             } else {
                 mex(&families, &mut word, words)
             };
-            families
-                .iter_mut()
-                .for_each(|lines| lines.insert(value, words));
+            for lines in &mut families {
+                lines.insert(value, words);
+            }
             grid.set_value(index, value as u32);
-            advance(&mut at, &dims);
-            meter.done += 1;
+            next_tuple(&mut at, &dims);
+            meter.reach(index as u64, Some(grid.len() as u64));
             meter.spend((families.len() * (4 + word - first)) as u64)?;
         }
         Ok(())
@@ -100,10 +106,9 @@ fn mex(families: &[Lines], word: &mut usize, words: usize) -> usize {
         let mut reached = [0; BLOCK];
         for lines in families {
             let block = &lines.values[lines.current * words + *word..][..BLOCK];
-            reached
-                .iter_mut()
-                .zip(block)
-                .for_each(|(reached, values)| *reached |= values);
+            for (reached, values) in reached.iter_mut().zip(block) {
+                *reached |= values;
+            }
         }
         if let Some(at) = reached.iter().position(|&values| values != u64::MAX) {
             return 64 * (*word + at) + reached[at].trailing_ones() as usize;
@@ -157,10 +162,8 @@ impl<'s> Lines<'s> {
 
     #[inline]
     fn insert(&mut self, value: usize, words: usize) {
-        let (line, full) = (
-            &mut self.values[self.current * words..][..words],
-            &mut self.full[self.current],
-        );
+        let line = &mut self.values[self.current * words..][..words];
+        let full = &mut self.full[self.current];
         line[value / 64] |= 1 << (value % 64);
         while line.get(*full) == Some(&u64::MAX) {
             *full += 1;
@@ -173,40 +176,37 @@ fn step_of(case: &Case, interpreter: &mut Interpreter) -> Option<Vec<u64>> {
     let (&[(slot, from, to)], []) = (&case.loops[..], &case.filters[..]) else {
         return None;
     };
-    let fields = if let ExprKind::Tuple(fields) = &case.rule.target.kind {
-        fields
-    } else {
-        std::slice::from_ref(&case.rule.target)
-    };
-    let targets: Vec<Affine> = fields
+    let targets: Vec<Affine> = case
+        .rule
+        .target_fields()
         .iter()
         .map(|field| case.affine(field, interpreter))
         .collect::<Option<_>>()?;
     let variables = case.rule.locals.len();
     let rising = targets.iter().any(|target| target.coefficients[slot] > 0);
     let nearest = case.affine(if rising { to } else { from }, interpreter)?;
-    let step_in = |(field, target): (usize, &Affine)| {
+    let mut step = Vec::new();
+    for (field, target) in targets.iter().enumerate() {
+        // The nearest move takes one step, and each turn of the loop another.
         let taken = Affine::variable(field, variables)
             .plus(-1, &target.substituted(slot, &nearest)?)?
             .as_constant()?;
-        (taken == target.coefficients[slot] * if rising { 1 } else { -1 })
-            .then(|| u64::try_from(taken).ok())?
-    };
-    let step: Vec<u64> = targets
-        .iter()
-        .enumerate()
-        .map(step_in)
-        .collect::<Option<_>>()?;
-    let reaches = match rising {
-        true => covers(
+        if taken != target.coefficients[slot] * if rising { 1 } else { -1 } {
+            return None;
+        }
+        step.push(u64::try_from(taken).ok()?);
+    }
+    let reaches_edge = if rising {
+        covers(
             &nearest.plus(-1, &case.affine(from, interpreter)?)?,
             1,
             1,
             &step,
-        ),
-        false => reaches(case, to, nearest.as_constant()?, &step, interpreter),
+        )
+    } else {
+        reaches(case, to, nearest.as_constant()?, &step, interpreter)
     };
-    reaches.then_some(step)
+    if reaches_edge { Some(step) } else { None }
 }
 
 /// Whether a range from `first` to `last` has at least as many numbers as there are legal steps.
@@ -221,7 +221,7 @@ fn reaches(
     match &last.kind {
         ExprKind::Builtin(Builtin::Min, ends) if ends.len() > 1 => ends.iter().all(reaching),
         ExprKind::Builtin(Builtin::Max, ends) if ends.len() > 1 => {
-            is_total(last) && ends.iter().any(&mut reaching)
+            last.cannot_fail() && ends.iter().any(&mut reaching)
         }
         _ => case
             .quotient(last, interpreter)

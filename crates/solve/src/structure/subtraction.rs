@@ -3,15 +3,14 @@
 //! Among the heaps that have no smaller value, the first that cannot move to value v has value v. It rules v out for
 //! all that can move to it, which is one shifted OR of the set's bits. The first sieve alone gives the outcomes.
 
-use grundy_base::{Outcome, Result};
+use grundy_base::{Meter, Outcome, Result};
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, MoveRule, Pattern};
-use grundy_lang::{Builtin, Interpreter, Type, Value};
+use grundy_lang::{Builtin, Int, Interpreter, Type, build};
 
 use super::affine::Case;
-use crate::cell::UNKNOWN;
-use crate::memo::Grid;
-use crate::meter::Meter;
-use crate::{Cell, Want};
+use crate::cell::{Cell, UNKNOWN};
+use crate::grid::Grid;
+use crate::table::Want;
 
 /// The slot of the heap among a statement's variables.
 const HEAP: usize = 0;
@@ -56,7 +55,10 @@ fn growth(list: &Expr) -> Option<Growth> {
         ExprKind::Builtin(Isqrt, of) if is_heap(&of[0]) => Growth::WithSquare,
         _ => return None,
     };
-    (!fixed.iter().any(|expr| expr.uses(HEAP))).then_some(by_top)
+    if fixed.iter().any(|expr| expr.uses(HEAP)) {
+        return None;
+    }
+    Some(by_top)
 }
 
 /// What a statement takes from the heap `top`, if every smaller heap may take just those that it can afford.
@@ -65,11 +67,7 @@ fn growth(list: &Expr) -> Option<Growth> {
 fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec<u64>> {
     let fixed = |expr: &Expr| !expr.uses(HEAP);
     let target = &rule.target;
-    let of_int = |kind| Expr {
-        kind,
-        ty: Type::Int,
-        span: target.span,
-    };
+
     match &target.kind {
         ExprKind::Binary(BinaryOp::Sub, heap, taken) if is_heap(heap) && fixed(taken) => {}
         _ if Case::new(rule).affine(target, interpreter)?.coefficients[HEAP] == 1 => {}
@@ -81,12 +79,12 @@ fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec
         match clause {
             _ if fixed(clause.expr()) => {}
             Clause::For(Pattern::Local(slot), list) => {
-                let item = || Box::new(of_int(ExprKind::Local(*slot)));
-                row.push(if growth(list)? == Growth::WithSquare {
-                    of_int(ExprKind::Binary(BinaryOp::Mul, item(), item()))
+                let item = build::node(ExprKind::Local(*slot), Type::Int);
+                if growth(list)? == Growth::WithSquare {
+                    row.push(build::binary(item.clone(), BinaryOp::Mul, item));
                 } else {
-                    *item()
-                });
+                    row.push(item);
+                }
             }
             Clause::If(Expr {
                 kind:
@@ -99,29 +97,24 @@ fn takes(rule: &MoveRule, top: u64, interpreter: &mut Interpreter) -> Option<Vec
             _ => return None,
         }
     }
-    let rows = of_int(ExprKind::Comprehension(
-        Box::new(of_int(ExprKind::List(row))),
-        rule.clauses.clone(),
-    ));
-    interpreter.limit_steps(1 << 25);
-    let rows = interpreter
-        .body(
-            &Body {
-                expr: rows,
-                locals: rule.locals.clone(),
-            },
-            &[top.into()],
-        )
-        .ok()?;
-    let taken = |row: &Value| {
-        let (left, thresholds) = row.items().split_first()?;
-        let taken = &grundy_lang::Int::from(top) - left.as_int()?;
-        let timely = thresholds
-            .iter()
-            .all(|threshold| threshold.as_int() <= Some(&taken));
-        Some(taken.clamped() as u64).filter(|&taken| taken > 0 && timely)
+    let body = Body {
+        expr: build::comprehension(build::list(row, Type::Int), rule.clauses.clone()),
+        locals: rule.locals.clone(),
     };
-    rows.items().iter().map(taken).collect()
+    interpreter.limit_steps(1 << 25);
+    let mut takes = Vec::new();
+    for row in interpreter.body(&body, &[top.into()]).ok()?.items() {
+        let (left, thresholds) = row.items().split_first()?;
+        let taken = &Int::from(top) - left.as_int()?;
+        let held_back = thresholds
+            .iter()
+            .any(|threshold| threshold.as_int() > Some(&taken));
+        if taken.clamped() == 0 || held_back {
+            return None;
+        }
+        takes.push(taken.clamped() as u64);
+    }
+    Some(takes)
 }
 
 impl Subtraction {
@@ -140,59 +133,68 @@ impl Subtraction {
         Some(Self(members))
     }
 
-    pub fn fill(&self, grid: &mut Grid, misere: bool, want: Want, meter: &mut Meter) -> Result<()> {
-        let (heaps, reach) = (
-            grid.len(),
-            self.0.last().map_or(0, |largest| largest / 8 + 2),
-        );
+    pub fn fill(&self, grid: &mut Grid, misere: bool, want: Want, meter: &Meter) -> Result<()> {
+        let heaps = grid.len();
+        let outcomes_only = want != Want::Values;
+        // The bytes that the set spans, at any shift.
+        let reach = self.0.last().map_or(0, |largest| largest / 8 + 2);
         let bytes = heaps.div_ceil(64) * 8;
         let dense = self.0.len() * BYTES_PER_BIT > reach;
         let _memory = meter
-            .budget
+            .budget()
             .reserve((2 * bytes + if dense { 8 * reach } else { 0 }) as u64)?;
         // With the set at each of eight shifts, every OR is of whole bytes.
-        let shifted: Vec<Vec<u8>> = (0..if dense { 8 } else { 0 })
-            .map(|shift| bits(reach, self.0.iter().map(|member| member + shift)))
-            .collect();
+        let mut shifted = Vec::new();
+        if dense {
+            for shift in 0..8 {
+                shifted.push(bits(reach, self.0.iter().map(|member| member + shift)));
+            }
+        }
         let mut solved = bits(bytes, heaps..8 * bytes);
+        let mut done = 0;
         for value in 0.. {
-            let (mut barred, mut from) = (solved.clone(), 0);
+            let mut barred = solved.clone();
+            let mut from = 0;
             if misere && value == 0 {
-                (0..self.0.first().map_or(heaps, |&least| least))
-                    .for_each(|terminal| set(&mut barred, terminal));
+                // A heap without moves has the misère value 1.
+                for terminal in 0..self.0.first().map_or(heaps, |&least| least) {
+                    set(&mut barred, terminal);
+                }
             }
             while let Some(heap) = next_clear(&barred, from) {
                 grid.set_value(heap, value);
                 set(&mut solved, heap);
                 let work = match shifted.get(heap % 8) {
                     Some(set) => {
-                        barred[heap / 8..]
-                            .iter_mut()
-                            .zip(set)
-                            .for_each(|(barred, set)| *barred |= set);
+                        for (barred, set) in barred[heap / 8..].iter_mut().zip(set) {
+                            *barred |= set;
+                        }
                         reach.min(bytes - heap / 8) / BYTES_PER_BIT
                     }
                     None => {
                         let affordable =
                             &self.0[..self.0.partition_point(|member| heap + member < heaps)];
-                        affordable
-                            .iter()
-                            .for_each(|member| set(&mut barred, heap + member));
+                        for member in affordable {
+                            set(&mut barred, heap + member);
+                        }
                         affordable.len()
                     }
                 };
                 from = heap + 1;
-                meter.done += 1;
+                done += 1;
+                meter.reach(done, Some(heaps as u64));
                 meter.spend(8 + work as u64)?;
             }
             meter.spend(bytes as u64 / 8)?;
-            if want == Want::Outcomes || next_clear(&solved, 0).is_none() {
+            if outcomes_only || next_clear(&solved, 0).is_none() {
                 break;
             }
         }
-        for heap in 0..if want == Want::Outcomes { heaps } else { 0 } {
-            if grid.word(heap) == UNKNOWN {
-                grid.set(heap, Cell::Outcome(Outcome::N).into());
+        if outcomes_only {
+            for heap in 0..heaps {
+                if grid.word(heap) == UNKNOWN {
+                    grid.set(heap, Cell::Outcome(Outcome::N).into());
+                }
             }
         }
         Ok(())
@@ -206,7 +208,9 @@ fn set(bits: &mut [u8], at: usize) {
 
 fn bits(bytes: usize, members: impl Iterator<Item = usize>) -> Vec<u8> {
     let mut bits = vec![0; bytes];
-    members.for_each(|member| set(&mut bits, member));
+    for member in members {
+        set(&mut bits, member);
+    }
     bits
 }
 
@@ -214,13 +218,11 @@ fn bits(bytes: usize, members: impl Iterator<Item = usize>) -> Vec<u8> {
 #[inline]
 fn next_clear(bits: &[u8], from: usize) -> Option<usize> {
     let mut before = (1 << (from % 64)) - 1;
-    bits.as_chunks::<8>()
-        .0
-        .iter()
-        .enumerate()
-        .skip(from / 64)
-        .find_map(|(at, word)| {
-            let word = u64::from_le_bytes(*word) | std::mem::take(&mut before);
-            (word != u64::MAX).then(|| 64 * at + word.trailing_ones() as usize)
-        })
+    for (at, word) in bits.as_chunks::<8>().0.iter().enumerate().skip(from / 64) {
+        let word = u64::from_le_bytes(*word) | std::mem::take(&mut before);
+        if word != u64::MAX {
+            return Some(64 * at + word.trailing_ones() as usize);
+        }
+    }
+    None
 }

@@ -1,7 +1,5 @@
 //! Faults in the rules, and limits.
 
-use std::time::Duration;
-
 use grundy_base::{Budget, ErrorKind};
 use grundy_lang::Rules;
 use grundy_solve::{Cell, Engine, Solver, Want};
@@ -83,7 +81,7 @@ fn limits_stop_the_work_and_keep_what_is_known() {
             .kind(),
         ErrorKind::Memory
     );
-    let late = table(&Budget::unlimited().with_time(Duration::ZERO), 1 << 20).unwrap();
+    let late = table(&Budget::unlimited().with_work(10_000_000), 1 << 20).unwrap();
     assert_eq!(
         (
             late.stopped().unwrap().kind(),
@@ -97,4 +95,27 @@ fn limits_stop_the_work_and_keep_what_is_known() {
         .value(&heap(0))
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Memory);
+}
+
+#[test]
+fn the_budget_is_charged_once_for_all_the_work() {
+    const ALLOWED: u64 = 1 << 40;
+    let rules = Rules::from_text("state n move n - k for k in 1..n if gcd(n, k) == 1").unwrap();
+    for engine in [None, Some(Engine::Reference), Some(Engine::Packed)] {
+        let budget = Budget::unlimited().with_work(ALLOWED);
+        let mut solver = Solver::new(&rules, &budget).with_engine(engine);
+        solver.solve(&[heap(301)], 9).unwrap();
+        let work = solver.work();
+        drop(solver);
+        assert!(work > 0);
+        assert_eq!(budget.work_left(), Some(ALLOWED - work), "{engine:?}");
+    }
+}
+
+#[test]
+fn the_work_of_the_budget_ends_one_endless_position() {
+    let rules = Rules::from_text("state n move n - 1 for k in 1..1e15 if k % 7 == 9").unwrap();
+    let budget = Budget::unlimited().with_work(1_000_000);
+    let mut solver = Solver::new(&rules, &budget).with_engine(Some(Engine::Reference));
+    assert_eq!(solver.value(&heap(1)).unwrap_err().kind(), ErrorKind::Time);
 }

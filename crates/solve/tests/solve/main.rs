@@ -1,5 +1,7 @@
 //! Every engine against the reference solver.
 
+mod bounds;
+mod evaluations;
 mod faults;
 mod games;
 mod random;
@@ -62,11 +64,15 @@ fn compare(rules: &Rules, domain: &Domain) -> Vec<Engine> {
     }
     if let Ok(truth) = truth {
         let outcomes = |cells: Vec<Cell>| cells.into_iter().map(Cell::outcome).collect::<Vec<_>>();
-        assert_eq!(
-            outcomes(cells(rules, domain, None, Want::Outcomes).unwrap()),
-            outcomes(truth),
-            "{context}"
-        );
+        let truth = outcomes(truth);
+        for (engine, want) in [
+            (None, Want::Outcomes),
+            (None, Want::PrunedOutcomes),
+            (Some(Engine::Packed), Want::PrunedOutcomes),
+        ] {
+            let found = cells(rules, domain, engine, want).unwrap();
+            assert_eq!(outcomes(found), truth, "{want:?} by {engine:?}: {context}");
+        }
     }
     agreed
 }

@@ -10,7 +10,7 @@ use grundy_solve::{Domain, Engine, Range};
 use crate::{compare, domain};
 
 /// Expands a template. `$X` is one of the alternatives on the line of X: one of the first two where it is deep.
-fn expand(grammar: &str, template: &str, depth: u32, random: &mut Rng) -> String {
+pub fn expand(grammar: &str, template: &str, depth: u32, random: &mut Rng) -> String {
     let Some((before, rest)) = template.split_once('$') else {
         return template.into();
     };

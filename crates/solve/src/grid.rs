@@ -1,10 +1,11 @@
 //! A dense table over a box of states that are all numbers, from the origin.
 
 use grundy_base::{Budget, Reservation, Result};
+use grundy_lang::choices::next_tuple;
 
-use crate::cell::{Word, known, value_of};
-use crate::table::allocate;
-use crate::{Axis, Table};
+use crate::axis::Axis;
+use crate::cell::{UNKNOWN, Word, known, value_of};
+use crate::table::{Table, allocate};
 
 pub(crate) struct Grid {
     dims: Vec<u64>,
@@ -12,16 +13,6 @@ pub(crate) struct Grid {
     /// A power of two above every value, and so above every xor of values. Compiled code relies on it.
     value_bound: u32,
     memory: Reservation,
-}
-
-/// Steps to the next point of a box in lexicographic order; false after the last.
-pub(crate) fn advance(at: &mut [u64], dims: &[u64]) -> bool {
-    let Some(axis) = at.iter().zip(dims).rposition(|(at, dim)| at + 1 < *dim) else {
-        return false;
-    };
-    at[axis] += 1;
-    at[axis + 1..].fill(0);
-    true
 }
 
 impl Grid {
@@ -36,17 +27,23 @@ impl Grid {
         })
     }
 
-    /// A grid that is at least as large each way, with what this one knows.
-    pub fn enlarged(&self, dims: Vec<u64>, budget: &Budget) -> Result<Self> {
+    /// A grid that holds both this one and a box of `dims`, with what this one knows.
+    pub fn enlarged(&self, dims: &[u64], budget: &Budget) -> Result<Self> {
+        let dims = dims
+            .iter()
+            .zip(&self.dims)
+            .map(|(a, b)| *a.max(b))
+            .collect();
         let mut larger = Self {
             value_bound: self.value_bound,
             ..Self::new(dims, budget)?
         };
-        let (mut at, axis) = (vec![0; self.dims.len()], self.dims.len() - 1);
+        let axis = self.dims.len() - 1;
+        let mut at = vec![0; self.dims.len()];
         for row in self.words.chunks(self.dims[axis] as usize) {
             let start = larger.index(&at).unwrap_or_default();
             larger.words[start..start + row.len()].copy_from_slice(row);
-            advance(&mut at[..axis], &self.dims);
+            next_tuple(&mut at[..axis], &self.dims);
         }
         Ok(larger)
     }
@@ -55,21 +52,31 @@ impl Grid {
         &self.dims
     }
 
+    pub fn covers(&self, dims: &[u64]) -> bool {
+        self.dims.iter().zip(dims).all(|(have, need)| have >= need)
+    }
+
     pub fn len(&self) -> usize {
         self.words.len()
     }
 
     #[inline]
     pub fn index(&self, at: &[u64]) -> Option<usize> {
-        self.dims.iter().zip(at).try_fold(0, |index, (&dim, &at)| {
-            (at < dim).then(|| index * dim as usize + at as usize)
-        })
+        let mut index = 0;
+        for (&dim, &at) in self.dims.iter().zip(at) {
+            if at >= dim {
+                return None;
+            }
+            index = index * dim as usize + at as usize;
+        }
+        Some(index)
     }
 
     pub fn point(&self, mut index: usize, at: &mut Vec<u64>) {
         at.resize(self.dims.len(), 0);
         for (at, &dim) in at.iter_mut().zip(&self.dims).rev() {
-            (*at, index) = (index as u64 % dim, index / dim as usize);
+            *at = index as u64 % dim;
+            index /= dim as usize;
         }
     }
 
@@ -89,7 +96,7 @@ impl Grid {
         self.set(index, known(value));
     }
 
-    /// Raises the bound above a value that was written through the [`address`](Self::address).
+    /// Raises the bound above a value. Compiled code writes cells itself, and then calls this.
     #[inline]
     pub fn admit(&mut self, value: u32) {
         if value >= self.value_bound {
@@ -97,10 +104,12 @@ impl Grid {
         }
     }
 
+    #[cfg(feature = "jit")]
     pub fn value_bound(&self) -> u32 {
         self.value_bound
     }
 
+    #[cfg(feature = "jit")]
     pub fn address(&mut self) -> usize {
         self.words.as_mut_ptr() as usize
     }
@@ -119,22 +128,30 @@ impl Grid {
         };
         let axes = firsts.iter().zip(counts).map(axis).collect();
         let whole = counts == self.dims;
+        if whole && !symmetric {
+            return Ok(Table::new(axes, self.words, self.memory));
+        }
         // Cells only move towards the front, or are mirrored from ones that stay, so a copy is seldom needed.
-        let mut copy = (symmetric && !whole)
-            .then(|| allocate(counts.iter().copied(), budget))
-            .transpose()?;
+        let mut copy = None;
+        if symmetric && !whole {
+            copy = Some(allocate(counts.iter().copied(), budget)?);
+        }
         let size = counts.iter().product::<u64>() as usize;
-        let (mut offsets, mut at) = (vec![0; counts.len()], vec![0; counts.len()]);
-        for index in 0..if whole && !symmetric { 0 } else { size } {
-            at.iter_mut()
-                .zip(firsts.iter().zip(&offsets))
-                .for_each(|(at, (first, offset))| *at = first + offset);
+        let mut offsets = vec![0; counts.len()];
+        let mut at = vec![0; counts.len()];
+        for index in 0..size {
+            for (at, (first, offset)) in at.iter_mut().zip(firsts.iter().zip(&offsets)) {
+                *at = first + offset;
+            }
             if symmetric {
                 at.sort_unstable();
             }
-            let word = self.index(&at).map_or(0, |source| self.words[source]);
-            copy.as_mut().map_or(&mut self.words, |(words, _)| words)[index] = word;
-            advance(&mut offsets, counts);
+            let word = self.index(&at).map_or(UNKNOWN, |source| self.words[source]);
+            match &mut copy {
+                Some((words, _)) => words[index] = word,
+                None => self.words[index] = word,
+            }
+            next_tuple(&mut offsets, counts);
         }
         let (mut words, memory) = copy.unwrap_or((self.words, self.memory));
         words.truncate(size);

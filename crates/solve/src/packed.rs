@@ -53,10 +53,8 @@ fn prefer_huge_pages(slots: &mut Vec<u64>) {
     {
         const HUGE: usize = 2 << 20;
         let room = slots.spare_capacity_mut();
-        let (skip, bytes) = (
-            room.as_ptr().addr().wrapping_neg() % HUGE,
-            size_of_val(room),
-        );
+        let skip = room.as_ptr().addr().wrapping_neg() % HUGE;
+        let bytes = size_of_val(room);
         if bytes >= skip + HUGE {
             #[allow(unsafe_code)]
             // SAFETY: these whole pages lie in the vector's own memory, and the advice changes none of its contents.
@@ -116,16 +114,19 @@ impl Packed {
 
     #[inline(never)]
     fn insert(&mut self, hash: u64, key: &[u8]) -> Result<u64> {
-        let (entry, needed) = (self.arena.len(), self.arena.len() + key.len() + 16);
+        let entry = self.arena.len();
+        let needed = entry + key.len() + 16;
         let crowded = 8 * self.count >= 5 * self.slots.len();
         if crowded || needed > self.arena.capacity() {
             let room = self.arena.capacity().max(needed + needed / 2);
             let slots = self.slots.len() << usize::from(crowded);
-            self.memory.resize(if room as u64 > OFFSET {
+            // An arena that offsets cannot span is refused as too much memory.
+            let bytes = if room as u64 > OFFSET {
                 u64::MAX
             } else {
                 (room + 8 * slots) as u64
-            })?;
+            };
+            self.memory.resize(bytes)?;
             self.arena.reserve_exact(room - entry);
             if crowded {
                 self.reindex(slots);
