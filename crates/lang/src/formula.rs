@@ -64,7 +64,7 @@ impl Formula {
     ///
     /// It fails if the text would mean something else, because a def of the rules hides a built-in function.
     pub fn from_tree(rules: &Rules, inputs: usize, mut body: Body, defs: &[Def]) -> Result<Self> {
-        let called = called_defs(&body.expr, defs);
+        let called = body.expr.callees(defs);
         let mut defs: Vec<Def> = called.iter().map(|&index| defs[index].clone()).collect();
         for expr in defs
             .iter_mut()
@@ -107,6 +107,12 @@ impl Formula {
         })
     }
 
+    /// The formula of `expr`, which may use this one's `inputs`, its other variables and its defs.
+    pub fn with_expr(&self, rules: &Rules, inputs: usize, expr: Expr) -> Result<Self> {
+        let locals = self.body.locals.clone();
+        Self::from_tree(rules, inputs, Body { expr, locals }, &self.defs)
+    }
+
     /// How it is written.
     pub fn text(&self) -> &str {
         &self.source.text
@@ -128,23 +134,6 @@ impl serde::Serialize for Formula {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.text())
     }
-}
-
-/// The places of the defs that an expression calls, directly or not, each after those that it calls.
-fn called_defs(expr: &Expr, defs: &[Def]) -> Vec<usize> {
-    fn gather(expr: &Expr, defs: &[Def], seen: &mut [bool], order: &mut Vec<usize>) {
-        for part in expr.parts() {
-            if let ExprKind::Call(index, _) = part.kind
-                && !std::mem::replace(&mut seen[index], true)
-            {
-                gather(&defs[index].body.expr, defs, seen, order);
-                order.push(index);
-            }
-        }
-    }
-    let mut order = Vec::new();
-    gather(expr, defs, &mut vec![false; defs.len()], &mut order);
-    order
 }
 
 /// The values of expressions separated by commas, as in a position, and any doubts about them.

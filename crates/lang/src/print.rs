@@ -78,13 +78,22 @@ fn level_of(expr: &Expr) -> Level {
     }
 }
 
+/// The string whose characters a list is, else the list: for places where the type checker puts `chars` back.
+fn without_chars(list: &mut Expr) -> &mut Expr {
+    if !matches!(list.kind, ExprKind::Builtin(Builtin::Chars, _)) {
+        return list;
+    }
+    // It stands nowhere in the text, and cannot fail.
+    list.span = Span::new(0, 0);
+    list.children_mut().remove(0)
+}
+
 /// `wanted` if it is free, else a name like it that is.
 fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let group = LETTERS
-        .iter()
-        .find_map(|group| Some(&group[group.find(wanted)?..]))
-        .filter(|_| wanted.len() == 1);
-    let letters = group.unwrap_or_default().chars().map(String::from);
+    let from_wanted =
+        |group: &&'static str| Some(&group[group.find(wanted.parse::<char>().ok()?)?..]);
+    let group = LETTERS.iter().find_map(from_wanted).unwrap_or_default();
+    let letters = group.chars().map(String::from);
     let numbered = (2..).map(|number| format!("{wanted}{number}"));
     let mut names = [wanted.to_owned()]
         .into_iter()
@@ -146,7 +155,8 @@ impl Printer<'_> {
     }
 
     fn def(&mut self, index: usize, def: &mut Def) {
-        (self.locals, self.scope) = (def.body.locals.clone(), Vec::new());
+        self.locals = def.body.locals.clone();
+        self.scope.clear();
         def.name = self.def_names[index].clone();
         let arguments: Vec<String> = (0..def.arity).map(|slot| self.declare(slot)).collect();
         self.put(format_args!(
@@ -160,8 +170,9 @@ impl Printer<'_> {
 
     /// Writes an expression, in brackets if it is looser than `least`.
     fn expr(&mut self, expr: &mut Expr, least: Level) {
-        let (start, in_sight, bracketed) =
-            (self.text.len(), self.scope.len(), level_of(expr) < least);
+        let start = self.text.len();
+        let in_sight = self.scope.len();
+        let bracketed = level_of(expr) < least;
         if bracketed {
             self.put('(');
         }
@@ -255,7 +266,12 @@ impl Printer<'_> {
             }
             ExprKind::Builtin(builtin, arguments) => {
                 self.put(builtin.name());
-                self.arguments(arguments);
+                if let (Builtin::Count, [list, item]) = (builtin, &mut arguments[..]) {
+                    let list = without_chars(list);
+                    self.pieces([("(", list, Level::Open), (", ", item, Level::Open)], ")");
+                } else {
+                    self.arguments(arguments);
+                }
             }
             ExprKind::Call(index, arguments) => {
                 self.text += &self.def_names[*index];
@@ -321,7 +337,7 @@ impl Printer<'_> {
             match clause {
                 Clause::For(pattern, list) => {
                     self.put(" for ");
-                    self.binding(pattern, " in ", list, Level::Range);
+                    self.binding(pattern, " in ", without_chars(list), Level::Range);
                 }
                 Clause::If(test) => self.pieces([(" if ", test, Level::Or)], ""),
                 Clause::Let(pattern, value) => {
@@ -395,11 +411,12 @@ pub(crate) fn formula(rules: &Rules, body: &mut Body, inputs: usize, defs: &mut 
                 || params.iter().any(|param| param.name == name)
                 || body.locals[..inputs].iter().any(|input| input.name == name)
         };
-        def_names.push(if def.in_rules {
+        let name = if def.in_rules {
             def.name.clone()
         } else {
             free_name(&def.name, is_taken)
-        });
+        };
+        def_names.push(name);
     }
     let mut printer = Printer {
         text: String::new(),
@@ -415,7 +432,7 @@ pub(crate) fn formula(rules: &Rules, body: &mut Body, inputs: usize, defs: &mut 
     printer.body(body, inputs);
     // After a def, a bracket or a minus would go on with its body.
     if defs_end > 0 && printer.text[defs_end..].starts_with(['(', '[', '-']) {
-        printer.text.replace_range(defs_end.., "; ");
+        printer.text.replace_range(defs_end - 1.., ";\n");
         printer.body(body, inputs);
     }
     printer.text

@@ -35,7 +35,8 @@ impl Rules {
     pub fn parse(source: Arc<Source>, budget: &Budget) -> Result<Self> {
         let mut parser = Parser::new(&source)?;
         let file = parser.file()?;
-        let (program, warnings) = (check::program(&source, &file)?, parser.warnings);
+        let program = check::program(&source, &file)?;
+        let warnings = parser.warnings;
         let settings = vec![None; program.params.len()];
         let text = Arc::new(Text {
             source,
@@ -112,10 +113,10 @@ impl Rules {
         let text = self.text.clone();
         self.values.clear();
         for (param, setting) in text.program.params.iter().zip(self.settings.clone()) {
-            let value = setting.map_or_else(
-                || Interpreter::new(&self, budget).body(&param.default, &[]),
-                Ok,
-            )?;
+            let value = match setting {
+                Some(value) => value,
+                None => Interpreter::new(&self, budget).body(&param.default, &[])?,
+            };
             self.values.push(value);
         }
         for (param, value) in text.program.params.iter().zip(&self.values) {
@@ -148,11 +149,8 @@ impl Rules {
 
     /// The same rules under misère play.
     pub fn with_misere(&self) -> Result<Self> {
-        if let Some(ending) = self
-            .program()
-            .endings
-            .first()
-            .filter(|_| self.program().splits())
+        if self.program().splits()
+            && let Some(ending) = self.program().endings.first()
         {
             let message =
                 msg!("under misère play `win if` and `lose if` cannot be used with `split`");
@@ -194,16 +192,12 @@ impl Rules {
             span.start as usize..span.end as usize,
             &[';'].into_iter().chain(blank).collect::<String>(),
         );
-        let (source, program) = (
-            Source::new(&source.name, text),
-            Program {
+        let text = Text {
+            source: Source::new(&source.name, text),
+            program: Program {
                 start: None,
                 ..program.clone()
             },
-        );
-        let text = Text {
-            source,
-            program,
             defs: defs.clone(),
             warnings: warnings.clone(),
         };
@@ -226,6 +220,13 @@ impl Rules {
     /// The value of each param.
     pub fn param_values(&self) -> &[Value] {
         &self.values
+    }
+
+    /// The names of the params that are numbers above `bound`.
+    pub fn params_above(&self, bound: i64) -> Vec<String> {
+        let params = self.program().params.iter().zip(&self.values);
+        let above = params.filter(|(_, value)| value.as_int() > Some(&bound.into()));
+        above.map(|(param, _)| param.name.clone()).collect()
     }
 
     /// The params that were set, rather than left to their defaults.
@@ -256,15 +257,17 @@ impl Rules {
     /// `None` if a number is negative, and an error if they are not one value of the right type for each axis.
     pub fn arrange_axes(&self, values: &[Value]) -> Result<Option<Vec<Value>>> {
         let axes = self.axes();
+        if axes.is_empty() && !values.is_empty() {
+            return Err(Error::input(msg!(
+                "this game has one opening position, so it takes no values"
+            )));
+        }
         if values.len() != axes.len() {
             let names: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
-            return Err(Error::input(match names.is_empty() {
-                true => msg!("this game has one opening position, so it takes no values"),
-                false => msg!(
-                    "a position of this game has one value for each of: {names}",
-                    names = names.join(",")
-                ),
-            }));
+            return Err(Error::input(msg!(
+                "a position of this game has one value for each of: {names}",
+                names = names.join(",")
+            )));
         }
         let conform = |(axis, value): (&Field, &Value)| {
             value.conform(&axis.kind.ty()).ok_or_else(|| {
@@ -327,7 +330,8 @@ pub(crate) fn arrange(
 /// Short enough for an error message.
 pub(crate) fn abridged(value: &impl std::fmt::Display) -> String {
     let text = value.to_string();
-    text.char_indices()
-        .nth(120)
-        .map_or_else(|| text.clone(), |(at, _)| format!("{}...", &text[..at]))
+    match text.char_indices().nth(120) {
+        Some((at, _)) => format!("{}...", &text[..at]),
+        None => text,
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::tree::{Clause, Expr, ExprKind, MoveRule, Pattern, Program};
+use crate::tree::{Clause, Def, Expr, ExprKind, MoveRule, Pattern, Program};
 use crate::{Rules, Value};
 
 macro_rules! children {
@@ -60,7 +60,9 @@ impl Expr {
         let (mut read, mut bound) = (BTreeSet::new(), BTreeSet::new());
         for part in self.parts() {
             match &part.kind {
-                ExprKind::Local(slot) => read.extend([*slot]),
+                ExprKind::Local(slot) => {
+                    read.insert(*slot);
+                }
                 ExprKind::Let(pattern, ..) => bound.extend(pattern.slots()),
                 ExprKind::Comprehension(_, clauses) => {
                     bound.extend(clauses.iter().flat_map(Clause::slots))
@@ -69,6 +71,24 @@ impl Expr {
             }
         }
         &read - &bound
+    }
+
+    /// The places of the defs that it calls, directly or not, each after those that it calls.
+    pub fn callees(&self, defs: &[Def]) -> Vec<usize> {
+        fn gather(expr: &Expr, defs: &[Def], seen: &mut [bool], order: &mut Vec<usize>) {
+            for part in expr.parts() {
+                if let ExprKind::Call(index, _) = part.kind
+                    && !seen[index]
+                {
+                    seen[index] = true;
+                    gather(&defs[index].body.expr, defs, seen, order);
+                    order.push(index);
+                }
+            }
+        }
+        let mut order = Vec::new();
+        gather(self, defs, &mut vec![false; defs.len()], &mut order);
+        order
     }
 
     /// Whether `test` holds of this expression or of any inside it. It does not look into defs.

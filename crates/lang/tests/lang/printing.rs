@@ -33,7 +33,8 @@ fn plain_formulas_print_as_they_were_written() {
         "let t = half(n) in if t < 2 then 1 - t else -t",
         "max([0] + [x + y for (x, y) in [(1, 2)] let z = x if z in 0..n - 1])",
         "h[0 := 1, 1 := n][1:][:2]",
-        "def g(x) = if x < 2 then x else g(x / 2)\n; (g(n) + 1) ** 2",
+        "def g(x) = if x < 2 then x else g(x / 2);\n(g(n) + 1) ** 2",
+        "count(\"abba\", \"a\") + sum(1 for c in \"ab\" if c < \"b\")",
     ] {
         assert_eq!(reprinted(&rules, text), text);
     }
