@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::automata::Solver;
 use crate::game::{Game, Property};
 use crate::obligations::{Obligation, Topic};
-use crate::symbolic::Offer;
+use crate::symbolic::{Offer, Unit};
 use crate::{About, Certificate, Claim, Invariant, Proof, period};
 
 /// The most states that the checker lets an automaton have.
@@ -17,6 +17,9 @@ pub const MOST_STATES: usize = 1 << 21;
 
 /// Terms and rules are of bounded depth, and this holds the deepest.
 const STACK: usize = 256 << 20;
+
+/// The work of translating a game of ordinary size, in about nanoseconds.
+const WORK_PER_SESSION: u64 = 100_000;
 
 /// Whether a certificate proves its claim.
 #[derive(Clone, Debug, Serialize)]
@@ -46,12 +49,12 @@ pub struct Verdict {
 pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
     let certificate = Certificate::parse(text)?;
     let reason = match on_large_stack(|| check(&certificate, budget, MOST_STATES)) {
-        Ok(open) => open.map(|topic| {
-            msg!(
-                "it does not show that {obligation}",
-                obligation = topic.describe()
-            )
-        }),
+        Ok(Decision::Accepted) => None,
+        Ok(Decision::Open(topic)) => Some(msg!(
+            "it does not show that {obligation}",
+            obligation = topic.describe()
+        )),
+        Ok(Decision::TooManyStates(limit)) => Some(limit.message().clone()),
         Err(error)
             if matches!(
                 error.kind(),
@@ -67,55 +70,35 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict> {
         Err(limit) if reason.is_none() => return Err(limit),
         game => game.ok(),
     };
-    let (words, misere) = (
-        describe(&certificate, game.as_ref()),
-        game.map_or(certificate.misere, |game| game.is_misere()),
-    );
-    let Certificate {
-        rules,
-        mut params,
-        any,
-        claim,
-        ..
-    } = certificate;
-    params.retain(|name, _| !any.contains(name));
-    let formula = |about| {
-        claim
-            .formula()
-            .filter(|own| own.0 == about)
-            .map(|own| own.1.to_string())
+    let formula = |about| match certificate.claim.formula() {
+        Some((own, text)) if own == about => Some(text.to_string()),
+        _ => None,
     };
-    let (p, sg, claim) = (formula(About::P), formula(About::Sg), words);
+    let mut params = certificate.params.clone();
+    params.retain(|name, _| !certificate.any.contains(name));
     Ok(Verdict {
         valid: reason.is_none(),
         reason,
-        rules,
         params,
-        any,
-        misere,
-        claim,
-        p,
-        sg,
+        misere: game.as_ref().map_or(certificate.misere, Rules::is_misere),
+        claim: describe(&certificate, game.as_ref()),
+        p: formula(About::P),
+        sg: formula(About::Sg),
+        rules: certificate.rules,
+        any: certificate.any,
     })
 }
 
 /// The claim in words, with all that limits it. The rules are missing only if the certificate is rejected.
-fn describe(
-    Certificate {
-        claim,
-        proof,
-        normal,
-        ..
-    }: &Certificate,
-    rules: Option<&Rules>,
-) -> Message {
-    let names = rules
+fn describe(certificate: &Certificate, rules: Option<&Rules>) -> Message {
+    let names: Vec<&str> = rules
         .iter()
         .flat_map(|rules| &rules.program().fields)
-        .map(|field| field.name.as_str());
-    let (names, is_formula) = (names.collect::<Vec<_>>(), claim.formula().is_some());
+        .map(|field| field.name.as_str())
+        .collect();
+    let is_formula = certificate.claim.formula().is_some();
     let opens = rules.is_some_and(|rules| rules.program().start.is_some());
-    let mut words = bare(claim, proof);
+    let mut words = bare(&certificate.claim, &certificate.proof);
     if opens && !is_formula {
         words = msg!(
             "{words}, as read on the state ({fields}) and not on the arguments of `start`",
@@ -123,7 +106,7 @@ fn describe(
             fields = names.join(", ")
         );
     }
-    if let Some(condition) = proof.within.as_ref().filter(|_| !is_formula) {
+    if !is_formula && let Some(condition) = &certificate.proof.within {
         words = msg!("{words}, where {condition}", words, condition);
     }
     if rules.is_some_and(|rules| rules.program().symmetric) && !(opens && is_formula) {
@@ -133,7 +116,7 @@ fn describe(
             condition = names.join(" <= ")
         );
     }
-    if *normal {
+    if certificate.normal {
         words = msg!("{words}, under normal play whatever the rules say", words);
     }
     words
@@ -173,6 +156,17 @@ pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     grundy_base::with_stack(STACK, work)
 }
 
+/// For the prover, which has trees. The checker reads every formula from the certificate's text.
+impl From<&grundy_lang::Formula> for Property {
+    fn from(formula: &grundy_lang::Formula) -> Self {
+        let unit = Unit {
+            defs: formula.defs.as_slice().into(),
+            source: formula.source.clone(),
+        };
+        Self::Formula(unit, formula.body.clone().into())
+    }
+}
+
 /// A game's formulas, with the solver that a proof chooses.
 pub struct Session {
     /// The formulas.
@@ -191,19 +185,15 @@ impl Session {
         budget: &Budget,
         max_states: usize,
     ) -> Result<Self> {
+        budget.charge(WORK_PER_SESSION);
         let solver = Solver::new(proof.theory.clone(), budget, max_states);
         let offer = |def: &crate::DefTable| {
-            let (name, lowers, graph) = (
-                def.name.clone(),
-                def.lowers.clone(),
-                solver.graph(&def.machine, def.arity)?,
-            );
             Ok(Offer {
-                name,
+                name: def.name.clone(),
                 in_rules: def.in_rules,
                 arity: def.arity as usize,
-                lowers,
-                graph,
+                lowers: def.lowers.clone(),
+                graph: solver.graph(&def.machine, def.arity)?,
             })
         };
         let offers = proof.defs.iter().map(offer).collect::<Result<_>>()?;
@@ -225,7 +215,7 @@ impl Session {
     }
 
     /// Reads formulas over the fields as a rank. Each is a number, unless it is the name of a `list`.
-    pub fn rank(&self, texts: &[String]) -> Result<Vec<Property>> {
+    fn rank(&self, texts: &[String]) -> Result<Vec<Property>> {
         let fields = &self.game.evaluator.rules.program().fields;
         let is_list = |text: &String| {
             fields
@@ -306,13 +296,20 @@ impl Session {
     }
 }
 
-/// Rebuilds and decides every obligation. Gives the first that stays open, so `None` means that the claim is proved.
-pub fn check(
-    certificate: &Certificate,
-    budget: &Budget,
-    max_states: usize,
-) -> Result<Option<Topic>> {
-    let (rules, proof) = (certificate.game(budget)?, &certificate.proof);
+/// What the checker makes of a certificate that it can translate.
+pub enum Decision {
+    /// The claim is proved.
+    Accepted,
+    /// This is the first obligation that stays open.
+    Open(Topic),
+    /// An obligation could not be decided within the limit on states.
+    TooManyStates(Error),
+}
+
+/// Rebuilds and decides every obligation.
+pub fn check(certificate: &Certificate, budget: &Budget, max_states: usize) -> Result<Decision> {
+    let rules = certificate.game(budget)?;
+    let proof = &certificate.proof;
     let mut session = Session::new(&rules, &certificate.any, proof, false, budget, max_states)?;
     session.game.read_moves()?;
     let claim = certificate
@@ -320,17 +317,16 @@ pub fn check(
         .formula()
         .map(|(about, text)| session.game.property(text, rules.axes(), about.ty()))
         .transpose()?;
-    let incomplete = || {
-        Error::unreached(msg!(
-            "the claim needs an invariant that the certificate does not give"
-        ))
-    };
     let invariant = match (&proof.invariant, &claim) {
         (None, Some(claim)) if rules.program().start.is_none() => claim.clone(),
-        (None, _) | (Some(Invariant::Formula { .. }), None) => return Err(incomplete()),
+        (None, _) | (Some(Invariant::Formula { .. }), None) => {
+            return Err(Error::unreached(msg!(
+                "the claim needs an invariant that the certificate does not give"
+            )));
+        }
         (Some(invariant), _) => match session.invariant(invariant, budget)? {
             Some(property) => property,
-            None => return Ok(Some(Topic::Period)),
+            None => return Ok(Decision::Open(Topic::Period)),
         },
     };
     let mut obligations = match &proof.invariant {
@@ -344,8 +340,17 @@ pub fn check(
             .concat()
         }
     };
-    if let Some(claim) = claim.filter(|_| proof.invariant.is_some()) {
+    if let Some(claim) = claim
+        && proof.invariant.is_some()
+    {
         obligations.push(session.game.follows(&claim, &invariant)?.1);
     }
-    session.first_open(&obligations)
+    match session.first_open(&obligations) {
+        Ok(None) => Ok(Decision::Accepted),
+        Ok(Some(topic)) => Ok(Decision::Open(topic)),
+        Err(limit) if limit.kind() == ErrorKind::Unreached && session.solver.is_outgrown() => {
+            Ok(Decision::TooManyStates(limit))
+        }
+        Err(error) => Err(error),
+    }
 }

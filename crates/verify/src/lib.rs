@@ -30,7 +30,7 @@ pub use check::{Verdict, verify};
 /// The checker's parts, with which the prover searches. They may change in any version.
 #[doc(hidden)]
 pub mod parts {
-    pub use crate::check::{MOST_STATES, Session, check, on_large_stack};
+    pub use crate::check::{Decision, MOST_STATES, Session, check, on_large_stack};
     pub use crate::game::{Branch, Game, Part, Property, orderings};
     pub use crate::obligations::{Obligation, Topic};
     pub use crate::period::{Theorem, Values, theorem_for};

@@ -26,6 +26,8 @@ use crate::automata::{Fold, Formula, Function, Graph, Machine, Numeration, Varia
 
 /// The first variable that the solver keeps for itself.
 const OWN: Variable = Fold::INDEX + 1;
+/// The work of relaxing a formula, for each of its parts and those of the result, in about nanoseconds.
+const WORK_PER_PART: u64 = 300;
 
 /// A family of facts that costs time, and so is used only on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,7 +175,7 @@ impl Solver {
         )))
     }
 
-    /// A solver with the same limits on time and memory, but with the plainest theory and few states.
+    /// A solver with the same budget, but with the plainest theory and few states.
     pub fn plain(&self) -> Self {
         Self::new(Theory::default(), &self.workshop.budget, 2_000)
     }
@@ -183,53 +185,55 @@ impl Solver {
         self.opaque_atoms(formula).is_empty()
     }
 
+    /// Whether an automaton has grown past the limit on states, so that a higher limit might help.
+    pub fn is_outgrown(&self) -> bool {
+        self.workshop.outgrown.get() >= self.workshop.max_states
+    }
+
+    /// [`relax`](Self::relax), with its work counted.
+    fn relaxed(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
+        let relaxed = self.relax(formula, effort)?;
+        let parts = u64::from(formula.bulk().0) + u64::from(relaxed.bulk().0);
+        self.workshop.meter.spend(WORK_PER_PART * parts)?;
+        Ok(relaxed)
+    }
+
     /// Whether the formula certainly has no solution.
     pub fn is_impossible(&mut self, formula: &Formula) -> Result<bool> {
         self.check_theory()?;
-        // The fixed points for lists cost the most, and many questions do with the smaller ones or with none.
-        let efforts = [
-            Effort::None,
-            Effort::EachFold,
-            Effort::Jointly,
-            Effort::AllFolds,
-        ];
         if !self.theory.uses(Lemma::Folds) {
-            let relaxed = self.relax(formula, Effort::None)?;
+            let relaxed = self.relaxed(formula, Effort::None)?;
             return self.is_empty(&relaxed);
         }
-        for effort in efforts {
-            let decide = |solver: &mut Self| {
-                let relaxed = solver.relax(formula, effort)?;
-                solver.is_empty_by_cases(&relaxed)
-            };
-            let empty = if effort == Effort::AllFolds {
-                Some(decide(self)?)
-            } else {
-                self.capped(cases::MODEST, decide)?
-            };
-            if empty == Some(true) {
+        let decide = |solver: &mut Self, effort| {
+            let relaxed = solver.relaxed(formula, effort)?;
+            solver.is_empty_by_cases(&relaxed)
+        };
+        // The fixed points for lists cost the most, and many questions do with the smaller ones or with none.
+        for effort in [Effort::None, Effort::EachFold, Effort::Jointly] {
+            if self.capped(cases::MODEST, |solver| decide(solver, effort))? == Some(true) {
                 return Ok(true);
             }
         }
-        Ok(false)
+        decide(self, Effort::AllFolds)
     }
 
     /// The values of the free variables that may make the formula true.
     pub fn solve(&mut self, formula: &Formula) -> Result<Solutions> {
         self.check_theory()?;
-        let relaxed = self.relax(
-            formula,
-            if self.theory.uses(Lemma::Folds) {
-                Effort::AllFolds
-            } else {
-                Effort::None
-            },
-        )?;
+        let effort = if self.theory.uses(Lemma::Folds) {
+            Effort::AllFolds
+        } else {
+            Effort::None
+        };
+        let relaxed = self.relaxed(formula, effort)?;
         let dfa = self.compile(&relaxed)?;
         let (mut variables, mut opaque) = (BTreeMap::new(), Vec::new());
         for &track in &dfa.tracks {
             match *self.atoms[track as usize] {
-                Op::Variable(variable) => drop(variables.insert(track, variable)),
+                Op::Variable(variable) => {
+                    variables.insert(track, variable);
+                }
                 _ => opaque.push(track),
             }
         }

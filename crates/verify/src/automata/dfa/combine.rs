@@ -46,18 +46,14 @@ impl Product<'_> {
 
 impl Workshop {
     fn product(&self, left: &Dfa, right: &Dfa, decisive: bool) -> Result<Dfa> {
-        let (states, builder) = (
-            Numbering::new(Some((LEAF, LEAF))),
-            Builder::new(left.diagram.radix),
-        );
         let mut product = Product {
             workshop: self,
             left,
             right,
             decisive,
-            states,
+            states: Numbering::new(Some((LEAF, LEAF))),
             done: FxHashMap::default(),
-            builder,
+            builder: Builder::new(left.diagram.radix),
         };
         let (mut roots, mut accepting) = (Vec::new(), Vec::new());
         while let Some(&state) = product.states.items.get(roots.len()) {

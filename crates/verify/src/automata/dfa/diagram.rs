@@ -15,7 +15,11 @@ pub type Children = SmallVec<[Link; 4]>;
 pub const LEAF: Link = 1 << 31;
 
 pub fn leaf(link: Link) -> Option<usize> {
-    (link & LEAF != 0).then_some((link & !LEAF) as usize)
+    if link & LEAF == 0 {
+        None
+    } else {
+        Some((link & !LEAF) as usize)
+    }
 }
 
 /// Nodes, each a track and then one link for each digit. Children come before parents and test later tracks.

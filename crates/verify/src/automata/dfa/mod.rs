@@ -2,6 +2,7 @@
 
 mod combine;
 mod diagram;
+mod minimise;
 mod primitives;
 mod project;
 
@@ -9,7 +10,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hash;
 
-use grundy_base::{Budget, Error, Reservation, Result, msg};
+use grundy_base::{Budget, Error, Meter, Reservation, Result, msg};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
@@ -18,11 +19,21 @@ use diagram::{Builder, Children, Diagram, LEAF, Link, leaf};
 
 pub type Track = u32;
 
-/// What every operation needs: the numeration and the limits.
+/// The work of building a node, and for each of its digits, in about nanoseconds of an optimised build.
+const WORK_PER_NODE: u64 = 70;
+const WORK_PER_DIGIT: u64 = 15;
+/// Tables of more entries than this leave the processor's caches, and each step then takes so much longer.
+const CACHED_ENTRIES: usize = 1 << 16;
+const WORK_PER_MISS: u64 = 150;
+
+/// Builds automata in one numeration, within limits on states, work and memory.
 pub struct Workshop {
     pub numeration: Numeration,
     pub budget: Budget,
+    pub meter: Meter,
     pub max_states: usize,
+    /// The highest limit on states that an operation has run into; 0 if none has.
+    pub outgrown: Cell<usize>,
     steps: Cell<u32>,
     memory: RefCell<Option<Reservation>>,
 }
@@ -32,7 +43,9 @@ impl Workshop {
         Self {
             numeration,
             budget: budget.clone(),
+            meter: Meter::new(budget),
             max_states,
+            outgrown: Cell::new(0),
             steps: Cell::new(0),
             memory: RefCell::new(None),
         }
@@ -40,24 +53,27 @@ impl Workshop {
 
     /// Called once a step, with the number of states and of table entries that the operation holds.
     fn step(&self, states: usize, entries: usize) -> Result<()> {
-        if states > self.max_states
-            || entries > self.max_states.saturating_mul(64).min(LEAF as usize / 2)
-        {
-            let limit = self.max_states;
+        let limit = self.max_states;
+        if states > limit || entries > limit.saturating_mul(64).min(LEAF as usize / 2) {
+            self.outgrown.set(self.outgrown.get().max(limit));
             return Err(Error::unreached(msg!(
                 "an automaton grew past the limit of {limit} states",
                 limit
             )));
         }
+        let radix = self.numeration.radix();
         self.steps.set(self.steps.get().wrapping_add(1));
         if self.steps.get().is_multiple_of(4096) {
             self.memory.take();
-            let bytes = (states + entries) * (48 + 8 * self.numeration.radix());
+            let bytes = (states + entries) * (48 + 8 * radix);
             self.memory
                 .replace(Some(self.budget.reserve(bytes as u64)?));
-            self.budget.check()?;
         }
-        Ok(())
+        let mut work = WORK_PER_NODE + WORK_PER_DIGIT * radix as u64;
+        if entries > CACHED_ENTRIES {
+            work += WORK_PER_MISS;
+        }
+        self.meter.spend(work)
     }
 }
 
@@ -262,8 +278,9 @@ impl Workshop {
             );
             sums = longer.items;
         }
-        let (mut states, mut builder, mut roots) =
-            (Numbering::new(start), Builder::new(radix), Vec::new());
+        let mut states = Numbering::new(start);
+        let mut builder = Builder::new(radix);
+        let mut roots = Vec::new();
         while let Some(state) = states.items.get(roots.len()).cloned() {
             let mut links: Vec<Link> = sums
                 .iter()
@@ -293,119 +310,21 @@ impl Workshop {
     }
 
     /// Rejects the words that are not numbers on one of `tracks`.
-    fn well_formed(&self, dfa: Dfa, tracks: &[Track]) -> Result<Dfa> {
+    fn well_formed(&self, mut dfa: Dfa, tracks: &[Track]) -> Result<Dfa> {
         let Numeration::Ostrowski(a) = self.numeration else {
             return Ok(dfa);
         };
-        tracks.iter().try_fold(dfa, |dfa, &track| {
-            let next = |owes_zero: &Option<bool>, digit| {
-                owes_zero
-                    .filter(|&owes| !owes || digit == 0)
-                    .map(|_| digit == i64::from(a))
-            };
-            self.and(
-                &dfa,
-                &self.explore_words(&[(track, 1)], Some(false), next, |owes| {
-                    *owes == Some(false)
-                })?,
-            )
-        })
-    }
-
-    /// The classes that refinement gives if no hashes collide, and how many. None holds states of both verdicts.
-    fn likely_classes(&self, dfa: &Dfa) -> Result<(Vec<u32>, usize)> {
-        let mix = |hash: u64, more: u64| {
-            (hash.rotate_left(27) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        // The largest digit must be followed by a 0. The state says whether one is owed, and is `None` after a breach.
+        let next = |owes_zero: &Option<bool>, digit| match *owes_zero {
+            Some(owes) if !owes || digit == 0 => Some(digit == i64::from(a)),
+            _ => None,
         };
-        let mut states: Vec<u64> = dfa
-            .accepting
-            .iter()
-            .map(|&accepts| mix(1, accepts.into()))
-            .collect();
-        let (mut nodes, mut next) = (vec![0; dfa.diagram.len()], states.clone());
-        let (mut classes, mut count) = (FxHashMap::default(), 0);
-        loop {
-            self.budget.check()?;
-            for _ in 0..2 {
-                let hash = |nodes: &[u64], link: Link| {
-                    leaf(link).map_or_else(|| nodes[link as usize], |to| states[to])
-                };
-                for node in 0..nodes.len() {
-                    let children = dfa.diagram.children(node as Link);
-                    let (first, mut same) = (hash(&nodes, children[0]), true);
-                    let mut joint = mix(dfa.diagram.track(node as Link).into(), first);
-                    for &child in &children[1..] {
-                        same &= hash(&nodes, child) == first;
-                        joint = mix(joint, hash(&nodes, child));
-                    }
-                    nodes[node] = if same { first } else { joint };
-                }
-                for (state, &root) in dfa.roots.iter().enumerate() {
-                    next[state] = mix(mix(2, states[state]), hash(&nodes, root));
-                }
-                std::mem::swap(&mut states, &mut next);
-            }
-            classes.clear();
-            let number = |key: (&u64, &bool)| {
-                let fresh = classes.len() as u32;
-                *classes.entry((*key.0, *key.1)).or_insert(fresh)
-            };
-            let class: Vec<u32> = states.iter().zip(&dfa.accepting).map(number).collect();
-            if classes.len() <= count || classes.len() == dfa.states() {
-                return Ok((class, classes.len()));
-            }
-            count = classes.len();
+        for &track in tracks {
+            let numbers = self.explore_words(&[(track, 1)], Some(false), next, |owes| {
+                *owes == Some(false)
+            })?;
+            dfa = self.and(&dfa, &numbers)?;
         }
-    }
-
-    /// Merges equivalent states, by Moore's refinement. Every state must be reachable.
-    fn minimise(&self, dfa: Dfa) -> Result<Dfa> {
-        let (mut class, mut count) = self.likely_classes(&dfa)?;
-        let mut builder = Builder::new(dfa.diagram.radix);
-        let (mut links, mut signatures) =
-            (Vec::with_capacity(dfa.diagram.len()), FxHashMap::default());
-        loop {
-            builder.clear();
-            links.clear();
-            signatures.clear();
-            let image = |links: &[Link], link| {
-                leaf(link).map_or_else(|| links[link as usize], |to| LEAF | class[to])
-            };
-            for node in 0..dfa.diagram.len() as Link {
-                self.step(dfa.states(), dfa.diagram.len())?;
-                let children: Children = dfa
-                    .diagram
-                    .children(node)
-                    .iter()
-                    .map(|&child| image(&links, child))
-                    .collect();
-                links.push(builder.node(dfa.diagram.track(node), &children));
-            }
-            let (mut roots, mut accepting) = (Vec::new(), Vec::new());
-            let refine = |state: usize| {
-                let root = image(&links, dfa.roots[state]);
-                *signatures.entry((class[state], root)).or_insert_with(|| {
-                    roots.push(root);
-                    accepting.push(dfa.accepting[state]);
-                    roots.len() as u32 - 1
-                })
-            };
-            // Classes are numbered by their first states, so a partition that stays the same keeps its numbers.
-            class = (0..dfa.states()).map(refine).collect();
-            if roots.len() == count {
-                let diagram = builder.diagram;
-                let mut tracks = dfa.tracks;
-                tracks.retain(|&track| {
-                    (0..diagram.len() as Link).any(|node| diagram.track(node) == track)
-                });
-                return Ok(Dfa {
-                    tracks,
-                    accepting,
-                    roots,
-                    diagram,
-                });
-            }
-            count = roots.len();
-        }
+        Ok(dfa)
     }
 }

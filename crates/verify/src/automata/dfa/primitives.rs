@@ -17,7 +17,8 @@ impl Workshop {
         let digits = self.numeration.digits(value);
         let next = |read: &Option<usize>, digit| match (*read)? {
             0 if digit == 0 => Some(0),
-            read => (digits.get(read) == Some(&(digit as usize))).then_some(read + 1),
+            read if digits.get(read) == Some(&(digit as usize)) => Some(read + 1),
+            _ => None,
         };
         self.explore(&[(track, 1)], Some(0), next, |read| {
             *read == Some(digits.len())
@@ -90,18 +91,20 @@ impl Workshop {
 
     /// Track 1 is the highest place at which track 0 has a digit, or 0 for 0.
     pub fn highest_place(&self) -> Result<Dfa> {
-        let next = |&begun: &bool, [x, y]: [usize; 2]| {
-            (y == usize::from(!begun && x > 0)).then_some(begun || x > 0)
+        let next = |&begun: &bool, [x, y]: [usize; 2]| match (begun, x, y) {
+            (false, 0, 0) => Some(false),
+            (false, 1.., 1) | (true, _, 0) => Some(true),
+            _ => None,
         };
         self.digitwise(false, next, |_| true)
     }
 
     /// Track 1 is the lowest place at which track 0 has a digit, or 0 for 0.
     pub fn lowest_place(&self) -> Result<Dfa> {
-        let next = |&(begun, marked): &(bool, bool), [x, y]: [usize; 2]| match (marked, y) {
-            (true, _) => (x == 0 && y == 0).then_some((true, true)),
-            (false, 0) => Some((begun || x > 0, false)),
-            (false, _) => (x > 0 && y == 1).then_some((true, true)),
+        let next = |&(begun, marked): &(bool, bool), [x, y]: [usize; 2]| match (marked, x, y) {
+            (false, _, 0) => Some((begun || x > 0, false)),
+            (false, 1.., 1) | (true, 0, 0) => Some((true, true)),
+            _ => None,
         };
         self.digitwise((false, false), next, |(begun, marked)| begun == marked)
     }
@@ -110,7 +113,7 @@ impl Workshop {
     pub fn shift(&self) -> Result<Dfa> {
         self.digitwise(
             0,
-            |&owed, [x, y]| (x == owed).then_some(y),
+            |&owed, [x, y]| if x == owed { Some(y) } else { None },
             |&owed| owed == 0,
         )
     }

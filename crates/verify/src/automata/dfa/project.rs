@@ -21,6 +21,8 @@ struct Subsets<'a> {
 }
 
 const NOTHING: Link = LEAF;
+/// The work for each state in a set, in about nanoseconds.
+const WORK_PER_MEMBER: u64 = 10;
 
 impl Subsets<'_> {
     fn union(&mut self, a: Link, b: Link) -> Result<Link> {
@@ -41,6 +43,9 @@ impl Subsets<'_> {
             set.sort();
             set.dedup();
             self.members += set.len();
+            self.workshop
+                .meter
+                .spend(WORK_PER_MEMBER * set.len() as u64)?;
             self.sets.leaf(set.into())
         } else {
             let track = self
@@ -65,6 +70,9 @@ impl Subsets<'_> {
     /// The transitions of a set, given those of each old state.
     fn successors(&mut self, set: Link, roots: &[Link]) -> Result<Link> {
         let members = self.sets.items[(set & !LEAF) as usize].clone();
+        self.workshop
+            .meter
+            .spend(WORK_PER_MEMBER * members.len() as u64)?;
         members.iter().try_fold(NOTHING, |sum, &state| {
             self.union(sum, roots[state as usize])
         })
@@ -117,14 +125,13 @@ impl Workshop {
         let everything = (0..dfa.states())
             .find(|&s| dfa.sink(LEAF | s as u32) == Some(true))
             .map(|s| singles[s]);
-        let (unions, builder) = (FxHashMap::default(), Builder::new(radix));
         let mut subsets = Subsets {
             workshop: self,
             sets,
             members: 0,
             everything,
-            unions,
-            builder,
+            unions: FxHashMap::default(),
+            builder: Builder::new(radix),
         };
 
         let mut links: Vec<Link> = Vec::with_capacity(dfa.diagram.len());
@@ -155,9 +162,10 @@ impl Workshop {
                 start,
                 LEAF | subsets.builder.diagram.follow(root, |_| 0) as Link,
             )?;
-            if std::mem::replace(&mut start, wider) == wider {
+            if wider == start {
                 break;
             }
+            start = wider;
         }
 
         let mut new = Extraction {
