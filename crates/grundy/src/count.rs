@@ -8,13 +8,13 @@ use grundy_lang::{Int, Rules};
 use grundy_solve::Domain;
 use serde::Serialize;
 
-use crate::analysis::{TIME, Wanted, patience, share, timed, unless_guess_fails};
+use crate::analysis::{Wanted, for_a_search, for_a_step, patience, share, unless_guess_fails};
 use crate::settings::numbers_of;
 use crate::{Cell, Game, TableOptions};
 
 /// A table of more cells than this is tried only after a formula.
 const FEW_CELLS: u64 = 100_000;
-/// Where there is a conjecture, a table of more cells than this gets only the time of a search.
+/// Where there is a conjecture, a table of more cells than this gets only the work of a search.
 const MANY_CELLS: u64 = 10_000_000;
 
 /// Statistics of a table.
@@ -63,13 +63,8 @@ fn by_formula_alone(
     ends: &[(Int, Int)],
     budget: &Budget,
 ) -> Result<Option<Int>> {
-    // A formula that automata cannot read ends at their limit on states, long before this backstop.
-    let within = budget
-        .clone()
-        .with_time(budget.time_left().unwrap_or(TIME) / 2);
-    match within_limits(Prover::new(rules, &[], &within)?.count(&claim.formula.source.text, ends))?
-        .flatten()
-    {
+    let prover = Prover::new(rules, &[], &for_a_step(budget, 0.5))?;
+    match within_limits(prover.count(&claim.formula, ends))?.flatten() {
         None => grundy_infer::apply::count(rules, claim, ends, budget),
         counted => Ok(counted),
     }
@@ -78,9 +73,8 @@ fn by_formula_alone(
 impl Game {
     /// The statistics of the table. A heap game needs no room for the table itself.
     pub fn summary(&self, options: &TableOptions, budget: &Budget) -> Result<Summary> {
-        if let Some((code, heaps)) = self
-            .heaps(options.cells, budget)
-            .filter(|_| !self.is_misere())
+        if !self.is_misere()
+            && let Some((code, heaps)) = self.heaps(options.cells, budget)
         {
             let grundy_games::heaps::Summary {
                 count,
@@ -103,13 +97,16 @@ impl Game {
             });
         }
         let table = self.table(options, budget)?;
-        let (mut outcomes, mut histogram) = ([0; 3], Vec::new());
+        // A table holds values, outcomes or both.
+        let mut outcomes = [0; 3];
+        let mut histogram: Vec<u64> = Vec::new();
         table.cells().for_each(|cell| match cell {
-            Cell::Value(value) if (value as usize) < histogram.len() => {
-                histogram[value as usize] += 1
-            }
             Cell::Value(value) => {
-                histogram.extend((histogram.len()..value as usize).map(|_| 0).chain([1]))
+                let value = value as usize;
+                if value >= histogram.len() {
+                    histogram.resize(value + 1, 0);
+                }
+                histogram[value] += 1;
             }
             Cell::Outcome(outcome) => outcomes[outcome as usize] += 1,
             Cell::Outside | Cell::Unknown => {}
@@ -117,16 +114,13 @@ impl Game {
         for (value, count) in histogram.iter().enumerate() {
             outcomes[Outcome::losing_if(value == 0) as usize] += count;
         }
-        histogram.retain(|_| !options.outcomes);
-        let (count, losing, drawn) = (
-            outcomes.iter().sum(),
-            outcomes[Outcome::P as usize],
-            outcomes[Outcome::D as usize],
-        );
+        if options.outcomes {
+            histogram.clear();
+        }
         Ok(Summary {
-            count,
-            losing,
-            drawn,
+            count: outcomes.iter().sum(),
+            losing: outcomes[Outcome::P as usize],
+            drawn: outcomes[Outcome::D as usize],
             histogram,
             statistics: None,
             complete: table.stopped.is_none(),
@@ -146,7 +140,7 @@ impl Game {
         let (ranges, cells) = (domain.describe(rules.axes()), domain.size(rules.axes()));
         let mut by_formula = None;
         if cells > FEW_CELLS {
-            // Half of the time is kept for the table.
+            // Half of the work is kept for the table.
             let counted = within_limits(self.count_by_formula(rules, &domain, &share(budget, 0.5)));
             by_formula = unless_guess_fails(counted, rules)?.flatten().flatten();
         }
@@ -155,7 +149,7 @@ impl Game {
             Some(count) if count.basis == Basis::Proved || cells > patience(budget) => Ok(count),
             Some(conjecture) => {
                 let within = if cells > MANY_CELLS {
-                    timed(budget).0
+                    for_a_search(budget)
                 } else {
                     budget.clone()
                 };
@@ -206,7 +200,7 @@ impl Game {
             by_formula_alone(rules, &claim, &ends, budget)?.map(|losing| Count {
                 losing,
                 basis: claim.basis(),
-                formula: Some(claim.formula.source.text.clone()),
+                formula: Some(claim.formula.to_string()),
                 ranges: domain.describe(rules.axes()),
             }),
         )

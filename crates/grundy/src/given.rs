@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use grundy_base::{Budget, Error, ErrorKind, Result, Status, msg};
 use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::establish::is_in_formula;
 use grundy_infer::prove::{About, Certificate, Counterexample, Prover};
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Formula, Rules, Type, Value};
@@ -16,10 +17,10 @@ const FEWEST_SAMPLES: usize = 8;
 const DRAWS: usize = 3000;
 const WORK_PER_SAMPLE: u64 = 20_000_000;
 
-pub(crate) fn refuted(formula: &str, wrong: Counterexample) -> Error {
+pub(crate) fn refuted(formula: &Formula, wrong: Counterexample) -> Error {
     let error = Error::new(
         ErrorKind::Refuted,
-        msg!("the formula `{formula}` is false", formula),
+        msg!("the formula `{formula}` is false", formula = formula.text()),
     );
     wrong.explanation.into_iter().fold(error, Error::note)
 }
@@ -56,10 +57,11 @@ fn test_at_samples(
     rules: &Rules,
     read: &[String],
     any: &[String],
-    claim: (About, &str),
+    formula: &Formula,
     budget: &Budget,
 ) -> Result<usize> {
-    let (mut random, mut tested, (about, formula)) = (Rng::with_seed(1), 0, claim);
+    let mut random = Rng::with_seed(1);
+    let mut tested = 0;
     for _ in 0..DRAWS {
         budget.check()?;
         let mut settings = Vec::new();
@@ -80,12 +82,12 @@ fn test_at_samples(
             .collect();
         let with_settings =
             |error: Error| error.note(msg!("with {settings}", settings = shown.join(", ")));
-        match Prover::new(&variant, any, budget)?.compare_on(about, formula, &[], WORK_PER_SAMPLE) {
+        match Prover::new(&variant, any, budget)?.compare_on(formula, &[], WORK_PER_SAMPLE) {
             Ok(comparison) => match comparison.counterexample {
                 Some(wrong) => return Err(with_settings(refuted(formula, wrong))),
                 None => tested += usize::from(comparison.checked.is_some()),
             },
-            Err(error) if crate::analysis::is_in_formula(&error, rules) => {
+            Err(error) if is_in_formula(&error, rules) => {
                 return Err(with_settings(error));
             }
             // The rules make no game of this value: it has a cycle, say.
@@ -107,49 +109,52 @@ impl Game {
         others: &[String],
         budget: &Budget,
     ) -> Result<Claims> {
-        let (rules, mut claims) = (self.rules(budget)?, Claims::default());
+        let rules = self.rules(budget)?;
+        let mut claims = Claims::default();
         for proof in self.prove_for(numbers, given, budget)? {
-            let text = proof.formula.unwrap_or_default();
-            if let Some(wrong) = proof.counterexample {
-                return Err(refuted(&text, wrong));
-            }
-            let formula = Formula::from_text(rules, &text, proof.about.ty())?;
-            let mut claim = Claim {
-                formula,
-                status: Status::Conjectured,
-                checked: None,
+            let Some(formula) = proof.tree().cloned() else {
+                continue;
             };
-            let (ranges, names) = (proof.checked.join("; "), others.join(", "));
+            if let Some(wrong) = proof.counterexample {
+                return Err(refuted(&formula, wrong));
+            }
+            let mut status = Status::Conjectured;
+            let mut checked = None;
             if !others.is_empty() {
-                let count = test_at_samples(
-                    rules,
-                    others,
-                    numbers,
-                    (proof.about, &text),
-                    &budget.renewed(),
-                )?;
+                // The proof may have used up the budget, and each sample has its own limit on work.
+                let budget = budget.renewed().without_work_limit();
+                let count = test_at_samples(rules, others, numbers, &formula, &budget)?;
+                let names = others.join(", ");
                 if count < FEWEST_SAMPLES {
                     return Err(untested(msg!(
                         "`{formula}` could not be tested at other values of {names}",
-                        formula = text,
+                        formula = formula.text(),
                         names
                     )));
                 }
-                claim.checked = Some(msg!(
+                checked = Some(msg!(
                     "checked on small positions, at {count} random values of {names}",
                     count,
                     names
                 ));
             } else if proof.status == Status::Proved {
-                claim.status = Status::Proved;
-            } else if ranges.is_empty() {
+                status = Status::Proved;
+            } else if proof.checked.is_empty() {
                 return Err(untested(msg!(
                     "`{formula}` could be neither proved nor tested",
-                    formula = text
+                    formula = formula.text()
                 )));
             } else {
-                claim.checked = Some(msg!("checked on {ranges}", ranges));
+                checked = Some(msg!(
+                    "checked on {ranges}",
+                    ranges = proof.checked.join("; ")
+                ));
             }
+            let claim = Claim {
+                formula,
+                status,
+                checked,
+            };
             match proof.about {
                 About::P => claims.p = Some(claim),
                 About::Sg => claims.sg = Some(claim),

@@ -6,10 +6,12 @@
 
 use grundy_base::{Basis, Budget, Outcome, Result, Status, msg, within_limits};
 use grundy_infer::apply::{Claim, Claims};
-use grundy_infer::prove::{About, Prover};
-use grundy_lang::{Formula, Int, Interpreter, Rules, State, Type};
+use grundy_infer::prove::Prover;
+use grundy_lang::build::{binary, choice, number};
+use grundy_lang::tree::BinaryOp;
+use grundy_lang::{Formula, Int, Interpreter, Rules, State};
 
-use crate::analysis::{Wanted, timed};
+use crate::analysis::{Wanted, for_a_search};
 use crate::position::of_states;
 use crate::{Game, Solution, WinningMove};
 
@@ -22,7 +24,35 @@ fn misere_value<'v>(values: impl Iterator<Item = &'v Int>) -> Int {
 }
 
 impl Game {
-    /// Solves a misère sum, if a formula for normal play is proved, and so is the swap.
+    /// The formula for the values under normal play, if it is proved and so is the swap.
+    fn swapped_values(&self, rules: &Rules, budget: &Budget) -> Result<Option<Formula>> {
+        let program = rules.program();
+        if program.splits() || program.start.is_some() || !program.endings.is_empty() {
+            return Ok(None);
+        }
+        let normal = rules.with_normal_play();
+        let found = self
+            .patterns(&normal, &[], Wanted::Values, budget)?
+            .claims(&normal)?;
+        let Some(Claim {
+            formula,
+            status: Status::Proved,
+            ..
+        }) = found.sg
+        else {
+            return Ok(None);
+        };
+        let value = || formula.body.expr.clone();
+        let is_small = binary(value(), BinaryOp::Lt, number(2));
+        let swapped = choice(is_small, binary(number(1), BinaryOp::Sub, value()), value());
+        let swapped = formula.with_expr(rules, program.fields.len(), swapped)?;
+        match within_limits(Prover::new(rules, &[], &for_a_search(budget))?.prove(&swapped))? {
+            Some(proof) if proof.status == Status::Proved => Ok(Some(formula)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Solves a misère sum, if the game is proved to be played as misère Nim is.
     pub(crate) fn solve_as_nim(
         &self,
         rules: &Rules,
@@ -30,39 +60,16 @@ impl Game {
         most: usize,
         budget: &Budget,
     ) -> Result<Option<Solution>> {
-        let (program, normal) = (rules.program(), &rules.with_normal_play());
-        if program.splits() || program.start.is_some() || !program.endings.is_empty() {
-            return Ok(None);
-        }
-        let found = self.patterns(normal, &[], Wanted::Values, budget)?;
-        let Some(sg) = found
-            .sg
-            .filter(|sg| sg.status == Status::Proved)
-            .map(|sg| sg.formula)
-        else {
+        let Some(formula) = self.swapped_values(rules, budget)? else {
             return Ok(None);
         };
-        let (defs, value) = sg.rsplit_once('\n').unwrap_or(("", &sg));
-        let swapped = format!("{defs}\n; if ({value}) < 2 then 1 - ({value}) else ({value})");
-        let proof = within_limits(
-            Prover::new(rules, &[], &timed(budget).0)
-                .and_then(|mut prover| prover.prove(About::Sg, &swapped)),
-        )?;
-        if proof.is_none_or(|proof| proof.status != Status::Proved) {
-            return Ok(None);
+        let normal = &rules.with_normal_play();
+        let mut interpreter = Interpreter::new(normal, budget);
+        let mut values = Vec::new();
+        for state in sum {
+            let value = interpreter.formula(&formula, &state.0)?;
+            values.push(value.as_int().cloned().unwrap_or(Int::ZERO));
         }
-        let (formula, interpreter) = (
-            Formula::from_text(normal, &sg, Type::Int)?,
-            &mut Interpreter::new(normal, budget),
-        );
-        let values = sum.iter().map(|state| {
-            Ok(interpreter
-                .formula(&formula, &state.0)?
-                .as_int()
-                .cloned()
-                .unwrap_or(Int::ZERO))
-        });
-        let values: Vec<Int> = values.collect::<Result<_>>()?;
         let total = misere_value(values.iter());
         let engine = msg!("engine: a formula, because the position is beyond a table");
         let mut solution = Solution::new(
@@ -72,31 +79,26 @@ impl Game {
             engine,
         );
         solution.notes = vec![
-            msg!("The formula is: {formula}", formula = sg),
+            msg!("The formula is: {formula}", formula = formula.text()),
             msg!(
                 "Play as in normal play, unless that would leave no part of value 2 or more: then leave an odd number of value 1."
             ),
         ];
         solution.winning_moves_complete |= most > 0;
-        for (part, state) in sum
-            .iter()
-            .enumerate()
-            .filter(|_| !total.is_zero() && most > 0)
-        {
+        if total.is_zero() || most == 0 {
+            return Ok(Some(solution));
+        }
+        for (part, state) in sum.iter().enumerate() {
+            // A move wins if it leaves this part with the misère value of the others.
             let wanted = misere_value(values[..part].iter().chain(&values[part + 1..]));
-            let formula = Formula::from_text(
-                normal,
-                &format!("{defs}\n; ({value}) == {wanted}"),
-                Type::Bool,
-            )?;
+            let has_value = binary(formula.body.expr.clone(), BinaryOp::Eq, number(wanted));
             let aim = Claims {
                 p: Some(Claim {
-                    formula,
+                    formula: formula.with_expr(normal, state.0.len(), has_value)?,
                     status: Status::Proved,
                     checked: None,
                 }),
-                sg: None,
-                winning: None,
+                ..Claims::default()
             };
             let room = most - solution.winning_moves.len();
             let found = grundy_infer::apply::solve(

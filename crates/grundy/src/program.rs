@@ -1,14 +1,16 @@
 //! Writes the program that solves a game.
 
-use grundy_base::{Basis, Budget, Error, Message, Result, Status, msg, within_limits};
+use grundy_base::{Basis, Budget, Error, Message, Result, msg, within_limits};
 use grundy_emit::{Extent, Method, Options, Print};
+use grundy_games::misere;
 use grundy_infer::apply::{Claim, Claims};
+use grundy_infer::establish::is_in_formula;
 use grundy_infer::prove::{About, Prover};
 use grundy_lang::{Rules, Type, Value};
 use grundy_solve::Range;
 use serde::Serialize;
 
-use crate::analysis::{Wanted, patience, share, timed, unless_guess_fails};
+use crate::analysis::{Wanted, for_a_search, patience, share};
 use crate::given::{certified, refuted};
 use crate::{Analysis, Game, Patterns};
 
@@ -58,57 +60,6 @@ impl std::fmt::Display for Program {
     }
 }
 
-impl Program {
-    fn write(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<Self> {
-        let source = grundy_emit::emit(rules, method, options, budget)?;
-        let claim = match method {
-            Method::Formulas(claims) | Method::States(claims) => {
-                needed(claims, wanted(rules, options))
-            }
-            _ => None,
-        };
-        let basis = match method {
-            Method::Misere(_) => Basis::Proved,
-            _ => claim.map_or(Basis::Computed, Claim::basis),
-        };
-        let mut notes = Vec::new();
-        if let Some(claim) = claim
-            && basis == Basis::Conjectured
-        {
-            notes.push(msg!(
-                "This program rests on a conjecture, and may be wrong."
-            ));
-            if let Some(checked) = claim.checked.clone() {
-                notes.push(msg!("It is not proved, only {checked}.", checked));
-            }
-        }
-        Ok(Self {
-            source,
-            basis,
-            notes,
-        })
-    }
-}
-
-/// Whether a program needs values, or outcomes will do.
-fn wanted(rules: &Rules, options: &Options) -> Wanted {
-    let adds = options.sum || (options.print == Print::Move && rules.program().splits());
-    if options.print == Print::Value || adds {
-        Wanted::Values
-    } else {
-        Wanted::Outcomes
-    }
-}
-
-/// The formula that a program would use.
-fn needed(claims: &Claims, wanted: Wanted) -> Option<&Claim> {
-    if wanted == Wanted::Values {
-        claims.values()
-    } else {
-        claims.outcomes()
-    }
-}
-
 fn extent(range: &Range) -> Extent {
     let of_lengths = |lengths: &std::ops::RangeInclusive<usize>| Extent {
         least_len: *lengths.start() as u64,
@@ -151,39 +102,76 @@ fn extent(range: &Range) -> Extent {
     }
 }
 
-/// The params that a program reads.
-struct Varying {
-    /// Those that are numbers, which a proof can leave open.
+/// A program to be written.
+struct Job<'a> {
+    rules: &'a Rules,
+    options: Options,
+    /// The params that it reads and that are numbers, which a proof can leave open.
     numbers: Vec<String>,
+    /// The other params that it reads.
     others: Vec<String>,
+    /// The limits of the axes, if each has a range.
+    extents: Option<Vec<Extent>>,
+    /// Whether the formulas are the user's. Those are never set aside for another method without a word.
+    is_given: bool,
 }
 
-impl Varying {
-    fn of(rules: &Rules, options: &Options) -> Result<Self> {
-        let mut varying = Self {
-            numbers: Vec::new(),
-            others: Vec::new(),
-        };
-        for name in options.any.iter().chain(&options.read) {
-            let is_number = rules.program().params[rules.param_named(name)?]
-                .default
-                .expr
-                .ty
-                == Type::Int;
-            let names = if is_number {
-                &mut varying.numbers
-            } else {
-                &mut varying.others
-            };
-            if !names.contains(name) {
-                names.push(name.clone());
-            }
-        }
-        Ok(varying)
+impl Job<'_> {
+    /// All params that it reads.
+    fn varying(&self) -> Vec<String> {
+        [&self.numbers[..], &self.others[..]].concat()
     }
 
-    fn all(&self) -> Vec<String> {
-        [&self.numbers[..], &self.others[..]].concat()
+    /// Whether it must add up the parts of a position or of an option.
+    fn adds(&self) -> bool {
+        self.options.sum || (self.options.print == Print::Move && self.rules.program().splits())
+    }
+
+    fn needs_values(&self) -> bool {
+        self.options.print == Print::Value || self.adds()
+    }
+
+    /// A move leads away from the openings, so a formula that is to find it must be about every state.
+    fn needs_every_state(&self) -> bool {
+        !self.is_given && self.options.print == Print::Move && self.rules.program().start.is_some()
+    }
+
+    /// The formula that it would use.
+    fn claim<'c>(&self, claims: &'c Claims) -> Option<&'c Claim> {
+        if self.needs_values() {
+            claims.values()
+        } else {
+            claims.outcomes()
+        }
+    }
+
+    fn write(&self, method: Method, budget: &Budget) -> Result<Program> {
+        // Writing takes a moment, which the searches before it must not use up.
+        let budget = budget.renewed().without_work_limit();
+        let mut program = Program {
+            source: grundy_emit::emit(self.rules, method, &self.options, &budget)?,
+            basis: Basis::Computed,
+            notes: Vec::new(),
+        };
+        if let Method::Misere(_) = method {
+            program.basis = Basis::Proved;
+        }
+        if let Method::Formulas(claims) | Method::States(claims) = method
+            && let Some(claim) = self.claim(claims)
+        {
+            program.basis = claim.basis();
+            if program.basis == Basis::Conjectured {
+                program.notes.push(msg!(
+                    "This program rests on a conjecture, and may be wrong."
+                ));
+                if let Some(checked) = claim.checked.clone() {
+                    program
+                        .notes
+                        .push(msg!("It is not proved, only {checked}.", checked));
+                }
+            }
+        }
+        Ok(program)
     }
 }
 
@@ -202,161 +190,155 @@ impl Game {
     /// It rests on a proved formula if there is one, else on computed values if the ranges are in reach, and only
     /// otherwise on a conjecture.
     pub fn emit(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<Program> {
-        self.refuse_ranged_params(&self.setup.any)?;
-        let (rules, options) = (
-            self.rules(budget)?,
-            &Options {
-                any: self.setup.any.clone(),
-                ..options.clone()
-            },
-        );
-        let (varying, wanted) = (Varying::of(rules, options)?, wanted(rules, options));
-        let is_given = matches!(formulas, Formulas::Given(_) | Formulas::Certified(_));
-        let extents: Option<Vec<Extent>> = rules
-            .axes()
-            .iter()
-            .map(|axis| self.range_of(&axis.name).map(extent))
-            .collect();
-        // Writing takes a moment, which the searches before it must not use up.
-        let write = |method: Method| Program::write(rules, method, options, &budget.renewed());
-        let searching = &if extents.is_some() {
-            share(budget, 0.5)
-        } else {
-            budget.clone()
-        };
-
-        if rules.program().loopy {
+        let job = self.job(formulas, options, budget)?;
+        if job.rules.program().loopy {
             // The refusal is the same whatever might be found.
-            return write(Method::Formulas(&Claims::default()));
+            return job.write(Method::Formulas(&Claims::default()), budget);
         }
-        if options.sum
-            && rules.is_misere()
-            && varying.all().is_empty()
-            && !is_given
-            && let Some((code, heaps)) = self.heaps(None, budget)
-        {
-            let last = self.has_ranges().then(|| *heaps.end());
-            if let Some(strategy) = within_limits(grundy_games::misere::strategy(
-                code,
-                last,
-                &timed(searching).0,
-            ))? {
-                return write(Method::Misere(&strategy));
-            }
+        // Where a table may serve, half of the work is kept for it.
+        let searching = &match job.extents {
+            Some(_) => share(budget, 0.5),
+            None => budget.clone(),
+        };
+        if let Some(strategy) = self.misere_strategy(&job, searching)? {
+            return job.write(Method::Misere(&strategy), budget);
         }
-
-        // A move leads away from the openings, so a formula that is to find it must be about every state.
-        let every_state =
-            !is_given && options.print == Print::Move && rules.program().start.is_some();
         let claims = match formulas {
-            Formulas::Given(given) => {
-                self.tested(given, &varying.numbers, &varying.others, searching)?
+            Formulas::Given(given) => self.tested(given, &job.numbers, &job.others, searching)?,
+            Formulas::Certified(text) => certified(job.rules, text, &job.varying(), budget)?,
+            _ if job.needs_every_state() => {
+                self.guessed(&job.rules.without_start(), &job, searching)?
             }
-            Formulas::Certified(text) => certified(rules, text, &varying.all(), budget)?,
-            _ if every_state => {
-                self.guessed(&rules.without_start(), &varying, options, searching)?
+            Formulas::Found(analysis) if job.varying() == self.setup.any => {
+                let mut found = Patterns::default();
+                found.p.clone_from(&analysis.p);
+                found.sg.clone_from(&analysis.sg);
+                found.claims(job.rules)?
             }
-            Formulas::Found(analysis) if varying.all() == self.setup.any => Patterns {
-                p: analysis.p.clone(),
-                sg: analysis.sg.clone(),
-                ..Patterns::default()
-            }
-            .claims(rules)?,
-            _ => self.guessed(rules, &varying, options, searching)?,
+            _ => self.guessed(job.rules, &job, searching)?,
         };
-        let by_formula = if every_state {
-            Method::States(&claims)
-        } else {
-            Method::Formulas(&claims)
-        };
-        let method = match (needed(&claims, wanted), &extents) {
-            (None, _) if is_given => Some(by_formula),
-            (None, _) => None,
-            (Some(claim), _) if claim.status == Status::Proved => Some(by_formula),
-            (Some(_), None) => Some(by_formula),
-            (Some(_), Some(extents)) if every_state => {
-                let in_reach = self.table_is_in_reach(rules, budget)?;
-                Some(if in_reach {
-                    Method::Table(extents)
-                } else {
-                    by_formula
-                })
-            }
-            (Some(claim), Some(extents)) => match self.evidence(rules, claim, &varying, budget)? {
-                Evidence::Refuted(error) if is_given => return Err(error),
-                Evidence::Refuted(_) => None,
-                Evidence::Whole if self.extents_are_exact(&varying, options) => {
-                    Some(Method::Checked(&claims, extents))
-                }
-                Evidence::Whole if !is_given => None,
-                Evidence::Whole | Evidence::Partial => Some(by_formula),
-            },
-        };
-        if let Some(method) = method {
-            let program = write(method);
-            if is_given {
-                return program;
-            }
-            if let Some(program) = unless_guess_fails(program, rules)? {
-                return Ok(program);
+        if let Some(method) = self.by_formula(&job, &claims, budget)? {
+            match job.write(method, budget) {
+                // A guess of our own that cannot be written gives way to the table.
+                Err(error) if !job.is_given && is_in_formula(&error, job.rules) => {}
+                program => return program,
             }
         }
-        match &extents {
-            Some(extents) => write(Method::Table(extents)),
+        match &job.extents {
+            Some(extents) => job.write(Method::Table(extents), budget),
             None => Err(Error::unreached(msg!("no formula was found for this program")).help(msg!(
                 "give the problem's limits, as in `{ranges}`, and the program builds the table itself",
-                ranges = self.domain(rules, Some(1000)).describe(rules.axes())
+                ranges = self.domain(job.rules, Some(1000)).describe(job.rules.axes())
             ))),
         }
     }
 
-    /// Searches for formulas that hold for whatever the program reads.
-    fn guessed(
-        &self,
-        rules: &Rules,
-        varying: &Varying,
-        options: &Options,
-        budget: &Budget,
-    ) -> Result<Claims> {
-        let adds = options.sum || (options.print == Print::Move && rules.program().splits());
-        if !varying.others.is_empty() || (adds && rules.is_misere()) {
+    fn job(&self, formulas: Formulas, options: &Options, budget: &Budget) -> Result<Job<'_>> {
+        self.refuse_ranged_params(&self.setup.any)?;
+        let rules = self.rules(budget)?;
+        let (mut numbers, mut others) = (Vec::new(), Vec::new());
+        for name in self.setup.any.iter().chain(&options.read) {
+            let param = &rules.program().params[rules.param_named(name)?];
+            let names = if param.default.expr.ty == Type::Int {
+                &mut numbers
+            } else {
+                &mut others
+            };
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        let axes = rules.axes().iter();
+        Ok(Job {
+            rules,
+            options: Options {
+                any: self.setup.any.clone(),
+                ..options.clone()
+            },
+            numbers,
+            others,
+            extents: axes
+                .map(|axis| self.range_of(&axis.name).map(extent))
+                .collect(),
+            is_given: matches!(formulas, Formulas::Given(_) | Formulas::Certified(_)),
+        })
+    }
+
+    /// No formula solves a misère sum of heaps, but the game's quotient may.
+    fn misere_strategy(&self, job: &Job, budget: &Budget) -> Result<Option<misere::Strategy>> {
+        if !job.options.sum || !job.rules.is_misere() || !job.varying().is_empty() || job.is_given {
+            return Ok(None);
+        }
+        let Some((code, heaps)) = self.heaps(None, budget) else {
+            return Ok(None);
+        };
+        let last = if self.has_ranges() {
+            Some(*heaps.end())
+        } else {
+            None
+        };
+        within_limits(misere::strategy(code, last, &for_a_search(budget)))
+    }
+
+    /// Searches `rules` for formulas that hold for whatever the program reads.
+    fn guessed(&self, rules: &Rules, job: &Job, budget: &Budget) -> Result<Claims> {
+        if !job.others.is_empty() || (job.adds() && rules.is_misere()) {
             return Ok(Claims::default());
         }
         // The search of `analyze`, so that both give the same formula. Values often prove the outcomes, too.
-        let sought = if wanted(rules, options) == Wanted::Values {
+        let wanted = if job.needs_values() {
             Wanted::Values
         } else {
             Wanted::Both
         };
-        within_limits(self.patterns(rules, &varying.numbers, sought, budget))?
+        within_limits(self.patterns(rules, &job.numbers, wanted, budget))?
             .unwrap_or_default()
             .claims(rules)
     }
 
-    fn evidence(
+    /// How the program is to use the formulas. `None` if it should build the table instead.
+    fn by_formula<'a>(
         &self,
-        rules: &Rules,
-        claim: &Claim,
-        varying: &Varying,
+        job: &'a Job,
+        claims: &'a Claims,
         budget: &Budget,
-    ) -> Result<Evidence> {
-        let about = if claim.formula.body.expr.ty == Type::Bool {
-            About::P
+    ) -> Result<Option<Method<'a>>> {
+        let as_it_is = if job.needs_every_state() {
+            Method::States(claims)
         } else {
-            About::Sg
+            Method::Formulas(claims)
         };
-        let (text, prover) = (
-            &claim.formula.source.text,
-            Prover::new(rules, &varying.numbers, budget)?,
-        );
-        let comparison = match prover.compare_on(about, text, &self.ranges, patience(budget)) {
-            Err(error) if crate::analysis::is_in_formula(&error, rules) => {
-                return Ok(Evidence::Refuted(error));
+        let Some(claim) = job.claim(claims) else {
+            // The writer tells the user which formula is missing.
+            return Ok(if job.is_given { Some(as_it_is) } else { None });
+        };
+        let (Some(extents), Basis::Conjectured) = (&job.extents, claim.basis()) else {
+            return Ok(Some(as_it_is));
+        };
+        // A conjecture is relied on only where the ranges cannot be computed.
+        if job.needs_every_state() {
+            let in_reach = self.table_is_in_reach(job.rules, budget)?;
+            return Ok(if in_reach { None } else { Some(as_it_is) });
+        }
+        Ok(match self.evidence(job, claim, budget)? {
+            Evidence::Refuted(error) if job.is_given => return Err(error),
+            Evidence::Refuted(_) => None,
+            Evidence::Whole if self.extents_are_exact(job) => {
+                Some(Method::Checked(claims, extents))
             }
+            Evidence::Whole if !job.is_given => None,
+            Evidence::Whole | Evidence::Partial => Some(as_it_is),
+        })
+    }
+
+    fn evidence(&self, job: &Job, claim: &Claim, budget: &Budget) -> Result<Evidence> {
+        let prover = Prover::new(job.rules, &job.numbers, budget)?;
+        let comparison = match prover.compare_on(&claim.formula, &self.ranges, patience(budget)) {
+            Err(error) if is_in_formula(&error, job.rules) => return Ok(Evidence::Refuted(error)),
             comparison => comparison?,
         };
         Ok(match comparison.counterexample {
-            Some(wrong) => Evidence::Refuted(refuted(text, wrong)),
+            Some(wrong) => Evidence::Refuted(refuted(&claim.formula, wrong)),
             None if comparison.is_whole => Evidence::Whole,
             None => Evidence::Partial,
         })
@@ -372,11 +354,11 @@ impl Game {
 
     /// Whether a program that keeps to the extents uses its formula on the ranges alone. The options of a position may
     /// lie outside them, and an extent cannot describe the values of a param, or one list.
-    fn extents_are_exact(&self, varying: &Varying, options: &Options) -> bool {
+    fn extents_are_exact(&self, job: &Job) -> bool {
         let is_one_list =
             |range: &Range| matches!(range, Range::One(value) if value.as_int().is_none());
-        varying.all().is_empty()
-            && options.print != Print::Move
+        job.varying().is_empty()
+            && job.options.print != Print::Move
             && !self.ranges.iter().any(|(_, range)| is_one_list(range))
     }
 }

@@ -1,17 +1,21 @@
-//! Compares a formula with the computed table on the ranges that the user gave.
+//! Compares a formula with computed values: on small positions before any proof, and on ranges that the user gave.
 
-use grundy_base::{ErrorKind, Result};
+use grundy_base::{Result, Status, msg, unless_failed, within_limits};
+use grundy_lang::choices::tuples;
 use grundy_lang::tree::Field;
-use grundy_lang::{Formula, Interpreter, Kind, Rules, Value};
-use grundy_solve::{Cell, Domain, Range, Solver, Want};
+use grundy_lang::{Formula, Interpreter, Kind, Rules, State, WORK_PER_STEP};
+use grundy_solve::{Cell, Domain, Range, Solver, Table};
 
-use crate::prove::samples::{domain, tuples};
+use crate::prove::counterexample::Difference;
+use crate::prove::plan::about;
+use crate::prove::samples::{domain, want};
 use crate::prove::{About, Answer, Counterexample, Prover, Report};
 
+/// The work for the small positions, in about nanoseconds.
+const WORK: u64 = 40_000_000;
 /// The work of evaluating a formula at one cell, and of compiling the rules at one setting of the params.
 const WORK_PER_CELL: u64 = 150;
 const WORK_PER_SETTING: u64 = 1_000_000;
-const WORK_PER_STEP: u64 = 100;
 /// Ranges that cannot be covered get this much work at most, for their small end.
 const WORK_FOR_A_PART: u64 = 1_000_000_000;
 /// An open param without a range gets this many values, and the axes without one this many cells.
@@ -32,8 +36,8 @@ pub struct Comparison {
 
 impl Comparison {
     /// The report of a claim that this comparison has refuted.
-    pub fn refutation(&self, about: About, formula: &str) -> Option<Report> {
-        let mut report = Report::new(about, Some(formula));
+    pub fn refutation(&self, claim: &Formula) -> Option<Report> {
+        let mut report = Report::of(claim);
         report.refute(self.counterexample.clone()?);
         Some(report)
     }
@@ -65,16 +69,66 @@ fn small_end(range: &Range, size: u64) -> Range {
 }
 
 impl Prover<'_> {
+    /// Compares a claim with the values of small positions, and refutes it at the first difference.
+    pub(crate) fn compare(&self, claim: &Formula, report: &mut Report) -> Result<()> {
+        let settings = self.settings(8);
+        for rules in &settings {
+            let mut solver = Solver::new(rules, &self.budget);
+            solver.limit_work(WORK / settings.len() as u64);
+            let mut interpreter = Interpreter::new(rules, &self.budget);
+            interpreter.limit_steps(WORK / 20);
+            let mut checked = None;
+            for cells in [16, 64, 256, 1024, 4096] {
+                let domain = domain(rules, rules.axes(), cells);
+                let table = solver.partial_table(&domain, want(about(claim)))?;
+                match within_limits(first_difference(&mut interpreter, claim, &table))? {
+                    Some(Some(difference)) => {
+                        let option = telling_option(
+                            &mut solver,
+                            &mut interpreter,
+                            about(claim),
+                            &difference,
+                        );
+                        report.refute(self.counterexample(
+                            rules,
+                            difference,
+                            unless_failed(option)?,
+                        ));
+                        return Ok(());
+                    }
+                    Some(None) if table.stopped().is_none() => {
+                        checked = Some(domain.describe(rules.axes()))
+                    }
+                    _ => break,
+                }
+            }
+            if let Some(ranges) = checked {
+                let params = self.open_values(rules);
+                let params: String = params
+                    .iter()
+                    .map(|(name, value)| format!("{name}={value} "))
+                    .collect();
+                report.checked.push(params + &ranges);
+            }
+        }
+        self.budget.check()
+    }
+
+    /// Whether no small position refutes a formula.
+    pub(crate) fn fits_small_cases(&self, formula: &Formula) -> Result<bool> {
+        let mut report = Report::of(formula);
+        self.compare(formula, &mut report)?;
+        Ok(report.status != Status::Refuted)
+    }
+
     /// Compares a formula with the table on `ranges`, which are of axes and of open params. Where `work` is too little
     /// for the whole, it takes their small end. Only a cancellation, or a fault in the rules or the formula, is an error.
     pub fn compare_on(
         &self,
-        about: About,
-        text: &str,
+        formula: &Formula,
         ranges: &[(String, Range)],
         work: u64,
     ) -> Result<Comparison> {
-        let formula = Formula::from_text(self.rules, text, about.ty())?;
         let (inputs, whole) = self.inputs_with_ranges(ranges);
         let least_work = |domain: &Domain| {
             let settings = Domain(domain.0[..self.any.len()].to_vec()).size(&inputs);
@@ -88,7 +142,9 @@ impl Prover<'_> {
         } else {
             work.min(WORK_FOR_A_PART)
         };
-        let (mut comparison, mut size, mut last_cells) = (Comparison::default(), 0, 4);
+        let mut comparison = Comparison::default();
+        let mut size = 0;
+        let mut last_cells = 4;
         // Small ranges come first, for the smallest counterexample, and so that a costly game is checked somewhere.
         while !comparison.is_whole {
             size += 1 + size / 8;
@@ -102,16 +158,14 @@ impl Prover<'_> {
                 continue;
             }
             last_cells = cells;
-            match self.first_difference(about, &formula, &inputs, &part, &mut work) {
-                Ok(None) => {}
-                Ok(counterexample) => {
-                    return Ok(Comparison {
-                        counterexample,
-                        ..comparison
-                    });
-                }
-                Err(error) if error.is_limit() && error.kind() != ErrorKind::Interrupted => break,
-                Err(error) => return Err(error),
+            let Some(found) =
+                within_limits(self.counterexample_in(formula, &inputs, &part, &mut work))?
+            else {
+                break;
+            };
+            if found.is_some() {
+                comparison.counterexample = found;
+                break;
             }
             comparison.checked = Some(part.describe(&inputs));
             comparison.is_whole = part == whole;
@@ -150,9 +204,9 @@ impl Prover<'_> {
         (inputs, Domain(all))
     }
 
-    fn first_difference(
+    /// A counterexample in ranges of the open params and the axes. What it spends is taken from `work`.
+    fn counterexample_in(
         &self,
-        about: About,
         formula: &Formula,
         inputs: &[Field],
         ranges: &Domain,
@@ -161,72 +215,96 @@ impl Prover<'_> {
         let (params, axes) = ranges.0.split_at(self.any.len());
         let (params, _memory) =
             Domain(params.to_vec()).axes(&inputs[..params.len()], &self.budget)?;
-        let (axes, sizes) = (
-            Domain(axes.to_vec()),
-            params.iter().map(|param| param.len()).collect::<Vec<_>>(),
-        );
+        let axes = Domain(axes.to_vec());
+        let sizes: Vec<usize> = params.iter().map(|param| param.len()).collect();
         for tuple in tuples(&sizes) {
             let setting = self.setting(params.iter().zip(tuple).map(|(param, at)| param.value(at)));
             // Past the deadline every setting fails, and must not pass for one that its `where` rules out.
             self.budget.check()?;
             if let Some(rules) = setting
-                && let Some(found) =
-                    self.first_difference_at(&rules, about, formula, &axes, work)?
+                && let Some(difference) = self.difference_at(&rules, formula, &axes, work)?
             {
-                return Ok(Some(found));
+                return Ok(Some(self.counterexample(&rules, difference, None)));
             }
         }
         Ok(None)
     }
 
-    fn first_difference_at(
+    fn difference_at(
         &self,
         rules: &Rules,
-        about: About,
         formula: &Formula,
         axes: &Domain,
         work: &mut u64,
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Option<Difference>> {
         let mut solver = Solver::new(rules, &self.budget);
-        let want = if about == About::P {
-            Want::Outcomes
-        } else {
-            Want::Values
-        };
-        let table = solver.limit_work(*work).partial_table(axes, want)?;
+        let table = solver
+            .limit_work(*work)
+            .partial_table(axes, want(about(formula)))?;
         *work = work.saturating_sub(solver.work() + WORK_PER_SETTING);
         let mut interpreter = Interpreter::new(rules, &self.budget);
         // What is known of an unfinished table is still worth comparing.
         interpreter.limit_steps((*work).max(WORK_FOR_A_PART / 10) / WORK_PER_STEP);
-        for (position, cell) in table.entries() {
-            let Some(position) = rules.arrange_axes(&position)? else {
-                continue;
-            };
-            let claimed = Answer::claimed(evaluate(&mut interpreter, formula, &position)?);
-            let actual = match cell {
-                Cell::Value(value) => Answer::of_value(about, value),
-                Cell::Outcome(outcome) => Answer::Outcome(outcome),
-                Cell::Outside | Cell::Unknown => continue,
-            };
-            if claimed != actual {
-                return Ok(Some(
-                    self.counterexample(rules, position, claimed, actual, None),
-                ));
-            }
-        }
+        let difference = first_difference(&mut interpreter, formula, &table)?;
         *work = work.saturating_sub(interpreter.steps() * WORK_PER_STEP);
-        match table.stopped() {
-            Some(limit) => Err(limit.clone()),
-            None => Ok(None),
+        match (difference, table.stopped()) {
+            (None, Some(limit)) => Err(limit.clone()),
+            (difference, _) => Ok(difference),
         }
     }
 }
 
-fn evaluate(interpreter: &mut Interpreter, formula: &Formula, position: &[Value]) -> Result<Value> {
-    interpreter.formula(formula, position).map_err(|error| {
-        error.note(grundy_base::msg!(
-            "in position {state}",
-            state = grundy_lang::State(position.to_vec())
-        ))
-    })
+/// The first position of a table at which a formula is wrong.
+fn first_difference(
+    interpreter: &mut Interpreter,
+    formula: &Formula,
+    table: &Table,
+) -> Result<Option<Difference>> {
+    for (position, cell) in table.entries() {
+        let Some(position) = interpreter.rules().arrange_axes(&position)? else {
+            continue;
+        };
+        let claimed = interpreter.formula(formula, &position).map_err(|error| {
+            error.note(msg!("in position {state}", state = State(position.clone())))
+        })?;
+        let claimed = Answer::claimed(claimed);
+        let actual = match cell {
+            Cell::Value(value) => Answer::of_value(about(formula), value),
+            Cell::Outcome(outcome) => Answer::Outcome(outcome),
+            Cell::Outside | Cell::Unknown => continue,
+        };
+        if claimed != actual {
+            return Ok(Some(Difference {
+                position,
+                claimed,
+                actual,
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// An option that is lost, or that has the claimed value.
+fn telling_option(
+    solver: &mut Solver,
+    interpreter: &mut Interpreter,
+    about: About,
+    difference: &Difference,
+) -> Result<Option<Vec<State>>> {
+    solver.limit_work(10 * WORK);
+    interpreter.limit_steps(WORK);
+    let Some(state) = interpreter.opening(&difference.position)? else {
+        return Ok(None);
+    };
+    let wanted = match about {
+        About::P => Answer::of_value(about, 0),
+        About::Sg => difference.claimed.clone(),
+    };
+    for option in interpreter.options(&state)? {
+        if option.rule.is_some() && Answer::of_value(about, solver.sum_value(&option.to)?) == wanted
+        {
+            return Ok(Some(option.to));
+        }
+    }
+    Ok(None)
 }

@@ -1,13 +1,14 @@
 //! Games of one heap: the take-and-break code that some rules amount to, and its period.
 
 use grundy_base::{Budget, Error, Result, msg, unless_failed};
+use grundy_games::period;
 use grundy_lang::{Interpreter, Kind, Rules, State, Value};
 use grundy_verify::parts::{MOST_STATES, Session, Values, on_large_stack, theorem_for};
 pub use grundy_verify::{HeapCode, Period};
 use grundy_verify::{Invariant, Proof};
 use serde::Serialize;
 
-use crate::prove::{Certificate, Claim, syntax};
+use crate::prove::{Certificate, Claim};
 
 /// How many heaps the search for a period reads.
 const MOST_HEAPS: usize = 1 << 15;
@@ -21,28 +22,28 @@ const QUICK_DIGITS: usize = 256;
 /// The code that the options of small heaps suggest. The checker proves it.
 pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCode>> {
     let one_heap = matches!(&rules.program().fields[..], [field] if field.kind == Kind::Natural);
-    let largest = syntax::literals(rules)
+    let literals = rules.literals();
+    let largest = literals
         .iter()
         .filter_map(Value::as_i64)
         .max()
         .unwrap_or(0)
-        .unsigned_abs();
+        .unsigned_abs() as usize;
     if !one_heap || rules.is_misere() || largest > 1 << 18 {
         return Ok(None);
     }
-    let (mut interpreter, top) = (Interpreter::new(rules, budget), 3 * largest as usize + 40);
+    // Past the largest number of the rules, there must be room for the digits to repeat.
+    let top = 3 * largest + 40;
+    let mut interpreter = Interpreter::new(rules, budget);
     interpreter.limit_steps(1 << 26);
     let mut digits = vec![0u8; top + 1];
     for heap in 0..=top {
         for option in interpreter.options(&State(vec![heap.into()]))? {
-            let parts = option
-                .to
-                .iter()
-                .filter_map(|part| part.0[0].as_int().map(|size| size.clamped()))
-                .filter(|&size| size > 0);
-            let (count, left) = parts.fold((0, 0usize), |(count, left), size| {
-                (count + 1, left.saturating_add(size))
-            });
+            let (mut count, mut left) = (0, 0usize);
+            for size in option.to.iter().filter_map(|part| part.0[0].as_int()) {
+                count += usize::from(!size.is_zero());
+                left = left.saturating_add(size.clamped());
+            }
             match heap.checked_sub(left) {
                 Some(taken) if count < 8 => digits[taken] |= 1 << count,
                 _ => return Ok(None),
@@ -51,42 +52,27 @@ pub(crate) fn guess_code(rules: &Rules, budget: &Budget) -> Result<Option<HeapCo
     }
     // The last places have not had room to show all their splits.
     digits.truncate(top - 8);
-    let head = |cycle: usize| {
-        (0..digits.len() - cycle)
-            .rfind(|&place| digits[place] != digits[place + cycle])
-            .map_or(1, |last| last + 1)
-    };
-    let Some(cycle) = (1..digits.len() / 3)
-        .find(|&cycle| head(cycle) + 2 * cycle + largest as usize <= digits.len())
-    else {
+    let Some(found) = period::Period::apparent(&digits, budget)? else {
         return Ok(None);
     };
-    let mut repeating: Vec<u8> = (0..cycle)
-        .map(|residue| digits[head(cycle).next_multiple_of(cycle) + residue])
-        .collect();
+    // Place 0 always has a digit of its own.
+    let head = (found.preperiod as usize).max(1);
+    let cycle = found.period as usize;
+    if cycle >= digits.len() / 3 || head + 2 * cycle + largest > digits.len() {
+        return Ok(None);
+    }
+    let mut repeating = digits[head.next_multiple_of(cycle)..][..cycle].to_vec();
     if repeating == [0] {
         repeating.clear();
     }
-    Ok(Some(HeapCode {
-        digits: digits[..head(cycle)].to_vec(),
-        repeating,
-    }))
+    digits.truncate(head);
+    Ok(Some(HeapCode { digits, repeating }))
 }
 
-/// The least period that the end of some values shows twice over, with its preperiod and saltus.
-pub(crate) fn pattern(values: &[u32]) -> Option<(u64, u64, u64)> {
-    let last = values.len() - 1;
-    (1..values.len() / 2).find_map(|period| {
-        let saltus = values[last].checked_sub(values[last - period])?;
-        let start = (0..=last - period)
-            .rfind(|&n| values[n] + saltus != values[n + period])
-            .map_or(0, |n| n + 1);
-        (2 * (start + period) <= values.len()).then_some((
-            start as u64,
-            period as u64,
-            saltus.into(),
-        ))
-    })
+/// The period of some values, if they are twice as many as it takes to state it.
+pub(crate) fn evident_period(values: &[u32], budget: &Budget) -> Result<Option<period::Period>> {
+    let found = period::Period::apparent_with_saltus(values.iter().copied(), budget)?;
+    Ok(found.filter(|found| 2 * (found.preperiod + found.period) <= values.len() as u64))
 }
 
 /// A period of the code that a theorem proves.
@@ -101,7 +87,11 @@ pub(crate) fn find_period(code: &HeapCode, budget: &Budget) -> Result<Option<Per
         .map(|doublings| 1 << doublings)
         .take_while(|&count| count <= most)
     {
-        if let Some((preperiod, period, saltus)) = pattern(values.first(count)?)
+        if let Some(period::Period {
+            preperiod,
+            period,
+            saltus,
+        }) = evident_period(values.first(count)?, budget)?
             && theorem_for(preperiod, period, saltus, &mut values)?.is_some()
         {
             return Ok(Some(Period {
@@ -189,10 +179,8 @@ fn theorem_extends(
     values: impl Iterator<Item = u32>,
     budget: &Budget,
 ) -> Result<bool> {
-    let (whole, period) = (
-        (found.preperiod + found.period) as usize,
-        found.period as usize,
-    );
+    let whole = (found.preperiod + found.period) as usize;
+    let period = found.period as usize;
     // The theorem reads at least so many heaps. Asking for them at once lets the checker give up early.
     let heaps = match (
         found.code.most_heaps(),

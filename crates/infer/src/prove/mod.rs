@@ -1,64 +1,75 @@
 //! Proves or refutes a formula for all positions of a game.
 //!
 //! Nothing here is trusted. It searches for a [`Certificate`], and says `proved` only when the checker accepts one.
+//! The search divides the counted work of its [`Budget`], and never its time, so a proof is the same on every machine.
 //!
 //! ```
 //! use grundy_base::{Budget, Status};
-//! use grundy_infer::prove::{About, Prover, verify};
+//! use grundy_infer::prove::{Prover, verify};
+//! use grundy_lang::{Formula, Rules, Type};
 //!
-//! let rules = grundy_lang::Rules::from_text("param m = 2 where m >= 1  state n  move n - k for k in 1..m")?;
+//! let rules = Rules::from_text("param m = 2 where m >= 1  state n  move n - k for k in 1..m")?;
 //! let budget = Budget::default();
 //! let mut prover = Prover::new(&rules, &["m".into()], &budget)?;
-//! let report = prover.prove(About::Sg, "n % (m + 1)")?;
+//! let report = prover.prove(&Formula::from_text(&rules, "n % (m + 1)", Type::Int)?)?;
 //! assert_eq!(report.status, Status::Proved);
 //! assert!(verify(&report.certificate.unwrap().to_json(), &budget)?.valid);
-//! assert_eq!(prover.prove(About::P, "n % 3 == 0")?.status, Status::Refuted);
+//! let wrong = Formula::from_text(&rules, "n % 3 == 0", Type::Bool)?;
+//! assert_eq!(prover.prove(&wrong)?.status, Status::Refuted);
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
 mod advice;
 mod choices;
+mod compare;
 mod count;
+mod counterexample;
 mod explain;
 mod expressions;
 mod heap;
-mod lift;
 mod oracle;
-mod ranges;
+mod plan;
 mod rank;
+mod readable;
 mod refute;
 mod report;
 mod samples;
 mod scope;
 mod search;
-mod slices;
 mod strategy;
 mod syntax;
+mod terms;
 mod theories;
 
+pub use compare::Comparison;
 use grundy_base::{Budget, Error, Result, Status, msg, unless_failed};
 use grundy_lang::{Formula, Rules, Type};
-use grundy_verify::parts::on_large_stack;
+use grundy_verify::Proof;
+use grundy_verify::parts::{Session, on_large_stack};
 pub use grundy_verify::{About, Certificate, Claim, MOST_BYTES, Verdict, verify};
-use grundy_verify::{Invariant, Proof};
 pub use heap::{HeapCode, Origin, Period, PeriodCheck, check_period, period_certificate};
-pub use ranges::Comparison;
+use plan::Plan;
+use rank::Rank;
 pub use report::{Answer, Counterexample, Report, Strategy, StrategyMove, Termination};
+
+/// Offers a formula about the axes of some rules, for all values of the params that are named, as an invariant to try.
+pub type Guesser = fn(&Rules, &[String], About, &Budget) -> Result<Option<Formula>>;
 
 /// Proves things about one game. What it has proved helps with what it is asked next, so ask for values before outcomes.
 pub struct Prover<'a> {
     rules: &'a Rules,
     any: Vec<String>,
     budget: Budget,
-    /// Accepted proofs, each with its invariant spelt out.
+    guesser: Option<Guesser>,
+    /// Accepted proofs, the latest last, each with its invariant spelt out.
+    accepted: Vec<Plan>,
+    /// The same, as their certificates state them.
     proved: Vec<Proof>,
-    /// The last termination proof found.
-    rank: Option<Termination>,
+    /// The proof that play ends, which serves every claim.
+    rank: Option<Rank>,
     rank_sought: bool,
     /// A proved way to win, which serves every later proof.
     strategy: Option<Strategy>,
-    /// Why the first attempt at the present claim failed, or the limit that stopped the search.
-    obstacle: Option<Error>,
 }
 
 impl<'a> Prover<'a> {
@@ -66,29 +77,35 @@ impl<'a> Prover<'a> {
     pub fn new(rules: &'a Rules, any: &[String], budget: &Budget) -> Result<Self> {
         let mut names: Vec<String> = Vec::new();
         for name in any {
-            if rules.program().params[rules.param_named(name)?]
-                .default
-                .expr
-                .ty
-                != Type::Int
-            {
+            let param = &rules.program().params[rules.param_named(name)?];
+            if param.default.expr.ty != Type::Int {
                 return Err(Error::input(msg!(
                     "`--any` needs a param that is a number, and `{name}` is not",
                     name
                 )));
             }
-            names.extend((!names.contains(name)).then(|| name.clone()));
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
         }
         Ok(Self {
             rules,
             any: names,
             budget: budget.clone(),
+            guesser: None,
+            accepted: Vec::new(),
             proved: Vec::new(),
             rank: None,
             rank_sought: false,
             strategy: None,
-            obstacle: None,
         })
+    }
+
+    /// The same prover, which asks `guesser` for an invariant where a claim says too little to prove itself.
+    #[must_use]
+    pub fn with_guesser(mut self, guesser: Guesser) -> Self {
+        self.guesser = Some(guesser);
+        self
     }
 
     /// Sets the limits for the questions to come.
@@ -96,68 +113,73 @@ impl<'a> Prover<'a> {
         self.budget = budget.clone();
     }
 
-    /// Proves or refutes a formula over the game's axes. At a limit the status is `unknown`.
+    /// Proves or refutes a formula over the game's axes: a condition for losing, or else the value.
     ///
-    /// It is an error if the formula cannot be read, or if it or the rules fail at a small position.
-    pub fn prove(&mut self, about: About, formula: &str) -> Result<Report> {
-        let parsed = Formula::from_text(self.rules, formula, about.ty())?;
-        self.reporting(Report::new(about, Some(formula)), |prover, report| {
-            prover.settle(about, &parsed, report)
-        })
+    /// At a limit the status is `unknown`. It is an error if the formula or the rules fail at a small position.
+    pub fn prove(&mut self, claim: &Formula) -> Result<Report> {
+        let mut report = Report::of(claim);
+        let ended = on_large_stack(|| {
+            self.compare(claim, &mut report)?;
+            self.search(Some(claim), &mut report)
+        });
+        report.concluded(ended)
     }
 
     /// Learns an automaton from the table and proves it. The report has a formula too where one is short.
     pub fn learn(&mut self, about: About) -> Result<Report> {
-        self.reporting(Report::new(about, None), |prover, report| {
-            prover.discover(about, report)
-        })
-    }
-
-    /// Proves that play ends from every position. `None` means that no rank was found.
-    pub fn termination(&mut self) -> Result<Option<Termination>> {
-        on_large_stack(|| unless_failed(self.find_termination()).map(Option::flatten))
-    }
-
-    fn reporting(
-        &mut self,
-        mut report: Report,
-        work: impl FnOnce(&mut Self, &mut Report) -> Result<()> + Send,
-    ) -> Result<Report> {
-        self.obstacle = None;
-        match on_large_stack(|| work(self, &mut report)) {
-            Err(error) if !error.is_limit() => return Err(error),
-            Err(limit) => report.stopped = Some(limit),
-            Ok(()) => {}
-        }
-        if report.status == Status::Unknown {
-            report.open = self
-                .obstacle
-                .iter()
-                .chain(&report.stopped)
-                .flat_map(report::sentences)
-                .collect();
-        } else {
-            report.stopped = None;
+        let mut report = Report::new(about);
+        let ended = on_large_stack(|| self.search(None, &mut report));
+        let report = report.concluded(ended)?;
+        if report.status == Status::Proved
+            && let Some(plan) = self.accepted.last()
+            && let Some(formula) = self.readable(about, plan)
+            && let Ok(written) = self.prove(&formula)
+            && written.status == Status::Proved
+        {
+            return Ok(written);
         }
         Ok(report)
     }
 
-    /// Remembers an accepted certificate, and fills the report from it.
-    fn accept(&mut self, certificate: Certificate, report: &mut Report) -> Result<()> {
-        let mut proof = certificate.proof.clone();
-        let own = certificate
-            .claim
-            .formula()
-            .map(|(about, text)| Invariant::Formula {
-                about,
-                text: text.into(),
-            });
-        proof.invariant = proof.invariant.or(own);
-        if !self.proved.contains(&proof) {
-            self.proved.push(proof.clone());
+    /// Proves that play ends from every position. `None` means that no rank was found.
+    pub fn termination(&mut self) -> Result<Option<Termination>> {
+        if self.rank.is_none() {
+            self.rank = on_large_stack(|| unless_failed(self.find_rank()))?.flatten();
         }
-        report.status = Status::Proved;
-        report.certificate = Some(certificate);
-        self.explain(&proof, report)
+        Ok(self.rank.as_ref().map(Rank::described))
+    }
+
+    /// Does `work` under another budget, such as a share of the prover's own.
+    fn under<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = std::mem::replace(&mut self.budget, budget);
+        let result = work(self);
+        self.budget = whole;
+        result
+    }
+
+    /// The game as the checker translates it with the hints of `plan`.
+    fn session(&self, plan: &Plan, max_states: usize) -> Result<Session> {
+        let hints = plan.hints();
+        Session::new(
+            self.rules,
+            &self.any,
+            &hints,
+            false,
+            &self.budget,
+            max_states,
+        )
+    }
+
+    /// The same, but what has no translation may have any value. That is enough to show what every move keeps.
+    fn lenient_session(&self, plan: &Plan, max_states: usize) -> Result<Session> {
+        let hints = plan.hints();
+        Session::new(
+            self.rules,
+            &self.any,
+            &hints,
+            true,
+            &self.budget,
+            max_states,
+        )
     }
 }

@@ -1,15 +1,19 @@
 //! The tables from which automata are learned: of a game's values, and of recursive defs.
 
-use grundy_base::{ErrorKind, Result, Source, unless_failed};
-use grundy_lang::tree::{Body, Def, Expr, ExprKind};
+use grundy_base::{ErrorKind, Outcome, Result, unless_failed};
+use grundy_lang::build::{Scope, node, number};
+use grundy_lang::choices::tuples;
+use grundy_lang::tree::{Body, Expr, ExprKind};
 use grundy_lang::{Formula, Interpreter, Kind, Rules, Type, Value};
-use grundy_solve::{Cell, Domain, Range, Solver, Want};
-use grundy_verify::automata::{Machine, Numeration, Theory};
-use grundy_verify::parts::{Session, Topic, is_recursive};
-use grundy_verify::{DefTable, Proof};
+use grundy_solve::{Cell, Domain, Range, Solver};
+use grundy_verify::DefTable;
+use grundy_verify::automata::{self, Machine, Numeration};
+use grundy_verify::parts::{Topic, is_recursive};
 
 use crate::learn::{Grid, learn};
-use crate::prove::samples::tuples;
+use crate::prove::plan::Plan;
+use crate::prove::samples::want;
+use crate::prove::terms::Terms;
 use crate::prove::{About, Prover};
 
 /// How many cells the tables have that are tried in turn.
@@ -17,6 +21,8 @@ pub const SIZES: [usize; 5] = [1 << 8, 1 << 11, 1 << 14, 1 << 16, 1 << 18];
 
 /// The work that a game's table may take, in about nanoseconds.
 const WORK: u64 = 1_500_000_000;
+/// The limit on states for the automaton of a def and its recurrence.
+const MOST_STATES: usize = 50_000;
 
 impl Prover<'_> {
     /// A table over `own` numbers and then the open params, from one `slice` for each of their settings.
@@ -47,61 +53,63 @@ impl Prover<'_> {
         &self,
         about: About,
         cells: usize,
-        within: Option<&str>,
+        within: Option<&Formula>,
     ) -> Result<Option<Grid>> {
-        let (program, mut work) = (self.rules.program(), WORK);
-        let fields = program.fields.len();
-        let within = Formula::over(
-            self.rules,
-            &program.fields,
-            Source::new("formula", within.unwrap_or("true")),
-            Some(Type::Bool),
-        )?;
+        let fields = &self.rules.program().fields;
+        if fields.iter().any(|field| field.kind != Kind::Natural) {
+            return Ok(None);
+        }
         let entry = |cell: Cell| match about {
             About::P => cell
                 .outcome()
-                .map(|outcome| u64::from(outcome == grundy_base::Outcome::P)),
+                .map(|outcome| u64::from(outcome == Outcome::P)),
             About::Sg => cell.value().map(u64::from),
         };
+        let mut work = WORK;
         let slice = |rules: &Rules, side: usize| {
-            let (mut solver, mut interpreter) = (
-                Solver::new(rules, &self.budget),
-                Interpreter::new(rules, &self.budget),
-            );
+            let mut solver = Solver::new(rules, &self.budget);
             solver.limit_work(work);
-            let (domain, want) = (
-                Domain(vec![Range::Numbers(0..=side as u64 - 1); fields]),
-                if about == About::P {
-                    Want::Outcomes
-                } else {
-                    Want::Values
-                },
-            );
-            let table = program
-                .start
-                .is_none()
-                .then(|| solver.table(&domain, want))
-                .transpose()?;
-            let cell = |tuple: Vec<usize>| match &table {
-                Some(table) => Ok(entry(
-                    table.cell(tuple.iter().fold(0, |index, number| index * side + number)),
-                )),
-                None => match interpreter.state(tuple.into_iter().map(Value::from).collect())? {
-                    Some(state) if interpreter.formula(&within, &state.0)? == Value::Bool(true) => {
-                        Ok(entry(Cell::Value(solver.value(&state)?)))
-                    }
-                    _ => Ok(None),
-                },
-            };
-            let cells = tuples(&vec![side; fields]).map(cell).collect();
+            let cells = self.cells(rules, &mut solver, about, side, within)?;
             work = work.saturating_sub(solver.work());
-            cells
+            Ok(cells.into_iter().map(entry).collect())
         };
-        let numeric = program
-            .fields
-            .iter()
-            .all(|field| field.kind == Kind::Natural);
-        numeric.then(|| self.grid(fields, cells, slice)).transpose()
+        self.grid(fields.len(), cells, slice).map(Some)
+    }
+
+    /// What is true of each state whose fields are below `side`, the first varying fastest.
+    fn cells(
+        &self,
+        rules: &Rules,
+        solver: &mut Solver,
+        about: About,
+        side: usize,
+        within: Option<&Formula>,
+    ) -> Result<Vec<Cell>> {
+        let sides = vec![side; rules.program().fields.len()];
+        if rules.program().start.is_none() {
+            let domain = Domain(vec![Range::Numbers(0..=side as u64 - 1); sides.len()]);
+            let table = solver.table(&domain, want(about))?;
+            let place =
+                |tuple: Vec<usize>| tuple.iter().fold(0, |place, number| place * side + number);
+            return Ok(tuples(&sides)
+                .map(|tuple| table.cell(place(tuple)))
+                .collect());
+        }
+        // A table would be of the opening positions alone.
+        let mut interpreter = Interpreter::new(rules, &self.budget);
+        let cell = |tuple: Vec<usize>| {
+            let Some(state) = interpreter.state(tuple.into_iter().map(Value::from).collect())?
+            else {
+                return Ok(Cell::Outside);
+            };
+            if let Some(within) = within
+                && interpreter.formula(within, &state.0)? != Value::Bool(true)
+            {
+                return Ok(Cell::Outside);
+            }
+            solver.value(&state).map(Cell::Value)
+        };
+        tuples(&sides).map(cell).collect()
     }
 
     /// An automaton for the xor of the values below a number, in a game of one heap.
@@ -112,8 +120,12 @@ impl Prover<'_> {
                 break;
             };
             for row in grid.cells.chunks_mut(grid.side) {
-                row.iter_mut()
-                    .fold(0, |below, cell| below ^ cell.replace(below).unwrap_or(0));
+                let mut below = 0;
+                for cell in row {
+                    let value = cell.unwrap_or(0);
+                    *cell = Some(below);
+                    below ^= value;
+                }
             }
             if let Some(machine) = learn(&grid, numeration, &self.budget)? {
                 return Ok(Some(machine));
@@ -154,52 +166,45 @@ impl Prover<'_> {
         known: &[DefTable],
     ) -> Result<Option<DefTable>> {
         let def = &unit.defs[index];
-        let call = Formula {
-            body: calling(def, index),
-            ..unit.clone()
-        };
+        let call = calling(unit, index);
         for cells in SIZES {
             let grid = self.def_grid(&call, def.arity, cells)?;
             let Some(machine) = learn(&grid, numeration, &self.budget)? else {
                 continue;
             };
-            let theory = Theory {
-                numeration,
-                ..Theory::default()
-            };
-            let solver = grundy_verify::automata::Solver::new(theory, &self.budget, 50_000);
+            let mut plan = Plan::with_defs(numeration, known.to_vec());
+            let solver = automata::Solver::new(plan.theory.clone(), &self.budget, MOST_STATES);
             if unless_failed(solver.graph(&machine, grid.arity as u32))?.is_none() {
                 continue;
             }
-            let choices = (0..def.arity)
-                .map(|at| vec![at])
-                .chain((def.arity > 1).then(|| (0..def.arity).collect()));
+            // A call lowers one of the arguments, or their sum.
+            let mut choices: Vec<Vec<usize>> = (0..def.arity).map(|at| vec![at]).collect();
+            if def.arity > 1 {
+                choices.push((0..def.arity).collect());
+            }
             for lowers in choices {
-                let table = DefTable {
+                plan.defs.push(DefTable {
                     name: def.name.clone(),
                     in_rules: def.in_rules,
                     arity: grid.arity as u32,
                     lowers,
                     machine: machine.clone(),
-                };
-                let mut proof = Proof {
-                    defs: [known, std::slice::from_ref(&table)].concat(),
-                    ..Proof::default()
-                };
-                proof.theory.numeration = numeration;
-                let open = || -> Result<Option<Topic>> {
-                    let mut session =
-                        Session::new(self.rules, &self.any, &proof, false, &self.budget, 50_000)?;
-                    session.game.demand_recurrence(unit, index);
-                    session.first_open(&[])
-                };
+                });
                 // An error means a call of a def that has no automaton yet. The whole proof will tell.
-                if unless_failed(open())?.is_none_or(|open| open.is_none()) {
-                    return Ok(Some(table));
+                let open = unless_failed(self.open_recurrence(&plan, unit, index))?.flatten();
+                let table = plan.defs.pop();
+                if open.is_none() {
+                    return Ok(table);
                 }
             }
         }
         Ok(None)
+    }
+
+    fn open_recurrence(&self, plan: &Plan, unit: &Formula, index: usize) -> Result<Option<Topic>> {
+        let mut session = self.session(plan, MOST_STATES)?;
+        session.game.demand_recurrence(unit, index);
+        session.first_open(&[])
     }
 
     /// Automata for those recursive defs of the rules and of `formulas` that have one.
@@ -208,28 +213,26 @@ impl Prover<'_> {
         formulas: &[&Formula],
         numeration: Numeration,
     ) -> Result<Vec<DefTable>> {
-        let plain = Formula::from_text(self.rules, "0", Type::Int)?;
         let of_rules = Formula {
             defs: self.rules.program().defs.clone(),
-            ..plain
+            ..Terms::new(self.rules).formula(number(0))?
         };
         let mut tables: Vec<DefTable> = Vec::new();
         for unit in [&of_rules].into_iter().chain(formulas.iter().copied()) {
-            for (index, def) in unit
-                .defs
-                .iter()
-                .enumerate()
-                .rev()
-                .filter(|(index, _)| is_recursive(&unit.defs, *index))
-            {
-                let numeric = def.body.locals[..def.arity]
+            for index in recursive_defs(unit) {
+                let def = &unit.defs[index];
+                let is_numeric = def.body.locals[..def.arity]
                     .iter()
-                    .all(|local| local.ty == Type::Int);
-                let new = tables
+                    .all(|local| local.ty == Type::Int)
+                    && matches!(def.body.expr.ty, Type::Int | Type::Bool);
+                let is_known = tables
                     .iter()
-                    .all(|table| (&table.name, table.in_rules) != (&def.name, def.in_rules));
-                if numeric && new && matches!(def.body.expr.ty, Type::Int | Type::Bool) {
-                    tables.extend(self.def_table(unit, index, numeration, &tables)?);
+                    .any(|table| table.name == def.name && table.in_rules == def.in_rules);
+                if is_numeric
+                    && !is_known
+                    && let Some(table) = self.def_table(unit, index, numeration, &tables)?
+                {
+                    tables.push(table);
                 }
             }
         }
@@ -237,22 +240,32 @@ impl Prover<'_> {
     }
 }
 
-/// A body that passes its inputs to a def.
-fn calling(def: &Def, index: usize) -> Body {
-    let (span, locals) = (def.body.expr.span, def.body.locals[..def.arity].to_vec());
-    let arguments = (0..def.arity)
-        .map(|slot| Expr {
-            kind: ExprKind::Local(slot),
-            ty: Type::Int,
-            span,
-        })
+/// The places of a formula's recursive defs. Each comes after those that it calls, as its recurrence needs their automata.
+fn recursive_defs(unit: &Formula) -> Vec<usize> {
+    let defs = &unit.defs;
+    let mut recursive: Vec<usize> = (0..defs.len())
+        .rev()
+        .filter(|&index| is_recursive(defs, index))
         .collect();
-    Body {
-        expr: Expr {
-            kind: ExprKind::Call(index, arguments),
-            ty: def.body.expr.ty.clone(),
-            span,
-        },
-        locals,
+    // A def reaches all that its callees reach.
+    recursive.sort_by_cached_key(|&index| defs[index].body.expr.callees(defs).len());
+    recursive
+}
+
+/// A formula that passes its inputs to a def of `unit`.
+fn calling(unit: &Formula, index: usize) -> Formula {
+    let def = &unit.defs[index];
+    let mut scope = Scope::default();
+    let inputs = def.body.locals[..def.arity].iter();
+    let arguments: Vec<Expr> = inputs
+        .map(|input| scope.declare(&input.name, Type::Int))
+        .collect();
+    let body = Body {
+        expr: node(ExprKind::Call(index, arguments), def.body.expr.ty.clone()),
+        locals: scope.locals,
+    };
+    Formula {
+        body,
+        ..unit.clone()
     }
 }

@@ -1,16 +1,19 @@
 //! Counterexamples beyond the table. An obligation that fails is not one by itself, so each is confirmed.
 
-use grundy_base::{Outcome, Result, unless_failed};
+use grundy_base::{Error, Outcome, Result, msg, unless_failed};
 use grundy_lang::{Int, Interpreter, Rules, State, Value};
 use grundy_verify::automata::{Example, Formula, Term, Variable};
-use grundy_verify::parts::{Game, Property, Session, Symbol};
-use grundy_verify::{Invariant, Proof};
+use grundy_verify::parts::{Game, Part, Property, Session, Symbol};
 
+use crate::prove::counterexample::Difference;
+use crate::prove::plan::{Invariant, Plan, about};
 use crate::prove::search::FEW_STATES;
 use crate::prove::{About, Answer, Counterexample, Prover};
 
 /// How many suspects are looked at.
 const SUSPECTS: usize = 12;
+/// The most copies of one part that are shown in an option.
+const MOST_COPIES: usize = 64;
 
 /// The variables that some general fields are, if they are all numbers.
 fn variables(fields: &[Symbol]) -> Option<Vec<Variable>> {
@@ -25,6 +28,25 @@ fn fixed(variables: &[Variable], example: &Example) -> Vec<(Variable, Term)> {
         .iter()
         .map(|&variable| (variable, example.get(variable).into()))
         .collect()
+}
+
+/// That the variables have their values in an example.
+fn at(variables: &[Variable], example: &Example) -> Formula {
+    let values = fixed(variables, example).into_iter();
+    Formula::all(values.map(|(variable, value)| value.equals(Term::variable(variable))))
+}
+
+fn value_in(term: &Term, example: &Example) -> Option<Int> {
+    let value = term.substitute(&fixed(term.variables(), example));
+    Some(value.as_constant()?.clone().into())
+}
+
+/// A solution of a formula, unless the solver only approximates the formula and it may be none.
+fn real_example(session: &mut Session, formula: &Formula) -> Result<Option<Example>> {
+    if !session.solver.is_exact(formula) {
+        return Ok(None);
+    }
+    Ok(session.solver.solve(formula)?.example())
 }
 
 /// The formula, with every variable but `kept` quantified.
@@ -51,119 +73,58 @@ impl Prover<'_> {
         self.setting(self.any.iter().map(value).collect::<Option<Vec<_>>>()?)
     }
 
-    /// What a proved invariant says of one state.
-    fn known_at(
-        &self,
-        session: &mut Session,
-        invariant: (&Invariant, &Property),
-        rules: &Rules,
-        state: &State,
-        example: &Example,
-    ) -> Result<Option<Value>> {
-        if let Invariant::Formula { about, text } = invariant.0 {
-            let source = grundy_base::Source::new("formula", text);
-            let formula = grundy_lang::Formula::over(
-                rules,
-                &rules.program().fields,
-                source,
-                Some(about.ty()),
-            )?;
-            return Interpreter::new(rules, &self.budget)
-                .formula(&formula, &state.0)
-                .map(Some);
-        }
-        let (fields, result): (Vec<Symbol>, _) = (
-            state.0.iter().map(Symbol::from).collect(),
-            session.game.evaluator.fresh(),
-        );
-        let answer = session.game.ask(invariant.1, &true.into(), &fields)?;
-        let number = answer
-            .int()
-            .or_else(|_| answer.truth().map(|truth| truth.indicator()))?;
-        let equation = number
-            .equals(Term::variable(result))
-            .substitute(&fixed(&session.game.evaluator.open_params, example));
-        let value = session
-            .solver
-            .solve(&equation)?
-            .example()
-            .filter(|_| session.solver.is_exact(&equation))
-            .map(|found| found.get(result));
-        Ok(value.map(|value| {
-            if answer.int().is_ok() {
-                value.into()
-            } else {
-                Value::Bool(value == 1.into())
-            }
-        }))
-    }
-
-    /// A position at which a claim differs from an invariant that the checker has accepted.
+    /// A position at which a claim differs from the invariant of a plan, which the checker has accepted.
     pub(crate) fn refute_by_invariant(
         &self,
-        about: About,
-        formula: &grundy_lang::Formula,
-        proof: &Proof,
+        claim: &grundy_lang::Formula,
+        plan: &Plan,
     ) -> Result<Option<Counterexample>> {
-        let mut session = Session::new(
-            self.rules,
-            &self.any,
-            proof,
-            false,
-            &self.budget,
-            FEW_STATES,
-        )?;
-        let Some(invariant) = &proof.invariant else {
+        let mut session = self.session(plan, FEW_STATES)?;
+        let invariant = match &plan.invariant {
+            Some(Invariant::Formula(formula)) => Some(formula.into()),
+            Some(other) => session.invariant(&other.hint(), &self.budget)?,
+            None => None,
+        };
+        let Some(invariant) = invariant else {
             return Ok(None);
         };
-        let Some(property) = session.invariant(invariant, &self.budget)? else {
-            return Ok(None);
-        };
-        let claim = session
-            .game
-            .property(&formula.source.text, self.rules.axes(), about.ty())?;
-        let (axes, obligation) = session.game.follows(&claim, &property)?;
+        let (axes, obligation) = session.game.follows(&claim.into(), &invariant)?;
         let Some(axes) = variables(&axes) else {
             return Ok(None);
         };
+        let inputs = [&axes[..], &session.game.evaluator.open_params].concat();
         let mut suspects = obligation.formula;
         for _ in 0..SUSPECTS {
             let Some(example) = session.solver.solve(&suspects)?.example() else {
                 break;
             };
-            let position: Vec<Value> = axes.iter().map(|&axis| example.get(axis).into()).collect();
             let Some(rules) = self.rules_at(&session.game, &example) else {
                 break;
             };
+            suspects = suspects & !at(&inputs, &example);
+            let position: Vec<Value> = axes.iter().map(|&axis| example.get(axis).into()).collect();
             let mut interpreter = Interpreter::new(&rules, &self.budget);
-            if let Some(state) = interpreter.opening(&position)? {
-                let claimed = Answer::claimed(interpreter.formula(formula, &position)?);
-                let actual = match self.known_at(
-                    &mut session,
-                    (invariant, &property),
-                    &rules,
-                    &state,
-                    &example,
-                )? {
-                    Some(Value::Int(value)) => Answer::of_value(about, value),
-                    Some(truth) if about == About::P => Answer::claimed(truth),
-                    _ => break,
+            let Some(state) = interpreter.opening(&position)? else {
+                continue;
+            };
+            let claimed = Answer::claimed(interpreter.formula(claim, &position)?);
+            let known = match &plan.invariant {
+                Some(Invariant::Formula(formula)) => Some(interpreter.formula(formula, &state.0)?),
+                _ => evaluate(&mut session, &invariant, &state, &example)?,
+            };
+            let actual = match known {
+                Some(Value::Int(value)) => Answer::of_value(about(claim), value),
+                Some(truth) if about(claim) == About::P => Answer::claimed(truth),
+                _ => break,
+            };
+            if claimed != actual {
+                let difference = Difference {
+                    position,
+                    claimed,
+                    actual,
                 };
-                if claimed != actual {
-                    return Ok(Some(
-                        self.counterexample(&rules, position, claimed, actual, None),
-                    ));
-                }
+                return Ok(Some(self.counterexample(&rules, difference, None)));
             }
-            let all = fixed(
-                &[&axes[..], &session.game.evaluator.open_params].concat(),
-                &example,
-            );
-            suspects = suspects
-                & !Formula::all(
-                    all.into_iter()
-                        .map(|(variable, value)| value.equals(Term::variable(variable))),
-                );
         }
         Ok(None)
     }
@@ -171,96 +132,39 @@ impl Prover<'_> {
     /// A position of least rank at which an exact obligation fails. The claim is right below it, and so wrong there.
     pub(crate) fn refute_by_descent(
         &self,
-        about: About,
-        formula: &grundy_lang::Formula,
-        proof: &Proof,
+        claim: &grundy_lang::Formula,
+        plan: &Plan,
     ) -> Result<Option<Counterexample>> {
         let program = self.rules.program();
-        let Some(ends) = self
-            .rank
-            .as_ref()
-            .filter(|_| program.start.is_none() && !(about == About::P && program.splits()))
-        else {
+        let Some(rank) = &self.rank else {
             return Ok(None);
         };
-        let mut session = Session::new(
-            self.rules,
-            &self.any,
-            proof,
-            false,
-            &self.budget,
-            FEW_STATES,
-        )?;
+        // The claim must say all that is true of the options, or a failure need not be its fault.
+        if program.start.is_some() || (about(claim) == About::P && program.splits()) {
+            return Ok(None);
+        }
+        let mut session = self.session(plan, FEW_STATES)?;
         let Some(fields) = variables(&session.game.fields) else {
             return Ok(None);
         };
         session.game.read_moves()?;
-        let (claim, rank) = (
-            session
-                .game
-                .property(&formula.source.text, self.rules.axes(), about.ty())?,
-            session.rank(&ends.rank)?,
-        );
-        let kept = [&fields[..], &session.game.evaluator.open_params].concat();
-        let failing = Formula::any(
-            session
-                .game
-                .induction(&claim)?
-                .into_iter()
-                .map(|obligation| projected(obligation.formula, &kept)),
-        );
+        let property = Property::from(claim);
+        let rank: Vec<Property> = rank.measures.iter().map(Property::from).collect();
+        let inputs = [&fields[..], &session.game.evaluator.open_params].concat();
+        let obligations = session.game.induction(&property)?.into_iter();
+        let failing =
+            Formula::any(obligations.map(|obligation| projected(obligation.formula, &inputs)));
         let termination = session.game.termination(&rank)?;
         if !session.solver.is_exact(&failing) {
-            // With numbers for the params, what was only approximated may become exact.
-            let example = (!self.any.is_empty() && proof.defs.is_empty())
-                .then(|| session.solver.solve(&failing))
-                .transpose()?
-                .and_then(|all| all.example());
-            let Some(rules) = example.and_then(|example| self.rules_at(&session.game, &example))
-            else {
-                return Ok(None);
-            };
-            let single = Prover {
-                rank: self.rank.clone(),
-                ..Prover::new(&rules, &[], &self.budget)?
-            };
-            let found = single.refute_by_descent(about, formula, proof)?;
-            return Ok(found.map(|found| {
-                self.counterexample(
-                    &rules,
-                    found.position,
-                    found.claimed,
-                    found.actual,
-                    found.option.map(Some),
-                )
-            }));
+            return self.refute_at_one_setting(claim, plan, &mut session, &failing);
         }
         if session.first_open(&termination)?.is_some() {
             return Ok(None);
         }
-        let game = &mut session.game;
-        let below: Vec<Variable> = fields.iter().map(|_| game.evaluator.fresh()).collect();
-        let renaming: Vec<_> = fields
-            .iter()
-            .zip(&below)
-            .map(|(&field, &other)| (field, Term::variable(other)))
-            .collect();
-        let here = game.ranks(&rank, &game.position.clone(), &game.fields.clone())?;
-        let there: Vec<Term> = here.iter().map(|rank| rank.substitute(&renaming)).collect();
-        let failing = session.solver.exactly(&failing)?;
-        let least = &failing
-            & !Formula::exists(
-                below,
-                failing.substitute(&renaming) & Game::descends(&here, &there),
-            );
-        let example = session
-            .solver
-            .solve(&least)?
-            .example()
-            .filter(|_| session.solver.is_exact(&least));
-        let Some((rules, example)) =
-            example.and_then(|example| Some((self.rules_at(&session.game, &example)?, example)))
-        else {
+        let Some(example) = least(&mut session, &failing, &rank, &fields)? else {
+            return Ok(None);
+        };
+        let Some(rules) = self.rules_at(&session.game, &example) else {
             return Ok(None);
         };
         let position: Vec<Value> = fields
@@ -268,22 +172,97 @@ impl Prover<'_> {
             .map(|&field| example.get(field).into())
             .collect();
         let claimed =
-            Answer::claimed(Interpreter::new(&rules, &self.budget).formula(formula, &position)?);
-        let place = Formula::all(
-            fixed(&kept, &example)
-                .into_iter()
-                .map(|(variable, value)| value.equals(Term::variable(variable))),
-        );
-        let Some(actual) =
-            actual(&mut session, &claim, &place, &claimed)?.filter(|actual| *actual != claimed)
-        else {
+            Answer::claimed(Interpreter::new(&rules, &self.budget).formula(claim, &position)?);
+        let place = at(&inputs, &example);
+        let actual = actual(&mut session, &property, &place, &claimed)?;
+        let Some(actual) = actual.filter(|actual| *actual != claimed) else {
             return Ok(None);
         };
-        let option = unless_failed(telling_option(&mut session, &claim, &place, &claimed))?;
-        Ok(Some(
-            self.counterexample(&rules, position, claimed, actual, option),
-        ))
+        let option = unless_failed(telling_option(&mut session, &property, &place, &claimed))?;
+        let difference = Difference {
+            position,
+            claimed,
+            actual,
+        };
+        Ok(Some(self.counterexample(&rules, difference, option)))
     }
+
+    /// With numbers for the open params, an obligation that was only approximated may become exact.
+    fn refute_at_one_setting(
+        &self,
+        claim: &grundy_lang::Formula,
+        plan: &Plan,
+        session: &mut Session,
+        failing: &Formula,
+    ) -> Result<Option<Counterexample>> {
+        // The automata of defs read the open params, and would not fit rules without any.
+        if self.any.is_empty() || !plan.defs.is_empty() {
+            return Ok(None);
+        }
+        let suspect = session.solver.solve(failing)?.example();
+        let Some(rules) = suspect.and_then(|example| self.rules_at(&session.game, &example)) else {
+            return Ok(None);
+        };
+        let mut single = Prover::new(&rules, &[], &self.budget)?;
+        single.rank.clone_from(&self.rank);
+        let Some(found) = single.refute_by_descent(claim, plan)? else {
+            return Ok(None);
+        };
+        let difference = Difference {
+            position: found.position,
+            claimed: found.claimed,
+            actual: found.actual,
+        };
+        Ok(Some(self.counterexample(
+            &rules,
+            difference,
+            found.option.map(Some),
+        )))
+    }
+}
+
+/// What a property says of one state, at the params of an example.
+fn evaluate(
+    session: &mut Session,
+    property: &Property,
+    state: &State,
+    example: &Example,
+) -> Result<Option<Value>> {
+    let fields: Vec<Symbol> = state.0.iter().map(Symbol::from).collect();
+    let result = session.game.evaluator.fresh();
+    let answer = session.game.ask(property, &true.into(), &fields)?;
+    let number = match &answer {
+        Symbol::Bool(truth) => truth.indicator(),
+        other => other.int()?,
+    };
+    let params = fixed(&session.game.evaluator.open_params, example);
+    let equation = number.equals(Term::variable(result)).substitute(&params);
+    let value = real_example(session, &equation)?.map(|found| found.get(result));
+    Ok(value.map(|value| match answer {
+        Symbol::Bool(_) => Value::Bool(value == 1.into()),
+        _ => value.into(),
+    }))
+}
+
+/// A solution of an exact formula over `fields`, such that no other has a lower rank.
+fn least(
+    session: &mut Session,
+    formula: &Formula,
+    rank: &[Property],
+    fields: &[Variable],
+) -> Result<Option<Example>> {
+    let game = &mut session.game;
+    let below: Vec<Variable> = fields.iter().map(|_| game.evaluator.fresh()).collect();
+    let renaming: Vec<_> = fields
+        .iter()
+        .zip(&below)
+        .map(|(&field, &other)| (field, Term::variable(other)))
+        .collect();
+    let here = game.ranks(rank, &game.position.clone(), &game.fields.clone())?;
+    let there: Vec<Term> = here.iter().map(|rank| rank.substitute(&renaming)).collect();
+    let formula = session.solver.exactly(formula)?;
+    let lower = formula.substitute(&renaming) & Game::descends(&here, &there);
+    real_example(session, &(&formula & !Formula::exists(below, lower)))
 }
 
 /// What is true at the position `place`, where the claim is wrong although it is right at all the options.
@@ -312,24 +291,10 @@ fn actual(
         value.equals(0),
         (&game.won | stuck).select(value.equals(1), !game.reaches(claim, &value)?),
     );
-    let (formula, variable) = (
-        projected(place & missing, value.variables()),
-        value.variables().to_vec(),
-    );
-    let example = session
-        .solver
-        .solve(&formula)?
-        .example()
-        .filter(|_| session.solver.is_exact(&formula));
-    Ok(example.and_then(|example| {
-        Some(Answer::Value(
-            value
-                .substitute(&fixed(&variable, &example))
-                .as_constant()?
-                .clone()
-                .into(),
-        ))
-    }))
+    let example = real_example(session, &projected(place & missing, value.variables()))?;
+    Ok(example
+        .and_then(|example| value_in(&value, &example))
+        .map(Answer::Value))
 }
 
 /// An option of the position `place` that is lost, or that has the claimed value.
@@ -346,42 +311,29 @@ fn telling_option(
     };
     for (branch, goal) in session.game.moves_to(claim, &value.into())? {
         let formula = place & session.game.playing() & &branch.guard & goal;
-        let Some(example) = session
-            .solver
-            .solve(&formula)?
-            .example()
-            .filter(|_| session.solver.is_exact(&formula))
-        else {
+        let Some(example) = real_example(session, &formula)? else {
             continue;
         };
-        let number = |term: &Term| {
-            term.substitute(&fixed(term.variables(), &example))
-                .as_constant()
-                .map(|number| Int::from(number.clone()))
-        };
-        let state = |fields: &[Symbol]| {
-            fields
-                .iter()
-                .map(|field| number(&field.int().ok()?).map(Value::from))
-                .collect::<Option<_>>()
-                .map(State)
-        };
-        let copies = |part: &grundy_verify::parts::Part| {
-            Some(vec![
-                state(&part.fields)?;
-                Some(number(&part.count)?.clamped())
-                    .filter(|&count| count <= 64)?
-            ])
-        };
-        let parts = branch
+        let parts: Option<Vec<_>> = branch
             .parts
             .iter()
-            .map(copies)
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| !session.game.has_runs());
-        return parts.map(|parts| Some(parts.concat())).ok_or_else(|| {
-            grundy_base::Error::unreached(grundy_base::msg!("the option is too large to show"))
-        });
+            .map(|part| copies(part, &example))
+            .collect();
+        return match parts {
+            Some(parts) if !session.game.has_runs() => Ok(Some(parts.concat())),
+            _ => Err(Error::unreached(msg!("the option is too large to show"))),
+        };
     }
     Ok(None)
+}
+
+/// The states that a part stands for in an example, if they are few and their fields are numbers.
+fn copies(part: &Part, example: &Example) -> Option<Vec<State>> {
+    let count = value_in(&part.count, example)?.clamped();
+    if count > MOST_COPIES {
+        return None;
+    }
+    let value = |field: &Symbol| value_in(&field.int().ok()?, example).map(Value::from);
+    let fields = part.fields.iter().map(value).collect::<Option<_>>()?;
+    Some(vec![State(fields); count])
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use grundy_base::{Budget, Error, Message, Outcome, Result, Source, Status, msg};
-use grundy_lang::{Int, Rules, State, Value};
+use grundy_lang::{Formula, Int, Rules, State, Value};
 use serde::Serialize;
 
+use crate::prove::plan::about;
 use crate::prove::{About, Certificate};
 
 /// What became of a claim.
@@ -35,14 +36,16 @@ pub struct Report {
     /// The limit that stopped the search, if one left the claim unknown.
     #[serde(skip)]
     pub stopped: Option<Error>,
+    #[serde(skip)]
+    pub(crate) tree: Option<Formula>,
 }
 
 impl Report {
-    pub(crate) fn new(about: About, formula: Option<&str>) -> Self {
+    pub(crate) fn new(about: About) -> Self {
         Self {
             status: Status::Unknown,
             about,
-            formula: formula.map(String::from),
+            formula: None,
             counterexample: None,
             open: Vec::new(),
             checked: Vec::new(),
@@ -50,7 +53,35 @@ impl Report {
             strategy: None,
             certificate: None,
             stopped: None,
+            tree: None,
         }
+    }
+
+    /// The report of a claim of which nothing is known yet.
+    pub(crate) fn of(claim: &Formula) -> Self {
+        Self {
+            formula: Some(claim.to_string()),
+            tree: Some(claim.clone()),
+            ..Self::new(about(claim))
+        }
+    }
+
+    /// The claim as a tree, for the later stages.
+    #[doc(hidden)]
+    pub fn tree(&self) -> Option<&Formula> {
+        self.tree.as_ref()
+    }
+
+    /// The report once the work on it has `ended`. A limit is no error, but leaves the claim unknown.
+    pub(crate) fn concluded(mut self, ended: Result<()>) -> Result<Self> {
+        if let Err(error) = ended {
+            if !error.is_limit() {
+                return Err(error);
+            }
+            self.open.extend(sentences(&error));
+            self.stopped = Some(error);
+        }
+        Ok(self)
     }
 
     pub(crate) fn refute(&mut self, counterexample: Counterexample) {
@@ -178,7 +209,7 @@ pub(crate) fn sentences(error: &Error) -> Vec<Message> {
     let headline = match error.place() {
         Some((source, span)) => msg!(
             "`{text}`: {cause}",
-            text = crate::prove::syntax::abridged(source.slice(span)),
+            text = abridged(source.slice(span)),
             cause = error.message().clone()
         ),
         None => error.message().clone(),
@@ -187,4 +218,13 @@ pub(crate) fn sentences(error: &Error) -> Vec<Message> {
         .into_iter()
         .chain(error.notes().iter().cloned())
         .collect()
+}
+
+/// Text on one line, and short enough for a sentence.
+pub(crate) fn abridged(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(100) {
+        Some((at, _)) => format!("{} ...", &line[..at]),
+        None => line,
+    }
 }

@@ -1,109 +1,100 @@
 //! Finds a condition that holds throughout play from the opening positions, so that a proof may ignore other states.
 
 use grundy_base::{Result, unless_failed};
-use grundy_lang::{Kind, State, Type};
-use grundy_verify::Proof;
-use grundy_verify::parts::Session;
+use grundy_lang::build::{binary, chain, number};
+use grundy_lang::tree::BinaryOp::{And, Ge, Le};
+use grundy_lang::tree::Expr;
+use grundy_lang::{Formula, State, Type};
+use grundy_verify::automata;
+use grundy_verify::parts::{Property, Session, Symbol};
 
 use crate::prove::Prover;
+use crate::prove::plan::Plan;
 use crate::prove::search::FEW_STATES;
+use crate::prove::terms::Terms;
+
+/// A bound by a constant is believed only if that is at most this. A larger one may just be where small play ends.
+const SMALL: i64 = 2;
 
 impl Prover<'_> {
-    /// The simple bounds on the numeric fields that hold in small play.
-    fn bounds(&self) -> Result<Vec<String>> {
-        let mut states: Vec<State> = Vec::new();
-        for rules in self.settings(3) {
-            let played = self.neighbourhood(&rules, 40)?;
-            states.extend(
-                played
-                    .into_iter()
-                    .flat_map(|(state, parts)| parts.into_iter().chain([state])),
-            );
+    /// As many simple bounds as together hold at every opening position and after every move.
+    ///
+    /// Those that fail are dropped, and the rest are tried again without their help.
+    pub(crate) fn scope(&self, outline: &Plan) -> Result<Option<Formula>> {
+        if self.rules.program().start.is_none() {
+            return Ok(None);
         }
-        let fields = self
-            .rules
-            .program()
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| field.kind == Kind::Natural);
-        let fields: Vec<(usize, &String)> = fields
-            .map(|(at, field)| (at, &field.name))
-            .take(6)
-            .collect();
-        let mut bounds = Vec::new();
-        for &(at, name) in &fields {
-            let values = || states.iter().filter_map(|state| state.0[at].as_i64());
-            bounds.extend(
-                (1..=values().min().unwrap_or(0).min(2)).map(|least| format!("{name} >= {least}")),
-            );
-            bounds.extend(
-                values()
-                    .max()
-                    .filter(|&most| most <= 2)
-                    .map(|most| format!("{name} <= {most}")),
-            );
-            let below = |&&(other, _): &&(usize, &String)| {
-                other != at && states.iter().all(|state| state.0[at] <= state.0[other])
+        let terms = Terms::new(self.rules);
+        let mut bounds = self.bounds(&terms)?;
+        while let Some(all) = chain(And, bounds.clone()) {
+            let plan = Plan {
+                within: Some(terms.formula(all)?),
+                ..outline.clone()
             };
-            bounds.extend(
-                fields
-                    .iter()
-                    .filter(below)
-                    .map(|(_, other)| format!("{name} <= {other}")),
-            );
-        }
-        Ok(bounds)
-    }
-
-    /// As many of those bounds as together hold at every opening position and after every move.
-    pub(crate) fn scope(&self, proof: &Proof) -> Result<Option<String>> {
-        let mut bounds = if self.rules.program().start.is_some() {
-            self.bounds()?
-        } else {
-            Vec::new()
-        };
-        while !bounds.is_empty() {
-            let proof = Proof {
-                within: Some(bounds.join(" and ")),
-                ..proof.clone()
-            };
-            let mut session = Session::new(
-                self.rules,
-                &self.any,
-                &proof,
-                true,
-                &self.budget,
-                FEW_STATES / 8,
-            )?;
+            let mut session = self.lenient_session(&plan, FEW_STATES / 8)?;
             session.game.read_moves()?;
             let (_, opens, fields) = session.game.opening()?;
-            let (steps, mut kept) = (
-                [session.game.steps(), vec![(opens, fields)]].concat(),
-                Vec::new(),
-            );
+            let mut arrivals = session.game.steps();
+            arrivals.push((opens, fields));
+            let mut kept = Vec::new();
             for bound in &bounds {
-                let mut holds = || {
-                    let property =
-                        session
-                            .game
-                            .property(bound, &self.rules.program().fields, Type::Bool)?;
-                    for (occurs, fields) in &steps {
-                        let broken =
-                            occurs & !session.game.ask(&property, occurs, fields)?.truth()?;
-                        if !session.solver.is_impossible(&broken)? {
-                            return Ok(false);
-                        }
-                    }
-                    Ok(true)
-                };
-                kept.extend((unless_failed(holds())? == Some(true)).then(|| bound.clone()));
+                let property = Property::from(&terms.formula(bound.clone())?);
+                if unless_failed(holds_at(&mut session, &property, &arrivals))? == Some(true) {
+                    kept.push(bound.clone());
+                }
             }
             if kept.len() == bounds.len() {
-                return Ok(proof.within);
+                return Ok(plan.within);
             }
             bounds = kept;
         }
         Ok(None)
     }
+
+    /// The simple bounds on the numeric fields that hold in small play.
+    fn bounds(&self, terms: &Terms) -> Result<Vec<Expr>> {
+        let mut states: Vec<State> = Vec::new();
+        for rules in self.settings(3) {
+            for (state, parts) in self.neighbourhood(&rules, 40)? {
+                states.push(state);
+                states.extend(parts);
+            }
+        }
+        let fields = terms.inputs.iter().enumerate();
+        let fields: Vec<_> = fields
+            .filter(|(_, field)| field.ty == Type::Int)
+            .take(6)
+            .collect();
+        let mut bounds = Vec::new();
+        for &(at, field) in &fields {
+            let values = || states.iter().filter_map(|state| state.0[at].as_i64());
+            for least in 1..=values().min().unwrap_or(0).min(SMALL) {
+                bounds.push(binary(field.clone(), Ge, number(least)));
+            }
+            if let Some(most @ ..=SMALL) = values().max() {
+                bounds.push(binary(field.clone(), Le, number(most)));
+            }
+            for &(other_at, other) in &fields {
+                if other_at != at && states.iter().all(|state| state.0[at] <= state.0[other_at]) {
+                    bounds.push(binary(field.clone(), Le, other.clone()));
+                }
+            }
+        }
+        Ok(bounds)
+    }
+}
+
+/// Whether a condition holds of each state that play may arrive at: when it does so, and with which fields.
+fn holds_at(
+    session: &mut Session,
+    condition: &Property,
+    arrivals: &[(automata::Formula, Vec<Symbol>)],
+) -> Result<bool> {
+    for (occurs, fields) in arrivals {
+        let broken = occurs & !session.game.ask(condition, occurs, fields)?.truth()?;
+        if !session.solver.is_impossible(&broken)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -1,34 +1,10 @@
 //! Looks through the text of rules and formulas for hints.
 
-use std::collections::BTreeSet;
-
 use grundy_base::Source;
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern};
-use grundy_lang::{Formula, Rules, Type, Value};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Pattern};
+use grundy_lang::{Formula, Type};
 
-/// Every expression at the top of a statement or a def of the rules.
-pub fn expressions(rules: &Rules) -> Vec<&Expr> {
-    let program = rules.program();
-    let start = program
-        .start
-        .iter()
-        .flat_map(|start| start.condition.iter().chain([&start.state]));
-    let bodies = program
-        .defs
-        .iter()
-        .map(|def| &def.body)
-        .chain(&program.condition)
-        .chain(start);
-    let moves = program
-        .moves
-        .iter()
-        .flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));
-    bodies
-        .chain(program.endings.iter().map(|ending| &ending.condition))
-        .map(|body| &body.expr)
-        .chain(moves)
-        .collect()
-}
+pub(crate) use crate::prove::report::abridged;
 
 /// Calls `visit` on each of `roots` and on everything within.
 pub fn walk<'a>(roots: impl IntoIterator<Item = &'a Expr>, mut visit: impl FnMut(&'a Expr)) {
@@ -38,38 +14,6 @@ pub fn walk<'a>(roots: impl IntoIterator<Item = &'a Expr>, mut visit: impl FnMut
         visit(expr);
         pending.extend(expr.children().into_iter().rev());
     }
-}
-
-/// The numbers and strings that the rules and their params mention.
-pub fn literals(rules: &Rules) -> BTreeSet<Value> {
-    let (mut found, mut pending) = (BTreeSet::new(), rules.param_values().to_vec());
-    walk(expressions(rules), |expr| {
-        if let ExprKind::Literal(value) = &expr.kind {
-            pending.push(value.clone());
-        }
-    });
-    while let Some(value) = pending.pop() {
-        pending.extend_from_slice(value.items());
-        found.extend(matches!(value, Value::Int(_) | Value::Str(_)).then_some(value));
-    }
-    found
-}
-
-/// The characters of the strings that the rules mention.
-pub fn alphabet(rules: &Rules) -> Vec<char> {
-    let all: BTreeSet<char> = literals(rules)
-        .iter()
-        .flat_map(|value| value.characters().to_vec())
-        .collect();
-    all.into_iter().collect()
-}
-
-/// Text on one line, and short enough for a sentence.
-pub fn abridged(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.char_indices()
-        .nth(100)
-        .map_or_else(|| line.clone(), |(at, _)| format!("{} ...", &line[..at]))
 }
 
 /// The text in brackets, unless it is a name, a number, a call or an item.
@@ -133,18 +77,6 @@ pub fn moduli(formula: &Formula) -> Vec<String> {
         }
     });
     moduli
-}
-
-/// A formula's own defs, as text that an expression can follow.
-pub fn defs(formula: &Formula) -> String {
-    let defs = formula.source.text[..formula.body.expr.span.start as usize]
-        .trim_end()
-        .trim_end_matches(';');
-    if defs.is_empty() {
-        String::new()
-    } else {
-        format!("{defs}\n;")
-    }
 }
 
 /// The parts of a formula that have type `ty` and make sense by themselves, outermost first.

@@ -1,14 +1,14 @@
 //! Chooses numerations and families of facts from the functions that a game and a claim use.
 
 use grundy_base::{Result, unless_failed};
-use grundy_lang::Kind;
 use grundy_lang::tree::{BinaryOp, Def, ExprKind};
-use grundy_verify::Proof;
-use grundy_verify::automata::{Formula, Function, Lemma, Numeration, Set, Term, Theory};
-use grundy_verify::parts::{Session, Symbol, is_recursive};
+use grundy_lang::{Formula, Kind, Value};
+use grundy_verify::automata::{Function, Lemma, Numeration, Set, Term, Theory};
+use grundy_verify::parts::{Property, Symbol, is_recursive};
 use num_integer::Integer;
 
-use crate::prove::{Prover, syntax};
+use crate::prove::Prover;
+use crate::prove::plan::Plan;
 
 /// What some formulas ask of a theory.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ pub struct Needs {
     /// Whether prime factors are counted.
     counts: bool,
     /// Whether some move leaves a range of positions.
-    pub runs: bool,
+    runs: bool,
     lists: bool,
 }
 
@@ -50,9 +50,9 @@ impl Needs {
                 Some(modulus) => {
                     let wider = u16::try_from(modulus)
                         .map_or(0, |modulus| self.modulus.max(1).lcm(&modulus.into()));
-                    self.modulus = Some(wider)
-                        .filter(|wider| (1..=1 << 10).contains(wider))
-                        .unwrap_or(self.modulus);
+                    if (1..=1 << 10).contains(&wider) {
+                        self.modulus = wider;
+                    }
                 }
                 None => {
                     self.division = true;
@@ -68,15 +68,17 @@ impl Needs {
                 self.prefer(*own)
             }
             Function::TimesRoot(factor) => {
-                let fits = |a: &u32| {
-                    Some(factor * (a * a + 4)).is_some_and(|square| square.sqrt().pow(2) == square)
-                };
-                (1..=8)
-                    .filter(fits)
-                    .for_each(|a| self.prefer(Numeration::Ostrowski(a)));
+                // The Ostrowski numeration with the partial quotient a multiplies by the root of a² + 4.
+                for a in 1..=8u32 {
+                    let square = factor * (a * a + 4);
+                    if square.sqrt().pow(2) == square {
+                        self.prefer(Numeration::Ostrowski(a));
+                    }
+                }
             }
             Function::Member(set) => {
-                (self.sets, self.primes) = (true, self.primes || *set == Set::Primes);
+                self.sets = true;
+                self.primes |= *set == Set::Primes;
                 match set {
                     Set::Places(Numeration::Base(base)) => {
                         self.prefer(Numeration::Base(root(*base)))
@@ -96,11 +98,10 @@ impl Needs {
     /// The theories worth trying in one numeration, the likeliest first.
     pub fn theories(&self, numeration: Numeration) -> Vec<Theory> {
         let theory = |modulus: u32, listed, lemmas: &[Lemma]| {
-            let lemmas = lemmas
-                .iter()
-                .copied()
-                .chain(self.lists.then_some(Lemma::Folds))
-                .collect();
+            let mut lemmas = lemmas.to_vec();
+            if self.lists {
+                lemmas.push(Lemma::Folds);
+            }
             Theory {
                 numeration,
                 modulus: modulus.max(1),
@@ -121,21 +122,13 @@ impl Needs {
         if self.divisors {
             let even = self.modulus.max(1).lcm(&2);
             all.push(theory(even, 0, &[Lemma::Divisors]));
-            all.extend(
-                self.primes
-                    .then(|| theory(even, 0, &[Lemma::Divisors, Lemma::Factors])),
-            );
+            if self.primes {
+                all.push(theory(even, 0, &[Lemma::Divisors, Lemma::Factors]));
+            }
             all.push(theory(even, listed, &[Lemma::Divisors]));
         }
         if self.counts {
-            all.insert(
-                0,
-                theory(
-                    self.modulus * u32::from(self.sets),
-                    0,
-                    &[Lemma::Quotients, Lemma::Counts],
-                ),
-            );
+            all.insert(0, theory(modulus, 0, &[Lemma::Quotients, Lemma::Counts]));
         }
         if self.division {
             all.extend([
@@ -144,120 +137,126 @@ impl Needs {
                 theory(self.modulus, listed, &[Lemma::Quotients]),
             ]);
         }
-        all.extend(
-            self.sets
-                .then(|| theory(self.modulus.max(1).lcm(&6).min(1 << 12), 512, &[])),
-        );
-        let mut distinct: Vec<Theory> = Vec::new();
-        all.into_iter()
-            .for_each(|theory| distinct.extend((!distinct.contains(&theory)).then_some(theory)));
+        if self.sets {
+            all.push(theory(self.modulus.max(1).lcm(&6).min(1 << 12), 512, &[]));
+        }
+        let mut distinct = Vec::new();
+        for theory in all {
+            if !distinct.contains(&theory) {
+                distinct.push(theory);
+            }
+        }
         distinct
     }
-}
 
-/// The bases that recursive defs divide by.
-pub fn recursion_bases(defs: &[Def], params: &[grundy_lang::Value]) -> Vec<Numeration> {
-    let mut bases = Vec::new();
-    let recursive = defs
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| is_recursive(defs, *index));
-    syntax::walk(recursive.map(|(_, def)| &def.body.expr), |expr| {
-        if let ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Shr), _, divisor) = &expr.kind {
-            let constant = match &divisor.kind {
-                ExprKind::Literal(value) => value.as_i64(),
-                ExprKind::Param(index) => params[*index].as_i64(),
+    /// Prefers the bases that recursive defs divide by.
+    fn note_recursion(&mut self, defs: &[Def], params: &[Value]) {
+        let recursive = (0..defs.len()).filter(|&index| is_recursive(defs, index));
+        for part in recursive.flat_map(|index| defs[index].body.expr.parts()) {
+            let base = match &part.kind {
+                ExprKind::Binary(BinaryOp::Shr, ..) => Some(2),
+                ExprKind::Binary(BinaryOp::Div, _, divisor) => match &divisor.kind {
+                    ExprKind::Literal(value) => value.as_i64(),
+                    ExprKind::Param(index) => params[*index].as_i64(),
+                    _ => None,
+                },
                 _ => None,
             };
-            let base = if *op == BinaryOp::Shr {
-                Some(2)
-            } else {
-                constant.and_then(|base| u32::try_from(base).ok())
-            };
-            bases.extend(
-                base.filter(|base| (2..=1 << 12).contains(base))
-                    .map(|base| Numeration::Base(root(base))),
-            );
+            if let Some(base @ 2..=4096) = base {
+                self.prefer(Numeration::Base(root(base as u32)));
+            }
         }
-    });
-    bases
+    }
 }
 
 impl Prover<'_> {
+    /// One plan for each theory that suits a claim and an invariant, with the automata of their recursive defs.
+    pub(crate) fn outlines(
+        &self,
+        claim: Option<&Formula>,
+        invariant: Option<&Formula>,
+    ) -> Result<(Needs, Vec<Plan>)> {
+        let needs = self.needs(claim, invariant)?;
+        let formulas: Vec<&Formula> = claim.into_iter().chain(invariant).collect();
+        let mut outlines = Vec::new();
+        for &numeration in &needs.numerations {
+            let mut outline = Plan::with_defs(numeration, self.def_tables(&formulas, numeration)?);
+            if needs.runs {
+                outline.running = self.running_xor(numeration)?;
+            }
+            for theory in needs.theories(numeration) {
+                outlines.push(Plan {
+                    theory,
+                    ..outline.clone()
+                });
+            }
+            // Recursion is learned in one numeration: the first in which that works.
+            if !outline.defs.is_empty() {
+                break;
+            }
+        }
+        Ok((needs, outlines))
+    }
+
     /// The theory, with what is known of folds if the state has a list.
     pub(crate) fn with_folds(&self, mut theory: Theory) -> Theory {
-        let lists = self
-            .rules
-            .program()
-            .fields
-            .iter()
-            .any(|field| field.kind != Kind::Natural);
-        theory
-            .lemmas
-            .extend((lists && !theory.lemmas.contains(&Lemma::Folds)).then_some(Lemma::Folds));
+        let fields = &self.rules.program().fields;
+        if fields.iter().any(|field| field.kind != Kind::Natural)
+            && !theory.lemmas.contains(&Lemma::Folds)
+        {
+            theory.lemmas.push(Lemma::Folds);
+        }
         theory
     }
 
-    /// What the rules need, with a formula over the axes and an invariant over the fields where there are such.
+    /// What the rules need, with a claim over the axes and an invariant over the fields where there are such.
     pub(crate) fn needs(
         &self,
-        formula: Option<&grundy_lang::Formula>,
-        invariant: Option<&grundy_lang::Formula>,
+        claim: Option<&Formula>,
+        invariant: Option<&Formula>,
     ) -> Result<Needs> {
-        let fields = self.rules.program().fields.iter().chain(self.rules.axes());
+        let program = self.rules.program();
+        let mut inputs = program.fields.iter().chain(self.rules.axes());
         let mut needs = Needs {
-            lists: fields.into_iter().any(|field| field.kind != Kind::Natural),
+            lists: inputs.any(|field| field.kind != Kind::Natural),
             ..Needs::default()
         };
-        let defs = formula
-            .iter()
-            .chain(&invariant)
-            .map(|formula| &formula.defs)
-            .chain([&self.rules.program().defs]);
-        defs.flat_map(|defs| recursion_bases(defs, self.rules.param_values()))
-            .for_each(|base| needs.prefer(base));
-        let mut game = Session::new(
-            self.rules,
-            &self.any,
-            &Proof::default(),
-            true,
-            &self.budget,
-            1,
-        )?
-        .game;
+        for formula in claim.into_iter().chain(invariant) {
+            needs.note_recursion(&formula.defs, self.rules.param_values());
+        }
+        needs.note_recursion(&program.defs, self.rules.param_values());
+        let mut game = self.lenient_session(&Plan::default(), 1)?.game;
         let mut symbols = vec![Symbol::Bool(game.position.clone())];
-        if let Some(formula) = formula
+        if let Some(claim) = claim
             && let Some((axes, opens, _)) = unless_failed(game.opening())?
+            && let Some(said) = unless_failed(game.ask(&Property::from(claim), &opens, &axes))?
         {
-            let claim = game.property(
-                &formula.source.text,
-                self.rules.axes(),
-                formula.body.expr.ty.clone(),
-            )?;
-            symbols.extend(unless_failed(game.ask(&claim, &opens, &axes))?);
+            symbols.push(said);
         }
         if let Some(invariant) = invariant {
-            let (fields, ty) = (&self.rules.program().fields, invariant.body.expr.ty.clone());
-            let property = game.property(&invariant.source.text, fields, ty)?;
-            symbols.extend(unless_failed(game.ask(
-                &property,
+            let said = game.ask(
+                &Property::from(invariant),
                 &game.position.clone(),
                 &game.fields.clone(),
-            ))?);
+            );
+            if let Some(said) = unless_failed(said)? {
+                symbols.push(said);
+            }
             // A call of a recursive def has no translation yet, which hides its arguments.
-            needs.division |= invariant.body.expr.any(&mut |expr| {
-                matches!(&expr.kind, ExprKind::Binary(BinaryOp::Div, _, divisor) if matches!(divisor.kind, ExprKind::Local(_)))
-            });
+            for part in invariant.body.expr.parts() {
+                if let ExprKind::Binary(BinaryOp::Div, _, divisor) = &part.kind {
+                    needs.division |= matches!(divisor.kind, ExprKind::Local(_));
+                }
+            }
         }
         unless_failed(game.read_moves())?;
         needs.runs = game.has_runs();
-        symbols.extend(
-            game.steps()
-                .into_iter()
-                .flat_map(|(occurs, fields)| fields.into_iter().chain([occurs.into()])),
-        );
+        for (occurs, fields) in game.steps() {
+            symbols.extend(fields);
+            symbols.push(occurs.into());
+        }
         for symbol in symbols {
-            let formula: Formula = match symbol {
+            let formula = match symbol {
                 Symbol::Bool(formula) => formula,
                 Symbol::Int(term) => term.equals(Term::variable(0)),
                 _ => continue,

@@ -1,142 +1,70 @@
-//! Finds a rank that every move lowers: candidates from a menu are tried on small positions, and then proved.
+//! Finds a rank that every move lowers: candidates are tried on small positions, and then proved.
 
-use grundy_base::{Result, Source, msg, unless_failed};
-use grundy_lang::{Int, Interpreter, Kind, Rules, State, Type, Value};
-use grundy_verify::Proof;
-use grundy_verify::automata::{Formula, Lemma, Term};
-use grundy_verify::parts::{Game, Obligation, Session, Topic};
+mod candidates;
 
-use crate::prove::samples::tuples;
-use crate::prove::{Prover, Termination, syntax};
+use grundy_base::{Result, msg, unless_failed};
+use grundy_lang::build::{binary, chain, number};
+use grundy_lang::tree::BinaryOp::{And, Ge};
+use grundy_lang::tree::Expr;
+use grundy_lang::{Builtin, Formula, Int, Interpreter, Kind, Rules, State, Type};
+use grundy_verify::automata::{self, Lemma};
+use grundy_verify::parts::{Game, Obligation, Property, Session, Topic};
+
+use crate::prove::plan::Plan;
+use crate::prove::terms::{Terms, apply};
+use crate::prove::{Prover, Termination};
 
 const MOST_STATES: usize = 20_000;
-const MOST_RANKS: usize = 6;
+const MOST_MEASURES: usize = 6;
+/// How many moves of small play the candidates are tried on.
+const MOST_EDGES: usize = 400;
 /// How many candidates that pass on small positions are put to the solver, at each place of the rank.
 const TRIES: usize = 24;
 
-/// The sum of some quantities with these weights, the positive ones first.
-pub(crate) fn weighted(quantities: &[String], weights: &[i64]) -> String {
-    let mut terms: Vec<_> = quantities
-        .iter()
-        .zip(weights)
-        .filter(|(_, weight)| **weight != 0)
-        .collect();
-    terms.sort_by_key(|(_, weight)| **weight < 0);
-    let term = |(quantity, weight): (&String, &i64)| {
-        let factor = if weight.abs() == 1 {
-            String::new()
-        } else {
-            format!("{} * ", weight.abs())
-        };
-        format!(
-            " {} {factor}{quantity}",
-            if *weight < 0 { '-' } else { '+' }
-        )
-    };
-    terms
-        .into_iter()
-        .map(term)
-        .collect::<String>()
-        .trim_start_matches(" + ")
-        .trim()
-        .into()
+/// A proof that play ends.
+#[derive(Clone)]
+pub(crate) struct Rank {
+    /// Every move lowers one that is not negative, and raises none before it.
+    pub measures: Vec<Formula>,
+    /// The states that the proof covers, if not all.
+    pub within: Option<Formula>,
 }
 
-/// Candidate ranks, the plainest first.
-fn menu(rules: &Rules) -> Vec<String> {
-    let program = rules.program();
-    let (mut sizes, mut others) = (Vec::new(), Vec::new());
-    for field in &program.fields {
-        let name = &field.name;
-        let [i, x] = [["i", "j"], ["x", "y"]].map(|names| names[usize::from(names[0] == name)]);
-        match field.kind {
-            Kind::Natural => sizes.push(name.clone()),
-            Kind::String => {
-                sizes.push(format!("len({name})"));
-                for letter in syntax::alphabet(rules)
-                    .into_iter()
-                    .take(4)
-                    .map(|letter| Value::string([letter]))
-                {
-                    others.push(format!("count({name}, {letter})"));
-                    others.extend(
-                        [i.into(), format!("len({name}) - {i}")].map(|place: String| {
-                            format!(
-                                "sum({place} for {i} in indices({name}) if {name}[{i}] == {letter})"
-                            )
-                        }),
-                    );
-                }
-            }
-            _ => {
-                sizes.push(format!("sum({name})"));
-                others.extend([
-                    format!("len({name})"),
-                    format!("sum({name}) - len({name})"),
-                    format!("sum({x} * {x} for {x} in {name})"),
-                ]);
-                others.extend(
-                    [i.into(), format!("(len({name}) - {i})")].map(|place: String| {
-                        format!("sum({place} * {name}[{i}] for {i} in indices({name}))")
-                    }),
-                );
-            }
+impl Rank {
+    pub fn described(&self) -> Termination {
+        let rank: Vec<String> = self.measures.iter().map(Formula::to_string).collect();
+        let mut reason = match &self.measures[..] {
+            [list] if *list.ty() != Type::Int => msg!(
+                "every move keeps the length of {list} and lowers it in dictionary order",
+                list = list.text()
+            ),
+            [only] => msg!(
+                "every move lowers {rank}, which cannot fall for ever",
+                rank = only.text()
+            ),
+            _ => msg!(
+                "every move lowers ({ranks}) in dictionary order, and none of them can fall for ever",
+                ranks = rank.join(", ")
+            ),
+        };
+        let within = self.within.as_ref().map(Formula::to_string);
+        if let Some(condition) = &within {
+            reason = msg!(
+                "{condition} holds throughout, and {reason}",
+                condition,
+                reason
+            );
+        }
+        Termination {
+            rank,
+            within,
+            reason,
         }
     }
-    let mut all = [&sizes[..], &[sizes.join(" + ")], &others[..]].concat();
-    // A field that grows is subtracted from another, from a param or from a constant.
-    let params = program
-        .params
-        .iter()
-        .filter(|param| param.default.expr.ty == Type::Int)
-        .map(|param| param.name.clone());
-    let numbers = syntax::literals(rules)
-        .into_iter()
-        .rev()
-        .filter(|value| value.as_int().is_some())
-        .take(2);
-    let bounds: Vec<String> = params
-        .take(3)
-        .chain(numbers.map(|number| number.to_string()))
-        .collect();
-    let quantities: Vec<String> = sizes
-        .iter()
-        .chain(others.iter().filter(|other| other.starts_with("len(")))
-        .take(6)
-        .cloned()
-        .collect();
-    let menu: &[i64] = if quantities.len() <= 3 {
-        &[0, 1, -1, 2, 3, -2]
-    } else {
-        &[0, 1, -1, 2]
-    };
-    let mut weights: Vec<Vec<i64>> = tuples(&vec![menu.len(); quantities.len()])
-        .skip(1)
-        .map(|at| at.iter().map(|&at| menu[at]).collect())
-        .collect();
-    weights.sort_by_key(|weights| weights.iter().map(|weight| weight.abs()).sum::<i64>());
-    for weights in weights.iter().take(400) {
-        let falling: i64 = weights.iter().filter(|&&weight| weight < 0).sum();
-        all.extend(
-            weights
-                .iter()
-                .any(|&weight| weight > 0)
-                .then(|| weighted(&quantities, weights)),
-        );
-        for bound in bounds.iter().filter(|_| falling < 0) {
-            all.push(weighted(
-                &[std::slice::from_ref(bound), &quantities].concat(),
-                &[&[-falling], &weights[..]].concat(),
-            ));
-        }
-    }
-    let mut seen = std::collections::BTreeSet::new();
-    all.retain(|text| seen.insert(text.clone()));
-    all
 }
 
 /// A move from a small position, at some values of the params.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Edge<'a> {
     rules: &'a Rules,
     from: &'a State,
@@ -144,222 +72,176 @@ struct Edge<'a> {
 }
 
 impl Prover<'_> {
-    /// The edges that keep a candidate, unless one raises it or lowers it from below 0.
-    fn kept<'e>(&self, text: &str, edges: &[Edge<'e>]) -> Option<Vec<Edge<'e>>> {
-        let fields = &self.rules.program().fields;
-        let formula = grundy_lang::Formula::over(
-            self.rules,
-            fields,
-            Source::new("rank", text),
-            Some(Type::Int),
-        )
-        .ok()?;
-        let mut kept = Vec::new();
-        for edge in edges {
-            let mut interpreter = Interpreter::new(edge.rules, &self.budget);
-            let [before, after] =
-                [edge.from, edge.to].map(|state| interpreter.formula(&formula, &state.0).ok());
-            match (before?, after?) {
-                (before, after) if before == after => kept.push(edge.clone()),
-                (before, after) if after < before && before >= Int::ZERO.into() => {}
-                _ => return None,
-            }
-        }
-        Some(kept)
+    /// A rank in one of the likeliest theories of the rules.
+    pub(crate) fn find_rank(&self) -> Result<Option<Rank>> {
+        let needs = self.needs(None, None)?;
+        let theories = needs.theories(needs.numerations[0]).into_iter().take(3);
+        self.rank_by(&theories.map(Plan::in_theory).collect::<Vec<_>>())
     }
 
-    /// A rank that the session's solver proves.
-    fn rank_in(&self, session: &mut Session, mut edges: Vec<Edge>) -> Result<Option<Vec<String>>> {
-        let (menu, mut rank) = (menu(self.rules), Vec::new());
-        // Where counters move towards the end of a list, no sum with fixed weights falls.
-        for field in self
-            .rules
-            .program()
-            .fields
+    /// A rank, by the first of these outlines that gives one.
+    pub(crate) fn rank_by(&self, outlines: &[Plan]) -> Result<Option<Rank>> {
+        let settings = self.settings(2);
+        let played = settings
             .iter()
-            .filter(|field| field.kind == Kind::List)
+            .map(|rules| self.neighbourhood(rules, 40))
+            .collect::<Result<Vec<_>>>()?;
+        let mut edges = Vec::new();
+        for (rules, states) in settings.iter().zip(&played) {
+            for (from, parts) in states {
+                edges.extend(parts.iter().map(|to| Edge { rules, from, to }));
+            }
+        }
+        let stride = edges.len().div_ceil(MOST_EDGES).max(1);
+        let edges: Vec<Edge> = edges.into_iter().step_by(stride).collect();
+        let states: Vec<&State> = played.iter().flatten().map(|(state, _)| state).collect();
+        for within in self.scopes_of_a_rank(&states)? {
+            for outline in outlines {
+                let mut plan = Plan {
+                    within: within.clone(),
+                    ..outline.clone()
+                };
+                plan.theory.lemmas.retain(|lemma| *lemma != Lemma::Factors);
+                let mut session = self.lenient_session(&plan, MOST_STATES)?;
+                session.game.read_moves()?;
+                if session.first_open(&[])?.is_none()
+                    && let Some(measures) = self.measures_in(&mut session, edges.clone())?
+                {
+                    return Ok(Some(Rank { measures, within }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// All states, and then those in which a field is positive that is so in small play: `x * k` grows only from 1 on.
+    fn scopes_of_a_rank(&self, played: &[&State]) -> Result<Vec<Option<Formula>>> {
+        let mut scopes = vec![None];
+        if self.rules.program().start.is_none() {
+            return Ok(scopes);
+        }
+        let terms = Terms::new(self.rules);
+        let mut bounds = Vec::new();
+        for (at, field) in terms.inputs.iter().enumerate() {
+            if field.ty == Type::Int && played.iter().all(|state| state.0[at] != 0.into()) {
+                bounds.push(binary(field.clone(), Ge, number(1)));
+            }
+        }
+        if bounds.len() > 1
+            && let Some(all) = chain(And, bounds.clone())
         {
-            let (whole, total) = (vec![field.name.clone()], format!("sum({})", field.name));
-            if self
-                .kept(&total, &edges)
-                .is_none_or(|kept| !kept.is_empty())
-                && proves(session, &whole, true)?
-            {
+            bounds.push(all);
+        }
+        for bound in bounds {
+            scopes.push(Some(terms.formula(bound)?));
+        }
+        Ok(scopes)
+    }
+
+    /// The measures of a rank that the session's solver proves. Each is chosen to leave the fewest moves to the next.
+    fn measures_in(
+        &self,
+        session: &mut Session,
+        mut edges: Vec<Edge>,
+    ) -> Result<Option<Vec<Formula>>> {
+        let mut terms = Terms::new(self.rules);
+        // Where counters move towards the end of a list, no sum with fixed weights falls.
+        for (field, list) in self.rules.program().fields.iter().zip(&terms.inputs) {
+            if field.kind != Kind::List {
+                continue;
+            }
+            let total = self.trial(&terms, &apply(Builtin::Sum, list), &edges);
+            let whole = vec![terms.formula(list.clone())?];
+            if total.is_none_or(|(_, kept)| !kept.is_empty()) && is_shown(session, &whole, falls)? {
                 return Ok(Some(whole));
             }
         }
-        while rank.len() < MOST_RANKS {
+        let candidates = candidates::candidates(self.rules, &mut terms);
+        let mut rank: Vec<Formula> = Vec::new();
+        'measures: while rank.len() < MOST_MEASURES {
             let mut partial = Vec::new();
-            for text in menu.iter().filter(|text| !rank.contains(*text)) {
+            for candidate in &candidates {
                 self.budget.check()?;
-                let Some(kept) = self
-                    .kept(text, &edges)
-                    .filter(|kept| kept.len() < edges.len().max(1))
-                else {
+                if rank.iter().any(|measure| measure.body.expr == *candidate) {
+                    continue;
+                }
+                let Some((measure, kept)) = self.trial(&terms, candidate, &edges) else {
                     continue;
                 };
-                let longer = [&rank[..], std::slice::from_ref(text)].concat();
-                if kept.is_empty() && partial.len() < TRIES && proves(session, &longer, true)? {
+                if kept.len() >= edges.len().max(1) {
+                    continue;
+                }
+                let longer = [&rank[..], &[measure]].concat();
+                if kept.is_empty() && partial.len() < TRIES && is_shown(session, &longer, falls)? {
                     return Ok(Some(longer));
                 }
                 partial.push((longer, kept));
             }
             partial.sort_by_key(|(_, kept)| kept.len());
-            let mut chosen = None;
             for (longer, kept) in partial.into_iter().take(TRIES) {
-                if proves(session, &longer, false)? {
-                    chosen = Some((longer, kept));
-                    break;
+                if is_shown(session, &longer, never_rises)? {
+                    rank = longer;
+                    edges = kept;
+                    continue 'measures;
                 }
             }
-            let Some(step) = chosen else { break };
-            (rank, edges) = step;
+            break;
         }
         Ok(None)
     }
 
-    /// A proof that play ends, by the first of these proofs' theories that gives one.
-    pub(crate) fn termination_by(&mut self, proofs: &[Proof]) -> Result<Option<Termination>> {
-        let settings = self.settings(2);
-        let samples = settings
-            .iter()
-            .map(|rules| self.neighbourhood(rules, 40))
-            .collect::<Result<Vec<_>>>()?;
-        let mut edges = Vec::new();
-        for (rules, states) in settings.iter().zip(&samples) {
-            edges.extend(
-                states
-                    .iter()
-                    .flat_map(|(from, parts)| parts.iter().map(move |to| Edge { rules, from, to })),
-            );
-        }
-        let edges: Vec<Edge> = edges
-            .iter()
-            .step_by(edges.len().div_ceil(400).max(1))
-            .cloned()
-            .collect();
-        let fields = self.rules.program().fields.iter().enumerate();
-        let positive = |at: usize| {
-            samples
-                .iter()
-                .flatten()
-                .all(|(state, _)| state.0[at].as_int().is_some_and(|number| !number.is_zero()))
-        };
-        let bounds: Vec<String> = fields
-            .filter(|(at, _)| positive(*at))
-            .map(|(_, field)| format!("{} >= 1", field.name))
-            .collect();
-        let narrowed = bounds
-            .iter()
-            .cloned()
-            .chain((bounds.len() > 1).then(|| bounds.join(" and ")))
-            .filter(|_| self.rules.program().start.is_some());
-        for within in [None].into_iter().chain(narrowed.map(Some)) {
-            for proof in proofs {
-                let mut proof = Proof {
-                    within: within.clone(),
-                    ..proof.clone()
-                };
-                proof.theory.lemmas.retain(|lemma| *lemma != Lemma::Factors);
-                let mut session = Session::new(
-                    self.rules,
-                    &self.any,
-                    &proof,
-                    true,
-                    &self.budget,
-                    MOST_STATES,
-                )?;
-                session.game.read_moves()?;
-                if session.first_open(&[])?.is_some() {
-                    continue;
-                }
-                if let Some(rank) = self.rank_in(&mut session, edges.clone())? {
-                    self.rank = Some(described(self.rules, rank, within));
-                    return Ok(self.rank.clone());
-                }
+    /// A candidate with the edges that keep it. `None` if one raises it, or lowers it from below 0.
+    fn trial<'e>(
+        &self,
+        terms: &Terms,
+        candidate: &Expr,
+        edges: &[Edge<'e>],
+    ) -> Option<(Formula, Vec<Edge<'e>>)> {
+        let measure = terms.formula(candidate.clone()).ok()?;
+        let mut kept = Vec::new();
+        for edge in edges {
+            let mut interpreter = Interpreter::new(edge.rules, &self.budget);
+            let before = interpreter.formula(&measure, &edge.from.0).ok()?;
+            let after = interpreter.formula(&measure, &edge.to.0).ok()?;
+            if after == before {
+                kept.push(*edge);
+            } else if after > before || before < Int::ZERO.into() {
+                return None;
             }
         }
-        Ok(None)
-    }
-
-    pub(crate) fn find_termination(&mut self) -> Result<Option<Termination>> {
-        if self.rank.is_some() {
-            return Ok(self.rank.clone());
-        }
-        let needs = self.needs(None, None)?;
-        let theories = needs.theories(needs.numerations[0]).into_iter().take(3);
-        self.termination_by(
-            &theories
-                .map(|theory| Proof {
-                    theory,
-                    ..Proof::default()
-                })
-                .collect::<Vec<_>>(),
-        )
+        Some((measure, kept))
     }
 }
 
-/// Whether every move lowers the rank or, unless `strictly`, at least keeps all of it.
-fn proves(session: &mut Session, rank: &[String], strictly: bool) -> Result<bool> {
-    let mut attempt = || {
-        let (rank, game) = (session.rank(rank)?, &mut session.game);
-        if strictly {
-            let obligations = game.termination(&rank)?;
-            return session.first_open(&obligations);
-        }
-        let (before, mut obligations) = (
-            game.ranks(&rank, &game.position.clone(), &game.fields.clone())?,
-            Vec::new(),
-        );
-        for (occurs, fields) in game.steps() {
-            let after: Vec<Term> = game.ranks(&rank, &occurs, &fields)?;
-            let same = Formula::all(before.iter().zip(&after).map(|(old, new)| old.equals(new)));
-            obligations.push(Obligation {
-                topic: Topic::Termination,
-                formula: occurs & !same & !Game::descends(&before, &after),
-            });
-        }
-        session.first_open(&obligations)
-    };
-    let open = unless_failed(attempt())?;
+/// States what is to be shown of a rank.
+type Demand = fn(&mut Game, &[Property]) -> Result<Vec<Obligation>>;
+
+/// Every move lowers the rank.
+fn falls(game: &mut Game, rank: &[Property]) -> Result<Vec<Obligation>> {
+    game.termination(rank)
+}
+
+/// Every move lowers the rank or keeps all of it.
+fn never_rises(game: &mut Game, rank: &[Property]) -> Result<Vec<Obligation>> {
+    let before = game.ranks(rank, &game.position.clone(), &game.fields.clone())?;
+    let mut obligations = Vec::new();
+    for (occurs, fields) in game.steps() {
+        let after = game.ranks(rank, &occurs, &fields)?;
+        let same =
+            automata::Formula::all(before.iter().zip(&after).map(|(old, new)| old.equals(new)));
+        obligations.push(Obligation {
+            topic: Topic::Termination,
+            formula: occurs & !same & !Game::descends(&before, &after),
+        });
+    }
+    Ok(obligations)
+}
+
+fn is_shown(session: &mut Session, rank: &[Formula], demand: Demand) -> Result<bool> {
+    let rank: Vec<Property> = rank.iter().map(Property::from).collect();
+    let open =
+        demand(&mut session.game, &rank).and_then(|obligations| session.first_open(&obligations));
     // What is left unproved concerns this rank alone.
     session.game.evaluator.faults.clear();
-    Ok(open == Some(None))
-}
-
-pub(crate) fn described(rules: &Rules, rank: Vec<String>, within: Option<String>) -> Termination {
-    let reason = match &rank[..] {
-        [list]
-            if rules
-                .program()
-                .fields
-                .iter()
-                .any(|field| field.name == *list && field.kind == Kind::List) =>
-        {
-            msg!(
-                "every move keeps the length of {list} and lowers it in dictionary order",
-                list
-            )
-        }
-        [only] => msg!(
-            "every move lowers {rank}, which cannot fall for ever",
-            rank = only
-        ),
-        _ => msg!(
-            "every move lowers ({ranks}) in dictionary order, and none of them can fall for ever",
-            ranks = rank.join(", ")
-        ),
-    };
-    let reason = within.as_ref().map_or(reason.clone(), |condition| {
-        msg!(
-            "{condition} holds throughout, and {reason}",
-            condition,
-            reason
-        )
-    });
-    Termination {
-        rank,
-        within,
-        reason,
-    }
+    Ok(unless_failed(open)? == Some(None))
 }

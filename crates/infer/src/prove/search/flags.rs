@@ -1,10 +1,14 @@
-//! Guesses the values of a game that has one heap and a few flags, as a period for each setting of the flags.
+//! In a game of one heap and a few flags, guesses a period of the values for each setting of the flags.
 
 use grundy_base::Result;
-use grundy_lang::{Interpreter, Kind, Value};
+use grundy_lang::build::{binary, chain, choice, number, truth};
+use grundy_lang::choices::tuples;
+use grundy_lang::tree::BinaryOp::{And, Eq};
+use grundy_lang::{Formula, Interpreter, Kind, Value};
 use grundy_solve::Solver;
 
-use crate::prove::samples::tuples;
+use super::{Attempt, Declined, Goal, Tactic};
+use crate::prove::terms::{Terms, periodic};
 use crate::prove::{Prover, heap};
 
 /// How many heaps are computed for each setting, and the work for all of them in about nanoseconds.
@@ -14,82 +18,69 @@ const WORK: u64 = 400_000_000;
 const FLAG: usize = 4;
 const MOST_SETTINGS: usize = 32;
 
-/// A formula in `n` for values that end in a period.
-fn periodic(values: &[u32], n: &str) -> Option<String> {
-    let (start, period, saltus) = heap::pattern(values)?;
-    let (start, period, saltus) = (start as usize, period as usize, saltus as i64);
-    let mut cycle: Vec<i64> = (start..start + period)
-        .map(|at| i64::from(values[at]) - (at / period) as i64 * saltus)
-        .collect();
-    cycle.rotate_right(start % period);
-    let growth = if saltus > 0 {
-        format!(" + {n} / {period} * {saltus}")
-    } else {
-        String::new()
-    };
-    let later = format!("{}[{n} % {period}]{growth}", Value::list(cycle));
-    Some(if start == 0 {
-        later
-    } else {
-        format!(
-            "(if {n} < {start} then {}[{n}] else {later})",
-            Value::list(values[..start].iter().copied())
-        )
-    })
+pub(super) struct Flags;
+
+impl Tactic for Flags {
+    fn apply(&self, prover: &mut Prover, goal: &mut Goal) -> Attempt {
+        goal.claim()?;
+        let fields = &prover.rules.program().fields;
+        let is_numeric = fields.iter().all(|field| field.kind == Kind::Natural);
+        if fields.len() < 2 || !is_numeric || !prover.any.is_empty() {
+            return Err(Declined::NotApplicable);
+        }
+        let values = periods(prover)?.ok_or(Declined::NotApplicable)?;
+        prover.require_rank(goal)?;
+        prover.try_formula(goal, values)
+    }
 }
 
-impl Prover<'_> {
-    /// A formula over the fields for the values, if the game is of this kind and each setting shows a period.
-    pub(crate) fn periods_by_flags(&self) -> Result<Option<String>> {
-        let fields = &self.rules.program().fields;
-        if fields.len() < 2
-            || !self.any.is_empty()
-            || fields.iter().any(|field| field.kind != Kind::Natural)
+/// A formula over the fields for the values, if all fields but one are flags and each setting shows a period.
+fn periods(prover: &Prover) -> Result<Option<Formula>> {
+    let terms = Terms::new(prover.rules);
+    let mut sizes = vec![0; terms.inputs.len()];
+    for (state, _) in prover.neighbourhood(prover.rules, 512)? {
+        for (size, field) in sizes
+            .iter_mut()
+            .zip(state.0.iter().filter_map(Value::as_int))
         {
-            return Ok(None);
+            *size = field.clamped().saturating_add(1).max(*size);
         }
-        let played = self.neighbourhood(self.rules, 512)?;
-        let size = |at: usize| {
-            played
-                .iter()
-                .filter_map(|(state, _)| Some(state.0[at].as_int()?.clamped().saturating_add(1)))
-                .max()
-        };
-        let (flags, heaps): (Vec<usize>, Vec<usize>) =
-            (0..fields.len()).partition(|&at| size(at) <= Some(FLAG));
-        let sizes: Vec<usize> = flags.iter().filter_map(|&at| size(at)).collect();
-        let (&[heap], true) = (
-            &heaps[..],
-            sizes
-                .iter()
-                .fold(1, |all: usize, &size| all.saturating_mul(size))
-                <= MOST_SETTINGS,
-        ) else {
-            return Ok(None);
-        };
-        let (mut solver, mut interpreter) = (
-            Solver::new(self.rules, &self.budget),
-            Interpreter::new(self.rules, &self.budget),
-        );
-        solver.limit_work(WORK);
-        let mut text = String::new();
-        for setting in tuples(&sizes) {
-            let mut values = Vec::new();
-            for size in 0..HEAPS {
-                let numbers = [&setting[..heap], &[size], &setting[heap..]].concat();
-                let state = interpreter.state(numbers.into_iter().map(Value::from).collect())?;
-                values.push(state.map_or(Ok(0), |state| solver.value(&state))?);
-            }
-            let Some(formula) = periodic(&values, &fields[heap].name) else {
-                return Ok(None);
-            };
-            let tests: Vec<String> = flags
-                .iter()
-                .zip(setting)
-                .map(|(&at, value)| format!("{} == {value}", fields[at].name))
-                .collect();
-            text += &format!("if {} then {formula} else ", tests.join(" and "));
-        }
-        Ok(Some(text + "0"))
     }
+    let Some(heap) = sizes.iter().position(|&size| size > FLAG) else {
+        return Ok(None);
+    };
+    let mut flags = terms.inputs.clone();
+    let n = flags.remove(heap);
+    sizes.remove(heap);
+    if sizes.iter().any(|&size| size > FLAG) || tuples(&sizes).nth(MOST_SETTINGS).is_some() {
+        return Ok(None);
+    }
+    let mut interpreter = Interpreter::new(prover.rules, &prover.budget);
+    let mut solver = Solver::new(prover.rules, &prover.budget);
+    solver.limit_work(WORK);
+    let mut cases = Vec::new();
+    for setting in tuples(&sizes) {
+        let mut values = Vec::new();
+        for size in 0..HEAPS {
+            let numbers = [&setting[..heap], &[size], &setting[heap..]].concat();
+            let state = interpreter.state(numbers.into_iter().map(Value::from).collect())?;
+            values.push(state.map_or(Ok(0), |state| solver.value(&state))?);
+        }
+        let Some(period) = heap::evident_period(&values, &prover.budget)? else {
+            return Ok(None);
+        };
+        let tests = flags
+            .iter()
+            .zip(setting)
+            .map(|(flag, value)| binary(flag.clone(), Eq, number(value)));
+        cases.push((
+            chain(And, tests).unwrap_or(truth(true)),
+            periodic(&values, period, &n),
+        ));
+    }
+    let mut value = number(0);
+    for (test, own) in cases.into_iter().rev() {
+        value = choice(test, own, value);
+    }
+    terms.formula(value).map(Some)
 }

@@ -2,18 +2,42 @@
 //!
 //! Where play counts up from 0 to `goal`, the rest of the game is like an opening position with `goal - count` to go.
 
-use grundy_base::{Outcome, Result, Source, unless_failed};
-use grundy_lang::{Formula, Interpreter, Kind, Rules, State, Type, Value};
+use grundy_base::{Outcome, Result, msg, unless_failed};
+use grundy_lang::build::{Defs, binary, choice, not, number, truth};
+use grundy_lang::choices::tuples;
+use grundy_lang::tree::BinaryOp::{Add, Div, Sub};
+use grundy_lang::tree::Expr;
+use grundy_lang::{Builtin, Formula, Interpreter, Kind, Rules, State, Type, Value};
 use grundy_solve::Solver;
 
-use crate::prove::rank::weighted;
-use crate::prove::samples::tuples;
-use crate::prove::{About, Answer, Prover, syntax};
+use super::{Attempt, Declined, Goal, Tactic};
+use crate::prove::plan::about;
+use crate::prove::terms::{Terms, apply, weighted};
+use crate::prove::{About, Answer, Prover};
 
-/// How many ways to read the axes are compared with the table.
+/// How many ways to read the axes are compared with the table, and how many that fit it are put to the checker.
 const MOST_READINGS: usize = 600;
+const MOST_LIFTS: usize = 3;
 /// The work for the values of the states that they are compared on, in about nanoseconds.
 const WORK: u64 = 20_000_000;
+
+pub(super) struct Lift;
+
+impl Tactic for Lift {
+    fn apply(&self, prover: &mut Prover, goal: &mut Goal) -> Attempt {
+        let claim = goal.claim()?;
+        if prover.rules.program().start.is_none() {
+            return Err(Declined::NotApplicable);
+        }
+        prover.require_rank(goal)?;
+        // The user has not seen the lifts, so what stayed open in one of them would only puzzle.
+        prover.try_lifts(goal, claim).map_err(|_| {
+            Declined::open(msg!(
+                "no statement about all states was found from which the claim about the opening positions follows"
+            ))
+        })
+    }
+}
 
 /// Small cases at one setting of the params.
 struct Cases {
@@ -25,43 +49,32 @@ struct Cases {
 }
 
 /// Expressions over the fields that may be an axis, give or take a constant.
-fn measures(rules: &Rules, any: &[String]) -> Vec<String> {
-    let fields = &rules.program().fields;
-    let sizes = |field: &grundy_lang::tree::Field| match field.kind {
-        Kind::Natural => vec![field.name.clone()],
-        Kind::String => vec![format!("len({})", field.name)],
-        _ => vec![
-            format!("len({})", field.name),
-            format!("sum({})", field.name),
-        ],
-    };
-    let sizes: Vec<String> = fields
-        .iter()
-        .flat_map(sizes)
-        .chain(any.iter().cloned())
-        .take(6)
-        .collect();
-    let choices = vec![3; sizes.len()];
-    let signs =
-        tuples(&choices).map(|at| at.iter().map(|&at| [0, 1, -1][at]).collect::<Vec<i64>>());
-    let few = |signs: &Vec<i64>| {
-        signs.contains(&1) && signs.iter().filter(|&&sign| sign != 0).count() <= 3
-    };
-    let mut all: Vec<String> = signs
-        .filter(few)
-        .map(|signs| weighted(&sizes, &signs))
-        .collect();
-    for dividend in &sizes {
-        for divisor in sizes
-            .iter()
-            .map(String::as_str)
-            .chain(["2", "3"])
-            .filter(|divisor| divisor != dividend)
+fn measures(terms: &Terms, any: &[String]) -> Vec<Expr> {
+    let mut sizes = Vec::new();
+    for field in &terms.inputs {
+        match field.ty {
+            Type::Int => sizes.push(field.clone()),
+            Type::Str => sizes.push(apply(Builtin::Len, field)),
+            _ => sizes.extend([apply(Builtin::Len, field), apply(Builtin::Sum, field)]),
+        }
+    }
+    sizes.extend(terms.params(any));
+    sizes.truncate(6);
+    let mut all = Vec::new();
+    for tuple in tuples(&vec![3; sizes.len()]) {
+        let signs: Vec<i64> = tuple.iter().map(|&at| [0, 1, -1][at]).collect();
+        if signs.iter().filter(|&&sign| sign != 0).count() <= 3
+            && let Some(sum) = weighted(&sizes, &signs)
         {
-            all.extend([
-                format!("{dividend} / {divisor}"),
-                format!("({dividend} - 1) / {divisor}"),
-            ]);
+            all.push(sum);
+        }
+    }
+    let divisors = [&sizes[..], &[number(2), number(3)]].concat();
+    for dividend in &sizes {
+        for divisor in divisors.iter().filter(|&divisor| divisor != dividend) {
+            let less_one = binary(dividend.clone(), Sub, number(1));
+            all.push(binary(dividend.clone(), Div, divisor.clone()));
+            all.push(binary(less_one, Div, divisor.clone()));
         }
     }
     all
@@ -69,63 +82,84 @@ fn measures(rules: &Rules, any: &[String]) -> Vec<String> {
 
 /// The claim with `readings` for its axes: as it is, with a constant outside the `where` of the `start`, and overruled
 /// by each `win if` and `lose if`.
-fn lifted(rules: &Rules, about: About, claim: &Formula, readings: &[&String]) -> Vec<String> {
-    let names: Vec<_> = readings
-        .iter()
-        .map(|reading| syntax::bracketed(reading))
-        .enumerate()
-        .collect();
-    let (defs, body) = (
-        syntax::defs(claim),
-        syntax::written(&claim.source, &claim.body.expr, &names),
-    );
-    let verdict = |lost: bool| {
-        if about == About::P {
-            lost.to_string()
-        } else {
-            u8::from(!lost).to_string()
-        }
+fn lifted(rules: &Rules, claim: &Formula, readings: &[Expr]) -> Vec<Formula> {
+    let program = rules.program();
+    let mut terms = Terms::new(rules);
+    let mut defs = Defs::of(rules);
+    let linked = defs.link("claim", claim, readings.len());
+    let plain = terms.scope.inline(&defs.0[linked].body, readings);
+    let verdict = |lost: bool| match about(claim) {
+        About::P => truth(lost),
+        About::Sg => number(i64::from(!lost)),
     };
-    let mut guards = vec![String::new()];
-    if let Some(condition) = rules
-        .program()
-        .start
-        .as_ref()
-        .and_then(|start| start.condition.as_ref())
+    let mut variants = vec![plain.clone()];
+    if let Some(start) = &program.start
+        && let Some(condition) = &start.condition
     {
-        let inside = syntax::written(rules.source(), &condition.expr, &names);
-        guards.extend(
-            [true, false].map(|lost| format!("if not ({inside}) then {} else ", verdict(lost))),
-        );
+        let outside = not(terms.scope.inline(condition, readings));
+        for lost in [true, false] {
+            variants.push(choice(outside.clone(), verdict(lost), plain.clone()));
+        }
     }
-    let overrule = |ending: &grundy_lang::tree::Ending| {
-        let condition = rules.source().slice(ending.condition.expr.span);
-        format!(
-            "if {condition} then {} else ",
-            verdict(ending.outcome == Outcome::P)
-        )
-    };
-    guards.push(rules.program().endings.iter().map(overrule).collect());
-    guards
-        .into_iter()
-        .map(|guard| format!("{defs}{guard}{body}"))
-        .collect()
+    if !program.endings.is_empty() {
+        let mut overruled = plain;
+        for ending in program.endings.iter().rev() {
+            let condition = terms.scope.inline(&ending.condition, &terms.inputs);
+            overruled = choice(condition, verdict(ending.outcome == Outcome::P), overruled);
+        }
+        variants.push(overruled);
+    }
+    let formula = |variant| terms.formula_calling(variant, &defs.0).ok();
+    variants.into_iter().filter_map(formula).collect()
 }
 
 impl Prover<'_> {
-    fn over_fields(&self, text: &str, ty: Type) -> Option<Formula> {
-        Formula::over(
-            self.rules,
-            &self.rules.program().fields,
-            Source::new("formula", text),
-            Some(ty),
-        )
-        .ok()
+    /// Tries as invariants the formulas that say what `claim` says of the opening positions.
+    pub(super) fn try_lifts(&mut self, goal: &mut Goal, claim: &Formula) -> Attempt {
+        let lifts = self.lifts(claim)?;
+        self.try_each(lifts, |prover, lift| prover.try_formula(goal, lift))
+    }
+
+    /// The shortest few lifts that are right in small play.
+    fn lifts(&self, claim: &Formula) -> Result<Vec<Formula>> {
+        let mut cases = Vec::new();
+        for rules in self.settings(4) {
+            cases.push(self.cases(about(claim), rules)?);
+        }
+        let readings: Vec<Vec<Expr>> = (0..self.rules.axes().len())
+            .map(|axis| self.readings(axis, &cases))
+            .collect();
+        let counts: Vec<usize> = readings.iter().map(Vec::len).collect();
+        let pick = |tuple: Vec<usize>| {
+            readings
+                .iter()
+                .zip(tuple)
+                .map(|(own, at)| own[at].clone())
+                .collect()
+        };
+        let mut choices: Vec<Vec<Expr>> =
+            tuples(&counts).take(16 * MOST_READINGS).map(pick).collect();
+        choices.sort_by_cached_key(|choice| choice.iter().flat_map(Expr::parts).count());
+        let mut found = Vec::new();
+        for choice in choices.iter().take(MOST_READINGS) {
+            self.budget.check()?;
+            let mut variants = lifted(self.rules, claim, choice).into_iter();
+            if let Some(lift) =
+                variants.find(|lift| cases.iter().all(|cases| self.is_right_in(lift, cases)))
+            {
+                found.push(lift);
+            }
+            if found.len() == MOST_LIFTS {
+                break;
+            }
+        }
+        Ok(found)
     }
 
     fn cases(&self, about: About, rules: Rules) -> Result<Cases> {
-        let (mut solver, mut answers) = (Solver::new(&rules, &self.budget), Vec::new());
+        let mut solver = Solver::new(&rules, &self.budget);
         solver.limit_work(WORK);
+        let mut answers = Vec::new();
         for (state, _) in self.neighbourhood(&rules, 64)? {
             let Some(value) = unless_failed(solver.value(&state))? else {
                 break;
@@ -139,91 +173,53 @@ impl Prover<'_> {
         })
     }
 
+    fn is_right_in(&self, lift: &Formula, cases: &Cases) -> bool {
+        let mut interpreter = Interpreter::new(&cases.rules, &self.budget);
+        interpreter.limit_steps(WORK / 20);
+        cases.answers.iter().all(|(state, answer)| {
+            let said = interpreter.formula(lift, &state.0);
+            said.is_ok_and(|said| Answer::claimed(said) == *answer)
+        })
+    }
+
     /// The expressions over the fields that give an axis at every opening position.
-    fn readings(&self, axis: usize, cases: &[Cases]) -> Vec<String> {
-        let (fields, kind) = (&self.rules.program().fields, self.rules.axes()[axis].kind);
+    fn readings(&self, axis: usize, cases: &[Cases]) -> Vec<Expr> {
+        let terms = Terms::new(self.rules);
+        let kind = self.rules.axes()[axis].kind;
         if kind != Kind::Natural {
-            return fields
-                .iter()
-                .filter(|field| field.kind.ty() == kind.ty())
-                .map(|field| field.name.clone())
-                .collect();
+            let fields = terms.inputs.into_iter();
+            return fields.filter(|field| field.ty == kind.ty()).collect();
         }
-        let adjusted = |measure: String| {
-            let (formula, mut common) = (self.over_fields(&measure, Type::Int)?, None);
-            for Cases {
-                rules, openings, ..
-            } in cases
-            {
-                let mut interpreter = Interpreter::new(rules, &self.budget);
-                for (axes, state) in openings {
-                    let offset = axes[axis]
-                        .as_i64()?
-                        .checked_sub(interpreter.formula(&formula, &state.0).ok()?.as_i64()?)?;
-                    (*common.get_or_insert(offset) == offset).then_some(())?;
-                }
-            }
-            Some(match common? {
+        let adjusted = |measure: Expr| {
+            let offset = self.offset(&terms.formula(measure.clone()).ok()?, axis, cases)?;
+            Some(match offset {
                 0 => measure,
-                offset => format!(
-                    "{measure} {} {}",
-                    if offset < 0 { '-' } else { '+' },
-                    offset.unsigned_abs()
-                ),
+                1.. => binary(measure, Add, number(offset)),
+                _ => binary(measure, Sub, number(offset.unsigned_abs())),
             })
         };
-        measures(self.rules, &self.any)
+        measures(&terms, &self.any)
             .into_iter()
             .filter_map(adjusted)
             .collect()
     }
 
-    /// Formulas over the fields that say what `claim` says of the opening positions, and are right in small play.
-    pub(crate) fn lifts(&self, about: About, claim: &Formula) -> Result<Vec<String>> {
-        let cases = self
-            .settings(4)
-            .into_iter()
-            .map(|rules| self.cases(about, rules))
-            .collect::<Result<Vec<_>>>()?;
-        let readings: Vec<Vec<String>> = (0..self.rules.axes().len())
-            .map(|axis| self.readings(axis, &cases))
-            .collect();
-        let mut choices: Vec<Vec<&String>> =
-            tuples(&readings.iter().map(Vec::len).collect::<Vec<_>>())
-                .take(16 * MOST_READINGS)
-                .map(|choice| {
-                    readings
-                        .iter()
-                        .zip(choice)
-                        .map(|(own, at)| &own[at])
-                        .collect()
-                })
-                .collect();
-        choices.sort_by_key(|choice| choice.iter().map(|reading| reading.len()).sum::<usize>());
-        let fits = |formula: Formula| {
-            cases.iter().all(|Cases { rules, answers, .. }| {
-                let mut interpreter = Interpreter::new(rules, &self.budget);
-                interpreter.limit_steps(WORK / 20);
-                let mut says = |state: &State| {
-                    interpreter
-                        .formula(&formula, &state.0)
-                        .ok()
-                        .map(Answer::claimed)
-                };
-                answers
-                    .iter()
-                    .all(|(state, answer)| says(state).as_ref() == Some(answer))
-            })
-        };
-        let mut found = Vec::new();
-        for choice in choices.iter().take(MOST_READINGS) {
-            self.budget.check()?;
-            let mut texts = lifted(self.rules, about, claim, choice).into_iter();
-            found.extend(texts.find(|text| self.over_fields(text, about.ty()).is_some_and(fits)));
-            if found.len() >= 3 {
-                break;
+    /// By how much an axis exceeds a measure, if that is the same at every opening position.
+    fn offset(&self, measure: &Formula, axis: usize, cases: &[Cases]) -> Option<i64> {
+        let mut common = None;
+        for Cases {
+            rules, openings, ..
+        } in cases
+        {
+            let mut interpreter = Interpreter::new(rules, &self.budget);
+            for (axes, state) in openings {
+                let measured = interpreter.formula(measure, &state.0).ok()?.as_i64()?;
+                let offset = axes[axis].as_i64()?.checked_sub(measured)?;
+                if *common.get_or_insert(offset) != offset {
+                    return None;
+                }
             }
         }
-        Ok(found)
+        common
     }
 }

@@ -7,7 +7,7 @@ use grundy_infer::prove::About::{self, P, Sg};
 use grundy_infer::prove::{Prover, period_certificate, verify};
 use grundy_lang::{Formula, Interpreter, Rules, State, Type, Value};
 
-use crate::prove::{names, prove};
+use crate::prove::{names, prove, prove_within};
 
 const BASH: &str = "param m = 2 where m >= 1  state n  move n - k for k in 1..m";
 const NIM: &str = "state h: heaps  move h[i := x] for i in indices(h) for x in 0..h[i] - 1";
@@ -276,18 +276,19 @@ fn a_small_counterexample_comes_with_the_move_that_shows_it() {
 #[test]
 fn a_limit_gives_unknown_and_a_faulty_formula_an_error() {
     let rules = Rules::from_text(WYTHOFF).unwrap();
-    let report = Prover::new(&rules, &[], &Budget::default().with_time(Duration::ZERO))
-        .unwrap()
-        .prove(P, TRUE[8].3)
-        .unwrap();
+    let report = prove_within(
+        &rules,
+        "",
+        P,
+        TRUE[8].3,
+        &Budget::default().with_time(Duration::ZERO),
+    )
+    .unwrap();
     assert_eq!(
         (report.status, report.stopped.unwrap().kind()),
         (Status::Unknown, ErrorKind::Time)
     );
-    let error = Prover::new(&rules, &[], &Budget::default())
-        .unwrap()
-        .prove(P, "a / b == 0")
-        .unwrap_err();
+    let error = prove_within(&rules, "", P, "a / b == 0", &Budget::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);
 }
 
@@ -464,7 +465,10 @@ fn positions_are_counted_without_visiting_them() {
         let ranges = vec![(0.into(), top.into()); rules.axes().len()];
         Prover::new(&rules, &[], &Budget::default())
             .unwrap()
-            .count(formula, &ranges)
+            .count(
+                &Formula::from_text(&rules, formula, Type::Bool).unwrap(),
+                &ranges,
+            )
             .unwrap()
             .map(|count| count.to_string())
     };

@@ -2,8 +2,6 @@
 //!
 //! The prover's own comparison with the table would hide a fault in the checker, so spoiled claims go to that directly.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use grundy_base::{Budget, Status};
 use grundy_infer::prove::{About, Certificate, Prover, verify};
@@ -12,7 +10,7 @@ use grundy_solve::{Domain, Range, Solver, Want};
 use serde_json::{Value as Json, json};
 
 use crate::prove::classics::{FURTHER, TRUE};
-use crate::prove::prove;
+use crate::prove::{prove, prove_within};
 
 fn rounds() -> u64 {
     std::env::var("GRUNDY_ROUNDS")
@@ -22,7 +20,7 @@ fn rounds() -> u64 {
 }
 
 fn briefly() -> Budget {
-    Budget::default().with_time(Duration::from_millis(400))
+    Budget::default().with_work(400_000_000)
 }
 
 /// Panics unless the certificate's formula agrees with the solver on small positions.
@@ -286,10 +284,7 @@ fn random_games_with_learned_and_spoiled_claims() {
         } else {
             format!("{defs} ({body}) ^ int({far})")
         };
-        let report = Prover::new(&rules, &[], &briefly())
-            .unwrap()
-            .prove(about, &wrong)
-            .unwrap();
+        let report = prove_within(&rules, "", about, &wrong, &briefly()).unwrap();
         if let Some(found) = report.counterexample {
             let state = Interpreter::new(&rules, &Budget::default())
                 .opening(&found.position)

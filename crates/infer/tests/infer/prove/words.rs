@@ -2,10 +2,10 @@
 
 use grundy_base::{Budget, Status};
 use grundy_infer::prove::About::{self, P, Sg};
-use grundy_infer::prove::{Prover, verify};
+use grundy_infer::prove::verify;
 use grundy_lang::{Formula, Interpreter, Rules, State, Type, Value};
 
-use crate::prove::prove;
+use crate::prove::{prove, prove_within};
 
 fn words(rules: &str, any: &str, about: About, formula: &str) -> String {
     let report = prove(rules, any, about, formula);
@@ -163,18 +163,11 @@ fn normal_play_is_proved_of_a_text_that_says_misere() {
         Budget::default(),
     );
     let (normal, far) = (rules.with_normal_play(), "n % 2 == int(n > 1e9)");
-    let report = Prover::new(&normal, &[], &budget)
-        .unwrap()
-        .prove(P, "n % 2 == 0")
-        .unwrap();
+    let report = prove_within(&normal, "", P, "n % 2 == 0", &budget).unwrap();
     let verdict = verify(&report.certificate.unwrap().to_json(), &budget).unwrap();
     assert!(verdict.valid && !verdict.misere, "{verdict:?}");
     assert_eq!(
-        Prover::new(&normal, &[], &budget)
-            .unwrap()
-            .prove(P, far)
-            .unwrap()
-            .status,
+        prove_within(&normal, "", P, far, &budget).unwrap().status,
         Status::Refuted
     );
 }

@@ -1,0 +1,46 @@
+//! How much work a search may do.
+//!
+//! Work is counted rather than timed, so that the same input gives the same formula and the same proof on a loaded
+//! machine. A time limit scales the allowance, and stays a hard deadline.
+
+use std::time::Duration;
+
+use grundy_base::Budget;
+use grundy_infer::establish::DEFAULT_WORK;
+
+/// About how long a search takes at most, unless the budget says.
+pub(crate) const TIME: Duration = Duration::from_nanos(DEFAULT_WORK);
+/// Without a time limit, the clock stops a search only if it runs this many times slower than its work is counted.
+const BACKSTOP: u32 = 10;
+
+/// The work that is worth waiting for: the budget's own limit on work or time, and otherwise about ten seconds.
+pub(crate) fn patience(budget: &Budget) -> u64 {
+    let time = budget
+        .time_allowed()
+        .map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX));
+    let limits = [time, budget.work_left()].into_iter().flatten();
+    limits.min().unwrap_or(DEFAULT_WORK)
+}
+
+/// The budget of a search, which has no natural end.
+pub(crate) fn for_a_search(budget: &Budget) -> Budget {
+    for_a_step(budget, 1.0)
+}
+
+/// The budget of a step that may do a part of the work of a search.
+pub(crate) fn for_a_step(budget: &Budget, part: f64) -> Budget {
+    let work = patience(budget);
+    let limited = budget.clone().with_work((work as f64 * part) as u64);
+    if budget.time_allowed().is_some() {
+        return limited;
+    }
+    limited.with_time(Duration::from_nanos(work).max(TIME) * BACKSTOP)
+}
+
+/// The budget of a step that must leave work for another. Without a limit there is nothing to divide.
+pub(crate) fn share(budget: &Budget, part: f64) -> Budget {
+    if budget.time_allowed().is_none() {
+        return budget.share(part);
+    }
+    for_a_step(budget, part)
+}
