@@ -1,7 +1,5 @@
 //! Is it a finite impartial game?
 
-use std::time::Duration;
-
 use grundy_base::{Budget, Error, ErrorKind, Message, Outcome, Result, Status, msg};
 use grundy_infer::prove::Prover;
 use grundy_lang::Rules;
@@ -15,7 +13,8 @@ use crate::{Game, Position};
 const TERMINALS_SHOWN: usize = 12;
 /// The work of looking through ranges that nobody chose.
 const SURVEY_WORK: u64 = 100_000_000;
-const RANK_TIME: Duration = Duration::from_secs(1);
+/// The work of looking for a rank.
+const RANK_WORK: u64 = 1_000_000_000;
 
 /// Whether play always ends. Every game here is impartial by its form: the moves never ask whose turn it is.
 #[derive(Clone, Debug, Serialize)]
@@ -123,7 +122,7 @@ impl Game {
             (seen, ranges) = look(Some(9))?;
         }
         let rank = match seen.cycle.is_none().then(|| {
-            Prover::new(rules, &self.setup.any, &budget.clone().with_time(RANK_TIME))?.termination()
+            Prover::new(rules, &self.setup.any, &budget.clone().with_work(RANK_WORK))?.termination()
         }) {
             Some(Err(error)) if error.kind() == ErrorKind::Interrupted || !error.is_limit() => {
                 return Err(error);

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use grundy_base::{Budget, Error, ErrorKind, Message, Result, Status, msg, within_limits};
 use grundy_games::heaps::{Code, PeriodOptions, Sequence, Statistics, Theorem};
-use grundy_infer::prove::{About, Certificate, HeapCode, Origin, PeriodCheck, Prover};
+use grundy_infer::prove::{Certificate, HeapCode, Origin, PeriodCheck};
 use grundy_lang::{Kind, Rules};
 use grundy_solve::{Domain, Range, Want};
 use serde::Serialize;
 
 use crate::Game;
-use crate::analysis::timed;
+use crate::analysis::for_a_search;
 use crate::settings::numbers_of;
 
 /// How far a game without a heap code is computed, and with how much work, unless a range is set.
@@ -388,10 +388,9 @@ impl Game {
             "The period holds on the first {heaps} heaps, and no proof was found.",
             heaps
         )];
-        match within_limits(
-            Prover::new(rules, &[], &timed(budget).0)
-                .and_then(|mut prover| prover.prove(About::Sg, &formula)),
-        )? {
+        let formula = grundy_lang::Formula::from_text(rules, &formula, grundy_lang::Type::Int)?;
+        let mut prover = grundy_infer::establish::prover(rules, &[], &for_a_search(budget))?;
+        match within_limits(prover.prove(&formula))? {
             Some(proof) if proof.status == Status::Proved => Ok(Period {
                 status: Status::Proved,
                 checker: Some(PeriodCheck::Whole),

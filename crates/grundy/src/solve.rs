@@ -100,7 +100,7 @@ impl Game {
                 Err(error) => limit = error,
             }
         }
-        // Half of the time is kept for computing.
+        // Half of the work is kept for computing.
         let by_formula =
             within_limits(self.solve_by_formula(rules, sum, &states, most, &share(budget, 0.5)));
         match unless_guess_fails(by_formula, rules)?.flatten().flatten() {
