@@ -149,9 +149,11 @@ impl Statement {
     pub fn write(&self, language: Language, depth: usize, before_else: bool, out: &mut String) {
         let indent = "    ".repeat(depth);
         let Some(body) = &self.body else {
-            return out.extend(self.head.lines().map(|line| format!("{indent}{line}\n")));
+            out.extend(self.head.lines().map(|line| format!("{indent}{line}\n")));
+            return;
         };
         let is_else = self.head == "else";
+        // In C++ a short block of one statement stands on the line of its head.
         if let [
             Self {
                 head: only,
@@ -163,7 +165,8 @@ impl Statement {
             && !(is_else || before_else || only.contains('\n'))
             && indent.len() + self.head.len() + only.len() < WIDTH
         {
-            return *out += &format!("{indent}{} {only}\n", self.head);
+            *out += &format!("{indent}{} {only}\n", self.head);
+            return;
         }
         match language {
             Language::Python => *out += &format!("{indent}{}:\n", self.head),

@@ -60,33 +60,37 @@ impl Dialect {
         };
         let others = [
             if variant.wide { "[narrow]" } else { "[wide]" },
-            ["[unicode]", "[ascii]"][variant.unicode as usize],
+            if variant.unicode {
+                "[ascii]"
+            } else {
+                "[unicode]"
+            },
         ];
+        // The names in the head of a form or a helper, unless it is for another variant.
         let names = |head: &'static str| {
-            let applies = !others.iter().any(|tag| head.ends_with(tag));
-            applies.then(|| {
-                head.split(' ')
-                    .filter(|&word| word != "import" && !word.starts_with('['))
-                    .collect::<Vec<_>>()
-            })
+            if others.iter().any(|tag| head.ends_with(tag)) {
+                return None;
+            }
+            let is_name = |word: &&str| *word != "import" && !word.starts_with('[');
+            Some(head.split(' ').filter(is_name).collect::<Vec<_>>())
         };
         let mut sections = file.split("\n== ");
-        let (mut forms, mut open) = (HashMap::<_, String>::new(), None);
+        let mut forms = HashMap::<_, String>::new();
+        let mut open = None;
         for line in sections.next().unwrap_or_default().lines() {
             if let Some((head, template)) = line.split_once(" := ") {
                 open = names(head).map(|names| names[0]);
-                forms.extend(open.map(|name| (name, template.to_string())));
-            } else if let (Some(more), Some(form)) = (
-                line.strip_prefix("    "),
-                open.and_then(|name| forms.get_mut(name)),
-            ) {
+                if let Some(name) = open {
+                    forms.insert(name, template.to_string());
+                }
+            } else if let Some(more) = line.strip_prefix("    ")
+                && let Some(form) = open.and_then(|name| forms.get_mut(name))
+            {
                 *form += &format!("\n{more}");
             }
         }
-        let (int, text) = (
-            forms.remove("int").unwrap_or_default(),
-            forms.remove("text").unwrap_or_default(),
-        );
+        let int = forms.remove("int").unwrap_or_default();
+        let text = forms.remove("text").unwrap_or_default();
         let typed = |source: &str| {
             source
                 .trim_end()
@@ -234,14 +238,16 @@ impl Dialect {
 
     /// The number, in the program's integer type for certain.
     pub fn widened(&self, code: &Code) -> Code {
-        match code.narrow {
-            true if code.is_literal() => Code {
+        if !code.narrow {
+            code.clone()
+        } else if code.is_literal() {
+            Code {
                 level: code.level,
                 narrow: false,
                 ..self.optional("cast_literal", code)
-            },
-            true => self.optional("cast", code),
-            false => code.clone(),
+            }
+        } else {
+            self.optional("cast", code)
         }
     }
 
@@ -266,15 +272,16 @@ impl Dialect {
     pub fn support(&self) -> (Vec<&str>, Vec<&str>) {
         let mut mentioned = self.mentioned.borrow_mut();
         let (mut imports, mut helpers) = (Vec::new(), Vec::new());
+        // A helper stands after those that it uses, so one pass backwards finds them all.
         for helper in self.helpers.iter().rev() {
             if helper.names.iter().any(|&name| mentioned.contains(name)) {
                 mentioned.extend(mentions(&helper.source).map(String::from));
-                if helper.import {
+                let list = if helper.import {
                     &mut imports
                 } else {
                     &mut helpers
-                }
-                .insert(0, helper.source.as_str());
+                };
+                list.insert(0, helper.source.as_str());
             }
         }
         (imports, helpers)

@@ -18,10 +18,12 @@ fn harmless(text: &str) -> String {
             ' '
         }
     });
+    // Python would take `coding:` for the encoding of the file, and C++ `??` for a trigraph.
     let text = String::from_iter(visible)
         .replace("coding:", "coding :")
         .replace("coding=", "coding =")
         .replace("??", "? ?");
+    // Three question marks leave a pair after one pass.
     let text = text.trim_end().replace("??", "? ?");
     if text.ends_with('\\') {
         text + "."
@@ -34,19 +36,14 @@ fn harmless(text: &str) -> String {
 fn lines(paragraph: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for (at, given) in paragraph.lines().enumerate() {
-        lines.push(String::from(if at == 0 { "" } else { "  " }));
+        let mut line = String::from(if at == 0 { "" } else { "  " });
         for word in given.split_whitespace() {
-            if lines
-                .last()
-                .is_some_and(|line| line.chars().count() + word.chars().count() > WIDTH - 4)
-            {
-                lines.push("  ".into());
+            if line.chars().count() + word.chars().count() > WIDTH - 4 {
+                lines.push(std::mem::replace(&mut line, "  ".into()));
             }
-            lines
-                .last_mut()
-                .into_iter()
-                .for_each(|line| *line += &format!(" {word}"));
+            line += &format!(" {word}");
         }
+        lines.push(line);
     }
     lines
 }
@@ -89,13 +86,11 @@ fn input(rules: &Rules, plan: &Plan, options: &Options) -> Vec<Message> {
     } else {
         msg!("Input: {once}; then {cases}.", once, cases)
     };
-    [
-        Some(all),
-        has_lists.then(|| msg!("A list is its length, then its items.")),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let mut sentences = vec![all];
+    if has_lists {
+        sentences.push(msg!("A list is its length, then its items."));
+    }
+    sentences
 }
 
 /// The range of an axis, as conditions.
@@ -149,36 +144,31 @@ fn limits(rules: &Rules, method: Method, plan: &Plan, dialect: &Dialect) -> Vec<
             "common_multiple",
             "lcm",
         ]);
-    let notes = [
-        (
-            may_overflow,
-            msg!("It stops with an error, rather than go wrong, if a number outgrows 128 bits."),
-        ),
-        (
-            uses(&["sieve"]),
-            msg!("It sieves primes up to 2 * 10^8, and stops with an error beyond."),
-        ),
-        (
-            uses(&["prime_factors"]),
-            msg!(
-                "It factors by Pollard's rho, in up to some milliseconds for a number near 10^18."
-            ),
-        ),
-        (
-            uses(&["word_sized"]),
-            msg!(
-                "It stops with an error if a number to be factored or nim-multiplied is above 2^64."
-            ),
-        ),
-        (
-            uses(&["read_word"]) && !dialect.variant.unicode,
-            msg!("A string is one word of ASCII characters."),
-        ),
-    ];
-    [accepted]
-        .into_iter()
-        .chain(notes.into_iter().filter(|note| note.0).map(|note| note.1))
-        .collect()
+    let mut sentences = vec![accepted];
+    if may_overflow {
+        sentences.push(msg!(
+            "It stops with an error, rather than go wrong, if a number outgrows 128 bits."
+        ));
+    }
+    if dialect.uses("sieve") {
+        sentences.push(msg!(
+            "It sieves primes up to 2 * 10^8, and stops with an error beyond."
+        ));
+    }
+    if dialect.uses("prime_factors") {
+        sentences.push(msg!(
+            "It factors by Pollard's rho, in up to some milliseconds for a number near 10^18."
+        ));
+    }
+    if dialect.uses("word_sized") {
+        sentences.push(msg!(
+            "It stops with an error if a number to be factored or nim-multiplied is above 2^64."
+        ));
+    }
+    if dialect.uses("read_word") && !dialect.variant.unicode {
+        sentences.push(msg!("A string is one word of ASCII characters."));
+    }
+    sentences
 }
 
 /// The header. The dialect must know by now which helpers the program has.
@@ -190,28 +180,32 @@ pub fn header(
     options: &Options,
 ) -> String {
     let game = &rules.source().name;
-    let mut all = vec![match rules.is_misere() {
-        true => msg!("Solves {game} under misère play. Written by Grundy.", game),
-        false => msg!("Solves {game}. Written by Grundy.", game),
+    let mut all = vec![if rules.is_misere() {
+        msg!("Solves {game} under misère play. Written by Grundy.", game)
+    } else {
+        msg!("Solves {game}. Written by Grundy.", game)
     }];
-    let fixed = plan.params.iter().filter_map(|param| match &param.origin {
-        Origin::Fixed(value) => Some(format!("{} = {value}", param.name)).map(|set| {
-            if set.len() > 60 {
+    let mut settings = Vec::new();
+    for param in &plan.params {
+        if let Origin::Fixed(value) = &param.origin {
+            let setting = format!("{} = {value}", param.name);
+            settings.push(if setting.len() > 60 {
                 format!("{} = ...", param.name)
             } else {
-                set
-            }
-        }),
-        _ => None,
-    });
-    let settings = fixed.collect::<Vec<_>>().join(", ");
-    all.extend((!settings.is_empty()).then(|| msg!("Assumes {settings}.", settings)));
+                setting
+            });
+        }
+    }
+    if !settings.is_empty() {
+        all.push(msg!("Assumes {settings}.", settings = settings.join(", ")));
+    }
     all.extend(plan.grounds.iter().cloned());
     all.extend(input(rules, plan, options));
-    all.extend((options.print == Print::Move).then(|| match options.sum {
-        true => msg!("A winning move is the number of its part, from 1, then its label or else what it leaves."),
-        false => msg!("A winning move is its label, or else what it leaves."),
-    }));
+    if options.print == Print::Move && options.sum {
+        all.push(msg!("A winning move is the number of its part, from 1, then its label or else what it leaves."));
+    } else if options.print == Print::Move {
+        all.push(msg!("A winning move is its label, or else what it leaves."));
+    }
     all.extend(limits(rules, method, plan, dialect));
     let comment = dialect.text("comment", &[]);
     let lines = all

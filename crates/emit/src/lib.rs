@@ -14,7 +14,7 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 //!
-//! The whole program is first stated in the rule language's own expressions (`plan`). Bounds on its numbers (`ranges`)
+//! The whole program is first stated in the rule language's own expressions (`plan`). Bounds on its numbers
 //! decide the integer type. One lowering (`lower`) then writes it, spelt as the target's file in `runtime/` says.
 
 mod code;
@@ -24,16 +24,16 @@ mod lower;
 mod misere;
 mod names;
 mod plan;
-mod ranges;
+
 mod shape;
 
 use grundy_base::{Budget, Error, Locale, Result, msg};
 use grundy_infer::apply::Claims;
-use grundy_lang::tree::ExprKind;
+use grundy_lang::tree::{Expr, ExprKind};
 use grundy_lang::{Kind, Rules, Value};
 
 use dialect::{Dialect, Variant};
-use plan::{Origin, Plan};
+use plan::{Origin, Plan, Ranges, Role};
 
 /// The language of a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,7 +135,7 @@ pub struct Extent {
 pub enum Method<'a> {
     /// Formulas over the axes. They must hold for every value of the params that are read.
     Formulas(&'a Claims),
-    /// Formulas over the state's fields, which in a game with a `start` also judge the positions after the opening.
+    /// Formulas over the state's fields, which in a game with a `start` also hold of the positions after the opening.
     States(&'a Claims),
     /// Formulas over the axes that agree with the computed table at every position within one extent for each axis,
     /// for the params as they are set. The program refuses all other positions, and prints no move that leads to one.
@@ -176,9 +176,9 @@ impl Method<'_> {
 
 /// The source of one self-contained program.
 pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -> Result<String> {
-    let plan = Plan::new(rules, method, options, budget)?;
+    let mut plan = Plan::new(rules, method, options, budget)?;
     check_input(rules, &plan, options)?;
-    let ranges = ranges::Ranges::of(&plan, budget)?;
+    let ranges = Ranges::of(&mut plan, budget)?;
     let dialect = Dialect::new(
         options.language,
         Variant {
@@ -188,21 +188,19 @@ pub fn emit(rules: &Rules, method: Method, options: &Options, budget: &Budget) -
     );
     let items = lower::lower(&plan, &ranges, &dialect, options)?;
     let (imports, helpers) = dialect.support();
-    let top = [header::header(rules, method, &plan, &dialect, options)]
-        .into_iter()
-        .chain(imports.into_iter().map(String::from));
-    let all: Vec<_> = [top.collect::<Vec<_>>().join("\n")]
-        .into_iter()
-        .chain(helpers.into_iter().map(String::from))
-        .chain(items)
-        .collect();
-    Ok(all.join(if options.language == Language::Python {
+    let header = header::header(rules, method, &plan, &dialect, options);
+    let top = [vec![&*header], imports].concat().join("\n");
+    let mut sections = [vec![&*top], helpers].concat();
+    sections.extend(items.iter().map(String::as_str));
+    let gap = if options.language == Language::Python {
         "\n\n\n"
     } else {
         "\n\n"
-    }) + "\n")
+    };
+    Ok(sections.join(gap) + "\n")
 }
 
+/// Refuses the options for the input that do not fit the game.
 fn check_input(rules: &Rules, plan: &Plan, options: &Options) -> Result<()> {
     let params = plan
         .params
@@ -239,32 +237,15 @@ fn needs_unicode(rules: &Rules, plan: &Plan) -> bool {
     fn is_foreign(value: &Value) -> bool {
         value.characters().iter().any(|c| !c.is_ascii()) || value.items().iter().any(is_foreign)
     }
-    let game = rules.program().moves.iter().flat_map(|rule| {
-        rule.clauses
-            .iter()
-            .map(|clause| clause.expr())
-            .chain([&rule.target])
-    });
-    let defs = plan
-        .defs
-        .0
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| plan.roles.get(at) != Some(&plan::Role::Lines));
-    let conditions = rules.program().condition.iter().chain(
-        rules
-            .program()
-            .endings
-            .iter()
-            .map(|ending| &ending.condition),
-    );
-    let mut exprs = game
-        .chain(defs.map(|(_, def)| &def.body.expr))
-        .chain(conditions.map(|body| &body.expr));
-    exprs.any(|expr| {
-        expr.any(&mut |part| matches!(&part.kind, ExprKind::Literal(value) if is_foreign(value)))
-    }) || plan
-        .params
-        .iter()
-        .any(|param| matches!(&param.origin, Origin::Fixed(value) if is_foreign(value)))
+    let mut exprs = rules.program().expressions();
+    for (at, def) in plan.defs.0.iter().enumerate() {
+        // The words of the output are only copied.
+        if plan.roles.get(&at) != Some(&Role::Lines) {
+            exprs.push(&def.body.expr);
+        }
+    }
+    let mut parts = exprs.into_iter().flat_map(Expr::parts);
+    let mut origins = plan.params.iter().map(|param| &param.origin);
+    parts.any(|part| matches!(&part.kind, ExprKind::Literal(value) if is_foreign(value)))
+        || origins.any(|origin| matches!(origin, Origin::Fixed(value) if is_foreign(value)))
 }

@@ -46,13 +46,11 @@ pub fn formula(rules: &Rules, strategy: &Strategy) -> Result<Formula> {
         ),
     };
     // The game's own names could hide the built-in functions, and the formula needs none of them.
-    let (plain, parts) = (
-        Rules::from_text("state n")?,
-        [Field {
-            name: "parts".into(),
-            kind: Kind::List,
-        }],
-    );
+    let plain = Rules::from_text("state n")?;
+    let parts = [Field {
+        name: "parts".into(),
+        kind: Kind::List,
+    }];
     Formula::over(
         &plain,
         &parts,

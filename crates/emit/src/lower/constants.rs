@@ -37,7 +37,8 @@ fn value_of(expr: &Expr) -> Option<Value> {
 
 /// Breaks a long line after its commas.
 fn wrapped(line: &str) -> String {
-    let (mut out, mut column) = (String::new(), 0);
+    let mut out = String::new();
+    let mut column = 0;
     for piece in line.split_inclusive(", ") {
         if column + piece.len() > WIDTH && column > 0 {
             out = format!("{}\n    ", out.trim_end());
@@ -133,14 +134,11 @@ impl Lowering<'_> {
             return self.body.params[&index].clone();
         };
         // A longer name might be a macro of C's library.
-        let name = Some(names::plain(&param.name)).map(|name| {
-            if name.len() == 1 {
-                name
-            } else {
-                format!("param_{name}")
-            }
-        });
-        self.constant(Some(index), &name.unwrap_or_default(), value, &param.ty)
+        let mut name = names::plain(&param.name);
+        if name.len() > 1 {
+            name = format!("param_{name}");
+        }
+        self.constant(Some(index), &name, value, &param.ty)
     }
 
     /// A list of literals as a constant, so that it is built only once.

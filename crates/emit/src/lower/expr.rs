@@ -101,14 +101,19 @@ impl Lowering<'_> {
         let is_tuple = matches!(ty, Type::Tuple(_));
         let form = if is_tuple {
             "tuple"
+        } else if parts.is_empty() {
+            "empty_list"
         } else {
-            ["list", "empty_list"][usize::from(parts.is_empty())]
+            "list"
         };
         // Rust infers the type from the parts, where C++ is told it.
         let infers = !self.is_cpp() && (is_tuple || parts.iter().all(|part| part.narrow));
-        let typed = |(at, part): (usize, &Code)| match infers && (is_tuple || at == 0) {
-            true => self.dialect.owned(&self.dialect.widened(part)),
-            false => self.dialect.owned(part),
+        let typed = |(at, part): (usize, &Code)| {
+            if infers && (is_tuple || at == 0) {
+                self.dialect.owned(&self.dialect.widened(part))
+            } else {
+                self.dialect.owned(part)
+            }
         };
         held(
             self.form(
@@ -131,14 +136,16 @@ impl Lowering<'_> {
             Range => self.collect(expr),
             Concat if !self.dialect.is_exact() && Self::has_loops(expr) => self.collect(expr),
             Concat | Repeat => {
-                let (left, right) = (self.expr(left), self.expr(right));
+                let left = self.expr(left);
+                let right = self.expr(right);
                 self.form(
                     if op == Concat { "concat" } else { "repeat" },
                     &[&left, &right],
                 )
             }
             Eq | Ne | Lt | Le | Gt | Ge => {
-                let (a, b) = (self.compared(left, op, right), self.expr(right));
+                let a = self.compared(left, op, right);
+                let b = self.expr(right);
                 self.compare(&a, op, &b, &left.ty)
             }
             _ => self.arithmetic(expr, op, left, right),
@@ -146,14 +153,6 @@ impl Lowering<'_> {
     }
 
     pub(super) fn compare(&self, left: &Code, op: BinaryOp, right: &Code, ty: &Type) -> Code {
-        use BinaryOp::*;
-        let symbols = [(Eq, "=="), (Ne, "!="), (Lt, "<"), (Le, "<="), (Gt, ">")];
-        let symbol = |op| {
-            symbols
-                .iter()
-                .find(|known| known.0 == op)
-                .map_or(">=", |known| known.1)
-        };
         let side = |code: &Code| {
             if ty.item().is_some() {
                 self.dialect.optional("comparable", code)
@@ -161,7 +160,7 @@ impl Lowering<'_> {
                 code.clone()
             }
         };
-        let written = |op| side(left).infix(symbol(op), Level::Compare, &side(right));
+        let written = |op: BinaryOp| side(left).infix(op.symbol(), Level::Compare, &side(right));
         Code {
             negation: opposite(op).map(|op| Box::new(written(op))),
             ..written(op)
@@ -180,7 +179,8 @@ impl Lowering<'_> {
     fn logic(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Code {
         let left = self.expr(left);
         // The name is taken first, so that the block of the right side cannot hide it.
-        let (mark, holds) = (self.names.mark(), self.fresh("holds"));
+        let mark = self.names.mark();
+        let holds = self.fresh("holds");
         let (mut body, right) = self.apart(|this| this.expr(right));
         if body.is_empty() {
             self.names.release(mark);
@@ -202,7 +202,8 @@ impl Lowering<'_> {
 
     fn choice(&mut self, condition: &Expr, yes: &Expr, no: &Expr) -> Code {
         let condition = self.expr(condition);
-        let (mark, chosen) = (self.names.mark(), self.fresh("chosen"));
+        let mark = self.names.mark();
+        let chosen = self.fresh("chosen");
         let branches = [yes, no].map(|branch| self.apart(|this| this.expr(branch)));
         if branches.iter().all(|(body, _)| body.is_empty()) {
             self.names.release(mark);
@@ -228,11 +229,9 @@ impl Lowering<'_> {
         let code = self.expr(item);
         match &list.kind {
             ExprKind::Binary(BinaryOp::Range, from, to) => {
-                let (code, from, to) = (
-                    self.named("item", &item.ty, code),
-                    self.expr(from),
-                    self.expr(to),
-                );
+                let code = self.named("item", &item.ty, code);
+                let from = self.expr(from);
+                let to = self.expr(to);
                 let [above, below] = [(&from, &code), (&code, &to)]
                     .map(|(a, b)| self.compare(a, BinaryOp::Le, b, &item.ty));
                 self.connect(&above, BinaryOp::And, &below)
@@ -271,9 +270,8 @@ impl Lowering<'_> {
     fn slice(&mut self, of: &Expr, from: Option<&Expr>, to: Option<&Expr>) -> Code {
         let list = self.expr(of);
         let [from, to] = [from, to].map(|end| {
-            let (code, may_be_negative) =
-                end.map(|end| (self.expr(end), self.ranges.number(end).lo < 0))?;
-            Some(if may_be_negative {
+            let code = self.expr(end?);
+            Some(if self.ranges.number(end?).lo < 0 {
                 self.form(
                     "max_of_two",
                     &[&code, &Code::small(0), &self.ty(&Type::Int)],
@@ -306,7 +304,8 @@ impl Lowering<'_> {
             return self.aggregate(&of.ty, members);
         }
         for (index, value) in changes {
-            let (index, value) = (self.index(index), self.expr(value));
+            let index = self.index(index);
+            let value = self.expr(value);
             let form = if of.ty == Type::Str {
                 "with_character"
             } else {

@@ -50,7 +50,8 @@ impl<'a> Lowering<'a> {
             self.functions
                 .insert(index, self.names.fresh(&name, self.dialect));
         }
-        let (mut prototypes, mut items) = (Vec::new(), Vec::new());
+        let mut prototypes = Vec::new();
+        let mut items = Vec::new();
         for (place, &index) in order.iter().enumerate() {
             let (mut body, signature) = self.apart(|this| this.function(index));
             let signature: Vec<_> = signature.iter().collect();
@@ -61,6 +62,7 @@ impl<'a> Lowering<'a> {
             {
                 prototypes.push(self.form("prototype", &signature).text);
             }
+            // Rust gives its last expression without a `return`.
             if self.dialect.has("result")
                 && let Some(last) = body.last_mut()
                 && let Some(result) = last
@@ -81,11 +83,10 @@ impl<'a> Lowering<'a> {
                 body: Some(body),
             }));
         }
-        (!prototypes.is_empty())
-            .then(|| prototypes.join("\n"))
-            .into_iter()
-            .chain(items)
-            .collect()
+        if !prototypes.is_empty() {
+            items.insert(0, prototypes.join("\n"));
+        }
+        items
     }
 
     /// Starts on the body of a def.
@@ -96,20 +97,18 @@ impl<'a> Lowering<'a> {
             locals: &body.locals,
             ..Body::default()
         };
-        body.expr.parts().for_each(|expr| {
-            if let ExprKind::Local(slot) = expr.kind {
+        for part in body.expr.parts() {
+            if let ExprKind::Local(slot) = part.kind {
                 self.body.used.insert(slot);
             }
-        });
+        }
     }
 
     /// Writes the body of a def, and returns its result type, its name and its arguments.
     fn function(&mut self, index: usize) -> [Code; 3] {
         self.enter(index);
-        let (def, role) = (
-            &self.plan.defs.0[index],
-            self.plan.roles.get(&index).copied(),
-        );
+        let def = &self.plan.defs.0[index];
+        let role = self.plan.roles.get(&index).copied();
         let is_memo = self.plan.memoised.contains(&index);
         let mut declared = Vec::new();
         let mut argument = |this: &mut Self, wanted: &str, ty: &Type, used: bool| {
@@ -137,11 +136,9 @@ impl<'a> Lowering<'a> {
             self.body.variables.insert(slot, code);
         }
         if is_memo {
-            declared.extend(
-                self.dialect
-                    .has("memo_argument")
-                    .then(|| self.form("memo_argument", &[])),
-            );
+            if self.dialect.has("memo_argument") {
+                declared.push(self.form("memo_argument", &[]));
+            }
             self.recall(index);
         }
         if self.plan.recursive.contains(&index) {
@@ -185,7 +182,12 @@ impl<'a> Lowering<'a> {
                 )
             })
             .collect();
-        let dense = self.dense_key(index).filter(|_| key.is_empty());
+        // An array has no room for params that change from case to case.
+        let dense = if key.is_empty() {
+            self.dense_key(index)
+        } else {
+            None
+        };
         key.extend((0..def.arity).map(|slot| {
             (
                 self.body.variables[&slot].clone(),
@@ -229,28 +231,33 @@ impl<'a> Lowering<'a> {
         let def = &self.plan.defs.0[index];
         // An entry has 32 bits, which hold any mex that a program can reach.
         let is_table = self.dialect.has("recall_dense") && self.plan.roles.contains_key(&index);
-        let (mut size, mut place) = (1, None::<Code>);
+        let mut size = 1;
+        let mut place: Option<Code> = None;
         for (slot, local) in def.body.locals[..def.arity].iter().enumerate() {
             let bounds = self.ranges.arguments[index].part(slot).ints;
             if !is_table || local.ty != Type::Int || !bounds.within(0, DENSE_ENTRIES / size - 1) {
                 return None;
             }
-            let (count, variable) = (bounds.hi.max(0) + 1, self.body.variables[&slot].clone());
-            let scaled = place.map(|outer| outer.infix("*", Level::Product, &Code::small(count)));
-            place = Some(scaled.map_or(variable.clone(), |scaled| {
-                scaled.infix("+", Level::Sum, &variable)
-            }));
+            let count = bounds.hi.max(0) + 1;
+            let variable = self.body.variables[&slot].clone();
+            place = Some(match place {
+                Some(outer) => outer.infix("*", Level::Product, &Code::small(count)).infix(
+                    "+",
+                    Level::Sum,
+                    &variable,
+                ),
+                None => variable,
+            });
             size *= count;
         }
         Some((size, place?))
     }
 
     fn give(&mut self, result: &Code) {
-        let result = self.dialect.owned(result);
-        let result = self
-            .body
-            .remember
-            .map_or(result.clone(), |form| self.form(form, &[&result]));
+        let mut result = self.dialect.owned(result);
+        if let Some(form) = self.body.remember {
+            result = self.form(form, &[&result]);
+        }
         self.keyword(&format!("return {}", result.text));
     }
 
@@ -400,12 +407,11 @@ impl<'a> Lowering<'a> {
                 }
                 self.nest(|this| {
                     let at = this.fresh("at");
-                    match as_input {
-                        true => this.add_text(" "),
-                        false => this
-                            .when(&at.infix(">", Level::Compare, &Code::small(0)), |this| {
-                                this.add_text(", ")
-                            }),
+                    if as_input {
+                        this.add_text(" ");
+                    } else {
+                        let is_later = at.infix(">", Level::Compare, &Code::small(0));
+                        this.when(&is_later, |this| this.add_text(", "));
                     }
                     this.add_value(this.item(&list, ty, &at), item, as_input, true);
                     this.form("for_below", &[&at, &Code::small(0), &len])

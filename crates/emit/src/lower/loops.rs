@@ -4,13 +4,14 @@ use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern};
 use grundy_lang::{Builtin, Type, Value};
 
 use super::{Lowering, held};
-use crate::code::{Code, Hold, Statement};
+use crate::code::{Code, Hold};
+use crate::plan::node_number;
 
 /// Writes what is done with one item.
 pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, Code);
 
 /// The ends of a range.
-struct Span {
+struct Ends {
     from: Code,
     to: Code,
     /// Whether `to` is left out.
@@ -18,11 +19,11 @@ struct Span {
 }
 
 impl<'a> Lowering<'a> {
-    fn span(&mut self, list: &Expr) -> Option<Span> {
+    fn ends(&mut self, list: &Expr) -> Option<Ends> {
         match &list.kind {
             ExprKind::Builtin(Builtin::Indices, of) => {
                 let of = self.expr(&of[0]);
-                Some(Span {
+                Some(Ends {
                     from: Code::small(0),
                     to: self.form("len", &[&of]),
                     below: true,
@@ -35,7 +36,7 @@ impl<'a> Lowering<'a> {
                     }
                     _ => (to, false),
                 };
-                Some(Span {
+                Some(Ends {
                     from: self.expr(from),
                     to: self.expr(to),
                     below,
@@ -109,26 +110,26 @@ impl<'a> Lowering<'a> {
         {
             self.body.indices.insert(*slot, of);
         }
-        let span = self.span(list).map(|span| {
+        let ends = self.ends(list).map(|ends| {
             // C++ evaluates the end at every turn.
             let repeats = self.is_cpp()
-                && !(span.to.text.starts_with("len(") && span.to.text.matches('(').count() == 1);
+                && !(ends.to.text.starts_with("len(") && ends.to.text.matches('(').count() == 1);
             let to = if repeats {
-                self.named("end", &Type::Int, span.to)
+                self.named("end", &Type::Int, ends.to)
             } else {
-                span.to
+                ends.to
             };
-            Span {
+            Ends {
                 from: if to.narrow && !self.is_cpp() {
-                    self.dialect.widened(&span.from)
+                    self.dialect.widened(&ends.from)
                 } else {
-                    span.from
+                    ends.from
                 },
                 to,
-                ..span
+                ..ends
             }
         });
-        let items = if span.is_none() {
+        let items = if ends.is_none() {
             self.expr(list)
         } else {
             Code::atom("")
@@ -148,11 +149,7 @@ impl<'a> Lowering<'a> {
                         "for_tuples",
                         &[&declared, &Code::commas(names.clone()), &items],
                     );
-                    members
-                        .iter()
-                        .zip(types.iter())
-                        .zip(names)
-                        .for_each(|((member, ty), name)| this.unpack(member, ty, name));
+                    this.unpack_members(members, types, names);
                     (head, Code::atom(""))
                 }
                 _ => {
@@ -160,13 +157,13 @@ impl<'a> Lowering<'a> {
                         Some(pattern) => this.receiver(pattern, item_type, declared),
                         None => (held(this.fresh("x"), item_type, Hold::Place), declared),
                     };
-                    pattern
-                        .into_iter()
-                        .for_each(|pattern| this.unpack(pattern, item_type, name.clone()));
-                    let head = match &span {
-                        Some(span) => this.form(
-                            if span.below { "for_below" } else { "for_range" },
-                            &[&name, &span.from, &span.to],
+                    if let Some(pattern) = pattern {
+                        this.unpack(pattern, item_type, name.clone());
+                    }
+                    let head = match &ends {
+                        Some(ends) => this.form(
+                            if ends.below { "for_below" } else { "for_range" },
+                            &[&name, &ends.from, &ends.to],
                         ),
                         None => this.form("for_items", &[&declared, &name, &items]),
                     };
@@ -174,23 +171,23 @@ impl<'a> Lowering<'a> {
                 }
             };
             visit(this, item);
-            stop.into_iter().for_each(|stop| this.break_if(stop));
+            if let Some(stop) = stop {
+                this.break_if(stop);
+            }
             head
         });
     }
 
     /// Leaves the loop once `stop` is true: where it is set, if that has just happened.
     fn break_if(&mut self, stop: &Code) {
-        let sets_it = |body: &&mut Vec<Statement>| matches!(&body[..], [only] if only.head.starts_with(&format!("{} = ", stop.text)));
         let (leave, ()) = self.apart(|this| this.keyword("break"));
-        match self
-            .block
-            .last_mut()
-            .and_then(|last| last.body.as_mut())
-            .filter(sets_it)
+        if let Some(last) = self.block.last_mut()
+            && let Some(body) = &mut last.body
+            && matches!(&body[..], [only] if only.head.starts_with(&format!("{} = ", stop.text)))
         {
-            Some(body) => body.extend(leave),
-            None => self.when(stop, |this| this.block.extend(leave)),
+            body.extend(leave);
+        } else {
+            self.when(stop, |this| this.block.extend(leave));
         }
     }
 
@@ -216,30 +213,29 @@ impl<'a> Lowering<'a> {
 
     /// The items of a range or a comprehension as one lazy expression, where the language can say that.
     pub(super) fn generator(&mut self, list: &Expr) -> Option<Code> {
-        if !self.dialect.has("generator") || self.not_generators.contains(&std::ptr::from_ref(list))
-        {
+        if !self.dialect.has("generator") || self.not_generators.contains(&node_number(list)) {
             return None;
         }
         let ExprKind::Comprehension(item, clauses) = &list.kind else {
-            return self.span(list).map(|span| {
+            return self.ends(list).map(|ends| {
                 self.form(
-                    if span.below { "range_below" } else { "range" },
-                    &[&span.from, &span.to],
+                    if ends.below { "range_below" } else { "range" },
+                    &[&ends.from, &ends.to],
                 )
             });
         };
         let (statements, text) = self.apart(|this| {
-            let opening = (!matches!(clauses.first(), Some(Clause::For(..) | Clause::Let(..))))
-                .then(|| "for _ in [0]".to_string());
-            let clauses: Vec<_> = opening
-                .into_iter()
-                .chain(clauses.iter().map(|clause| this.clause(clause)))
-                .collect();
-            format!("{} {}", this.expr(item).text, clauses.join(" "))
+            let mut written = Vec::new();
+            // A generator must open with a loop.
+            if !matches!(clauses.first(), Some(Clause::For(..) | Clause::Let(..))) {
+                written.push("for _ in [0]".to_string());
+            }
+            written.extend(clauses.iter().map(|clause| this.clause(clause)));
+            format!("{} {}", this.expr(item).text, written.join(" "))
         });
         // Without a loop, or with many tests, statements read better.
         if !statements.is_empty() || text.len() > 110 {
-            self.not_generators.insert(list);
+            self.not_generators.insert(node_number(list));
             return None;
         }
         Some(Code::atom(text))

@@ -24,9 +24,9 @@ impl Lowering<'_> {
                 },
                 &[],
             );
-            this.params_read(&Origin::Once)
-                .into_iter()
-                .for_each(|index| _ = this.read_param(index));
+            for index in this.params_read(&Origin::Once) {
+                this.read_param(index);
+            }
             this.prepare(&Origin::Once);
             if options.input == Input::Single {
                 return this.case(options);
@@ -40,21 +40,26 @@ impl Lowering<'_> {
                 }
             });
         });
+        // A program that recurses may have to start on a larger stack.
         let variant = |form: &str| {
-            let deep = Some(format!("deep_{form}"))
-                .filter(|deep| !self.plan.recursive.is_empty() && self.dialect.has(deep));
-            Some(deep.unwrap_or(form.into()))
-                .filter(|form| self.dialect.has(form))
-                .map(|form| self.form(&form, &[]).text)
+            let deep = format!("deep_{form}");
+            if !self.plan.recursive.is_empty() && self.dialect.has(&deep) {
+                Some(self.form(&deep, &[]).text)
+            } else if self.dialect.has(form) {
+                Some(self.form(form, &[]).text)
+            } else {
+                None
+            }
         };
         let main = Statement {
             head: variant("main").unwrap_or_default(),
             body: Some(body),
         };
-        [self.source(&main)]
-            .into_iter()
-            .chain(variant("launch"))
-            .collect()
+        let mut items = vec![self.source(&main)];
+        if let Some(launch) = variant("launch") {
+            items.push(launch);
+        }
+        items
     }
 
     fn params_read(&self, origin: &Origin) -> Vec<usize> {
@@ -89,8 +94,8 @@ impl Lowering<'_> {
         {
             match preparation.task {
                 Task::Derive(index) => {
-                    let (param, value) =
-                        (&self.plan.params[index], self.call(preparation.def, &[]));
+                    let param = &self.plan.params[index];
+                    let value = self.call(preparation.def, &[]);
                     let variable = self.keep(&param.name, &param.ty, &value, self.is_needed(index));
                     self.body.params.insert(index, variable);
                 }
@@ -116,7 +121,8 @@ impl Lowering<'_> {
 
     /// Reads the params and the axes of one case, and leaves the loop if that is the line of zeros.
     fn read_case(&mut self, options: &Options) {
-        let (plan, case) = (self.plan, &self.plan.defs.0[self.plan.case]);
+        let plan = self.plan;
+        let case = &plan.defs.0[plan.case];
         let params = self.params_read(&Origin::EachCase).into_iter();
         let params = params.map(|index| {
             (
@@ -156,9 +162,7 @@ impl Lowering<'_> {
             .into_iter()
             .reduce(|all, test| all.infix(&and, Level::And, &test))
         {
-            self.when(&is_end, |this| {
-                this.say("statement", &[&Code::atom("break")])
-            });
+            self.when(&is_end, |this| this.keyword("break"));
         }
     }
 
@@ -243,8 +247,8 @@ impl Lowering<'_> {
             Type::List(item) => {
                 let list = self.declare("empty_variable", wanted, ty, &Code::atom(""));
                 self.nest(|this| {
-                    let (counter, value) =
-                        (this.fresh("left"), this.read("item", item, &shape.part(0)));
+                    let counter = this.fresh("left");
+                    let value = this.read("item", item, &shape.part(0));
                     this.say(
                         "push",
                         &[

@@ -18,8 +18,7 @@ use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Local, Pattern};
 use crate::code::{Code, Hold, Statement};
 use crate::dialect::Dialect;
 use crate::names::{self, Names};
-use crate::plan::Plan;
-use crate::ranges::Ranges;
+use crate::plan::{Plan, Ranges};
 use crate::{Language, Options};
 
 /// The constants and the functions of a program, each as source text.
@@ -47,7 +46,10 @@ pub fn lower(
     if !lowering.constants.lines.is_empty() {
         items.insert(0, lowering.constants.lines.join("\n"));
     }
-    lowering.error.map_or(Ok(items), Err)
+    match lowering.error {
+        Some(error) => Err(error),
+        None => Ok(items),
+    }
 }
 
 struct Lowering<'a> {
@@ -62,8 +64,8 @@ struct Lowering<'a> {
     body: Body<'a>,
     /// The statements of the innermost open block.
     block: Vec<Statement>,
-    /// Comprehensions that turned out to need statements.
-    not_generators: HashSet<*const Expr>,
+    /// The node numbers of the comprehensions that turned out to need statements.
+    not_generators: HashSet<usize>,
     error: Option<Error>,
 }
 
@@ -115,7 +117,8 @@ impl Lowering<'_> {
 
     /// Runs `write` in a block of its own, and returns that block.
     fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (Vec<Statement>, T) {
-        let (outer, mark) = (std::mem::take(&mut self.block), self.names.mark());
+        let outer = std::mem::take(&mut self.block);
+        let mark = self.names.mark();
         let result = write(self);
         self.names.release(mark);
         (std::mem::replace(&mut self.block, outer), result)
@@ -235,8 +238,16 @@ impl Lowering<'_> {
     /// Binds the variables of a pattern to the parts of a value that is in a variable already.
     fn unpack(&mut self, pattern: &Pattern, ty: &Type, variable: Code) {
         match pattern {
-            Pattern::Local(slot) => drop(self.body.variables.insert(*slot, variable)),
+            Pattern::Local(slot) => {
+                self.body.variables.insert(*slot, variable);
+            }
             Pattern::Tuple(_) => self.bind(pattern, ty, variable),
+        }
+    }
+
+    fn unpack_members(&mut self, members: &[Pattern], types: &[Type], names: Vec<Code>) {
+        for ((member, ty), name) in members.iter().zip(types).zip(names) {
+            self.unpack(member, ty, name);
         }
     }
 
@@ -250,18 +261,12 @@ impl Lowering<'_> {
             (Pattern::Tuple(members), Type::Tuple(types)) => {
                 let names = self.receivers(members, types);
                 self.say("let_tuple", &[&Code::commas(names.clone()), &value]);
-                members
-                    .iter()
-                    .zip(types.iter())
-                    .zip(names)
-                    .for_each(|((member, ty), name)| self.unpack(member, ty, name));
+                self.unpack_members(members, types, names);
             }
             (Pattern::Tuple(members), _) => {
                 let list = self.named("items", ty, value);
-                let (len, wanted) = (
-                    self.form("len", &[&list]),
-                    Code::small(members.len() as i128),
-                );
+                let len = self.form("len", &[&list]);
+                let wanted = Code::small(members.len() as i128);
                 self.fail_unless(
                     &self.compare(&len, BinaryOp::Eq, &wanted, &Type::Int),
                     "a list has the wrong length",
@@ -282,10 +287,9 @@ impl Lowering<'_> {
     fn bind_expr(&mut self, pattern: &Pattern, value: &Expr) {
         match (pattern, &value.kind) {
             (Pattern::Tuple(members), ExprKind::Tuple(values)) => {
-                members
-                    .iter()
-                    .zip(values)
-                    .for_each(|(member, value)| self.bind_expr(member, value));
+                for (member, value) in members.iter().zip(values) {
+                    self.bind_expr(member, value);
+                }
             }
             _ if !self.is_used(pattern) => {}
             (Pattern::Tuple(members), _) if self.known_length(value) == Some(members.len()) => {

@@ -6,17 +6,11 @@ use grundy_lang::tree::{BinaryOp, Expr, ExprKind, UnaryOp};
 use super::Lowering;
 use crate::code::{Code, Level};
 
-fn spelling(op: BinaryOp) -> (&'static str, Level) {
+fn level_of(op: BinaryOp) -> Level {
     match op {
-        BinaryOp::Add => ("+", Level::Sum),
-        BinaryOp::Sub => ("-", Level::Sum),
-        BinaryOp::Mul => ("*", Level::Product),
-        BinaryOp::Mod => ("%", Level::Product),
-        BinaryOp::BitAnd => ("&", Level::Bits),
-        BinaryOp::BitOr => ("|", Level::Bits),
-        BinaryOp::BitXor => ("^", Level::Bits),
-        BinaryOp::Shl => ("<<", Level::Bits),
-        _ => (">>", Level::Bits),
+        BinaryOp::Add | BinaryOp::Sub => Level::Sum,
+        BinaryOp::Mul | BinaryOp::Mod => Level::Product,
+        _ => Level::Bits,
     }
 }
 
@@ -86,6 +80,7 @@ impl Lowering<'_> {
             return self.form(helper, &[&first, &second]);
         }
         let op = match op {
+            // Any base but 2 has gone to a helper.
             BinaryOp::Pow => {
                 first = Code::small(1);
                 BinaryOp::Shl
@@ -98,7 +93,7 @@ impl Lowering<'_> {
         }
         match op {
             BinaryOp::Div => first.infix(&self.form("divide", &[]).text, Level::Product, &second),
-            _ => first.infix(spelling(op).0, spelling(op).1, &second),
+            _ => first.infix(op.symbol(), level_of(op), &second),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A winning move in words, which must be true of the position as the input gave it.
 
-use grundy_infer::apply::game::{Left, Steps, declare_fields, permutations};
+use grundy_infer::apply::game::{ClauseBuilder, Sum, declare_fields, permutations};
 use grundy_lang::Type;
 use grundy_lang::build::{Substitution, index, list, node, number, pattern, tuple};
 use grundy_lang::tree::{Clause, Expr, ExprKind, LabelPart, MoveRule, Program};
@@ -22,7 +22,7 @@ pub(super) struct Ordering {
 /// Runs over the orderings in which a rule is tried, the given one first.
 pub(super) fn orderings(
     program: &Program,
-    steps: &mut Steps,
+    builder: &mut ClauseBuilder,
     rule: &MoveRule,
     given: &[Expr],
 ) -> Ordering {
@@ -33,7 +33,7 @@ pub(super) fn orderings(
         || rule.label.is_some()
     {
         return Ordering {
-            fields: steps.orderings(program, given),
+            fields: builder.orderings(program, given),
             places: Vec::new(),
         };
     }
@@ -52,9 +52,9 @@ pub(super) fn orderings(
         ));
     }
     let [fields, places] =
-        ["", "place_of_"].map(|prefix| declare_fields(steps.scope, &program.fields, prefix));
+        ["", "place_of_"].map(|prefix| declare_fields(builder.scope, &program.fields, prefix));
     let row = rows[0].ty.clone();
-    steps.clauses.push(Clause::For(
+    builder.clauses.push(Clause::For(
         pattern(&[&fields[..], &places].concat()),
         list(rows, row),
     ));
@@ -83,11 +83,11 @@ fn names_a_field(program: &Program, label: &[LabelPart]) -> bool {
 /// The pieces of a line that tell of a move: its label, or else what it leaves.
 pub(super) fn describe(
     program: &Program,
-    steps: &mut Steps,
+    builder: &mut ClauseBuilder,
     rule: &MoveRule,
     substitution: &Substitution,
     ordering: &Ordering,
-    left: &Left,
+    left: &Sum,
 ) -> Vec<Expr> {
     let mut pieces = Vec::new();
     if let Some(label) = &rule.label {
@@ -110,14 +110,11 @@ pub(super) fn describe(
         return pieces;
     }
     let values = match left {
-        Left::List(parts) => vec![parts.clone()],
-        Left::Parts(parts) if ordering.places.is_empty() => parts.concat(),
-        Left::Parts(_) => {
-            let unsorted = declare_fields(steps.scope, &program.fields, "left_");
-            steps.clauses.push(Clause::Let(
-                pattern(&unsorted),
-                substitution.expr(&rule.target),
-            ));
+        Sum::List(parts) => vec![parts.clone()],
+        Sum::Parts(parts) if ordering.places.is_empty() => parts.concat(),
+        Sum::Parts(_) => {
+            let unsorted = declare_fields(builder.scope, &program.fields, "left_");
+            builder.unpack(&unsorted, substitution.expr(&rule.target));
             let unsorted = list(unsorted, Type::Int);
             ordering
                 .places
@@ -126,7 +123,7 @@ pub(super) fn describe(
                 .collect()
         }
     };
-    if let Left::Parts(parts) = left
+    if let Sum::Parts(parts) = left
         && program.splits()
     {
         pieces.push(text(&format!(" {}", parts.len())));

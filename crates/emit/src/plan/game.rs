@@ -1,12 +1,14 @@
 //! The brute force: defs that solve a game from its rules, and keep their results.
 
 use grundy_base::Outcome;
-use grundy_infer::apply::game::{Left, Steps, applies, declare_fields, length, state_type};
-use grundy_lang::build::{
-    Scope, binary, builtin, chain, choice, comprehension, index, list, node, not, number, pattern,
-    truth,
+use grundy_infer::apply::game::{
+    ClauseBuilder, Sum, applies, declare_fields, indices, length, state_type,
 };
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Program};
+use grundy_lang::build::{
+    Scope, binary, binding, builtin, chain, choice, comprehension, index, list, node, not, number,
+    pattern, truth,
+};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Program};
 use grundy_lang::{Builtin, Rules, Type};
 
 use super::{Plan, Role};
@@ -17,13 +19,13 @@ fn each_move(
     scope: &mut Scope,
     fields: &[Expr],
     ty: Type,
-    item: impl Fn(&mut Scope, Left) -> Expr,
+    item: impl Fn(&mut Scope, Sum) -> Expr,
 ) -> Expr {
     let of_rule = |rule| {
-        let mut steps = Steps::new(scope);
-        let ordered = steps.orderings(program, fields);
-        let (left, _) = steps.moves(program, rule, &ordered);
-        comprehension(item(steps.scope, left), steps.clauses)
+        let mut builder = ClauseBuilder::new(scope);
+        let ordered = builder.orderings(program, fields);
+        let (left, _) = builder.moves(program, rule, &ordered);
+        comprehension(item(builder.scope, left), builder.clauses)
     };
     chain(BinaryOp::Concat, program.moves.iter().map(of_rule)).unwrap_or(list(Vec::new(), ty))
 }
@@ -57,7 +59,7 @@ fn mex(scope: &mut Scope, values: Expr, misere: bool) -> Expr {
         number(1),
         mex(scope, named[0].clone(), false),
     );
-    grundy_lang::build::binding(pattern(&named), values, result)
+    binding(pattern(&named), values, result)
 }
 
 /// The sum without its part at `at`, and with `left` instead.
@@ -75,16 +77,14 @@ pub(super) fn after_move(parts: &Expr, at: &Expr, left: Expr) -> Expr {
 }
 
 /// Runs over the parts of a sum; returns the place of one, and its fields.
-pub(super) fn each_part(program: &Program, steps: &mut Steps, parts: &Expr) -> (Expr, Vec<Expr>) {
-    let at = steps.each(
-        "part",
-        builtin(Builtin::Indices, vec![parts.clone()], Type::list(Type::Int)),
-    );
-    let fields = declare_fields(steps.scope, &program.fields, "");
-    steps.clauses.push(Clause::Let(
-        pattern(&fields),
-        index(parts.clone(), at.clone()),
-    ));
+pub(super) fn each_part(
+    program: &Program,
+    builder: &mut ClauseBuilder,
+    parts: &Expr,
+) -> (Expr, Vec<Expr>) {
+    let at = builder.each("part", indices(parts));
+    let fields = declare_fields(builder.scope, &program.fields, "");
+    builder.unpack(&fields, index(parts.clone(), at.clone()));
     (at, fields)
 }
 
@@ -103,8 +103,9 @@ impl Plan {
 
     /// Adds the value of a state. Under misère play no rule may split.
     pub(super) fn add_value(&mut self, rules: &Rules) -> usize {
-        let (program, mut scope, value) =
-            (rules.program(), Scope::default(), self.next_def(Type::Int));
+        let program = rules.program();
+        let mut scope = Scope::default();
+        let value = self.next_def(Type::Int);
         let fields = declare_fields(&mut scope, &program.fields, "");
         let like = scope.locals.clone();
         let values = each_move(program, &mut scope, &fields, Type::Int, |scope, left| {
@@ -123,7 +124,8 @@ impl Plan {
 
     /// Adds whether a state is lost, which stops at the first winning move. It needs normal play, and no rule that splits.
     pub(super) fn add_loses(&mut self, program: &Program) -> usize {
-        let (mut scope, loses) = (Scope::default(), self.next_def(Type::Bool));
+        let mut scope = Scope::default();
+        let loses = self.next_def(Type::Bool);
         let fields = declare_fields(&mut scope, &program.fields, "");
         let fails = each_move(
             program,
@@ -131,8 +133,8 @@ impl Plan {
             &fields,
             Type::Bool,
             |_, left| match left {
-                Left::Parts(mut only) => not(loses(only.remove(0))),
-                Left::List(_) => truth(true),
+                Sum::Parts(mut only) => not(loses(only.remove(0))),
+                Sum::List(_) => truth(true),
             },
         );
         let searched = builtin(Builtin::All, vec![fails], Type::Bool);
@@ -156,22 +158,20 @@ impl Plan {
         });
         let options = self.add(scope.into_def("options", fields.len(), all), Role::Function);
 
-        let (mut scope, value) = (Scope::default(), self.next_def(Type::Int));
+        let mut scope = Scope::default();
+        let value = self.next_def(Type::Int);
         let parts = scope.declare("parts", sum_type);
-        let mut steps = Steps::new(&mut scope);
-        let (at, fields) = each_part(program, &mut steps, &parts);
-        let option = steps.each("option", self.defs.call(options, fields));
+        let mut builder = ClauseBuilder::new(&mut scope);
+        let (at, fields) = each_part(program, &mut builder, &parts);
+        let option = builder.each("option", self.defs.call(options, fields));
         // Parts without moves are dropped, or equal sums would look different.
-        let mut inner = Steps::new(steps.scope);
+        let mut inner = ClauseBuilder::new(builder.scope);
         let (kept, fields) = each_part(program, &mut inner, &option);
-        inner.require([binary(
-            length(&self.defs.call(options, fields)),
-            BinaryOp::Gt,
-            number(0),
-        )]);
+        let moves = length(&self.defs.call(options, fields));
+        inner.require(binary(moves, BinaryOp::Gt, number(0)));
         let alive = comprehension(index(option, kept), inner.clauses);
-        let alive = steps.name("alive", alive);
-        let values = comprehension(value(vec![after_move(&parts, &at, alive)]), steps.clauses);
+        let alive = builder.bind("alive", alive);
+        let values = comprehension(value(vec![after_move(&parts, &at, alive)]), builder.clauses);
         let body = mex(&mut scope, values, true);
         self.add_memo(scope, "value", 1, body)
     }

@@ -1,37 +1,20 @@
 //! Takes folds of a whole list out of the loops that would repeat them, as in `all(x == min(h) for x in h)`.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use grundy_infer::apply::game::length;
 use grundy_lang::build::{Scope, binary, choice, number, pattern};
 use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind};
 use grundy_lang::{Builtin, Type};
 
-/// The variables that are bound within an expression.
-fn bound_in(expr: &Expr) -> HashSet<usize> {
-    let mut bound = HashSet::new();
-    expr.parts().for_each(|part| match &part.kind {
-        ExprKind::Let(pattern, ..) => bound.extend(pattern.slots()),
-        ExprKind::Comprehension(_, clauses) => {
-            for clause in clauses {
-                if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
-                    bound.extend(pattern.slots());
-                }
-            }
-        }
-        _ => {}
-    });
-    bound
-}
-
-/// For a fold of a list that is not among `bound`: a name, and the test that the fold needs in order not to fail.
-fn invariant(expr: &Expr, bound: &HashSet<usize>) -> Option<(&'static str, Option<Expr>)> {
+/// For a fold of a list that is among the `outer` variables: a name, and the test that the fold needs in order not to fail.
+fn invariant(expr: &Expr, outer: &BTreeSet<usize>) -> Option<(&'static str, Option<Expr>)> {
     let (ExprKind::Builtin(fold, arguments), Type::Int) = (&expr.kind, &expr.ty) else {
         return None;
     };
     let [list] = &arguments[..] else { return None };
     let is_outer =
-        |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if !bound.contains(&slot));
+        |list: &Expr| matches!(list.kind, ExprKind::Local(slot) if outer.contains(&slot));
     let is_padded = matches!(&list.kind, ExprKind::Binary(BinaryOp::Concat, pad, rest) if is_outer(rest)
         && matches!(&pad.kind, ExprKind::List(items) if matches!(&items[..], [Expr { kind: ExprKind::Literal(_), .. }])));
     let name = match fold {
@@ -61,16 +44,16 @@ fn variable_of(list: &Expr) -> Option<usize> {
     }
 }
 
+/// Names each such fold before the first `for` of its comprehension.
 pub(super) fn hoist(body: &mut Body) {
     let mut scope = Scope {
         locals: std::mem::take(&mut body.locals),
     };
     body.expr.rewrite(&mut |expr| {
-        let bound = if matches!(expr.kind, ExprKind::Comprehension(..)) {
-            bound_in(expr)
-        } else {
+        if !matches!(expr.kind, ExprKind::Comprehension(..)) {
             return;
-        };
+        }
+        let outer = expr.free_variables();
         let ExprKind::Comprehension(item, clauses) = &mut expr.kind else {
             return;
         };
@@ -80,19 +63,22 @@ pub(super) fn hoist(body: &mut Body) {
         else {
             return;
         };
-        let (mut lets, walked) = (Vec::new(), variable_of(clauses[first].expr()));
+        let walked = variable_of(clauses[first].expr());
+        let mut lets = Vec::new();
         let inner = clauses[first + 1..].iter_mut().map(|clause| match clause {
             Clause::For(_, inner) | Clause::Let(_, inner) | Clause::If(inner) => inner,
         });
         for repeated in inner.chain([&mut **item]) {
             repeated.rewrite(&mut |part| {
-                let Some((name, test)) = invariant(part, &bound) else {
+                let Some((name, test)) = invariant(part, &outer) else {
                     return;
                 };
-                let (fold, variable) = (part.clone(), scope.declare(name, Type::Int));
-                let value = test
-                    .clone()
-                    .map_or(fold.clone(), |test| choice(test, fold.clone(), number(0)));
+                let fold = part.clone();
+                let variable = scope.declare(name, Type::Int);
+                let value = match &test {
+                    Some(test) => choice(test.clone(), fold.clone(), number(0)),
+                    None => fold.clone(),
+                };
                 lets.push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
                 *part = match test {
                     // Only the list that the loop walks is sure to have an item. On another the fold must still fail.

@@ -2,23 +2,26 @@
 
 mod answer;
 mod describe;
+mod evaluator;
 mod game;
 mod hoist;
-mod judge;
 mod params;
 mod position;
+mod ranges;
 mod simplify;
+mod winning_move;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use grundy_base::{Budget, Message, Result};
 use grundy_lang::Rules;
 use grundy_lang::build::Defs;
-use grundy_lang::tree::{Expr, ExprKind};
+use grundy_lang::tree::{Def, Expr, ExprKind};
 
 use crate::shape::Shape;
 use crate::{Method, Options};
 pub use params::{Origin, Param, Preparation, Task};
+pub use ranges::{Ranges, node_number};
 
 /// The largest number that a program reads, unless it has ranges.
 pub const LARGEST_INPUT: i128 = 10i128.pow(18);
@@ -77,8 +80,8 @@ impl Plan {
             grounds: Vec::new(),
         };
         plan.add_params(rules, options)?;
-        let judge = plan.add_judge(rules, method, options)?;
-        plan.add_case(rules, method, judge, options, budget)?;
+        let evaluator = plan.add_evaluator(rules, method, options)?;
+        plan.add_case(rules, method, evaluator, options, budget)?;
         plan.simplify(budget)?;
         if matches!(method, Method::Misere(_)) {
             // The tables take a sum by halves, which no stack is too small for.
@@ -87,7 +90,7 @@ impl Plan {
         Ok(plan)
     }
 
-    fn add(&mut self, def: grundy_lang::tree::Def, role: Role) -> usize {
+    fn add(&mut self, def: Def, role: Role) -> usize {
         self.roles.insert(self.defs.0.len(), role);
         self.defs.add(def)
     }
@@ -104,11 +107,11 @@ impl Plan {
     /// The defs that one calls, once for each call.
     pub fn callees(&self, def: usize) -> Vec<usize> {
         let mut called = Vec::new();
-        self.defs.0[def].body.expr.parts().for_each(|expr| {
-            if let ExprKind::Call(index, _) = expr.kind {
+        for part in self.defs.0[def].body.expr.parts() {
+            if let ExprKind::Call(index, _) = part.kind {
                 called.push(index);
             }
-        });
+        }
         called
     }
 
@@ -119,7 +122,8 @@ impl Plan {
 
     /// The same for just these defs and those that they call.
     pub fn reachable_from(&self, roots: Vec<usize>) -> Vec<usize> {
-        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        let mut order = Vec::new();
+        let mut seen = HashSet::new();
         let mut pending: Vec<_> = roots.into_iter().rev().map(|def| (def, false)).collect();
         while let Some((def, is_finished)) = pending.pop() {
             if is_finished {
@@ -141,11 +145,11 @@ impl Plan {
     fn params_read(&self, def: usize) -> BTreeSet<usize> {
         let mut read = BTreeSet::new();
         for def in self.reachable_from(vec![def]) {
-            self.defs.0[def].body.expr.parts().for_each(|expr| {
-                if let ExprKind::Param(index) = expr.kind {
+            for part in self.defs.0[def].body.expr.parts() {
+                if let ExprKind::Param(index) = part.kind {
                     read.insert(index);
                 }
-            });
+            }
         }
         read
     }

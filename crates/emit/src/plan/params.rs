@@ -2,7 +2,7 @@
 
 use grundy_base::{Error, Result, msg};
 use grundy_lang::interval::Interval;
-use grundy_lang::tree::{Def, Expr};
+use grundy_lang::tree::{Body, Def, Expr};
 use grundy_lang::{Rules, Type, Value};
 
 use super::{LARGEST_INPUT, LONGEST_INPUT, Plan};
@@ -55,55 +55,60 @@ fn has_negative(value: &Value) -> bool {
     value.as_int().is_some_and(|n| n.is_negative()) || value.items().iter().any(has_negative)
 }
 
+/// When the input gives a param, if it does.
+fn read_origin(name: &String, ty: &Type, options: &Options) -> Result<Option<Origin>> {
+    match (options.any.contains(name), options.read.contains(name)) {
+        (true, true) => Err(Error::input(msg!(
+            "`{name}` is given to both `--any` and `--read`",
+            name
+        ))),
+        (true, false) if *ty != Type::Int => {
+            let error = Error::input(msg!(
+                "`--any` takes an integer param, which `{name}` is not",
+                name
+            ));
+            Err(error.help(msg!("`--read {name}` reads a param of any type", name)))
+        }
+        (true, false) => Ok(Some(Origin::EachCase)),
+        (false, true) => Ok(Some(Origin::Once)),
+        (false, false) => Ok(None),
+    }
+}
+
 impl Plan {
+    /// Adds a param's default or its `where` as a def.
+    fn add_param_def(&mut self, name: &str, body: &Body) -> usize {
+        self.defs.add(Def {
+            name: name.into(),
+            arity: 0,
+            body: body.clone(),
+            in_rules: true,
+        })
+    }
+
     pub(super) fn add_params(&mut self, rules: &Rules, options: &Options) -> Result<()> {
-        options
-            .any
-            .iter()
-            .chain(&options.read)
-            .try_for_each(|name| rules.param_named(name).map(drop))?;
+        for name in options.any.iter().chain(&options.read) {
+            rules.param_named(name)?;
+        }
         for (param, value) in rules.program().params.iter().zip(rules.param_values()) {
-            let (name, ty) = (param.name.clone(), param.default.expr.ty.clone());
-            let (origin, derived) =
-                match (options.any.contains(&name), options.read.contains(&name)) {
-                    (true, true) => {
-                        return Err(Error::input(msg!(
-                            "`{name}` is given to both `--any` and `--read`",
-                            name
-                        )));
+            let name = param.name.clone();
+            let ty = param.default.expr.ty.clone();
+            let mut origin = Origin::Fixed(value.clone());
+            let mut derived = None;
+            if let Some(read) = read_origin(&name, &ty, options)? {
+                origin = read;
+            } else if rules.settings().all(|(set, _)| set != name) {
+                // A default is computed again as soon as all the params that it mentions are read.
+                let def = self.add_param_def(&name, &param.default);
+                for at in self.params_read(def) {
+                    if let Some(other) = self.params.get(at)
+                        && other.origin >= Origin::Once
+                    {
+                        origin = origin.max(other.origin.clone());
+                        derived = Some(def);
                     }
-                    (true, false) if ty != Type::Int => {
-                        let error = Error::input(msg!(
-                            "`--any` takes an integer param, which `{name}` is not",
-                            name
-                        ));
-                        return Err(
-                            error.help(msg!("`--read {name}` reads a param of any type", name))
-                        );
-                    }
-                    (true, false) => (Origin::EachCase, None),
-                    (false, true) => (Origin::Once, None),
-                    _ if rules.settings().any(|(set, _)| set == name) => {
-                        (Origin::Fixed(value.clone()), None)
-                    }
-                    _ => {
-                        let def = self.defs.add(Def {
-                            name: name.clone(),
-                            arity: 0,
-                            body: param.default.clone(),
-                            in_rules: true,
-                        });
-                        match self
-                            .params_read(def)
-                            .iter()
-                            .filter_map(|&at| Some(&self.params.get(at)?.origin))
-                            .max()
-                        {
-                            None | Some(Origin::Fixed(_)) => (Origin::Fixed(value.clone()), None),
-                            Some(latest) => (latest.clone(), Some(def)),
-                        }
-                    }
-                };
+                }
+            }
             let shape = match &origin {
                 Origin::Fixed(value) => Shape::of(value),
                 _ => Shape::any(
@@ -142,15 +147,10 @@ impl Plan {
             }
         }
         for (at, param) in rules.program().params.iter().enumerate() {
-            let Some(body) = param.condition.clone() else {
+            let Some(body) = &param.condition else {
                 continue;
             };
-            let def = self.defs.add(Def {
-                name: param.name.clone(),
-                arity: 0,
-                body,
-                in_rules: true,
-            });
+            let def = self.add_param_def(&param.name, body);
             match self
                 .params_read(def)
                 .into_iter()

@@ -1,27 +1,27 @@
-//! From the axes as they were read to a position that the judge can be trusted on.
+//! From the axes as they were read to a position that the evaluator can be trusted on.
 
-use grundy_infer::apply::game::{Steps, every_number, length};
-use grundy_lang::build::{Scope, binary, builtin, chain, comprehension, node, number, truth};
+use grundy_infer::apply::game::{ClauseBuilder, every_number, indices, length};
+use grundy_lang::build::{Scope, binary, builtin, chain, literal, node, number, truth};
 use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Program};
 use grundy_lang::{Builtin, Rules, Type, Value};
 
 use crate::{Extent, Method};
 
 pub(super) fn text(words: &str) -> Expr {
-    node(ExprKind::Literal(Value::string(words.chars())), Type::Str)
+    literal(Value::string(words.chars()), Type::Str)
 }
 
-/// Requires that the axes give a position of the game, and turns them into what the judge takes.
+/// Requires that the axes give a position of the game, and turns them into what the evaluator takes.
 ///
 /// The signs and the upper ends of the ranges are tested as the numbers are read.
 pub(super) fn position(
     rules: &Rules,
     method: Method,
-    steps: &mut Steps,
+    builder: &mut ClauseBuilder,
     given: Vec<Expr>,
 ) -> Vec<Expr> {
     let program = rules.program();
-    let axes = steps.arrange(
+    let axes = builder.arrange(
         rules.axes(),
         program.symmetric && program.start.is_none(),
         given.clone(),
@@ -33,23 +33,24 @@ pub(super) fn position(
         } else {
             &axes[at]
         };
-        let tests = lower_ends_and_alphabet(steps.scope, axis, extent);
-        steps.require(tests);
+        for test in lower_ends_and_alphabet(builder.scope, axis, extent) {
+            builder.require(test);
+        }
     }
     let Some(start) = &program.start else {
-        steps.require_body(program.condition.as_ref(), &axes);
+        builder.require_body(program.condition.as_ref(), &axes);
         return axes;
     };
-    steps.require_body(start.condition.as_ref(), &axes);
-    let mut state = steps.scope.inline(&start.state, &axes);
+    builder.require_body(start.condition.as_ref(), &axes);
+    let mut state = builder.scope.inline(&start.state, &axes);
     if !matches!(method, Method::Formulas(_) | Method::Checked(..)) {
-        return steps.state(program, state);
+        return builder.state(program, state);
     }
     // The formula takes the axes, so the state is needed only to see that it is legal.
     if program.condition.is_none() {
         keep_signs_only(&mut state);
     }
-    steps.state(program, state);
+    builder.state(program, state);
     axes
 }
 
@@ -78,21 +79,14 @@ fn lower_ends_and_alphabet(scope: &mut Scope, axis: &Expr, extent: &Extent) -> V
         tests.push(binary(length(axis), BinaryOp::Ge, number(extent.least_len)));
     }
     if let (Type::Str, Some(alphabet)) = (&axis.ty, &extent.chars) {
-        let mut steps = Steps::new(scope);
-        let at = steps.each(
-            "i",
-            builtin(Builtin::Indices, vec![axis.clone()], Type::list(Type::Int)),
-        );
+        let mut builder = ClauseBuilder::new(scope);
+        let at = builder.each("i", indices(axis));
         let character = node(
             ExprKind::Index(Box::new(axis.clone()), Box::new(at)),
             Type::Str,
         );
         let is_known = binary(character, BinaryOp::In, text(alphabet));
-        tests.push(builtin(
-            Builtin::All,
-            vec![comprehension(is_known, steps.clauses)],
-            Type::Bool,
-        ));
+        tests.push(builder.all(is_known));
     }
     tests
 }
@@ -104,27 +98,16 @@ pub(super) fn is_within(
     fields: &[Expr],
     extents: &[Extent],
 ) -> Expr {
-    let mut steps = Steps::new(scope);
+    let mut builder = ClauseBuilder::new(scope);
     let mut tests = Vec::new();
-    for (field, extent) in steps.orderings(program, fields).iter().zip(extents) {
+    for (field, extent) in builder.orderings(program, fields).iter().zip(extents) {
         if field.ty != Type::Int {
             tests.push(binary(length(field), BinaryOp::Le, number(extent.len)));
         }
-        tests.extend(every_number(
-            steps.scope,
-            field,
-            BinaryOp::Le,
-            number(extent.most),
-        ));
-        tests.extend(lower_ends_and_alphabet(steps.scope, field, extent));
+        if let Some(test) = every_number(builder.scope, field, BinaryOp::Le, number(extent.most)) {
+            tests.push(test);
+        }
+        tests.extend(lower_ends_and_alphabet(builder.scope, field, extent));
     }
-    let all_hold = chain(BinaryOp::And, tests).unwrap_or(truth(true));
-    if steps.clauses.is_empty() {
-        return all_hold;
-    }
-    builtin(
-        Builtin::Any,
-        vec![comprehension(all_hold, steps.clauses)],
-        Type::Bool,
-    )
+    builder.any(chain(BinaryOp::And, tests).unwrap_or(truth(true)))
 }

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use grundy_base::{Budget, Result};
-use grundy_lang::build::{builtin, number};
+use grundy_lang::build::{binary, binding, builtin, number};
 use grundy_lang::interval::Interval;
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
+use grundy_lang::tree::{BinaryOp, Clause, Def, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type, Value};
 
-use super::Plan;
-use crate::ranges::Ranges;
+use super::{Plan, Ranges};
 
 fn literal(expr: &Expr) -> Option<Interval> {
     if let ExprKind::Literal(Value::Int(n)) = &expr.kind {
@@ -42,18 +41,17 @@ fn fold(expr: &mut Expr) {
 /// Drops the `let`s whose variables nothing reads; false if there are none.
 fn drop_dead_lets(body: &mut Expr) -> bool {
     let mut used = HashSet::new();
-    body.parts().for_each(|expr| {
-        used.extend(if let ExprKind::Local(slot) = expr.kind {
-            Some(slot)
-        } else {
-            None
-        })
-    });
+    for part in body.parts() {
+        if let ExprKind::Local(slot) = part.kind {
+            used.insert(slot);
+        }
+    }
     let is_dead = |pattern: &Pattern| pattern.slots().iter().all(|slot| !used.contains(slot));
     let mut dropped = false;
     body.rewrite(&mut |expr| match &mut expr.kind {
         ExprKind::Let(pattern, _, inner) if is_dead(pattern) => {
-            (*expr, dropped) = ((**inner).clone(), true)
+            *expr = (**inner).clone();
+            dropped = true;
         }
         ExprKind::Comprehension(_, clauses) => clauses.retain(|clause| {
             let is_dead = matches!(clause, Clause::Let(pattern, _) if is_dead(pattern));
@@ -82,35 +80,45 @@ fn split_lets(expr: &mut Expr) {
         ExprKind::Let(pattern @ Pattern::Tuple(_), value, body) => {
             let lets = single_lets(pattern, value).into_iter().rev();
             *expr = lets.fold((**body).clone(), |body, (pattern, value)| {
-                grundy_lang::build::binding(pattern, value, body)
+                binding(pattern, value, body)
             });
         }
         ExprKind::Comprehension(_, clauses) => {
-            let split = |clause: Clause| match &clause {
-                Clause::Let(pattern, value) => single_lets(pattern, value)
-                    .into_iter()
-                    .map(|(a, b)| Clause::Let(a, b))
-                    .collect(),
-                _ => vec![clause],
-            };
-            *clauses = std::mem::take(clauses)
-                .into_iter()
-                .flat_map(split)
-                .collect();
+            for clause in std::mem::take(clauses) {
+                let lets = match &clause {
+                    Clause::Let(pattern, value) => single_lets(pattern, value),
+                    // A loop over one item only names it.
+                    Clause::For(pattern, list)
+                        if let ExprKind::List(items) = &list.kind
+                            && let [only] = &items[..] =>
+                    {
+                        single_lets(pattern, only)
+                    }
+                    _ => {
+                        clauses.push(clause);
+                        continue;
+                    }
+                };
+                clauses.extend(
+                    lets.into_iter()
+                        .map(|(pattern, value)| Clause::Let(pattern, value)),
+                );
+            }
         }
         _ => {}
     }
 }
 
 /// Joins the `if` clauses that follow one another, leaving out those that always hold.
-fn join_tests(clauses: &[Clause], always: &[bool]) -> Vec<Clause> {
+fn join_tests(clauses: &[Clause], ranges: &Ranges) -> Vec<Clause> {
     let mut kept = Vec::new();
-    for (clause, _) in clauses.iter().zip(always).filter(|(_, always)| !**always) {
+    for clause in clauses {
         match (kept.last_mut(), clause) {
+            (_, Clause::If(test)) if ranges.number(test) == Interval::point(1) => {}
             (Some(Clause::If(earlier)), Clause::If(test))
                 if !test.any(&mut |part| matches!(part.kind, ExprKind::Comprehension(..))) =>
             {
-                *earlier = grundy_lang::build::binary(earlier.clone(), BinaryOp::And, test.clone());
+                *earlier = binary(earlier.clone(), BinaryOp::And, test.clone());
             }
             _ => kept.push(clause.clone()),
         }
@@ -136,10 +144,10 @@ impl Plan {
                 self.recursive.insert(def);
             }
             // A recurrence such as f(n / 2) + f(n / 3) would otherwise repeat its work many times over.
-            let (arity, body) = (self.defs.0[def].arity, &self.defs.0[def].body);
+            let Def { arity, body, .. } = &self.defs.0[def];
             if cycles > 1
                 && most_calls(&body.expr, def) > 1
-                && body.locals[..arity]
+                && body.locals[..*arity]
                     .iter()
                     .all(|local| local.ty == Type::Int)
             {
@@ -152,17 +160,9 @@ impl Plan {
     fn drop_needless_tests(&mut self, budget: &Budget) -> Result<()> {
         let ranges = Ranges::of(self, budget)?;
         for index in self.reachable() {
-            let holds = |clause: &Clause| matches!(clause, Clause::If(test) if ranges.number(test) == Interval::point(1));
-            // Bounds are found by address, so they are all read before anything moves.
-            let mut verdicts = std::collections::VecDeque::new();
-            self.defs.0[index].body.expr.rewrite(&mut |expr| {
-                if let ExprKind::Comprehension(_, clauses) = &expr.kind {
-                    verdicts.push_back(clauses.iter().map(holds).collect::<Vec<_>>());
-                }
-            });
             self.defs.0[index].body.expr.rewrite(&mut |expr| {
                 if let ExprKind::Comprehension(_, clauses) = &mut expr.kind {
-                    *clauses = join_tests(clauses, &verdicts.pop_front().unwrap_or_default());
+                    *clauses = join_tests(clauses, &ranges);
                 }
             });
         }

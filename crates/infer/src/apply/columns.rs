@@ -2,7 +2,7 @@
 
 use grundy_base::{Result, Source};
 use grundy_lang::build::Defs;
-use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Field};
+use grundy_lang::tree::Field;
 use grundy_lang::{Formula, Kind, Rules, Type};
 
 /// From the top column down. A heap that is already lowered may take any digit, so those make up a column if there
@@ -40,18 +40,4 @@ pub(crate) fn add_balanced(defs: &mut Defs) -> Result<usize> {
         Some(Type::list(Type::Int)),
     )?;
     Ok(defs.link("balanced", &formula, inputs.len()))
-}
-
-/// The divisors in an expression that depend on no variable, and 2, which a xor implies.
-pub(crate) fn moduli(expr: &Expr) -> Vec<Expr> {
-    let mut all = Vec::new();
-    expr.parts().for_each(|part| {
-        if let ExprKind::Binary(BinaryOp::Mod, _, modulus) = &part.kind
-            && !modulus.any(&mut |inner| matches!(inner.kind, ExprKind::Local(_)))
-        {
-            all.push((**modulus).clone());
-        }
-    });
-    all.push(grundy_lang::build::number(2));
-    all
 }

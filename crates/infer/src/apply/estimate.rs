@@ -1,83 +1,94 @@
 //! Evaluates an expression on whole boxes of values at once, which can rule a box out without visiting it.
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Budget, Meter, Result};
 use grundy_lang::build::{Defs, node};
 use grundy_lang::interval::{Interval, opposite};
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
-use grundy_lang::{Builtin, Rules, Type, Value};
+use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, UnaryOp};
+use grundy_lang::{Builtin, Rules, Type, Value, WORK_PER_STEP};
 
-use crate::apply::blur::{Blur, LONGEST, Order};
+use crate::apply::bounds::{Bounds, Items, LONGEST, Order, bind};
 use crate::apply::exact::Exact;
 
 /// How deep defs are followed on arguments that are not known exactly.
 const DEPTH: u32 = 4;
-/// The most steps that one estimate may take, after which all is unknown.
-const STEPS: u64 = 1 << 18;
+/// The work of estimating one node.
+const WORK_PER_NODE: u64 = WORK_PER_STEP / 8;
+/// The most work that one estimate may take, after which all is unknown.
+const MOST_WORK: u64 = WORK_PER_NODE << 18;
 
 /// Gives, for each expression, a set that holds every value it can take.
 pub(crate) struct Estimator<'a> {
-    pub exact: Exact<'a>,
+    /// Its allowance holds for estimates and exact values together.
+    pub meter: Meter,
+    exact: Exact<'a>,
     defs: &'a Defs,
-    budget: &'a Budget,
-    params: Vec<Blur>,
+    params: Vec<Bounds>,
     depth: u32,
-    steps: u64,
-    step_limit: u64,
-}
-
-/// Binds the variables of a pattern.
-pub(crate) fn bind(pattern: &Pattern, value: Blur, locals: &mut [Blur]) {
-    match pattern {
-        Pattern::Local(slot) => locals[*slot] = value,
-        Pattern::Tuple(members) => members
-            .iter()
-            .enumerate()
-            .for_each(|(at, member)| bind(member, value.item(at), locals)),
-    }
+    /// The reading of the meter at which the present estimate is given up.
+    give_up_at: u64,
 }
 
 impl<'a> Estimator<'a> {
     pub fn new(rules: &'a Rules, defs: &'a Defs, budget: &'a Budget) -> Self {
-        let params = rules.param_values().iter().map(Blur::of).collect();
         Self {
+            meter: Meter::new(budget),
             exact: Exact::new(rules, defs, budget),
             defs,
-            budget,
-            params,
+            params: rules.param_values().iter().map(Bounds::of).collect(),
             depth: 0,
-            steps: 0,
-            step_limit: 0,
+            give_up_at: 0,
         }
     }
 
-    /// The work so far, which is the same on every machine.
+    /// The work so far.
     pub fn work(&self) -> u64 {
-        self.steps + 8 * self.exact.interpreter.steps()
+        self.meter.spent() + self.exact.work()
     }
 
-    pub fn estimate(&mut self, expr: &Expr, locals: &mut [Blur]) -> Result<Blur> {
-        self.budget.check()?;
-        self.step_limit = self.steps + STEPS;
+    /// Whether the allowance is used up. It is an error if the budget is.
+    pub fn is_spent(&self) -> Result<bool> {
+        if self.meter.left() > 0 {
+            return Ok(false);
+        }
+        self.meter.budget().check()?;
+        Ok(true)
+    }
+
+    /// The value of an expression at single values of its variables; `None` if it has none.
+    pub fn exactly(&mut self, expr: &Expr, locals: &[Value]) -> Result<Option<Value>> {
+        let before = self.exact.work();
+        let value = self.exact.eval(expr, locals);
+        // The interpreter charges the budget itself, so its work only shortens the allowance.
+        let work = self.exact.work() - before;
+        self.meter.allow(self.meter.left().saturating_sub(work));
+        value
+    }
+
+    pub fn estimate(&mut self, expr: &Expr, locals: &mut [Bounds]) -> Result<Bounds> {
+        self.meter.budget().check()?;
+        self.give_up_at = self.meter.spent() + MOST_WORK;
         self.eval(expr, locals)
     }
 
-    fn eval(&mut self, expr: &Expr, locals: &mut [Blur]) -> Result<Blur> {
-        self.steps += 1;
+    fn eval(&mut self, expr: &Expr, locals: &mut [Bounds]) -> Result<Bounds> {
+        if !self.meter.goes_on(WORK_PER_NODE) || self.meter.spent() > self.give_up_at {
+            return Ok(Bounds::Unknown);
+        }
         Ok(match &expr.kind {
-            _ if self.steps > self.step_limit => Blur::Unknown,
-            ExprKind::Literal(value) => Blur::of(value),
+            ExprKind::Literal(value) => Bounds::of(value),
             ExprKind::Param(index) => self.params[*index].clone(),
             ExprKind::Local(slot) => locals[*slot].clone(),
             ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
-                let (decisive, left) = (*op == BinaryOp::Or, self.eval(left, locals)?);
+                let decisive = *op == BinaryOp::Or;
+                let left = self.eval(left, locals)?;
                 match (left.may_be(decisive), left.may_be(!decisive)) {
                     (true, false) => left,
                     (false, _) => self.eval(right, locals)?,
-                    _ => Blur::of(&Value::Bool(decisive)).join(&self.eval(right, locals)?),
+                    _ => Bounds::of(&Value::Bool(decisive)).join(&self.eval(right, locals)?),
                 }
             }
             ExprKind::If(condition, yes, no) => {
-                match self.eval(condition, locals)?.bounds().as_point() {
+                match self.eval(condition, locals)?.interval().as_point() {
                     Some(truth) => self.eval(if truth == 1 { yes } else { no }, locals)?,
                     None => self.eval(yes, locals)?.join(&self.eval(no, locals)?),
                 }
@@ -87,12 +98,14 @@ impl<'a> Estimator<'a> {
                 self.eval(body, locals)?
             }
             ExprKind::Comprehension(item, clauses) => {
-                let (mut all, mut order) = (Vec::new(), Order::AsGiven);
-                let is_known = self.gather(item, clauses, true, locals, (&mut all, &mut order))?;
-                if is_known {
-                    Blur::items(all, order)
+                let mut items = Items {
+                    all: Vec::new(),
+                    order: Order::AsGiven,
+                };
+                if self.gather(item, clauses, true, locals, &mut items)? {
+                    Bounds::Items(items.into())
                 } else {
-                    Blur::Unknown
+                    Bounds::Unknown
                 }
             }
             ExprKind::Binary(BinaryOp::In, item, list)
@@ -103,12 +116,12 @@ impl<'a> Estimator<'a> {
                     self.eval(from, locals)?,
                     self.eval(to, locals)?,
                 ]
-                .map(|n| n.bounds());
+                .map(|n| n.interval());
                 let is_inside = item.is_bounded()
                     && item.within(from.hi, to.lo)
                     && from.is_bounded()
                     && to.is_bounded();
-                Blur::condition(
+                Bounds::condition(
                     !is_inside,
                     !item.meet(Interval::new(from.lo, to.hi)).is_empty(),
                 )
@@ -130,36 +143,29 @@ impl<'a> Estimator<'a> {
         item: &Expr,
         clauses: &[Clause],
         is_sure: bool,
-        locals: &mut [Blur],
-        into: (&mut Vec<(Blur, bool)>, &mut Order),
+        locals: &mut [Bounds],
+        into: &mut Items,
     ) -> Result<bool> {
-        let (all, order) = into;
         let Some((clause, rest)) = clauses.split_first() else {
-            all.push((self.eval(item, locals)?, is_sure));
-            return Ok(all.len() <= LONGEST);
+            into.all.push((self.eval(item, locals)?, is_sure));
+            return Ok(into.all.len() <= LONGEST);
         };
         match (clause, self.eval(clause.expr(), locals)?) {
             (Clause::If(_), test) if !test.may_be(true) => Ok(true),
-            (Clause::If(_), test) => self.gather(
-                item,
-                rest,
-                is_sure && !test.may_be(false),
-                locals,
-                (all, order),
-            ),
+            (Clause::If(_), test) => {
+                self.gather(item, rest, is_sure && !test.may_be(false), locals, into)
+            }
             (Clause::Let(pattern, _), value) => {
                 bind(pattern, value, locals);
-                self.gather(item, rest, is_sure, locals, (all, order))
+                self.gather(item, rest, is_sure, locals, into)
             }
-            (Clause::For(pattern, _), Blur::Items(items)) => {
-                *order = if items.order == Order::AsGiven {
-                    *order
-                } else {
-                    Order::Unknown
-                };
+            (Clause::For(pattern, _), Bounds::Items(items)) => {
+                if items.order != Order::AsGiven {
+                    into.order = Order::Unknown;
+                }
                 for (value, is_there) in &items.all {
                     bind(pattern, value.clone(), locals);
-                    if !self.gather(item, rest, is_sure && *is_there, locals, (all, order))? {
+                    if !self.gather(item, rest, is_sure && *is_there, locals, into)? {
                         return Ok(false);
                     }
                 }
@@ -173,10 +179,10 @@ impl<'a> Estimator<'a> {
         &mut self,
         expr: &Expr,
         children: &[&Expr],
-        mut operands: Vec<Blur>,
-    ) -> Result<Blur> {
+        mut operands: Vec<Bounds>,
+    ) -> Result<Bounds> {
         let estimate = structural(expr, &operands);
-        if matches!(estimate, Blur::Items(_)) || estimate.bounds().as_point().is_some() {
+        if matches!(estimate, Bounds::Items(_)) || estimate.interval().as_point().is_some() {
             return Ok(estimate);
         }
         let values: Option<Vec<_>> = children
@@ -193,13 +199,12 @@ impl<'a> Estimator<'a> {
                     *child = node(ExprKind::Literal(value), child.ty.clone());
                 }
                 Ok(self
-                    .exact
-                    .eval(&exact, &[])?
-                    .map_or(Blur::Unknown, |value| Blur::of(&value)))
+                    .exactly(&exact, &[])?
+                    .map_or(Bounds::Unknown, |value| Bounds::of(&value)))
             }
             (None, ExprKind::Call(def, _)) if self.depth < DEPTH => {
                 let body = &self.defs.0[*def].body;
-                operands.resize(body.locals.len(), Blur::Unknown);
+                operands.resize(body.locals.len(), Bounds::Unknown);
                 self.depth += 1;
                 let result = self.eval(&body.expr, &mut operands);
                 self.depth -= 1;
@@ -211,26 +216,26 @@ impl<'a> Estimator<'a> {
 }
 
 /// What follows for an operation from the bounds on its operands.
-fn structural(expr: &Expr, operands: &[Blur]) -> Blur {
-    let bounds = |at: usize| operands[at].bounds();
+fn structural(expr: &Expr, operands: &[Bounds]) -> Bounds {
+    let bounds = |at: usize| operands[at].interval();
     let place = |at: usize| bounds(at).as_point().and_then(|n| usize::try_from(n).ok());
     match &expr.kind {
         ExprKind::Unary(UnaryOp::Not, _) => {
-            Blur::condition(operands[0].may_be(true), operands[0].may_be(false))
+            Bounds::condition(operands[0].may_be(true), operands[0].may_be(false))
         }
-        ExprKind::Unary(UnaryOp::Neg, _) => Blur::number(bounds(0).negated()),
+        ExprKind::Unary(UnaryOp::Neg, _) => Bounds::number(bounds(0).negated()),
         ExprKind::Binary(op, left, _) => binary(*op, &operands[0], &operands[1], &left.ty),
-        ExprKind::Tuple(_) | ExprKind::List(_) => Blur::sequence(operands.to_vec()),
+        ExprKind::Tuple(_) | ExprKind::List(_) => Bounds::sequence(operands.to_vec()),
         ExprKind::Member(_, at) => operands[0].item(*at),
         ExprKind::Index(..) => match (place(1), &operands[0]) {
             (Some(at), list) => list.item(at),
-            (None, Blur::Items(items)) => items
+            (None, Bounds::Items(items)) => items
                 .all
                 .iter()
                 .map(|item| item.0.clone())
                 .reduce(|a, b| a.join(&b))
-                .unwrap_or(Blur::Unknown),
-            _ => Blur::Unknown,
+                .unwrap_or(Bounds::Unknown),
+            _ => Bounds::Unknown,
         },
         ExprKind::Update(..) => {
             let updated = operands[0].in_order().and_then(|items| {
@@ -238,71 +243,72 @@ fn structural(expr: &Expr, operands: &[Blur]) -> Blur {
                 for at in (1..operands.len()).step_by(2) {
                     *items.get_mut(place(at)?)? = operands[at + 1].clone();
                 }
-                Some(Blur::sequence(items))
+                Some(Bounds::sequence(items))
             });
-            updated.unwrap_or(Blur::Unknown)
+            updated.unwrap_or(Bounds::Unknown)
         }
         ExprKind::Builtin(builtin, _) => function(*builtin, operands, &expr.ty),
-        _ => Blur::Unknown,
+        _ => Bounds::Unknown,
     }
 }
 
-fn function(builtin: Builtin, operands: &[Blur], ty: &Type) -> Blur {
+fn function(builtin: Builtin, operands: &[Bounds], ty: &Type) -> Bounds {
     match (builtin, operands) {
-        (Builtin::Int, [truth]) => Blur::number(truth.bounds().meet(Interval::BIT)),
-        (Builtin::Indices, [Blur::Items(items)]) => {
+        (Builtin::Int, [truth]) => Bounds::number(truth.interval().meet(Interval::BIT)),
+        (Builtin::Indices, [Bounds::Items(items)]) => {
             let last = items
                 .apply(Builtin::Len)
-                .bounds()
+                .interval()
                 .apply(BinaryOp::Sub, Interval::point(1));
             range(Interval::point(0), last)
         }
-        (Builtin::Count, [Blur::Items(items), Blur::Number(wanted)]) => {
-            let equal = |(item, is_sure): &(Blur, bool)| {
-                (compare(item.bounds(), BinaryOp::Eq, *wanted), *is_sure)
+        (Builtin::Count, [Bounds::Items(items), Bounds::Number(wanted)]) => {
+            let equal = |(item, is_sure): &(Bounds, bool)| {
+                (compare(item.interval(), BinaryOp::Eq, *wanted), *is_sure)
             };
-            crate::apply::blur::Items {
+            Items {
                 all: items.all.iter().map(equal).collect(),
                 order: Order::Unknown,
             }
             .apply(Builtin::Sum)
         }
-        (_, [Blur::Items(items)]) => items.apply(builtin),
-        (_, [Blur::Number(n)]) if *ty == Type::Int => Blur::number(n.function(builtin)),
+        (_, [Bounds::Items(items)]) => items.apply(builtin),
+        (_, [Bounds::Number(n)]) if *ty == Type::Int => Bounds::number(n.function(builtin)),
         (Builtin::Min | Builtin::Max, [first, rest @ ..])
             if *ty == Type::Int && !rest.is_empty() =>
         {
-            Blur::number(rest.iter().fold(first.bounds(), |so_far, next| {
-                so_far.function_with(builtin, next.bounds())
+            Bounds::number(rest.iter().fold(first.interval(), |so_far, next| {
+                so_far.function_with(builtin, next.interval())
             }))
         }
-        _ => Blur::Unknown,
+        _ => Bounds::Unknown,
     }
 }
 
-fn range(from: Interval, to: Interval) -> Blur {
-    match from.is_bounded() && to.is_bounded() && to.hi.saturating_sub(from.lo) < LONGEST as i128 {
-        true => Blur::items(
-            (from.lo..=to.hi)
-                .map(|n| (Blur::Number(Interval::point(n)), from.hi <= n && n <= to.lo))
-                .collect(),
-            Order::AsGiven,
-        ),
-        false => Blur::Unknown,
+fn range(from: Interval, to: Interval) -> Bounds {
+    if !from.is_bounded() || !to.is_bounded() || to.hi.saturating_sub(from.lo) >= LONGEST as i128 {
+        return Bounds::Unknown;
     }
+    let item = |n| {
+        (
+            Bounds::Number(Interval::point(n)),
+            from.hi <= n && n <= to.lo,
+        )
+    };
+    Bounds::items((from.lo..=to.hi).map(item).collect(), Order::AsGiven)
 }
 
-fn compare(a: Interval, op: BinaryOp, b: Interval) -> Blur {
+fn compare(a: Interval, op: BinaryOp, b: Interval) -> Bounds {
     let possible = |op| !a.satisfying(op, b).is_empty();
-    Blur::condition(opposite(op).is_none_or(possible), possible(op))
+    Bounds::condition(opposite(op).is_none_or(possible), possible(op))
 }
 
-fn binary(op: BinaryOp, left: &Blur, right: &Blur, ty: &Type) -> Blur {
+fn binary(op: BinaryOp, left: &Bounds, right: &Bounds, ty: &Type) -> Bounds {
     match (op, left, right) {
-        (BinaryOp::Range, ..) => range(left.bounds(), right.bounds()),
-        (BinaryOp::Concat, Blur::Items(a), Blur::Items(b)) => {
+        (BinaryOp::Range, ..) => range(left.interval(), right.interval()),
+        (BinaryOp::Concat, Bounds::Items(a), Bounds::Items(b)) => {
             let is_ordered = a.order == Order::AsGiven && b.order == Order::AsGiven;
-            Blur::items(
+            Bounds::items(
                 [&a.all[..], &b.all].concat(),
                 if is_ordered {
                     Order::AsGiven
@@ -313,12 +319,12 @@ fn binary(op: BinaryOp, left: &Blur, right: &Blur, ty: &Type) -> Blur {
         }
         (BinaryOp::In, ..) => {
             match function(Builtin::Count, &[right.clone(), left.clone()], &Type::Int) {
-                Blur::Number(count) => compare(count, BinaryOp::Gt, Interval::point(0)),
-                _ => Blur::Unknown,
+                Bounds::Number(count) => compare(count, BinaryOp::Gt, Interval::point(0)),
+                _ => Bounds::Unknown,
             }
         }
-        _ if !matches!(ty, Type::Int | Type::Bool) => Blur::Unknown,
-        _ if opposite(op).is_some() => compare(left.bounds(), op, right.bounds()),
-        _ => Blur::number(left.bounds().apply(op, right.bounds())),
+        _ if !matches!(ty, Type::Int | Type::Bool) => Bounds::Unknown,
+        _ if opposite(op).is_some() => compare(left.interval(), op, right.interval()),
+        _ => Bounds::number(left.interval().apply(op, right.interval())),
     }
 }

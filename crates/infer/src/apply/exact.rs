@@ -3,14 +3,15 @@
 use grundy_base::{Budget, Result, unless_failed};
 use grundy_lang::build::{Defs, truth};
 use grundy_lang::tree::{Body, Expr, Local};
-use grundy_lang::{Formula, Interpreter, Rules, Value};
+use grundy_lang::{Formula, Interpreter, Rules, Value, WORK_PER_STEP};
 
 /// The most steps that one evaluation may take. It is what keeps a list of 10^18 items from being walked.
 const STEPS: u64 = 1 << 22;
 
 /// An interpreter of expressions that call linked defs.
 pub(crate) struct Exact<'a> {
-    pub interpreter: Interpreter<'a>,
+    interpreter: Interpreter<'a>,
+    /// The interpreter takes defs only with a formula, so each expression is put in this one.
     scratch: Formula,
 }
 
@@ -30,6 +31,11 @@ impl<'a> Exact<'a> {
             interpreter: Interpreter::new(rules, budget),
             scratch,
         }
+    }
+
+    /// The work so far.
+    pub fn work(&self) -> u64 {
+        self.interpreter.steps().saturating_mul(WORK_PER_STEP)
     }
 
     /// The value of an expression, with a value given for each variable of its body; `None` if it has none.

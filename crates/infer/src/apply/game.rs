@@ -1,21 +1,25 @@
 //! The statements of a game as expressions: what makes a state legal, and what a move leaves.
 
+use grundy_base::Result;
 use grundy_lang::build::{
-    Scope, Substitution, binary, builtin, chain, comprehension, list, number, pattern, tuple,
+    Scope, Substitution, binary, builtin, chain, comprehension, item_type, list, number, pattern,
+    tuple,
 };
-use grundy_lang::tree::{BinaryOp, Body, Clause, Expr, ExprKind, Field, Local, MoveRule, Program};
-use grundy_lang::{Builtin, Kind, Type};
+use grundy_lang::tree::{
+    BinaryOp, Body, Clause, Expr, ExprKind, Field, LabelPart, Local, MoveRule, Program,
+};
+use grundy_lang::{Builtin, Formula, Int, Interpreter, Kind, Rules, State, Type, Value};
 
-/// What a move leaves.
+/// A sum of positions, such as a move leaves.
 #[derive(Clone, Debug)]
-pub enum Left {
+pub enum Sum {
     /// These states, each as its fields.
     Parts(Vec<Vec<Expr>>),
     /// A list of states.
     List(Expr),
 }
 
-impl Left {
+impl Sum {
     /// The states as a list.
     pub fn list(&self, program: &Program) -> Expr {
         match self {
@@ -72,29 +76,54 @@ pub fn length(list: &Expr) -> Expr {
     builtin(Builtin::Len, vec![list.clone()], Type::Int)
 }
 
+/// `indices(list)`.
+pub fn indices(list: &Expr) -> Expr {
+    builtin(Builtin::Indices, vec![list.clone()], Type::list(Type::Int))
+}
+
 /// Whether every number of a field stands in the relation `op` to `bound`; `None` for a string.
 pub fn every_number(scope: &mut Scope, field: &Expr, op: BinaryOp, bound: Expr) -> Option<Expr> {
-    if field.ty == Type::Int {
-        return Some(binary(field.clone(), op, bound));
+    match field.ty {
+        Type::Int => Some(binary(field.clone(), op, bound)),
+        Type::Str => None,
+        _ => {
+            let mut builder = ClauseBuilder::new(scope);
+            let x = builder.each("x", field.clone());
+            Some(builder.all(binary(x, op, bound)))
+        }
     }
-    let x = (field.ty != Type::Str).then(|| scope.declare("x", Type::Int))?;
-    let each = Clause::For(pattern(std::slice::from_ref(&x)), field.clone());
-    Some(builtin(
-        Builtin::All,
-        vec![comprehension(binary(x, op, bound), vec![each])],
-        Type::Bool,
-    ))
+}
+
+/// A copy of a rule that has one more variable after the fields: the value that the move is to leave.
+pub fn with_wanted_value(program: &Program, rule: &MoveRule) -> MoveRule {
+    let mut scope = Scope::default();
+    let fields = declare_fields(&mut scope, &program.fields, "");
+    scope.declare("want", Type::Int);
+    let substitution = scope.substitution(&rule.locals, &fields);
+    let mut label = rule.label.clone();
+    for part in label.iter_mut().flatten() {
+        if let LabelPart::Value(value) = part {
+            *value = substitution.expr(value);
+        }
+    }
+    MoveRule {
+        target: substitution.expr(&rule.target),
+        clauses: substitution.clauses(&rule.clauses),
+        label,
+        locals: scope.locals,
+        ..rule.clone()
+    }
 }
 
 /// Writes clauses in a scope.
-pub struct Steps<'s> {
+pub struct ClauseBuilder<'s> {
     /// Where their variables go.
     pub scope: &'s mut Scope,
     /// The clauses so far.
     pub clauses: Vec<Clause>,
 }
 
-impl<'s> Steps<'s> {
+impl<'s> ClauseBuilder<'s> {
     /// No clauses yet.
     pub fn new(scope: &'s mut Scope) -> Self {
         Self {
@@ -104,7 +133,7 @@ impl<'s> Steps<'s> {
     }
 
     /// `let name = value`; returns the variable.
-    pub fn name(&mut self, name: &str, value: Expr) -> Expr {
+    pub fn bind(&mut self, name: &str, value: Expr) -> Expr {
         let variable = self.scope.declare(name, value.ty.clone());
         self.clauses
             .push(Clause::Let(pattern(std::slice::from_ref(&variable)), value));
@@ -113,23 +142,49 @@ impl<'s> Steps<'s> {
 
     /// `for name in items`; returns the variable.
     pub fn each(&mut self, name: &str, items: Expr) -> Expr {
-        let variable = self
-            .scope
-            .declare(name, grundy_lang::build::item_type(&items));
+        let variable = self.scope.declare(name, item_type(&items));
         self.clauses
             .push(Clause::For(pattern(std::slice::from_ref(&variable)), items));
         variable
     }
 
-    /// `if condition`.
-    pub fn require(&mut self, condition: impl IntoIterator<Item = Expr>) {
-        self.clauses.extend(condition.into_iter().map(Clause::If));
+    /// `let (variables) = value`.
+    pub fn unpack(&mut self, variables: &[Expr], value: Expr) {
+        self.clauses.push(Clause::Let(pattern(variables), value));
     }
 
-    /// Requires a `where`.
+    /// `if condition`.
+    pub fn require(&mut self, condition: Expr) {
+        self.clauses.push(Clause::If(condition));
+    }
+
+    /// Requires a `where`, if there is one.
     pub fn require_body(&mut self, condition: Option<&Body>, inputs: &[Expr]) {
-        let condition = condition.map(|condition| self.scope.inline(condition, inputs));
-        self.require(condition);
+        if let Some(condition) = condition {
+            let condition = self.scope.inline(condition, inputs);
+            self.require(condition);
+        }
+    }
+
+    /// `all(condition clauses)`.
+    pub fn all(self, condition: Expr) -> Expr {
+        builtin(
+            Builtin::All,
+            vec![comprehension(condition, self.clauses)],
+            Type::Bool,
+        )
+    }
+
+    /// `any(condition clauses)`, or just the condition if there are no clauses.
+    pub fn any(self, condition: Expr) -> Expr {
+        if self.clauses.is_empty() {
+            return condition;
+        }
+        builtin(
+            Builtin::Any,
+            vec![comprehension(condition, self.clauses)],
+            Type::Bool,
+        )
     }
 
     /// The values sorted and dropped as the fields ask.
@@ -144,22 +199,22 @@ impl<'s> Steps<'s> {
             } else {
                 of(Builtin::Sorted, list(values, Type::Int))
             };
-            self.clauses.push(Clause::Let(pattern(&sorted), all));
+            self.unpack(&sorted, all);
             return sorted;
         }
         let arranged = |(field, value): (&Field, Expr)| {
             let kept = match field.kind {
                 Kind::Heaps => {
-                    let mut steps = Steps::new(self.scope);
-                    let x = steps.each("x", value);
-                    steps.require([binary(x.clone(), BinaryOp::Gt, number(0))]);
-                    comprehension(x, steps.clauses)
+                    let mut builder = ClauseBuilder::new(self.scope);
+                    let x = builder.each("x", value);
+                    builder.require(binary(x.clone(), BinaryOp::Gt, number(0)));
+                    comprehension(x, builder.clauses)
                 }
                 Kind::Set => of(Builtin::Distinct, value),
                 Kind::Bag => value,
                 _ => return value,
             };
-            self.name(&format!("sorted_{}", field.name), of(Builtin::Sorted, kept))
+            self.bind(&format!("sorted_{}", field.name), of(Builtin::Sorted, kept))
         };
         fields.iter().zip(values).map(arranged).collect()
     }
@@ -167,10 +222,11 @@ impl<'s> Steps<'s> {
     /// Requires that a value is a legal state, and returns its fields, arranged.
     pub fn state(&mut self, program: &Program, value: Expr) -> Vec<Expr> {
         let fields = declare_fields(self.scope, &program.fields, "next_");
-        self.clauses.push(Clause::Let(pattern(&fields), value));
+        self.unpack(&fields, value);
         for field in &fields {
-            let natural = every_number(self.scope, field, BinaryOp::Ge, number(0));
-            self.require(natural);
+            if let Some(is_natural) = every_number(self.scope, field, BinaryOp::Ge, number(0)) {
+                self.require(is_natural);
+            }
         }
         let fields = self.arrange(&program.fields, program.symmetric, fields);
         self.require_body(program.condition.as_ref(), &fields);
@@ -200,7 +256,7 @@ impl<'s> Steps<'s> {
         program: &Program,
         rule: &MoveRule,
         inputs: &[Expr],
-    ) -> (Left, Substitution) {
+    ) -> (Sum, Substitution) {
         let substitution = self.scope.substitution(&rule.locals, inputs);
         self.clauses.extend(substitution.clauses(&rule.clauses));
         (
@@ -210,24 +266,25 @@ impl<'s> Steps<'s> {
     }
 
     /// Requires that what a `move`, or a `split`, leaves is legal.
-    pub fn target(&mut self, program: &Program, split: bool, target: Expr) -> Left {
+    pub fn target(&mut self, program: &Program, split: bool, target: Expr) -> Sum {
         match target.kind {
-            _ if !split => Left::Parts(vec![self.state(program, target)]),
-            ExprKind::List(parts) => Left::Parts(
+            _ if !split => Sum::Parts(vec![self.state(program, target)]),
+            ExprKind::List(parts) => Sum::Parts(
                 parts
                     .into_iter()
                     .map(|part| self.state(program, part))
                     .collect(),
             ),
             _ => {
-                let pieces = self.name("pieces", target);
-                let mut inner = Steps::new(self.scope);
+                // A split is legal only if each of its pieces is.
+                let pieces = self.bind("pieces", target);
+                let mut inner = ClauseBuilder::new(self.scope);
                 let piece = inner.each("piece", pieces.clone());
                 let state = tuple(inner.state(program, piece));
                 let legal = comprehension(state, inner.clauses);
-                let legal = self.name("legal", legal);
-                self.require([binary(length(&legal), BinaryOp::Eq, length(&pieces))]);
-                Left::List(legal)
+                let legal = self.bind("legal", legal);
+                self.require(binary(length(&legal), BinaryOp::Eq, length(&pieces)));
+                Sum::List(legal)
             }
         }
     }
@@ -235,26 +292,47 @@ impl<'s> Steps<'s> {
 
 /// Whether a `win if` or `lose if` applies, in any ordering of the fields.
 pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &[Expr]) -> Expr {
-    let mut steps = Steps::new(scope);
-    let ordered = steps.orderings(program, fields);
-    let test = steps.scope.inline(condition, &ordered);
-    if steps.clauses.is_empty() {
-        test
-    } else {
-        builtin(
-            Builtin::Any,
-            vec![comprehension(test, steps.clauses)],
-            Type::Bool,
-        )
-    }
+    let mut builder = ClauseBuilder::new(scope);
+    let ordered = builder.orderings(program, fields);
+    let test = builder.scope.inline(condition, &ordered);
+    builder.any(test)
 }
 
 /// Every ordering of some items, the given one first.
 pub fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
-    items.chunks(1).fold(vec![Vec::new()], |all, item| {
-        let inserted = |shorter: &Vec<T>, at| [&shorter[..at], item, &shorter[at..]].concat();
-        all.iter()
-            .flat_map(|shorter| (0..=shorter.len()).rev().map(|at| inserted(shorter, at)))
-            .collect()
+    let mut all = vec![Vec::new()];
+    for item in items {
+        for shorter in std::mem::take(&mut all) {
+            for at in (0..=shorter.len()).rev() {
+                let mut longer = shorter.clone();
+                longer.insert(at, item.clone());
+                all.push(longer);
+            }
+        }
+    }
+    all
+}
+
+/// The distinct orderings in which rules see the fields of a state, its own first.
+pub(crate) fn orderings(rules: &Rules, state: &State) -> Vec<Vec<Value>> {
+    if !rules.program().symmetric {
+        return vec![state.0.clone()];
+    }
+    let mut all = permutations(&state.0);
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// The value that a formula gives a state; a formula for outcomes gives 0 where it is lost, and 1 elsewhere.
+pub(crate) fn value_by(
+    interpreter: &mut Interpreter,
+    formula: &Formula,
+    state: &State,
+) -> Result<Int> {
+    Ok(match interpreter.formula(formula, &state.0)? {
+        Value::Int(value) => value,
+        Value::Bool(true) => Int::ZERO,
+        _ => Int::ONE,
     })
 }

@@ -17,19 +17,19 @@
 //!
 //! The public modules are the parts that the writer of programs shares.
 
-mod blur;
+mod atoms;
+mod bounds;
+mod branch;
 mod claim;
 mod columns;
 mod count;
 mod estimate;
 mod exact;
 pub mod game;
-mod sample;
 mod search;
 mod solution;
 pub mod strategy;
 mod terms;
-mod way;
 
 pub use claim::{Claim, Claims};
 pub use count::count;

@@ -7,7 +7,6 @@ use grundy_verify::automata::{Formula, Numeration, Term};
 use grundy_verify::parts::{Session, Symbol, Theorem, Values, theorem_for};
 use grundy_verify::{Invariant, Period, Proof};
 
-use crate::prove::advice::field_names;
 use crate::prove::search::FEW_STATES;
 use crate::prove::{About, Answer, Counterexample, Prover, Report, rank, syntax};
 
@@ -193,8 +192,8 @@ impl Prover<'_> {
 
     /// Which states the steps of a proof speak of, and how their formulas read them.
     fn scope_steps(&self, proof: &Proof) -> Vec<Message> {
-        let (program, names, mut steps) =
-            (self.rules.program(), field_names(self.rules, 0), Vec::new());
+        let (program, mut steps) = (self.rules.program(), Vec::new());
+        let names: Vec<&str> = program.fields.iter().map(|field| &*field.name).collect();
         if program.start.is_some() {
             let mut scope = msg!(
                 "The steps are about the state ({fields}), and not the arguments of `start`",

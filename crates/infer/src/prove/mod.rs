@@ -16,11 +16,9 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
-mod advice;
 mod choices;
 mod count;
 mod explain;
-mod expressions;
 mod heap;
 mod lift;
 mod oracle;

@@ -9,13 +9,14 @@ use grundy_lang::tree::{BinaryOp, Clause, Expr};
 use grundy_lang::{Int, Kind, Rules, Type, Value};
 
 use crate::apply::Claim;
-use crate::apply::blur::Blur;
+use crate::apply::bounds::{Bounds, halves};
 use crate::apply::estimate::Estimator;
-use crate::apply::game::{Steps, declare_fields};
-use crate::apply::search::halves;
+use crate::apply::game::{ClauseBuilder, declare_fields};
 
 /// The work that halving may take.
-const EFFORT: u64 = 1 << 26;
+const EFFORT: u64 = 850_000_000;
+/// Past this many boxes, no further axis is cut into periods.
+const MOST_BOXES: usize = 1 << 12;
 
 /// How many positions are lost, by a formula over the axes, given the least and the greatest value of each.
 ///
@@ -47,50 +48,43 @@ pub fn count(
         size: scope.locals.len(),
     };
     let boxes = counter.folded(&whole)?;
-    counter.count(boxes, EFFORT)
+    counter.count(boxes)
 }
 
 /// Whether the axes, which become the first variables of `scope`, give a position of the game that is lost.
 fn is_lost(rules: &Rules, claim: &Claim, defs: &mut Defs, scope: &mut Scope) -> Expr {
-    let (program, judge) = (
-        rules.program(),
-        defs.link("judge", &claim.formula, rules.axes().len()),
-    );
-    let mut steps = Steps::new(scope);
-    let axes = declare_fields(steps.scope, rules.axes(), "");
-    let axes = steps.arrange(
+    let program = rules.program();
+    let formula = defs.link("formula", &claim.formula, rules.axes().len());
+    let mut builder = ClauseBuilder::new(scope);
+    let axes = declare_fields(builder.scope, rules.axes(), "");
+    let axes = builder.arrange(
         rules.axes(),
         program.symmetric && program.start.is_none(),
         axes,
     );
-    steps.require_body(
-        program
-            .start
-            .as_ref()
-            .map_or(&program.condition, |start| &start.condition)
-            .as_ref(),
-        &axes,
-    );
     if let Some(start) = &program.start {
-        let state = steps.scope.inline(&start.state, &axes);
-        steps.state(program, state);
+        builder.require_body(start.condition.as_ref(), &axes);
+        let state = builder.scope.inline(&start.state, &axes);
+        builder.state(program, state);
+    } else {
+        builder.require_body(program.condition.as_ref(), &axes);
     }
-    let verdict = steps.scope.inline(&defs.0[judge].body, &axes);
-    let lost = if verdict.ty == Type::Int {
+    let verdict = builder.scope.inline(&defs.0[formula].body, &axes);
+    let mut lost = if verdict.ty == Type::Int {
         binary(verdict, BinaryOp::Eq, number(0))
     } else {
         verdict
     };
-    steps
-        .clauses
-        .into_iter()
-        .rev()
-        .fold(lost, |rest, clause| match clause {
+    // None of the clauses is a `for`.
+    for clause in builder.clauses.into_iter().rev() {
+        lost = match clause {
             Clause::Let(pattern, value) | Clause::For(pattern, value) => {
-                binding(pattern, value, rest)
+                binding(pattern, value, lost)
             }
-            Clause::If(condition) => binary(condition, BinaryOp::And, rest),
-        })
+            Clause::If(condition) => binary(condition, BinaryOp::And, lost),
+        };
+    }
+    lost
 }
 
 /// A box, and how many boxes like it are to be counted.
@@ -104,92 +98,80 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    fn variables(&self, sides: &[Interval]) -> Vec<Blur> {
-        let mut locals: Vec<_> = sides.iter().copied().map(Blur::Number).collect();
-        locals.resize(self.size, Blur::Unknown);
+    fn variables(&self, sides: &[Interval]) -> Vec<Bounds> {
+        let mut locals: Vec<_> = sides.iter().copied().map(Bounds::Number).collect();
+        locals.resize(self.size, Bounds::Unknown);
         locals
     }
 
     /// Boxes with the same count as `whole`, in which each axis runs through at most one period.
     fn folded(&mut self, whole: &[Interval]) -> Result<Vec<Weighted>> {
-        let mut boxes = vec![(Vec::new(), Int::ONE)];
+        let mut boxes: Vec<Weighted> = vec![(Vec::new(), Int::ONE)];
         for (axis, &side) in whole.iter().enumerate() {
             let variables = self.variables(whole);
-            let pieces =
-                match period::period(&mut self.estimator, self.lost, axis, whole.len(), variables)?
-                {
-                    Some((from, period))
-                        if boxes.len() < 1 << 12 && (side.hi - from.max(side.lo)) / 2 >= period =>
-                    {
-                        let from = from.max(side.lo);
-                        let (times, rest) =
-                            ((side.hi - from + 1) / period, (side.hi - from + 1) % period);
-                        vec![
-                            (side.lo, from, 1),
-                            (from, from + rest, times + 1),
-                            (from + rest, from + period, times),
-                        ]
-                    }
-                    _ => vec![(side.lo, side.hi + 1, 1)],
-                };
-            let longer = |(sides, weight): &Weighted, &(from, end, times): &(i128, i128, i128)| {
-                (from < end).then(|| {
-                    (
-                        [&sides[..], &[Interval::new(from, end - 1)]].concat(),
-                        weight * &times.into(),
-                    )
-                })
-            };
-            boxes = boxes
-                .iter()
-                .flat_map(|shorter| {
-                    pieces
-                        .iter()
-                        .filter_map(move |piece| longer(shorter, piece))
-                })
-                .collect();
+            let period =
+                period::period(&mut self.estimator, self.lost, axis, whole.len(), variables)?;
+            // Each piece is a start, an end that is left out, and how often it occurs.
+            let mut pieces = vec![(side.lo, side.hi + 1, 1)];
+            if let Some((from, period)) = period
+                && let from = from.max(side.lo)
+                && boxes.len() < MOST_BOXES
+                && (side.hi - from) / 2 >= period
+            {
+                let len = side.hi - from + 1;
+                let (times, rest) = (len / period, len % period);
+                pieces = vec![
+                    (side.lo, from, 1),
+                    (from, from + rest, times + 1),
+                    (from + rest, from + period, times),
+                ];
+                pieces.retain(|(from, end, _)| from < end);
+            }
+            for (sides, weight) in std::mem::take(&mut boxes) {
+                for &(from, end, times) in &pieces {
+                    let sides = [&sides[..], &[Interval::new(from, end - 1)]].concat();
+                    boxes.push((sides, &weight * &times.into()));
+                }
+            }
         }
         Ok(boxes)
     }
 
-    /// Halves the boxes until the formula is the same throughout each; `None` if that takes more than `effort`.
-    fn count(&mut self, mut pending: Vec<Weighted>, effort: u64) -> Result<Option<Int>> {
-        let (mut total, limit) = (Int::ZERO, self.estimator.work() + effort);
-        while let Some((sides, weight)) = pending.pop() {
+    /// Halves the boxes until the formula is the same throughout each; `None` if that takes too much work.
+    fn count(&mut self, mut pending: Vec<Weighted>) -> Result<Option<Int>> {
+        let mut total = Int::ZERO;
+        self.estimator.meter.allow(EFFORT);
+        while let Some((mut sides, weight)) = pending.pop() {
+            if self.estimator.is_spent()? {
+                return Ok(None);
+            }
             let widest = (0..sides.len())
                 .filter(|&at| sides[at].lo < sides[at].hi)
                 .max_by_key(|&at| sides[at].hi - sides[at].lo);
-            let verdict = match widest {
-                _ if self.estimator.work() > limit => return Ok(None),
-                Some(_) => self
-                    .estimator
-                    .estimate(self.lost, &mut self.variables(&sides))?,
-                None => {
-                    let mut locals: Vec<_> =
-                        sides.iter().map(|side| Value::from(side.lo)).collect();
-                    locals.resize(self.size, Value::Bool(false));
-                    let Some(verdict) = self.estimator.exact.eval(self.lost, &locals)? else {
-                        return Ok(None);
-                    };
-                    Blur::of(&verdict)
+            let is_lost = if widest.is_some() {
+                self.estimator
+                    .estimate(self.lost, &mut self.variables(&sides))?
+            } else {
+                let mut locals: Vec<_> = sides.iter().map(|side| Value::from(side.lo)).collect();
+                locals.resize(self.size, Value::Bool(false));
+                match self.estimator.exactly(self.lost, &locals)? {
+                    Some(is_lost) => Bounds::of(&is_lost),
+                    None => return Ok(None),
                 }
             };
-            match (verdict.may_be(true), verdict.may_be(false), widest) {
-                (true, true, Some(at)) => {
-                    pending.extend(halves(sides[at]).map(|half| {
-                        (
-                            [&sides[..at], &[half], &sides[at + 1..]].concat(),
-                            weight.clone(),
-                        )
-                    }));
+            if !is_lost.may_be(true) {
+                continue;
+            }
+            if is_lost.may_be(false)
+                && let Some(at) = widest
+            {
+                for half in halves(sides[at]) {
+                    sides[at] = half;
+                    pending.push((sides.clone(), weight.clone()));
                 }
-                (true, ..) => {
-                    total = &total
-                        + &sides
-                            .iter()
-                            .fold(weight, |all, side| &all * &(side.hi - side.lo + 1).into())
-                }
-                _ => {}
+            } else {
+                let lengths = sides.iter().map(|side| Int::from(side.hi - side.lo + 1));
+                total = &total + &lengths.fold(weight, |volume, len| &volume * &len);
             }
         }
         Ok(Some(total))

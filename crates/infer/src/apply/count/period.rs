@@ -2,21 +2,21 @@
 
 use grundy_base::Result;
 use grundy_lang::interval::Interval;
-use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
+use grundy_lang::tree::{BinaryOp, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Int, Type};
 
-use crate::apply::blur::Blur;
-use crate::apply::estimate::{Estimator, bind};
+use crate::apply::bounds::{Bounds, bind};
+use crate::apply::estimate::Estimator;
 
 /// From `from` on, adding `period` to the axis adds `saltus` to the value, which is 0 unless it is a number.
 #[derive(Clone, Copy)]
-struct Course {
+struct Periodicity {
     from: i128,
     period: i128,
     saltus: i128,
 }
 
-const LEVEL: Course = Course {
+const CONSTANT: Periodicity = Periodicity {
     from: 0,
     period: 1,
     saltus: 0,
@@ -26,7 +26,8 @@ fn gcd(a: i128, b: i128) -> i128 {
     Interval::of(&Int::from(a).gcd(&b.into())).lo
 }
 
-impl Course {
+impl Periodicity {
+    /// The same, over `factor` periods at a time.
     fn times(self, factor: i128) -> Option<Self> {
         Some(Self {
             period: self.period.checked_mul(factor)?,
@@ -35,6 +36,7 @@ impl Course {
         })
     }
 
+    /// That of a multiple.
     fn scaled(self, factor: i128) -> Option<Self> {
         Some(Self {
             saltus: self.saltus.checked_mul(factor)?,
@@ -42,6 +44,7 @@ impl Course {
         })
     }
 
+    /// That of a sum.
     fn plus(self, other: Self) -> Option<Self> {
         let shared = gcd(self.period, other.period);
         let (a, b) = (
@@ -55,7 +58,7 @@ impl Course {
         })
     }
 
-    /// The course of the quotient by a constant.
+    /// The periodicity of the quotient by a constant.
     fn over(self, divisor: i128) -> Option<Self> {
         let whole = self.times(
             divisor
@@ -69,17 +72,19 @@ impl Course {
         })
     }
 
-    fn level(self) -> Option<Self> {
-        (self.saltus == 0).then_some(self)
+    /// Itself, if the value repeats exactly.
+    fn without_saltus(self) -> Option<Self> {
+        if self.saltus == 0 { Some(self) } else { None }
     }
 }
 
-struct Reader<'r, 'a> {
+struct Analysis<'r, 'a> {
     estimator: &'r mut Estimator<'a>,
-    courses: Vec<Option<Course>>,
-    /// The axis, the bounds on all the axes, and the `let`s that are open.
+    periodicities: Vec<Option<Periodicity>>,
     axis: usize,
-    variables: Vec<Blur>,
+    /// Bounds on the variables.
+    variables: Vec<Bounds>,
+    /// The `let`s that are open.
     lets: Vec<(&'r Pattern, &'r Expr)>,
 }
 
@@ -89,33 +94,33 @@ pub(super) fn period(
     expr: &Expr,
     axis: usize,
     axes: usize,
-    variables: Vec<Blur>,
+    variables: Vec<Bounds>,
 ) -> Result<Option<(i128, i128)>> {
-    let course = |slot| {
-        (slot < axes).then_some(Course {
-            saltus: (slot == axis).into(),
-            ..LEVEL
-        })
-    };
-    let mut reader = Reader {
+    let mut periodicities = vec![None; variables.len()];
+    periodicities[..axes].fill(Some(CONSTANT));
+    periodicities[axis] = Some(Periodicity {
+        saltus: 1,
+        ..CONSTANT
+    });
+    let mut analysis = Analysis {
         estimator,
-        courses: (0..variables.len()).map(course).collect(),
+        periodicities,
         axis,
         variables,
         lets: Vec::new(),
     };
-    Ok(reader
-        .course(expr)?
-        .map(|course| (course.from, course.period)))
+    Ok(analysis
+        .periodicity(expr)?
+        .map(|periodicity| (periodicity.from, periodicity.period)))
 }
 
-impl<'r> Reader<'r, '_> {
+impl<'r> Analysis<'r, '_> {
     /// The one value that an expression has while the axis is at least `from`, if it has only one.
     fn constant(&mut self, expr: &Expr, from: i128) -> Result<Option<i128>> {
         let mut variables = self.variables.clone();
-        variables[self.axis] = Blur::number(
+        variables[self.axis] = Bounds::number(
             variables[self.axis]
-                .bounds()
+                .interval()
                 .meet(Interval::new(from, i128::MAX)),
         );
         for (pattern, value) in &self.lets {
@@ -128,31 +133,31 @@ impl<'r> Reader<'r, '_> {
         Ok(self
             .estimator
             .estimate(expr, &mut variables)?
-            .bounds()
+            .interval()
             .as_point())
     }
 
-    fn course(&mut self, expr: &'r Expr) -> Result<Option<Course>> {
-        let course = self.structure(expr)?;
-        if course.is_some() || !matches!(expr.ty, Type::Int | Type::Bool) {
-            return Ok(course);
+    fn periodicity(&mut self, expr: &'r Expr) -> Result<Option<Periodicity>> {
+        let periodicity = self.structure(expr)?;
+        if periodicity.is_some() || !matches!(expr.ty, Type::Int | Type::Bool) {
+            return Ok(periodicity);
         }
         // An exception, such as `n in [3, 6]` or `n < 10`, is the same from some point on.
         for from in
-            (0..=bit_length(self.variables[self.axis].bounds().hi)).map(|bits| (1 << bits) >> 1)
+            (0..=bit_length(self.variables[self.axis].interval().hi)).map(|bits| (1 << bits) >> 1)
         {
             if self.constant(expr, from)?.is_some() {
-                return Ok(Some(Course { from, ..LEVEL }));
+                return Ok(Some(Periodicity { from, ..CONSTANT }));
             }
         }
         Ok(None)
     }
 
-    fn structure(&mut self, expr: &'r Expr) -> Result<Option<Course>> {
+    fn structure(&mut self, expr: &'r Expr) -> Result<Option<Periodicity>> {
         Ok(match &expr.kind {
-            ExprKind::Local(slot) => self.courses[*slot],
+            ExprKind::Local(slot) => self.periodicities[*slot],
             ExprKind::Unary(UnaryOp::Neg | UnaryOp::BitNot, inner) => {
-                self.course(inner)?.and_then(|inner| inner.scaled(-1))
+                self.periodicity(inner)?.and_then(|inner| inner.scaled(-1))
             }
             ExprKind::Binary(op, left, right) if left.ty == Type::Int && right.ty == Type::Int => {
                 self.binary(*op, left, right)?
@@ -160,37 +165,40 @@ impl<'r> Reader<'r, '_> {
             ExprKind::Let(pattern, value, body) => {
                 self.bind(pattern, value)?;
                 self.lets.push((pattern, value));
-                let course = self.course(body)?;
+                let periodicity = self.periodicity(body)?;
                 self.lets.pop();
-                course
+                periodicity
             }
             ExprKind::If(condition, yes, no) => {
-                let (condition, yes, no) =
-                    (self.course(condition)?, self.course(yes)?, self.course(no)?);
+                let condition = self.periodicity(condition)?;
+                let yes = self.periodicity(yes)?;
+                let no = self.periodicity(no)?;
+                // Both arms must grow at the same rate.
                 let gap = yes
                     .zip(no)
-                    .and_then(|(yes, no)| yes.plus(no.scaled(-1)?)?.level());
+                    .and_then(|(yes, no)| yes.plus(no.scaled(-1)?)?.without_saltus());
                 condition
                     .zip(gap)
                     .zip(yes)
                     .and_then(|((condition, gap), yes)| yes.plus(gap)?.plus(condition))
             }
             ExprKind::Comprehension(item, clauses) => {
-                let mut all = Some(LEVEL);
+                let mut all = Some(CONSTANT);
                 for clause in clauses {
-                    let course = self.course(clause.expr())?.and_then(Course::level);
-                    all = all.zip(course).and_then(|(all, course)| all.plus(course));
-                    if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
-                        pattern
-                            .slots()
-                            .into_iter()
-                            .for_each(|slot| self.courses[slot] = course);
+                    let periodicity = self
+                        .periodicity(clause.expr())?
+                        .and_then(Periodicity::without_saltus);
+                    all = all
+                        .zip(periodicity)
+                        .and_then(|(all, periodicity)| all.plus(periodicity));
+                    for slot in clause.slots() {
+                        self.periodicities[slot] = periodicity;
                     }
                 }
-                all.zip(self.course(item)?)
-                    .and_then(|(all, item)| all.plus(item.level()?))
+                all.zip(self.periodicity(item)?)
+                    .and_then(|(all, item)| all.plus(item.without_saltus()?))
             }
-            _ => self.level(&expr.children())?,
+            _ => self.of_function(&expr.children())?,
         })
     }
 
@@ -201,62 +209,67 @@ impl<'r> Reader<'r, '_> {
                 .zip(values)
                 .try_for_each(|(member, value)| self.bind(member, value));
         }
-        let course = self.course(value)?;
-        pattern
-            .slots()
-            .into_iter()
-            .for_each(|slot| self.courses[slot] = course);
+        let periodicity = self.periodicity(value)?;
+        for slot in pattern.slots() {
+            self.periodicities[slot] = periodicity;
+        }
         Ok(())
     }
 
-    /// The course of any function of operands that repeat exactly.
-    fn level(&mut self, operands: &[&'r Expr]) -> Result<Option<Course>> {
-        let mut all = Some(LEVEL);
+    /// The periodicity of any function of operands that repeat exactly.
+    fn of_function(&mut self, operands: &[&'r Expr]) -> Result<Option<Periodicity>> {
+        let mut all = Some(CONSTANT);
         for operand in operands {
             all = all
-                .zip(self.course(operand)?)
-                .and_then(|(all, operand)| all.plus(operand.level()?));
+                .zip(self.periodicity(operand)?)
+                .and_then(|(all, operand)| all.plus(operand.without_saltus()?));
         }
         Ok(all)
     }
 
-    fn binary(&mut self, op: BinaryOp, left: &'r Expr, right: &'r Expr) -> Result<Option<Course>> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &'r Expr,
+        right: &'r Expr,
+    ) -> Result<Option<Periodicity>> {
         let power_above = |mask: i128| 2i128.checked_pow(bit_length(mask));
         Ok(
             match (op, self.constant(left, 0)?, self.constant(right, 0)?) {
                 (BinaryOp::Add, ..) => self
-                    .course(left)?
-                    .zip(self.course(right)?)
+                    .periodicity(left)?
+                    .zip(self.periodicity(right)?)
                     .and_then(|(a, b)| a.plus(b)),
                 (BinaryOp::Sub, ..) => self
-                    .course(left)?
-                    .zip(self.course(right)?)
+                    .periodicity(left)?
+                    .zip(self.periodicity(right)?)
                     .and_then(|(a, b)| a.plus(b.scaled(-1)?)),
-                (BinaryOp::Mul, Some(factor), _) => {
-                    self.course(right)?.and_then(|course| course.scaled(factor))
-                }
-                (BinaryOp::Mul, _, Some(factor)) => {
-                    self.course(left)?.and_then(|course| course.scaled(factor))
-                }
-                (BinaryOp::Div, _, Some(divisor)) => {
-                    self.course(left)?.and_then(|course| course.over(divisor))
-                }
-                (BinaryOp::Shr, _, Some(bits @ 0..100)) => {
-                    self.course(left)?.and_then(|course| course.over(1 << bits))
-                }
+                (BinaryOp::Mul, Some(factor), _) => self
+                    .periodicity(right)?
+                    .and_then(|periodicity| periodicity.scaled(factor)),
+                (BinaryOp::Mul, _, Some(factor)) => self
+                    .periodicity(left)?
+                    .and_then(|periodicity| periodicity.scaled(factor)),
+                (BinaryOp::Div, _, Some(divisor)) => self
+                    .periodicity(left)?
+                    .and_then(|periodicity| periodicity.over(divisor)),
+                (BinaryOp::Shr, _, Some(bits @ 0..100)) => self
+                    .periodicity(left)?
+                    .and_then(|periodicity| periodicity.over(1 << bits)),
                 (BinaryOp::Mod, _, Some(modulus)) => self.residue(left, modulus)?,
                 (BinaryOp::BitAnd, _, Some(mask @ 0..))
                     if let Some(modulus) = power_above(mask) =>
                 {
                     self.residue(left, modulus)?
                 }
-                _ => self.level(&[left, right])?,
+                _ => self.of_function(&[left, right])?,
             },
         )
     }
 
-    /// The course of the remainder by a constant.
-    fn residue(&mut self, expr: &'r Expr, modulus: i128) -> Result<Option<Course>> {
+    /// The periodicity of the remainder by a constant.
+    fn residue(&mut self, expr: &'r Expr, modulus: i128) -> Result<Option<Periodicity>> {
+        // Remainders pass through sums and products, and those by a power of 2 through bit operators too.
         let is_dyadic = modulus.count_ones() == 1;
         Ok(match &expr.kind {
             ExprKind::Binary(op, left, right)
@@ -269,8 +282,8 @@ impl<'r> Reader<'r, '_> {
                     .and_then(|(a, b)| a.plus(b))
             }
             _ => self
-                .course(expr)?
-                .and_then(|course| course.over(modulus)?.scaled(0)),
+                .periodicity(expr)?
+                .and_then(|periodicity| periodicity.over(modulus)?.scaled(0)),
         })
     }
 }

@@ -235,7 +235,7 @@ fn advice_names_the_move() {
         .unwrap()
         .unwrap()
         .english();
-    assert!(advice.ends_with("`n - k` (k = n % (m + 1))."), "{advice}");
+    assert!(advice.ends_with("did it: take n % (m + 1)."), "{advice}");
 }
 
 #[test]
@@ -264,7 +264,8 @@ fn advice_on_symmetric_fields_says_that_they_may_be_swapped() {
         .unwrap()
         .english();
     assert!(
-        advice.contains("`(a - k, b)`") && advice.ends_with("may need them swapped."),
+        advice.contains("move to (a - k, b) with k = a - b")
+            && advice.ends_with("may need them swapped."),
         "{advice}"
     );
 
@@ -281,4 +282,15 @@ fn advice_on_symmetric_fields_says_that_they_may_be_swapped() {
         advice.contains("k = (max(a, b) - min(a, b)) % 1000"),
         "{advice}"
     );
+}
+
+#[test]
+fn advice_is_in_the_words_of_the_label() {
+    let (rules, claims) = game(
+        "state n  move n - k for k in 1..1000 as \"eat {k} beans\"",
+        "let r = n % 1001 in r == 0",
+    );
+    let advice = how_to_win(&rules, &claims, &Budget::default());
+    let advice = advice.unwrap().unwrap().english();
+    assert!(advice.ends_with("did it: eat n % 1001 beans."), "{advice}");
 }

@@ -178,3 +178,50 @@ fn normal_play_is_proved_of_a_text_that_says_misere() {
         Status::Refuted
     );
 }
+
+#[test]
+fn narrowed_rules_offer_only_moves_of_the_game_under_their_labels() {
+    for (text, formula) in [
+        (
+            r#"state n  move n - k for k in [1] + primes(n) as "take \"{k}\" {{as}}""#,
+            "n % 4 == 0",
+        ),
+        (
+            "state n  move n - k for k in [2 * j + 1 for j in 0..n]",
+            "n % 2 == 0",
+        ),
+        (
+            "state a, b, c symmetric  move (a - k, b, c) for k in 1..a as 'lower {a} by {k}'",
+            "a ^ b ^ c == 0",
+        ),
+    ] {
+        let rules = Rules::from_text(text).unwrap();
+        let budget = Budget::default();
+        let strategy = prove(text, "", P, formula).strategy.expect(text);
+        let narrowed = strategy.narrowed(&rules, &budget).unwrap();
+        let formula = Formula::from_text(&rules, formula, Type::Bool).unwrap();
+        let mut whole = Interpreter::new(&rules, &budget);
+        let mut few = Interpreter::new(&narrowed, &budget);
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let fields = rules.axes().iter().map(|_| rng.u32(..40).into()).collect();
+            let state = whole.state(fields).unwrap().unwrap();
+            let all = whole.labelled_options(&state).unwrap();
+            let mut is_lost =
+                |state: &State| whole.formula(&formula, &state.0).unwrap() == Value::Bool(true);
+            if is_lost(&state) {
+                continue;
+            }
+            let offered = few.labelled_options(&state).unwrap();
+            assert!(offered.iter().all(|one| all.contains(one)), "{state}");
+            assert!(offered.iter().any(|one| is_lost(&one.to[0])), "{state}");
+        }
+    }
+}
+
+#[test]
+fn a_remainder_is_found_that_the_formula_does_not_state() {
+    let rules = "param m = 2 where m >= 1  state n  move n - k for k in 1..m  misere";
+    let strategy = prove(rules, "m", P, "n % (m + 1) == 1").strategy.unwrap();
+    assert_eq!(strategy.advice.english(), "take (n - 1) % (m + 1)");
+}

@@ -1,23 +1,45 @@
 //! Finds bounds on every number of a program, which decide the width of its integers and where they need care.
+//!
+//! Equal expressions have unlike bounds in unlike places, so each node of the plan gets a number to keep them by.
+//! It stands in the node's span, which has no other use once the rules and the formulas have been joined.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Budget, Result, Span};
 use grundy_lang::interval::{Interval, mirrored, opposite};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, Pattern, UnaryOp};
 use grundy_lang::{Builtin, Type};
 
-use crate::plan::{Plan, Task};
+use super::{Plan, Task};
 use crate::shape::Shape;
 
 /// How often the bounds of a def may grow before they jump to round figures.
-const PATIENCE: u32 = 24;
+const WIDENING_DELAY: u32 = 24;
+
+/// The number that [`Ranges::of`] gave a node, which stays with it when it moves. One that was built since has 0.
+pub fn node_number(expr: &Expr) -> usize {
+    expr.span.start as usize
+}
+
+/// Numbers every node of the plan from 1, and returns the first number that is free.
+fn number_nodes(plan: &mut Plan) -> usize {
+    let bodies = plan.defs.0.iter_mut().map(|def| &mut def.body.expr);
+    let conditions = plan.params.iter_mut().flat_map(|param| &mut param.assumed);
+    let mut next = 1;
+    for root in bodies.chain(conditions).chain(plan.assumed.values_mut()) {
+        root.rewrite(&mut |node| {
+            node.span = Span::new(next, next);
+            next += 1;
+        });
+    }
+    next
+}
 
 /// Bounds that hold on every run, since a program tests all that they assume of its input.
-#[derive(Default)]
 pub struct Ranges {
-    numbers: HashMap<*const Expr, Interval>,
-    overflowing: HashSet<*const Expr>,
+    /// By node: its values, and whether it may exceed 128 bits.
+    numbers: Vec<Interval>,
+    overflowing: Vec<bool>,
     /// For each def, its arguments as a tuple.
     pub arguments: Vec<Shape>,
     /// Whether some number may need more than 64 bits.
@@ -25,12 +47,15 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    /// Analyses the plan, whose expressions must then stay where they are.
-    pub fn of(plan: &Plan, budget: &Budget) -> Result<Self> {
+    /// Numbers the nodes of the plan, and bounds them.
+    pub fn of(plan: &mut Plan, budget: &Budget) -> Result<Self> {
+        let nodes = number_nodes(plan);
         let count = plan.defs.0.len();
         let ranges = Self {
+            numbers: vec![Interval::ALL; nodes],
+            overflowing: vec![false; nodes],
             arguments: vec![Shape::default(); count],
-            ..Self::default()
+            wide: false,
         };
         let mut analysis = Analysis {
             ranges,
@@ -50,25 +75,22 @@ impl Ranges {
         while std::mem::take(&mut analysis.changed) {
             budget.check()?;
             let stages = analysis.params(plan);
-            order
-                .iter()
-                .rev()
-                .for_each(|&def| analysis.def(plan, def, &stages[stage_of[&def]]));
+            // Callers come first, since they bound the arguments.
+            for &def in order.iter().rev() {
+                analysis.def(plan, def, &stages[stage_of[&def]]);
+            }
         }
         Ok(analysis.ranges)
     }
 
     /// The values of a number, or of a condition as 0 and 1.
     pub fn number(&self, expr: &Expr) -> Interval {
-        self.numbers
-            .get(&std::ptr::from_ref(expr))
-            .copied()
-            .unwrap_or(Interval::ALL)
+        self.numbers[node_number(expr)]
     }
 
     /// Whether the operation may exceed 128 bits.
     pub fn may_overflow(&self, expr: &Expr) -> bool {
-        self.overflowing.contains(&std::ptr::from_ref(expr))
+        self.overflowing[node_number(expr)]
     }
 }
 
@@ -79,8 +101,10 @@ struct Env {
     locals: Vec<Shape>,
 }
 
+/// An abstract interpretation of all the defs, repeated until no bound grows.
 struct Analysis {
     ranges: Ranges,
+    /// By def: bounds on its result, and how often those or the bounds on its arguments have grown.
     results: Vec<Shape>,
     growth: Vec<u32>,
     changed: bool,
@@ -122,10 +146,9 @@ impl Analysis {
             locals: self.ranges.arguments[index].parts.clone(),
         };
         env.locals.resize(body.locals.len(), Shape::default());
-        plan.assumed
-            .get(&index)
-            .into_iter()
-            .for_each(|condition| self.assume(condition, true, &mut env));
+        if let Some(condition) = plan.assumed.get(&index) {
+            self.assume(condition, true, &mut env);
+        }
         let result = self.eval(&body.expr, &mut env);
         self.results[index] = self.grown(index, &self.results[index].clone(), &result);
     }
@@ -137,7 +160,7 @@ impl Analysis {
         }
         self.changed = true;
         self.growth[def] += 1;
-        if self.growth[def] > PATIENCE {
+        if self.growth[def] > WIDENING_DELAY {
             joined.widened(old)
         } else {
             joined
@@ -183,9 +206,9 @@ impl Analysis {
                 .resize(inner.locals.len().max(slot + 1), Shape::default());
             inner.locals[*slot] = item;
             self.assume(condition, true, &mut inner);
-            env.variable(list)
-                .into_iter()
-                .for_each(|list| list.parts = vec![inner.locals[*slot].clone()]);
+            if let Some(list) = env.variable(list) {
+                list.parts = vec![inner.locals[*slot].clone()];
+            }
         }
     }
 
@@ -199,6 +222,7 @@ impl Analysis {
         }
     }
 
+    /// Bounds on an expression that is evaluated only where a condition has this outcome.
     fn given(&mut self, condition: &Expr, holds: bool, expr: &Expr, env: &Env) -> Shape {
         let mut env = env.clone();
         self.assume(condition, holds, &mut env);
@@ -210,10 +234,10 @@ impl Analysis {
         if matches!(expr.ty, Type::Int | Type::Bool) {
             if !shape.ints.is_bounded() {
                 // The program checks this operation, so what comes of it fits.
-                self.ranges.overflowing.insert(expr);
+                self.ranges.overflowing[node_number(expr)] = true;
                 shape.ints = shape.ints.meet(Shape::WIDEST);
             }
-            self.ranges.numbers.insert(expr, shape.ints);
+            self.ranges.numbers[node_number(expr)] = shape.ints;
         }
         self.ranges.wide |= !shape.fits_in_a_word();
         shape

@@ -1,12 +1,12 @@
-//! Values that are known only within bounds.
+//! Values that are known only within bounds: the abstract domain of the search for moves, and of counts.
 
 use grundy_lang::interval::Interval;
-use grundy_lang::tree::BinaryOp;
+use grundy_lang::tree::{BinaryOp, Pattern};
 use grundy_lang::{Builtin, Type, Value};
 
 /// A set of values. Conditions are the numbers 0 and 1.
 #[derive(Clone, Debug)]
-pub(crate) enum Blur {
+pub(crate) enum Bounds {
     Number(Interval),
     /// A list or a tuple.
     Items(std::rc::Rc<Items>),
@@ -19,7 +19,7 @@ pub(crate) enum Blur {
 #[derive(Clone, Debug)]
 pub(crate) struct Items {
     /// Each item, and whether it is there for certain.
-    pub all: Vec<(Blur, bool)>,
+    pub all: Vec<(Bounds, bool)>,
     pub order: Order,
 }
 
@@ -34,7 +34,32 @@ pub(crate) enum Order {
 /// The longest list whose items are followed one by one.
 pub(crate) const LONGEST: usize = 1 << 12;
 
-impl Blur {
+/// Binds the variables of a pattern.
+pub(crate) fn bind(pattern: &Pattern, value: Bounds, locals: &mut [Bounds]) {
+    match pattern {
+        Pattern::Local(slot) => locals[*slot] = value,
+        Pattern::Tuple(members) => {
+            for (at, member) in members.iter().enumerate() {
+                bind(member, value.item(at), locals);
+            }
+        }
+    }
+}
+
+/// The halves of an interval, parted at the roundest number in it, so that each settles one more binary digit.
+pub(crate) fn halves(whole: Interval) -> [Interval; 2] {
+    let middle = if whole.lo < 0 && whole.hi >= 0 {
+        0
+    } else {
+        whole.hi & -(1 << (whole.lo ^ whole.hi).ilog2())
+    };
+    [
+        Interval::new(whole.lo, middle - 1),
+        Interval::new(middle, whole.hi),
+    ]
+}
+
+impl Bounds {
     pub fn number(bounds: Interval) -> Self {
         // An operation without any result is an error, which the exact check will meet.
         if bounds.is_empty() {
@@ -93,7 +118,7 @@ impl Blur {
         }
     }
 
-    pub fn bounds(&self) -> Interval {
+    pub fn interval(&self) -> Interval {
         if let Self::Number(bounds) = self {
             *bounds
         } else {
@@ -102,7 +127,10 @@ impl Blur {
     }
 
     pub fn may_be(&self, truth: bool) -> bool {
-        !self.bounds().meet(Interval::point(truth.into())).is_empty()
+        !self
+            .interval()
+            .meet(Interval::point(truth.into()))
+            .is_empty()
     }
 
     /// The items, if their number and their order are known.
@@ -110,8 +138,10 @@ impl Blur {
         let Self::Items(items) = self else {
             return None;
         };
-        (items.order == Order::AsGiven && items.all.iter().all(|item| item.1))
-            .then(|| items.all.iter().map(|item| &item.0))
+        if items.order != Order::AsGiven || !items.all.iter().all(|item| item.1) {
+            return None;
+        }
+        Some(items.all.iter().map(|item| &item.0))
     }
 
     pub fn item(&self, at: usize) -> Self {
@@ -126,14 +156,14 @@ impl Blur {
             Self::Items(items)
                 if items.order == Order::Ascending && items.all.iter().all(|item| item.1) =>
             {
+                // The item of this rank lies between the low end and the high end of the same rank.
                 let ranked = |end: fn(Interval) -> i128| {
-                    *items
+                    let mut ends: Vec<i128> = items
                         .all
                         .iter()
-                        .map(|item| end(item.0.bounds()))
-                        .collect::<Vec<_>>()
-                        .select_nth_unstable(at)
-                        .1
+                        .map(|item| end(item.0.interval()))
+                        .collect();
+                    *ends.select_nth_unstable(at).1
                 };
                 Self::number(Interval::new(
                     ranked(|bounds| bounds.lo),
@@ -154,13 +184,14 @@ impl Blur {
 
 impl Items {
     /// A built-in function of a list of numbers or conditions.
-    pub fn apply(&self, builtin: Builtin) -> Blur {
+    pub fn apply(&self, builtin: Builtin) -> Bounds {
         let numbers = || {
             self.all
                 .iter()
-                .map(|(item, is_sure)| (item.bounds(), *is_sure))
+                .map(|(item, is_sure)| (item.interval(), *is_sure))
         };
         let fold = |first: Interval, step: &dyn Fn(Interval, Interval) -> Interval| {
+            // An item that may be absent may also leave the result as it was.
             let next = |so_far, (item, is_sure)| {
                 if is_sure {
                     step(so_far, item)
@@ -168,7 +199,7 @@ impl Items {
                     step(so_far, item).hull(so_far)
                 }
             };
-            Blur::number(numbers().fold(first, next))
+            Bounds::number(numbers().fold(first, next))
         };
         let (zero, one) = (Interval::point(0), Interval::point(1));
         match builtin {
@@ -184,9 +215,9 @@ impl Items {
             _ if self
                 .all
                 .iter()
-                .any(|item| !matches!(item.0, Blur::Number(_))) =>
+                .any(|item| !matches!(item.0, Bounds::Number(_))) =>
             {
-                Blur::Unknown
+                Bounds::Unknown
             }
             Builtin::Min | Builtin::Max => {
                 let first = numbers()
@@ -196,20 +227,18 @@ impl Items {
             }
             Builtin::Sorted => {
                 let mut all = self.all.clone();
-                all.sort_by_key(|item| (item.0.bounds().lo, item.0.bounds().hi));
+                all.sort_by_key(|item| (item.0.interval().lo, item.0.interval().hi));
                 let is_known = all
                     .windows(2)
-                    .all(|two| two[0].0.bounds().hi <= two[1].0.bounds().lo);
-                Blur::items(
-                    all,
-                    if is_known {
-                        Order::AsGiven
-                    } else {
-                        Order::Ascending
-                    },
-                )
+                    .all(|two| two[0].0.interval().hi <= two[1].0.interval().lo);
+                let order = if is_known {
+                    Order::AsGiven
+                } else {
+                    Order::Ascending
+                };
+                Bounds::items(all, order)
             }
-            _ => Blur::Unknown,
+            _ => Bounds::Unknown,
         }
     }
 }

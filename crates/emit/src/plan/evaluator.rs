@@ -1,7 +1,7 @@
 //! Chooses the def that decides positions, and refuses the requests that none could meet.
 
 use grundy_base::{Error, Message, Result, Status, msg};
-use grundy_infer::apply::game::Left;
+use grundy_infer::apply::game::Sum;
 use grundy_infer::apply::{Claim, Claims};
 use grundy_lang::build::{Scope, binary, number};
 use grundy_lang::tree::{BinaryOp, Expr};
@@ -12,10 +12,12 @@ use crate::{Method, Options, Print};
 
 /// A program lists every ordering of the fields.
 const MOST_SYMMETRIC: usize = 5;
+/// The longest formula that the header quotes, in bytes.
+const LONGEST_QUOTED: usize = 400;
 
 /// A def that gives a value, or says whether the player to move loses.
 #[derive(Clone, Copy)]
-pub(super) struct Judge {
+pub(super) struct Evaluator {
     pub def: usize,
     /// Whether it takes a whole sum, as a sorted list, rather than one position.
     pub takes_sums: bool,
@@ -48,7 +50,7 @@ fn refusal(rules: &Rules, method: Method, options: &Options) -> Option<Error> {
     Some(Error::input(message))
 }
 
-fn ranges() -> Message {
+fn give_ranges() -> Message {
     msg!("give ranges, such as n=0..1000, and the program builds the table itself")
 }
 
@@ -68,21 +70,14 @@ pub(super) fn claim_for<'c>(
             .note(msg!(
                 "a formula serves if the state is the whole list, as in `state h: heaps`"
             ))
-            .help(ranges()));
+            .help(give_ranges()));
     }
-    match (
-        adds || options.print == Print::Value,
-        claims.values(),
-        claims.outcomes(),
-    ) {
-        (true, Some(claim), _) | (false, _, Some(claim)) => Ok(claim),
-        (true, None, _) => {
-            Err(Error::unreached(msg!("no formula for the values is known")).help(ranges()))
-        }
-        (false, _, None) => {
-            Err(Error::unreached(msg!("no formula for who wins is known")).help(ranges()))
-        }
-    }
+    let (claim, lack) = if adds || options.print == Print::Value {
+        (claims.values(), msg!("no formula for the values is known"))
+    } else {
+        (claims.outcomes(), msg!("no formula for who wins is known"))
+    };
+    claim.ok_or_else(|| Error::unreached(lack).help(give_ranges()))
 }
 
 fn standing(claim: &Claim, method: Method) -> Message {
@@ -99,13 +94,15 @@ fn standing(claim: &Claim, method: Method) -> Message {
 }
 
 impl Plan {
-    pub(super) fn add_judge(
+    pub(super) fn add_evaluator(
         &mut self,
         rules: &Rules,
         method: Method,
         options: &Options,
-    ) -> Result<Judge> {
-        refusal(rules, method, options).map_or(Ok(()), Err)?;
+    ) -> Result<Evaluator> {
+        if let Some(error) = refusal(rules, method, options) {
+            return Err(error);
+        }
         let program = rules.program();
         let (def, takes_sums) = match method {
             Method::Formulas(_) | Method::Checked(..)
@@ -114,7 +111,7 @@ impl Plan {
                 let message = msg!(
                     "a formula for the openings does not judge the positions that moves lead to"
                 );
-                return Err(Error::unreached(message).help(ranges()));
+                return Err(Error::unreached(message).help(give_ranges()));
             }
             Method::Formulas(claims) | Method::States(claims) | Method::Checked(claims, _) => {
                 let (inputs, condition) = match (method, &program.start) {
@@ -135,11 +132,9 @@ impl Plan {
                     |at: &usize| matches!(inputs[*at].kind, Kind::Heaps | Kind::Bag | Kind::Set);
                 self.sorted
                     .extend((0..inputs.len()).filter(is_sorted).map(|at| (def, at)));
-                self.assumed.extend(
-                    condition
-                        .as_ref()
-                        .map(|condition| (def, condition.expr.clone())),
-                );
+                if let Some(condition) = condition {
+                    self.assumed.insert(def, condition.expr.clone());
+                }
                 (def, false)
             }
             Method::Misere(_) if options.print == Print::Value || program.start.is_some() => {
@@ -160,25 +155,27 @@ impl Plan {
                 self.grounds.push(msg!(
                     "It solves the game from its rules, so every answer is exact."
                 ));
-                match (rules.is_misere(), program.splits() || options.sum) {
-                    (true, true) => (self.add_misere_value(program), true),
-                    (false, false) if options.print != Print::Value => {
-                        (self.add_loses(program), false)
-                    }
-                    _ => (self.add_value(rules), false),
+                let has_sums = program.splits() || options.sum;
+                if rules.is_misere() && has_sums {
+                    (self.add_misere_value(program), true)
+                } else if rules.is_misere() || has_sums || options.print == Print::Value {
+                    (self.add_value(rules), false)
+                } else {
+                    (self.add_loses(program), false)
                 }
             }
         };
-        Ok(Judge { def, takes_sums })
+        Ok(Evaluator { def, takes_sums })
     }
 
     fn add_claim(&mut self, claim: &Claim, method: Method, arity: usize) -> usize {
-        let is_value = claim.formula.body.expr.ty == Type::Int;
-        let formula = claim.formula.source.text.trim();
-        if formula.len() <= 400 {
-            self.grounds.push(match is_value {
-                true => msg!("The value is: {formula}", formula),
-                false => msg!("The player to move loses exactly when: {formula}", formula),
+        let is_value = *claim.formula.ty() == Type::Int;
+        let formula = claim.formula.text().trim();
+        if formula.len() <= LONGEST_QUOTED {
+            self.grounds.push(if is_value {
+                msg!("The value is: {formula}", formula)
+            } else {
+                msg!("The player to move loses exactly when: {formula}", formula)
             });
         }
         self.grounds.push(standing(claim, method));
@@ -192,33 +189,35 @@ impl Plan {
         def
     }
 
-    /// What the judge says of a sum: its value, or whether it is lost.
-    pub(super) fn verdict(
+    /// What the evaluator says of a sum: its value, or whether it is lost.
+    pub(super) fn evaluate(
         &self,
         rules: &Rules,
-        judge: Judge,
+        evaluator: Evaluator,
         scope: &mut Scope,
-        sum: &Left,
+        sum: &Sum,
     ) -> Expr {
         let program = rules.program();
         match sum {
-            _ if judge.takes_sums => self.defs.call(judge.def, vec![sum.list(program)]),
-            Left::Parts(parts) if parts.len() == 1 => self.defs.call(judge.def, parts[0].clone()),
+            _ if evaluator.takes_sums => self.defs.call(evaluator.def, vec![sum.list(program)]),
+            Sum::Parts(parts) if parts.len() == 1 => {
+                self.defs.call(evaluator.def, parts[0].clone())
+            }
             _ => {
-                let def = &self.defs.0[judge.def];
+                let def = &self.defs.0[evaluator.def];
                 sum.nim_sum(&def.body.locals[..def.arity], scope, |part| {
-                    self.defs.call(judge.def, part)
+                    self.defs.call(evaluator.def, part)
                 })
             }
         }
     }
 }
 
-/// Whether a verdict says that the player to move loses.
-pub(super) fn is_lost(verdict: Expr) -> Expr {
-    if verdict.ty == Type::Int {
-        binary(verdict, BinaryOp::Eq, number(0))
+/// Whether the evaluator's result says that the player to move loses.
+pub(super) fn is_lost(result: Expr) -> Expr {
+    if result.ty == Type::Int {
+        binary(result, BinaryOp::Eq, number(0))
     } else {
-        verdict
+        result
     }
 }
