@@ -188,10 +188,10 @@ pub(crate) fn modulus(expr: Expr) -> Atom {
 pub(crate) fn of_rule(rules: &Rules, branch: &Branch, place: usize) -> Vec<Atom> {
     let program = rules.program();
     let earlier = branch.rule.clauses[..place].iter().flat_map(Clause::slots);
-    let known: Vec<usize> = (0..program.fields.len()).chain(earlier).collect();
+
     let items = branch.rule.clauses[place].expr();
-    let mut atoms = Vec::new();
-    for &slot in &known {
+    let mut atoms = Vec::from([1, 0, 2].map(|constant| Atom::new(number(constant))));
+    for slot in (0..program.fields.len()).chain(earlier) {
         atoms.push(Atom {
             is_heap: slot < program.fields.len(),
             ..Atom::new(branch.variable(slot))
@@ -200,26 +200,24 @@ pub(crate) fn of_rule(rules: &Rules, branch: &Branch, place: usize) -> Vec<Atom>
     if let ExprKind::Binary(BinaryOp::Range, from, to) = &items.kind {
         atoms.extend([Atom::new((**from).clone()), Atom::heap((**to).clone())]);
     }
-    // Only an item that the list itself reads is certain to exist.
-    for part in items.parts() {
-        if !part
-            .free_variables()
-            .iter()
-            .all(|slot| known.contains(slot))
-        {
-            continue;
-        }
-        if matches!(part.kind, ExprKind::Index(..)) {
-            atoms.push(Atom::heap(part.clone()));
-        } else if !part.parts().any(can_fail) {
-            atoms.push(Atom::new(part.clone()));
+    // A part of the list has a value wherever the list has, unless a condition guards it.
+    let mut parts = vec![items];
+    while let Some(part) = parts.pop() {
+        atoms.push(Atom {
+            is_heap: matches!(part.kind, ExprKind::Index(..)),
+            ..Atom::new(part.clone())
+        });
+        match part.kind {
+            ExprKind::If(..) | ExprKind::Let(..) | ExprKind::Comprehension(..) => {}
+            ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {}
+            _ => parts.extend(part.children().into_iter().rev()),
         }
     }
     for (at, param) in program.params.iter().enumerate() {
         let ty = param.default.expr.ty.clone();
         atoms.push(Atom::new(node(ExprKind::Param(at), ty)));
     }
-    atoms.extend([1, 0, 2].map(|constant| Atom::new(number(constant))));
+
     atoms.retain(|atom| atom.expr.ty == Type::Int);
     atoms
 }

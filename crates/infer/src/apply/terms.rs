@@ -146,8 +146,9 @@ fn values(atoms: &[Atom]) -> Vec<(usize, Term)> {
                 continue;
             }
             cores.push((a, Some((BinaryOp::Sub, b))));
-            // Of the two orders of a sum, a person would write the one that ends in the constant.
-            if (atoms[a].is_literal(), a) < (atoms[b].is_literal(), b) {
+            // Of the two orders of a sum, a person would write the one that starts with a heap or ends in a constant.
+            let rank = |at: usize| (atoms[at].is_literal(), !atoms[at].is_heap, at);
+            if rank(a) < rank(b) {
                 cores.extend([BinaryOp::Add, BinaryOp::BitXor].map(|op| (a, Some((op, b)))));
             }
         }

@@ -1,5 +1,7 @@
 //! Strategies for the prover to prove: whole statements, each with a readable term for at most one variable.
 
+use std::collections::HashSet;
+
 use grundy_base::{Budget, Message, Result};
 use grundy_lang::build::{Defs, binary, builtin, chain, comprehension, number};
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
@@ -64,15 +66,34 @@ pub(crate) fn propose(
 ) -> Result<Option<(Proposal, Option<Proposal>)>> {
     let proposer = Proposer::new(knowledge, budget)?;
     let mut cover = proposer.cover(knowledge.formula.is_none(), budget);
-    let mut accepted = |chosen: &[Candidate]| proposer.written(chosen).filter(&mut *is_proved);
-    let mut found = None;
-    for operators in 0..=MOST_OPERATORS {
-        let pool = Pool {
+    // Larger terms often give the same cover again, and a proof that fails is costly.
+    let mut tried = HashSet::new();
+    let mut accepted = |chosen: &[Candidate]| {
+        let proposal = proposer.written(chosen)?;
+        if tried.insert(proposal.rules.clone()) && is_proved(&proposal) {
+            Some(proposal)
+        } else {
+            None
+        }
+    };
+    let mut pools: Vec<Pool> = (0..=MOST_OPERATORS)
+        .map(|operators| Pool {
             operators: Some(operators),
             given: &proposer.unguessed,
             most: MOST_MOVES,
             failures: 1,
-        };
+        })
+        .collect();
+    // Where no one term does what a whole short list does, two simple ones still say more.
+    if !proposer.unguessed.is_empty() {
+        pools.push(Pool {
+            given: &[],
+            most: 2,
+            ..pools[1]
+        });
+    }
+    let mut found = None;
+    for pool in pools {
         let chosen = match cover.choose(&pool) {
             Ok((chosen, true)) => chosen,
             Ok(_) => continue,
@@ -372,7 +393,7 @@ impl<'a> Proposer<'a> {
     /// The candidates in words and as rules; `None` if they cannot be written.
     fn written(&self, chosen: &[Candidate]) -> Option<Proposal> {
         let mut chosen = chosen.to_vec();
-        chosen.sort();
+        chosen.sort_by_key(|candidate| candidate.branch);
         let program = self.rules.program();
         let mut statements = vec![Vec::new(); program.moves.len()];
         let mut moves = Vec::new();
@@ -413,7 +434,11 @@ impl<'a> Proposer<'a> {
         }
         // A statement is written as a comprehension is, but for the brackets.
         let options = comprehension(rule.target, rule.clauses);
-        let is_redefined = |part: &Expr| matches!(part.kind, ExprKind::Builtin(builtin, _) if self.rules.has_def(builtin.name()));
+        // A def with the name of a built-in function would change what the text means.
+        let is_redefined = |part: &Expr| match part.kind {
+            ExprKind::Builtin(builtin, _) => self.rules.has_def(builtin.name()),
+            _ => false,
+        };
         if options.parts().any(is_redefined) {
             return None;
         }
