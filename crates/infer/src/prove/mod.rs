@@ -19,13 +19,11 @@
 //! # Ok::<(), grundy_base::Error>(())
 //! ```
 
-mod advice;
 mod choices;
 mod compare;
 mod count;
 mod counterexample;
 mod explain;
-mod expressions;
 mod heap;
 mod oracle;
 mod plan;
