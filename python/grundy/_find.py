@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from . import _native, _reports, _words
-from ._errors import InputError, warn
+from ._errors import InputError
 from ._reports import Patterns
 from ._table import Table
 from ._words import Memory
@@ -32,9 +32,7 @@ def find(
     """
     budget, first = _words.budget(time, memory, threads), _words.natural("first", first)
     if isinstance(values, os.PathLike):
-        text, notices = _native.find_in_file(values, first, budget)
-        warn(notices)
-        return _reports.patterns(text)
+        return _reports.patterns(_native.find_in_file(values, first, budget))
     cells: Iterable[tuple[Any, Any]]
     if isinstance(values, Table):
         cells = _cells_of(values)

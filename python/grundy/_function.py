@@ -48,7 +48,7 @@ class FunctionGame:
         return self._misere
 
     def solve(
-        self, *states: Hashable, max_moves: int = 100, time: float | None = None, memory: Memory = None
+        self, *states: Hashable, max_moves: int = _native.MAX_MOVES, time: float | None = None, memory: Memory = None
     ) -> Solution:
         """Who wins a state or the sum of several, the value, and up to `max_moves` winning moves."""
         most, budget = _words.natural("max_moves", max_moves), _words.budget(time, memory)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _native, _reports, _words
 from ._errors import InputError, warn
@@ -27,9 +27,6 @@ from ._reports import (
 )
 from ._table import Plot, Table
 from ._words import Memory, Setting, budget, loads
-
-# How many cells a plot has where no range is given, for one axis and for more.
-_PLOT_CELLS = (500, 64 * 64)
 
 
 class Game:
@@ -123,7 +120,7 @@ class Game:
         **settings: Setting,
     ) -> Analysis:
         """The whole method: check, table, pattern, proof and strategy. `lang` is that of the report's program."""
-        if lang not in ("cpp", "python", "rust"):
+        if lang not in get_args(Language):
             raise InputError(f"`lang` must be 'cpp', 'python' or 'rust', not {lang!r}")
         text, report = self._with(settings).analyze(budget(time, memory, threads))
         data = loads(text)
@@ -158,9 +155,9 @@ class Game:
         `outcomes` skips the values, which may be much faster. `genus` and `canonical` give misère values, with those
         columns. If a limit stops the work, the `LimitError` has what was computed as `partial`.
         """
-        game = self._example(settings)
+        game = self._with(settings)
         table = game.table(budget(time, memory, threads), outcomes=outcomes, genus=genus, canonical=canonical)
-        return Table(table, loads(game.describe())["title"])
+        return Table(table, loads(game.attributes())["title"])
 
     def plot(
         self,
@@ -172,14 +169,14 @@ class Game:
         **settings: Setting,
     ) -> Plot:
         """A scatter plot of the values for one axis, or a heat map for two."""
-        game = self._example(settings)
-        table = game.table(budget(time, memory, threads), outcomes=outcomes, cells=_PLOT_CELLS[len(self.axes) > 1])
-        return Table(table, loads(game.describe())["title"]).plot()
+        game = self._with(settings)
+        table = game.table(budget(time, memory, threads), outcomes=outcomes, picture=True)
+        return Table(table, loads(game.attributes())["title"]).plot()
 
     def solve(
         self,
         *positions: Any,
-        max_moves: int = 100,
+        max_moves: int = _native.MAX_MOVES,
         time: float | None = None,
         memory: Memory = None,
         threads: int | None = None,
@@ -191,9 +188,7 @@ class Game:
         from a formula, and `basis` says whether that is proved.
         """
         words, most = self._positions(positions), _words.natural("max_moves", max_moves)
-        game = self._with(settings)
-        data = loads(game.solve(words, most, budget(time, memory, threads)))
-        warn(game.notices(words, budget()))
+        data = loads(self._with(settings).solve(words, most, budget(time, memory, threads)))
         return _reports.solution(data, self._parts)
 
     def graph(
@@ -211,9 +206,7 @@ class Game:
         It follows at most `depth` moves. `strategy` keeps just one winning move from each won position.
         """
         game, depth = self._with(settings), depth and _words.natural("depth", depth)
-        words = self._positions(positions)
-        graph = game.graph(words, depth, strategy, budget(time, memory, threads))
-        warn(game.notices(words, budget()))
+        graph = game.graph(self._positions(positions), depth, strategy, budget(time, memory, threads))
         return Graph(graph, self._parts)
 
     def find(
@@ -236,10 +229,8 @@ class Game:
 
         With neither it tries what `find` gives. Of two claims it returns the one that fared worse.
         """
-        claims = loads(self._with(settings).prove((p, sg), budget(time, memory, threads)))
-        worst = max(claims, key=lambda claim: ["proved", "conjectured", "unknown", "refuted"].index(claim["status"]))
-        text = "".join(claim["text"] for claim in claims)
-        return _reports.proof(worst, claims=[_reports.proof(claim) for claim in claims], _text=text)
+        data = loads(self._with(settings).prove(p, sg, budget(time, memory, threads)))
+        return _reports.proof(data, claims=[_reports.proof(claim) for claim in data["claims"]])
 
     def period(
         self,
@@ -255,7 +246,7 @@ class Game:
 
         It saves to `checkpoint` and resumes from it. With `certificate` a proved period comes with one.
         """
-        game = self._example(settings)
+        game = self._with(settings)
         if checkpoint is not None:
             # With more settings the game is made from its text, and no longer knows its file.
             self._native.check_output(checkpoint)
@@ -268,7 +259,7 @@ class Game:
         *,
         print: Literal["winner", "value", "move"] = "winner",
         sum: bool = False,
-        input: Literal["count", "single", "eof"] = "count",
+        input: Literal["count", "single", "eof", "zero"] = "count",
         first_wins: str = "First",
         second_wins: str = "Second",
         read: str | Iterable[str] = (),
@@ -284,8 +275,6 @@ class Game:
 
         The result is a `str` that also has a `basis`. If that is a conjecture, there is a `GrundyWarning` too.
         """
-        if certificate is not None and (p is not None or sg is not None):
-            raise InputError("give formulas or a certificate, not both")
         program: _native.Program = {
             "lang": lang,
             "print": print,
@@ -294,28 +283,29 @@ class Game:
             "first_wins": first_wins,
             "second_wins": second_wins,
             "read": _words.names(read),
+            "p": p,
+            "sg": sg,
+            "certificate": certificate,
         }
-        data = loads(self._with(settings).emit(program, (p, sg), certificate, budget(time, memory, threads)))
-        warn(data["notes"])
-        return _reports.program(data)
+        return _reports.program(loads(self._with(settings).emit(program, budget(time, memory, threads))))
 
     def count(
         self, *, time: float | None = None, memory: Memory = None, threads: int | None = None, **settings: Setting
     ) -> Count:
         """How many positions in the ranges are lost."""
-        return build(Count, loads(self._example(settings).count(budget(time, memory, threads))))
+        return build(Count, loads(self._with(settings).count(budget(time, memory, threads))))
 
     def quotient(
         self,
         *,
-        max_order: int = 4096,
+        max_order: int = _native.MAX_ORDER,
         time: float | None = None,
         memory: Memory = None,
         threads: int | None = None,
         **settings: Setting,
     ) -> Quotient:
         """The misère quotient; with a range, the partial one. It gives up at `max_order` elements."""
-        game, most = self._example(settings), _words.natural("max_order", max_order)
+        game, most = self._with(settings), _words.natural("max_order", max_order)
         return _reports.quotient(loads(game.quotient(most, budget(time, memory, threads))))
 
     def __repr__(self) -> str:
@@ -343,35 +333,31 @@ class Game:
             return self._native
         merged = dict(self._setup["settings"]) | _words.settings(settings)
         game = self._open(self._setup | {"settings": list(merged.items())})
-        warn(remark for remark in loads(game.describe())["remarks"] if remark not in self._about["remarks"])
-        return game
-
-    def _example(self, settings: Mapping[str, Setting]) -> _native.Game:
-        """The same, for work that takes one value of each param of `any`, with a warning that says which."""
-        game = self._with(settings)
-        if self._setup["any"]:
-            warn(game.notices([], budget()))
+        warn(remark for remark in loads(game.attributes())["remarks"] if remark not in self._about["remarks"])
         return game
 
     @cached_property
     def _about(self) -> dict[str, Any]:
-        return dict(loads(self._native.describe()))
+        return dict(loads(self._native.attributes()))
 
     @cached_property
-    def _shape(self) -> tuple[bool, bool]:
-        """Whether a state has several fields, and whether a position is one string."""
-        return self._native.shape(budget())
+    def _description(self) -> dict[str, Any]:
+        return dict(loads(self._native.describe(budget())))
+
+    @property
+    def _is_one_string(self) -> bool:
+        return [axis["kind"] for axis in self._description["axes"]] == ["string"]
 
     def _positions(self, positions: Iterable[Any]) -> list[str]:
         def word(position: Any) -> str:
             if isinstance(position, str):
-                return _words.literal(position) if self._shape[1] else position
+                return _words.literal(position) if self._is_one_string else position
             return _words.position(position)
 
         return [word(position) for position in positions]
 
     def _state(self, state: Any) -> Any:
-        return tuple(state) if isinstance(state, list) and self._shape[0] else state
+        return tuple(state) if isinstance(state, list) and self._description["tuples"] else state
 
     def _parts(self, state: Any) -> list[Any]:
         return [self._state(state)]

@@ -143,7 +143,7 @@ class Program(str):
 
 
 def program(data: Mapping[str, Any]) -> Program:
-    source = Program(data["source"])
+    source = Program(data["text"])
     source.basis, source.notes = data["basis"], data["notes"]
     return source
 

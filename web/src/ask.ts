@@ -1,6 +1,11 @@
-import type { Answer, Arguments, Game, Line, Problem, Progress, Question } from "./protocol";
+import type * as protocol from "./protocol";
+import type { Game, Line, Problem, Progress } from "./protocol";
 import { locale, t } from "./strings";
 
+/** The name of a question, which is also that of its answer. */
+export type Question = protocol.Question["ask"];
+export type Arguments<Q extends Question> = Omit<Extract<protocol.Question, { ask: Q }>, "ask">;
+export type Answer<Q extends Question> = protocol.Answer & { ask: Q };
 export type Reply<Q extends Question> = { answer: Answer<Q> } | { problem: Problem };
 
 export function failure(message: string, help: string | null = null): Problem {
@@ -34,9 +39,9 @@ export async function ask<Q extends Question>(
     });
     if (!response.ok || !response.body) return { problem: failure(await response.text()) };
     for await (const text of lines(response.body)) {
-      const line = JSON.parse(text) as Line<Q>;
+      const line = JSON.parse(text) as Line;
       if ("progress" in line) onProgress?.(line.progress);
-      else return line;
+      else return line as Reply<Q>;
     }
   } catch {
     // Whatever broke the connection, the advice is the same.

@@ -1,6 +1,6 @@
-import { ask } from "./ask";
+import { ask, type Answer, type Arguments, type Question } from "./ask";
 import { button, fill, h, paragraphs, prose, type Child } from "./dom";
-import type { Answer, Arguments, Game, Problem, Progress, Question } from "./protocol";
+import type { Game, Problem, Progress } from "./protocol";
 import { t } from "./strings";
 
 export function problemBox(problem: Problem): HTMLElement {
@@ -58,7 +58,7 @@ export class Job {
       }
       fill(this.status);
       this.element.removeAttribute("aria-busy");
-      fill(this.notices, ...(reply.answer.notices ?? []).map(problemBox));
+      fill(this.notices, ...reply.answer.notices.map(problemBox));
       onAnswer(reply.answer);
     };
     this.later(() => void start(), delay);

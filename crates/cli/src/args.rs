@@ -1,76 +1,15 @@
-//! The grammar of the command line. Each comment on a command or an option is its help.
+//! The options that several commands share, and how they become a request. Each comment on an option is its help.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
-use grundy::Engine;
+use grundy::api::word::Word;
+use grundy::api::{self, Origin, Question, Request, Sum};
+use grundy::{Budget, Engine, Header, Locale, Setup};
 use grundy_base::msg;
 
-use crate::commands::{emit, formulas, graph, heaps, play, plot, serve, solve, sweep, table};
 use crate::language::Expected;
-
-/// A workbench for impartial games: tables, patterns, proofs and programs from a game's rules
-#[derive(Parser)]
-#[command(name = "grundy", bin_name = "grundy", version, max_term_width = 110)]
-#[command(after_help = "Try: grundy analyze -e 'state n  move n - k for k in [1, 3, 4]'")]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub global: Global,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run the whole method: check, table, pattern, proof, strategy
-    Analyze(formulas::Analyze),
-    /// Is this a finite impartial game?
-    Check(GameArgs),
-    /// Tabulate values and outcomes
-    Table(table::Table),
-    /// Who wins a position or a sum, and by which moves
-    Solve(solve::Solve),
-    /// Draw the coloured graph below a position
-    Graph(graph::Graph),
-    /// Plot values: a scatter plot for one axis, a heat map for two
-    Plot(plot::Plot),
-    /// Guess formulas, without proving them
-    Find(formulas::Find),
-    /// Prove or refute a formula for all positions
-    Prove(formulas::Prove),
-    /// Check a certificate
-    Verify {
-        /// The certificate
-        file: PathBuf,
-    },
-    /// Compute a game of one heap until its period is proved
-    Period(heaps::Period),
-    /// Write a program that solves the game
-    Emit(emit::Emit),
-    /// Count the losing positions in ranges
-    Count(GameArgs),
-    /// Compute the misère quotient
-    Quotient(heaps::Quotient),
-    /// Play against the computer
-    Play(play::Play),
-    /// Run one analysis over a family of games
-    Sweep(sweep::Sweep),
-    /// Serve the workbench to a browser
-    Serve(serve::Serve),
-    /// List the catalogue
-    List,
-    /// Print the rules of a catalogue game or a heap code
-    Show(GameArgs),
-    /// Print a shell's completion script
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-    /// Print the man page
-    Man,
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -91,14 +30,30 @@ pub struct Global {
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
     /// The language of the output; by default, that of the environment
-    #[arg(long, global = true, value_parser = ["en", "zh"])]
-    pub locale: Option<String>,
+    #[arg(long, global = true, value_parser = word::<Locale>())]
+    pub locale: Option<Locale>,
     /// Use this engine alone
-    #[arg(long, global = true, value_name = "NAME", value_parser = choice(Engine::ALL.map(|engine| (engine.to_string(), engine))))]
+    #[arg(long, global = true, value_name = "NAME", value_parser = word::<Engine>())]
     pub engine: Option<Engine>,
     /// Say which engine is used, and why
     #[arg(short, long, global = true)]
     pub verbose: bool,
+}
+
+impl Global {
+    pub fn budget(&self) -> Budget {
+        let mut budget = Budget::default();
+        if let Some(time) = self.time {
+            budget = budget.with_time(time);
+        }
+        if let Some(memory) = self.memory {
+            budget = budget.with_memory(memory);
+        }
+        if let Some(threads) = self.threads {
+            budget = budget.with_threads(threads.into());
+        }
+        budget
+    }
 }
 
 #[derive(Args)]
@@ -120,28 +75,98 @@ pub struct GameArgs {
     pub no_header: bool,
 }
 
-/// Reads one of some named values.
-pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(impl Into<String>, T); N],
-) -> impl TypedValueParser<Value = T> {
-    let choices = choices.map(|(name, value)| (name.into(), value));
-    let names = PossibleValuesParser::new(choices.iter().map(|(name, _)| name.clone()));
-    names.try_map(move |given: String| {
-        choices
-            .iter()
-            .find(|(name, _)| *name == given)
-            .map(|&(_, value)| value)
-            .ok_or("unknown value")
-    })
+impl GameArgs {
+    /// The setup that the words after the game give, and the words that are left.
+    pub fn setup(&self, global: &Global) -> (Setup, Vec<String>) {
+        let mut setup = Setup {
+            any: self.any.clone(),
+            misere: global.misere,
+            engine: global.engine,
+            files: true,
+            ..Setup::default()
+        };
+        if self.header {
+            setup.header = Header::Present;
+        } else if self.no_header {
+            setup.header = Header::Absent;
+        }
+        let mut positions = Vec::new();
+        // With `-e` no word names the game.
+        for word in self.words.iter().skip(usize::from(self.rules.is_none())) {
+            if let Some(setting) = setting(word) {
+                setup.settings.push(setting);
+            } else if word != "+" {
+                positions.push(word.clone());
+            }
+        }
+        (setup, positions)
+    }
+
+    pub fn request(&self, global: &Global, question: Question) -> Request {
+        let game = match &self.rules {
+            Some(rules) => Some(Origin::Rules {
+                name: "-e".into(),
+                text: rules.clone(),
+            }),
+            None => self.words.first().cloned().map(Origin::Word),
+        };
+        let (setup, positions) = self.setup(global);
+        Request {
+            game,
+            setup,
+            at: Sum::Words(positions),
+            question,
+        }
+    }
+}
+
+/// Formulas of the user's own.
+#[derive(Args)]
+pub struct Claims {
+    /// A condition that holds exactly where the player to move loses
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    p: Option<String>,
+    /// A formula for the value
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    sg: Option<String>,
+}
+
+impl From<&Claims> for api::Claims {
+    fn from(claims: &Claims) -> Self {
+        Self {
+            p: claims.p.clone(),
+            sg: claims.sg.clone(),
+        }
+    }
+}
+
+/// Splits `NAME=VALUE`, where the name may have a part, as in `h.len`.
+pub fn setting(word: &str) -> Option<(String, String)> {
+    let (name, value) = word.split_once(['=', '\u{ff1d}'])?;
+    let name = name.trim_end();
+    let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && name.chars().all(|character| {
+            character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii()
+        });
+    if !is_name || value.starts_with('=') {
+        return None;
+    }
+    Some((name.into(), value.trim().into()))
+}
+
+/// Reads an option that is one of a few words.
+pub fn word<T: Word>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::words())
+        .map(|word| T::from_word(&word).expect("only its own words pass"))
 }
 
 fn seconds(text: &str) -> Result<Duration, Expected> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or(Expected(msg!(
+    if let Ok(seconds) = text.trim_end_matches('s').parse()
+        && let Ok(time) = Duration::try_from_secs_f64(seconds)
+    {
+        return Ok(time);
+    }
+    Err(Expected(msg!(
         "expected a number of seconds, such as 10 or 0.5"
     )))
 }
@@ -149,17 +174,12 @@ fn seconds(text: &str) -> Result<Duration, Expected> {
 fn size(text: &str) -> Result<u64, Expected> {
     let text = text.to_ascii_uppercase();
     let text = text.trim_end_matches('B').trim_end_matches('I');
-    let power = text
-        .chars()
-        .last()
-        .and_then(|unit| "KMGT".find(unit))
-        .map_or(0, |place| place + 1);
-    let amount = text[..text.len() - usize::from(power > 0)]
-        .trim()
-        .parse()
-        .ok()
-        .filter(|amount: &f64| *amount > 0.0);
-    amount
-        .map(|amount| (amount * 1024f64.powi(power as i32)) as u64)
-        .ok_or(Expected(msg!("expected a size, such as 512M or 4G")))
+    let (amount, power) = (1..)
+        .zip(['K', 'M', 'G', 'T'])
+        .find_map(|(power, unit)| Some((text.strip_suffix(unit)?, power)))
+        .unwrap_or((text, 0));
+    match amount.trim().parse::<f64>() {
+        Ok(amount) if amount > 0.0 => Ok((amount * 1024f64.powi(power)) as u64),
+        _ => Err(Expected(msg!("expected a size, such as 512M or 4G"))),
+    }
 }

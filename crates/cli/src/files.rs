@@ -1,13 +1,42 @@
-//! Refuses, before any work, a command line whose outputs would replace its inputs or each other.
+//! Writes output files, and refuses, before any work, a command line whose outputs would replace its inputs or each other.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use clap::ArgMatches;
-use grundy::{Error, check_output, is_same_file};
+use clap::{ArgMatches, ValueEnum};
+use grundy::{Error, Result, check_output, is_same_file};
 use grundy_base::msg;
 
-use crate::session::{Result, setting};
+use crate::args::setting;
+
+/// Writes a file in one step, so that a failure leaves the old one whole.
+pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let saved = grundy_base::replace_file(path, |file| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?;
+        out.flush()
+    });
+    saved.map_err(|cause| unwritable(path, &cause))
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    save_with(path, |out| out.write_all(bytes))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    let name = path.display();
+    Error::input(msg!("cannot write {name}: {cause}", name, cause))
+}
+
+/// The format that a file's extension names.
+pub fn format_of<T: ValueEnum>(path: &Path) -> Option<T> {
+    T::from_str(path.extension()?.to_str()?, true).ok()
+}
+
+pub fn unknown_format(path: &Path) -> Error {
+    let name = path.display();
+    Error::input(msg!("the name {name} does not tell the format", name))
+}
 
 /// What a command does with the file that one of its options names.
 #[derive(PartialEq)]
@@ -60,7 +89,8 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
     let Some((command, arguments)) = matches.subcommand() else {
         return Ok(());
     };
-    let (mut inputs, mut outputs) = (named_by_words(arguments), Vec::new());
+    let mut inputs = named_by_words(arguments);
+    let mut outputs = Vec::new();
     for option in arguments.ids() {
         let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(option.as_str()) else {
             continue;
@@ -82,15 +112,14 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
                 "two outputs of this run would go to the file {name}",
                 name
             ));
-            return Err(error.help(msg!("give the output another name")).into());
+            return Err(error.help(msg!("give the output another name")));
         }
         if *written == Use::Replaces
             && path
                 .metadata()
                 .is_ok_and(|old| old.is_file() && old.permissions().readonly())
         {
-            let cause = io::Error::from(ErrorKind::PermissionDenied);
-            return Err(Error::input(msg!("cannot write {name}: {cause}", name, cause)).into());
+            return Err(unwritable(path, &ErrorKind::PermissionDenied.into()));
         }
     }
     Ok(())

@@ -47,7 +47,8 @@ fn translate_built(mut command: Command, locale: Locale) -> Command {
             text.map(|text| StyledStr::from(translate(&text.to_string(), locale).to_owned())),
         )
     };
-    let (about, after) = (text(command.get_about()), text(command.get_after_help()));
+    let about = text(command.get_about());
+    let after = text(command.get_after_help());
     let template = format!(
         "{{about-with-newline}}\n{} {{usage}}\n\n{{all-args}}{{after-help}}",
         msg!("Usage:").render(locale)
@@ -58,41 +59,28 @@ fn translate_built(mut command: Command, locale: Locale) -> Command {
         .help_template(template)
         .subcommand_help_heading(msg!("Commands").render(locale));
     command = command.mut_args(|argument| {
-        let usual = if argument.is_positional() {
-            msg!("Arguments")
-        } else {
-            msg!("Options")
+        let heading = match argument.get_help_heading() {
+            Some(heading) => translate(heading, locale).to_owned(),
+            None if argument.is_positional() => msg!("Arguments").render(locale),
+            None => msg!("Options").render(locale),
         };
-        let heading = argument.get_help_heading().map_or_else(
-            || usual.render(locale),
-            |heading| translate(heading, locale).to_owned(),
-        );
-        let mut help = argument.get_help().map_or_else(String::new, |help| {
-            translate(&help.to_string(), locale).into()
-        });
-        if argument.get_action().takes_values() {
-            let choices: Vec<_> = argument
-                .get_possible_values()
-                .iter()
-                .map(|value| value.get_name().to_owned())
-                .collect();
-            let default = argument
-                .get_default_values()
-                .first()
-                .map(|value| msg!("[default: {value}]", value = value.display()));
-            let choices = (!choices.is_empty())
-                .then(|| msg!("[possible values: {values}]", values = choices.join(", ")));
-            help.extend(
-                default
-                    .into_iter()
-                    .chain(choices)
-                    .map(|note| format!(" {}", note.render(locale))),
-            );
+        let english = argument.get_help().map(ToString::to_string);
+        let mut help = translate(&english.unwrap_or_default(), locale).to_owned();
+        // Clap would add these two notes in English.
+        let takes_values = argument.get_action().takes_values();
+        if takes_values && let Some(value) = argument.get_default_values().first() {
+            let note = msg!("[default: {value}]", value = value.display());
+            help += &format!(" {}", note.render(locale));
         }
-        let hide = argument.get_action().takes_values();
+        let choices = argument.get_possible_values();
+        if takes_values && !choices.is_empty() {
+            let names: Vec<_> = choices.iter().map(|value| value.get_name()).collect();
+            let note = msg!("[possible values: {values}]", values = names.join(", "));
+            help += &format!(" {}", note.render(locale));
+        }
         argument
-            .hide_default_value(hide)
-            .hide_possible_values(hide)
+            .hide_default_value(takes_values)
+            .hide_possible_values(takes_values)
             .help(help)
             .long_help(None)
             .help_heading(heading)
@@ -114,6 +102,9 @@ impl std::error::Error for Expected {}
 
 /// A fault in the command line, in a language that clap does not speak.
 pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
+    if locale == Locale::En {
+        return None;
+    }
     let about = |kind| {
         fault
             .get(kind)
@@ -122,7 +113,6 @@ pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
     };
     let argument = about(ContextKind::InvalidArg).unwrap_or_default();
     let headline = match (fault.kind(), about(ContextKind::InvalidValue)) {
-        _ if locale == Locale::En => return None,
         (ErrorKind::InvalidSubcommand, _) => {
             msg!(
                 "there is no command `{name}`",
@@ -144,10 +134,6 @@ pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
         (_, Some(value)) => msg!("`{value}` is not a value for `{argument}`", value, argument),
         _ => return None,
     };
-    let expected =
-        std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Expected>());
-    let choices =
-        about(ContextKind::ValidValue).map(|values| msg!("[possible values: {values}]", values));
     let meant = [
         ContextKind::SuggestedArg,
         ContextKind::SuggestedSubcommand,
@@ -157,11 +143,14 @@ pub fn translated_error(fault: &clap::Error, locale: Locale) -> Option<String> {
         .into_iter()
         .find_map(about)
         .map(|meant| msg!("did you mean `{meant}`?", meant));
-    let error = Error::input(headline)
+    let mut error = Error::input(headline)
         .help(help.unwrap_or_else(|| msg!("--help lists the commands and options")));
-    let notes = expected
-        .map(|expected| expected.0.clone())
-        .into_iter()
-        .chain(choices);
-    Some(notes.fold(error, Error::note).render(locale, false))
+    let cause = std::error::Error::source(fault);
+    if let Some(Expected(expected)) = cause.and_then(|cause| cause.downcast_ref()) {
+        error = error.note(expected.clone());
+    }
+    if let Some(values) = about(ContextKind::ValidValue) {
+        error = error.note(msg!("[possible values: {values}]", values));
+    }
+    Some(error.render(locale, false))
 }

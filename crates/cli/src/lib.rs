@@ -1,4 +1,4 @@
-//! The `grundy` command, as a function. It only translates between words and the library.
+//! The `grundy` command, as a function. It only translates between words and [`grundy::api`].
 
 mod args;
 mod commands;
@@ -13,12 +13,11 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use clap::{CommandFactory, FromArgMatches};
+use grundy::api::Conclusion;
+use grundy_render::text::printable;
 
-use args::Cli;
+use commands::Cli;
 use session::Session;
-
-/// Rules nest, and every stage recurses over them.
-const STACK: usize = 64 << 20;
 
 /// The grammar of the command line, in English.
 pub fn command() -> clap::Command {
@@ -35,34 +34,28 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
     let locale = language::chosen(&words);
     let matches = language::translated(command(), locale).try_get_matches_from(words);
-    let (cli, matches) =
-        match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
-            Ok(parsed) => parsed,
-            Err(error) => {
-                let _ = match language::translated_error(&error, locale) {
-                    Some(text) => writeln!(
-                        std::io::stderr(),
-                        "{}",
-                        grundy_render::text::printable(&text)
-                    ),
-                    None => error.print(),
-                };
-                return if error.use_stderr() { 2 } else { 0 };
+    let parsed = matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let conclusion = match parsed {
+        Ok((cli, matches)) => grundy_base::with_stack(grundy::STACK_BYTES, || {
+            let mut session = Session::new(&cli.global, locale);
+            let result = match files::check(&matches) {
+                Ok(()) => cli.command.run(&mut session),
+                Err(error) => Err(error.into()),
+            };
+            session.finish(result)
+        }),
+        Err(error) => {
+            let _ = match language::translated_error(&error, locale) {
+                Some(text) => writeln!(std::io::stderr(), "{}", printable(&text)),
+                None => error.print(),
+            };
+            // To clap, `--help` and `--version` are errors too.
+            if error.use_stderr() {
+                Conclusion::Invalid
+            } else {
+                Conclusion::Answered
             }
-        };
-    let work = || {
-        let mut session = Session::new(&cli.global, locale);
-        let result =
-            files::check(&matches).and_then(|()| commands::run(&cli.command, &mut session));
-        session.finish(result)
-    };
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new()
-            .stack_size(STACK)
-            .spawn_scoped(scope, work)
-        {
-            Ok(thread) => thread.join().unwrap_or(101),
-            Err(_) => work(),
         }
-    })
+    };
+    conclusion as u8
 }

@@ -1,30 +1,20 @@
-//! What every command shares: its limits, its game, its output and its exit code.
+//! What every command shares: its limits, its streams, and how it ends.
 
-use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy::{
-    Budget, Certificate, Error, ErrorKind, Game, Header, Locale, Message, Position, Setup, Source,
-};
+use grundy::api::{self, Answer, Conclusion, Notice, Question, Request};
+use grundy::{Budget, Error, Locale, Message};
 use grundy_base::msg;
-use grundy_render::text::Style;
+use grundy_render::text::{self, Style};
 use serde::Serialize;
 
 use crate::args::{GameArgs, Global};
+use crate::files::save;
 use crate::progress::Bar;
 
-/// The exit codes that are no error.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Done = 0,
-    /// The answer is no.
-    No = 1,
-    /// No answer within the limits.
-    Unknown = 3,
-}
-
+/// A failure of the output is kept apart, since a closed pipe is no error.
 pub enum Failure {
     Work(Error),
     Output(io::Error),
@@ -42,7 +32,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub type Result<T = Exit> = std::result::Result<T, Failure>;
+pub type Result<T = Conclusion> = std::result::Result<T, Failure>;
 
 pub struct Session<'a> {
     pub global: &'a Global,
@@ -50,10 +40,10 @@ pub struct Session<'a> {
     pub style: Style,
     /// Whether the answer is JSON.
     pub json: bool,
+    /// What was said on standard error, in English, for the `notes` of the JSON.
+    pub notes: Vec<String>,
     out: BufWriter<io::Stdout>,
     printed: bool,
-    /// What was said on standard error, in English, for the `notes` of the JSON.
-    notes: RefCell<Vec<String>>,
     bar: Arc<Bar>,
 }
 
@@ -61,26 +51,14 @@ fn has_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Splits `NAME=VALUE`, where the name may have a part, as in `h.len`.
-pub fn setting(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once(['=', '\u{ff1d}'])?;
-    let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name.trim_end().chars().all(|character| {
-            character.is_alphanumeric() || "_.".contains(character) || !character.is_ascii()
-        });
-    (is_name && !value.starts_with('=')).then(|| (name.trim_end().into(), value.trim().into()))
-}
-
 /// An error or a warning on one line, in English: its place, its headline, its circumstances and its fix.
-fn summary(error: &Error) -> String {
-    let sentences = [error.message()]
-        .into_iter()
-        .chain(error.notes())
-        .chain(error.suggestion());
-    let text = sentences
-        .map(Message::english)
-        .collect::<Vec<_>>()
-        .join("; ");
+fn one_line(error: &Error) -> String {
+    let mut sentences = vec![error.message().english()];
+    sentences.extend(error.notes().iter().map(Message::english));
+    if let Some(fix) = error.suggestion() {
+        sentences.push(fix.english());
+    }
+    let text = sentences.join("; ");
     let Some((source, span)) = error.place() else {
         return text;
     };
@@ -88,141 +66,117 @@ fn summary(error: &Error) -> String {
     format!("{}:{line}:{column}: {text}", source.name)
 }
 
+/// The end of a command whose answer is printed.
+pub fn ending(answer: &Answer) -> Result {
+    match answer.failure() {
+        Some(error) => Err(error.clone().into()),
+        None => Ok(answer.conclusion()),
+    }
+}
+
 impl<'a> Session<'a> {
     pub fn new(global: &'a Global, locale: Locale) -> Self {
-        let (mut budget, bar) = (Budget::default(), Arc::new(Bar::new(locale)));
-        budget = global.time.into_iter().fold(budget, Budget::with_time);
-        budget = global.memory.into_iter().fold(budget, Budget::with_memory);
-        budget = global
-            .threads
-            .map(usize::from)
-            .into_iter()
-            .fold(budget, Budget::with_threads);
+        let bar = Arc::new(Bar::new(locale));
+        let mut budget = global.budget();
         if io::stderr().is_terminal() {
             let bar = bar.clone();
             budget = budget.with_progress(move |progress| bar.show(progress));
         }
-        let width =
-            terminal_size::terminal_size_of(io::stdout()).map_or(100, |(width, _)| width.0.into());
-        let style = Style {
+        let mut style = Style {
             locale,
             colour: has_colour(&io::stdout()),
-            width,
+            ..Style::default()
         };
+        if let Some((width, _)) = terminal_size::terminal_size_of(io::stdout()) {
+            style.width = width.0.into();
+        }
         Self {
             global,
             budget,
             style,
             json: global.json,
+            notes: Vec::new(),
             out: BufWriter::new(io::stdout()),
             printed: false,
-            notes: RefCell::default(),
             bar,
         }
     }
 
     /// Makes Ctrl-C stop the work, so that what is established can be printed or saved. A second one ends the program.
     pub fn stop_on_interrupt(&self) {
-        let (cancel, mut asked) = (self.budget.canceller(), false);
+        let cancel = self.budget.canceller();
+        let mut asked = false;
         // Without a handler Ctrl-C still ends the program.
         let _ = ctrlc::set_handler(move || {
-            if std::mem::replace(&mut asked, true) {
+            if asked {
                 std::process::exit(130);
             }
+            asked = true;
             cancel.cancel();
         });
     }
 
-    /// The setup that the words after the game give, and the words that are left.
-    pub fn setup(&self, args: &GameArgs) -> (Setup, Vec<String>) {
-        let words = args.words.iter().skip(usize::from(args.rules.is_none()));
-        let header = if args.header {
-            Header::Present
-        } else if args.no_header {
-            Header::Absent
-        } else {
-            Header::Detect
-        };
-        let settings = words.clone().filter_map(|word| setting(word)).collect();
-        let setup = Setup {
-            settings,
-            any: args.any.clone(),
-            misere: self.global.misere,
-            engine: self.global.engine,
-            header,
-            files: true,
-        };
-        (
-            setup,
-            words
-                .filter(|word| setting(word).is_none() && *word != "+")
-                .cloned()
-                .collect(),
-        )
+    /// Asks about the game of the command line, and shows the notices as they come.
+    pub fn ask(&mut self, game: &GameArgs, question: Question) -> Result<Answer> {
+        self.send(&game.request(self.global, question))
     }
 
-    /// Opens the game, and gives the words that stand for positions.
-    pub fn game_and_words(&mut self, args: &GameArgs) -> Result<(Game, Vec<String>)> {
-        let (setup, words) = self.setup(args);
-        let game = match (&args.rules, args.words.first()) {
-            (Some(rules), _) => Game::from_rules(
-                Source::new("-e", rules.replace("\r\n", "\n")),
-                &setup,
-                &self.budget,
-            )?,
-            (None, Some(word)) => Game::open(word, &setup, &self.budget)?,
-            (None, None) => {
-                let help = msg!(
-                    "give a file, a name from `grundy list`, a heap code such as 0.77, or `-e 'RULES'`"
-                );
-                return Err(Error::input(msg!("which game?")).help(help).into());
+    fn send(&mut self, request: &Request) -> Result<Answer> {
+        let budget = self.budget.clone();
+        let mut answer = api::ask(request, &budget, &mut |notice| match notice {
+            Notice::Warning(warning) => self.complain(&warning),
+            Notice::Remark(remark) => self.note(&remark),
+        })?;
+        if self.global.verbose
+            && let Some(engine) = answer.engine()
+        {
+            self.note(engine);
+        }
+        answer.limit_printing(&budget);
+        Ok(answer)
+    }
+
+    /// The whole of a command that asks about its game, and prints the answer.
+    pub fn answer(&mut self, game: &GameArgs, question: Question) -> Result {
+        let answer = self.ask(game, question)?;
+        self.conclude(&answer, Ok(()))
+    }
+
+    /// The same for a command that has no game.
+    pub fn answer_without_game(&mut self, question: Question) -> Result {
+        let answer = self.send(&Request::new(question))?;
+        self.conclude(&answer, Ok(()))
+    }
+
+    /// The same for a command that saves its proof, if it is given a path.
+    pub fn answer_and_certify(
+        &mut self,
+        game: &GameArgs,
+        question: Question,
+        path: Option<&Path>,
+    ) -> Result {
+        let answer = self.ask(game, question)?;
+        let saved = match (path, answer.certificate()) {
+            (None, _) => Ok(()),
+            (Some(path), Ok(Some(certificate))) => save(path, certificate.to_json().as_bytes()),
+            (Some(_), Ok(None)) => {
+                self.note(&msg!("Nothing was proved, so no certificate is written."));
+                Ok(())
             }
+            (Some(_), Err(error)) => Err(error),
         };
-        game.warnings()
-            .iter()
-            .for_each(|warning| self.complain(warning));
-        game.notices().iter().for_each(|notice| self.note(notice));
-        Ok((game, words))
+        self.conclude(&answer, saved)
     }
 
-    /// Opens the game of a command that takes no position.
-    pub fn game(&mut self, args: &GameArgs) -> Result<Game> {
-        let (game, words) = self.game_and_words(args)?;
-        let Some(word) = words.first() else {
-            return Ok(game);
-        };
-        let error = Error::input(msg!(
-            "this command takes no position, but `{word}` looks like one",
-            word
-        ));
-        Err(match game.axes().first() {
-            Some(axis) => error.help(msg!("a range is written `{axis}=0..100`", axis)),
-            None => error,
-        }
-        .into())
-    }
-
-    /// Opens the game of a command that takes no position, and computes with one value of each param.
-    pub fn example_game(&mut self, args: &GameArgs) -> Result<Game> {
-        let game = self.game(args)?;
-        self.note_example(&game);
-        Ok(game)
-    }
-
-    /// Says which values stand in for the params of `--any`.
-    pub fn note_example(&self, game: &Game) {
-        if let Some(notice) = game.example_notice() {
-            self.note(&notice);
-        }
-    }
-
-    /// Reads a sum of positions, and says where the words may mean something else.
-    pub fn sum(&self, game: &Game, words: &[String]) -> Result<Vec<Position>> {
-        let sum = game.positions(words, &self.budget)?;
-        game.notices_on(words, &self.budget)
-            .iter()
-            .for_each(|notice| self.note(notice));
-        Ok(sum)
+    /// Prints an answer after its file was to be saved. A closed pipe thus does not cost the file or hide its failure,
+    /// and that failure does not cost the answer.
+    pub fn conclude(&mut self, answer: &Answer, saved: grundy::Result<()>) -> Result {
+        self.note_in_json(saved.as_ref().err());
+        self.note_in_json(answer.failure());
+        let printed = self.report(answer, |style| text::answer(answer, style));
+        saved?;
+        printed?;
+        ending(answer)
     }
 
     /// Standard output.
@@ -243,141 +197,68 @@ impl<'a> Session<'a> {
         report: &impl Serialize,
         text: impl FnOnce(Style) -> String,
     ) -> Result<()> {
-        if !self.json {
-            return self.print(&text(self.style));
+        if self.json {
+            self.print_json(report)
+        } else {
+            self.print(&text(self.style))
         }
-        let notes = self.notes();
+    }
+
+    pub fn print_json(&mut self, report: &impl Serialize) -> Result<()> {
+        let notes = self.notes.clone();
         crate::json::write(self.out(), report, &notes)?;
         Ok(self.out.flush()?)
     }
 
-    /// Prints a report that a limit or a fault may have cut short, and ends the command with that.
-    pub fn conclude(
-        &mut self,
-        report: &impl Serialize,
-        text: impl FnOnce(Style) -> String,
-        stopped: Option<&Error>,
-    ) -> Result {
-        self.foresee(stopped);
-        self.report(report, text)?;
-        unless_stopped(stopped)
-    }
-
-    /// Saves a certificate, or says that there is none.
-    pub fn save_certificate(
-        &self,
-        path: &Path,
-        certificate: Option<&Certificate>,
-    ) -> grundy::Result<()> {
-        let Some(certificate) = certificate else {
-            self.note(&msg!("Nothing was proved, so no certificate is written."));
-            return Ok(());
-        };
-        save(path, certificate.to_json().as_bytes())
-    }
-
-    /// Prints a report after its file was to be saved. A closed pipe thus does not cost the file or hide its failure,
-    /// and that failure does not cost the report.
-    pub fn conclude_saved(
-        &mut self,
-        saved: grundy::Result<()>,
-        report: &impl Serialize,
-        text: impl FnOnce(Style) -> String,
-        stopped: Option<&Error>,
-    ) -> Result {
-        self.foresee(saved.as_ref().err());
-        let concluded = self.conclude(report, text, stopped);
-        saved?;
-        concluded
-    }
-
-    /// Puts among the notes an error that will be shown after the report.
-    fn foresee(&self, error: Option<&Error>) {
+    /// Puts an error among the notes, since standard error will get it only after the JSON is written.
+    pub fn note_in_json(&mut self, error: Option<&Error>) {
         if let Some(error) = error {
-            self.notes.borrow_mut().push(summary(error));
+            self.notes.push(one_line(error));
         }
-    }
-
-    /// What has been said on standard error.
-    pub fn notes(&self) -> Vec<String> {
-        self.notes.borrow().clone()
     }
 
     /// Says something on standard error, and in the JSON that follows.
-    pub fn note(&self, message: &Message) {
+    pub fn note(&mut self, message: &Message) {
         self.bar.clear();
-        self.notes.borrow_mut().push(message.english());
+        self.notes.push(message.english());
         let _ = writeln!(io::stderr(), "{}", self.style.say_line(message));
     }
 
-    /// Says with `-v` which engine did the work.
-    pub fn engine(&self, engine: &Message) {
-        if self.global.verbose {
-            self.note(engine);
-        }
-    }
-
-    pub fn complain(&self, error: &Error) {
+    fn complain(&mut self, error: &Error) {
         self.bar.clear();
-        self.foresee(Some(error));
-        let _ = writeln!(
-            io::stderr(),
-            "{}",
-            grundy_render::text::error(error, self.style.locale, has_colour(&io::stderr()))
-        );
+        self.notes.push(one_line(error));
+        let text = text::error(error, self.style.locale, has_colour(&io::stderr()));
+        let _ = writeln!(io::stderr(), "{text}");
     }
 
-    /// Ends the command, and gives its exit code.
-    pub fn finish(mut self, result: Result) -> u8 {
-        let flushed = self.out.flush();
-        let error = match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
-            Ok(exit) => return exit as u8,
-            Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Err(Failure::Output(cause)) => {
+    /// Ends the command, and shows the error if that is how it ends.
+    pub fn finish(mut self, result: Result) -> Conclusion {
+        #[derive(Serialize)]
+        struct Unanswered<'e> {
+            status: grundy::Status,
+            reason: &'e Message,
+        }
+        let error = match (result, self.out.flush()) {
+            (Ok(conclusion), Ok(())) => return conclusion,
+            (Err(Failure::Work(error)), _) => error,
+            (Err(Failure::Output(cause)), _) | (Ok(_), Err(cause)) => {
+                if cause.kind() == io::ErrorKind::BrokenPipe {
+                    return Conclusion::Answered;
+                }
                 Error::input(msg!("cannot write {name}: {cause}", name = "stdout", cause))
             }
-            Err(Failure::Work(error)) => error,
         };
         self.complain(&error);
-        let (code, status) = match error.kind() {
-            ErrorKind::Refuted => (Exit::No as u8, "refuted"),
-            _ if error.is_limit() => (Exit::Unknown as u8, "unknown"),
-            _ => return 2,
+        let conclusion = Conclusion::from(&error);
+        let status = match conclusion {
+            Conclusion::Refuted => grundy::Status::Refuted,
+            Conclusion::Unknown => grundy::Status::Unknown,
+            _ => return conclusion,
         };
         if self.json && !self.printed {
-            let _ = self.report(
-                &serde_json::json!({ "status": status, "reason": error.message() }),
-                |_| String::new(),
-            );
+            let reason = error.message();
+            let _ = self.print_json(&Unanswered { status, reason });
         }
-        code
+        conclusion
     }
-}
-
-/// The end of a command whose report is printed: done, unless a limit stopped it.
-pub fn unless_stopped(stopped: Option<&Error>) -> Result {
-    stopped.map_or(Ok(Exit::Done), |error| Err(error.clone().into()))
-}
-
-/// Writes a file in one step, so that a failure leaves the old one whole.
-pub fn save_with(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> grundy::Result<()> {
-    let saved = grundy_base::replace_file(path, |file| {
-        let mut out = BufWriter::new(file);
-        write(&mut out)?;
-        out.flush()
-    });
-    saved.map_err(|cause| {
-        Error::input(msg!(
-            "cannot write {name}: {cause}",
-            name = path.display(),
-            cause
-        ))
-    })
-}
-
-pub fn save(path: &Path, bytes: &[u8]) -> grundy::Result<()> {
-    save_with(path, |out| out.write_all(bytes))
 }

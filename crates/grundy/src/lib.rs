@@ -13,9 +13,11 @@
 //! ```
 //!
 //! Work runs under a [`Budget`]. Where a limit stops it after something was established, the report has that much and
-//! a `stopped` error. For a game that the rule language does not suit, see [`search`].
+//! a `stopped` error. For a game that the rule language does not suit, see [`search`]. The same questions can be
+//! asked as data, through [`api`].
 
 mod analysis;
+pub mod api;
 mod catalogue;
 mod check;
 mod count;
@@ -28,6 +30,7 @@ mod misere;
 mod nimlike;
 mod params;
 mod period;
+pub mod play;
 mod position;
 mod program;
 mod settings;
@@ -65,6 +68,13 @@ pub use program::{Formulas, Program};
 pub use solve::{Solution, WinningMove};
 pub use sums::summands;
 pub use table::{Column, Table, TableOptions};
+
+/// How many winning moves are listed, unless a question says.
+pub const MAX_MOVES: usize = 100;
+/// At how many elements the search for a quotient gives up, unless a question says. Many quotients are infinite.
+pub const MAX_ORDER: usize = 4096;
+/// The stack that a thread needs for any work here. Rules nest, and every stage recurses over them.
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// How an emitted program reads and writes.
 pub mod emit {

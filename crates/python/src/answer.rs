@@ -1,7 +1,8 @@
-//! Reports as JSON, with their text and what the command line's JSON leaves out.
+//! Answers as JSON, with their text and what the command line's JSON leaves out.
 
-use grundy::{Certificate, Check, Clues, Error, Finding, Message, Proof};
-use grundy_render::text::Style;
+use grundy::api::{Answer, Notice};
+use grundy::{Basis, Certificate, Check, Clues, Error, Finding, Message, Proof, Result};
+use grundy_render::text::{self, Style};
 use serde::Serialize;
 
 pub fn style() -> Style {
@@ -15,105 +16,136 @@ pub fn json(report: &impl Serialize) -> String {
     serde_json::to_string(report).expect("a report's keys are strings")
 }
 
+/// A notice as the command line prints it.
+pub fn notice_text(notice: Notice) -> String {
+    match notice {
+        Notice::Warning(warning) => text::error(&warning, style().locale, false),
+        Notice::Remark(remark) => style().say_line(&remark),
+    }
+}
+
+/// The fields of one of the package's records.
 #[derive(Serialize)]
-pub struct Answer<'a, T> {
+pub struct Record<'a, T> {
     #[serde(flatten)]
-    report: &'a T,
+    fields: T,
     text: String,
     stopped: Option<&'a Message>,
     certificate: Option<String>,
 }
 
-impl<'a, T: Serialize> Answer<'a, T> {
-    pub fn new(report: &'a T, text: impl FnOnce(&T, Style) -> String) -> Self {
+impl<'a, T> Record<'a, T> {
+    pub fn new(fields: T, text: String) -> Self {
         Self {
-            report,
-            text: text(report, style()),
+            fields,
+            text,
             stopped: None,
             certificate: None,
         }
     }
 
-    pub fn stopped(self, error: &'a Option<Error>) -> Self {
-        Self {
-            stopped: error
-                .as_ref()
-                .filter(|error| error.is_limit())
-                .map(Error::message),
-            ..self
-        }
+    fn stopped(mut self, error: Option<&'a Error>) -> Self {
+        self.stopped = error.filter(|error| error.is_limit()).map(Error::message);
+        self
     }
 
-    pub fn certified(self, certificate: &Option<Certificate>) -> Self {
-        Self {
-            certificate: certificate.as_ref().map(Certificate::to_json),
-            ..self
-        }
+    fn certified(mut self, certificate: Option<&Certificate>) -> Self {
+        self.certificate = certificate.map(Certificate::to_json);
+        self
     }
 }
 
-pub fn check(check: &Check) -> Answer<'_, Check> {
-    Answer::new(check, grundy_render::text::check).stopped(&check.error)
-}
-
-pub fn proof(proof: &Proof) -> Answer<'_, Proof> {
-    Answer::new(proof, grundy_render::text::proof)
-        .stopped(&proof.stopped)
-        .certified(&proof.certificate)
-}
-
-fn finding(finding: &Option<Finding>) -> Option<Answer<'_, Finding>> {
-    let finding = finding.as_ref()?;
-    Some(Answer::new(finding, |finding, _| finding.formula.clone()).certified(&finding.certificate))
+fn proof(proof: &Proof) -> Record<'_, &Proof> {
+    Record::new(proof, text::proof(proof, style()))
+        .stopped(proof.stopped.as_ref())
+        .certified(proof.certificate.as_ref())
 }
 
 /// What `find` and `analyze` both give.
 #[derive(Serialize)]
 struct Formulas<'a> {
-    p: Option<Answer<'a, Finding>>,
-    sg: Option<Answer<'a, Finding>>,
+    p: Option<Record<'a, &'a Finding>>,
+    sg: Option<Record<'a, &'a Finding>>,
     clues: &'a [Message],
 }
 
 impl<'a> Formulas<'a> {
     fn new(p: &'a Option<Finding>, sg: &'a Option<Finding>, clues: &'a Option<Clues>) -> Self {
+        let record = |finding: &'a Finding| {
+            Record::new(finding, finding.formula.clone()).certified(finding.certificate.as_ref())
+        };
         Self {
-            p: finding(p),
-            sg: finding(sg),
+            p: p.as_ref().map(record),
+            sg: sg.as_ref().map(record),
             clues: clues.as_ref().map_or(&[], |clues| &clues.notes),
         }
     }
 }
 
-pub fn patterns(patterns: &grundy::Patterns) -> String {
-    let formulas = Formulas::new(&patterns.p, &patterns.sg, &patterns.clues);
-    json(
-        &Answer::new(&formulas, |_, style| {
-            grundy_render::text::patterns(patterns, style)
-        })
-        .stopped(&patterns.stopped),
-    )
-}
-
-pub fn analysis(game: &grundy::Game, analysis: &grundy::Analysis) -> String {
-    #[derive(Serialize)]
-    struct Analysis<'a> {
+/// The answers whose parts are records of their own, or which the package holds in another shape.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Fields<'a> {
+    Patterns(Formulas<'a>),
+    Analysis {
         #[serde(flatten)]
         formulas: Formulas<'a>,
-        check: Answer<'a, Check>,
-        automaton: Option<Answer<'a, Proof>>,
+        check: Box<Record<'a, &'a Check>>,
+        automaton: Option<Record<'a, &'a Proof>>,
         strategy: &'a Option<Message>,
+    },
+    Proofs {
+        #[serde(flatten)]
+        worst: Option<&'a Proof>,
+        claims: Vec<Record<'a, &'a Proof>>,
+    },
+    Program {
+        basis: Basis,
+        notes: Vec<String>,
+    },
+    Other(&'a Answer),
+}
+
+/// The JSON of an answer. A limit is part of it, but a fault, such as a checkpoint that cannot be saved, is an error.
+pub fn record(answer: &Answer) -> Result<String> {
+    if let Some(fault) = answer.failure()
+        && !fault.is_limit()
+    {
+        return Err(fault.clone());
     }
-    let report = Analysis {
-        formulas: Formulas::new(&analysis.p, &analysis.sg, &analysis.clues),
-        check: check(&analysis.check),
-        automaton: analysis.automaton.as_ref().map(proof),
-        strategy: &analysis.strategy,
+    let mut certificate = answer.certificate()?;
+    let fields = match answer {
+        Answer::Patterns(found) => {
+            Fields::Patterns(Formulas::new(&found.p, &found.sg, &found.clues))
+        }
+        Answer::Analysis(_, found) => {
+            let check = Record::new(&found.check, text::check(&found.check, style()));
+            Fields::Analysis {
+                formulas: Formulas::new(&found.p, &found.sg, &found.clues),
+                check: Box::new(check.stopped(found.check.error.as_ref())),
+                automaton: found.automaton.as_ref().map(proof),
+                strategy: &found.strategy,
+            }
+        }
+        Answer::Proofs(proofs) => {
+            // The record is that of the worst claim, which must not borrow another's proof.
+            let worst = proofs.worst();
+            certificate = worst.and_then(|worst| worst.certificate.as_ref());
+            let claims = proofs.0.iter().map(proof).collect();
+            Fields::Proofs { worst, claims }
+        }
+        Answer::Program(program) => Fields::Program {
+            basis: program.basis,
+            notes: program
+                .notes
+                .iter()
+                .map(|note| style().say_line(note))
+                .collect(),
+        },
+        other => Fields::Other(other),
     };
-    json(
-        &Answer::new(&report, |_, style| {
-            grundy_render::text::analysis(game, analysis, style)
-        })
-        .stopped(&analysis.stopped),
-    )
+    let record = Record::new(fields, text::answer(answer, style()));
+    Ok(json(
+        &record.stopped(answer.stopped()).certified(certificate),
+    ))
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use grundy::{Data, Error, Layout, Source, Value};
+use grundy::api::{Answer, Document, Question};
+use grundy::{Data, Error, Value};
 use grundy_base::msg;
 use pyo3::prelude::*;
 
-use crate::answer::{patterns, style};
+use crate::answer::record;
+use crate::game::ask_without_game;
 use crate::work::Budget;
-
-const DATA_BYTES: u64 = 256 << 20;
 
 #[derive(FromPyObject)]
 pub enum Coordinate {
@@ -46,25 +46,16 @@ pub fn find_in_entries(
                 name = "`values`"
             ))
         })?;
-        Ok(patterns(&grundy::find_in(&data, budget)))
+        record(&Answer::Patterns(Box::new(grundy::find_in(&data, budget))))
     })
 }
 
-/// The formulas, and how the file was understood.
 #[pyfunction]
-pub fn find_in_file(
-    py: Python,
-    path: PathBuf,
-    first: u64,
-    budget: &Budget,
-) -> PyResult<(String, Vec<String>)> {
-    budget.run(py, |budget| {
-        let data = Data::read(&Source::read(&path, DATA_BYTES)?, Layout::Auto, first)?;
-        let notices = data
-            .notices()
-            .iter()
-            .map(|notice| style().say(notice))
-            .collect();
-        Ok((patterns(&grundy::find_in(&data, budget)), notices))
-    })
+pub fn find_in_file(py: Python, path: PathBuf, first: u64, budget: &Budget) -> PyResult<String> {
+    let question = Question::FindIn {
+        data: Document::File(path),
+        layout: None,
+        first,
+    };
+    ask_without_game(py, question, budget)
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grundy::{About, Formulas, GraphOptions, Source, TableOptions, Value};
-use grundy_lang::{Kind, Rules};
+use grundy::api::{self, Answer, Cells, Claims, Document, Notice, Origin, Question, Sum};
+use grundy::{Result, Value};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-use crate::answer::{self, Answer, json, style};
+use crate::answer::{json, notice_text, record, style};
 use crate::error::raise;
 use crate::listed::Listing;
 use crate::pictures::{Graph, Report};
@@ -24,75 +24,72 @@ pub struct Game {
     has_stand_ins: bool,
 }
 
-impl From<grundy::Game> for Game {
-    fn from(game: grundy::Game) -> Self {
-        Self {
+impl Game {
+    fn new(py: Python, origin: Origin, setup: Setup, budget: &Budget) -> PyResult<Self> {
+        let game = budget.run(py, |budget| origin.open(&setup.read()?, budget))?;
+        Ok(Self {
             game: Arc::new(game),
             has_stand_ins: false,
-        }
+        })
     }
-}
 
-/// Formulas for the losing positions and for the values.
-type Claims = (Option<String>, Option<String>);
+    /// Asks about the sum of these positions. `convert` runs without the GIL too.
+    fn ask_at<T: Send>(
+        &self,
+        py: Python,
+        words: Vec<String>,
+        question: Question,
+        budget: &Budget,
+        convert: impl FnOnce(Answer) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let at = Sum::Words(words);
+        budget.run_and_warn(py, |budget, notify| {
+            convert(api::ask_about(&self.game, &at, &question, budget, notify)?)
+        })
+    }
 
-fn given((p, sg): &Claims) -> Vec<(About, &str)> {
-    [(About::Sg, sg), (About::P, p)]
-        .into_iter()
-        .filter_map(|(about, text)| Some((about, text.as_deref()?)))
-        .collect()
+    fn ask(&self, py: Python, question: Question, budget: &Budget) -> PyResult<String> {
+        self.ask_at(py, Vec::new(), question, budget, |answer| record(&answer))
+    }
 }
 
 #[pymethods]
 impl Game {
     #[staticmethod]
-    fn from_text(py: Python, text: &str, setup: Setup, budget: &Budget) -> PyResult<Self> {
-        budget
-            .run(py, |budget| {
-                grundy::Game::from_text(text, &setup.read()?, budget)
-            })
-            .map(Self::from)
+    fn from_text(py: Python, text: String, setup: Setup, budget: &Budget) -> PyResult<Self> {
+        Self::new(py, Origin::Text(text), setup, budget)
     }
 
     #[staticmethod]
     fn from_rules(
         py: Python,
-        name: &str,
-        text: &str,
+        name: String,
+        text: String,
         setup: Setup,
         budget: &Budget,
     ) -> PyResult<Self> {
-        let source = Source::new(name, text);
-        budget
-            .run(py, |budget| {
-                grundy::Game::from_rules(source, &setup.read()?, budget)
-            })
-            .map(Self::from)
+        Self::new(py, Origin::Rules { name, text }, setup, budget)
     }
 
     #[staticmethod]
-    fn open(py: Python, word: &str, setup: Setup, budget: &Budget) -> PyResult<Self> {
-        budget
-            .run(py, |budget| {
-                grundy::Game::open(word, &setup.read()?, budget)
-            })
-            .map(Self::from)
+    fn open(py: Python, word: String, setup: Setup, budget: &Budget) -> PyResult<Self> {
+        Self::new(py, Origin::Word(word), setup, budget)
     }
 
     #[staticmethod]
     fn from_listing(py: Python, listing: Listing, misere: bool, budget: &Budget) -> PyResult<Self> {
         let has_stand_ins = listing.has_sums();
-        budget.run(py, |budget| {
-            Ok(Self {
-                has_stand_ins,
-                ..listing.into_game(misere, budget)?.into()
-            })
+        let game = budget.run(py, |budget| listing.into_game(misere, budget))?;
+        Ok(Self {
+            game: Arc::new(game),
+            has_stand_ins,
         })
     }
 
-    fn describe(&self) -> String {
+    /// What the package keeps as attributes, and what there is to say on opening the game.
+    fn attributes(&self) -> String {
         #[derive(Serialize)]
-        struct Description<'a> {
+        struct Attributes<'a> {
             name: &'a str,
             title: String,
             axes: Vec<String>,
@@ -100,32 +97,14 @@ impl Game {
             misere: bool,
             remarks: Vec<String>,
         }
-        let (game, style) = (&self.game, style());
-        let warnings = game
-            .warnings()
-            .iter()
-            .map(|warning| grundy_render::text::error(warning, style.locale, false));
-        json(&Description {
+        let game = &self.game;
+        json(&Attributes {
             name: game.name(),
             title: grundy_render::draw::title(game),
             axes: game.axes(),
             params: game.params().into_iter().collect(),
             misere: game.is_misere(),
-            remarks: warnings
-                .chain(game.notices().iter().map(|notice| style.say_line(notice)))
-                .collect(),
-        })
-    }
-
-    /// What the command line says of these positions, and of the params of `any`, when it computes with the game.
-    fn notices(&self, py: Python, words: Vec<String>, budget: &Budget) -> PyResult<Vec<String>> {
-        budget.run(py, |budget| {
-            let notices = self
-                .game
-                .example_notice()
-                .into_iter()
-                .chain(self.game.notices_on(&words, budget));
-            Ok(notices.map(|notice| style().say_line(&notice)).collect())
+            remarks: Notice::about(game).into_iter().map(notice_text).collect(),
         })
     }
 
@@ -138,37 +117,25 @@ impl Game {
         budget.run(py, |_| Ok(self.game.rules_text().ok()))
     }
 
-    /// Whether a state has several fields, and whether a position is one string.
-    fn shape(&self, py: Python, budget: &Budget) -> PyResult<(bool, bool)> {
-        budget.run(py, |budget| {
-            let Ok(text) = self.game.rules_text() else {
-                return Ok((false, false));
-            };
-            let rules = Rules::parse(Source::new(self.game.name(), text), budget)?;
-            Ok((
-                rules.program().fields.len() > 1,
-                matches!(rules.axes(), [axis] if axis.kind == Kind::String),
-            ))
-        })
+    fn describe(&self, py: Python, budget: &Budget) -> PyResult<String> {
+        self.ask(py, Question::Describe, budget)
     }
 
     fn analyze(&self, py: Python, budget: &Budget) -> PyResult<(String, Report)> {
-        budget.run(py, |budget| {
-            let analysis = self.game.analyze(budget)?;
-            Ok((
-                answer::analysis(&self.game, &analysis),
-                Report::new(self.game.clone(), analysis),
-            ))
+        self.ask_at(py, Vec::new(), Question::Analyze, budget, |answer| {
+            let record = record(&answer)?;
+            let Answer::Analysis(game, analysis) = answer else {
+                unreachable!("an analysis was asked for");
+            };
+            Ok((record, Report { game, analysis }))
         })
     }
 
     fn check(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| {
-            Ok(json(&answer::check(&self.game.check(budget)?)))
-        })
+        self.ask(py, Question::Check, budget)
     }
 
-    #[pyo3(signature = (budget, *, outcomes = false, genus = false, canonical = false, cells = None))]
+    #[pyo3(signature = (budget, *, outcomes = false, genus = false, canonical = false, picture = false))]
     fn table(
         &self,
         py: Python,
@@ -176,16 +143,21 @@ impl Game {
         outcomes: bool,
         genus: bool,
         canonical: bool,
-        cells: Option<u64>,
+        picture: bool,
     ) -> PyResult<Table> {
-        let options = TableOptions {
+        let question = Question::Table {
             outcomes,
             genus,
             canonical,
-            cells,
+            cells: if picture {
+                Cells::PICTURE
+            } else {
+                Cells::default()
+            },
         };
-        budget.run(py, |budget| {
-            Ok(Table::new(self.game.table(&options, budget)?, outcomes))
+        self.ask_at(py, Vec::new(), question, budget, |answer| match answer {
+            Answer::Table(_, table) => Ok(Table::new(table, outcomes)),
+            _ => unreachable!("a table was asked for"),
         })
     }
 
@@ -196,14 +168,14 @@ impl Game {
         max_moves: usize,
         budget: &Budget,
     ) -> PyResult<String> {
-        budget.run(py, |budget| {
-            let sum = self.game.positions(&words, budget)?;
-            let mut solution = self.game.solve(&sum, max_moves, budget)?;
-            solution.moves_to_end.take_if(|_| self.has_stand_ins);
-            let answer = Answer::new(&solution, |solution, style| {
-                grundy_render::text::solution(&sum, solution, style)
-            });
-            Ok(json(&answer.stopped(&solution.stopped)))
+        let question = Question::Solve { max_moves };
+        self.ask_at(py, words, question, budget, |mut answer| {
+            if self.has_stand_ins
+                && let Answer::Solution(_, solution) = &mut answer
+            {
+                solution.moves_to_end = None;
+            }
+            record(&answer)
         })
     }
 
@@ -215,36 +187,29 @@ impl Game {
         strategy: bool,
         budget: &Budget,
     ) -> PyResult<Graph> {
-        budget.run(py, |budget| {
-            let sum = self.game.positions(&words, budget);
-            let sum = if words.is_empty() {
-                sum.unwrap_or_default()
-            } else {
-                sum?
-            };
-            self.game
-                .graph(
-                    &sum,
-                    &GraphOptions {
-                        depth,
-                        strategy,
-                        ..GraphOptions::default()
-                    },
-                    budget,
-                )
-                .map(Graph)
+        let question = Question::Graph {
+            depth,
+            strategy,
+            max_nodes: None,
+        };
+        self.ask_at(py, words, question, budget, |answer| match answer {
+            Answer::Graph(graph) => Ok(Graph(graph)),
+            _ => unreachable!("a graph was asked for"),
         })
     }
 
     fn find(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| Ok(answer::patterns(&self.game.find(budget)?)))
+        self.ask(py, Question::Find, budget)
     }
 
-    fn prove(&self, py: Python, claims: Claims, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| {
-            let proofs = self.game.prove(&given(&claims), budget)?;
-            Ok(json(&proofs.iter().map(answer::proof).collect::<Vec<_>>()))
-        })
+    fn prove(
+        &self,
+        py: Python,
+        p: Option<String>,
+        sg: Option<String>,
+        budget: &Budget,
+    ) -> PyResult<String> {
+        self.ask(py, Question::Prove(Claims { p, sg }), budget)
     }
 
     fn period(
@@ -254,64 +219,27 @@ impl Game {
         certify: bool,
         budget: &Budget,
     ) -> PyResult<String> {
-        budget.run(py, |budget| {
-            let period = self.game.period(checkpoint.as_deref(), budget)?;
-            // A checkpoint that cannot be saved is a fault, unlike a limit.
-            period
-                .stopped
-                .clone()
-                .filter(|error| !error.is_limit())
-                .map_or(Ok(()), Err)?;
-            let certificate = if certify {
-                self.game.period_certificate(&period, budget)?
-            } else {
-                None
-            };
-            Ok(json(
-                &Answer::new(&period, grundy_render::text::period)
-                    .stopped(&period.stopped)
-                    .certified(&certificate),
-            ))
-        })
+        self.ask(
+            py,
+            Question::Period {
+                checkpoint,
+                certify,
+            },
+            budget,
+        )
     }
 
-    fn emit(
-        &self,
-        py: Python,
-        program: Program,
-        claims: Claims,
-        certificate: Option<&str>,
-        budget: &Budget,
-    ) -> PyResult<String> {
-        let given = given(&claims);
-        let formulas = match certificate {
-            Some(certificate) => Formulas::Certified(certificate),
-            None if given.is_empty() => Formulas::Search,
-            None => Formulas::Given(&given),
-        };
-        budget.run(py, |budget| {
-            let program = self.game.emit(formulas, &program.read()?, budget)?;
-            let notes: Vec<_> = program.notes.iter().map(|note| style().say(note)).collect();
-            Ok(json(&serde_json::json!({ "source": program.source, "basis": program.basis, "notes": notes })))
-        })
+    fn emit(&self, py: Python, program: Program, budget: &Budget) -> PyResult<String> {
+        let program = program.read().map_err(|error| raise(py, &error))?;
+        self.ask(py, Question::Emit(program), budget)
     }
 
     fn count(&self, py: Python, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| {
-            Ok(json(&Answer::new(
-                &self.game.count(budget)?,
-                grundy_render::text::count,
-            )))
-        })
+        self.ask(py, Question::Count, budget)
     }
 
     fn quotient(&self, py: Python, max_order: usize, budget: &Budget) -> PyResult<String> {
-        budget.run(py, |budget| {
-            let quotient = self.game.quotient(max_order, budget)?;
-            Ok(json(
-                &Answer::new(&quotient, grundy_render::text::quotient).stopped(&quotient.stopped),
-            ))
-        })
+        self.ask(py, Question::Quotient { max_order }, budget)
     }
 }
 
@@ -323,6 +251,13 @@ pub fn catalogue() -> Vec<(&'static str, String)> {
         .collect()
 }
 
+pub fn ask_without_game(py: Python, question: Question, budget: &Budget) -> PyResult<String> {
+    let request = api::Request::new(question);
+    budget.run_and_warn(py, |budget, notify| {
+        record(&api::ask(&request, budget, notify)?)
+    })
+}
+
 #[derive(FromPyObject)]
 pub enum Certificate {
     Text(String),
@@ -331,14 +266,9 @@ pub enum Certificate {
 
 #[pyfunction]
 pub fn verify(py: Python, certificate: Certificate, budget: &Budget) -> PyResult<String> {
-    budget.run(py, |budget| {
-        let verdict = match certificate {
-            Certificate::Text(text) => grundy::verify(&text, budget),
-            Certificate::File(path) => grundy::verify(
-                &Source::read(&path, grundy::CERTIFICATE_BYTES)?.text,
-                budget,
-            ),
-        };
-        Ok(json(&Answer::new(&verdict?, grundy_render::text::verdict)))
-    })
+    let certificate = match certificate {
+        Certificate::Text(text) => Document::Text(text),
+        Certificate::File(path) => Document::File(path),
+    };
+    ask_without_game(py, Question::Verify { certificate }, budget)
 }

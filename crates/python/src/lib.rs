@@ -1,6 +1,6 @@
 //! The module `grundy._native`, on which the package in `python/` rests.
 //!
-//! It only translates. Reports cross as JSON, which the package turns into its own classes, and
+//! It only translates to `grundy::api`. Answers cross as JSON, which the package turns into its own classes, and
 //! `python/grundy/_native.pyi` states the interface.
 
 #![cfg(feature = "extension")]
@@ -34,6 +34,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_MOVES: usize = grundy::MAX_MOVES;
+
+    #[pymodule_export]
+    const MAX_ORDER: usize = grundy::MAX_ORDER;
 
     /// Runs the `grundy` command, and gives its exit code.
     #[pyfunction]

@@ -41,23 +41,18 @@ impl Listed<'_> {
     /// The value of each vertex. Parts add by xor only where play ends, so a cycle is an error.
     fn values(&self, budget: &Budget) -> Result<Vec<u32>> {
         let solver = Solver::new(self, &budget.clone().with_threads(1)).exhaustive();
-        let own = |(vertex, &is_sum): (u32, &bool)| {
-            if is_sum {
-                Ok(0)
-            } else {
-                solver.value(&[vertex])
-            }
-        };
-        let own: Vec<u32> = (0..).zip(&self.is_sum).map(own).collect::<Result<_>>()?;
-        let total = |vertex| {
-            self.targets(vertex)
-                .iter()
-                .fold(0, |total, &part| total ^ own[part as usize])
-        };
-        Ok((0..)
-            .zip(&self.is_sum)
-            .map(|(v, &is_sum)| if is_sum { total(v) } else { own[v as usize] })
-            .collect())
+        let mut values = vec![0; self.is_sum.len()];
+        let (sums, states): (Vec<u32>, Vec<u32>) =
+            (0..values.len() as u32).partition(|&vertex| self.is_sum[vertex as usize]);
+        for state in states {
+            values[state as usize] = solver.value(&[state])?;
+        }
+        // No part of a sum is a sum.
+        for sum in sums {
+            let parts = self.targets(sum).iter();
+            values[sum as usize] = parts.fold(0, |total, &part| total ^ values[part as usize]);
+        }
+        Ok(values)
     }
 }
 
@@ -95,8 +90,11 @@ impl Listing {
             targets,
             sums,
         } = self;
-        let (count, mut is_sum) = (names.len() as u32, vec![false; names.len()]);
-        sums.iter().for_each(|&sum| is_sum[sum as usize] = true);
+        let count = names.len() as u32;
+        let mut is_sum = vec![false; names.len()];
+        for &sum in &sums {
+            is_sum[sum as usize] = true;
+        }
         let starts = [0].into_iter().chain(numbers(&ends)).collect();
         let listed = Listed {
             names: &names,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use grundy::Result;
+use grundy::api::word::Word;
 use grundy_render::draw::ReportOptions;
 use pyo3::prelude::*;
 
 use crate::answer::{json, style};
-use crate::setup::language;
 use crate::work::Budget;
 
 #[pyclass(frozen, module = "grundy._native")]
@@ -85,14 +85,8 @@ impl Plot {
 
 #[pyclass(frozen, module = "grundy._native")]
 pub struct Report {
-    game: Arc<grundy::Game>,
-    analysis: grundy::Analysis,
-}
-
-impl Report {
-    pub fn new(game: Arc<grundy::Game>, analysis: grundy::Analysis) -> Self {
-        Self { game, analysis }
-    }
+    pub game: Arc<grundy::Game>,
+    pub analysis: Box<grundy::Analysis>,
 }
 
 #[pymethods]
@@ -102,7 +96,7 @@ impl Report {
         budget.run(py, |budget| {
             let options = ReportOptions {
                 locale: style().locale,
-                language: language(lang)?,
+                language: Word::from_word(lang)?,
             };
             let report =
                 grundy_render::draw::Report::new(&self.game, &self.analysis, &options, budget)?;

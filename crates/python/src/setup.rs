@@ -1,41 +1,9 @@
 //! Options that cross as words.
 
-use grundy::emit::{Input, Language, Print};
-use grundy::{Engine, Error, Result};
-use grundy_base::msg;
+use grundy::api::word::Word;
+use grundy::api::{Claims, Document, Emit};
+use grundy::{Engine, Result};
 use pyo3::prelude::*;
-
-/// The value that a word stands for.
-pub fn choose<T, N: AsRef<str>>(
-    option: &str,
-    word: &str,
-    choices: impl IntoIterator<Item = (N, T)>,
-) -> Result<T> {
-    let mut names = Vec::new();
-    for (name, value) in choices {
-        if name.as_ref() == word {
-            return Ok(value);
-        }
-        names.push(name.as_ref().to_owned());
-    }
-    let error = Error::input(msg!("`{option}` cannot be `{word}`", option, word));
-    Err(error.help(msg!(
-        "the names here are: {names}",
-        names = names.join(", ")
-    )))
-}
-
-pub fn language(word: &str) -> Result<Language> {
-    choose(
-        "lang",
-        word,
-        [
-            ("cpp", Language::Cpp),
-            ("python", Language::Python),
-            ("rust", Language::Rust),
-        ],
-    )
-}
 
 #[derive(FromPyObject, IntoPyObject)]
 #[pyo3(from_item_all)]
@@ -48,24 +16,11 @@ pub struct Setup {
 
 impl Setup {
     pub fn read(self) -> Result<grundy::Setup> {
-        let Self {
-            settings,
-            any,
-            misere,
-            engine,
-        } = self;
-        let engine = engine.map(|word| {
-            choose(
-                "engine",
-                &word,
-                Engine::ALL.map(|engine| (engine.to_string(), engine)),
-            )
-        });
         Ok(grundy::Setup {
-            settings,
-            any,
-            misere,
-            engine: engine.transpose()?,
+            settings: self.settings,
+            any: self.any,
+            misere: self.misere,
+            engine: self.engine.as_deref().map(Engine::from_word).transpose()?,
             files: true,
             ..Default::default()
         })
@@ -73,20 +28,12 @@ impl Setup {
 }
 
 impl From<grundy::Setup> for Setup {
-    fn from(
-        grundy::Setup {
-            settings,
-            any,
-            misere,
-            engine,
-            ..
-        }: grundy::Setup,
-    ) -> Self {
+    fn from(setup: grundy::Setup) -> Self {
         Self {
-            settings,
-            any,
-            misere,
-            engine: engine.map(|engine| engine.to_string()),
+            settings: setup.settings,
+            any: setup.any,
+            misere: setup.misere,
+            engine: setup.engine.map(Engine::word),
         }
     }
 }
@@ -102,30 +49,28 @@ pub struct Program {
     first_wins: String,
     second_wins: String,
     read: Vec<String>,
+    p: Option<String>,
+    sg: Option<String>,
+    certificate: Option<String>,
 }
 
 impl Program {
-    pub fn read(self) -> Result<grundy::emit::Options> {
-        let prints = [
-            ("winner", Print::Winner),
-            ("value", Print::Value),
-            ("move", Print::Move),
-        ];
-        let inputs = [
-            ("count", Input::Count),
-            ("single", Input::Single),
-            ("eof", Input::Eof),
-        ];
-        Ok(grundy::emit::Options {
-            language: language(&self.lang)?,
-            print: choose("print", &self.print, prints)?,
+    pub fn read(self) -> Result<Emit> {
+        Ok(Emit {
+            language: Word::from_word(&self.lang)?,
+            print: Word::from_word(&self.print)?,
             sum: self.sum,
-            input: choose("input", &self.input, inputs)?,
+            input: Word::from_word(&self.input)?,
             first_wins: self.first_wins,
             second_wins: self.second_wins,
+            order: Vec::new(),
             read: self.read,
             locale: grundy_cli::locale(),
-            ..Default::default()
+            claims: Claims {
+                p: self.p,
+                sg: self.sg,
+            },
+            certificate: self.certificate.map(Document::Text),
         })
     }
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use grundy::api::word::Word;
 use grundy::sweep::{Analysis, Family, Results, Row, Subject};
 use grundy::{Error, ErrorKind, Message, Result};
 use pyo3::prelude::*;
 
-use crate::answer::{Answer, json};
+use crate::answer::{Record, json, style};
 use crate::error::raise;
-use crate::setup::{Setup, choose};
+use crate::setup::Setup;
 use crate::work::Budget;
 
 /// A request as plain data, which can be sent to another machine.
@@ -38,11 +39,7 @@ impl Request {
             Some(text) => Subject::Rules { name, text },
             None => Subject::Word(name),
         };
-        let analysis = choose(
-            "analysis",
-            &analysis,
-            Analysis::ALL.map(|analysis| (analysis.name(), analysis)),
-        )?;
+        let analysis = Analysis::from_word(&analysis)?;
         Family::new(grundy::sweep::Request {
             subject,
             setup: setup.read()?,
@@ -52,6 +49,7 @@ impl Request {
     }
 }
 
+/// The games that have a row.
 struct Done {
     results: Results,
     /// The line of each game.
@@ -125,7 +123,7 @@ impl Sweep {
             rules,
             setup: setup.into(),
             subsets,
-            analysis: analysis.name().into(),
+            analysis: analysis.word(),
         }
     }
 
@@ -171,20 +169,10 @@ impl Sweep {
         py.detach(|| {
             let mut done = self.done();
             let summary = done.results.summary(&self.family);
-            let answer = Answer::new(&summary, |summary, style| {
-                summary
-                    .lines(false)
-                    .iter()
-                    .map(|line| style.say(line) + "\n")
-                    .collect()
-            });
-            (
-                json(&answer),
-                std::mem::take(&mut done.lines)
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-            )
+            let said = summary.lines(false);
+            let text = said.iter().map(|line| style().say(line) + "\n").collect();
+            let rows = std::mem::take(&mut done.lines).into_iter().flatten();
+            (json(&Record::new(&summary, text)), rows.collect())
         })
     }
 }
@@ -199,7 +187,9 @@ pub fn analyse(
     budget: &Budget,
 ) -> PyResult<Vec<(usize, String)>> {
     budget.run(py, |budget| {
-        let (family, began, mut rows) = (request.family()?, Instant::now(), Vec::new());
+        let family = request.family()?;
+        let began = Instant::now();
+        let mut rows = Vec::new();
         // `None` ends the run without a fault.
         let ended = family.run(
             &indices,

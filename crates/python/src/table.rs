@@ -84,10 +84,9 @@ impl Table {
                 .zip((start..).step_by(words.len()))
             {
                 fill(first, &mut words[..slots.len()]);
-                slots
-                    .iter_mut()
-                    .zip(&words)
-                    .for_each(|(slot, word)| *slot = word.to_ne_bytes());
+                for (slot, word) in slots.iter_mut().zip(&words) {
+                    *slot = word.to_ne_bytes();
+                }
             }
             Ok(())
         })

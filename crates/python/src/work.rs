@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use grundy::api::Notify;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::answer::notice_text;
 use crate::error::raise;
 
-/// Rules nest, and every stage recurses over them. Python's threads have far smaller stacks.
-const STACK: usize = 64 << 20;
 /// How soon Ctrl-C is noticed.
 const POLL: Duration = Duration::from_millis(20);
 
@@ -22,17 +22,19 @@ pub struct Budget(grundy::Budget);
 impl Budget {
     #[new]
     fn new(time: Option<f64>, memory: Option<u64>, threads: Option<usize>) -> PyResult<Self> {
-        let time = time.map(Duration::try_from_secs_f64).transpose();
-        let time = time.map_err(|cause| PyValueError::new_err(cause.to_string()))?;
-        let budget = time
-            .into_iter()
-            .fold(grundy::Budget::default(), grundy::Budget::with_time);
-        let budget = memory.into_iter().fold(budget, grundy::Budget::with_memory);
-        Ok(Self(
-            threads
-                .into_iter()
-                .fold(budget, grundy::Budget::with_threads),
-        ))
+        let mut budget = grundy::Budget::default();
+        if let Some(seconds) = time {
+            let time = Duration::try_from_secs_f64(seconds);
+            budget =
+                budget.with_time(time.map_err(|cause| PyValueError::new_err(cause.to_string()))?);
+        }
+        if let Some(memory) = memory {
+            budget = budget.with_memory(memory);
+        }
+        if let Some(threads) = threads {
+            budget = budget.with_threads(threads);
+        }
+        Ok(Self(budget))
     }
 
     /// Stops, from any thread, the work that runs under this budget.
@@ -51,16 +53,34 @@ impl Budget {
 }
 
 impl Budget {
+    /// As [`run`](Self::run), and each notice becomes a warning, whether or not the work fails.
+    pub fn run_and_warn<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&grundy::Budget, Notify) -> grundy::Result<T> + Send,
+    ) -> PyResult<T> {
+        let mut notices = Vec::new();
+        let result = self.run(py, |budget| {
+            work(budget, &mut |notice| notices.push(notice_text(notice)))
+        });
+        if !notices.is_empty() {
+            py.import("grundy._errors")?
+                .call_method1("warn", (notices,))?;
+        }
+        result
+    }
+
     /// Runs `work` on a thread of its own. A signal whose handler raises cancels it, and that exception is passed on.
     pub fn run<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce(&grundy::Budget) -> grundy::Result<T> + Send,
     ) -> PyResult<T> {
-        let (caller, done) = (thread::current(), AtomicBool::new(false));
+        let caller = thread::current();
+        let done = AtomicBool::new(false);
         thread::scope(|scope| {
             let worker = thread::Builder::new()
-                .stack_size(STACK)
+                .stack_size(grundy::STACK_BYTES)
                 .spawn_scoped(scope, || {
                     let result = work(&self.0);
                     done.store(true, Ordering::Release);

@@ -1,11 +1,16 @@
 import { copyButton, field, fill, h, saveButton } from "../dom";
-import type { Claim } from "../protocol";
+import type { Claim, Found } from "../protocol";
 import { t } from "../strings";
 import { code } from "../syntax";
 import { View, type Bench } from "./view";
 
 const LANGUAGES = { cpp: "C++", python: "Python", rust: "Rust" };
 const FILES = { cpp: "solution.cpp", python: "solution.py", rust: "solution.rs" };
+
+/** A claim without its proof, which may be too long to send. */
+function found(claim: Claim | null): Found | null {
+  return claim?.formula ? { formula: claim.formula, status: claim.status } : null;
+}
 
 /** A program for a judge, from the formulas that were found. */
 export class ProgramView extends View {
@@ -33,11 +38,6 @@ export class ProgramView extends View {
       return;
     }
     const language = address.choice("language", LANGUAGES);
-    const needsValues = address.flag("sum") || address.choice("print", t.printKinds) === "value";
-    const needed = needsValues ? analysis.sg : (analysis.p ?? analysis.sg);
-    // A conjecture that is not needed would only keep the prover busy.
-    const offer = (claim: Claim | null): string | null =>
-      claim && needed && (claim === needed || claim.status === "proved") ? claim.formula : null;
     const options = {
       language,
       print: address.choice("print", t.printKinds),
@@ -45,8 +45,8 @@ export class ProgramView extends View {
       sum: address.flag("sum"),
       first_wins: address.get("first"),
       second_wins: address.get("second"),
-      p: offer(analysis.p),
-      sg: offer(analysis.sg),
+      p: found(analysis.p),
+      sg: found(analysis.sg),
     };
     this.job.run("emit", options, ({ source }) => {
       const copy = copyButton(t.copy, () => source, { class: "primary" });

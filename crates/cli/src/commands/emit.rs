@@ -1,54 +1,39 @@
-//! `emit`.
+//! `emit`: a program that solves the game.
 
 use std::path::PathBuf;
 
-use grundy::Formulas;
-use grundy::emit::{Input, Language, Options, Print};
+use grundy::api::word::Word;
+use grundy::api::{self, Answer, Conclusion, Document, Question};
+use grundy::emit::{Input, Language, Print};
 
-use super::formulas::{Claims, read_certificate};
-use crate::args::{GameArgs, choice};
-use crate::session::{Exit, Result, Session, save};
-
-pub const LANGUAGES: [(&str, Language); 3] = [
-    ("cpp", Language::Cpp),
-    ("python", Language::Python),
-    ("rust", Language::Rust),
-];
+use crate::args::{Claims, GameArgs, word};
+use crate::files::save;
+use crate::session::{Result, Session};
 
 #[derive(clap::Args)]
 pub struct Emit {
     #[command(flatten)]
     game: GameArgs,
     /// The language of the program
-    #[arg(long, default_value = "cpp", value_parser = choice(LANGUAGES))]
+    #[arg(long, default_value = Language::default().word(), value_parser = word::<Language>())]
     lang: Language,
     /// What it prints for each case
-    #[arg(long, default_value = "winner", value_parser = choice([("winner", Print::Winner), ("value", Print::Value), ("move", Print::Move)]))]
+    #[arg(long, default_value = Print::default().word(), value_parser = word::<Print>())]
     print: Print,
     /// A case is a count and that many positions, played as a sum
     #[arg(long)]
     sum: bool,
     /// How the cases come: after their count, just one, up to the end of the input, or up to a case of zeros
-    #[arg(long, default_value = "count", value_parser = choice([("count", Input::Count), ("single", Input::Single), ("eof", Input::Eof), ("zero", Input::Zero)]))]
+    #[arg(long, default_value = Input::default().word(), value_parser = word::<Input>())]
     input: Input,
     /// The order in which a case gives the --any params and the axes
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     order: Vec<String>,
     /// What it prints when the player to move wins
-    #[arg(
-        long,
-        value_name = "TEXT",
-        default_value = "First",
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "TEXT", default_value = api::Emit::default().first_wins, allow_hyphen_values = true)]
     first_wins: String,
     /// What it prints when the player to move loses
-    #[arg(
-        long,
-        value_name = "TEXT",
-        default_value = "Second",
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "TEXT", default_value = api::Emit::default().second_wins, allow_hyphen_values = true)]
     second_wins: String,
     /// Make it read this param once, before the cases
     #[arg(long, value_name = "NAME")]
@@ -65,20 +50,7 @@ pub struct Emit {
 
 impl Emit {
     pub fn run(&self, session: &mut Session) -> Result {
-        let game = session.game(&self.game)?;
-        let (given, certificate) = (
-            self.claims.given(),
-            self.certificate
-                .as_deref()
-                .map(read_certificate)
-                .transpose()?,
-        );
-        let formulas = match &certificate {
-            Some(certificate) => Formulas::Certified(certificate),
-            None if given.is_empty() => Formulas::Search,
-            None => Formulas::Given(&given),
-        };
-        let options = Options {
+        let question = Question::Emit(api::Emit {
             language: self.lang,
             print: self.print,
             sum: self.sum,
@@ -88,21 +60,20 @@ impl Emit {
             order: self.order.clone(),
             read: self.read.clone(),
             locale: session.style.locale,
-            ..Options::default()
+            claims: (&self.claims).into(),
+            certificate: self.certificate.clone().map(Document::File),
+        });
+        let Some(path) = &self.output else {
+            return session.answer(&self.game, question);
         };
-        let program = game.emit(formulas, &options, &session.budget)?;
-        program.notes.iter().for_each(|note| session.note(note));
-        if let Some(path) = &self.output {
-            save(path, program.source.as_bytes())?;
+        let answer = session.ask(&self.game, question)?;
+        let Answer::Program(program) = &answer else {
+            unreachable!("a program was asked for");
+        };
+        save(path, program.source.as_bytes())?;
+        if session.json {
+            session.print_json(&answer)?;
         }
-        let object = serde_json::json!({ "source": program.source, "basis": program.basis });
-        session.report(&object, |_| {
-            if self.output.is_some() {
-                String::new()
-            } else {
-                program.source
-            }
-        })?;
-        Ok(Exit::Done)
+        Ok(Conclusion::Answered)
     }
 }

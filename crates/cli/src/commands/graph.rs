@@ -1,12 +1,14 @@
-//! `graph`.
+//! `graph`: the coloured graph below a position.
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use grundy::{Grace, GraphOptions};
+use grundy::api::{Answer, Question};
+use grundy_render::{draw, text};
 
 use crate::args::GameArgs;
-use crate::session::{Result, Session, save_with, unless_stopped};
+use crate::files::{format_of, save_with};
+use crate::session::{Result, Session, ending};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -36,45 +38,38 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(&self, session: &mut Session) -> Result {
-        let named = self
-            .output
-            .as_ref()
-            .and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
+        let named = self.output.as_deref().and_then(format_of);
         let format = if session.json {
             Format::Json
         } else {
             self.format.or(named).unwrap_or(Format::Mermaid)
         };
         session.json = format == Format::Json;
-        let (game, words) = session.game_and_words(&self.game)?;
-        session.note_example(&game);
-        let sum = if words.is_empty() {
-            game.positions(&words, &session.budget).unwrap_or_default()
-        } else {
-            session.sum(&game, &words)?
-        };
-        let options = GraphOptions {
+        let question = Question::Graph {
             depth: self.depth,
             strategy: self.strategy,
-            ..GraphOptions::default()
+            max_nodes: None,
         };
-        let mut graph = game.graph(&sum, &options, &session.budget)?;
-        graph.printing = Grace::new(&session.budget);
-        let (locale, notes) = (session.style.locale, session.notes());
+        let answer = session.ask(&self.game, question)?;
+        let Answer::Graph(graph) = &answer else {
+            unreachable!("a graph was asked for");
+        };
+        let locale = session.style.locale;
+        let notes = session.notes.clone();
         let text = match format {
-            Format::Mermaid => Some(grundy_render::text::mermaid(&graph, locale)),
-            Format::Dot => Some(grundy_render::text::dot(&graph, locale)),
-            Format::Svg => Some(grundy_render::draw::graph_svg(&graph, locale)?),
+            Format::Mermaid => Some(text::mermaid(graph, locale)),
+            Format::Dot => Some(text::dot(graph, locale)),
+            Format::Svg => Some(draw::graph_svg(graph, locale)?),
             Format::Json => None,
         };
         let write = |out: &mut dyn Write| match &text {
             Some(text) => out.write_all(text.as_bytes()),
-            None => crate::json::write(out, &graph, &notes),
+            None => crate::json::write(out, graph, &notes),
         };
         match &self.output {
             Some(path) => save_with(path, write)?,
             None => write(session.out())?,
         }
-        unless_stopped(graph.limit())
+        ending(&answer)
     }
 }

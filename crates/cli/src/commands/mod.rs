@@ -1,70 +1,121 @@
-//! One module for each group of commands.
+//! The commands. Each comment on a command or an option is its help.
 
-pub mod emit;
-pub mod formulas;
-pub mod graph;
-pub mod heaps;
-pub mod play;
-pub mod plot;
-pub mod serve;
-pub mod solve;
-pub mod sweep;
-pub mod table;
+mod answers;
+mod emit;
+mod graph;
+mod play;
+mod plot;
+mod serve;
+mod sweep;
+mod table;
 
-use crate::args::{Command, GameArgs};
-use crate::session::{Exit, Result, Session};
+use std::path::PathBuf;
 
-pub fn run(command: &Command, session: &mut Session) -> Result {
-    // At a prompt, Ctrl-C should end the program at once.
-    if !matches!(command, Command::Play(_)) {
-        session.stop_on_interrupt();
-    }
-    match command {
-        Command::Analyze(args) => args.run(session),
-        Command::Check(args) => solve::check(args, session),
-        Command::Table(args) => args.run(session),
-        Command::Solve(args) => args.run(session),
-        Command::Graph(args) => args.run(session),
-        Command::Plot(args) => args.run(session),
-        Command::Play(args) => args.run(session),
-        Command::Find(args) => args.run(session),
-        Command::Prove(args) => args.run(session),
-        Command::Verify { file } => formulas::verify(file, session),
-        Command::Period(args) => args.run(session),
-        Command::Emit(args) => args.run(session),
-        Command::Count(args) => table::count(args, session),
-        Command::Quotient(args) => args.run(session),
-        Command::Sweep(args) => args.run(session),
-        Command::Serve(args) => args.run(session),
-        Command::List => {
-            let entries = grundy::catalogue();
-            session
-                .report(&entries, |style| {
-                    grundy_render::text::catalogue(&entries, style)
-                })
-                .map(|()| Exit::Done)
-        }
-        Command::Show(args) => show(args, session),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut crate::command(), "grundy", &mut script);
-            session
-                .print(&String::from_utf8_lossy(&script))
-                .map(|()| Exit::Done)
-        }
-        Command::Man => Ok(clap_mangen::Man::new(crate::command())
-            .render(session.out())
-            .map(|()| Exit::Done)?),
-    }
+use clap::{CommandFactory, Parser, Subcommand};
+use grundy::api::{Conclusion, Document, Question};
+
+use crate::args::{GameArgs, Global};
+use crate::session::{Result, Session};
+
+/// A workbench for impartial games: tables, patterns, proofs and programs from a game's rules
+#[derive(Parser)]
+#[command(name = "grundy", bin_name = "grundy", version, max_term_width = 110)]
+#[command(after_help = "Try: grundy analyze -e 'state n  move n - k for k in [1, 3, 4]'")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
 }
 
-fn show(args: &GameArgs, session: &mut Session) -> Result {
-    let game = session.game(args)?;
-    let rules = game.rules_text()?;
-    let object = serde_json::json!({ "name": game.name(), "rules": rules, "axes": game.axes() });
-    session
-        .report(&object, |_| {
-            grundy_render::text::printable_code(rules.trim_end()) + "\n"
-        })
-        .map(|()| Exit::Done)
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the whole method: check, table, pattern, proof, strategy
+    Analyze(answers::Analyze),
+    /// Is this a finite impartial game?
+    Check(GameArgs),
+    /// Tabulate values and outcomes
+    Table(table::Table),
+    /// Who wins a position or a sum, and by which moves
+    Solve(answers::Solve),
+    /// Draw the coloured graph below a position
+    Graph(graph::Graph),
+    /// Plot values: a scatter plot for one axis, a heat map for two
+    Plot(plot::Plot),
+    /// Guess formulas, without proving them
+    Find(answers::Find),
+    /// Prove or refute a formula for all positions
+    Prove(answers::Prove),
+    /// Check a certificate
+    Verify {
+        /// The certificate
+        file: PathBuf,
+    },
+    /// Compute a game of one heap until its period is proved
+    Period(answers::Period),
+    /// Write a program that solves the game
+    Emit(emit::Emit),
+    /// Count the losing positions in ranges
+    Count(GameArgs),
+    /// Compute the misère quotient
+    Quotient(answers::Quotient),
+    /// Play against the computer
+    Play(play::Play),
+    /// Run one analysis over a family of games
+    Sweep(sweep::Sweep),
+    /// Serve the workbench to a browser
+    Serve(serve::Serve),
+    /// List the catalogue
+    List,
+    /// Print the rules of a catalogue game or a heap code
+    Show(GameArgs),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+impl Command {
+    pub fn run(&self, session: &mut Session) -> Result {
+        // At a prompt, Ctrl-C should end the program at once.
+        if !matches!(self, Self::Play(_)) {
+            session.stop_on_interrupt();
+        }
+        match self {
+            Self::Analyze(args) => args.run(session),
+            Self::Check(game) => session.answer(game, Question::Check),
+            Self::Table(args) => args.run(session),
+            Self::Solve(args) => args.run(session),
+            Self::Graph(args) => args.run(session),
+            Self::Plot(args) => args.run(session),
+            Self::Find(args) => args.run(session),
+            Self::Prove(args) => args.run(session),
+            Self::Verify { file } => session.answer_without_game(Question::Verify {
+                certificate: Document::File(file.clone()),
+            }),
+            Self::Period(args) => args.run(session),
+            Self::Emit(args) => args.run(session),
+            Self::Count(game) => session.answer(game, Question::Count),
+            Self::Quotient(args) => args.run(session),
+            Self::Play(args) => args.run(session),
+            Self::Sweep(args) => args.run(session),
+            Self::Serve(args) => args.run(session),
+            Self::List => session.answer_without_game(Question::Catalogue),
+            Self::Show(game) => session.answer(game, Question::Rules),
+            Self::Completions { shell } => {
+                // The generator panics if it cannot write, as to a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "grundy", &mut script);
+                session.out().write_all(&script)?;
+                Ok(Conclusion::Answered)
+            }
+            Self::Man => {
+                clap_mangen::Man::new(Cli::command()).render(session.out())?;
+                Ok(Conclusion::Answered)
+            }
+        }
+    }
 }

@@ -1,17 +1,19 @@
-//! `plot`.
+//! `plot`: a table as a picture.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use grundy::{Error, Game, Grace, Table, TableOptions};
+use grundy::Error;
+use grundy::api::{Answer, Cells, Conclusion, Question};
 use grundy_base::msg;
-use grundy_render::draw::Screen;
+use grundy_render::draw::{self, Screen};
+use serde::Serialize;
 
 use crate::args::GameArgs;
-use crate::session::{Result, Session, save};
+use crate::files::{format_of, save, unknown_format};
+use crate::session::{Result, Session};
 
-/// How many cells a picture has where no range is given, for one axis and for more.
-const PICTURE_CELLS: [u64; 2] = [500, 64 * 64];
-/// The same for a heat map in the terminal. A scatter plot there is as long as the terminal is wide.
+/// How many cells a heat map has in the terminal, where no range is given.
 const TERMINAL_CELLS: u64 = 24 * 24;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -37,64 +39,57 @@ pub struct Plot {
     outcomes: bool,
 }
 
-impl Plot {
-    fn format(&self) -> Result<Format> {
-        let (None, Some(path)) = (self.format, &self.output) else {
-            return Ok(self.format.unwrap_or(Format::Text));
-        };
-        let named = path
-            .extension()
-            .and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
-        let unknown = || {
-            Error::input(msg!(
-                "the name {name} does not tell the format",
-                name = path.display()
-            ))
-        };
-        Ok(
-            named
-                .ok_or_else(|| unknown().help(msg!("end it in .svg or .png, or give --format")))?,
-        )
-    }
+/// The JSON of a plot: the name of its file, or else the picture itself.
+#[derive(Serialize)]
+struct Plotted {
+    file: Option<String>,
+    picture: Option<String>,
+    count: u64,
+    complete: bool,
+}
 
-    fn table(&self, game: &Game, format: Format, session: &Session) -> Result<Table> {
-        let cells = match (format, game.axes().len() > 1) {
-            (Format::Text, false) => session.style.width.saturating_sub(10).clamp(20, 200) as u64,
-            (Format::Text, true) => TERMINAL_CELLS,
-            (_, several) => PICTURE_CELLS[usize::from(several)],
-        };
-        let options = TableOptions {
-            outcomes: self.outcomes,
-            cells: Some(cells),
-            ..TableOptions::default()
-        };
-        Ok(game.table(&options, &session.budget)?)
+impl Plot {
+    fn format(&self, json: bool) -> grundy::Result<Format> {
+        match (self.format, &self.output) {
+            (Some(Format::Png), None) if json || io::stdout().is_terminal() => {
+                Err(Error::input(msg!("a PNG cannot be shown here"))
+                    .help(msg!("write `{form}`", form = "-o plot.png")))
+            }
+            (Some(format), _) => Ok(format),
+            (None, None) => Ok(Format::Text),
+            (None, Some(path)) => format_of(path).ok_or_else(|| {
+                unknown_format(path).help(msg!("end it in .svg or .png, or give --format"))
+            }),
+        }
     }
 
     pub fn run(&self, session: &mut Session) -> Result {
-        let format = self.format()?;
-        if format == Format::Png
-            && self.output.is_none()
-            && (session.json || std::io::IsTerminal::is_terminal(&std::io::stdout()))
-        {
-            return Err(Error::input(msg!("a PNG cannot be shown here"))
-                .help(msg!("write `{form}`", form = "-o plot.png"))
-                .into());
-        }
-        let game = session.example_game(&self.game)?;
-        let mut table = self.table(&game, format, session)?;
-        table.printing = Grace::new(&session.budget);
-        session.engine(&table.engine);
-        let plot = grundy_render::draw::Plot::new(&grundy_render::draw::title(&game), &table)?;
-        let plot = if self.outcomes {
-            plot.outcomes_only()
-        } else {
-            plot
+        let format = self.format(session.json)?;
+        let style = session.style;
+        let cells = match format {
+            // A scatter plot is as long as the terminal is wide.
+            Format::Text => Cells {
+                sequence: Some(style.width.saturating_sub(10).clamp(20, 200) as u64),
+                grid: Some(TERMINAL_CELLS),
+            },
+            Format::Svg | Format::Png => Cells::PICTURE,
         };
-        let (style, on_screen) = (session.style, self.output.is_none() && !session.json);
+        let question = Question::Table {
+            outcomes: self.outcomes,
+            genus: false,
+            canonical: false,
+            cells,
+        };
+        let Answer::Table(game, table) = session.ask(&self.game, question)? else {
+            unreachable!("a table was asked for");
+        };
+        let mut plot = draw::Plot::new(&draw::title(&game), &table)?;
+        if self.outcomes {
+            plot = plot.outcomes_only();
+        }
         let screen = Screen {
             columns: style.width,
-            colour: style.colour && on_screen,
+            colour: style.colour && self.output.is_none() && !session.json,
             locale: style.locale,
         };
         let picture = match format {
@@ -102,16 +97,25 @@ impl Plot {
             Format::Svg => plot.svg(style.locale).into_bytes(),
             Format::Png => plot.png(),
         };
-        match &self.output {
-            Some(path) => save(path, &picture)?,
-            None if on_screen => session.out().write_all(&picture)?,
-            None => {}
+        let mut plotted = Plotted {
+            file: None,
+            picture: None,
+            count: plot.count(),
+            complete: plot.limit().is_none(),
+        };
+        if let Some(path) = &self.output {
+            save(path, &picture)?;
+            plotted.file = Some(path.to_string_lossy().into());
+        } else if session.json {
+            plotted.picture = Some(String::from_utf8_lossy(&picture).into());
+        } else {
+            session.out().write_all(&picture)?;
         }
-        let mut object = serde_json::json!({ "file": null, "picture": null, "count": plot.count(), "complete": plot.limit().is_none() });
-        match &self.output {
-            Some(path) => object["file"] = path.to_string_lossy().into(),
-            None => object["picture"] = String::from_utf8_lossy(&picture).into(),
+        session.note_in_json(plot.limit());
+        session.report(&plotted, |_| String::new())?;
+        match plot.limit() {
+            Some(limit) => Err(limit.clone().into()),
+            None => Ok(Conclusion::Answered),
         }
-        session.conclude(&object, |_| String::new(), plot.limit())
     }
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::Args;
 use grundy::ErrorKind;
+use grundy::api::Conclusion;
 use grundy_base::msg;
 
 use crate::serve::{Limits, Options, Server};
-use crate::session::{Exit, Result, Session};
+use crate::session::{Result, Session};
 
 const USUAL_PORT: u16 = 7077;
 
@@ -28,10 +29,16 @@ pub struct Serve {
     worker: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Listening {
+    url: String,
+}
+
 impl Serve {
     pub fn run(&self, session: &mut Session) -> Result {
         if self.worker {
-            return Ok(crate::serve::work().map(|()| Exit::Done)?);
+            crate::serve::work()?;
+            return Ok(Conclusion::Answered);
         }
         let options = options(session)?;
         let server = match self.port {
@@ -47,7 +54,7 @@ impl Serve {
         {
             session.note(&msg!("cannot start a browser: {cause}", cause));
         }
-        session.report(&serde_json::json!({ "url": url }), |style| {
+        session.report(&Listening { url }, |style| {
             format!("{}\n", line.render(style.locale))
         })?;
         std::thread::spawn(move || server.run());
@@ -58,12 +65,13 @@ impl Serve {
         {
             std::thread::sleep(Duration::from_millis(100));
         }
-        Ok(Exit::Done)
+        Ok(Conclusion::Answered)
     }
 }
 
 fn options(session: &Session) -> io::Result<Options> {
-    let (global, usual) = (session.global, Limits::default());
+    let global = session.global;
+    let usual = Limits::default();
     Ok(Options {
         // The whole command line is repeated, since the program may be an interpreter whose script is this command.
         worker: std::env::current_exe()?,

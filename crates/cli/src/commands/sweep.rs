@@ -1,15 +1,17 @@
-//! `sweep`.
+//! `sweep`: one analysis over a family of games.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use grundy::Error;
+use grundy::api::Conclusion;
+use grundy::api::word::Word;
 use grundy::sweep::{Analysis, Family, Request, Results, Subject};
 use grundy_base::msg;
 
-use crate::args::{GameArgs, choice};
-use crate::session::{Exit, Result, Session};
+use crate::args::{GameArgs, word};
+use crate::session::{Failure, Result, Session};
 
 #[derive(clap::Args)]
 #[command(
@@ -22,7 +24,7 @@ pub struct Sweep {
     #[arg(long, value_name = "NAME=ITEMS", value_parser = subsets)]
     subsets: Vec<(String, String)>,
     /// What to ask of each game
-    #[arg(long, default_value = "auto", value_parser = choice(Analysis::ALL.map(|analysis| (analysis.name(), analysis))))]
+    #[arg(long, default_value = Analysis::default().word(), value_parser = word::<Analysis>())]
     analysis: Analysis,
     /// Append to this file, and skip the games that it has, unless other ranges or greater limits could change their rows
     #[arg(short, long, value_name = "FILE")]
@@ -52,7 +54,8 @@ impl Sweep {
             results.pending()
         };
         // A file takes each row at once, so that a crash loses none. Standard output takes them in order.
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
+        let mut waiting = BTreeMap::new();
+        let mut next = 0;
         let outcome = family.run(
             &indices,
             &session.budget.clone(),
@@ -70,27 +73,28 @@ impl Sweep {
         );
         waiting.values().try_for_each(|line| session.print(line))?;
         results.close()?;
-        if let Err(crate::session::Failure::Output(_)) = outcome {
-            return outcome.map(|()| Exit::Done);
+        if let Err(Failure::Output(cause)) = outcome {
+            return Err(cause.into());
         }
         let summary = results.summary(&family);
-        if std::mem::take(&mut session.json) {
+        if session.json {
+            // Standard output has rows alone, even if an error follows.
+            session.json = false;
             let _ = writeln!(io::stderr(), "{}", serde_json::json!(summary));
         } else {
-            summary
-                .lines(session.global.verbose)
-                .iter()
-                .for_each(|line| session.note(line));
+            for line in summary.lines(session.global.verbose) {
+                session.note(&line);
+            }
         }
         outcome?;
         if summary.errors == summary.games {
             return Err(Error::input(msg!("no game of this family could be analysed")).into());
         }
-        Ok(Exit::Done)
+        Ok(Conclusion::Answered)
     }
 
     fn request(&self, session: &Session) -> Result<Request> {
-        let (setup, words) = session.setup(&self.game);
+        let (setup, words) = self.game.setup(session.global);
         if let Some(word) = words.first() {
             return Err(Error::input(msg!(
                 "a sweep takes one family and its settings, but `{word}` is neither",

@@ -1,15 +1,19 @@
-//! `table` and `count`.
+//! `table`: values and outcomes over ranges.
 
-use grundy::{Cell, Grace, Outcome, TableOptions};
-use grundy_render::text::{TableFormat, TableView};
+use grundy::api::{Answer, Cells, Question};
+use grundy::{Cell, Outcome};
+use grundy_render::text::{TableFormat, TableView, write_table};
 
-use crate::args::{GameArgs, choice};
-use crate::session::{Exit, Result, Session, unless_stopped};
+use crate::args::GameArgs;
+use crate::session::{Result, Session, ending};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
+    Text,
+    Csv,
     Json,
-    Text(TableFormat),
+    Markdown,
+    Bfile,
 }
 
 #[derive(clap::Args)]
@@ -17,13 +21,7 @@ pub struct Table {
     #[command(flatten)]
     game: GameArgs,
     /// The format
-    #[arg(long, default_value = "text", value_parser = choice([
-        ("text", Format::Text(TableFormat::Text)),
-        ("csv", Format::Text(TableFormat::Csv)),
-        ("json", Format::Json),
-        ("markdown", Format::Text(TableFormat::Markdown)),
-        ("bfile", Format::Text(TableFormat::Bfile)),
-    ]))]
+    #[arg(long, default_value = "text")]
     format: Format,
     /// Put this many values in a row, so that a period shows as columns
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -51,49 +49,39 @@ pub struct Table {
 impl Table {
     pub fn run(&self, session: &mut Session) -> Result {
         session.json |= matches!(self.format, Format::Json);
-        let game = session.example_game(&self.game)?;
-        let outcomes = self.outcomes || (self.losing && !self.summary);
-        let options = TableOptions {
+        if self.summary {
+            let outcomes = self.outcomes;
+            return session.answer(&self.game, Question::Summary { outcomes });
+        }
+        let outcomes = self.outcomes || self.losing;
+        let question = Question::Table {
             outcomes,
             genus: self.genus,
             canonical: self.canonical,
-            cells: None,
+            cells: Cells::default(),
         };
-        if self.summary {
-            let summary = game.summary(&options, &session.budget)?;
-            session.engine(&summary.engine);
-            return session.conclude(
-                &summary,
-                |style| grundy_render::text::summary(&summary, style),
-                summary.stopped.as_ref(),
-            );
+        let answer = session.ask(&self.game, question)?;
+        let Answer::Table(_, table) = &answer else {
+            unreachable!("a table was asked for");
+        };
+        if session.json {
+            let is_shown = |cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P);
+            session.print_json(&table.only(&is_shown))?;
+        } else {
+            let view = TableView {
+                format: match self.format {
+                    Format::Csv => TableFormat::Csv,
+                    Format::Markdown => TableFormat::Markdown,
+                    Format::Bfile => TableFormat::Bfile,
+                    Format::Text | Format::Json => TableFormat::Text,
+                },
+                wrap: self.wrap.map(|wrap| wrap as usize),
+                losing: self.losing,
+                binary: self.binary,
+                outcomes,
+            };
+            write_table(table, view, session.style, session.out())?;
         }
-        let mut table = game.table(&options, &session.budget)?;
-        table.printing = Grace::new(&session.budget);
-        session.engine(&table.engine);
-        match self.format {
-            Format::Text(format) if !session.json => {
-                let view = TableView {
-                    format,
-                    wrap: self.wrap.map(|wrap| wrap as usize),
-                    losing: self.losing,
-                    binary: self.binary,
-                    outcomes,
-                };
-                grundy_render::text::write_table(&table, view, session.style, session.out())?;
-            }
-            _ => session.report(
-                &table.only(&|cell: Cell| !self.losing || cell.outcome() == Some(Outcome::P)),
-                |_| String::new(),
-            )?,
-        }
-        unless_stopped(table.limit())
+        ending(&answer)
     }
-}
-
-pub fn count(args: &GameArgs, session: &mut Session) -> Result {
-    let count = session.example_game(args)?.count(&session.budget)?;
-    session
-        .report(&count, |style| grundy_render::text::count(&count, style))
-        .map(|()| Exit::Done)
 }

@@ -5,12 +5,11 @@
 //!
 //! The files in `page/` are built from `web/` by `npm run build`.
 
-mod answer;
-mod http;
-mod protocol;
+mod routes;
 mod server;
 mod supervise;
 mod worker;
 
-pub use server::{Options, Server};
+pub use server::Server;
+pub use supervise::Options;
 pub use worker::{Limits, work};

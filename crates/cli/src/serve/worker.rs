@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use grundy_base::{Budget, Error, Locale, Message, Progress, msg};
+use grundy::api::word;
+use grundy::{Budget, Locale};
+use grundy_render::page::protocol::{Line, Problem, Progress, Request};
+use grundy_render::page::reply;
 use serde::{Deserialize, Serialize};
-
-use crate::serve::answer::answer;
-use crate::serve::protocol::{Line, Request, Voice};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -27,25 +27,28 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         let machine = Budget::default();
-        let (memory, threads) = (
-            (machine.memory_left() / 2).min(1 << 30),
-            (machine.threads() - 1).max(1),
-        );
         Self {
             time: Duration::from_secs(30),
-            memory,
-            threads,
+            memory: (machine.memory_left() / 2).min(1 << 30),
+            threads: (machine.threads() - 1).max(1),
         }
     }
 }
 
 /// The one line that a worker reads.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Order {
+pub(super) struct Job {
     pub limits: Limits,
-    pub chinese: bool,
+    #[serde(with = "word")]
+    pub locale: Locale,
     /// As the page sent it.
     pub request: String,
+}
+
+impl Job {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a job has only text for keys") + "\n"
+    }
 }
 
 /// Answers the question on standard input, as a worker of a [`Server`](crate::serve::Server).
@@ -54,70 +57,53 @@ pub(crate) struct Order {
 pub fn work() -> io::Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
-    let order: Order = serde_json::from_str(&line)?;
+    let Job {
+        limits,
+        locale,
+        request,
+    } = serde_json::from_str(&line)?;
     std::thread::spawn(|| {
         let _ = io::stdin().read_line(&mut String::new());
         std::process::exit(0);
     });
     #[cfg(unix)]
-    limit_memory(order.limits);
-    let locale = if order.chinese {
-        Locale::Zh
-    } else {
-        Locale::En
-    };
+    limit_memory(limits);
     let budget = Budget::unlimited()
-        .with_memory(order.limits.memory)
-        .with_threads(order.limits.threads);
-    let line = reply(
-        &order.request,
-        locale,
-        order.limits.time,
-        &budget.with_progress(reporter(locale)),
-    );
-    send(&line)
-}
-
-pub(crate) fn reply(request: &str, locale: Locale, time: Duration, budget: &Budget) -> Line {
-    let request: Result<Request, _> = serde_json::from_str(request);
-    let voice = Voice::new(locale, request.as_ref().ok());
-    let answered = match &request {
-        Ok(request) => answer(request, voice, time, budget),
-        Err(cause) => Err(Error::input(msg!("this is not a request of the workbench"))
-            .note(Message::verbatim(cause))),
-    };
-    answered.map_or_else(|error| Line::Problem(voice.problem(&error)), Line::Answer)
+        .with_memory(limits.memory)
+        .with_threads(limits.threads)
+        .with_progress(reporter(locale));
+    send(&match Request::from_json(&request) {
+        Ok(request) => reply(&request, locale, limits.time, &budget),
+        Err(error) => Line::Problem(Problem::new(&error, locale)),
+    })
 }
 
 fn send(line: &Line) -> io::Result<()> {
     let mut output = io::stdout().lock();
-    output.write_all(line.text().as_bytes())?;
+    output.write_all(line.to_json().as_bytes())?;
     output.flush()
 }
 
-fn reporter(locale: Locale) -> impl Fn(&Progress) + Send + Sync {
+fn reporter(locale: Locale) -> impl Fn(&grundy::Progress) + Send + Sync {
     let last = Mutex::new(Instant::now());
     move |progress| {
-        let Some(mut last) = last
-            .try_lock()
-            .ok()
-            .filter(|last| last.elapsed() >= PROGRESS_INTERVAL)
-        else {
-            return;
-        };
-        *last = Instant::now();
-        let _ = send(&Line::Progress {
-            unit: progress.unit.render(locale),
-            done: progress.done,
-            total: progress.total,
-        });
+        if let Ok(mut last) = last.try_lock()
+            && last.elapsed() >= PROGRESS_INTERVAL
+        {
+            *last = Instant::now();
+            let _ = send(&Line::Progress(Progress {
+                unit: progress.unit.render(locale),
+                done: progress.done,
+                total: progress.total,
+            }));
+        }
     }
 }
 
 /// A backstop for memory that the budget does not count. It leaves room for stacks and for tables that are growing.
 #[cfg(unix)]
 fn limit_memory(limits: Limits) {
-    let stacks = (512 << 20) + (limits.threads as u64).saturating_mul(64 << 20);
+    let stacks = (512 << 20) + (limits.threads as u64).saturating_mul(grundy::STACK_BYTES as u64);
     let most = limits.memory.saturating_mul(2).saturating_add(stacks);
     for (resource, most) in [(rlimit::Resource::DATA, most), (rlimit::Resource::CORE, 0)] {
         // Where the system has no such limit, the budget alone must do.

@@ -1,53 +1,24 @@
-//! What is asked of each game.
+//! Analyses one game of a family, and makes its row.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use grundy_base::{Instant, msg};
+use grundy_base::{Instant, msg, within_limits};
 use serde_json::{Map, Value, json};
 
-use crate::sweep::row::VERSION;
-use crate::sweep::{Family, Formula, Row, Standing};
-use crate::{Budget, Error, ErrorKind, Game, Result, Status};
+use super::family::Family;
+use super::request::Analysis;
+use super::row::{Formula, Row, Standing, VERSION};
+use crate::{Budget, Error, ErrorKind, Game, MAX_ORDER, Result, Status};
 
 /// The default time for a heap code, where most periods show at once or never, and for other work.
 const CODE_TIME: Duration = Duration::from_secs(1);
 const TIME: Duration = Duration::from_secs(10);
 const MOST_VALUES: usize = 1000;
-const MOST_ORDER: usize = 4096;
 /// The checker needs milliseconds to show that rules amount to a heap code, where the period takes microseconds.
 /// So it does that for every game of a family up to the first size, and for about the second number of a larger one.
 const SMALL_FAMILY: usize = 256;
 const SAMPLED_GAMES: usize = 16;
-
-/// What is asked of each game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Analysis {
-    /// The period of a heap code. For rules, a period if they have one heap, and failing its proof, formulas.
-    #[default]
-    Auto,
-    /// The period alone.
-    Period,
-    /// Formulas alone.
-    Formula,
-    /// The misère quotient.
-    Quotient,
-}
-
-impl Analysis {
-    /// Every analysis.
-    pub const ALL: [Self; 4] = [Self::Auto, Self::Period, Self::Formula, Self::Quotient];
-
-    /// What it is called on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Period => "period",
-            Self::Formula => "formula",
-            Self::Quotient => "quotient",
-        }
-    }
-}
 
 impl Family {
     pub(crate) fn analysis(&self) -> Analysis {
@@ -62,15 +33,14 @@ impl Family {
 
     /// The time for one game. A code's only setting is its range, which ends the work too.
     pub(crate) fn time_for_each(&self, budget: &Budget) -> Option<Duration> {
-        match self.analysis() {
-            _ if budget.time_allowed().is_some() => budget.time_allowed(),
-            Analysis::Period if self.is_codes() => self
-                .request()
-                .setup
-                .settings
-                .is_empty()
-                .then_some(CODE_TIME),
-            _ => Some(TIME),
+        if let Some(chosen) = budget.time_allowed() {
+            Some(chosen)
+        } else if self.analysis() != Analysis::Period || !self.is_codes() {
+            Some(TIME)
+        } else if self.request().setup.settings.is_empty() {
+            Some(CODE_TIME)
+        } else {
+            None
         }
     }
 
@@ -98,11 +68,11 @@ impl Family {
                 "Grundy failed on this game; please report it as a bug"
             ))),
         };
-        let cancelled = budget
-            .check()
-            .is_err_and(|error| error.kind() == ErrorKind::Interrupted);
+        if matches!(budget.check(), Err(error) if error.kind() == ErrorKind::Interrupted) {
+            return None;
+        }
         let seconds = began.elapsed().as_micros() as f64 / 1e6;
-        (!cancelled).then(|| self.named(index, Row { seconds, ..row }))
+        Some(self.named(index, Row { seconds, ..row }))
     }
 
     /// The row of a game that failed outside the analysis, such as by ending its process.
@@ -169,21 +139,29 @@ fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) ->
         Analysis::Period => period(game, trust_code, budget),
         Analysis::Formula => formulas(game, budget),
         Analysis::Quotient => quotient(game, budget),
-        Analysis::Auto => {
-            let half = budget
-                .clone()
-                .with_time(budget.time_left().unwrap_or(TIME) / 2);
-            match period(game, trust_code, &half) {
-                Ok(periodic) if periodic.status == Standing::Proved => Ok(periodic),
-                Ok(periodic) => match formulas(game, budget) {
-                    Ok(row) if row.status > periodic.status => Ok(row),
-                    Err(error) if !error.is_limit() => Err(error),
-                    _ => Ok(periodic),
-                },
-                Err(error) if error.is_limit() => formulas(game, budget),
-                Err(error) => Err(error),
-            }
-        }
+        Analysis::Auto => period_or_formulas(game, trust_code, budget),
+    }
+}
+
+fn period_or_formulas(game: &Game, trust_code: bool, budget: &Budget) -> Result<Row> {
+    // The period gets the work that half the time stands for, so that it gets as far on a loaded machine.
+    let half = budget.time_allowed().unwrap_or(TIME) / 2;
+    let mut for_period = budget
+        .clone()
+        .with_work(half.as_nanos().try_into().unwrap_or(u64::MAX));
+    if game.code(budget).is_some() {
+        // The heap kernels count no work, and would leave no time for formulas.
+        for_period = for_period.with_time(half);
+    }
+    let Some(periodic) = within_limits(period(game, trust_code, &for_period))? else {
+        return formulas(game, budget);
+    };
+    if periodic.status == Standing::Proved {
+        return Ok(periodic);
+    }
+    match within_limits(formulas(game, budget))? {
+        Some(row) if row.status > periodic.status => Ok(row),
+        _ => Ok(periodic),
     }
 }
 
@@ -246,7 +224,7 @@ fn formulas(game: &Game, budget: &Budget) -> Result<Row> {
 }
 
 fn quotient(game: &Game, budget: &Budget) -> Result<Row> {
-    let found = game.quotient(MOST_ORDER, budget)?;
+    let found = game.quotient(MAX_ORDER, budget)?;
     let statistics =
         object(json!({ "order": found.order, "p_portion": found.p_portion, "up_to": found.up_to }));
     Ok(Row {

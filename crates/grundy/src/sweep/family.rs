@@ -1,14 +1,15 @@
 //! Which games a sweep covers.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use grundy_base::msg;
 use grundy_games::heaps::Code;
-use grundy_lang::{Kind, Rules, Type, constants};
+use grundy_lang::Kind;
 
-use crate::sweep::Analysis;
+use super::request::{Analysis, Request, Subject};
+use super::settings::{Choices, ends, power, swept_params};
 use crate::{Budget, Error, Game, Result, Setup, Source, Value};
 
 /// The most games in a family. A line about each is kept in memory.
@@ -18,91 +19,6 @@ const PROBES: usize = 4096;
 /// The time allowed for reading a family.
 const READING: Duration = Duration::from_secs(20);
 const WILDCARDS: [char; 2] = ['?', '\u{ff1f}'];
-
-/// What is swept.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// A file, a catalogue name, or a heap code in which each `?` is an octal digit.
-    Word(String),
-    /// Rules.
-    Rules {
-        /// What to call them.
-        name: String,
-        /// Their text.
-        text: String,
-    },
-}
-
-/// A sweep as it is asked for.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// The game or the pattern of codes.
-    pub subject: Subject,
-    /// A param that is set to several values, such as `1..9` for an integer, takes each in turn.
-    pub setup: Setup,
-    /// List params, each with a list whose non-empty subsets it takes in turn.
-    pub subsets: Vec<(String, String)>,
-    /// What is asked of each game.
-    pub analysis: Analysis,
-}
-
-impl Request {
-    /// A request with nothing set.
-    pub fn new(subject: Subject) -> Self {
-        Self {
-            subject,
-            setup: Setup::default(),
-            subsets: Vec::new(),
-            analysis: Analysis::default(),
-        }
-    }
-
-    /// The files that it may read: the game's, and those of its `@FILE` settings.
-    pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let of_settings = self
-            .setup
-            .settings
-            .iter()
-            .filter_map(|(_, value)| value.strip_prefix('@'));
-        let mut files: Vec<_> = of_settings.map(Into::into).collect();
-        if let Subject::Word(word) = &self.subject {
-            files.push(word.into());
-        }
-        files
-    }
-}
-
-/// The values that one param takes.
-enum Choices {
-    Each(Vec<Value>),
-    Subsets(Vec<Value>),
-}
-
-impl Choices {
-    fn len(&self) -> usize {
-        match self {
-            Self::Each(values) => values.len(),
-            Self::Subsets(items) => power(2, items.len()) - 1,
-        }
-    }
-
-    fn get(&self, index: usize) -> Value {
-        match self {
-            Self::Each(values) => values[index].clone(),
-            Self::Subsets(items) => {
-                let chosen = items
-                    .iter()
-                    .enumerate()
-                    .filter(|(bit, _)| (index + 1) >> bit & 1 == 1);
-                Value::list(chosen.map(|(_, item)| item.clone()))
-            }
-        }
-    }
-}
-
-fn power(base: usize, exponent: usize) -> usize {
-    base.saturating_pow(exponent.try_into().unwrap_or(u32::MAX))
-}
 
 /// Numbered games. The last wildcard or param varies fastest.
 pub struct Family {
@@ -132,39 +48,17 @@ pub(crate) struct Member {
 
 impl Member {
     fn id(&self) -> String {
-        let literal = |value: &Value| match value.to_string() {
-            text if text.contains('"') => text,
-            text => text.replace(' ', ""),
-        };
-        self.params
-            .iter()
-            .fold(self.game.clone(), |id, (name, value)| {
-                format!("{id} {name}={}", literal(value))
-            })
+        let mut id = self.game.clone();
+        for (name, value) in &self.params {
+            let mut text = value.to_string();
+            // Only in a string does a space mean anything.
+            if !text.contains('"') {
+                text.retain(|character| character != ' ');
+            }
+            id += &format!(" {name}={text}");
+        }
+        id
     }
-}
-
-/// The value of a setting. Several with commas are a list.
-fn evaluate(name: &str, text: &str, budget: &Budget) -> Result<Value> {
-    let text = text.replace("\u{3002}\u{3002}", "..");
-    let (mut values, _) = constants(&Source::new(name, text), budget)?;
-    Ok(if values.len() == 1 {
-        values.remove(0)
-    } else {
-        Value::list(values)
-    })
-}
-
-/// The first and last number of `A..B`, `A..<B` or one number.
-fn ends(text: &str, budget: &Budget) -> Option<(i64, i64)> {
-    let text = text.replace("\u{3002}\u{3002}", "..");
-    let number = |text: &str| evaluate("", text, budget).ok()?.as_i64();
-    let (from, to) = text.split_once("..").unwrap_or((&text, &text));
-    let last = match to.strip_prefix('<') {
-        Some(end) => number(end)?.checked_sub(1)?,
-        None => number(to)?,
-    };
-    Some((number(from)?, last))
 }
 
 /// FNV-1a, since the standard hasher may change between releases.
@@ -181,20 +75,6 @@ fn file_hash(text: &str) -> Option<String> {
         return None;
     }
     Some(hash(&std::fs::read(path).ok()?))
-}
-
-/// The items of a list as values of a type, each once, if they all are such.
-fn items_of(list: &Value, ty: &Type) -> Option<Vec<Value>> {
-    let Value::List(items) = list else {
-        return None;
-    };
-    let mut items: Vec<Value> = items
-        .iter()
-        .map(|item| item.conform(ty))
-        .collect::<Option<_>>()?;
-    let mut seen = HashSet::new();
-    items.retain(|item| seen.insert(item.clone()));
-    Some(items)
 }
 
 impl Family {
@@ -232,7 +112,7 @@ impl Family {
             len,
         };
         let plain = family.open_as(&family.name(0), &Setup::default(), &budget)?;
-        let rules = Rules::parse(Source::new(plain.name(), plain.rules_text()?), &budget)?;
+        let rules = plain.rules(&budget)?;
         family.one_heap =
             matches!(rules.axes(), [axis] if axis.kind == Kind::Natural) && !rules.program().loopy;
         family.has_lists = rules
@@ -240,11 +120,10 @@ impl Family {
             .fields
             .iter()
             .any(|field| field.kind != Kind::Natural);
-        family.read_params(&rules, &budget)?;
-        family.len = family
-            .swept
-            .iter()
-            .fold(len, |len, (_, choices)| len.saturating_mul(choices.len()));
+        family.swept = swept_params(&family.request, rules, &budget)?;
+        for (_, choices) in &family.swept {
+            family.len = family.len.saturating_mul(choices.len());
+        }
         if family.len > MOST_GAMES {
             return Err(Error::input(msg!(
                 "a sweep covers at most {most} games",
@@ -263,68 +142,6 @@ impl Family {
         Ok(family)
     }
 
-    fn read_params(&mut self, rules: &Rules, budget: &Budget) -> Result<()> {
-        let Request { setup, subsets, .. } = &self.request;
-        let params = &rules.program().params;
-        let type_of = |name: &str| {
-            params
-                .iter()
-                .find(|param| param.name == name)
-                .map(|param| &param.default.expr.ty)
-        };
-        let mut seen = HashSet::new();
-        let mut names = setup
-            .settings
-            .iter()
-            .chain(subsets)
-            .map(|(name, _)| name)
-            .chain(&setup.any);
-        if let Some(name) = names.find(|name| type_of(name).is_some() && !seen.insert(*name)) {
-            return Err(Error::input(msg!("`{name}` is set twice", name)));
-        }
-        for (name, text) in &setup.settings {
-            // What is no expression, such as `@FILE`, is one value, and opening a game reads it or says what is wrong.
-            let (Some(ty), Ok(value)) = (type_of(name), evaluate(name, text, budget)) else {
-                if type_of(name) == Some(&Type::Int)
-                    && text.contains("..")
-                    && !text.starts_with('@')
-                {
-                    evaluate(name, text, budget)?;
-                }
-                continue;
-            };
-            if let Some(values) = items_of(&value, ty).filter(|_| value.conform(ty).is_none()) {
-                self.swept.push((name.clone(), Choices::Each(values)));
-            }
-        }
-        for (name, text) in subsets {
-            let Some(item) = type_of(name).and_then(Type::item) else {
-                return Err(Error::input(msg!(
-                    "--subsets needs a list param, and `{name}` is not one",
-                    name
-                )));
-            };
-            let value = evaluate(name, text, budget)?;
-            let items = items_of(&value, item).or_else(|| Some(vec![value.conform(item)?]));
-            let wrong = || {
-                Error::input(msg!(
-                    "each item of `{name}` must be {wanted}",
-                    name,
-                    wanted = item.describe()
-                ))
-            };
-            self.swept
-                .push((name.clone(), Choices::Subsets(items.ok_or_else(wrong)?)));
-        }
-        match self.swept.iter().find(|(_, choices)| choices.len() == 0) {
-            Some((name, _)) => Err(Error::input(msg!(
-                "`{name}` has no value to sweep over",
-                name
-            ))),
-            None => Ok(()),
-        }
-    }
-
     /// Opens one game, so that a mistake in the settings is one error rather than a row for each game.
     /// That game gives the params that have one value, so no file is read again.
     fn probe(&mut self, budget: &Budget) -> Result<()> {
@@ -335,17 +152,10 @@ impl Family {
             .next()
             .expect("no family is empty")
             .or_else(|error| games.find_map(Result::ok).ok_or(error))?;
-        for (name, value) in game
-            .params()
-            .into_iter()
-            .filter(|(name, _)| self.swept.iter().all(|(swept, _)| swept != name))
-        {
-            if let Some((_, text)) = self
-                .request
-                .setup
-                .settings
-                .iter_mut()
-                .find(|(set, _)| *set == name)
+        for (name, value) in game.params() {
+            let settings = &mut self.request.setup.settings;
+            if self.swept.iter().all(|(swept, _)| *swept != name)
+                && let Some((_, text)) = settings.iter_mut().find(|(set, _)| *set == name)
             {
                 *text = value.to_string();
                 self.fixed.push((name, value));
@@ -357,13 +167,10 @@ impl Family {
     /// Sorts the settings that are no params of the rules into ranges and settings of a board.
     fn read_other_settings(&mut self, axes: &[String], budget: &Budget) {
         let params = self.member(0).params;
-        for (name, text) in self
-            .request
-            .setup
-            .settings
-            .iter()
-            .filter(|(name, _)| !params.contains_key(name))
-        {
+        for (name, text) in &self.request.setup.settings {
+            if params.contains_key(name) {
+                continue;
+            }
             let axis = name.split_once('.').map_or(name.as_str(), |(axis, _)| axis);
             if !axes.iter().any(|known| known == axis) {
                 self.board.insert(name.clone(), text.trim().into());
@@ -390,11 +197,11 @@ impl Family {
 
     /// The [id](crate::sweep::Row::id) of a game.
     pub fn id(&self, index: usize) -> String {
-        self.board
-            .iter()
-            .fold(self.member(index).id(), |id, (name, text)| {
-                format!("{id} {name}={text}")
-            })
+        let mut id = self.member(index).id();
+        for (name, text) in &self.board {
+            id += &format!(" {name}={text}");
+        }
+        id
     }
 
     pub(crate) fn ranges(&self) -> &BTreeMap<String, String> {

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use grundy_base::{Instant, msg};
 
-use crate::sweep::Row;
-use crate::sweep::row::OPENING;
+use super::row::{OPENING, Row};
 use crate::{Error, Result};
 
 /// A row outlives its process once it is written. To outlive the machine it must be synced, which is slow.
@@ -65,7 +64,10 @@ impl Journal {
 
     fn replay(&mut self, mut earlier: impl FnMut(Row) -> Result<()>) -> Result<()> {
         let name = self.path.display();
-        let (mut reader, mut line, mut sound) = (BufReader::new(&self.file), Vec::new(), 0);
+        let mut reader = BufReader::new(&self.file);
+        let mut line = Vec::new();
+        // How many bytes are whole rows.
+        let mut sound = 0;
         for number in 1u64.. {
             line.clear();
             let length = reader

@@ -16,16 +16,18 @@
 //! The games of a family are numbered, so any part of it can run elsewhere: see [`Family::request`].
 
 mod analysis;
-mod attempt;
 mod family;
 mod journal;
 mod pool;
+mod request;
 mod results;
+mod resume;
 mod row;
+mod settings;
 mod summary;
 
-pub use analysis::Analysis;
-pub use family::{Family, Request, Subject};
+pub use family::Family;
+pub use request::{Analysis, Request, Subject};
 pub use results::Results;
 pub use row::{Formula, Row, Standing};
 pub use summary::{Group, Summary, Unsolved};

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use grundy_base::msg;
 
-use crate::sweep::attempt::Judge;
-use crate::sweep::journal::Journal;
-use crate::sweep::{Family, Group, Row, Standing, Summary, Unsolved};
+use super::family::Family;
+use super::journal::Journal;
+use super::resume::Resumption;
+use super::row::{Row, Standing};
+use super::summary::{Group, Summary, Unsolved};
 use crate::{Budget, Error, Result};
 
 /// All that a row says of a game's values.
@@ -22,20 +24,40 @@ struct Sequence {
 
 impl Sequence {
     fn of(row: &Row) -> Option<Self> {
-        let pattern = row
-            .preperiod
-            .zip(row.period)
-            .zip(row.saltus)
-            .map(|((start, period), saltus)| (start, period, saltus));
+        if row.values.iter().all(Option::is_none) {
+            return None;
+        }
+        let pattern = match (row.preperiod, row.period, row.saltus) {
+            (Some(start), Some(period), Some(saltus)) => Some((start, period, saltus)),
+            _ => None,
+        };
         let whole = pattern.is_some_and(|(start, period, _)| {
             start.saturating_add(period) <= row.values.len() as u64
         });
-        let exact = whole && row.status == Standing::Proved;
-        row.values.iter().any(Option::is_some).then(|| Self {
+        Some(Self {
             pattern,
-            exact,
+            exact: whole && row.status == Standing::Proved,
             values: row.values.clone(),
         })
+    }
+
+    fn group(&self, games: Vec<String>) -> Group {
+        match self.pattern {
+            Some((preperiod, period, saltus)) if self.exact => Group {
+                games,
+                compared: None,
+                preperiod: Some(preperiod),
+                period: Some(period),
+                saltus: Some(saltus),
+            },
+            _ => Group {
+                games,
+                compared: Some(self.values.len()),
+                preperiod: None,
+                period: None,
+                saltus: None,
+            },
+        }
     }
 }
 
@@ -56,19 +78,18 @@ pub struct Results {
     sequences: HashMap<Sequence, usize>,
     /// The rows from the file whose games may run again.
     open: HashMap<usize, Row>,
-    judge: Judge,
+    resumption: Resumption,
     journal: Option<Journal>,
 }
 
 impl Results {
     /// No results yet, and no file. The games are to run under the limits of `budget`.
     pub fn new(family: &Family, budget: &Budget) -> Self {
-        let (entries, judge) = (vec![None; family.size()], Judge::new(family, budget));
         Self {
-            entries,
+            entries: vec![None; family.size()],
             sequences: HashMap::new(),
             open: HashMap::new(),
-            judge,
+            resumption: Resumption::new(family, budget),
             journal: None,
         }
     }
@@ -83,8 +104,9 @@ impl Results {
         budget: &Budget,
         mut earlier: impl FnMut(usize, &Row),
     ) -> Result<Self> {
-        let (mut results, question, mut indices) =
-            (Self::new(family, budget), family.question(), None);
+        let mut results = Self::new(family, budget);
+        // A new file has no rows, and then no id of a large family need be made.
+        let mut indices = None;
         let journal = Journal::open(path, |row| {
             let indices: &HashMap<_, _> = indices.get_or_insert_with(|| {
                 (0..family.size())
@@ -94,7 +116,7 @@ impl Results {
             let Some(&index) = indices.get(&row.id) else {
                 return Ok(());
             };
-            if row.question != question {
+            if row.question != family.question() {
                 return Err(Error::input(msg!(
                     "{id} was swept with other rules or options",
                     id = row.id
@@ -111,7 +133,7 @@ impl Results {
     }
 
     fn resume(&mut self, index: usize, row: Row) {
-        let stands = self.judge.stands(&row);
+        let stands = self.resumption.stands(&row);
         if stands {
             self.note(index, &row, true);
         } else {
@@ -151,10 +173,10 @@ impl Results {
                 index
             )));
         }
-        let row = self.judge.settle(row, self.open.remove(&index));
-        self.journal
-            .as_mut()
-            .map_or(Ok(()), |journal| journal.append(&row))?;
+        let row = self.resumption.to_store(row, self.open.remove(&index));
+        if let Some(journal) = &mut self.journal {
+            journal.append(&row)?;
+        }
         self.note(index, &row, false);
         Ok(row)
     }
@@ -174,9 +196,10 @@ impl Results {
 
     /// Puts the file on the disk and unlocks it. Later rows are kept in memory alone.
     pub fn close(&mut self) -> Result<()> {
-        self.journal
-            .take()
-            .map_or(Ok(()), |mut journal| journal.sync())
+        match self.journal.take() {
+            Some(mut journal) => journal.sync(),
+            None => Ok(()),
+        }
     }
 
     /// The counts, the games whose sequences agree, and the games that are not solved.
@@ -199,21 +222,8 @@ impl Results {
             .collect();
         groups.retain(|(_, members)| members.len() > 1);
         groups.sort_by_key(|(_, members)| (std::cmp::Reverse(members.len()), members[0]));
-        let group = |(sequence, members): (&Sequence, &Vec<usize>)| Group {
-            games: members.iter().map(|&index| family.id(index)).collect(),
-            compared: (!sequence.exact).then_some(sequence.values.len()),
-            preperiod: sequence
-                .pattern
-                .filter(|_| sequence.exact)
-                .map(|pattern| pattern.0),
-            period: sequence
-                .pattern
-                .filter(|_| sequence.exact)
-                .map(|pattern| pattern.1),
-            saltus: sequence
-                .pattern
-                .filter(|_| sequence.exact)
-                .map(|pattern| pattern.2),
+        let group = |(sequence, members): (&Sequence, &Vec<usize>)| {
+            sequence.group(members.iter().map(|&index| family.id(index)).collect())
         };
         let unsolved = done()
             .filter(|(_, entry)| entry.status != Standing::Proved)

@@ -6,7 +6,6 @@ use grundy_base::msg;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::sweep::attempt::Attempt;
 use crate::{Error, Finding, Result, Status};
 
 /// The version of the format. It changes when a key changes its meaning, not when one is added.
@@ -61,6 +60,17 @@ impl From<Finding> for Formula {
             checked: finding.checked.english(),
         }
     }
+}
+
+/// What a game was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Attempt {
+    /// The settings of the axes.
+    pub ranges: BTreeMap<String, String>,
+    /// In seconds. `None` is no limit.
+    pub time: Option<f64>,
+    /// In bytes. `None` is the default share of the machine.
+    pub memory: Option<u64>,
 }
 
 /// What was found out about one game.

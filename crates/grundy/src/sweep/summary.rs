@@ -3,8 +3,8 @@
 use grundy_base::msg;
 use serde::Serialize;
 
+use super::row::Standing;
 use crate::Message;
-use crate::sweep::Standing;
 
 /// How much the brief summary shows: lines of groups or errors, the games of a group, and unsolved games.
 const LINES: usize = 20;
@@ -76,7 +76,8 @@ fn listed(ids: &[String], most: usize) -> String {
 
 impl Group {
     fn line(&self, most: usize) -> Message {
-        let (count, games) = (self.games.len(), listed(&self.games, most));
+        let count = self.games.len();
+        let games = listed(&self.games, most);
         let [preperiod, period, saltus] =
             [self.preperiod, self.period, self.saltus].map(Option::unwrap_or_default);
         match self.compared {
@@ -130,64 +131,61 @@ impl Summary {
             unknown,
             errors
         )];
-        lines.extend((resumed > 0).then(|| msg!("Already in the file: {resumed}.", resumed)));
-        lines.extend((pending > 0).then(|| msg!("Not run: {pending}.", pending)));
-        let block = |lines: &mut Vec<Message>,
-                     heading: Message,
-                     items: &mut dyn ExactSizeIterator<Item = Message>| {
-            let count = items.len().saturating_sub(most(LINES));
-            lines.extend((items.len() > 0).then_some(heading));
-            let more = (count > 0).then(|| msg!("and {count} more", count));
-            lines.extend(items.take(most(LINES)).chain(more).map(indented));
-        };
+        if resumed > 0 {
+            lines.push(msg!("Already in the file: {resumed}.", resumed));
+        }
+        if pending > 0 {
+            lines.push(msg!("Not run: {pending}.", pending));
+        }
         let heading = msg!(
             "Sequences: {sequences}. The games that share one:",
             sequences
         );
-        block(
-            &mut lines,
-            heading,
-            &mut self.groups.iter().map(|group| group.line(most(MEMBERS))),
-        );
-        let with = |status| {
-            self.unsolved
-                .iter()
-                .filter(move |game| game.status == status)
-        };
-        let ids = |status| {
-            listed(
-                &with(status).map(|game| game.id.clone()).collect::<Vec<_>>(),
-                most(UNSOLVED),
-            )
-        };
-        lines.extend((conjectured > 0).then(|| {
-            msg!(
-                "Unsolved, with a conjecture: {games}",
-                games = ids(Standing::Conjectured)
-            )
-        }));
-        lines.extend(
-            (unknown > 0).then(|| msg!("Unsolved: {games}", games = ids(Standing::Unknown))),
-        );
-        let failure = |game: &Unsolved| {
-            Message::verbatim(format!(
-                "{}: {}",
-                game.id,
-                game.error.as_deref().unwrap_or_default()
-            ))
-        };
-        block(
-            &mut lines,
-            msg!("Errors:"),
-            &mut with(Standing::Error)
-                .map(failure)
-                .collect::<Vec<_>>()
-                .into_iter(),
-        );
+        let groups = self.groups.iter().map(|group| group.line(most(MEMBERS)));
+        lines.extend(section(heading, groups, most(LINES)));
+        if conjectured > 0 {
+            let games = listed(&self.ids(Standing::Conjectured), most(UNSOLVED));
+            lines.push(msg!("Unsolved, with a conjecture: {games}", games));
+        }
+        if unknown > 0 {
+            let games = listed(&self.ids(Standing::Unknown), most(UNSOLVED));
+            lines.push(msg!("Unsolved: {games}", games));
+        }
+        let failures = self.with_status(Standing::Error).map(|game| {
+            let error = game.error.as_deref().unwrap_or_default();
+            Message::verbatim(format!("{}: {error}", game.id))
+        });
+        lines.extend(section(msg!("Errors:"), failures, most(LINES)));
         lines
+    }
+
+    fn with_status(&self, status: Standing) -> impl Iterator<Item = &Unsolved> {
+        self.unsolved
+            .iter()
+            .filter(move |game| game.status == status)
+    }
+
+    fn ids(&self, status: Standing) -> Vec<String> {
+        self.with_status(status)
+            .map(|game| game.id.clone())
+            .collect()
     }
 }
 
-fn indented(line: Message) -> Message {
-    msg!("  {line}", line)
+/// A heading over at most so many items, or nothing if there are none.
+fn section(
+    heading: Message,
+    mut items: impl Iterator<Item = Message>,
+    most: usize,
+) -> Vec<Message> {
+    let indented = |line: Message| msg!("  {line}", line);
+    let mut lines: Vec<_> = items.by_ref().take(most).map(indented).collect();
+    let count = items.count();
+    if count > 0 {
+        lines.push(indented(msg!("and {count} more", count)));
+    }
+    if !lines.is_empty() {
+        lines.insert(0, heading);
+    }
+    lines
 }

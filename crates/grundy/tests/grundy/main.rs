@@ -1,3 +1,5 @@
 //! The tests of this crate, a module for each of its own.
 
+mod api;
+mod play;
 mod sweep;

@@ -1,12 +1,13 @@
 //! Computed answers in words.
 
+use grundy::play::written;
 use grundy::{
     Basis, Check, Count, Entry, Outcome, Period, Position, Quotient, Solution, Status, Summary,
 };
 use grundy_base::msg;
 
 use crate::text::escape::printable_line;
-use crate::text::page::{Page, Style, joined, left};
+use crate::text::style::{Page, Style, joined, left};
 
 /// Longer lists of values are cut short.
 const SHOWN: usize = 200;
@@ -43,42 +44,42 @@ pub(crate) fn write_check(check: &Check, page: &mut Page) {
         Status::Refuted => msg!("This game is impartial, but it is not finite."),
         Status::Unknown => msg!("This game is impartial, but it may not be finite."),
     };
-    page.claim(
-        if check.status == Status::Refuted {
-            Status::Proved
-        } else {
-            check.status
-        },
-        &verdict,
-    );
+    // The sentence is that the game is not finite, which a cycle proves.
+    let status = match check.status {
+        Status::Refuted => Status::Proved,
+        status => status,
+    };
+    page.claim(status, &verdict);
     page.say_line(&check.reason);
-    let more = if check.terminal_count > check.terminals.len() as u64 {
-        ", ..."
-    } else {
-        ""
-    };
-    let ending = |outcome| {
-        let positions = check
-            .terminals
-            .iter()
-            .filter(|terminal| terminal.outcome == outcome)
-            .map(|terminal| &terminal.position);
-        Some(joined(positions, ", "))
-            .filter(|positions| !positions.is_empty())
-            .map(|positions| positions + more)
-    };
-    if let Some(positions) = ending(Outcome::P) {
+    if let Some(positions) = terminals(check, Outcome::P, "") {
         page.say_line(&msg!(
             "Terminal positions, lost for the player to move: {positions}",
             positions
         ));
     }
-    if let Some(positions) = ending(Outcome::N) {
+    if let Some(positions) = terminals(check, Outcome::N, "") {
         page.say_line(&msg!(
             "Terminal positions, won for the player to move: {positions}",
             positions
         ));
     }
+}
+
+/// The terminal positions with this outcome, each between quotes, if there are any.
+pub(crate) fn terminals(check: &Check, outcome: Outcome, quote: &str) -> Option<String> {
+    let mut words: Vec<String> = check
+        .terminals
+        .iter()
+        .filter(|terminal| terminal.outcome == outcome)
+        .map(|terminal| format!("{quote}{}{quote}", terminal.position))
+        .collect();
+    if words.is_empty() {
+        return None;
+    }
+    if check.terminal_count > check.terminals.len() as u64 {
+        words.push("...".into());
+    }
+    Some(words.join(", "))
 }
 
 fn write_basis(basis: Basis, sentence: &str, page: &mut Page) {
@@ -118,26 +119,18 @@ pub fn solution(sum: &[Position], solution: &Solution, style: Style) -> String {
         });
     }
     for won in &solution.winning_moves {
-        let to = if won.to.is_empty() {
-            "\u{2205}".into()
+        let mut line = style.say_line(&won.label);
+        if sum.len() > 1 {
+            let part = style.say(&msg!("part {number}", number = won.part + 1));
+            line = format!("({part}) {line}");
+        }
+        if let Some(picture) = &won.picture {
+            page.lines(&line);
+            page.block(picture);
         } else {
-            joined(&won.to, " + ")
-        };
-        let change = if won.picture.is_some() {
-            String::new()
-        } else {
-            printable_line(&format!(": {} -> {to}", sum[won.part]))
-        };
-        let part = if sum.len() > 1 {
-            format!(
-                "({}) ",
-                style.say(&msg!("part {number}", number = won.part + 1))
-            )
-        } else {
-            String::new()
-        };
-        page.lines(&format!("{part}{}{change}", style.say_line(&won.label)));
-        won.picture.iter().for_each(|picture| page.block(picture));
+            let change = format!("{} -> {}", sum[won.part], written(&won.to));
+            page.lines(&format!("{line}: {}", printable_line(&change)));
+        }
     }
     page.text
 }
@@ -158,10 +151,10 @@ pub fn summary(summary: &Summary, style: Style) -> String {
     if summary.drawn > 0 {
         page.say(&msg!("Drawn: {count}", count = summary.drawn));
     }
-    match (&summary.statistics, summary.histogram.len().checked_sub(1)) {
-        (Some(statistics), _) => write_statistics(statistics, &mut page),
-        (None, Some(value)) => page.say(&msg!("Largest value: {value}", value)),
-        _ => {}
+    if let Some(statistics) = &summary.statistics {
+        write_statistics(statistics, &mut page);
+    } else if let Some(value) = summary.histogram.len().checked_sub(1) {
+        page.say(&msg!("Largest value: {value}", value));
     }
     let counts: Vec<String> = summary
         .histogram
@@ -172,13 +165,18 @@ pub fn summary(summary: &Summary, style: Style) -> String {
         .collect();
     if !counts.is_empty() {
         page.heading(msg!("Each value, with how often it occurs"));
-        counts
-            .chunks(10)
-            .take(SHOWN)
-            .for_each(|row| page.lines(&row.join("  ")));
-        page.lines(if counts.len() > 10 * SHOWN { "..." } else { "" });
+        write_in_tens(counts, &mut page);
     }
     page.text
+}
+
+fn write_in_tens(words: Vec<String>, page: &mut Page) {
+    for row in words.chunks(10).take(SHOWN) {
+        page.lines(&row.join("  "));
+    }
+    if words.len() > 10 * SHOWN {
+        page.lines("...");
+    }
 }
 
 fn write_statistics(statistics: &grundy::Statistics, page: &mut Page) {
@@ -238,17 +236,16 @@ pub fn period(report: &Period, style: Style) -> String {
     page.claim(report.status, &sentence);
     page.say_all(&report.notes);
     page.say(&msg!("Heaps computed: {heaps}", heaps = report.heaps));
-    report
-        .statistics
-        .iter()
-        .for_each(|statistics| write_statistics(statistics, &mut page));
-    let values = match report
-        .preperiod
-        .filter(|_| report.values.len() <= SHOWN)
-        .and_then(|start| report.values.split_at_checked(start as usize))
+    if let Some(statistics) = &report.statistics {
+        write_statistics(statistics, &mut page);
+    }
+    let values = if report.values.len() <= SHOWN
+        && let Some(start) = report.preperiod
+        && let Some((prefix, cycle)) = report.values.split_at_checked(start as usize)
     {
-        Some((prefix, cycle)) => format!("{} ({})", joined(prefix, " "), joined(cycle, " ")),
-        None => joined(report.values.iter().take(40), " ") + " ...",
+        format!("{} ({})", joined(prefix, " "), joined(cycle, " "))
+    } else {
+        joined(report.values.iter().take(40), " ") + " ..."
     };
     if !report.values.is_empty() {
         page.say(&msg!("Values: {values}", values = values.trim_start()));
@@ -274,19 +271,8 @@ pub fn quotient(quotient: &Quotient, style: Style) -> String {
     page.heading(msg!("P-portion"));
     page.lines(&joined(quotient.losing.iter().map(word), ", "));
     page.heading(msg!("Pretending function"));
-    for (row, elements) in quotient.pretending.chunks(10).enumerate().take(SHOWN) {
-        page.lines(&joined(
-            elements
-                .iter()
-                .zip(10 * row..)
-                .map(|(element, heap)| format!("{heap}:{}", word(element))),
-            "  ",
-        ));
-    }
-    page.lines(if quotient.pretending.len() > 10 * SHOWN {
-        "..."
-    } else {
-        ""
-    });
+    let heaps = quotient.pretending.iter().enumerate();
+    let heaps = heaps.map(|(heap, element)| format!("{heap}:{}", word(element)));
+    write_in_tens(heaps.collect(), &mut page);
     page.text
 }

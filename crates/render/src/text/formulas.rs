@@ -4,8 +4,8 @@ use grundy::{About, Analysis, Clues, Finding, Game, Message, Patterns, Proof, St
 use grundy_base::msg;
 
 use crate::text::answers::write_check;
-use crate::text::page::{Page, Style, joined};
-use crate::text::{TableView, write_table};
+use crate::text::style::{Page, Style, joined};
+use crate::text::table;
 
 /// A larger table would push the result off the screen.
 const MOST_CELLS: usize = 1024;
@@ -13,10 +13,10 @@ const MOST_ROWS: usize = 24;
 
 /// States a formula, with its defs under the sentence.
 fn write_claim(about: About, formula: &str, status: Status, page: &mut Page) {
-    let (defs, formula) = formula
-        .rsplit_once('\n')
-        .filter(|_| formula.starts_with("def"))
-        .unwrap_or(("", formula));
+    let (defs, formula) = match formula.rsplit_once('\n') {
+        Some(split) if formula.starts_with("def") => split,
+        _ => ("", formula),
+    };
     let sentence = match about {
         About::P => msg!("The player to move loses exactly when {formula}", formula),
         About::Sg => msg!("The value is {formula}", formula),
@@ -44,7 +44,9 @@ fn write_findings(findings: [&Option<Finding>; 2], clues: &Option<Clues>, page: 
             ),
         }
     }
-    clues.iter().for_each(|clues| page.say_all(&clues.notes));
+    if let Some(clues) = clues {
+        page.say_all(&clues.notes);
+    }
 }
 
 /// Guessed formulas, or clues where there is none.
@@ -54,26 +56,26 @@ pub fn patterns(patterns: &Patterns, style: Style) -> String {
     page.text
 }
 
-fn setting(game: &Game) -> Vec<Message> {
+/// Says which params and which convention the formulas are for.
+fn write_setup(game: &Game, page: &mut Page) {
     let params = game.equations().join(", ");
-    let params = (1..200)
-        .contains(&params.len())
-        .then(|| msg!("This is for {params}.", params));
-    let any = (!game.any().is_empty()).then(|| {
-        msg!(
+    // A param such as a long list of edges would fill the screen.
+    if (1..200).contains(&params.len()) {
+        page.say(&msg!("This is for {params}.", params));
+    }
+    write_scope(game.any(), game.is_misere(), page);
+}
+
+fn write_scope(any: &[String], misere: bool, page: &mut Page) {
+    if !any.is_empty() {
+        page.say(&msg!(
             "The formulas are for every value of {names}.",
-            names = game.any().join(", ")
-        )
-    });
-    [
-        params,
-        any,
-        game.is_misere()
-            .then(|| msg!("Play is misère: a player who cannot move wins.")),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+            names = any.join(", ")
+        ));
+    }
+    if misere {
+        page.say(&msg!("Play is misère: a player who cannot move wins."));
+    }
 }
 
 /// The whole method on one screen.
@@ -81,23 +83,17 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
     let mut page = Page::new(style);
     page.heading(msg!("Game"));
     write_check(&analysis.check, &mut page);
-    page.say_all(&setting(game));
-    if let Some(table) = analysis
-        .table
-        .as_ref()
-        .filter(|table| table.len() <= MOST_CELLS)
+    write_setup(game, &mut page);
+    if let Some(table) = &analysis.table
+        && table.len() <= MOST_CELLS
     {
-        let mut text = Vec::new();
-        let _ = write_table(table, TableView::default(), style, &mut text);
-        let text = String::from_utf8_lossy(&text);
         page.heading(msg!("Table"));
         page.say_all(game.example_notice().as_slice());
-        page.lines(&joined(
-            text.lines()
-                .take(MOST_ROWS)
-                .chain(text.lines().nth(MOST_ROWS).map(|_| "...")),
-            "\n",
-        ));
+        let text = table::text(table, style);
+        page.lines(&joined(text.lines().take(MOST_ROWS), "\n"));
+        if text.lines().count() > MOST_ROWS {
+            page.lines("...");
+        }
     }
     page.heading(msg!("Pattern"));
     write_findings([&analysis.p, &analysis.sg], &analysis.clues, &mut page);
@@ -153,25 +149,25 @@ fn write_proof(proof: &Proof, page: &mut Page) {
         ),
         None => page.claim(proof.status, &msg!("No formula or automaton was found.")),
     }
-    let counterexample = proof
-        .counterexample
-        .iter()
-        .flat_map(|wrong| &wrong.explanation);
-    let checked = (proof.status == Status::Unknown && !proof.checked.is_empty()).then(|| {
-        msg!(
+    for reason in reasons(proof) {
+        page.lines(&format!("  {}", page.style.say(&reason)));
+    }
+}
+
+/// The proof, or the counterexample, or what stayed open and the evidence.
+pub(crate) fn reasons(proof: &Proof) -> Vec<Message> {
+    let mut reasons = proof.proof.clone();
+    if let Some(counterexample) = &proof.counterexample {
+        reasons.extend_from_slice(&counterexample.explanation);
+    }
+    reasons.extend_from_slice(&proof.open);
+    if proof.status == Status::Unknown && !proof.checked.is_empty() {
+        reasons.push(msg!(
             "It agrees with the table on {ranges}.",
             ranges = proof.checked.join("; ")
-        )
-    });
-    for step in proof
-        .proof
-        .iter()
-        .chain(counterexample)
-        .chain(&proof.open)
-        .chain(&checked)
-    {
-        page.lines(&format!("  {}", page.style.say(step)));
+        ));
     }
+    reasons
 }
 
 /// What became of a claim.
@@ -184,12 +180,13 @@ pub fn proof(proof: &Proof, style: Style) -> String {
 /// What a certificate proves, or why it is rejected.
 pub fn verdict(verdict: &Verdict, style: Style) -> String {
     let mut page = Page::new(style);
-    page.lines(&style.bold(&style.say(&if verdict.valid {
-        msg!("The certificate is valid.")
+    let (status, headline) = if verdict.valid {
+        (Status::Proved, msg!("The certificate is valid."))
     } else {
-        msg!("The certificate is rejected.")
-    })));
-    verdict.reason.iter().for_each(|reason| page.say(reason));
+        (Status::Unknown, msg!("The certificate is rejected."))
+    };
+    page.lines(&style.bold(&style.say(&headline)));
+    page.say_all(verdict.reason.as_slice());
     page.heading(msg!("Rules"));
     page.lines(&crate::text::printable(
         &verdict.rules.replace('\t', "    "),
@@ -204,23 +201,8 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
             params = format!("{name} = {value}")
         ));
     }
-    if !verdict.any.is_empty() {
-        page.say(&msg!(
-            "The formulas are for every value of {names}.",
-            names = verdict.any.join(", ")
-        ));
-    }
-    if verdict.misere {
-        page.say(&msg!("Play is misère: a player who cannot move wins."));
-    }
+    write_scope(&verdict.any, verdict.misere, &mut page);
     page.heading(msg!("Claim"));
-    page.claim(
-        if verdict.valid {
-            Status::Proved
-        } else {
-            Status::Unknown
-        },
-        &verdict.claim,
-    );
+    page.claim(status, &verdict.claim);
     page.text
 }

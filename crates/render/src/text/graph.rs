@@ -15,11 +15,10 @@ const FILLS: [(Outcome, &str); 3] = [
 
 /// `N 2`: the outcome, and the value if there is one.
 fn verdict(node: &Node) -> String {
-    node.value
-        .as_ref()
-        .map_or(node.outcome.to_string(), |value| {
-            format!("{} {value}", node.outcome)
-        })
+    match &node.value {
+        Some(value) => format!("{} {value}", node.outcome),
+        None => node.outcome.to_string(),
+    }
 }
 
 /// Users' text is never an identifier: nodes are named by their place.
@@ -32,41 +31,38 @@ fn places(graph: &Graph) -> HashMap<&str, usize> {
         .collect()
 }
 
+/// Text in which nothing is Mermaid's syntax.
+fn mermaid_text(text: &str) -> String {
+    let mut out = String::new();
+    for character in text.chars() {
+        if is_control(character) || "\"#&<>`\\|$%;*".contains(character) {
+            out += &format!("#{};", u32::from(character));
+        } else {
+            out.push(character);
+        }
+    }
+    out
+}
+
 /// A Mermaid flowchart. Winning moves are thick.
 pub fn mermaid(graph: &Graph, locale: Locale) -> String {
-    let text = |text: &str| -> String {
-        let plain =
-            |character: char| !is_control(character) && !"\"#&<>`\\|$%;*".contains(character);
-        text.chars()
-            .map(|character| {
-                if plain(character) {
-                    character.into()
-                } else {
-                    format!("#{};", u32::from(character))
-                }
-            })
-            .collect()
-    };
-    let (places, mut out) = (places(graph), String::from("flowchart LR\n"));
+    let places = places(graph);
+    let mut out = String::from("flowchart LR\n");
     for (at, node) in graph.nodes.iter().enumerate() {
         let _ = writeln!(
             out,
             "    n{at}(\"{}<br>{}\"):::{}",
-            text(&node.id),
+            mermaid_text(&node.id),
             verdict(node),
             node.outcome
         );
     }
     for edge in graph.printed_edges() {
-        let (arrow, label) = (
-            if edge.winning { "==>" } else { "-->" },
-            text(&edge.label.render(locale)),
-        );
-        let label = if label.trim().is_empty() {
-            label
-        } else {
-            format!("|\"{label}\"|")
-        };
+        let arrow = if edge.winning { "==>" } else { "-->" };
+        let mut label = mermaid_text(&edge.label.render(locale));
+        if !label.trim().is_empty() {
+            label = format!("|\"{label}\"|");
+        }
         let _ = writeln!(
             out,
             "    n{} {arrow}{label} n{}",
@@ -95,21 +91,16 @@ pub fn dot(graph: &Graph, locale: Locale) -> String {
             .replace('\n', r"\n")
             .replace('&', "&amp;")
     };
-    let (places, mut out) = (
-        places(graph),
-        String::from(
-            "digraph game {\n    rankdir=LR;\n    node [shape=box, style=\"rounded,filled\"];\n",
-        ),
+    let places = places(graph);
+    let mut out = String::from(
+        "digraph game {\n    rankdir=LR;\n    node [shape=box, style=\"rounded,filled\"];\n",
     );
     for (at, node) in graph.nodes.iter().enumerate() {
-        let (fill, border) = (
-            FILLS[node.outcome as usize].1,
-            if node.outcome == Outcome::P {
-                ", peripheries=2"
-            } else {
-                ""
-            },
-        );
+        let fill = FILLS[node.outcome as usize].1;
+        let border = match node.outcome {
+            Outcome::P => ", peripheries=2",
+            _ => "",
+        };
         let _ = writeln!(
             out,
             "    n{at} [label=\"{}\\n{}\", fillcolor=\"{fill}\"{border}];",
@@ -118,10 +109,8 @@ pub fn dot(graph: &Graph, locale: Locale) -> String {
         );
     }
     for edge in graph.printed_edges() {
-        let (label, weight) = (
-            text(&edge.label.render(locale)),
-            if edge.winning { ", penwidth=2.5" } else { "" },
-        );
+        let label = text(&edge.label.render(locale));
+        let weight = if edge.winning { ", penwidth=2.5" } else { "" };
         let _ = writeln!(
             out,
             "    n{} -> n{} [label=\"{label}\"{weight}];",

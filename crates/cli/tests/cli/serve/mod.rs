@@ -48,6 +48,14 @@ fn response(address: SocketAddr, request: &str) -> String {
     text
 }
 
+/// The body of the answer to a question, put together from its chunks.
+fn answer(address: SocketAddr) -> String {
+    let response = response(address, &plain_question());
+    let (_, chunks) = response.split_once("\r\n\r\n").unwrap();
+    // Each chunk follows a line with its size.
+    chunks.split("\r\n").skip(1).step_by(2).collect()
+}
+
 fn status(address: SocketAddr, request: &str) -> u16 {
     response(address, request)[9..12].parse().unwrap()
 }
@@ -131,7 +139,7 @@ fn oversized_and_malformed_requests_are_refused() {
             address,
             &format!("GET /{} HTTP/1.1\r\n\r\n", "a".repeat(1 << 20))
         ),
-        413
+        431
     );
     assert_eq!(
         status(
@@ -148,19 +156,21 @@ fn oversized_and_malformed_requests_are_refused() {
         400
     );
     assert_eq!(status(address, "\0\0\0\r\n\r\n"), 400);
-    assert!(response(address, &plain_question()).ends_with("{\"progress\":{}}\n{\"answer\":42}\n"));
+    let chunked = format!(
+        "POST /ask HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n200000\r\n{}\r\n0\r\n\r\n",
+        " ".repeat(2 << 20)
+    );
+    assert_eq!(status(address, &chunked), 413);
+    assert_eq!(answer(address), "{\"progress\":{}}\n{\"answer\":42}\n");
 }
 
 #[test]
 fn a_worker_that_dies_or_overruns_costs_one_answer() {
     let address = start(r#"read order; printf '{"answer":'; exit 1"#, MINUTE);
     for _ in 0..10 {
-        assert!(response(address, &plain_question()).contains("\r\n\r\n{\"problem\":"));
+        assert!(answer(address).starts_with("{\"problem\":"));
     }
-    assert!(
-        response(start(HANGS, Duration::ZERO), &plain_question())
-            .contains("the time limit was reached")
-    );
+    assert!(answer(start(HANGS, Duration::ZERO)).contains("the time limit was reached"));
 }
 
 #[test]

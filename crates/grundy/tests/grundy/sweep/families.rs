@@ -307,3 +307,41 @@ fn a_period_or_a_quotient_is_not_claimed_for_any_value_of_a_param() {
         assert_eq!(sweep(&Family::new(request).unwrap(), &budget()).1.errors, 1);
     }
 }
+
+#[test]
+fn one_thread_gives_the_rows_of_several_and_reports_only_games() {
+    let family = family("0.?7", &["n=0..300"]);
+    let caller = std::thread::current().id();
+    let alone = Budget::unlimited().with_progress(move |progress| {
+        assert_eq!(
+            (progress.unit.english(), progress.total),
+            ("games".into(), Some(8))
+        );
+        assert_eq!(std::thread::current().id(), caller);
+    });
+    let results = |budget: &Budget| -> Vec<_> {
+        let rows = sweep(&family, budget).0.into_iter();
+        rows.map(|row| (row.id, row.status, row.period, row.values))
+            .collect()
+    };
+    assert_eq!(
+        results(&alone),
+        results(&Budget::unlimited().with_threads(3))
+    );
+}
+
+#[test]
+fn a_cancellation_ends_a_sweep_on_one_thread() {
+    let family = family("0.?7", &["n=0..300"]);
+    let budget = Budget::unlimited();
+    let mut finished = Vec::new();
+    let ended: grundy::Result<()> = family.run(&[0, 1, 2], &budget, |index, _| {
+        finished.push(index);
+        budget.canceller().cancel();
+        Ok(())
+    });
+    assert_eq!(
+        (ended.unwrap_err().kind(), finished),
+        (grundy::ErrorKind::Interrupted, vec![0])
+    );
+}

@@ -15,12 +15,13 @@ fn pairs(words: &[&str]) -> Vec<(String, String)> {
 }
 
 fn request(game: &str, settings: &[&str]) -> Request {
-    let subject = match game.contains("state") {
-        true => Subject::Rules {
+    let subject = if game.contains("state") {
+        Subject::Rules {
             name: "rules".into(),
             text: game.into(),
-        },
-        false => Subject::Word(game.into()),
+        }
+    } else {
+        Subject::Word(game.into())
     };
     Request {
         setup: Setup {

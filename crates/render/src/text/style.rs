@@ -114,9 +114,10 @@ impl Page {
 
     /// Adds text that is safe to print already.
     pub fn lines(&mut self, text: &str) {
-        text.lines().for_each(|line| {
-            self.text += &format!("{}\n", format!("{}{line}", self.indent).trim_end())
-        });
+        for line in text.lines() {
+            self.text += format!("{}{line}", self.indent).trim_end();
+            self.text.push('\n');
+        }
     }
 
     pub fn say(&mut self, message: &Message) {
@@ -128,7 +129,9 @@ impl Page {
     }
 
     pub fn say_all(&mut self, messages: &[Message]) {
-        messages.iter().for_each(|message| self.say(message));
+        for message in messages {
+            self.say(message);
+        }
     }
 
     /// A sentence after its status.
@@ -142,8 +145,8 @@ impl Page {
 
     /// Adds text one step further in.
     pub fn block(&mut self, text: &str) {
-        printable(text)
-            .lines()
-            .for_each(|line| self.lines(&format!("    {line}")));
+        for line in printable(text).lines() {
+            self.lines(&format!("    {line}"));
+        }
     }
 }

@@ -1,16 +1,18 @@
+//! The page's requests, and what it is given to show.
+
 use std::time::Duration;
 
 use grundy::{Budget, Locale};
+use grundy_render::page::protocol::Request;
+use grundy_render::page::reply;
 use serde_json::{Value as Json, json};
-
-use crate::serve::worker::reply;
 
 const NIM: &str = "state n  move n - k for k in 1..n";
 
 fn ask(game: Json, question: Json) -> Json {
     let request = json!({ "game": game, "question": question }).to_string();
     serde_json::to_value(reply(
-        &request,
+        &Request::from_json(&request).unwrap(),
         Locale::En,
         Duration::from_secs(60),
         &Budget::unlimited(),
@@ -210,4 +212,26 @@ fn a_param_that_follows_another_is_shown_by_its_formula() {
         json!({ "ask": "analyze" }),
     );
     assert_eq!(analysis["params"], json!(["k = m + 1"]));
+}
+
+#[test]
+fn a_program_rests_on_the_formula_that_the_analysis_gave() {
+    let game = json!({ "rules": NIM });
+    let analysis = answer(game.clone(), json!({ "ask": "analyze" }));
+    let emit = |p: &Json| {
+        let question = json!({
+            "ask": "emit", "language": "python", "print": "winner", "input": "count", "sum": false,
+            "first_wins": "Alice", "second_wins": "Bob", "p": p, "sg": null,
+        });
+        ask(game.clone(), question)
+    };
+    assert!(
+        emit(&analysis["p"])["answer"]["source"]
+            .as_str()
+            .unwrap()
+            .contains("Alice")
+    );
+    // What the page says of a formula's status is not believed.
+    let forged = emit(&json!({ "formula": "n == 1", "status": "proved" }));
+    assert_eq!(forged["problem"]["severity"], "error");
 }

@@ -1,26 +1,14 @@
-//! The ranges and limits under which a row was made, and whether a later sweep may keep it.
+//! Whether a sweep may keep a row that an earlier one made, under other ranges and limits.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::family::Family;
+use super::request::Analysis;
+use super::row::{Attempt, Row, Standing};
 use crate::Budget;
-use crate::sweep::{Analysis, Family, Row, Standing};
-
-/// What a game was given.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Attempt {
-    /// The settings of the axes.
-    ranges: BTreeMap<String, String>,
-    /// In seconds. `None` is no limit.
-    time: Option<f64>,
-    /// In bytes. `None` is the default share of the machine.
-    memory: Option<u64>,
-}
 
 /// Compares stored rows with what is asked now.
-pub(crate) struct Judge {
+pub(crate) struct Resumption {
     now: Attempt,
     default_memory: u64,
     analysis: Analysis,
@@ -28,7 +16,7 @@ pub(crate) struct Judge {
     has_lists: bool,
 }
 
-impl Judge {
+impl Resumption {
     pub fn new(family: &Family, budget: &Budget) -> Self {
         // Only a limit that was chosen outlasts another default.
         let chosen_memory = budget.clone().with_default_memory(0).memory_left();
@@ -93,7 +81,7 @@ impl Judge {
     }
 
     /// The row to store for a game that has just run. The later row counts, so it keeps what the earlier knew better.
-    pub fn settle(&self, new: Row, earlier: Option<Row>) -> Row {
+    pub fn to_store(&self, new: Row, earlier: Option<Row>) -> Row {
         let row = match earlier {
             Some(old) if new.status != Standing::Proved => merged(old, new),
             _ => new,
@@ -108,11 +96,10 @@ impl Judge {
 fn merged(old: Row, new: Row) -> Row {
     if old.status == Standing::Proved && old.has_formula() && old.attempt.is_some() {
         // A proof holds whatever the ranges. The table's figures are the new ones.
-        let (status, p, sg) = (old.status, old.p, old.sg);
         return Row {
-            status,
-            p,
-            sg,
+            status: old.status,
+            p: old.p,
+            sg: old.sg,
             preperiod: None,
             period: None,
             saltus: None,
