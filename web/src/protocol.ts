@@ -68,11 +68,6 @@ export type Answer = {
  */
 notices: Array<Problem>, } & ({ "ask": "library" } & Library | { "ask": "shape" } & Shape | { "ask": "table" } & Table | { "ask": "graph" } & Graph | { "ask": "analyze" } & Analysis | { "ask": "prove" } & Claim | { "ask": "emit", source: string, } | { "ask": "play" } & Turn);
 
-/**
- * What is shown for the question of the same name.
- */
-export type View = { "ask": "library" } & Library | { "ask": "shape" } & Shape | { "ask": "table" } & Table | { "ask": "graph" } & Graph | { "ask": "analyze" } & Analysis | { "ask": "prove" } & Claim | { "ask": "emit", source: string, } | { "ask": "play" } & Turn;
-
 export type Library = { examples: Array<Example>, functions: Array<Builtin>, };
 
 export type Example = { name: string, summary: string, rules: string, };

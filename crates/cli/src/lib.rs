@@ -11,6 +11,8 @@ mod session;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::panic::resume_unwind;
+use std::thread;
 
 use clap::{CommandFactory, FromArgMatches};
 use grundy::api::Conclusion;
@@ -36,7 +38,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let matches = language::translated(command(), locale).try_get_matches_from(words);
     let parsed = matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let conclusion = match parsed {
-        Ok((cli, matches)) => grundy_base::with_stack(grundy::STACK_BYTES, || {
+        Ok((cli, matches)) => on_large_stack(|| {
             let mut session = Session::new(&cli.global, locale);
             let result = match files::check(&matches) {
                 Ok(()) => cli.command.run(&mut session),
@@ -58,4 +60,15 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         }
     };
     conclusion as u8
+}
+
+/// Where a limit on memory allows no such stack, the present one must do. Most rules need little.
+fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(grundy::STACK_BYTES);
+        match builder.spawn_scoped(scope, &work) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })
 }

@@ -146,13 +146,8 @@ fn answer(game: &Game, analysis: Analysis, trust_code: bool, budget: &Budget) ->
 fn period_or_formulas(game: &Game, trust_code: bool, budget: &Budget) -> Result<Row> {
     // The period gets the work that half the time stands for, so that it gets as far on a loaded machine.
     let half = budget.time_allowed().unwrap_or(TIME) / 2;
-    let mut for_period = budget
-        .clone()
-        .with_work(half.as_nanos().try_into().unwrap_or(u64::MAX));
-    if game.code(budget).is_some() {
-        // The heap kernels count no work, and would leave no time for formulas.
-        for_period = for_period.with_time(half);
-    }
+    let work = half.as_nanos().try_into().unwrap_or(u64::MAX);
+    let for_period = budget.clone().with_work(work);
     let Some(periodic) = within_limits(period(game, trust_code, &for_period))? else {
         return formulas(game, budget);
     };

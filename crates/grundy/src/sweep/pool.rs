@@ -36,7 +36,8 @@ impl Family {
             .with_default_memory(budget.memory_left() / threads as u64)
             .memory_left();
         if threads == 1 {
-            with_stack(STACK_BYTES, || {
+            // A caller that has a stack of the usual size has used a little of it, and needs no second one.
+            with_stack(STACK_BYTES - (1 << 20), || {
                 self.run_in_turn(indices, memory, budget, finished)
             })
         } else {
@@ -132,7 +133,9 @@ struct StopOnDrop(Vec<Cancel>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
-        self.0.iter().for_each(Cancel::cancel);
+        for work in &self.0 {
+            work.cancel();
+        }
     }
 }
 

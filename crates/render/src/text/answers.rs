@@ -186,7 +186,8 @@ fn write_statistics(statistics: &grundy::Statistics, page: &mut Page) {
         heap = statistics.largest_at
     ));
     if let Some(sparse) = &statistics.sparse {
-        let (mask, count) = (format!("{:#x}", sparse.mask), sparse.rare_count);
+        let mask = format!("{:#x}", sparse.mask);
+        let count = sparse.rare_count;
         let last = sparse.last_rare.map_or("-".into(), |heap| heap.to_string());
         page.say(&match sparse.parity {
             Some(_) => msg!(

@@ -104,7 +104,7 @@ impl Writer<'_> {
     }
 
     fn cell_row(&mut self, head: &str, widths: Widths, indices: Range<usize>) -> io::Result<()> {
-        let (table, view) = (self.table, self.view);
+        let Self { table, view, .. } = *self;
         let cells = self.in_time(indices).map(|index| table.cell(index));
         self.row(
             head,
