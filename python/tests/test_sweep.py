@@ -67,7 +67,7 @@ def test_a_mistyped_request_is_one_error() -> None:
         grundy.sweep("0.7?", client="a cluster")
 
 
-def test_results_never_replace_the_rules(tmp_path):
+def test_results_never_replace_the_rules(tmp_path: Path) -> None:
     rules = tmp_path / "my.game"
     text = "param m = 1  state n  move n - k for k in 1..m"
     rules.write_text(text)
