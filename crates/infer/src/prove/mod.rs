@@ -35,7 +35,6 @@ mod samples;
 mod scope;
 mod search;
 mod strategy;
-mod syntax;
 mod terms;
 mod theories;
 
