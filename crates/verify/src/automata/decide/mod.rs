@@ -193,7 +193,7 @@ impl Solver {
     /// [`relax`](Self::relax), with its work counted.
     fn relaxed(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
         let relaxed = self.relax(formula, effort)?;
-        let parts = u64::from(formula.bulk().0) + u64::from(relaxed.bulk().0);
+        let parts = u64::from(formula.size_and_depth().0) + u64::from(relaxed.size_and_depth().0);
         self.workshop.meter.spend(WORK_PER_PART * parts)?;
         Ok(relaxed)
     }
