@@ -259,6 +259,27 @@ impl Game {
         }
     }
 
+    /// The name of each axis, and what it holds. A graph has none: its positions are names.
+    pub fn axis_kinds(&self) -> Vec<(String, grundy_lang::Kind)> {
+        match &self.kind {
+            Kind::Rules(rules) => rules
+                .axes()
+                .iter()
+                .map(|axis| (axis.name.clone(), axis.kind))
+                .collect(),
+            Kind::Board(_, axes, _) => axes
+                .iter()
+                .map(|axis| (axis.to_string(), grundy_lang::Kind::Natural))
+                .collect(),
+            Kind::Graph(_) => Vec::new(),
+        }
+    }
+
+    /// Whether it is a board of the catalogue. Its name gives it a solver and pictures, which its rules do not.
+    pub fn has_own_solver(&self) -> bool {
+        matches!(self.kind, Kind::Board(..))
+    }
+
     /// The params for all of whose values answers hold.
     pub fn any(&self) -> &[String] {
         &self.setup.any

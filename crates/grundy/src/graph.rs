@@ -318,6 +318,16 @@ impl Game {
         graph.vertices().map(colour).collect()
     }
 
+    /// A position worth playing from: the one that the settings give, or else a small one.
+    pub fn example_to_play(&self, budget: &Budget) -> Result<Vec<Position>> {
+        // The example of a rectangular board is a single row, which makes a better graph than a game.
+        let is_rectangle = self.has_own_solver() && self.axes().len() == 2;
+        if is_rectangle && self.positions(&[] as &[&str], budget).is_err() {
+            return self.positions(&["3,4"], budget);
+        }
+        self.example(budget)
+    }
+
     /// A position that makes a good picture: the one that the settings give, or one with about ten below it.
     pub fn example(&self, budget: &Budget) -> Result<Vec<Position>> {
         let missing = match self.positions(&[] as &[&str], budget) {

@@ -58,6 +58,7 @@ pub use grundy_infer::prove::{
 pub use grundy_lang::{Builtin, Int, Value};
 pub use grundy_read::Header;
 pub use grundy_solve::{Axis, AxisValues, Cell, Engine};
+pub use params::ParamInfo;
 pub use period::Period;
 pub use position::{Move, Position};
 pub use program::{Formulas, Program};

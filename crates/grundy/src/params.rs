@@ -2,10 +2,22 @@
 
 use grundy_base::{Message, msg};
 use grundy_lang::tree::{Expr, ExprKind, Program};
-use grundy_lang::{Rules, Value};
+use grundy_lang::{Rules, Type, Value};
 
 use crate::Game;
 use crate::game::Kind;
+
+/// A param, as a form offers it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ParamInfo {
+    /// Its name.
+    pub name: String,
+    /// Its value as one would type it, or the formula of a default that reads another param.
+    pub value: String,
+    /// Its type. A board reads its params itself, and they have none.
+    pub ty: Option<Type>,
+}
 
 /// How far a param is fixed.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +59,7 @@ struct Param<'g> {
     name: &'g str,
     /// For one that varies, what it is in the example that has to stand for all.
     value: &'g Value,
+    ty: &'g Type,
     standing: Standing,
     /// Its default, if that is used and reads another param.
     formula: Option<String>,
@@ -86,6 +99,7 @@ impl Game {
             all.push(Param {
                 name: &param.name,
                 value,
+                ty: &param.default.expr.ty,
                 standing,
                 formula,
             });
@@ -101,6 +115,33 @@ impl Game {
             .filter(|param| param.standing == Standing::Fixed);
         fixed
             .map(|param| (param.name.into(), param.value.clone()))
+            .collect()
+    }
+
+    /// The params of [`params`](Self::params), or those of a board, as a form offers them.
+    pub fn param_info(&self) -> Vec<ParamInfo> {
+        if let Kind::Board(..) = self.kind
+            && let Some(entry) = grundy_games::boards::Entry::named(&self.name)
+        {
+            let info = |param: &grundy_games::boards::Param| {
+                let settings = &self.setup.settings;
+                let given = settings.iter().rfind(|(name, _)| name == param.name);
+                ParamInfo {
+                    name: param.name.into(),
+                    value: given.map_or(param.default, |(_, value)| value).into(),
+                    ty: None,
+                }
+            };
+            return entry.params.iter().map(info).collect();
+        }
+        self.all_params()
+            .into_iter()
+            .filter(|param| param.standing == Standing::Fixed)
+            .map(|param| ParamInfo {
+                name: param.name.into(),
+                value: param.formula.unwrap_or_else(|| param.value.to_string()),
+                ty: Some(param.ty.clone()),
+            })
             .collect()
     }
 
