@@ -18,7 +18,12 @@ pub struct Period {
     /// At least 1.
     pub period: u64,
     /// What each period adds to the values.
+    #[serde(skip_serializing_if = "is_zero")]
     pub saltus: u64,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 /// A value, at any width.
@@ -27,6 +32,14 @@ pub trait Cell: Copy + Default + Eq + BitOr<Output = Self> + BitXor<Output = Sel
 impl<T: Copy + Default + Eq + BitOr<Output = T> + BitXor<Output = T>> Cell for T {}
 
 impl Period {
+    /// The smallest heap that stands at the same place in the pattern as `heap`.
+    pub fn fold(self, heap: u64) -> u64 {
+        match heap.checked_sub(self.preperiod) {
+            Some(past) => self.preperiod + past % self.period,
+            None => heap,
+        }
+    }
+
     /// The period without a saltus that has the least preperiod plus period, and of those the least period.
     ///
     /// It holds from its preperiod to the end of the values, and no earlier. How much evidence that is, is for the
@@ -46,6 +59,7 @@ impl Period {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let _memory = budget.reserve(4 * values.size_hint().0 as u64)?;
+        // With a saltus it is the differences that repeat.
         let pairs = values.clone().zip(values.skip(1));
         let steps: Vec<u32> = pairs
             .map(|(before, after)| after.wrapping_sub(before))
@@ -75,6 +89,7 @@ fn longest_repeat<T: Cell>(items: &[T], budget: &Budget) -> Result<Option<(usize
     let (mut period, mut work, mut failures) = (1, 0, 0);
     while period + record < len {
         if work > 1 << 22 {
+            budget.charge(2 * work as u64);
             budget.check()?;
             work = 0;
         }
@@ -116,6 +131,7 @@ fn any_passes<T: Cell>(items: &[T], first: usize, filters: &[usize; FILTERS]) ->
             *difference = *difference | (earlier ^ items[place]);
         }
     }
+    // A fold is compiled to vector instructions, and a search is not.
     differences
         .iter()
         .fold(false, |any, &difference| any | (difference == T::default()))
@@ -137,4 +153,60 @@ fn common_end<T: Cell>(a: &[T], b: &[T]) -> usize {
             .zip(b.iter().rev().skip(whole))
             .take_while(|(a, b)| a == b)
             .count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tries every period.
+    fn plainly(values: &[u32], with_saltus: bool) -> Option<Period> {
+        let len = values.len();
+        let fit = |period: usize| {
+            let rise = |heap: usize| i64::from(values[heap + period]) - i64::from(values[heap]);
+            let saltus = if with_saltus {
+                rise(len - 1 - period)
+            } else {
+                0
+            };
+            let matched = (0..len - period)
+                .rev()
+                .take_while(|&heap| rise(heap) == saltus)
+                .count();
+            (len - matched, period, saltus, matched)
+        };
+        // Any one pair of values fits a saltus.
+        let (end, period, saltus, _) = (1..len)
+            .map(fit)
+            .filter(|fit| fit.3 > usize::from(with_saltus))
+            .min()?;
+        Some(Period {
+            preperiod: (end - period) as u64,
+            period: period as u64,
+            saltus: saltus.try_into().ok()?,
+        })
+    }
+
+    #[test]
+    fn the_fast_detection_agrees_with_trying_every_period() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::unlimited());
+        for round in 0..1500 {
+            let longest = if round % 5 == 0 { 400 } else { 12 };
+            let (period, kinds, saltus) = (rng.usize(1..longest), rng.u32(1..5), rng.u32(..3));
+            let mut values: Vec<u32> = (0..period + rng.usize(..longest))
+                .map(|_| rng.u32(..kinds))
+                .collect();
+            for _ in 0..rng.usize(..3 * longest) {
+                let flaw = u32::from(rng.usize(..2 * longest) == 0);
+                values.push(values[values.len() - period] + saltus + flaw);
+            }
+            assert_eq!(
+                Period::apparent(&values, &budget).unwrap(),
+                plainly(&values, false),
+                "{values:?}"
+            );
+            let found = Period::apparent_with_saltus(values.iter().copied(), &budget).unwrap();
+            assert_eq!(found, plainly(&values, true), "{values:?}");
+        }
+    }
 }

@@ -2,41 +2,48 @@
 
 use smallvec::SmallVec;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Bits(SmallVec<[u64; 2]>);
+/// Its last word is never zero, so equal sets have equal words, and an empty one takes no memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bits(SmallVec<[u64; 2]>);
 
 impl Bits {
     /// The numbers below `size` that `holds`.
     pub fn from_fn(size: usize, holds: impl Fn(u32) -> bool) -> Self {
-        let mut bits = Self::empty(size);
-        (0..size as u32)
-            .filter(|&number| holds(number))
-            .for_each(|number| _ = bits.insert(number));
-        bits
+        Self::empty(size).plus((0..size as u32).filter(|&number| holds(number)))
     }
 
     /// An empty set, with room for the numbers below `size`.
     pub fn empty(size: usize) -> Self {
-        Self(smallvec::smallvec![0; size.div_ceil(64)])
+        Self(SmallVec::with_capacity(size.div_ceil(64)))
     }
 
     pub fn contains(&self, number: u32) -> bool {
-        self.0[number as usize / 64] >> (number % 64) & 1 == 1
+        self.0
+            .get(number as usize / 64)
+            .is_some_and(|word| word >> (number % 64) & 1 == 1)
     }
 
     /// Tells whether the number is new.
     pub fn insert(&mut self, number: u32) -> bool {
         let new = !self.contains(number);
-        self.0[number as usize / 64] |= 1 << (number % 64);
+        let word = number as usize / 64;
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        self.0[word] |= 1 << (number % 64);
         new
     }
 
+    /// A copy, with these numbers too.
     pub fn with(&self, numbers: impl IntoIterator<Item = u32>) -> Self {
-        let mut bits = self.clone();
-        numbers
-            .into_iter()
-            .for_each(|number| _ = bits.insert(number));
-        bits
+        self.clone().plus(numbers)
+    }
+
+    fn plus(mut self, numbers: impl IntoIterator<Item = u32>) -> Self {
+        for number in numbers {
+            self.insert(number);
+        }
+        self
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {

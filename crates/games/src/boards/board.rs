@@ -1,122 +1,111 @@
-//! The one interface to every game here.
+//! A board is a game, with how its positions are read, named and drawn, and what theory says of them.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use grundy_base::{Basis, Budget, Error, Message, Outcome, Result};
-use serde::Serialize;
+use grundy_base::{Budget, Message, Result};
 
-/// A game with its params set.
-pub trait Board: Send + Sync {
-    /// What was decided while its params were read. Show these to the user.
-    fn notices(&self) -> &[Message];
+use crate::boards::judge::Judge;
+use crate::search::{Game, Options};
 
+/// A move, as two numbers whose meaning is up to the game.
+pub type Step = [u32; 2];
+
+/// The cells of a table, made as they are needed. `None` is a size that the game does not have.
+pub type Openings<'a, P> = Box<dyn DoubleEndedIterator<Item = Option<P>> + 'a>;
+
+/// A [`Game`] whose positions keep every cell and vertex where the user put it, so that moves can be named and drawn.
+pub trait Board: Game + Send {
     /// The same game in the rule language, with these params as its defaults and the same axes.
     fn twin(&self) -> String;
 
     /// Reads a position. The empty word is the opening of a game without axes.
-    fn position(&self, word: &str) -> Result<Position>;
+    fn parse(&self, word: &str) -> Result<Self::Position>;
+
+    /// The word that [`parse`](Self::parse) reads back. Equal positions, and no others, have equal words.
+    fn word(&self, position: &Self::Position) -> String;
 
     /// The openings within a range for each axis, the last axis fastest. Missing ranges get defaults.
-    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<Position>>;
-
-    /// The position as lines of text, if the game has a board to draw.
-    fn picture(&self, position: &Position) -> Result<Option<String>>;
-
-    /// Every move of a position, as part 0.
-    fn options(&self, position: &Position, budget: &Budget) -> Result<Vec<Move>>;
-
-    /// Solves a sum. It fails only if not even the outcome is found; see [`Solution::stopped`].
-    fn solve(&self, sum: &[Position], query: Query, budget: &Budget) -> Result<Solution>;
-
-    /// Solves each position alone, as far as the budget goes.
-    fn table(&self, positions: &[Position], misere: bool, budget: &Budget) -> Table;
-}
-
-/// A position, as the word that [`Board::position`] reads back. Equal positions have equal words.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Position(pub(crate) String);
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
+    fn openings(
+        &self,
+        _ranges: &[Option<RangeInclusive<u32>>],
+    ) -> Result<Openings<'_, Self::Position>> {
+        Ok(Box::new(std::iter::once(Some(self.parse("")?))))
     }
+
+    /// The moves of a position, in the order of its options.
+    fn steps(&self, position: &Self::Position) -> Vec<Step>;
+
+    /// What a move leaves. A board stays one position, even when it falls apart.
+    fn play(&self, position: &Self::Position, step: Step) -> Self::Position;
+
+    /// A move in words. Rows and columns count from 1.
+    fn label(&self, step: Step) -> Message;
+
+    /// The position as lines of text, with a move marked on it, if there is a board to draw.
+    fn picture(&self, _position: &Self::Position, _step: Option<Step>) -> Option<String> {
+        None
+    }
+
+    /// What a theorem says about the moves to a normal-play `value`.
+    fn steps_to(&self, position: &Self::Position, _value: u32, _budget: &Budget) -> Result<Hint> {
+        Ok(Hint::unsure(self.steps(position)))
+    }
+
+    /// Does at once any work that the positions of a table can share, given the last and largest.
+    fn prepare(&self, _last: &Self::Position, _misere: bool, _budget: &Budget) {}
+
+    /// A judge of `sum` and of all that can follow it. Under normal play `sum` is one position.
+    fn judge<'a>(
+        &'a self,
+        sum: &[Self::Position],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Box<dyn Judge<Self::Position> + 'a>>;
 }
 
-/// What to find out about a sum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Query {
-    /// Whether a player who cannot move wins.
+/// [`Game::options`] for any board.
+pub(crate) fn options_by_steps<B: Board>(
+    board: &B,
+    position: &B::Position,
+    options: &mut Options<B::Position>,
+) -> Result<()> {
+    for step in board.steps(position) {
+        options.push(board.play(position, step));
+    }
+    Ok(())
+}
+
+/// What a judge is asked for.
+#[derive(Clone, Copy)]
+pub struct Play {
     pub misere: bool,
-    /// How many winning moves to list. With 0, none is looked for.
-    pub max_moves: usize,
+    /// Whether the outcome and the winning moves are known already. The judge may then give up, as `Unreached`.
+    pub optional: bool,
 }
 
-/// Normal play, and up to 100 moves.
-impl Default for Query {
-    fn default() -> Self {
+/// Moves to a value. Those in neither list do not reach it.
+#[derive(Default)]
+pub struct Hint {
+    pub sure: Vec<Step>,
+    pub unsure: Vec<Step>,
+    /// Whether one of the unsure moves is known to reach it, though not which.
+    pub exists: bool,
+}
+
+impl Hint {
+    pub fn unsure(unsure: Vec<Step>) -> Self {
         Self {
-            misere: false,
-            max_moves: 100,
+            unsure,
+            ..Self::default()
         }
     }
-}
 
-/// A move in a sum.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Move {
-    /// Which position of the sum is played in, from 0.
-    pub part: usize,
-    /// What it becomes. A board stays one position, even when it falls apart.
-    pub to: Vec<Position>,
-    /// The move in words. Rows and columns count from 1.
-    pub label: Message,
-    /// The board with the move marked on it, if the game has a board to draw.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub picture: Option<String>,
-}
-
-/// The solution of a sum.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value, unless it was out of reach.
-    pub value: Option<u32>,
-    /// Always [`Basis::Computed`].
-    pub basis: Basis,
-    /// Moves that win.
-    pub winning_moves: Vec<Move>,
-    /// Whether there is no other.
-    pub winning_moves_complete: bool,
-    /// Why the value was not looked for any longer, where that is no failure.
-    #[serde(skip)]
-    pub note: Option<Message>,
-    /// The limit that stopped the search for the value or the moves. All that is given here holds nonetheless.
-    #[serde(skip)]
-    pub stopped: Option<Error>,
-}
-
-/// Solved positions.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Table {
-    /// The first of the positions that were asked for; all of them, unless the work was stopped.
-    pub entries: Vec<TableEntry>,
-    /// The limit that stopped the work.
-    pub stopped: Option<Error>,
-}
-
-/// One solved position.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TableEntry {
-    /// The position.
-    pub position: Position,
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value, unless it was out of reach.
-    pub value: Option<u32>,
+    /// `steps`, of which `sure` is known to reach the value.
+    pub fn with_sure(mut steps: Vec<Step>, sure: Option<Step>) -> Self {
+        steps.retain(|&step| Some(step) != sure);
+        Self {
+            sure: sure.into_iter().collect(),
+            ..Self::unsure(steps)
+        }
+    }
 }

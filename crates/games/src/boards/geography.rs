@@ -4,41 +4,55 @@
 //! the outcome and the winning moves on any graph. A value other than 0 has no such rule, and is searched for.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use grundy_base::{Budget, Error, Message, Result, msg};
 
 use crate::boards::bits::Bits;
+use crate::boards::board::{Board, Hint, Openings, Play, Step, options_by_steps};
+use crate::boards::judge::{Judge, searcher};
 use crate::boards::matching::missable;
 use crate::boards::network::{Network, list};
-use crate::boards::rules::{Hint, Judge, Play, Rules, Step, searcher};
 use crate::graphs::Vertex;
 use crate::search::{Game, Options};
 
-/// How many vertices and edges may be visited in search of a value that nothing needs, where no time limit is set.
-const OPTIONAL_WORK: i64 = 5_000_000;
+/// The work allowed in search of a value that nothing needs, where no time limit is set.
+const OPTIONAL_WORK: u64 = 50_000_000;
+/// The work of visiting a vertex or an edge.
+const VISIT: u64 = 10;
 
-pub(crate) struct Geography {
+/// Geography on one graph.
+pub struct Geography {
     network: Network,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Token {
+pub struct Token {
     at: Vertex,
     /// Where it has been before.
     gone: Bits,
 }
 
 impl Geography {
+    /// The game on `network`.
     pub fn new(network: Network) -> Self {
         Self { network }
     }
 }
 
+impl Game for Geography {
+    type Position = Token;
+
+    fn options(&self, token: &Token, options: &mut Options<Token>) -> Result<()> {
+        options_by_steps(self, token, options)
+    }
+}
+
+/// The game as it is searched: with more positions equal, and the matching rule to prune by.
 struct Search<'a> {
     rules: &'a Geography,
     budget: Budget,
-    work_left: AtomicI64,
+    /// The budget, with the limit on optional work if there is one.
+    allowance: Budget,
 }
 
 impl Game for Search<'_> {
@@ -47,10 +61,12 @@ impl Game for Search<'_> {
     /// Vertices that the token can no longer reach count as gone, so that more positions are equal.
     fn options(&self, token: &Token, options: &mut Options<Token>) -> Result<()> {
         let graph = &self.rules.network.graph;
-        let work = (graph.vertex_count() + graph.edge_count()) as i64;
+        let work = VISIT * (graph.vertex_count() + graph.edge_count()) as u64;
         for [to, _] in self.rules.steps(token) {
             self.budget.check()?;
-            if self.work_left.fetch_sub(work, Relaxed) < work {
+            self.allowance.charge(work);
+            if self.allowance.work_left() == Some(0) {
+                self.budget.check()?;
                 return Err(Error::unreached(msg!(
                     "the value needs a long search, which --time SECONDS allows"
                 )));
@@ -79,7 +95,11 @@ impl Game for Search<'_> {
     fn known_value(&self, token: &Token) -> Option<u32> {
         // If a limit stops the matching, it stops `options` next.
         let winning = self.rules.steps_to(token, 0, &self.budget).ok()?.sure.len();
-        (winning == 0 || winning == self.rules.steps(token).len()).then_some(u32::from(winning > 0))
+        match winning {
+            0 => Some(0),
+            _ if winning == self.rules.steps(token).len() => Some(1),
+            _ => None,
+        }
     }
 
     fn heap_bytes(&self, token: &Token) -> usize {
@@ -88,13 +108,7 @@ impl Game for Search<'_> {
 }
 
 /// A step is the vertex that the token goes to, and 0.
-impl Rules for Geography {
-    type Position = Token;
-
-    fn notices(&self) -> &[Message] {
-        &self.network.notices
-    }
-
+impl Board for Geography {
     fn twin(&self) -> String {
         self.network
             .twin(include_str!("../../twins/geography.game"), None)
@@ -136,23 +150,23 @@ impl Rules for Geography {
         }
     }
 
-    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<String>> {
-        let range = ranges.first().and_then(Option::as_ref);
-        let within = |&vertex: &Vertex| {
-            range.is_none_or(|range| {
+    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Openings<'_, Token>> {
+        let mut vertices: Vec<Vertex> = self.network.graph.vertices().collect();
+        if let Some(Some(range)) = ranges.first() {
+            vertices.retain(|&vertex| {
                 self.network
                     .name(vertex)
                     .parse()
                     .is_ok_and(|number| range.contains(&number))
+            });
+        }
+        let token = |at| {
+            Some(Token {
+                at,
+                gone: Bits::default(),
             })
         };
-        Ok(self
-            .network
-            .graph
-            .vertices()
-            .filter(within)
-            .map(|vertex| self.network.literal(vertex).into())
-            .collect())
+        Ok(Box::new(vertices.into_iter().map(token)))
     }
 
     fn steps(&self, token: &Token) -> Vec<Step> {
@@ -211,18 +225,17 @@ impl Rules for Geography {
         play: Play,
         budget: &Budget,
     ) -> Result<Box<dyn Judge<Token> + 'a>> {
-        let limited = play.optional && budget.time_left().is_none();
-        // On one thread, so that the same question always gets as far.
-        let budget = if limited {
-            budget.clone().with_threads(1)
-        } else {
-            budget.clone()
-        };
-        let search = Search {
+        let mut search = Search {
             rules: self,
             budget: budget.clone(),
-            work_left: if limited { OPTIONAL_WORK } else { i64::MAX }.into(),
+            allowance: budget.clone(),
         };
+        if play.optional && budget.time_allowed().is_none() {
+            // On one thread, so that the same question always gets as far.
+            search.budget = search.budget.with_threads(1);
+            search.allowance = search.allowance.with_work(OPTIONAL_WORK);
+        }
+        let budget = search.budget.clone();
         Ok(searcher(
             search,
             play.misere,

@@ -9,12 +9,14 @@ use grundy_base::{Budget, Error, Message, Result, msg};
 use rustc_hash::FxHashMap;
 
 use crate::boards::bits::Bits;
+use crate::boards::board::{Board, Hint, Play, Step, options_by_steps};
+use crate::boards::judge::{Formula, Judge, misere_searcher};
 use crate::boards::network::{Network, bracketed, list};
-use crate::boards::rules::{Formula, Hint, Judge, Play, Rules, Step, searcher};
 use crate::graphs::{Graph, Vertex};
 use crate::search::{Game, Options};
 
-pub(crate) struct Hackenbush {
+/// Green Hackenbush on one graph.
+pub struct Hackenbush {
     network: Network,
     ground: Bits,
     /// The ends of each edge, with the whole ground as one new vertex, which is the last.
@@ -35,6 +37,7 @@ struct Survey {
 }
 
 impl Hackenbush {
+    /// The game on `network`. `ground` lists vertices; with none, the first stands on the ground.
     pub fn new(network: Network, ground: &str) -> Result<Self> {
         let mut ground = network.vertices(
             &list("ground", ground)
@@ -127,11 +130,11 @@ impl Hackenbush {
             .map(|&chord| (chord, hash(chord)))
             .collect();
         let mut leaving = vec![0; survey.values.len()];
-        hashes.iter().for_each(|&(chord, hash)| {
-            self.ends[chord as usize]
-                .iter()
-                .for_each(|&end| leaving[end as usize] ^= hash)
-        });
+        for &(chord, hash) in &hashes {
+            for end in self.ends[chord as usize] {
+                leaving[end as usize] ^= hash;
+            }
+        }
         for &(vertex, edge) in survey
             .tree
             .iter()
@@ -145,7 +148,15 @@ impl Hackenbush {
     }
 }
 
-/// Misère play has no formula, and is searched.
+impl Game for Hackenbush {
+    type Position = Bits;
+
+    fn options(&self, gone: &Bits, options: &mut Options<Bits>) -> Result<()> {
+        options_by_steps(self, gone, options)
+    }
+}
+
+/// Misère play has no formula, and is searched. The options of a large graph take long enough to mind the budget.
 struct Search<'a>(&'a Hackenbush, Budget);
 
 impl Game for Search<'_> {
@@ -153,12 +164,14 @@ impl Game for Search<'_> {
 
     fn options(&self, gone: &Bits, options: &mut Options<Bits>) -> Result<()> {
         let steps = self.0.steps(gone);
-        let _reservation = self.1.reserve((steps.len() * gone.heap_bytes()) as u64)?;
-        steps.into_iter().try_for_each(|step| {
-            self.1
-                .check()
-                .map(|()| options.push(self.0.play(gone, step)))
-        })
+        let _reservation = self
+            .1
+            .reserve((steps.len() * (self.0.ends.len() / 8)) as u64)?;
+        for step in steps {
+            self.1.check()?;
+            options.push(self.0.play(gone, step));
+        }
+        Ok(())
     }
 
     fn difficulty(&self, gone: &Bits) -> u64 {
@@ -171,13 +184,7 @@ impl Game for Search<'_> {
 }
 
 /// A step is the number of an edge, and 0.
-impl Rules for Hackenbush {
-    type Position = Bits;
-
-    fn notices(&self) -> &[Message] {
-        &self.network.notices
-    }
-
+impl Board for Hackenbush {
     fn twin(&self) -> String {
         self.network.twin(
             include_str!("../../twins/hackenbush.game"),
@@ -222,10 +229,6 @@ impl Rules for Hackenbush {
         msg!("cut {a}-{b}", a, b)
     }
 
-    fn picture(&self, _: &Bits, _: Option<Step>) -> Option<String> {
-        None
-    }
-
     /// Works up from the ground, finding by how much the value of each fused piece would have to change.
     fn steps_to(&self, gone: &Bits, value: u32, _: &Budget) -> Result<Hint> {
         let (survey, mut hint) = (self.survey(gone), Hint::default());
@@ -244,9 +247,9 @@ impl Rules for Hackenbush {
             }
         }
         let (hashes, mut counts) = (self.cycle_hashes(&survey), FxHashMap::<u64, u32>::default());
-        hashes
-            .iter()
-            .for_each(|&(_, hash)| *counts.entry(hash).or_default() += 1);
+        for &(_, hash) in &hashes {
+            *counts.entry(hash).or_default() += 1;
+        }
         for (edge, hash) in hashes {
             // A cut that makes no bridge takes just one loop from the piece.
             match (changes[self.ends[edge as usize][0] as usize], counts[&hash]) {
@@ -267,15 +270,14 @@ impl Rules for Hackenbush {
         budget: &Budget,
     ) -> Result<Box<dyn Judge<Bits> + 'a>> {
         if play.misere {
-            return Ok(searcher(
+            return Ok(misere_searcher(
                 Search(self, budget.clone()),
-                true,
                 budget,
                 |_, gone: &Bits| vec![gone.clone()],
             ));
         }
         Ok(Box::new(Formula(|gone: &Bits| {
-            Ok(self.survey(gone).values[self.network.len()])
+            self.survey(gone).values[self.network.len()]
         })))
     }
 }

@@ -168,9 +168,9 @@ impl Matcher<'_> {
                 vertex = self.links[from as usize];
             }
         }
-        merged
-            .into_iter()
-            .for_each(|vertex| self.bases[vertex as usize] = top);
+        for vertex in merged {
+            self.bases[vertex as usize] = top;
+        }
     }
 
     fn clear(&mut self, augmented: bool) {

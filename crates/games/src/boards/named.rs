@@ -58,7 +58,7 @@ impl Named {
                 (0..v).map(|u| [u, v]).collect()
             })?,
             ("star", Some(&[n])) => Self::new(u64::from(n) + 1, 1, |v| {
-                Vec::from_iter((v > 0).then_some([0, v]))
+                if v == 0 { Vec::new() } else { vec![[0, v]] }
             })?,
             ("petersen", Some(&[])) => Self::petersen(5, 2)?,
             ("petersen", Some(&[n, k])) if k >= 1 && k < n.div_ceil(2) => Self::petersen(n, k)?,

@@ -13,14 +13,16 @@ use crate::boards::named::{self, Named};
 use crate::boards::rectangle;
 use crate::graphs::{Graph, Vertex};
 
-pub(crate) struct Network {
+/// An undirected graph whose vertices have names.
+pub struct Network {
     names: Vec<String>,
     numbers: FxHashMap<String, Vertex>,
     /// As they were given, with any loops and repeats.
-    pub edges: Vec<[Vertex; 2]>,
+    pub(crate) edges: Vec<[Vertex; 2]>,
     /// The neighbours of each vertex, without loops and repeats.
-    pub graph: Graph,
+    pub(crate) graph: Graph,
     board: Option<[u32; 2]>,
+    /// What was decided while its file was read. Show these to the user.
     pub notices: Vec<Message>,
     _reservation: Reservation,
 }
@@ -67,7 +69,7 @@ fn name_of(value: &Value) -> Result<String> {
 }
 
 impl Network {
-    /// Reads the params `edges` and `vertices`.
+    /// Reads the params `edges` and `vertices`, as they were typed. `header` applies to a value `@FILE`.
     pub fn read(edges: &str, vertices: &str, header: Header, budget: &Budget) -> Result<Self> {
         let (mut board, mut notices) = (None, Vec::new());
         let (mut names, edges) = if let Some(path) = edges.strip_prefix('@') {
@@ -148,27 +150,27 @@ impl Network {
         Ok((names.into_iter().cloned().collect(), numbered))
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.names.len()
     }
 
-    pub fn name(&self, vertex: Vertex) -> &str {
+    pub(crate) fn name(&self, vertex: Vertex) -> &str {
         &self.names[vertex as usize]
     }
 
-    pub fn vertex(&self, name: &str) -> Result<Vertex> {
+    pub(crate) fn vertex(&self, name: &str) -> Result<Vertex> {
         self.numbers
             .get(name)
             .copied()
             .ok_or_else(|| Error::input(msg!("the graph has no vertex {name}", name)))
     }
 
-    pub fn vertex_of(&self, value: &Value) -> Result<Vertex> {
+    pub(crate) fn vertex_of(&self, value: &Value) -> Result<Vertex> {
         self.vertex(&name_of(value)?)
     }
 
     /// The vertices of a list.
-    pub fn vertices(&self, values: &[Value]) -> Result<Bits> {
+    pub(crate) fn vertices(&self, values: &[Value]) -> Result<Bits> {
         let listed = values
             .iter()
             .map(|value| self.vertex_of(value))
@@ -177,7 +179,7 @@ impl Network {
     }
 
     /// A vertex as a list has it: a number, or a name in quotes.
-    pub fn literal(&self, vertex: Vertex) -> Cow<'_, str> {
+    pub(crate) fn literal(&self, vertex: Vertex) -> Cow<'_, str> {
         let name = self.name(vertex);
         if is_natural(name) {
             name.into()
@@ -186,18 +188,18 @@ impl Network {
         }
     }
 
-    pub fn word(&self, vertices: &Bits) -> String {
+    pub(crate) fn word(&self, vertices: &Bits) -> String {
         bracketed(vertices.iter().map(|vertex| self.literal(vertex)), ",")
     }
 
     /// The board, if the vertices are the cells of one.
-    pub fn picture(&self, cell: impl Fn(Vertex) -> char) -> Option<String> {
+    pub(crate) fn picture(&self, cell: impl Fn(Vertex) -> char) -> Option<String> {
         self.board
             .and_then(|size| rectangle::picture(size, |row, column| cell(row * size[1] + column)))
     }
 
     /// Fills the params of a twin in. The rule language counts, so vertices with other names are numbered from 0.
-    pub fn twin(&self, template: &str, ground: Option<&Bits>) -> String {
+    pub(crate) fn twin(&self, template: &str, ground: Option<&Bits>) -> String {
         let numeric = self.names.iter().all(|name| is_natural(name));
         let number = |vertex: Vertex| {
             if numeric {

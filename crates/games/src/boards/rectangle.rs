@@ -34,15 +34,16 @@ pub(crate) fn parse(word: &str) -> Result<Option<[u32; 2]>> {
     Ok(Some([rows as u32, columns as u32]))
 }
 
+/// The sizes within a range for each side, which is from 1 to `default` unless it is given.
 pub(crate) fn openings(
     ranges: &[Option<RangeInclusive<u32>>],
     default: u32,
-) -> Result<Vec<String>> {
+) -> Result<Vec<[u32; 2]>> {
     let [rows, columns] =
         [0, 1].map(|axis| ranges.get(axis).cloned().flatten().unwrap_or(1..=default));
     check_size(u64::from(*rows.end()).max(1) * u64::from(*columns.end()).max(1))?;
     Ok(rows
-        .flat_map(|row| columns.clone().map(move |column| format!("{row},{column}")))
+        .flat_map(|row| columns.clone().map(move |column| [row, column]))
         .collect())
 }
 
@@ -63,5 +64,8 @@ pub(crate) fn cells(
 }
 
 pub(crate) fn picture(size: [u32; 2], cell: impl Fn(u32, u32) -> char) -> Option<String> {
-    (u64::from(size[0]) * u64::from(size[1]) <= MAX_DRAWN).then(|| cells(size, "\n", cell))
+    if u64::from(size[0]) * u64::from(size[1]) > MAX_DRAWN {
+        return None;
+    }
+    Some(cells(size, "\n", cell))
 }

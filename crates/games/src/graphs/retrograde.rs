@@ -20,9 +20,9 @@ impl Retrograde {
             .vertices()
             .filter(|&vertex| open[vertex as usize] == 0)
             .collect();
-        queue
-            .iter()
-            .for_each(|&end| outcomes[end as usize] = Outcome::losing_if(!misere));
+        for &end in &queue {
+            outcomes[end as usize] = Outcome::losing_if(!misere);
+        }
         let meter = Meter::counting(budget, msg!("edges"), Some(graph.edge_count()));
         let mut head = 0;
         // The queue is in order of length, so a win is settled by its fastest option and a loss by its slowest.

@@ -99,9 +99,9 @@ impl Values {
             graph.warm(&order, self.acyclic as usize);
             reversed.warm(&order, self.acyclic as usize);
             let options = graph.options(vertex);
-            options
-                .iter()
-                .for_each(|&option| last_seen_at[self.values[option as usize] as usize] = vertex);
+            for &option in options {
+                last_seen_at[self.values[option as usize] as usize] = vertex;
+            }
             let mex = last_seen_at.iter().take_while(|&&at| at == vertex).count() as u32;
             self.values[vertex as usize] = if misere && options.is_empty() { 1 } else { mex };
             self.counters[vertex as usize] = self.acyclic;
@@ -150,7 +150,9 @@ impl Values {
                 // An option of value k is never struck off, so it blocks the vertex.
                 open[vertex as usize] =
                     values.filter(|&value| value == NONE || value == k).count() as u32;
-                queue.extend((open[vertex as usize] == 0).then_some(vertex));
+                if open[vertex as usize] == 0 {
+                    queue.push(vertex);
+                }
                 meter.advance(graph.options(vertex).len())?;
             }
             let mut head = 0;
@@ -170,9 +172,9 @@ impl Values {
                     }
                 }
             }
-            candidates
-                .iter()
-                .for_each(|&vertex| open[vertex as usize] = 0);
+            for &vertex in &candidates {
+                open[vertex as usize] = 0;
+            }
             candidates.retain(|&vertex| reaches[vertex as usize] == k);
             k += 1;
         }

@@ -1,15 +1,13 @@
 //! Tests the values that came from a checkpoint. Its checksum shows only that they are the ones that were written.
 
-use std::time::Duration;
-
 use grundy_base::{Budget, msg};
 
 use crate::heaps::run::Run;
 use crate::heaps::values::{Cell, with_cells};
 use crate::heaps::{Code, Restriction, Values};
 
-/// The most time that resuming spends on the first values, unless that is over an eighth of the time left.
-const FIRST_VALUES: Duration = Duration::from_secs(1);
+/// The most work that resuming spends on the first values, unless that is over an eighth of a time limit.
+const FIRST_VALUES: u64 = 1_000_000_000;
 /// About how many comparisons the screen makes, and how many options the sample lists.
 const SCREEN_WORK: usize = 1 << 30;
 const SAMPLE_WORK: usize = 1 << 25;
@@ -20,10 +18,11 @@ pub(crate) struct Wrong(pub usize);
 
 /// Tests a table in a second or so, and says how many of its first values were computed again.
 pub(crate) fn spot_check(code: &Code, values: &Values, budget: &Budget) -> Result<usize, Wrong> {
-    let time = budget
-        .time_left()
-        .map_or(FIRST_VALUES, |left| FIRST_VALUES.min(left / 8));
-    let recomputed = recompute(code, values, values.len(), &budget.clone().with_time(time))?;
+    let mut work = FIRST_VALUES;
+    if let Some(time) = budget.time_allowed() {
+        work = (time.as_nanos() / 8).min(work.into()) as u64;
+    }
+    let recomputed = recompute(code, values, values.len(), &budget.clone().with_work(work))?;
     if recomputed < values.len() {
         with_cells!(&values.cells, cells => {
             screen(code, cells)?;
@@ -50,12 +49,8 @@ pub(crate) fn recompute(
         {
             return Err(Wrong(heap));
         }
-        if stepped
-            .and_then(|()| {
-                budget.report(msg!("resumed heaps"), run.tally.heaps, Some(heaps as u64))
-            })
-            .is_err()
-        {
+        let reported = budget.report(msg!("resumed heaps"), run.tally.heaps, Some(heaps as u64));
+        if stepped.is_err() || reported.is_err() {
             break;
         }
     }
@@ -97,10 +92,8 @@ fn lopsided_moves(code: &Code, wanted: usize) -> Vec<(usize, Vec<usize>)> {
     let mut moves = Vec::new();
     for part in 0..wanted {
         for (take, digit) in code.digits().take(wanted) {
-            let (take, unequal) = (
-                usize::try_from(take).unwrap_or(usize::MAX),
-                digit.restriction() != Restriction::AllEqual,
-            );
+            let take = usize::try_from(take).unwrap_or(usize::MAX);
+            let unequal = digit.restriction() != Restriction::AllEqual;
             if part == 0 && digit.allows(1) {
                 moves.push((take, vec![]));
             }

@@ -149,12 +149,10 @@ impl<'a> Checkpoint<'a> {
                 .map(little_endian)
                 .ok_or_else(|| self.damaged())
         };
-        let (version, width, code_length, count) = (
-            field(8, 12)?,
-            field(12, 16)?,
-            field(16, 24)?,
-            field(24, 32)?,
-        );
+        let version = field(8, 12)?;
+        let width = field(12, 16)?;
+        let code_length = field(16, 24)?;
+        let count = field(24, 32)?;
         if version != u64::from(VERSION) {
             let message = msg!(
                 "the checkpoint {name} has format {version}, which this program does not read",

@@ -13,6 +13,7 @@
 mod audit;
 mod checkpoint;
 mod code;
+mod finding;
 mod kernel;
 mod moves;
 mod period;
@@ -22,12 +23,15 @@ mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod theorems;
 mod values;
 
+pub use crate::period::Period;
 pub use code::{Code, Digit, HeapMove, Restriction};
 pub use moves::Moves;
-pub use period::{Period, PeriodOptions, PeriodReport, Theorem, period};
-pub use sequence::{Sequence, sequence, values};
+pub use period::{PeriodOptions, PeriodReport, period};
+pub use sequence::{Sequence, sequence, table, values};
 pub use summary::{Summary, summary};
 pub use tally::{SparseSpace, Statistics};
+pub use theorems::Theorem;
 pub use values::{Cells, Values};

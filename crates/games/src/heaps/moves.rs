@@ -32,13 +32,14 @@ impl Sequence {
                 Error::unreached(msg!("the value of heap {heap} is not known", heap))
             })
         })?;
-        let owed = target < value;
+        // By the mex rule, each lower value is that of some option.
+        let must_exist = target < value;
         let mut search = Search {
             sequence: self,
             heap,
             target,
             most,
-            owed,
+            must_exist,
             budget,
             found: HashSet::new(),
             tried: 0,
@@ -95,7 +96,7 @@ struct Search<'a> {
     target: u64,
     most: usize,
     /// Whether some move is sure to exist.
-    owed: bool,
+    must_exist: bool,
     budget: &'a Budget,
     found: HashSet<HeapMove>,
     tried: u64,
@@ -182,7 +183,7 @@ impl Search<'_> {
             return Continue(());
         }
         let many = count >= 2 && total.saturating_pow(count.min(64) as u32 - 1) > EXHAUSTIVE;
-        let period = self.sequence.period.filter(|_| many);
+        let period = if many { self.sequence.period } else { None };
         // By the proofs of the theorems, if any move will do then so will one in which only the last part is large.
         let bound = period.map_or(u64::MAX, |period| match period.saltus {
             0 => period.preperiod.max(1) + period.period - 1,
@@ -212,7 +213,9 @@ impl Search<'_> {
     fn repeat(&mut self, take: u64, mut smalls: Vec<u64>, period: u64) -> Flow {
         let total = self.heap - take;
         while !smalls.is_empty() {
-            smalls.iter_mut().for_each(|small| *small += period);
+            for small in &mut smalls {
+                *small += period;
+            }
             smalls.retain(|&small| small <= total / 2);
             for &small in &smalls {
                 self.tick()?;
@@ -251,7 +254,7 @@ impl Search<'_> {
         if !self.tried.is_multiple_of(1 << 16) {
             return Continue(());
         }
-        let may_stop = !self.found.is_empty() || !self.owed;
+        let may_stop = !self.found.is_empty() || !self.must_exist;
         match self.budget.check() {
             Err(_) if !self.found.is_empty() => Break(Ok(())),
             Err(error) => Break(Err(error)),

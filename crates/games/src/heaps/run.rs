@@ -2,11 +2,11 @@
 
 use grundy_base::{Budget, Result, msg};
 
+use crate::heaps::finding::{Finding, examine};
 use crate::heaps::kernel::{Isa, Kernel};
-use crate::heaps::period::{Finding, examine};
 use crate::heaps::tally::Tally;
 use crate::heaps::values::with_cells;
-use crate::heaps::{Code, Period, Sequence, Values};
+use crate::heaps::{Code, Period, Values};
 
 /// The number of heaps at which a period is first sought.
 const FIRST_SEARCH: usize = 32;
@@ -26,6 +26,8 @@ pub(crate) struct Run<'a> {
     pub ends: Option<usize>,
     /// How many values have been dropped from the middle.
     dropped: u64,
+    /// The number of heaps whose work has been charged to the budget.
+    charged: u64,
 }
 
 impl<'a> Run<'a> {
@@ -40,6 +42,7 @@ impl<'a> Run<'a> {
             next_search: FIRST_SEARCH,
             ends: None,
             dropped: 0,
+            charged: 0,
         }
     }
 
@@ -63,6 +66,7 @@ impl<'a> Run<'a> {
 
     /// Does a slice of the work towards `heaps` values.
     pub fn step(&mut self, heaps: u64) -> Result<()> {
+        let heaps = self.charge(heaps)?;
         let end = usize::try_from(heaps - self.dropped)
             .unwrap_or(usize::MAX)
             .min(self.next_search);
@@ -78,6 +82,25 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// Where work is limited, pays ahead for a stretch of the first `heaps`, and says where what is paid for ends.
+    ///
+    /// The clock sizes a kernel's slices. The stretches and their price depend on the values alone, so that the work
+    /// runs out at the same heap on every machine.
+    fn charge(&mut self, heaps: u64) -> Result<u64> {
+        if self.budget.work_left().is_none() {
+            return Ok(heaps);
+        }
+        let done = self.tally.heaps;
+        if done >= self.charged {
+            self.charged = heaps.min(done + done / 8 + 256);
+            let price = self.kernel.work_per_heap(&self.tally);
+            self.budget
+                .charge(price.saturating_mul(self.charged - done));
+            self.budget.check()?;
+        }
+        Ok(heaps.min(self.charged))
+    }
+
     /// Brings the tally up to the table.
     pub fn count(&mut self) -> Result<()> {
         let counted = (self.tally.heaps - self.dropped) as usize;
@@ -89,10 +112,12 @@ impl<'a> Run<'a> {
         let len = self.values.len();
         self.finding = examine(self.code, &self.values, budget)?;
         let needed = self.finding.needed.unwrap_or(usize::MAX);
+        // Searching as the table grows by a fixed share keeps the total cost linear.
         self.next_search = needed.clamp(len + len / 16 + 1, len + len / 2 + 1);
         Ok(())
     }
 
+    /// Drops the middle of the table where [`ends`](Self::ends) allows it.
     fn bound_memory(&mut self) {
         let (Some(ends), None, Kernel::Breaks(kernel)) =
             (self.ends, self.finding.theorem, &mut self.kernel)
@@ -113,18 +138,6 @@ impl<'a> Run<'a> {
         self.dropped += kernel.cut(&mut self.values, ends) as u64;
         if self.dropped > 0 {
             self.next_search = usize::MAX;
-        }
-    }
-
-    /// What has been established. Nothing may have been dropped.
-    pub fn finish(self, outcome: Result<()>) -> Sequence {
-        let (period, kernel) = (self.period(), self.kernel.description());
-        Sequence {
-            code: self.code.clone(),
-            values: self.values,
-            period,
-            kernel,
-            stopped: outcome.err(),
         }
     }
 }

@@ -23,31 +23,52 @@ pub struct Sequence {
 pub fn sequence(code: &Code, last: u64, budget: &Budget) -> Sequence {
     let mut run = Run::new(code, budget);
     let outcome = run.advance(last.saturating_add(1));
-    run.finish(outcome)
+    Sequence::of_run(run, outcome)
 }
 
-/// The values of the heaps from 0 to `last`.
-pub fn values(code: &Code, last: u64, budget: &Budget) -> Result<Values> {
+/// The values of the heaps from 0 to `last`, or of fewer, with the limit that stopped the work.
+///
+/// A table that cannot fit is refused before any work.
+pub fn table(code: &Code, last: u64, budget: &Budget) -> Result<(Values, Option<Error>)> {
     let heaps = last.saturating_add(1);
-    // Fail at once if the table cannot fit.
     drop(budget.reserve(heaps)?);
     let Sequence {
         mut values,
         period,
-        stopped,
+        mut stopped,
         ..
     } = sequence(code, last, budget);
-    stopped.map_or(Ok(()), Err)?;
-    while let Some(period) = period.filter(|_| (values.len() as u64) < heaps) {
-        let first = values.len() as u64;
-        let stretch = period.unroll(&values, first..heaps.min(first + STRETCH))?;
-        values.extend(&stretch)?;
-        budget.report(msg!("heaps"), first, Some(heaps))?;
+    if stopped.is_none()
+        && let Some(period) = period
+    {
+        stopped = period.write_out(&mut values, heaps, budget).err();
     }
-    Ok(values)
+    match stopped {
+        Some(error) if !error.is_limit() => Err(error),
+        _ => Ok((values, stopped)),
+    }
+}
+
+/// The values of the heaps from 0 to `last`.
+pub fn values(code: &Code, last: u64, budget: &Budget) -> Result<Values> {
+    match table(code, last, budget)? {
+        (values, None) => Ok(values),
+        (_, Some(limit)) => Err(limit),
+    }
 }
 
 impl Sequence {
+    /// What a run has established. It may have dropped nothing.
+    pub(crate) fn of_run(run: Run, outcome: Result<()>) -> Self {
+        Self {
+            code: run.code.clone(),
+            period: run.period(),
+            kernel: run.kernel.description(),
+            values: run.values,
+            stopped: outcome.err(),
+        }
+    }
+
     /// The values that were computed, from heap 0 on.
     pub fn values(&self) -> &Values {
         &self.values
@@ -79,6 +100,16 @@ impl Sequence {
 }
 
 impl Period {
+    /// Continues `values` until there are `heaps`.
+    fn write_out(self, values: &mut Values, heaps: u64, budget: &Budget) -> Result<()> {
+        for first in (values.len() as u64..heaps).step_by(STRETCH as usize) {
+            let stretch = self.unroll(values, first..heaps.min(first + STRETCH))?;
+            values.extend(&stretch)?;
+            budget.report(msg!("heaps"), first, Some(heaps))?;
+        }
+        Ok(())
+    }
+
     /// The value of a heap past the preperiod.
     pub(crate) fn value(self, values: &Values, heap: u64) -> Option<u64> {
         let past = heap - self.preperiod;

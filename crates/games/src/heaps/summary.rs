@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use grundy_base::{Budget, Error, Message, Result};
-use serde::Serialize;
 
 use crate::heaps::run::Run;
 use crate::heaps::sequence::STRETCH;
@@ -13,7 +12,7 @@ use crate::heaps::{Code, Statistics};
 const ENDS: usize = 1 << 21;
 
 /// Counts over a range of heaps, or over as much of it as a limit allowed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
     /// How many heaps are counted.
@@ -23,13 +22,10 @@ pub struct Summary {
     /// Item v counts the heaps of value v.
     pub histogram: Vec<u64>,
     /// These start from heap 0, wherever the range starts.
-    #[serde(flatten)]
     pub statistics: Statistics,
     /// Which kernel did the work, and why.
-    #[serde(skip)]
     pub kernel: Message,
     /// The limit that stopped the work early, if one did.
-    #[serde(skip)]
     pub stopped: Option<Error>,
 }
 
@@ -52,10 +48,9 @@ pub(crate) fn summary_keeping(
     outcome = outcome.and_then(|()| count_to(&mut run, end));
     let mut histogram = run.tally.histogram();
     // A run that was stopped just after a new start may not be back where the range begins.
-    histogram
-        .iter_mut()
-        .zip(before)
-        .for_each(|(count, before)| *count = count.saturating_sub(before));
+    for (count, before) in histogram.iter_mut().zip(before) {
+        *count = count.saturating_sub(before);
+    }
     histogram.truncate(
         histogram
             .iter()
@@ -82,9 +77,7 @@ fn count_to(run: &mut Run, end: u64) -> Result<()> {
     let (first, stride) = (run.tally.heaps, 2 * period.period);
     if period.saltus == 0 {
         for heap in first..end.min(first.saturating_add(stride)) {
-            let value = run
-                .values
-                .at((period.preperiod + (heap - period.preperiod) % period.period) as usize);
+            let value = run.values.at(period.fold(heap) as usize);
             let repeats = (end - 1 - heap) / stride;
             run.tally
                 .repeat(value, repeats + 1, heap + repeats * stride);

@@ -139,9 +139,10 @@ impl Tally {
     }
 
     pub fn statistics(&self, code: &Code) -> Statistics {
-        let mask = (code.most_heaps() == Some(2))
-            .then(|| self.best_mask(split_parity(code)))
-            .flatten();
+        let mask = match code.most_heaps() {
+            Some(2) => self.best_mask(split_parity(code)),
+            _ => None,
+        };
         let sparse = mask.map(|(mask, rare_count)| {
             let entries = (0..)
                 .zip(&self.entries)

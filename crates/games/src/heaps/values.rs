@@ -98,11 +98,6 @@ impl Values {
         &self.cells
     }
 
-    /// The values as they are stored. They stop counting against the budget.
-    pub fn into_cells(self) -> Cells {
-        self.cells
-    }
-
     #[inline]
     pub(crate) fn at(&self, heap: usize) -> u32 {
         with_cells!(&self.cells, cells => cells[heap].wide())

@@ -44,11 +44,15 @@ impl Bits {
     }
 
     pub fn unite(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a |= b);
+        for (a, b) in self.0.iter_mut().zip(&other.0) {
+            *a |= b;
+        }
     }
 
     pub fn intersect(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a &= b);
+        for (a, b) in self.0.iter_mut().zip(&other.0) {
+            *a &= b;
+        }
     }
 
     /// The members that are not in `other`, ascending.
@@ -58,7 +62,7 @@ impl Bits {
             .zip(&other.0)
             .zip(0..)
             .flat_map(|((a, b), index)| {
-                let nonzero = |word: u64| (word != 0).then_some(word);
+                let nonzero = |word: u64| Some(word).filter(|&word| word != 0);
                 std::iter::successors(nonzero(a & !b), move |word| nonzero(word & (word - 1)))
                     .map(move |word| index * 64 + word.trailing_zeros())
             })
@@ -95,7 +99,9 @@ impl Mex {
 
     pub fn of(&mut self, values: impl IntoIterator<Item = u32>) -> u32 {
         self.clear();
-        values.into_iter().for_each(|value| self.insert(value));
+        for value in values {
+            self.insert(value);
+        }
         self.least_absent()
     }
 }

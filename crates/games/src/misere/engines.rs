@@ -1,17 +1,16 @@
 //! The three methods for one game, each keeping what it has learnt between turns.
 
-use grundy_base::{Budget, Result};
+use grundy_base::{Budget, Meter, Result};
 
-use crate::misere::game::Game;
 use crate::misere::genus::tame_exponents;
-use crate::misere::meter::Meter;
 use crate::misere::moves::Algebra;
+use crate::misere::numbered::Numbered;
 use crate::misere::quotient::{Detail, Partial, QuotientOptions};
 use crate::misere::tame::{ByKinds, Kind, Kinds};
 use crate::misere::tree::Tree;
 
 pub(crate) struct Engines<'a> {
-    pub game: &'a dyn Game,
+    pub game: &'a Numbered<'a>,
     pub kinds: Kinds<'a>,
     pub tree: Tree<'a>,
     pub quotient: Partial<'a>,
@@ -21,7 +20,7 @@ pub(crate) struct Engines<'a> {
 }
 
 impl<'a> Engines<'a> {
-    pub fn new(game: &'a dyn Game, budget: &'a Budget) -> Result<Self> {
+    pub fn new(game: &'a Numbered<'a>, budget: &'a Budget) -> Result<Self> {
         Ok(Self {
             game,
             kinds: Kinds::new(game, budget)?,
@@ -33,7 +32,7 @@ impl<'a> Engines<'a> {
     }
 
     /// The kind of a sum.
-    pub fn kind(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Kind> {
+    pub fn kind(&mut self, sum: &[u64], meter: &Meter) -> Result<Kind> {
         self.kinds.extend(Some(largest(sum)), meter)?;
         Ok(ByKinds {
             kinds: &self.kinds.sequence,
@@ -43,7 +42,7 @@ impl<'a> Engines<'a> {
     }
 
     /// The exponents of a sum's genus, by the tame rule if it applies and else by search.
-    pub fn exponents_by_search(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Vec<u32>> {
+    pub fn exponents_by_search(&mut self, sum: &[u64], meter: &Meter) -> Result<Vec<u32>> {
         if let Some(exponents) = tame_exponents(self.kind(sum, meter)?) {
             return Ok(exponents);
         }
@@ -53,17 +52,17 @@ impl<'a> Engines<'a> {
 
     /// The exponents of a position's genus, if the quotient so far holds them.
     pub fn ready_exponents(&self, position: u64) -> Option<Vec<u32>> {
-        let covered = self.genera.pretending.covers(Some(position));
-        covered
-            .then(|| self.genera.exponents(self.genera.element(position)))
-            .flatten()
+        if !self.genera.pretending.covers(Some(position)) {
+            return None;
+        }
+        self.genera.exponents(self.genera.element(position))
     }
 
     /// The exponents of a sum's genus, by a quotient that is refined until it holds them.
-    pub fn exponents_by_quotient(&mut self, sum: &[u64], meter: &mut Meter) -> Result<Vec<u32>> {
+    pub fn exponents_by_quotient(&mut self, sum: &[u64], meter: &Meter) -> Result<Vec<u32>> {
         loop {
             self.genera.extend(Some(largest(sum)), meter)?;
-            meter.charge(200)?;
+            meter.spend(200)?;
             if let Some(exponents) = self.genera.exponents(self.genera.total(sum)) {
                 return Ok(exponents);
             }
@@ -82,7 +81,7 @@ pub(crate) fn largest(sum: &[u64]) -> u64 {
     sum.iter().copied().max().unwrap_or(0)
 }
 
-fn partial<'a>(game: &'a dyn Game, detail: Detail, budget: &'a Budget) -> Result<Partial<'a>> {
+fn partial<'a>(game: &'a Numbered<'a>, detail: Detail, budget: &'a Budget) -> Result<Partial<'a>> {
     Partial::new(game, detail, QuotientOptions::default().max_order, budget)
 }
 
@@ -91,6 +90,7 @@ mod tests {
     use crate::heaps::Code;
 
     use super::*;
+    use crate::misere::race::meter;
 
     #[test]
     fn the_quotient_and_the_search_find_the_same_genera() {
@@ -100,19 +100,18 @@ mod tests {
             .collect::<Vec<_>>();
         for text in random.iter().map(String::as_str).chain(["0.77", "0.123"]) {
             let game = Code::parse(text).unwrap();
+            let game = Numbered::from(&game);
             let mut engines = Engines::new(&game, &budget).unwrap();
             for heap in 0..40 {
                 let sum = [heap, rng.u64(..=heap.min(8))];
                 let Ok(found) =
-                    engines.exponents_by_quotient(&sum, &mut Meter::allowing(&budget, 1 << 24))
+                    engines.exponents_by_quotient(&sum, &meter(&budget).allowing(1 << 24))
                 else {
                     break;
                 };
                 assert_eq!(
                     found,
-                    engines
-                        .exponents_by_search(&sum, &mut Meter::new(&budget))
-                        .unwrap(),
+                    engines.exponents_by_search(&sum, &meter(&budget)).unwrap(),
                     "{text} {sum:?}"
                 );
                 compared += 1;

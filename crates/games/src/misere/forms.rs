@@ -1,12 +1,11 @@
 //! Misère canonical forms: two positions can replace each other in every sum exactly if they have the same one.
 
-use grundy_base::{Budget, Error, Reservation, Result, msg};
+use grundy_base::{Budget, Error, Meter, Reservation, Result, msg};
 use rustc_hash::FxHashMap;
 
 use crate::misere::bits::Mex;
-use crate::misere::game::{Game, list_options};
 use crate::misere::interner::Interner;
-use crate::misere::meter::Meter;
+use crate::misere::numbered::Numbered;
 
 /// What is read off a canonical form.
 #[derive(Clone, Copy)]
@@ -21,7 +20,7 @@ pub(crate) struct Facts {
 
 /// The canonical forms of a game's positions. A form's number is above those of its options, and form 0 has none.
 pub(crate) struct Forms<'a> {
-    game: &'a dyn Game,
+    game: &'a Numbered<'a>,
     options: Interner,
     facts: Vec<Facts>,
     pub of_position: Vec<u32>,
@@ -33,7 +32,7 @@ pub(crate) struct Forms<'a> {
 }
 
 impl<'a> Forms<'a> {
-    pub fn new(game: &'a dyn Game, allowance: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &'a Numbered<'a>, allowance: usize, budget: &Budget) -> Result<Self> {
         let mut options = Interner::new(size_of::<Facts>(), budget)?;
         options.intern(&[])?;
         Ok(Self {
@@ -63,10 +62,15 @@ impl<'a> Forms<'a> {
     }
 
     /// The form of a position.
-    pub fn get(&mut self, position: u64, meter: &mut Meter) -> Result<u32> {
+    pub fn get(&mut self, position: u64, meter: &Meter) -> Result<u32> {
         while self.of_position.len() as u64 <= position {
             let mut options = Vec::new();
-            for parts in list_options(self.game, self.of_position.len() as u64, meter)? {
+            for parts in self
+                .game
+                .options(self.of_position.len() as u64, meter)?
+                .iter()
+            {
+                meter.spend(40)?;
                 let add = |sum, &part: &u64| self.sum(sum, self.of_position[part as usize], meter);
                 options.push(parts.iter().try_fold(0, add)?);
             }
@@ -77,7 +81,7 @@ impl<'a> Forms<'a> {
     }
 
     /// The form of a position, unless it is too large to be worth having.
-    pub fn within_reach(&mut self, position: u64, meter: &mut Meter) -> Result<Option<u32>> {
+    pub fn within_reach(&mut self, position: u64, meter: &Meter) -> Result<Option<u32>> {
         if self.allowance == 0 {
             return Ok(self.of_position.get(position as usize).copied());
         }
@@ -95,7 +99,7 @@ impl<'a> Forms<'a> {
         }
     }
 
-    fn sum(&mut self, a: u32, b: u32, meter: &mut Meter) -> Result<u32> {
+    fn sum(&mut self, a: u32, b: u32, meter: &Meter) -> Result<u32> {
         let (mut stack, mut options) = (Vec::new(), Vec::new());
         loop {
             let (x, y) = stack.last().copied().unwrap_or((a, b));
@@ -106,7 +110,7 @@ impl<'a> Forms<'a> {
                 continue;
             }
             let count = self.options(x).len() + self.options(y).len();
-            meter.charge(10 * count)?;
+            meter.spend((10 * count) as u64)?;
             let waiting = stack.len();
             options.clear();
             for pair in self

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use grundy_base::{Budget, Result};
-use serde::{Serialize, Serializer};
 
 use crate::misere::bits::Mex;
 use crate::misere::interner::Interner;
@@ -45,12 +44,6 @@ impl fmt::Display for Genus {
         } else {
             write!(f, "{}^({})", self.value, numbers.join(","))
         }
-    }
-}
-
-impl Serialize for Genus {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Misère play, in which whoever moves last loses: canonical forms, genus symbols, quotients and sums.
 //!
-//! A game is anything that implements [`Game`], as heap codes do. Every answer is exact, and none is a conjecture.
+//! It works on a [`Numbered`] game, such as a heap code. Every answer is exact, and none is a conjecture.
 //!
 //! ```
 //! use grundy_base::{Budget, Outcome};
@@ -15,30 +15,27 @@
 //! ```
 
 mod bits;
-mod code;
 mod engines;
 mod forms;
-mod game;
 mod genus;
 mod interner;
-mod meter;
 mod moves;
 mod notation;
-mod period;
+mod numbered;
 mod quotient;
+mod race;
+mod sequence;
 mod solve;
 mod strategy;
 mod table;
 mod tame;
 mod tree;
 
-pub use game::{Game, Take, Visit};
 pub use genus::{Class, Genus};
-pub use moves::Move;
 pub use notation::{CanonicalForm, CanonicalForms, canonical_forms};
-pub use period::Period;
+pub use numbered::Numbered;
 pub use quotient::{Generator, Quotient, QuotientOptions, Relation, quotient};
-pub use solve::{Method, Solution, solve};
+pub use solve::{engine, solve};
 pub use strategy::{Strategy, Tables, strategy};
 pub use table::{Row, Table, table};
 pub use tame::{Tameness, tameness};

@@ -1,22 +1,10 @@
 //! The winning moves of a sum, by any method that can add positions and judge the result.
 
-use grundy_base::Result;
+use grundy_base::{Meter, Result, WinningMove, msg};
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
-use crate::misere::game::{Game, list_options};
-use crate::misere::meter::Meter;
-use crate::misere::period::Period;
-
-/// A move in a sum.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[non_exhaustive]
-pub struct Move {
-    /// The index of the part that moves, from 0.
-    pub part: usize,
-    /// The positions that replace it, ascending.
-    pub to: Vec<u64>,
-}
+use crate::misere::numbered::Numbered;
+use crate::period::Period;
 
 /// Values of positions that add, and that settle the outcome.
 pub(crate) trait Algebra {
@@ -25,7 +13,7 @@ pub(crate) trait Algebra {
     fn zero(&self) -> Self::Element;
     fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
     fn element(&self, position: u64) -> Self::Element;
-    fn is_losing(&mut self, sum: &Self::Element, meter: &mut Meter) -> Result<bool>;
+    fn is_losing(&mut self, sum: &Self::Element, meter: &Meter) -> Result<bool>;
     fn period(&self) -> Option<Period>;
 
     fn plus(&self, start: &Self::Element, positions: &[u64]) -> Self::Element {
@@ -39,14 +27,14 @@ pub(crate) trait Algebra {
     }
 }
 
-/// The first `limit` winning moves, part by part.
+/// The first `limit` winning moves, part by part. What each leaves is ascending.
 pub(crate) fn winning_moves<A: Algebra>(
     algebra: &mut A,
-    game: &dyn Game,
+    game: &Numbered,
     sum: &[u64],
     limit: usize,
-    meter: &mut Meter,
-) -> Result<Vec<Move>> {
+    meter: &Meter,
+) -> Result<Vec<WinningMove<u64>>> {
     if limit == 0 {
         return Ok(Vec::new());
     }
@@ -55,7 +43,7 @@ pub(crate) fn winning_moves<A: Algebra>(
     for &position in sum.iter().skip(1).rev() {
         after.push(algebra.plus(&after[after.len() - 1], &[position]));
     }
-    let periodic = algebra.period().zip(game.takes());
+    let periodic = algebra.period().zip(game.takes.as_ref());
     let (mut before, mut moves, mut hopeless) = (algebra.zero(), Vec::new(), FxHashSet::default());
     for ((part, &position), after) in sum.iter().enumerate().zip(after.iter().rev()) {
         if moves.len() < limit && !hopeless.contains(&position) {
@@ -83,7 +71,10 @@ pub(crate) fn winning_moves<A: Algebra>(
             if finder.found.is_empty() {
                 hopeless.insert(position);
             }
-            moves.extend(finder.found.into_iter().map(|to| Move { part, to }));
+            for to in finder.found {
+                let label = msg!("to {vertex}", vertex = game.name_of_sum(&to));
+                moves.push(WinningMove::new(part, to, label));
+            }
         }
         before = algebra.plus(&before, &[position]);
     }
@@ -91,16 +82,16 @@ pub(crate) fn winning_moves<A: Algebra>(
 }
 
 /// Collects the winning options of one part.
-struct Finder<'a, 'b, A> {
+struct Finder<'a, A> {
     algebra: &'a mut A,
-    meter: &'a mut Meter<'b>,
+    meter: &'a Meter,
     found: Vec<Vec<u64>>,
     limit: usize,
 }
 
-impl<A: Algebra> Finder<'_, '_, A> {
+impl<A: Algebra> Finder<'_, A> {
     fn try_option(&mut self, rest: &A::Element, option: &[u64]) -> Result<()> {
-        self.meter.charge(20)?;
+        self.meter.spend(20)?;
         if self.found.len() < self.limit
             && self
                 .algebra
@@ -111,9 +102,10 @@ impl<A: Algebra> Finder<'_, '_, A> {
         Ok(())
     }
 
-    fn try_each(&mut self, rest: &A::Element, game: &dyn Game, position: u64) -> Result<()> {
+    fn try_each(&mut self, rest: &A::Element, game: &Numbered, position: u64) -> Result<()> {
         let mut tried = FxHashSet::default();
-        for mut option in list_options(game, position, self.meter)? {
+        for option in game.options(position, self.meter)?.iter() {
+            let mut option = option.to_vec();
             option.sort_unstable();
             if !tried.contains(&option) {
                 self.try_option(rest, &option)?;
@@ -142,11 +134,10 @@ impl<A: Algebra> Finder<'_, '_, A> {
                 Ok(())
             };
         }
-        let least = chosen
-            .last()
-            .copied()
-            .unwrap_or(1)
-            .max(if parts == 1 { counters } else { 0 });
+        let mut least = chosen.last().copied().unwrap_or(1);
+        if parts == 1 {
+            least = least.max(counters);
+        }
         let mut misses = 0;
         for size in least..=counters / parts {
             let found = self.found.len();

@@ -4,17 +4,16 @@ use std::cmp::Reverse;
 
 use grundy_base::{Budget, Error, Result};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 use crate::misere::forms::Forms;
-use crate::misere::game::{Game, require};
-use crate::misere::meter::{Meter, limit_of};
+use crate::misere::numbered::Numbered;
+use crate::misere::race::{meter, stopping_limit};
 
 /// How many options may be looked at in adding forms: some seconds of work.
 const SUM_ALLOWANCE: usize = 1 << 26;
 
 /// The canonical form of one position.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CanonicalForm {
     /// The form in Conway's notation, such as `*3` or `*[(32)321]`. `None` if that is too long.
@@ -28,36 +27,36 @@ pub struct CanonicalForm {
 }
 
 /// The canonical forms of the positions from 0.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CanonicalForms {
     /// One form a position, as far as the limits allowed.
     pub forms: Vec<CanonicalForm>,
     /// The limit that stopped the work.
-    #[serde(skip)]
     pub stopped: Option<Error>,
 }
 
 /// The misère canonical forms of the positions up to `up_to`, written out where that takes at most `max_length` characters.
-pub fn canonical_forms(
-    game: &dyn Game,
+pub fn canonical_forms<'a>(
+    game: impl Into<Numbered<'a>>,
     up_to: u64,
     max_length: usize,
     budget: &Budget,
 ) -> Result<CanonicalForms> {
-    require(game, up_to)?;
-    let (mut forms, mut meter) = (Forms::new(game, SUM_ALLOWANCE, budget)?, Meter::new(budget));
+    let game = &game.into();
+    game.require(up_to)?;
+    let (mut forms, meter) = (Forms::new(game, SUM_ALLOWANCE, budget)?, meter(budget));
     let (mut texts, mut firsts, mut rows) = (Vec::new(), FxHashMap::default(), Vec::new());
     let (mut memory, mut bytes) = (budget.reserve(0)?, 0);
     let work = (0..=up_to).try_for_each(|position| {
         meter.reach(position, Some(up_to));
-        let form = forms.get(position, &mut meter)?;
+        let form = forms.get(position, &meter)?;
         while texts.len() <= form as usize {
             let text = inner_text(&forms, texts.len() as u32, &texts, max_length);
             let length = text.as_ref().map_or(0, |text| text.len());
             bytes += 32 + length;
             memory.resize(bytes as u64)?;
-            meter.charge(20 + length)?;
+            meter.spend((20 + length) as u64)?;
             texts.push(text);
         }
         let facts = forms.facts(form);
@@ -85,7 +84,7 @@ pub fn canonical_forms(
         Ok(())
     });
     Ok(CanonicalForms {
-        stopped: limit_of(work)?,
+        stopped: stopping_limit(work)?,
         forms: rows,
     })
 }

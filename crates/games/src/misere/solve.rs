@@ -1,12 +1,14 @@
 //! Who wins a sum under misère play, how, and where that differs from normal play.
 
-use grundy_base::{Basis, Budget, Error, ErrorKind, Message, Outcome, Result, msg};
-use serde::Serialize;
+use grundy_base::{
+    Basis, Budget, Error, Message, Meter, Outcome, Result, Solution, WinningMove, msg,
+    within_limits,
+};
 
 use crate::misere::engines::{Engines, largest};
-use crate::misere::game::{Game, require};
-use crate::misere::meter::{Meter, race};
-use crate::misere::moves::{Algebra, Move, winning_moves};
+use crate::misere::moves::{Algebra, winning_moves};
+use crate::misere::numbered::Numbered;
+use crate::misere::race::{meter, race};
 use crate::misere::tame::{ByKinds, Kind, tame_rule};
 
 /// The work that may go into what was not asked for outright: about a tenth of a second.
@@ -15,44 +17,26 @@ const SIDE_WORK: u64 = 1 << 27;
 const COMPARED_MOVES: usize = 16;
 
 /// The way in which a sum was solved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Method {
-    /// Every part is tame, so the rule of misère Nim applies.
-    Tame,
-    /// By a verified misère quotient.
+#[derive(Clone, Copy)]
+enum Method {
+    /// Every part is tame, or all that can follow was searched.
+    Direct,
     Quotient,
-    /// By searching all that can follow.
-    Search,
-}
-
-/// A sum under misère play.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The misère value, unless it would take far more work than the outcome.
-    pub value: Option<u32>,
-    /// `Proved` if the answer rests on the periodicity theorem, and else `Computed`. It is never a conjecture.
-    pub basis: Basis,
-    /// How it was solved.
-    pub method: Method,
-    /// The first winning moves.
-    pub winning_moves: Vec<Move>,
-    /// Whether those are all.
-    pub winning_moves_complete: bool,
-    /// The rule that was used, in a sentence.
-    pub reason: Message,
-    /// Where the winner or the winning moves differ from those of normal play, a sentence that says how.
-    pub difference: Option<Message>,
 }
 
 /// Solves a sum of positions under misère play by the cheapest sound method, with up to `max_moves` winning moves.
-pub fn solve(game: &dyn Game, sum: &[u64], max_moves: usize, budget: &Budget) -> Result<Solution> {
-    require(game, largest(sum))?;
-    if game.takes().is_none() && largest(sum) > u32::MAX.into() {
+///
+/// The value is left out where it would take far more work than the outcome. The basis is `Proved` if the answer rests
+/// on the periodicity theorem. The first note gives the rule that was used, and a second how normal play differs, if it does.
+pub fn solve<'a>(
+    game: impl Into<Numbered<'a>>,
+    sum: &[u64],
+    max_moves: usize,
+    budget: &Budget,
+) -> Result<Solution<u64>> {
+    let game = &game.into();
+    game.require(largest(sum))?;
+    if game.takes.is_none() && largest(sum) > u32::MAX.into() {
         return Err(Error::unreached(msg!(
             "{position} is beyond any table, and the misère periodicity theorem does not apply to this game",
             position = game.name(largest(sum))
@@ -64,91 +48,87 @@ pub fn solve(game: &dyn Game, sum: &[u64], max_moves: usize, budget: &Budget) ->
         sum,
         max_moves,
     };
-    let directly = |engines: &mut Engines, meter: &mut Meter| question.directly(engines, meter);
-    let by_quotient =
-        |engines: &mut Engines, meter: &mut Meter| question.by_quotient(engines, meter);
-    let mut solution = race(&mut engines, &[&directly, &by_quotient], u64::MAX, budget)?;
+    let directly = |engines: &mut Engines, meter: &Meter| {
+        Ok((question.directly(engines, meter)?, Method::Direct))
+    };
+    let by_quotient = |engines: &mut Engines, meter: &Meter| {
+        Ok((question.by_quotient(engines, meter)?, Method::Quotient))
+    };
+    let (mut solution, method) = race(&mut engines, &[&directly, &by_quotient], u64::MAX, budget)?;
 
     if solution.value.is_none() {
         let by_search =
-            |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_search(sum, meter);
+            |engines: &mut Engines, meter: &Meter| engines.exponents_by_search(sum, meter);
         let by_genera =
-            |engines: &mut Engines, meter: &mut Meter| engines.exponents_by_quotient(sum, meter);
-        let exponents = optional(race(
+            |engines: &mut Engines, meter: &Meter| engines.exponents_by_quotient(sum, meter);
+        let exponents = within_limits(race(
             &mut engines,
             &[&by_search, &by_genera],
             SIDE_WORK,
             budget,
         ))?;
-        solution.value = exponents.map(|exponents| exponents[0]);
+        solution.value = exponents.map(|exponents| exponents[0].into());
     }
     let difference = question.compare(
         &mut engines,
         &solution,
-        &mut Meter::allowing(budget, SIDE_WORK),
+        method,
+        &meter(budget).allowing(SIDE_WORK),
     );
-    solution.difference = optional(difference)?.flatten();
+    if let Some(Some(difference)) = within_limits(difference)? {
+        solution.notes.push(difference);
+    }
     Ok(solution)
 }
 
-/// A limit that is met in side work leaves the answer standing.
-fn optional<T>(result: Result<T>) -> Result<Option<T>> {
-    let harmless = |error: &Error| error.is_limit() && error.kind() != ErrorKind::Interrupted;
-    result.map(Some).or_else(|error| {
-        if harmless(&error) {
-            Ok(None)
-        } else {
-            Err(error)
-        }
-    })
+/// What `-v` says of this module's work.
+pub fn engine() -> Message {
+    msg!("engine: misère canonical forms and quotients")
 }
 
 struct Question<'a> {
-    game: &'a dyn Game,
+    game: &'a Numbered<'a>,
     sum: &'a [u64],
     max_moves: usize,
 }
 
 impl Question<'_> {
-    fn directly(&self, engines: &mut Engines, meter: &mut Meter) -> Result<Solution> {
+    fn directly(&self, engines: &mut Engines, meter: &Meter) -> Result<Solution<u64>> {
         let value = engines.exponents_by_search(self.sum, meter)?[0];
-        let solution = if engines.kind(self.sum, meter)?.misere_value().is_some() {
+        let mut solution = if engines.kind(self.sum, meter)?.misere_value().is_some() {
             self.answer(
                 &mut ByKinds {
                     kinds: &engines.kinds.sequence,
                     misere: true,
                 },
-                Method::Tame,
                 tame_rule(),
                 meter,
-            )
+            )?
         } else {
             let reason = msg!("Some part is wild, so every line of play was searched.");
-            self.answer(&mut engines.tree, Method::Search, reason, meter)
+            self.answer(&mut engines.tree, reason, meter)?
         };
-        Ok(Solution {
-            value: Some(value),
-            ..solution?
-        })
+        solution.value = Some(value.into());
+        Ok(solution)
     }
 
-    fn by_quotient(&self, engines: &mut Engines, meter: &mut Meter) -> Result<Solution> {
+    fn by_quotient(&self, engines: &mut Engines, meter: &Meter) -> Result<Solution<u64>> {
         engines.quotient.extend(Some(largest(self.sum)), meter)?;
         let reason = msg!(
             "The parts were multiplied in a verified misère quotient of {order} elements: the player to move loses exactly if the product is in its P-portion.",
             order = engines.quotient.monoid().order()
         );
-        self.answer(&mut engines.quotient, Method::Quotient, reason, meter)
+        self.answer(&mut engines.quotient, reason, meter)
     }
 
     fn answer<A: Algebra>(
         &self,
         algebra: &mut A,
-        method: Method,
         reason: Message,
-        meter: &mut Meter,
-    ) -> Result<Solution> {
+        meter: &Meter,
+    ) -> Result<Solution<u64>> {
         let lost = algebra.is_losing(&algebra.total(self.sum), meter)?;
+        // One move more than is wanted tells whether the list is complete.
         let limit = if lost || self.max_moves == 0 {
             0
         } else {
@@ -160,28 +140,26 @@ impl Question<'_> {
         let periodic = algebra
             .period()
             .is_some_and(|period| period.fold(largest(self.sum)) != largest(self.sum));
-        Ok(Solution {
-            outcome: Outcome::losing_if(lost),
-            value: lost.then_some(0),
-            basis: if periodic {
-                Basis::Proved
-            } else {
-                Basis::Computed
-            },
-            method,
-            winning_moves: moves,
-            winning_moves_complete,
-            reason,
-            difference: None,
-        })
+        let basis = if periodic {
+            Basis::Proved
+        } else {
+            Basis::Computed
+        };
+        let value = if lost { Some(0) } else { None };
+        let mut solution = Solution::new(Outcome::losing_if(lost), value, basis, engine());
+        solution.winning_moves = moves;
+        solution.winning_moves_complete = winning_moves_complete;
+        solution.notes.push(reason);
+        Ok(solution)
     }
 
     /// A sentence on how normal play would go otherwise, if it would.
     fn compare(
         &self,
         engines: &mut Engines,
-        solution: &Solution,
-        meter: &mut Meter,
+        solution: &Solution<u64>,
+        method: Method,
+        meter: &Meter,
     ) -> Result<Option<Message>> {
         let kind = engines.kind(self.sum, meter)?;
         if (kind.value == 0) != (solution.outcome == Outcome::P) {
@@ -196,13 +174,11 @@ impl Question<'_> {
         };
         for candidate in winning_moves(&mut normal, self.game, self.sum, COMPARED_MOVES, meter)? {
             let after = self.after(&candidate);
-            let still_wins = match solution.method {
+            let still_wins = match method {
                 Method::Quotient => engines
                     .quotient
                     .is_losing(&engines.quotient.total(&after), meter)?,
-                Method::Tame | Method::Search => {
-                    engines.exponents_by_search(&after, meter)?[0] == 0
-                }
+                Method::Direct => engines.exponents_by_search(&after, meter)?[0] == 0,
             };
             if !still_wins {
                 let (from, to) = self.ends(&candidate);
@@ -224,18 +200,20 @@ impl Question<'_> {
             kinds: &engines.kinds.sequence,
             misere: false,
         };
-        let mut moves = solution.winning_moves.iter().take(COMPARED_MOVES);
-        Ok(moves.find(|candidate| normal.total(&self.after(candidate)).value != 0).map(|candidate| {
-            let (from, to) = self.ends(candidate);
-            msg!(
-                "Moving {from} to {to} wins here, but would lose in normal play, as it does not make the xor 0.",
-                from,
-                to
-            )
-        }))
+        for candidate in solution.winning_moves.iter().take(COMPARED_MOVES) {
+            if normal.total(&self.after(candidate)).value != 0 {
+                let (from, to) = self.ends(candidate);
+                return Ok(Some(msg!(
+                    "Moving {from} to {to} wins here, but would lose in normal play, as it does not make the xor 0.",
+                    from,
+                    to
+                )));
+            }
+        }
+        Ok(None)
     }
 
-    fn after(&self, played: &Move) -> Vec<u64> {
+    fn after(&self, played: &WinningMove<u64>) -> Vec<u64> {
         [
             &self.sum[..played.part],
             &played.to,
@@ -244,14 +222,11 @@ impl Question<'_> {
         .concat()
     }
 
-    fn ends(&self, played: &Move) -> (String, Message) {
-        let parts: Vec<String> = played.to.iter().map(|&part| self.game.name(part)).collect();
-        let to = if parts.is_empty() {
-            msg!("nothing")
-        } else {
-            Message::verbatim(parts.join(" + "))
-        };
-        (self.game.name(self.sum[played.part]), to)
+    fn ends(&self, played: &WinningMove<u64>) -> (String, Message) {
+        (
+            self.game.name(self.sum[played.part]),
+            self.game.name_of_sum(&played.to),
+        )
     }
 }
 

@@ -1,34 +1,30 @@
 //! Plain tables from which a program can play misère sums.
 
 use grundy_base::{Budget, Message, Result};
-use serde::Serialize;
 
 use crate::misere::engines::Engines;
-use crate::misere::game::{Game, last_position};
-use crate::misere::meter::Meter;
-use crate::misere::period::Period;
+use crate::misere::numbered::Numbered;
 use crate::misere::quotient::quotient_rule;
+use crate::misere::race::meter;
 use crate::misere::tame::tame_rule;
+use crate::period::Period;
 
 /// A proved rule for the outcome of any misère sum of the positions that it covers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Strategy {
     /// The last position that is covered, or `None` if all are.
     pub up_to: Option<u64>,
     /// With a period, heap n is looked up at [`Period::fold`]. Otherwise it is looked up at n.
-    #[serde(flatten)]
     pub period: Option<Period>,
     /// The tables.
-    #[serde(flatten)]
     pub tables: Tables,
     /// The rule in a sentence, for a comment.
     pub explanation: Message,
 }
 
 /// The tables of a [`Strategy`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "method", rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tables {
     /// A sum is lost if the xor of its values is 0 and some part is firm, or if the xor is 1 and none is.
     Tame {
@@ -74,10 +70,15 @@ impl Strategy {
 }
 
 /// The tame rule if it holds, and else the quotient, for the positions up to `up_to` or with `None` for all.
-pub fn strategy(game: &dyn Game, up_to: Option<u64>, budget: &Budget) -> Result<Strategy> {
-    let last = last_position(game, up_to)?;
-    let (mut engines, mut meter) = (Engines::new(game, budget)?, Meter::new(budget));
-    engines.kinds.extend_while_tame(last, &mut meter)?;
+pub fn strategy<'a>(
+    game: impl Into<Numbered<'a>>,
+    up_to: Option<u64>,
+    budget: &Budget,
+) -> Result<Strategy> {
+    let game = &game.into();
+    let last = game.last_position(up_to)?;
+    let (mut engines, meter) = (Engines::new(game, budget)?, meter(budget));
+    engines.kinds.extend_while_tame(last, &meter)?;
     let (period, tables, explanation) = if engines.kinds.first_wild.is_none() {
         engines.kinds.sequence.try_to_close();
         (
@@ -86,7 +87,7 @@ pub fn strategy(game: &dyn Game, up_to: Option<u64>, budget: &Budget) -> Result<
             tame_rule(),
         )
     } else {
-        engines.quotient.extend(last, &mut meter)?;
+        engines.quotient.extend(last, &meter)?;
         engines.quotient.pretending.try_to_close();
         (
             engines.quotient.pretending.period(),
@@ -95,7 +96,7 @@ pub fn strategy(game: &dyn Game, up_to: Option<u64>, budget: &Budget) -> Result<
         )
     };
     let up_to =
-        last.filter(|&last| period.is_none() && game.count().is_none_or(|count| last + 1 < count));
+        last.filter(|&last| period.is_none() && game.count.is_none_or(|count| last + 1 < count));
     Ok(Strategy {
         up_to,
         period,

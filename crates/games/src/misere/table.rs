@@ -1,16 +1,15 @@
 //! Misère values and genus symbols of single positions.
 
-use grundy_base::{Budget, Error, Outcome, Reservation, Result};
-use serde::Serialize;
+use grundy_base::{Budget, Error, Meter, Outcome, Reservation, Result};
 
 use crate::misere::engines::Engines;
-use crate::misere::game::{Game, require};
 use crate::misere::genus::{Class, Genus, tame_exponents};
-use crate::misere::meter::{Meter, limit_of, race};
+use crate::misere::numbered::Numbered;
+use crate::misere::race::{race, stopping_limit};
 use crate::misere::tame::{Kind, Shape, Tameness};
 
 /// One position under misère play.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Row {
     /// Who wins.
@@ -22,7 +21,7 @@ pub struct Row {
 }
 
 /// The positions from 0 under misère play.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Table {
     /// One row a position, as far as the limits allowed.
@@ -30,31 +29,31 @@ pub struct Table {
     /// Whether the game is tame on the range.
     pub tameness: Tameness,
     /// The limit that stopped the work.
-    #[serde(skip)]
     pub stopped: Option<Error>,
 }
 
 /// The misère values and genus symbols of the positions up to `up_to`.
 ///
 /// A limit is no error here: the result then has fewer rows, and [`Table::stopped`] is set.
-pub fn table(game: &dyn Game, up_to: u64, budget: &Budget) -> Result<Table> {
-    require(game, up_to)?;
+pub fn table<'a>(game: impl Into<Numbered<'a>>, up_to: u64, budget: &Budget) -> Result<Table> {
+    let game = &game.into();
+    game.require(up_to)?;
     let mut state = Tabulation {
         engines: Engines::new(game, budget)?,
         rows: Vec::new(),
         memory: budget.reserve(0)?,
     };
-    let by_search = |state: &mut Tabulation, meter: &mut Meter| {
+    let by_search = |state: &mut Tabulation, meter: &Meter| {
         state.fill(up_to, meter, |engines, sum, meter| {
             engines.exponents_by_search(sum, meter)
         })
     };
-    let by_quotient = |state: &mut Tabulation, meter: &mut Meter| {
+    let by_quotient = |state: &mut Tabulation, meter: &Meter| {
         state.fill(up_to, meter, |engines, sum, meter| {
             engines.exponents_by_quotient(sum, meter)
         })
     };
-    let stopped = limit_of(race(
+    let stopped = stopping_limit(race(
         &mut state,
         &[&by_search, &by_quotient],
         u64::MAX,
@@ -77,12 +76,12 @@ impl Tabulation<'_> {
     fn fill(
         &mut self,
         up_to: u64,
-        meter: &mut Meter,
-        exponents_of: impl Fn(&mut Engines, &[u64], &mut Meter) -> Result<Vec<u32>>,
+        meter: &Meter,
+        exponents_of: impl Fn(&mut Engines, &[u64], &Meter) -> Result<Vec<u32>>,
     ) -> Result<()> {
         for position in self.rows.len() as u64..=up_to {
             meter.reach(position, Some(up_to));
-            meter.charge(100)?;
+            meter.spend(100)?;
             self.memory
                 .resize(position * (2 * size_of::<Row>() as u64 + 32))?;
             let kind = self.engines.kind(&[position], meter)?;
@@ -114,7 +113,7 @@ impl Tabulation<'_> {
         position: u64,
         kind: Kind,
         exponents: &[u32],
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Class> {
         let shape = if exponents[0] == kind.value {
             Shape::Firm

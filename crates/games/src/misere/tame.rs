@@ -1,13 +1,13 @@
 //! Tame positions: those that play like sums of nim heaps, as do all positions below them.
 
-use grundy_base::{Budget, Error, Message, Result, Status, msg};
-use serde::Serialize;
+use grundy_base::{Budget, Error, Message, Meter, Result, Status, msg};
 
 use crate::misere::bits::Mex;
-use crate::misere::game::{Game, each_option, last_position};
-use crate::misere::meter::{Meter, limit_of};
 use crate::misere::moves::Algebra;
-use crate::misere::period::{Period, Sequence};
+use crate::misere::numbered::Numbered;
+use crate::misere::race::{meter, stopping_limit};
+use crate::misere::sequence::Sequence;
+use crate::period::Period;
 
 /// A position's normal-play value, with what is plain about its misère play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,10 @@ impl Kind {
 
     /// The misère value, if the position is tame.
     pub fn misere_value(self) -> Option<u32> {
-        (self.shape != Shape::Wild).then_some(self.value ^ u32::from(!self.is_firm()))
+        match self.shape {
+            Shape::Wild => None,
+            _ => Some(self.value ^ u32::from(!self.is_firm())),
+        }
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -57,9 +60,16 @@ impl Kind {
     }
 }
 
+/// One number for each kind, in which to look for a period.
+impl From<Kind> for u32 {
+    fn from(kind: Kind) -> Self {
+        kind.value << 2 | kind.shape as u32
+    }
+}
+
 /// The kinds of a game's positions.
 pub(crate) struct Kinds<'a> {
-    game: &'a dyn Game,
+    game: &'a Numbered<'a>,
     pub sequence: Sequence<Kind>,
     pub first_wild: Option<u64>,
     normal: Mex,
@@ -67,8 +77,8 @@ pub(crate) struct Kinds<'a> {
 }
 
 impl<'a> Kinds<'a> {
-    pub fn new(game: &'a dyn Game, budget: &Budget) -> Result<Self> {
-        let sequence = Sequence::new(0, game.takes(), budget)?;
+    pub fn new(game: &'a Numbered<'a>, budget: &Budget) -> Result<Self> {
+        let sequence = Sequence::new(0, game.takes.clone(), budget)?;
         Ok(Self {
             game,
             sequence,
@@ -79,7 +89,7 @@ impl<'a> Kinds<'a> {
     }
 
     /// Goes on up to `last`, or until the period is proved.
-    pub fn extend(&mut self, last: Option<u64>, meter: &mut Meter) -> Result<()> {
+    pub fn extend(&mut self, last: Option<u64>, meter: &Meter) -> Result<()> {
         while !self.sequence.covers(last) {
             self.advance(last, meter)?;
         }
@@ -87,14 +97,14 @@ impl<'a> Kinds<'a> {
     }
 
     /// As [`extend`](Self::extend), but stops at the first wild position.
-    pub fn extend_while_tame(&mut self, last: Option<u64>, meter: &mut Meter) -> Result<()> {
+    pub fn extend_while_tame(&mut self, last: Option<u64>, meter: &Meter) -> Result<()> {
         while !self.sequence.covers(last) && self.first_wild.is_none() {
             self.advance(last, meter)?;
         }
         Ok(())
     }
 
-    fn advance(&mut self, last: Option<u64>, meter: &mut Meter) -> Result<()> {
+    fn advance(&mut self, last: Option<u64>, meter: &Meter) -> Result<()> {
         let Self {
             game,
             sequence,
@@ -108,7 +118,7 @@ impl<'a> Kinds<'a> {
         normal.clear();
         misere.clear();
         let (mut ended, mut wild, mut all_heaps, mut small_heap) = (true, false, true, false);
-        each_option(*game, position, meter, |option| {
+        for option in game.options(position, meter)?.iter() {
             let kind = option.iter().fold(Kind::ZERO, |sum, &part| {
                 sum.plus(sequence.values[part as usize])
             });
@@ -120,8 +130,7 @@ impl<'a> Kinds<'a> {
             ended = false;
             all_heaps &= kind.shape == Shape::NimHeap;
             small_heap |= kind.value <= 1;
-            Ok(())
-        })?;
+        }
         let value = normal.least_absent();
         let shape = match (value, misere.least_absent()) {
             _ if wild => Shape::Wild,
@@ -140,46 +149,43 @@ impl<'a> Kinds<'a> {
 
     /// Whether the game is tame on the range so far, which is all that was asked for unless work was `stopped`.
     pub fn report(&mut self, stopped: Option<Error>) -> Tameness {
-        self.sequence.try_to_close();
-        let (game, period) = (
-            self.game,
-            self.sequence.period().filter(|_| self.first_wild.is_none()),
-        );
-        let stopped = stopped.filter(|_| self.first_wild.is_none() && period.is_none());
-        let positions = self.sequence.computed().len() as u64;
-        let up_to = (period.is_none() && game.count() != Some(positions))
-            .then(|| positions.saturating_sub(1));
-        let verdict = match (self.first_wild, up_to) {
-            (Some(wild), _) => msg!(
-                "The game is wild: {wild} is the first position that plays like no sum of nim heaps, so the rule of misère Nim does not carry over.",
-                wild = game.name(wild)
-            ),
-            (None, Some(last)) => {
-                msg!(
-                    "The game is tame up to {last}: each position plays like a sum of nim heaps.",
-                    last = game.name(last)
-                )
-            }
-            (None, None) => {
-                msg!("The whole game is tame: each position plays like a sum of nim heaps.")
-            }
-        };
-        Tameness {
+        let mut report = Tameness {
             tame: self.first_wild.is_none(),
-            status: if stopped.is_none() {
-                Status::Proved
-            } else {
-                Status::Unknown
-            },
+            status: Status::Proved,
             first_wild: self.first_wild,
-            up_to: up_to.filter(|_| self.first_wild.is_none()),
-            period,
-            explanation: [verdict]
-                .into_iter()
-                .chain(self.first_wild.is_none().then(tame_rule))
-                .collect(),
-            stopped,
+            up_to: None,
+            period: None,
+            explanation: Vec::new(),
+            stopped: None,
+        };
+        if let Some(wild) = self.first_wild {
+            report.explanation.push(msg!(
+"The game is wild: {wild} is the first position that plays like no sum of nim heaps, so the rule of misère Nim does not carry over.",
+wild = self.game.name(wild)
+));
+            return report;
         }
+        self.sequence.try_to_close();
+        report.period = self.sequence.period();
+        if report.period.is_none() {
+            let positions = self.sequence.computed().len() as u64;
+            if self.game.count != Some(positions) {
+                report.up_to = Some(positions.saturating_sub(1));
+            }
+            if stopped.is_some() {
+                report.status = Status::Unknown;
+                report.stopped = stopped;
+            }
+        }
+        let verdict = match report.up_to {
+            Some(last) => msg!(
+                "The game is tame up to {last}: each position plays like a sum of nim heaps.",
+                last = self.game.name(last)
+            ),
+            None => msg!("The whole game is tame: each position plays like a sum of nim heaps."),
+        };
+        report.explanation = vec![verdict, tame_rule()];
+        report
     }
 }
 
@@ -204,7 +210,7 @@ impl Algebra for ByKinds<'_> {
         self.kinds.at(position)
     }
 
-    fn is_losing(&mut self, sum: &Kind, _: &mut Meter) -> Result<bool> {
+    fn is_losing(&mut self, sum: &Kind, _: &Meter) -> Result<bool> {
         Ok(if self.misere {
             sum.misere_value() == Some(0)
         } else {
@@ -224,7 +230,7 @@ pub(crate) fn tame_rule() -> Message {
 }
 
 /// Whether a game is tame on a range.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tameness {
     /// Whether no wild position was met.
@@ -236,19 +242,22 @@ pub struct Tameness {
     /// For a tame game the last position that is known to be tame, or `None` if all are.
     pub up_to: Option<u64>,
     /// The period by which all heaps are tame.
-    #[serde(flatten)]
     pub period: Option<Period>,
     /// The verdict and, for a tame game, the rule for sums.
     pub explanation: Vec<Message>,
     /// The limit that stopped the work.
-    #[serde(skip)]
     pub stopped: Option<Error>,
 }
 
 /// Tells whether the positions up to `up_to`, or with `None` all positions, are tame.
-pub fn tameness(game: &dyn Game, up_to: Option<u64>, budget: &Budget) -> Result<Tameness> {
-    let last = last_position(game, up_to)?;
+pub fn tameness<'a>(
+    game: impl Into<Numbered<'a>>,
+    up_to: Option<u64>,
+    budget: &Budget,
+) -> Result<Tameness> {
+    let game = &game.into();
+    let last = game.last_position(up_to)?;
     let mut kinds = Kinds::new(game, budget)?;
-    let stopped = limit_of(kinds.extend_while_tame(last, &mut Meter::new(budget)))?;
+    let stopped = stopping_limit(kinds.extend_while_tame(last, &meter(budget)))?;
     Ok(kinds.report(stopped))
 }

@@ -3,17 +3,16 @@
 //! Parts that equal a nim heap below 4 leave the search, as their effect on a genus is known. Equal parts are merged,
 //! and sums of tame parts are not searched.
 
-use grundy_base::{Budget, Error, Reservation, Result, msg};
+use grundy_base::{Budget, Error, Meter, Reservation, Result, msg};
 use rustc_hash::FxHashMap;
 
 use crate::misere::forms::Forms;
-use crate::misere::game::{Game, list_options};
 use crate::misere::genus::{Genera, SmallHeaps, tame_exponents, trim};
 use crate::misere::interner::Interner;
-use crate::misere::meter::Meter;
 use crate::misere::moves::Algebra;
-use crate::misere::period::Period;
+use crate::misere::numbered::Numbered;
 use crate::misere::tame::{Kind, Kinds, Shape};
+use crate::period::Period;
 
 /// How many options may be looked at in adding canonical forms: a few hundredths of a second.
 const SUM_ALLOWANCE: usize = 1 << 20;
@@ -25,13 +24,14 @@ pub(crate) struct Sum {
     small: SmallHeaps,
 }
 
+/// A part that is searched.
 struct Atom {
     kind: Kind,
     options: Vec<Sum>,
 }
 
 pub(crate) struct Tree<'a> {
-    game: &'a dyn Game,
+    game: &'a Numbered<'a>,
     pub forms: Forms<'a>,
     /// What each position equals: one atom, or small heaps.
     pieces: Vec<Sum>,
@@ -46,7 +46,7 @@ pub(crate) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(game: &'a dyn Game, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &'a Numbered<'a>, budget: &Budget) -> Result<Self> {
         Ok(Self {
             game,
             forms: Forms::new(game, SUM_ALLOWANCE, budget)?,
@@ -62,7 +62,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Gets ready for sums of the positions up to `last`.
-    pub fn extend(&mut self, kinds: &mut Kinds, last: u64, meter: &mut Meter) -> Result<()> {
+    pub fn extend(&mut self, kinds: &mut Kinds, last: u64, meter: &Meter) -> Result<()> {
         if last > u32::MAX.into() {
             return Err(Error::unreached(msg!(
                 "{position} is too large to search",
@@ -80,7 +80,7 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    fn piece(&mut self, position: u64, kind: Kind, meter: &mut Meter) -> Result<Sum> {
+    fn piece(&mut self, position: u64, kind: Kind, meter: &Meter) -> Result<Sum> {
         let form = self.forms.within_reach(position, meter)?;
         let nim_heap = kind.shape == Shape::NimHeap
             || form.is_some_and(|form| self.forms.facts(form).nim_heap);
@@ -99,16 +99,21 @@ impl<'a> Tree<'a> {
                 small: SmallHeaps::default(),
             });
         }
-        let mut options: Vec<Sum> = list_options(self.game, position, meter)?
+        let mut options: Vec<Sum> = self
+            .game
+            .options(position, meter)?
             .iter()
-            .map(|o| self.total(o))
+            .map(|option| self.total(option))
             .collect();
+        meter.spend(40 * options.len() as u64)?;
         options.sort_unstable();
         options.dedup();
         self.atom_bytes += options.capacity() * (size_of::<Sum>() + 32);
         let atom = self.atoms.len() as u32;
         self.atoms.push(Atom { kind, options });
-        self.atom_of_form.extend(form.map(|form| (form, atom)));
+        if let Some(form) = form {
+            self.atom_of_form.insert(form, atom);
+        }
         Ok(Sum {
             atoms: vec![atom],
             small: SmallHeaps::default(),
@@ -116,7 +121,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The exponents of the genus of a sum. The first is its misère value.
-    pub fn exponents(&mut self, sum: &Sum, meter: &mut Meter) -> Result<Vec<u32>> {
+    pub fn exponents(&mut self, sum: &Sum, meter: &Meter) -> Result<Vec<u32>> {
         let genus = self.search(&sum.atoms, meter)?;
         let of_atoms = self.genera.get(genus);
         let mut exponents = (0..of_atoms.len())
@@ -126,19 +131,24 @@ impl<'a> Tree<'a> {
         Ok(exponents)
     }
 
-    fn search(&mut self, atoms: &[u32], meter: &mut Meter) -> Result<u32> {
+    fn search(&mut self, atoms: &[u32], meter: &Meter) -> Result<u32> {
         let (mut stack, mut options, mut next) =
             (vec![Frame::new(atoms, 0)], Vec::new(), Vec::new());
         let mut genus = self.known(atoms);
-        while let Some(frame) = stack.last_mut().filter(|_| genus.is_none()) {
-            meter.charge(40 + 4 * frame.atoms.len())?;
+        while genus.is_none()
+            && let Some(frame) = stack.last_mut()
+        {
+            meter.spend((40 + 4 * frame.atoms.len()) as u64)?;
             let tame = if options.len() == frame.start {
                 self.tame_exponents(&frame.atoms)
             } else {
                 None
             };
-            if let Some(&atom) = frame.atoms.get(frame.part).filter(|_| tame.is_none()) {
+            if tame.is_none()
+                && let Some(&atom) = frame.atoms.get(frame.part)
+            {
                 let Some(option) = self.atoms[atom as usize].options.get(frame.option) else {
+                    // Equal parts have the same moves.
                     (frame.part, frame.option) =
                         (frame.atoms.partition_point(|&other| other <= atom), 0);
                     continue;
@@ -168,7 +178,9 @@ impl<'a> Tree<'a> {
             self.results.push(result);
             options.truncate(frame.start);
             stack.pop();
-            genus = stack.is_empty().then_some(result);
+            if stack.is_empty() {
+                genus = Some(result);
+            }
         }
         Ok(genus.expect("the last frame leaves its result"))
     }
@@ -240,7 +252,7 @@ impl Algebra for Tree<'_> {
         sum
     }
 
-    fn is_losing(&mut self, sum: &Sum, meter: &mut Meter) -> Result<bool> {
+    fn is_losing(&mut self, sum: &Sum, meter: &Meter) -> Result<bool> {
         Ok(self.exponents(sum, meter)?[0] == 0)
     }
 

@@ -1,4 +1,4 @@
-//! What a game tells the search.
+//! What a game is: its positions and their options. Search, boards and misère theory all work on this one trait.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -107,19 +107,19 @@ pub(crate) fn decompose<G: Game>(
     mut each: impl FnMut(G::Position),
 ) {
     game.components(position, scratch);
-    scratch
-        .drain(..)
-        .for_each(|component| each(game.canonical(component)));
+    for component in scratch.drain(..) {
+        each(game.canonical(component));
+    }
 }
 
 /// The canonical components of a sum.
 pub(crate) fn components_of<G: Game>(game: &G, sum: &[G::Position]) -> Vec<G::Position> {
     let (mut parts, mut scratch) = (Vec::new(), Vec::new());
-    sum.iter().for_each(|position| {
+    for position in sum {
         decompose(game, position.clone(), &mut scratch, |part| {
             parts.push(part)
-        })
-    });
+        });
+    }
     parts
 }
 

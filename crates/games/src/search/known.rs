@@ -38,7 +38,11 @@ impl Known {
     }
 
     pub fn value(self) -> Option<u32> {
-        (self.0 >= EXACT).then_some(self.0 & MAX_VALUE)
+        if self.0 >= EXACT {
+            Some(self.0 & MAX_VALUE)
+        } else {
+            None
+        }
     }
 
     /// The least value that is not excluded, while the value itself is open.
@@ -57,6 +61,7 @@ impl Known {
         self.0 >= EXACT || matches!(question, Question::Is(value) if self.0 >> value & 1 == 1)
     }
 
+    /// Adds what `other` knows. An exact value is larger than any set of exclusions, and replaces it.
     pub fn merge(&mut self, other: Self) {
         self.0 = if (self.0 | other.0) >= EXACT {
             self.0.max(other.0)

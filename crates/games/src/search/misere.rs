@@ -13,6 +13,7 @@ pub(crate) type Sum<P> = SmallVec<[P; 2]>;
 pub(crate) struct Misere<G>(pub G);
 
 impl<G: Game> Misere<G> {
+    /// A whole sum as one position.
     pub fn position(&self, sum: &[G::Position]) -> Sum<G::Position> {
         self.canonical(components_of(&self.0, sum).into())
     }
@@ -23,6 +24,7 @@ impl<G: Game> Game for Misere<G> {
 
     fn options(&self, sum: &Self::Position, options: &mut Options<Self::Position>) -> Result<()> {
         let (mut moves, mut scratch) = (Options::default(), Vec::new());
+        // Equal parts stand together, and have the same moves.
         for index in (0..sum.len()).filter(|&index| index == 0 || sum[index] != sum[index - 1]) {
             self.0.options(&sum[index], &mut moves)?;
             let mut left = moves.parts.drain(..);

@@ -1,4 +1,4 @@
-//! Nimber search for any impartial game: implement [`Game`], and ask a [`Solver`].
+//! What a game is, and nimber search for any: implement [`Game`], and ask a [`Solver`].
 //!
 //! ```
 //! use grundy_base::{Budget, Result};
@@ -32,9 +32,9 @@ mod game;
 mod known;
 mod misere;
 mod solver;
-mod stack;
 mod table;
-mod worker;
 
+pub(crate) use engine::Engine;
 pub use game::{Game, Options};
+pub(crate) use misere::Misere;
 pub use solver::{Move, Solver, WinningMoves};

@@ -1,6 +1,5 @@
 //! The tests of this crate, a module for each of its own.
 
-mod boards;
 mod graphs;
 mod misere;
 mod search;

@@ -25,7 +25,8 @@ impl Dense {
             bar.into()
         };
         // A value is at most the number of moves.
-        if shape.iter().sum::<u32>() > u16::MAX.into() {
+        let cells: u32 = shape.iter().sum();
+        if cells > u16::MAX.into() {
             return Err(Error::unreached(msg!(
                 "the values of a bar with more than {limit} squares are out of reach",
                 limit = u16::MAX
@@ -35,15 +36,24 @@ impl Dense {
         for &longest in shape.iter().rev() {
             let below = &ranks[ranks.len() - 1];
             let mut row = vec![0_usize];
-            (0..=longest as usize).for_each(|length| {
-                row.push(row[length].saturating_add(below[(length + 1).min(below.len() - 1)]))
-            });
+            for length in 0..=longest as usize {
+                row.push(row[length].saturating_add(below[(length + 1).min(below.len() - 1)]));
+            }
             ranks.push(row);
         }
         ranks.reverse();
         ranks.pop();
         let count = ranks[0][shape[0] as usize + 1];
         let _reservation = budget.reserve((count as u64).saturating_mul(2))?;
+        // A bar has half of the squares on average, and a look-up for each takes about two units. Work that cannot be
+        // finished is not begun.
+        let work = (count as u64).saturating_mul(cells.into());
+        if budget.work_left().is_some_and(|left| left < work) {
+            return Err(Error::unreached(msg!(
+                "this needs more work than was allowed"
+            )));
+        }
+        budget.charge(work);
         let mut table = Self {
             misere,
             ranks,

@@ -7,17 +7,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_base::{Budget, Error, Message, Result, msg};
 
+use crate::boards::board::{Board, Hint, Openings, Play, Step, options_by_steps};
+use crate::boards::judge::{Formula, Judge, misere_searcher};
 use crate::boards::network::bracketed;
 use crate::boards::rectangle;
-use crate::boards::rules::{Formula, Hint, Judge, Play, Rules, Step, searcher};
 use crate::search::{Game, Options};
 use dense::Dense;
 
 /// The lengths of the rows, from the top: none is 0, and none is longer than the one above.
 type Bar = smallvec::SmallVec<[u32; 6]>;
 
+/// Chomp, on a bar of any shape.
 #[derive(Default)]
-pub(crate) struct Chomp {
+pub struct Chomp {
     /// The last table that was filled. It answers for every bar that fits in it, as those later in a game do.
     last: Mutex<Option<Arc<Dense>>>,
 }
@@ -31,10 +33,14 @@ fn transposed(bar: &[u32]) -> Bar {
 impl Chomp {
     fn table(&self, bar: &Bar, misere: bool, budget: &Budget) -> Result<Arc<Dense>> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        // A table that does not serve is dropped first, to make room.
         let kept = last()
             .take()
             .filter(|table| table.misere == misere && table.value(bar).is_some());
-        let table = kept.map_or_else(|| Dense::new(bar, misere, budget).map(Arc::new), Ok)?;
+        let table = match kept {
+            Some(table) => table,
+            None => Arc::new(Dense::new(bar, misere, budget)?),
+        };
         *last() = Some(table.clone());
         Ok(table)
     }
@@ -44,14 +50,13 @@ impl Game for Chomp {
     type Position = Bar;
 
     fn options(&self, bar: &Bar, options: &mut Options<Bar>) -> Result<()> {
-        self.steps(bar)
-            .into_iter()
-            .for_each(|step| options.push(self.play(bar, step)));
-        Ok(())
+        options_by_steps(self, bar, options)
     }
 
     fn components(&self, bar: Bar, parts: &mut Vec<Bar>) {
-        parts.extend((bar[..] != [1]).then_some(bar));
+        if bar[..] != [1] {
+            parts.push(bar);
+        }
     }
 
     fn canonical(&self, bar: Bar) -> Bar {
@@ -72,9 +77,7 @@ impl Game for Chomp {
 }
 
 /// A step is the row and the column of the square that is bitten.
-impl Rules for Chomp {
-    type Position = Bar;
-
+impl Board for Chomp {
     fn twin(&self) -> String {
         include_str!("../../../twins/chomp.game").into()
     }
@@ -115,10 +118,14 @@ impl Rules for Chomp {
         }
     }
 
-    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<String>> {
-        let mut words = rectangle::openings(ranges, 10)?;
-        words.retain(|word| !word.split(',').any(|side| side == "0"));
-        Ok(words)
+    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Openings<'_, Bar>> {
+        let bar = |size: [u32; 2]| match size {
+            [0, _] | [_, 0] => None,
+            [rows, columns] => Some(Bar::from_elem(columns, rows as usize)),
+        };
+        Ok(Box::new(
+            rectangle::openings(ranges, 10)?.into_iter().map(bar),
+        ))
     }
 
     fn steps(&self, bar: &Bar) -> Vec<Step> {
@@ -164,20 +171,21 @@ impl Rules for Chomp {
             && bar.len() == bar[0] as usize
             && bar.get(1).is_some_and(|&second| second > 1);
         let exists = value == 0 && bar.last() == bar.first() && bar[..] != [1];
+        let sure = if arms { Some([1, 1]) } else { None };
         Ok(Hint {
             exists,
-            ..Hint::with_sure(self.steps(bar), arms.then_some([1, 1]))
+            ..Hint::with_sure(self.steps(bar), sure)
         })
     }
 
-    fn prepare(&self, bars: &[Bar], misere: bool, budget: &Budget) {
-        if let Some(largest) = bars.iter().max_by_key(|bar| self.difficulty(bar)) {
-            // If it does not fit, the smaller bars are solved one by one. The same goes for a limit on time.
-            let share = budget
-                .time_left()
-                .map_or(budget.clone(), |left| budget.clone().with_time(left / 2));
-            self.table(largest, misere, &share).ok();
+    /// The table of the largest bar serves them all. If it takes too much memory, or over half of the work that the
+    /// time limit stands for, the bars are solved one by one, as far as the limits allow.
+    fn prepare(&self, largest: &Bar, misere: bool, budget: &Budget) {
+        let mut share = budget.share(0.5);
+        if let Some(time) = budget.time_allowed() {
+            share = share.with_work((time / 2).as_nanos().try_into().unwrap_or(u64::MAX));
         }
+        let _ = self.table(largest, misere, &share);
     }
 
     fn judge<'a>(
@@ -187,13 +195,13 @@ impl Rules for Chomp {
         budget: &Budget,
     ) -> Result<Box<dyn Judge<Bar> + 'a>> {
         let [bar] = sum else {
-            return Ok(searcher(self, play.misere, budget, |_, bar: &Bar| {
+            return Ok(misere_searcher(self, budget, |_, bar: &Bar| {
                 vec![bar.clone()]
             }));
         };
         let table = self.table(bar, play.misere, budget)?;
         Ok(Box::new(Formula(move |bar: &Bar| {
-            Ok(table.value(bar).expect("a bar only shrinks"))
+            table.value(bar).expect("a bar only shrinks")
         })))
     }
 }

@@ -2,7 +2,7 @@
 
 use grundy_base::Result;
 
-use crate::boards::rules::exponential;
+use crate::boards::judge::exponential;
 use crate::search::{Game, Options};
 
 /// A map of cells to cells, applied a byte at a time.
@@ -53,7 +53,10 @@ struct Boxed {
 impl Frame {
     /// None if the board does not fit in a word.
     pub fn new(width: u32, height: u32) -> Option<Self> {
-        (u64::from(width) * u64::from(height) <= 64).then(|| Self {
+        if u64::from(width) * u64::from(height) > 64 {
+            return None;
+        }
+        Some(Self {
             width,
             inner: (0..64)
                 .filter(|cell| (cell + 1) % width != 0)
@@ -61,7 +64,12 @@ impl Frame {
             row_of: std::array::from_fn(|cell| (cell as u32 / width) as u8),
             mirror: CellMap::new(|cell| Some(cell - cell % width + (width - 1 - cell % width))),
             transpose: CellMap::new(|cell| {
-                (cell / width < width).then(|| cell % width * width + cell / width)
+                let (row, column) = (cell / width, cell % width);
+                if row < width {
+                    Some(column * width + row)
+                } else {
+                    None
+                }
             }),
             columns: CellMap::new(|cell| Some(cell % width)),
         })
@@ -141,6 +149,7 @@ impl Frame {
     /// Drops all but one of the dead ends beside each cell, and the cells that have no neighbour.
     #[inline]
     fn trimmed(&self, cells: u64) -> u64 {
+        // A domino on any of the dead ends beside a cell leaves the others useless, so they are all the same move.
         let [right, left, below, above] = self.beside(cells);
         let any = right | left | below | above;
         let several = right & left | below & above | (right | left) & (below | above);
@@ -228,8 +237,11 @@ impl Game for Frame {
     fn known_value(&self, &cells: &u64) -> Option<u32> {
         let region = self.boxed(cells);
         let centre = region.cells >> (region.height / 2 * self.width + region.width / 2) & 1 == 1;
-        (self.half_turn(region) == region.cells
-            && !(centre && (region.height | region.width) % 2 == 1))
-            .then_some(0)
+        let blocked = centre && (region.height | region.width) % 2 == 1;
+        if self.half_turn(region) == region.cells && !blocked {
+            Some(0)
+        } else {
+            None
+        }
     }
 }

@@ -8,17 +8,20 @@ use std::path::Path;
 use grundy_base::{Budget, Error, Message, Result, Source, Span, msg};
 
 use crate::boards::bits::Bits;
+use crate::boards::board::{Board, Hint, Openings, Play, Step, options_by_steps};
+use crate::boards::judge::{Judge, searcher};
 use crate::boards::kayles::{Search, Variant};
 use crate::boards::network::simple_graph;
 use crate::boards::rectangle;
-use crate::boards::rules::{Hint, Judge, Play, Rules, Step, searcher};
+use crate::search::{Game, Options};
 use frame::Frame;
 
-pub(crate) struct Cram;
+/// Cram, on any board.
+pub struct Cram;
 
 /// A board, whose cells are numbered row by row.
-#[derive(Clone)]
-pub(crate) struct Grid {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
     size: [u32; 2],
     covered: Bits,
 }
@@ -45,9 +48,8 @@ impl Grid {
 
     /// Reads rows of `.` and `#`, which slashes, commas or white space part.
     fn drawn(source: &std::sync::Arc<Source>) -> Result<Self> {
-        let (text, parts_rows) = (&source.text, |letter: char| {
-            letter.is_whitespace() || "/,\"".contains(letter)
-        });
+        let text = &source.text;
+        let parts_rows = |letter: char| letter.is_whitespace() || "/,\"".contains(letter);
         let help =
             || msg!("write ROWS,COLUMNS, or draw the board as ..#/... with # for a covered cell");
         if let Some(at) = text.find(|letter| !parts_rows(letter) && letter != '.' && letter != '#')
@@ -122,7 +124,9 @@ impl Grid {
                     ]);
                 }
             }
-            regions.extend((cells.len() > 1).then(|| Region::new(cells)));
+            if cells.len() > 1 {
+                regions.push(Region::new(cells));
+            }
         }
         regions
     }
@@ -131,9 +135,9 @@ impl Grid {
 impl Region {
     fn new(mut cells: Vec<[u32; 2]>) -> Self {
         let corner = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0));
-        cells
-            .iter_mut()
-            .for_each(|cell| *cell = [cell[0] - corner[0], cell[1] - corner[1]]);
+        for cell in &mut cells {
+            *cell = [cell[0] - corner[0], cell[1] - corner[1]];
+        }
         cells.sort_unstable();
         Self {
             size: [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0)),
@@ -176,9 +180,15 @@ impl Region {
     }
 }
 
-impl Rules for Cram {
+impl Game for Cram {
     type Position = Grid;
 
+    fn options(&self, grid: &Grid, options: &mut Options<Grid>) -> Result<()> {
+        options_by_steps(self, grid, options)
+    }
+}
+
+impl Board for Cram {
     fn twin(&self) -> String {
         include_str!("../../../twins/cram.game").into()
     }
@@ -206,8 +216,9 @@ impl Rules for Cram {
         }
     }
 
-    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Vec<String>> {
-        rectangle::openings(ranges, 5)
+    fn openings(&self, ranges: &[Option<RangeInclusive<u32>>]) -> Result<Openings<'_, Grid>> {
+        let sizes = rectangle::openings(ranges, 5)?.into_iter();
+        Ok(Box::new(sizes.map(|size| Some(Grid::new(size, |_| false)))))
     }
 
     fn steps(&self, grid: &Grid) -> Vec<Step> {
@@ -297,6 +308,7 @@ impl Rules for Cram {
                 .into_iter()
                 .filter(move |region| play.misere || !region.is_mirrored())
         };
+        // Regions that fit a machine word are searched as bits, and larger ones as graphs.
         Ok(match Frame::new(longest(u32::min), longest(u32::max)) {
             Some(frame) => searcher(frame, play.misere, budget, move |frame, grid| {
                 regions(grid)

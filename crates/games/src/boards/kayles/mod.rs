@@ -8,35 +8,44 @@ use grundy_base::{Budget, Message, Result, msg};
 use rustc_hash::FxHashSet;
 
 use crate::boards::bits::Bits;
+use crate::boards::board::{Board, Play, Step, options_by_steps};
+use crate::boards::judge::{Judge, searcher};
 use crate::boards::network::{Network, list, simple_graph};
-use crate::boards::rules::{Judge, Play, Rules, Step, searcher};
+use crate::search::{Game, Options};
 pub(crate) use search::Search;
 
+/// What a move of Kayles takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Variant {
+pub enum Variant {
+    /// A vertex and its neighbours.
     Node,
+    /// An edge and its ends.
     Arc,
 }
 
-pub(crate) struct Kayles {
+/// Kayles on one graph.
+pub struct Kayles {
     variant: Variant,
     network: Network,
 }
 
 impl Kayles {
+    /// The game on `network`.
     pub fn new(variant: Variant, network: Network) -> Self {
         Self { variant, network }
     }
 }
 
-/// A step is the two ends of an edge, or a vertex twice.
-impl Rules for Kayles {
+impl Game for Kayles {
     type Position = Bits;
 
-    fn notices(&self) -> &[Message] {
-        &self.network.notices
+    fn options(&self, gone: &Bits, options: &mut Options<Bits>) -> Result<()> {
+        options_by_steps(self, gone, options)
     }
+}
 
+/// A step is the two ends of an edge, or a vertex twice.
+impl Board for Kayles {
     fn twin(&self) -> String {
         let template = match self.variant {
             Variant::Node => include_str!("../../../twins/node-kayles.game"),

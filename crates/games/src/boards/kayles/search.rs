@@ -5,7 +5,7 @@ use grundy_base::{Budget, Result};
 use super::Variant;
 use super::form::{Form, Shaper};
 use super::strip::dawson;
-use crate::boards::rules::exponential;
+use crate::boards::judge::exponential;
 use crate::graphs::{Graph, Vertex};
 use crate::search::{Game, Options};
 
@@ -60,10 +60,12 @@ impl Game for Search {
         let graph = form.graph();
         let (mut shaper, mut forms) = (Shaper::default(), Vec::new());
         let large = graph.edge_count() >= 2 * LARGE;
-        let _reservation = large
-            .then(|| self.budget.reserve(self.options_bytes(form, &graph)))
-            .transpose()?;
-        let mut take = |vertex: Vertex, others: &[Vertex]| {
+        let _reservation = if large {
+            Some(self.budget.reserve(self.options_bytes(form, &graph))?)
+        } else {
+            None
+        };
+        let mut take = |vertex: Vertex, others: &[Vertex]| -> Result<()> {
             shaper.forms(
                 &graph,
                 others.iter().copied().chain([vertex]),
@@ -76,20 +78,24 @@ impl Game for Search {
             options.push_sum(forms.drain(..));
             Ok(())
         };
-        graph.vertices().try_for_each(|vertex| {
+        let is_leaf = |vertex: Vertex| graph.options(vertex).len() == 1;
+        for vertex in graph.vertices() {
             let near = graph.options(vertex);
             if self.variant == Variant::Node {
-                return take(vertex, near);
+                take(vertex, near)?;
+                continue;
+            }
+            for &other in near {
+                if other > vertex && !is_leaf(other) && !is_leaf(vertex) {
+                    take(vertex, &[other])?;
+                }
             }
             // All the leaves on one vertex are the same move.
-            let is_leaf = |other: &Vertex| graph.options(*other).len() == 1;
-            let inner = near
-                .iter()
-                .filter(|&other| *other > vertex && !is_leaf(other) && !is_leaf(&vertex));
-            inner
-                .chain(near.iter().find(|other| is_leaf(other)))
-                .try_for_each(|&other| take(vertex, &[other]))
-        })
+            if let Some(&leaf) = near.iter().find(|&&other| is_leaf(other)) {
+                take(vertex, &[leaf])?;
+            }
+        }
+        Ok(())
     }
 
     fn difficulty(&self, form: &Form) -> u64 {
@@ -104,22 +110,26 @@ impl Game for Search {
         )
     }
 
+    /// Paths and cycles come from Dawson's Kayles.
     fn known_value(&self, form: &Form) -> Option<u32> {
         let [vertices, edges] = form.size().map(|count| count as usize);
-        let graph = (edges <= vertices).then(|| form.graph())?;
-        graph
+        if edges > vertices {
+            return None;
+        }
+        let graph = form.graph();
+        if graph
             .vertices()
-            .all(|vertex| graph.options(vertex).len() <= 2)
-            .then(|| {
-                let pins = vertices + usize::from(self.variant == Variant::Node);
-                // Every move on a cycle leaves the same path.
-                let after_one = || dawson(vertices - 2);
-                if edges < vertices {
-                    dawson(pins)
-                } else {
-                    u32::from(after_one() == 0)
-                }
-            })
+            .any(|vertex| graph.options(vertex).len() > 2)
+        {
+            return None;
+        }
+        if edges < vertices {
+            return Some(dawson(
+                vertices + usize::from(self.variant == Variant::Node),
+            ));
+        }
+        // Every move on a cycle leaves the same path.
+        Some(u32::from(dawson(vertices - 2) == 0))
     }
 
     fn heap_bytes(&self, form: &Form) -> usize {

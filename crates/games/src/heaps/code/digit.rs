@@ -81,7 +81,11 @@ impl Digit {
 
     /// The most heaps that a move may leave, if there is a most.
     pub fn most_heaps(self) -> Option<u32> {
-        (!self.allows(63)).then(|| self.counts.max(1).ilog2())
+        if self.allows(63) {
+            None
+        } else {
+            Some(self.counts.max(1).ilog2())
+        }
     }
 
     /// The least count from which all counts are treated alike: all allowed, or none.

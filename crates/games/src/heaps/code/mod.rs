@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use grundy_base::{Error, Result, msg};
-use serde::{Serialize, Serializer};
 
 pub use digit::{Digit, Restriction};
 pub use options::HeapMove;
@@ -226,9 +225,8 @@ impl Code {
 /// The canonical form, which parses to the same code.
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(name) = self
-            .set_name()
-            .filter(|_| self.last_place() > LONGEST_SPELLED)
+        if self.last_place() > LONGEST_SPELLED
+            && let Some(name) = self.set_name()
         {
             let members: Vec<_> = self
                 .exceptions
@@ -238,8 +236,9 @@ impl fmt::Display for Code {
             return write!(f, "{name}{{{}}}", members.join(","));
         }
         write!(f, "{}.", self.digit(0))?;
-        (1..=self.last_place().max(self.is_finite().into()))
-            .try_for_each(|place| write!(f, "{}", self.digit(place)))?;
+        for place in 1..=self.last_place().max(self.is_finite().into()) {
+            write!(f, "{}", self.digit(place))?;
+        }
         if !self.is_finite() {
             write!(
                 f,
@@ -248,11 +247,5 @@ impl fmt::Display for Code {
             )?;
         }
         Ok(())
-    }
-}
-
-impl Serialize for Code {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -1,11 +1,13 @@
 //! The moves from one heap, listed plainly. This defines what a code means.
 
-use serde::Serialize;
+use grundy_base::Result;
+
+use crate::search::{Game, Options};
 
 use super::Code;
 
 /// A move in one heap.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct HeapMove {
     /// How many counters it removes.
     pub take: u64,
@@ -76,5 +78,34 @@ impl Partitions {
             }
         }
         None
+    }
+}
+
+impl Game for Code {
+    type Position = u64;
+
+    fn options(&self, &heap: &u64, options: &mut Options<u64>) -> Result<()> {
+        if self.is_restricted() || self.most_heaps().is_none_or(|most| most > 2) {
+            for option in Code::options(self, heap) {
+                options.push_sum(option.parts);
+            }
+            return Ok(());
+        }
+        // The usual codes are listed here, without an allocation for each option.
+        for (take, digit) in self.digits().take_while(|&(take, _)| take <= heap) {
+            let rest = heap - take;
+            if rest == 0 && digit.allows(0) {
+                options.push_sum([]);
+            }
+            if rest > 0 && digit.allows(1) {
+                options.push(rest);
+            }
+            if digit.allows(2) {
+                for smaller in 1..=rest / 2 {
+                    options.push_sum([smaller, rest - smaller]);
+                }
+            }
+        }
+        Ok(())
     }
 }

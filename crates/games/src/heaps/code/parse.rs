@@ -192,10 +192,12 @@ impl Parser {
 
     fn counts(&mut self) -> Result<u64> {
         let count = self.number(u64::from(Digit::MAX_COUNT) + 1)?;
-        match self.eat('+') {
-            true => Ok(u64::MAX << count),
-            false if count <= Digit::MAX_COUNT.into() => Ok(1 << count),
-            false => Err(self.error(msg!("expected `{symbol}` here", symbol = '+'))),
+        if self.eat('+') {
+            Ok(u64::MAX << count)
+        } else if count <= Digit::MAX_COUNT.into() {
+            Ok(1 << count)
+        } else {
+            Err(self.error(msg!("expected `{symbol}` here", symbol = '+')))
         }
     }
 

@@ -123,10 +123,10 @@ impl Removal {
         } else {
             format!("{take} and split")
         };
-        let unbounded = digit
-            .most_heaps()
-            .is_none()
-            .then(|| u64::from(digit.uniform_from().max(2)));
+        let unbounded = match digit.most_heaps() {
+            Some(_) => None,
+            None => Some(u64::from(digit.uniform_from().max(2))),
+        };
         for count in (2..unbounded.unwrap_or(63)).filter(|&count| digit.allows(count)) {
             lines.push(if count == 2 {
                 let choice = match digit.restriction() {

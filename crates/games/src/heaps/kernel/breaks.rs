@@ -1,8 +1,13 @@
 //! Finite codes that split a heap in two at most. This keeps the rare heaps, and picks the dense or the sparse kernel.
+//!
+//! A *mask* sorts values into two classes, by the parity of the bits that they share with it. They add as 0 and 1 do:
+//! two *common* values xor to a *rare* one, and a rare with a common to a common one. In many games a mask exists for
+//! which nearly all heaps are common. Then nearly all options are rare, and a common option needs one of the few rare heaps.
 
 use grundy_base::{Budget, Instant, Reservation, Result};
 
 use super::dense::{self, Solver};
+use super::shape::{Shape, Split};
 use super::sparse::{self, Sparse};
 use super::{Isa, Pace};
 use crate::heaps::tally::{Mask, Tally, split_parity};
@@ -12,42 +17,9 @@ use crate::heaps::{Code, Restriction, Values};
 /// The sparse kernel starts afresh at each new rare heap, which pays only if they are about this far apart.
 const QUIET: usize = 1024;
 
-/// One way to split a heap in two.
-#[derive(Clone, Copy)]
-pub(super) struct Split {
-    pub take: usize,
-    pub unequal: bool,
-}
-
-impl Split {
-    /// The counters left of `heap`, and the most that the smaller part may have.
-    #[inline(always)]
-    pub fn of(self, heap: usize) -> (usize, usize) {
-        let total = heap.saturating_sub(self.take);
-        (total, total.saturating_sub(self.unequal.into()) / 2)
-    }
-}
-
-/// The code, by kind of move, and what is known of its sparse space.
-pub(super) struct Game {
-    /// The heaps that may be emptied, ascending.
-    pub empties: Vec<usize>,
-    /// The amounts that may be taken so as to leave one heap.
-    pub takes: Vec<usize>,
-    pub splits: Vec<Split>,
-    pub last_place: usize,
-    pub mask: Mask,
-    /// The non-empty rare heaps, ascending.
-    pub rare: Vec<usize>,
-    /// A power of two above every value so far.
-    pub span: usize,
-    /// Set once the middle of the table is cut out: how many values at either end are still whole.
-    pub ends: Option<usize>,
-    pub isa: Isa,
-}
-
+/// The state of both kernels.
 pub(crate) struct Breaks {
-    game: Game,
+    shape: Shape,
     parity: Option<u8>,
     /// The rare heaps below this are listed.
     listed: usize,
@@ -71,7 +43,7 @@ impl Breaks {
             take: place as usize,
             unequal: digit.restriction() != Restriction::None,
         });
-        let game = Game {
+        let shape = Shape {
             empties: places(0),
             takes: places(1),
             splits: splits.collect(),
@@ -86,7 +58,7 @@ impl Breaks {
             isa,
         };
         Self {
-            game,
+            shape,
             parity: split_parity(code),
             listed: 1,
             sparse: None,
@@ -98,6 +70,16 @@ impl Breaks {
             sparse_pace: Pace::new(sparse::BATCH),
             memory: no_memory(budget),
         }
+    }
+
+    /// The dense kernel goes through the splits, and the sparse one through each label of each rare heap.
+    /// The divisors are fitted to 0.007, 0.161, 0.354, 0.376 and Grundy's game.
+    pub fn work_per_heap(&self, tally: &Tally) -> u64 {
+        let span = (u64::from(tally.largest()) + 1).next_power_of_two();
+        let rare = tally
+            .best_mask(self.parity)
+            .map_or(tally.heaps, |(_, rare)| rare);
+        15 + self.shape.splits.len() as u64 * (tally.heaps / 20).min(rare * span / 1500)
     }
 
     pub fn has_been_sparse(&self) -> bool {
@@ -112,10 +94,10 @@ impl Breaks {
     /// Drops all but about `ends` values at either end of the table, if the game is sparse enough, and says how many went.
     /// The kernels then see a shorter game with the same rare heaps, and use no split whose smaller part is past `ends`.
     pub fn cut(&mut self, values: &mut Values, ends: usize) -> usize {
-        let last_rare = self.game.rare.last().copied().unwrap_or(0);
-        let ends = self.game.ends.unwrap_or(ends.max(last_rare + 1));
+        let last_rare = self.shape.rare.last().copied().unwrap_or(0);
+        let ends = self.shape.ends.unwrap_or(ends.max(last_rare + 1));
         // Witnesses never reach past `ends`, and the kernel's windows are rounded up by less than a batch or two.
-        let tail = ends + self.game.last_place + 4 * sparse::BATCH;
+        let tail = ends + self.shape.last_place + 4 * sparse::BATCH;
         let fits = self
             .sparse
             .as_ref()
@@ -126,7 +108,7 @@ impl Breaks {
         // An even number, so that every heap keeps its parity.
         let dropped = (values.len() - ends - tail - 1) / 2 * 2;
         values.remove(ends + 1..ends + 1 + dropped);
-        (self.game.ends, self.listed) = (Some(ends), values.len());
+        (self.shape.ends, self.listed) = (Some(ends), values.len());
         dropped
     }
 
@@ -140,12 +122,12 @@ impl Breaks {
         self.revise(values, tally)?;
         let (start, started) = (values.len(), Instant::now());
         // The sparse kernel does not follow a plain take that lands on a rare heap.
-        let clear = self.game.rare.last().unwrap_or(&0) + self.game.last_place + 1;
+        let clear = self.shape.rare.last().unwrap_or(&0) + self.shape.last_place + 1;
         if !self.is_quiet(start) {
             self.sparse = None;
             // Short batches let the mask keep up, and the sparse kernel start soon.
             let heaps = self.dense_pace.heaps.min(start / 16 + 16).min(end - start);
-            dense::extend(&self.game, values, start + heaps, budget)?;
+            dense::extend(&self.shape, values, start + heaps, budget)?;
             self.dense_pace.adjust(heaps, started);
         } else if start < clear {
             self.settle(values, start)?;
@@ -159,17 +141,17 @@ impl Breaks {
 
     /// Adopts a better mask if there is one, and lists the new rare heaps.
     fn revise(&mut self, values: &Values, tally: &Tally) -> Result<()> {
-        self.game.span = (tally.largest() as usize + 1).next_power_of_two();
-        if self.sparse.is_none() && self.game.ends.is_none() {
+        self.shape.span = (tally.largest() as usize + 1).next_power_of_two();
+        if self.sparse.is_none() && self.shape.ends.is_none() {
             self.list_rare(values)?;
             // A change rereads the table, so it must gain more than a trifle.
-            let count = self.game.rare.len() as u64 + u64::from(self.game.mask.is_rare(0, 0));
+            let count = self.shape.rare.len() as u64 + u64::from(self.shape.mask.is_rare(0, 0));
             if let Some((mask, _)) = tally
                 .best_mask(self.parity)
                 .filter(|&(_, best)| best + best / 1024 < count)
             {
-                (self.game.mask, self.listed) = (mask, 1);
-                self.game.rare.clear();
+                (self.shape.mask, self.listed) = (mask, 1);
+                self.shape.rare.clear();
                 self.list_rare(values)?;
             }
         }
@@ -178,16 +160,14 @@ impl Breaks {
 
     fn list_rare(&mut self, values: &Values) -> Result<()> {
         while self.listed < values.len() {
-            let (heaps, mask) = (
-                self.listed..values.len().min(self.listed + (1 << 16)),
-                self.game.mask,
-            );
+            let heaps = self.listed..self.listed + (values.len() - self.listed).min(1 << 16);
+            let mask = self.shape.mask;
             // The vector doubles as it grows.
             self.memory
-                .resize(16 * (self.game.rare.len() + heaps.len()) as u64)?;
+                .resize(16 * (self.shape.rare.len() + heaps.len()) as u64)?;
             self.listed = heaps.end;
             with_cells!(&values.cells, cells => {
-                self.game.rare.extend(heaps.filter(|&heap| mask.is_rare(cells[heap].wide(), heap)));
+                self.shape.rare.extend(heaps.filter(|&heap| mask.is_rare(cells[heap].wide(), heap)));
             });
         }
         Ok(())
@@ -195,13 +175,13 @@ impl Breaks {
 
     /// Whether rare heaps have become scarce enough for the sparse kernel.
     fn is_quiet(&self, heaps: usize) -> bool {
-        let Game {
+        let Shape {
             rare,
             span,
             last_place,
             ends,
             ..
-        } = &self.game;
+        } = &self.shape;
         let since = |from: usize| rare.len() - rare.partition_point(|&heap| heap < from);
         let possible = heaps >= QUIET + 4 * last_place
             && *span <= sparse::LARGEST_SPAN
@@ -222,27 +202,29 @@ impl Breaks {
         let start = values.len();
         let reach = self
             .reach
-            .min((start - self.game.last_place - 1) / 2)
-            .min(self.game.ends.unwrap_or(usize::MAX));
+            .min((start - self.shape.last_place - 1) / 2)
+            .min(self.shape.ends.unwrap_or(usize::MAX));
         let current = self
             .sparse
             .take()
             .filter(|sparse| 2 * sparse.reach() > reach && start < self.stale_at);
-        if current.is_none() {
-            self.stale_at = 2 * start;
-        }
-        let mut sparse = current.map_or_else(
-            || Sparse::new(&self.game, values, largest, reach, budget),
-            Ok,
-        )?;
+
+        let mut sparse = match current {
+            Some(sparse) => sparse,
+            None => {
+                self.stale_at = 2 * start;
+                Sparse::new(&self.shape, values, largest, reach, budget)?
+            }
+        };
         self.has_been_sparse = true;
         let guess = sparse.guess(values, heaps);
         values.extend(&guess.values)?;
         let bits = guess.values.iter().fold(0, |all, value| all | value);
-        self.game.span = self
-            .game
+        self.shape.span = self
+            .shape
             .span
             .max((usize::from(bits) + 1).next_power_of_two());
+        // A doubt is most often a witness beyond the reach, and seldom a new rare heap.
         for &heap in &guess.doubts {
             if self.solve(values, heap) != Some(values.at(heap)) {
                 self.sparse_pace = Pace::new(sparse::BATCH);
@@ -256,13 +238,15 @@ impl Breaks {
         if guess.overflowed {
             return self.settle(values, values.len());
         }
-        self.sparse = guess.may_continue.then_some(sparse);
+        if guess.may_continue {
+            self.sparse = Some(sparse);
+        }
         Ok(())
     }
 
     /// The exact value of `heap`, unless that needs values that were cut out.
     fn solve(&self, values: &Values, heap: usize) -> Option<u32> {
-        with_cells!(&values.cells, cells => Solver::exact(&self.game).solve(&cells[..heap]))
+        with_cells!(&values.cells, cells => Solver::exact(&self.shape).solve(&cells[..heap]))
     }
 
     /// Makes `heap` the last of the table, with its exact value.

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use grundy_base::{Budget, Instant, Result};
 
-use super::breaks::Game;
-use super::filter::{self, Filter};
+use super::filter::{self, Filter, Seen};
 use super::isa::{Isa, load};
 use super::scan::has_split;
+use super::shape::Shape;
 use crate::heaps::Values;
 use crate::heaps::values::{Cell, with_cells};
 
@@ -32,14 +32,16 @@ const LATEST: usize = 8;
 /// Values that are marked together.
 const MARKS: usize = 16;
 
-/// A flag for each value.
-pub(super) type Seen = [u8; 1 << 16];
-
 /// Extends `values` up to `end`, or to the first value that needs another bit.
-pub(super) fn extend(game: &Game, values: &mut Values, end: usize, budget: &Budget) -> Result<()> {
+pub(super) fn extend(
+    shape: &Shape,
+    values: &mut Values,
+    end: usize,
+    budget: &Budget,
+) -> Result<()> {
     let start = values.len();
     values.reserve(end - start)?;
-    let solver_bytes = (3 * end + 8 * game.rare.len()) as u64;
+    let solver_bytes = (3 * end + 8 * shape.rare.len()) as u64;
     let _memory = budget.reserve(solver_bytes)?;
     let helpers = (budget.threads() - 1)
         .min(start / LEAST_SHARED)
@@ -48,7 +50,7 @@ pub(super) fn extend(game: &Game, values: &mut Values, end: usize, budget: &Budg
     let copies = budget.reserve(helpers as u64 * (solver_bytes + (end * values.width()) as u64));
     let helpers = if copies.is_ok() { helpers } else { 0 };
     let found = (start..end).map(|_| AtomicU32::new(PENDING)).collect();
-    let board = Board {
+    let shared = Shared {
         start,
         found,
         next: AtomicUsize::new(start),
@@ -56,31 +58,34 @@ pub(super) fn extend(game: &Game, values: &mut Values, end: usize, budget: &Budg
     };
     with_cells!(&mut values.cells, cells => std::thread::scope(|scope| {
         for _ in 0..helpers {
-            let (mut copy, board) = (Vec::with_capacity(end), &board);
+            let (mut copy, shared) = (Vec::with_capacity(end), &shared);
             copy.extend_from_slice(cells);
             // A thread that cannot be started is not missed: the others take its share.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, move || board.work(game, &mut copy));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || shared.work(shape, &mut copy));
         }
-        board.work(game, cells);
+        shared.work(shape, cells);
     }));
-    let rest = values.len() - start..board.end.into_inner() - start;
-    board.found[rest]
+    // The table lacks the values that this thread had not yet taken in.
+    let rest = values.len() - start..shared.end.into_inner() - start;
+    shared.found[rest]
         .iter()
         .try_for_each(|value| values.push(value.load(Relaxed)))
 }
 
 /// Where threads claim heaps and post their values. Any thread would post the same value for a heap.
-struct Board {
+struct Shared {
     start: usize,
     found: Vec<AtomicU32>,
     next: AtomicUsize,
     end: AtomicUsize,
 }
 
-impl Board {
-    fn work<T: Cell>(&self, game: &Game, known: &mut Vec<T>) {
+impl Shared {
+    /// Claims heaps until none is left. The heaps just before a claimed one may still be with other threads, but few of
+    /// its options need them: so it begins without those, and resumes when they are posted.
+    fn work<T: Cell>(&self, shape: &Shape, known: &mut Vec<T>) {
         let (mut solver, mut spare) = (
-            Solver::new(game, known, self.start + self.found.len()),
+            Solver::new(shape, known, self.start + self.found.len()),
             None,
         );
         loop {
@@ -91,7 +96,7 @@ impl Board {
             while known.len() < heap && self.take_in(known, &mut solver) {}
             let before = known.len();
             if before == heap {
-                self.post(game, heap, solver.begin(known, heap));
+                self.post(shape, heap, solver.begin(known, heap));
                 continue;
             }
             let started = Instant::now();
@@ -108,17 +113,18 @@ impl Board {
                         spare.take().unwrap_or_else(nothing_seen),
                     );
                     let settled = solver.settled;
-                    self.post(game, known.len(), solver.begin(known, known.len()));
+                    self.post(shape, known.len(), solver.begin(known, known.len()));
                     (spare, solver.settled) =
                         (Some(std::mem::replace(&mut solver.seen, seen)), settled);
                 }
             }
-            self.post(game, heap, solver.resume(known, before, value));
+            self.post(shape, heap, solver.resume(known, before, value));
         }
     }
 
-    fn post(&self, game: &Game, heap: usize, value: usize) {
-        if value >= game.span {
+    fn post(&self, shape: &Shape, heap: usize, value: usize) {
+        // The flags and the mask are sized for the values so far, so the batch ends with a larger one.
+        if value >= shape.span {
             self.end.fetch_min(heap + 1, Relaxed);
         }
         self.found[heap - self.start].store(value as u32, Relaxed);
@@ -130,16 +136,15 @@ impl Board {
             known.len(),
             self.found[known.len() - self.start].load(Relaxed),
         );
-        let fits = (value as usize) < solver.game.span;
+        let fits = (value as usize) < solver.shape.span;
         if fits {
             known.push(T::narrow(value));
-            if solver.all_rare && solver.game.mask.is_rare(value, heap) {
+            if solver.all_rare && solver.shape.mask.is_rare(value, heap) {
                 solver.rare.push(heap);
             }
-            solver
-                .filter
-                .iter_mut()
-                .for_each(|filter| filter.set(heap, value));
+            if let Some(filter) = &mut solver.filter {
+                filter.set(heap, value);
+            }
         }
         fits
     }
@@ -147,7 +152,7 @@ impl Board {
 
 /// Finds the value of one heap.
 pub(super) struct Solver<'a> {
-    game: &'a Game,
+    shape: &'a Shape,
     /// Whether the splits of all rare heaps are marked, so that a common value needs no search.
     all_rare: bool,
     /// Those heaps, if so.
@@ -168,23 +173,21 @@ fn nothing_seen() -> Box<Seen> {
 
 impl<'a> Solver<'a> {
     /// The fastest solver for the heaps after `known` and below `end`.
-    fn new<T: Cell>(game: &'a Game, known: &[T], end: usize) -> Self {
+    fn new<T: Cell>(shape: &'a Shape, known: &[T], end: usize) -> Self {
         // In units of one marked split: a scan for a rare value takes about 50, and the filter a sixth for each split.
-        let by_rare = game.rare.len() + 50 * game.span / 4 / game.splits.len();
-        let (sample, filter) = match game.isa.looks_up_fast() {
-            _ if end <= RUNS * RUN => (end, None),
-            true if by_rare > end / 12 => {
-                (SAMPLE / game.splits.len(), Some(Filter::new(known, end)))
-            }
-            _ => {
-                return Self {
-                    sample: game.span / game.splits.len(),
-                    ..Self::exact(game)
-                };
-            }
+        let by_rare = shape.rare.len() + 50 * shape.span / 4 / shape.splits.len();
+        let (sample, filter) = if end <= RUNS * RUN {
+            (end, None)
+        } else if shape.isa.looks_up_fast() && by_rare > end / 12 {
+            (SAMPLE / shape.splits.len(), Some(Filter::new(known, end)))
+        } else {
+            return Self {
+                sample: shape.span / shape.splits.len(),
+                ..Self::exact(shape)
+            };
         };
         Self {
-            game,
+            shape,
             all_rare: false,
             rare: Vec::new(),
             sample,
@@ -195,11 +198,11 @@ impl<'a> Solver<'a> {
     }
 
     /// A solver that proves a common value absent by the rare heaps alone.
-    pub fn exact(game: &'a Game) -> Self {
+    pub fn exact(shape: &'a Shape) -> Self {
         Self {
-            game,
+            shape,
             all_rare: true,
-            rare: game.rare.clone(),
+            rare: shape.rare.clone(),
             sample: 0,
             filter: None,
             seen: nothing_seen(),
@@ -210,12 +213,15 @@ impl<'a> Solver<'a> {
     /// The value of the heap after `known`, unless that rests on splits that were cut out of the table.
     pub fn solve<T: Cell>(&mut self, known: &[T]) -> Option<u32> {
         let value = self.begin(known, known.len()) as u32;
-        (self.game.ends.is_none() || !self.game.mask.is_rare(value, known.len())).then_some(value)
+        if self.shape.ends.is_some() && self.shape.mask.is_rare(value, known.len()) {
+            return None;
+        }
+        Some(value)
     }
 
     /// The mex over those options of `heap` whose parts are all known.
     fn begin<T: Cell>(&mut self, known: &[T], heap: usize) -> usize {
-        self.game.isa.run(
+        self.shape.isa.run(
             #[inline(always)]
             |isa| {
                 self.mark(known, heap);
@@ -228,7 +234,7 @@ impl<'a> Solver<'a> {
     fn resume<T: Cell>(&mut self, known: &[T], before: usize, value: usize) -> usize {
         let heap = known.len();
         self.mark_takes(known, heap);
-        for split in &self.game.splits {
+        for split in &self.shape.splits {
             let (total, most) = split.of(heap);
             for small in 1..=most.min(total.saturating_sub(before)) {
                 self.seen[slot(known[small] ^ known[total - small])] = 1;
@@ -237,7 +243,7 @@ impl<'a> Solver<'a> {
         if self.seen.get(value) != Some(&1) {
             return value;
         }
-        self.game.isa.run(
+        self.shape.isa.run(
             #[inline(always)]
             |isa| self.mex(isa, known, heap, value),
         )
@@ -245,21 +251,22 @@ impl<'a> Solver<'a> {
 
     #[inline(always)]
     fn mark_takes<T: Cell>(&mut self, known: &[T], heap: usize) {
-        for take in self.game.takes.iter().take_while(|&&take| take < heap) {
+        for take in self.shape.takes.iter().take_while(|&&take| take < heap) {
             if let Some(&value) = known.get(heap - take) {
                 self.seen[slot(value)] = 1;
             }
         }
     }
 
+    /// Marks the options that are cheap to list: plain takes, a sample of the splits, and those with a rare part.
     #[inline(always)]
     fn mark<T: Cell>(&mut self, known: &[T], heap: usize) {
-        self.seen[..self.game.span].fill(0);
+        self.seen[..self.shape.span].fill(0);
         self.settled = 0;
-        self.seen[0] = self.game.empties.binary_search(&heap).is_ok().into();
+        self.seen[0] = self.shape.empties.binary_search(&heap).is_ok().into();
         self.mark_takes(known, heap);
         let seen = &mut *self.seen;
-        for split in &self.game.splits {
+        for split in &self.shape.splits {
             let (total, most) = split.of(heap);
             let (least, sampled) = (least_small(known, total), most.min(self.sample));
             let (small, large) = parts(known, total, least, sampled);
@@ -289,16 +296,18 @@ impl<'a> Solver<'a> {
     /// The least value from `value` on that is neither marked nor found by a search.
     #[inline(always)]
     fn mex<T: Cell>(&mut self, isa: Isa, known: &[T], heap: usize, mut value: usize) -> usize {
-        let game = self.game;
+        let shape = self.shape;
         loop {
-            value = first_unseen(isa, &self.seen[..game.span], value);
-            if value >= game.span
+            value = first_unseen(isa, &self.seen[..shape.span], value);
+            if value >= shape.span
                 || value < self.settled
-                || (self.all_rare && !game.mask.is_rare(value as u32, heap))
+                || (self.all_rare && !shape.mask.is_rare(value as u32, heap))
             {
                 return value;
             }
-            if let Some(filter) = self.filter.as_mut().filter(|_| value < filter::REACH) {
+            if value < filter::REACH
+                && let Some(filter) = &mut self.filter
+            {
                 let latest = known
                     .iter()
                     .rev()
@@ -308,18 +317,18 @@ impl<'a> Solver<'a> {
                 let end = (if value <= latest {
                     latest + 1
                 } else {
-                    game.span
+                    shape.span
                 })
                 .min(filter::REACH);
                 let first = value / filter::TABLE;
                 let tables = first..end.div_ceil(filter::TABLE).min(first + filter::TABLES);
-                for (index, split) in game.splits.iter().enumerate() {
+                for (index, split) in shape.splits.iter().enumerate() {
                     let (total, most) = split.of(heap);
                     let smalls = least_small(known, total).max(self.sample + 1)..most + 1;
-                    let last = index + 1 == game.splits.len();
+                    let last = index + 1 == shape.splits.len();
                     self.settled = filter::TABLE
                         * filter.mark(
-                            game.isa,
+                            shape.isa,
                             total,
                             smalls,
                             tables.clone(),
@@ -335,13 +344,14 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// Whether a split outside the sample has `value`.
     #[inline(always)]
     fn scan<T: Cell>(&self, known: &[T], heap: usize, value: T) -> bool {
-        for split in &self.game.splits {
+        for split in &self.shape.splits {
             let (total, most) = split.of(heap);
             let (least, most) = (
                 least_small(known, total).max(self.sample + 1),
-                most.min(self.game.ends.unwrap_or(most)),
+                most.min(self.shape.ends.unwrap_or(most)),
             );
             let (small, large) = parts(known, total, least, most);
             if has_split(small, large, value) {

@@ -1,15 +1,25 @@
 //! Passes every split in two through a vector lookup in the set of values that are still unseen.
 //!
 //! Few splits show a new value, so few need scalar work. A value is kept as two bytes: its *key*, bits 3 to 10,
-//! picks a byte of the set, and the *rest* picks a bit of that byte.
+//! picks a byte of the set, and the *rest* picks a bit of that byte. Both xor as values do.
+//!
+//! ```text
+//! value  15 .. 11 | 10 .. 3 | 2 .. 0
+//! key               7 .. 0              bits 7 to 4 name a table of 16 bytes, and bits 3 to 0 a byte of it
+//! rest    7 .. 3            | 2 .. 0    bits 2 to 0 name a bit of that byte
+//! ```
+//!
+//! A hit is marked by its whole value, so a false one costs time and nothing else.
 
 use std::ops::Range;
 
 use bytemuck::cast;
 
-use super::dense::Seen;
 use super::isa::{Isa, Vector, load, splat, store};
 use crate::heaps::values::Cell;
+
+/// A flag for each value.
+pub(super) type Seen = [u8; 1 << 16];
 
 /// Values in one lookup table.
 pub(super) const TABLE: usize = 128;

@@ -42,12 +42,12 @@ impl General {
             }
         }
         let tail = code.tail();
-        let knapsacks = [
+        let mut knapsacks = Vec::new();
+        for restriction in [
             Restriction::None,
             Restriction::PairwiseUnequal,
             Restriction::NotAllEqual,
-        ]
-        .map(|restriction| {
+        ] {
             let digits = head
                 .iter()
                 .map(|&(_, digit)| digit)
@@ -55,8 +55,10 @@ impl General {
             let served: Vec<_> = digits
                 .filter(|digit| digit.counts() >= 8 && digit.restriction() == restriction)
                 .collect();
-            (!served.is_empty()).then(|| Knapsack::new(restriction, &served, budget))
-        });
+            if !served.is_empty() {
+                knapsacks.push(Knapsack::new(restriction, &served, budget));
+            }
+        }
         Self {
             last_place: code.last_place() as usize,
             heap: 0,
@@ -64,13 +66,25 @@ impl General {
             by_tail: vec![Vec::new(); tail.len()],
             pairs: Vec::new(),
             beside_twins: vec![Default::default(); triples.len()],
-            knapsacks: knapsacks.into_iter().flatten().collect(),
+            knapsacks,
             pair_bytes: 0,
             memory: no_memory(budget),
             head,
             tail,
             triples,
         }
+    }
+
+    /// Each digit that splits goes through the pairs of parts, and each knapsack through a set for every total.
+    pub fn work_per_heap(&self, heap: u64) -> u64 {
+        let digits = self.head.iter().map(|(_, digit)| digit).chain(&self.tail);
+        let of_digit = |digit: &Digit| match digit.restriction() {
+            _ if digit.counts() < 4 => 5,
+            Restriction::AllEqual => 4 * heap.isqrt(),
+            _ => heap,
+        };
+        let sets = (30 * self.words() * self.knapsacks.len()) as u64;
+        100 + digits.map(of_digit).sum::<u64>() + sets * heap
     }
 
     pub fn step(&mut self, values: &mut Values, end: usize, budget: &Budget) -> Result<()> {
@@ -99,31 +113,33 @@ impl General {
     fn prepare(&mut self, values: &Values, budget: &Budget) -> Result<()> {
         let (heap, words) = (self.heap, self.words());
         let set_bytes = 8 * words as u64;
-        self.pair_bytes += if self.triples.is_empty() {
-            0
-        } else {
-            set_bytes + 48
-        };
+        if !self.triples.is_empty() {
+            self.pair_bytes += set_bytes + 48;
+        }
         self.memory.resize(
             self.pair_bytes + set_bytes * (self.tail.len() + 2 * self.triples.len()) as u64,
         )?;
-        self.knapsacks
-            .iter_mut()
-            .try_for_each(|knapsack| knapsack.update(values, words, budget))?;
+        for knapsack in &mut self.knapsacks {
+            knapsack.update(values, words, budget)?;
+        }
         if !self.triples.is_empty() {
             let mut pairs = vec![0; words];
             with_cells!(&values.cells, cells => add_pairs(&mut pairs, cells, heap, heap / 2));
             self.pairs.push(pairs.into());
         }
         for (place, sets) in self.triples.iter().zip(&mut self.beside_twins) {
-            sets.iter_mut().for_each(|set| set.resize(words, 0));
+            for set in sets.iter_mut() {
+                set.resize(words, 0);
+            }
             if heap > place + 2 {
                 let single = heap - place - 2;
                 set::insert(&mut sets[single % 2], values.at(single));
             }
         }
         let mut by_tail = std::mem::take(&mut self.by_tail);
-        by_tail.iter_mut().for_each(|set| set.resize(words, 0));
+        for set in &mut by_tail {
+            set.resize(words, 0);
+        }
         if heap > self.last_place {
             for (offset, &digit) in self.tail.iter().enumerate() {
                 let options = &mut by_tail[(heap + offset) % self.tail.len()];
@@ -148,6 +164,7 @@ impl General {
             .iter()
             .map_while(|place| heap.checked_sub(*place))
             .collect();
+        // Two equal parts cancel, which gives most values of the splits in three at once.
         for (total, sets) in totals.iter().zip(&self.beside_twins) {
             set::add_all(&mut options, &sets[total % 2]);
         }
@@ -206,7 +223,9 @@ impl General {
                     .knapsacks
                     .iter()
                     .filter(|knapsack| knapsack.restriction == restriction);
-                served.for_each(|knapsack| knapsack.add_splits(options, total, digit));
+                for knapsack in served {
+                    knapsack.add_splits(options, total, digit);
+                }
             }
             Restriction::None if !self.triples.is_empty() => {
                 set::add_all(options, &self.pairs[total])

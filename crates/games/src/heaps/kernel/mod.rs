@@ -1,4 +1,12 @@
 //! The kernels, and the choice among them by the shape of the code.
+//!
+//! | code | kernel | work for a heap |
+//! | --- | --- | --- |
+//! | no splits | [`takes`] | each interval of amounts |
+//! | finite, splits in two | [`breaks`], by [`dense`] or [`sparse`] | each split, or each rare heap |
+//! | any other | [`general`], with [`knapsack`] for many parts | each split in two, as sets of values |
+//!
+//! The clock only sizes batches, and tells a thread when to stop waiting for another. No value depends on it.
 
 mod breaks;
 mod dense;
@@ -8,6 +16,7 @@ mod isa;
 mod knapsack;
 mod scan;
 mod set;
+mod shape;
 mod sparse;
 mod takes;
 
@@ -58,6 +67,7 @@ impl Kernel {
         budget: &Budget,
     ) -> Result<()> {
         match self {
+            // Its tables of flags and labels take values of 16 bits at most.
             Self::Breaks(_) if values.width() == 4 => {
                 *self = Self::General(Box::new(General::new(code, budget)));
                 Ok(())
@@ -65,6 +75,15 @@ impl Kernel {
             Self::Takes(kernel) => kernel.step(values, end),
             Self::Breaks(kernel) => kernel.step(values, tally, end, budget),
             Self::General(kernel) => kernel.step(values, end, budget),
+        }
+    }
+
+    /// About how many units of work the next heap takes, judged from the values so far and nothing else.
+    pub fn work_per_heap(&self, tally: &Tally) -> u64 {
+        match self {
+            Self::Takes(kernel) => kernel.work_per_heap(),
+            Self::Breaks(kernel) => kernel.work_per_heap(tally),
+            Self::General(kernel) => kernel.work_per_heap(tally.heaps),
         }
     }
 

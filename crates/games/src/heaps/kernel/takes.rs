@@ -21,6 +21,7 @@ pub(crate) struct Takes {
     few: Option<Vec<usize>>,
     /// The heap whose options are to be counted next.
     heap: usize,
+    /// For each value, how many options have it, and as bits whether any does.
     counts: Vec<u64>,
     present: Vec<u64>,
     /// No value below this is absent.
@@ -37,9 +38,9 @@ impl Takes {
             _ => intervals.push(Interval { least, most }),
         };
         if code.is_finite() {
-            code.digits()
-                .filter(|(_, digit)| digit.allows(1))
-                .for_each(|(place, _)| add(place, place));
+            for (place, _) in code.digits().filter(|(_, digit)| digit.allows(1)) {
+                add(place, place);
+            }
         } else {
             let usual = code.tail()[0].allows(1);
             let mut next = 1;
@@ -63,19 +64,26 @@ impl Takes {
             .map(|amount| usize::try_from(amount).unwrap_or(usize::MAX))
             .take(63)
             .collect();
-        let few = (amounts.len() < 63.min(8 * intervals.len())).then_some(amounts);
-        let (counts, present, memory) = (Vec::new(), Vec::new(), no_memory(budget));
+        let few = if amounts.len() < 63.min(8 * intervals.len()) {
+            Some(amounts)
+        } else {
+            None
+        };
         Self {
             code: code.clone(),
             intervals,
             few,
             heap: 0,
-            counts,
-            present,
+            counts: Vec::new(),
+            present: Vec::new(),
             floor: 0,
             pace: Pace::new(16),
-            memory,
+            memory: no_memory(budget),
         }
+    }
+
+    pub fn work_per_heap(&self) -> u64 {
+        10 + 5 * self.intervals.len() as u64
     }
 
     pub fn step(&mut self, values: &mut Values, end: usize) -> Result<()> {
@@ -88,13 +96,16 @@ impl Takes {
         } else {
             // After a checkpoint is loaded, the counts first catch up with its values.
             let heaps = self.pace.heaps.min(end - self.heap);
-            (0..heaps).try_for_each(|_| self.slide(values))?;
+            for _ in 0..heaps {
+                self.slide(values)?;
+            }
             heaps
         };
         self.pace.adjust(heaps, started);
         Ok(())
     }
 
+    /// Moves on by one heap. In each interval one option enters, and one leaves.
     fn slide(&mut self, values: &mut Values) -> Result<()> {
         let heap = self.heap as u64;
         for interval in self
@@ -138,6 +149,7 @@ impl Takes {
     }
 }
 
+/// With fewer than 63 amounts every value is below 64, so the options of a heap are the bits of one word.
 fn extend_by_words<T: Cell>(code: &Code, amounts: &[usize], cells: &mut Vec<T>, heaps: usize) {
     let settled = if code.is_finite() {
         code.last_place()

@@ -94,7 +94,8 @@ fn values_are_as_narrow_as_they_can_be() {
     let nim = |last| {
         values(&code("0.[3]"), last, &budget())
             .unwrap()
-            .into_cells()
+            .cells()
+            .clone()
     };
     assert_eq!(nim(255), Cells::U8((0..=255).collect()));
     assert_eq!(nim(256), Cells::U16((0..=256).collect()));

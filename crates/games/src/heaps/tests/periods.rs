@@ -137,3 +137,22 @@ fn proved_periods_are_least_and_go_on() {
         );
     }
 }
+
+#[test]
+fn limited_work_ends_at_the_same_heap_on_any_number_of_threads() {
+    for text in ["0.6", "0.007", "4!.0"] {
+        let code = Code::parse(text).unwrap();
+        let reach = |threads, work| {
+            let budget = Budget::unlimited().with_threads(threads).with_work(work);
+            let found = crate::heaps::sequence(&code, u64::MAX, &budget);
+            assert_eq!(
+                found.stopped().unwrap().kind(),
+                grundy_base::ErrorKind::Time
+            );
+            found.values().len()
+        };
+        let heaps = reach(1, 20_000_000);
+        assert_eq!(reach(3, 20_000_000), heaps, "{text}");
+        assert!((1..heaps).contains(&reach(1, 2_000_000)), "{text}");
+    }
+}

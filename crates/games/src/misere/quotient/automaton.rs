@@ -1,9 +1,7 @@
 //! A commutative monoid given by how its generators act on it, and its minimisation.
 
-use grundy_base::Result;
+use grundy_base::{Meter, Result};
 use rustc_hash::FxHashMap;
-
-use crate::misere::meter::Meter;
 
 /// Sends each element to its product with one fixed element. The identity is element 0.
 pub(super) type Action = Vec<u32>;
@@ -18,7 +16,7 @@ impl Partition {
     /// The coarsest partition that keeps different labels apart and that every action respects.
     ///
     /// The actions commute, so splitting by one never spoils an earlier one, and one pass over them is enough.
-    pub fn coarsest(labels: &[u32], actions: &[Action], meter: &mut Meter) -> Result<Self> {
+    pub fn coarsest(labels: &[u32], actions: &[Action], meter: &Meter) -> Result<Self> {
         let mut partition = Self {
             class_of: vec![0; labels.len()],
             first_members: vec![0],
@@ -26,7 +24,7 @@ impl Partition {
         partition.split(labels);
         for action in actions {
             loop {
-                meter.charge(4 * labels.len())?;
+                meter.spend((4 * labels.len()) as u64)?;
                 let images: Vec<u32> = action
                     .iter()
                     .map(|&image| partition.class_of[image as usize])
@@ -60,9 +58,9 @@ impl Partition {
         for (&member, number) in self.first_members.iter().zip(0..) {
             numbers[self.class_of[member as usize] as usize] = number;
         }
-        self.class_of
-            .iter_mut()
-            .for_each(|class| *class = numbers[*class as usize]);
+        for class in &mut self.class_of {
+            *class = numbers[*class as usize];
+        }
     }
 
     /// The distinct actions on the classes, and which of them each of the given actions has become.

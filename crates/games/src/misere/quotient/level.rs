@@ -1,12 +1,11 @@
 //! One level of the search: what is known about the sums of one heap and the heaps below it.
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Budget, Meter, Reservation, Result};
 use rustc_hash::FxHashSet;
 
 use super::automaton::{Action, Partition};
 use crate::misere::bits::Bits;
-use crate::misere::game::{Game, each_option};
-use crate::misere::meter::Meter;
+use crate::misere::numbered::Numbered;
 
 /// In place of the action of a heap that has no move.
 pub(super) const DEAD: u32 = u32::MAX;
@@ -120,9 +119,9 @@ impl Level {
     pub fn answer(
         &mut self,
         index: usize,
-        game: &dyn Game,
+        game: &Numbered,
         heap: u64,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<&Bits> {
         let answered = match self.slices[index].answered.take() {
             Some(answered) => answered,
@@ -132,18 +131,18 @@ impl Level {
                     None => self.option_actions(game, heap, meter)?,
                 };
                 let options = self.next_options.insert(options);
-                meter.charge(options.len() * self.size)?;
+                meter.spend((options.len() * self.size) as u64)?;
                 let mut answered = Bits::empty(self.size);
-                options
-                    .iter()
-                    .for_each(|option| answered.unite(&self.slices[index].losing.preimage(option)));
+                for option in options {
+                    answered.unite(&self.slices[index].losing.preimage(option));
+                }
                 answered
             }
         };
         Ok(self.slices[index].answered.insert(answered))
     }
 
-    fn option_actions(&self, game: &dyn Game, heap: u64, meter: &mut Meter) -> Result<Vec<Action>> {
+    fn option_actions(&self, game: &Numbered, heap: u64, meter: &Meter) -> Result<Vec<Action>> {
         let times = |element: u32, option: &[u64]| {
             option.iter().fold(element, |element, &part| {
                 match self.action_of.get(part as usize) {
@@ -153,7 +152,7 @@ impl Level {
             })
         };
         let (mut seen, mut options) = (FxHashSet::default(), Vec::new());
-        each_option(game, heap, meter, |option| {
+        for option in game.options(heap, meter)?.iter() {
             if seen.insert(times(0, option)) {
                 options.push(
                     (0..self.size as u32)
@@ -161,9 +160,8 @@ impl Level {
                         .collect(),
                 );
             }
-            Ok(())
-        })?;
-        meter.charge(3 * options.len() * self.size)?;
+        }
+        meter.spend((3 * options.len() * self.size) as u64)?;
         Ok(options)
     }
 

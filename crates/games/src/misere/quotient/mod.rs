@@ -7,7 +7,7 @@ mod report;
 mod search;
 mod verify;
 
-use grundy_base::{Budget, Error, Result, msg};
+use grundy_base::{Budget, Error, Meter, Result, msg};
 
 use self::automaton::powers;
 use self::monoid::Monoid;
@@ -15,11 +15,12 @@ pub(crate) use self::report::quotient_rule;
 pub use self::report::{Generator, Quotient, QuotientOptions, Relation, quotient};
 use self::search::Search;
 use self::verify::Verifier;
-use crate::misere::game::{Game, WithNim};
 use crate::misere::genus::trim;
-use crate::misere::meter::Meter;
 use crate::misere::moves::Algebra;
-use crate::misere::period::{Period, Sequence};
+use crate::misere::numbered::Numbered;
+use crate::misere::race::meter;
+use crate::misere::sequence::Sequence;
+use crate::period::Period;
 
 const HEAP_OF_TWO: usize = 2;
 
@@ -34,7 +35,7 @@ pub(crate) enum Detail {
 
 /// A partial quotient that grows heap by heap. Whatever stops it, what it holds has been verified.
 pub(crate) struct Partial<'a> {
-    game: WithNim<'a>,
+    game: Numbered<'a>,
     /// Misère values from this one up are not told apart.
     pub cap: u32,
     verifier: Verifier,
@@ -46,7 +47,7 @@ pub(crate) struct Partial<'a> {
 impl<'a> Partial<'a> {
     /// The quotient of no heaps.
     pub fn new(
-        game: &'a dyn Game,
+        game: &'a Numbered<'a>,
         detail: Detail,
         max_order: usize,
         budget: &'a Budget,
@@ -56,18 +57,10 @@ impl<'a> Partial<'a> {
             Detail::Genera { cap } => (HEAP_OF_TWO + 1, cap),
         };
         Ok(Self {
-            game: WithNim {
-                game,
-                nim_heaps: nim_heaps as u64,
-            },
+            game: game.after_nim_heaps(nim_heaps as u64),
             cap,
-            verifier: Verifier::new(
-                Monoid::trivial(budget)?,
-                cap,
-                budget,
-                &mut Meter::new(budget),
-            )?,
-            pretending: Sequence::new(nim_heaps, game.takes(), budget)?,
+            verifier: Verifier::new(Monoid::trivial(budget)?, cap, budget, &meter(budget))?,
+            pretending: Sequence::new(nim_heaps, game.takes.clone(), budget)?,
             search: Search::new(max_order.min(Monoid::MAX_ORDER), budget)?,
             budget,
         })
@@ -87,14 +80,15 @@ impl<'a> Partial<'a> {
             .map(|&twos| monoid.values[monoid.times(element, twos) as usize])
             .collect();
         trim(&mut exponents);
-        exponents
-            .iter()
-            .all(|&value| value < self.cap)
-            .then_some(exponents)
+        if exponents.iter().all(|&value| value < self.cap) {
+            Some(exponents)
+        } else {
+            None
+        }
     }
 
     /// Goes on up to the heap `last`, or until the periodicity theorem closes the quotient.
-    pub fn extend(&mut self, last: Option<u64>, meter: &mut Meter) -> Result<()> {
+    pub fn extend(&mut self, last: Option<u64>, meter: &Meter) -> Result<()> {
         while !self.pretending.covers(last) {
             meter.reach(self.pretending.computed().len() as u64, last);
             self.pretending.make_room()?;
@@ -111,7 +105,7 @@ impl<'a> Partial<'a> {
     }
 
     /// Searches for the quotient with one more heap, and verifies it from the first heap.
-    fn grow(&mut self, meter: &mut Meter) -> Result<()> {
+    fn grow(&mut self, meter: &Meter) -> Result<()> {
         let candidate = self.search.run(
             &self.game,
             self.pretending.values.len() as u64,
@@ -149,7 +143,7 @@ impl Algebra for Partial<'_> {
         self.pretending.at(position)
     }
 
-    fn is_losing(&mut self, sum: &u32, _: &mut Meter) -> Result<bool> {
+    fn is_losing(&mut self, sum: &u32, _: &Meter) -> Result<bool> {
         Ok(self.monoid().values[*sum as usize] == 0)
     }
 

@@ -1,10 +1,9 @@
 //! A finite commutative monoid with its P-portion, in a numbering that depends on the game alone.
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Budget, Meter, Reservation, Result};
 
 use super::search::Candidate;
 use super::unverified;
-use crate::misere::meter::Meter;
 
 /// Elements are numbered in the order of their least words, where later generators weigh more. The identity is 0.
 pub(crate) struct Monoid {
@@ -41,7 +40,7 @@ impl Monoid {
     pub(super) fn new(
         candidate: &Candidate,
         budget: &Budget,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(Self, Vec<u32>)> {
         let order = candidate.values.len();
         let _memory = budget.reserve((2 * order * order) as u64)?;
@@ -67,7 +66,8 @@ impl Monoid {
                 }
                 actions.push(action);
             }
-            elements.extend(numbers[action.map_or(0, |action| action[0] as usize)]);
+            let state = action.map_or(0, |action| action[0] as usize);
+            elements.push(numbers[state].ok_or_else(unverified)?);
         }
         let numbers: Vec<u32> = numbers
             .into_iter()
@@ -81,7 +81,7 @@ impl Monoid {
         };
         let actions: Vec<Vec<u16>> = actions.iter().map(renumber).collect();
         for (index, a) in actions.iter().enumerate() {
-            meter.charge(index * order)?;
+            meter.spend((index * order) as u64)?;
             if !actions[..index]
                 .iter()
                 .all(|b| (0..order).all(|x| a[b[x] as usize] == b[a[x] as usize]))
@@ -92,12 +92,12 @@ impl Monoid {
         let mut table = Vec::with_capacity(order * order);
         table.extend((0..order).map(|element| element as u16));
         for &(earlier, generator) in &steps {
-            meter.charge(order)?;
+            meter.spend(order as u64)?;
             let start = table.len();
             table.extend_from_within(earlier as usize * order..(earlier as usize + 1) * order);
-            table[start..]
-                .iter_mut()
-                .for_each(|product| *product = actions[generator][*product as usize]);
+            for product in &mut table[start..] {
+                *product = actions[generator][*product as usize];
+            }
         }
         let values = states
             .iter()

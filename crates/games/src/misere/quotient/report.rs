@@ -4,9 +4,9 @@ use grundy_base::{Budget, Error, Message, Result, Status, msg};
 use serde::Serialize;
 
 use super::{Detail, Partial};
-use crate::misere::game::{Game, last_position};
-use crate::misere::meter::{Meter, limit_of};
-use crate::misere::period::Period;
+use crate::misere::numbered::Numbered;
+use crate::misere::race::{meter, stopping_limit};
+use crate::period::Period;
 
 /// How far [`quotient`] goes.
 #[derive(Clone, Copy, Debug)]
@@ -100,22 +100,32 @@ impl Quotient {
 /// The misère quotient of a game, or of its heaps up to some size.
 ///
 /// A limit is no error here: the result is then the last partial quotient, with [`Quotient::stopped`] set.
-pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> Result<Quotient> {
-    let last = last_position(game, options.up_to)?;
+pub fn quotient<'a>(
+    game: impl Into<Numbered<'a>>,
+    options: QuotientOptions,
+    budget: &Budget,
+) -> Result<Quotient> {
+    let game = &game.into();
+    let last = game.last_position(options.up_to)?;
     let mut partial = Partial::new(game, Detail::Outcomes, options.max_order, budget)?;
-    partial.extend(Some(0), &mut Meter::new(budget))?;
-    let stopped = limit_of(partial.extend(last, &mut Meter::new(budget)))?;
+    partial.extend(Some(0), &meter(budget))?;
+    let mut stopped = stopping_limit(partial.extend(last, &meter(budget)))?;
     partial.pretending.try_to_close();
 
     let (monoid, period) = (partial.monoid(), partial.pretending.period());
-    let stopped = stopped.filter(|_| period.is_none());
+    if period.is_some() {
+        stopped = None;
+    }
     let heaps = partial.pretending.computed().len() as u64;
-    let up_to = (period.is_none() && game.count() != Some(heaps)).then(|| heaps - 1);
+    let up_to = if period.is_some() || game.count == Some(heaps) {
+        None
+    } else {
+        Some(heaps - 1)
+    };
     let words = monoid.words();
     let elements: Vec<String> = words.iter().map(|word| spell(word)).collect();
-    let losing: Vec<u32> = (0..)
-        .zip(monoid.losing())
-        .filter_map(|(element, lost)| lost.then_some(element))
+    let losing: Vec<u32> = (0..monoid.order() as u32)
+        .filter(|&element| monoid.values[element as usize] == 0)
         .collect();
     let generator = |(index, &(heap, element)): (usize, &(u64, u32))| Generator {
         name: letter(index),
@@ -156,13 +166,18 @@ pub fn quotient(game: &dyn Game, options: QuotientOptions, budget: &Budget) -> R
 }
 
 fn explain(
-    game: &dyn Game,
+    game: &Numbered,
     up_to: Option<u64>,
     period: Option<Period>,
     stopped: bool,
 ) -> Vec<Message> {
     let scope = match (period, up_to.map(|last| game.name(last))) {
-        (Some(Period { preperiod, period }), _) => msg!(
+        (
+            Some(Period {
+                preperiod, period, ..
+            }),
+            _,
+        ) => msg!(
             "This is the whole quotient: by the periodicity theorem the pretending function has period {period} from heap {preperiod} on.",
             period,
             preperiod

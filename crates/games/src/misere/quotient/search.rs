@@ -7,13 +7,12 @@
 //! answer for every n. Each answer is a translate of the P-portion, so a level has no more of them than the quotient
 //! has elements, and the search ends whenever the quotient is finite.
 
-use grundy_base::{Budget, Error, Result, msg};
+use grundy_base::{Budget, Error, Meter, Result, msg};
 
 use super::automaton::{Action, Partition, powers};
 use super::level::{DEAD, Level};
 use crate::misere::bits::Bits;
-use crate::misere::game::{Game, each_option};
-use crate::misere::meter::Meter;
+use crate::misere::numbered::Numbered;
 
 /// What the search proposes. Nothing in it is trusted.
 pub(super) struct Candidate {
@@ -89,19 +88,14 @@ impl Search {
     /// The quotient of the heaps up to `heap`, which has a move and is no lower than in any earlier call.
     pub fn run(
         &mut self,
-        game: &dyn Game,
+        game: &Numbered,
         heap: u64,
         cap: u32,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Candidate> {
         while self.next_heap <= heap {
-            let mut alive = false;
-            each_option(game, self.next_heap, meter, |_| {
-                alive = true;
-                Ok(())
-            })?;
-            if alive {
-                meter.charge(self.next_heap as usize)?;
+            if !game.options(self.next_heap, meter)?.is_empty() {
+                meter.spend(self.next_heap)?;
                 self.levels
                     .push(self.levels[self.levels.len() - 1].above(self.next_heap, &self.budget)?);
             }
@@ -113,9 +107,9 @@ impl Search {
         for value in 0..cap {
             let top = &self.levels[self.levels.len() - 1];
             let mut blocked = Bits::empty(top.size);
-            by_value
-                .iter()
-                .for_each(|&slice| blocked.unite(&top.slices[slice].losing));
+            for &slice in &by_value {
+                blocked.unite(&top.slices[slice].losing);
+            }
             if value == 0 {
                 blocked.insert(0);
             }
@@ -137,10 +131,10 @@ impl Search {
             return Err(self.too_large(game));
         }
         let (actions, indices) = classes.induce(&top.actions);
-        let action_of = top
-            .action_of
-            .iter()
-            .map(|&old| (old != DEAD).then(|| indices[old as usize] as usize));
+        let action_of = top.action_of.iter().map(|&old| match old {
+            DEAD => None,
+            _ => Some(indices[old as usize] as usize),
+        });
         let values = classes
             .first_members
             .iter()
@@ -154,7 +148,7 @@ impl Search {
     }
 
     /// The slice of the top level for a blocked set. The stack holds one frame a level, from the top down.
-    fn solve(&mut self, game: &dyn Game, blocked: Bits, meter: &mut Meter) -> Result<usize> {
+    fn solve(&mut self, game: &Numbered, blocked: Bits, meter: &Meter) -> Result<usize> {
         let mut stack = vec![Frame {
             views: vec![blocked],
             slices: Vec::new(),
@@ -167,15 +161,15 @@ impl Search {
                 slice
             } else {
                 let level = &self.levels[depth];
-                let (heap, mut blocked) = (
-                    level.heap,
-                    frame.views[frame.slices.len()].preimage(&level.embedding),
-                );
+                let heap = level.heap;
+                let mut blocked = frame.views[frame.slices.len()].preimage(&level.embedding);
                 let below = &mut self.levels[depth - 1];
                 if let Some(&fewer) = frame.slices.last() {
                     blocked.unite(below.answer(fewer, game, heap, meter)?);
                 }
-                meter.charge(200 + 2 * below.size + 4 * below.slices.len() + frame.slices.len())?;
+                meter.spend(
+                    (200 + 2 * below.size + 4 * below.slices.len() + frame.slices.len()) as u64,
+                )?;
                 let Some(slice) = below.find(&blocked) else {
                     stack.push(Frame {
                         views: vec![blocked],
@@ -199,19 +193,17 @@ impl Search {
     /// Joins the slices of the level below, which repeat from `start`, into one of this level.
     fn conclude(
         &mut self,
-        game: &dyn Game,
+        game: &Numbered,
         depth: usize,
         slices: &[usize],
         start: usize,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<usize> {
-        let (heap, own) = (
-            self.levels[depth].heap,
-            Lasso {
-                start,
-                len: slices.len(),
-            },
-        );
+        let heap = self.levels[depth].heap;
+        let own = Lasso {
+            start,
+            len: slices.len(),
+        };
         let step = self.levels[depth].step();
         let (powers, start) = powers(step.len(), |element| step[element as usize]);
         let lasso = own.join(&Lasso {
@@ -223,7 +215,7 @@ impl Search {
         // A pair is a number of copies and an element of the level below.
         let width = self.levels[depth - 1].size;
         let _pairs_memory = self.budget.reserve((lasso.len * width * 8) as u64)?;
-        meter.charge(3 * lasso.len * width)?;
+        meter.spend((3 * lasso.len * width) as u64)?;
         let mut elements = self.levels[depth].embedding.clone();
         for pair in width..lasso.len * width {
             elements.push(step[elements[pair - width] as usize]);
@@ -249,10 +241,9 @@ impl Search {
                     .answer(slice_at(copies - 1), game, heap, meter)?
                     .clone(),
             };
-            below.slices[slice_at(copies)]
-                .needy
-                .without(&answered)
-                .for_each(|lower| needy.insert(row[lower as usize]));
+            for lower in below.slices[slice_at(copies)].needy.without(&answered) {
+                needy.insert(row[lower as usize]);
+            }
         }
         self.levels[depth].record(losing, needy)
     }
@@ -260,12 +251,12 @@ impl Search {
     /// Refines a level until it tells the lost pairs from the others, and returns each pair's new element.
     fn refine(
         &mut self,
-        game: &dyn Game,
+        game: &Numbered,
         depth: usize,
         lasso: &Lasso,
         elements: &[u32],
         lost: &[bool],
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Vec<u32>> {
         let below = &self.levels[depth - 1];
         let _actions_memory = self
@@ -274,9 +265,9 @@ impl Search {
         let row = |copies: usize| (lasso.fold(copies) * below.size) as u32;
         let on_pairs = |action: &[u32], added: usize| {
             let mut lifted = Vec::with_capacity(elements.len());
-            (0..lasso.len)
-                .map(|n| row(n + added))
-                .for_each(|row| lifted.extend(action.iter().map(|to| row + to)));
+            for row in (0..lasso.len).map(|n| row(n + added)) {
+                lifted.extend(action.iter().map(|to| row + to));
+            }
             lifted
         };
         let mut actions: Vec<Action> = below
@@ -300,7 +291,7 @@ impl Search {
             .iter()
             .map(|&pair| elements[pair as usize])
             .collect();
-        meter.charge(3 * self.levels[depth].slices.len() * projection.len())?;
+        meter.spend((3 * self.levels[depth].slices.len() * projection.len()) as u64)?;
         let (lower, upper) = self.levels.split_at_mut(depth);
         upper[0].refine(&lower[depth - 1], &pairs, &actions, &projection)?;
         if let Some(above) = upper.get_mut(1) {
@@ -312,7 +303,7 @@ impl Search {
         Ok(pairs.class_of)
     }
 
-    fn too_large(&self, game: &dyn Game) -> Error {
+    fn too_large(&self, game: &Numbered) -> Error {
         let (heap, order) = (game.name(self.next_heap - 1), self.max_order);
         Error::unreached(msg!(
             "the quotient up to {heap} has more than {order} elements, and may be infinite",
@@ -330,5 +321,8 @@ fn project(elements: &[u32], lost: &[bool], size: usize) -> Option<Bits> {
     for (&element, &lost) in elements.iter().zip(lost) {
         kinds[element as usize] |= if lost { LOST } else { WON };
     }
-    (!kinds.contains(&(WON | LOST))).then(|| Bits::select(&kinds, |kind| kind == LOST))
+    if kinds.contains(&(WON | LOST)) {
+        return None;
+    }
+    Some(Bits::select(&kinds, |kind| kind == LOST))
 }

@@ -12,15 +12,14 @@
 
 use std::ops::Range;
 
-use grundy_base::{Budget, Reservation, Result};
+use grundy_base::{Budget, Meter, Reservation, Result};
 use rustc_hash::FxHashSet;
 
 use super::automaton::powers;
 use super::monoid::Monoid;
 use super::unverified;
 use crate::misere::bits::Bits;
-use crate::misere::game::{Game, each_option};
-use crate::misere::meter::Meter;
+use crate::misere::numbered::Numbered;
 
 pub(super) struct Verifier {
     pub monoid: Monoid,
@@ -34,7 +33,7 @@ pub(super) struct Verifier {
 
 impl Verifier {
     /// Starts with no heaps. It checks the value of the empty sum, and that no two elements are indistinguishable.
-    pub fn new(monoid: Monoid, cap: u32, budget: &Budget, meter: &mut Meter) -> Result<Self> {
+    pub fn new(monoid: Monoid, cap: u32, budget: &Budget, meter: &Meter) -> Result<Self> {
         let order = monoid.order();
         let bytes = (cap as usize + 1) * order * (order / 4 + 64);
         let memory = budget.reserve(bytes as u64)?;
@@ -65,10 +64,10 @@ impl Verifier {
     /// With `None` it can be none of them, and is not admitted.
     pub fn admit(
         &mut self,
-        game: &dyn Game,
+        game: &Numbered,
         elements: &[u32],
         claims: Range<u32>,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Option<u32>> {
         let Self {
             monoid,
@@ -78,10 +77,11 @@ impl Verifier {
         } = self;
         let options = option_elements(monoid, game, elements, meter)?;
         if options.is_empty() {
-            return Ok(claims.contains(&0).then_some(0));
+            // A heap without a move is the identity.
+            return Ok(if claims.contains(&0) { Some(0) } else { None });
         }
         let order = monoid.order();
-        meter.charge(4 * order + targets.len() * options.len() * (1 + order / 32))?;
+        meter.spend((4 * order + targets.len() * options.len() * (1 + order / 32)) as u64)?;
         let reach: Vec<Bits> = targets
             .iter()
             .map(|target| target.reach(monoid, 0, &options))
@@ -115,9 +115,9 @@ impl Verifier {
             {
                 self.bytes += targets.len() * (order / 8 + 48);
                 self.memory.resize(self.bytes as u64)?;
-                targets
-                    .iter_mut()
-                    .try_for_each(|target| target.add_copies(monoid, &heap, meter))?;
+                for target in targets {
+                    target.add_copies(monoid, &heap, meter)?;
+                }
                 admitted[element as usize].push(reach);
                 return Ok(Some(element));
             }
@@ -129,12 +129,12 @@ impl Verifier {
 /// The distinct elements of the options of the heap after those whose elements are given.
 fn option_elements(
     monoid: &Monoid,
-    game: &dyn Game,
+    game: &Numbered,
     elements: &[u32],
-    meter: &mut Meter,
+    meter: &Meter,
 ) -> Result<Vec<u32>> {
     let (mut seen, mut options) = (Bits::empty(monoid.order()), Vec::new());
-    each_option(game, elements.len() as u64, meter, |option| {
+    for option in game.options(elements.len() as u64, meter)?.iter() {
         let product = option.iter().fold(0, |product, &part| {
             monoid.times(product, elements[part as usize])
         });
@@ -142,8 +142,7 @@ fn option_elements(
             seen.insert(product);
             options.push(product);
         }
-        Ok(())
-    })?;
+    }
     Ok(options)
 }
 
@@ -164,11 +163,11 @@ struct Target {
 }
 
 impl Target {
-    fn new(monoid: &Monoid, value: u32, meter: &mut Meter) -> Result<Self> {
+    fn new(monoid: &Monoid, value: u32, meter: &Meter) -> Result<Self> {
         let order = monoid.order();
         let (mut partners, mut stuck) = (Vec::new(), vec![Bits::empty(order); order]);
         for (element, stuck) in (0..).zip(&mut stuck) {
-            meter.charge(order)?;
+            meter.spend(order as u64)?;
             partners.push(Bits::select(monoid.row(element), |product| {
                 monoid.values[product as usize] == value
             }));
@@ -182,9 +181,9 @@ impl Target {
     /// The elements that, together with `company`, let a heap with these options move to this value.
     fn reach(&self, monoid: &Monoid, company: u32, options: &[u32]) -> Bits {
         let mut reach = Bits::empty(monoid.order());
-        options.iter().for_each(|&option| {
-            reach.unite(&self.partners[monoid.times(company, option) as usize])
-        });
+        for &option in options {
+            reach.unite(&self.partners[monoid.times(company, option) as usize]);
+        }
         reach
     }
 
@@ -200,23 +199,23 @@ impl Target {
     }
 
     /// Adds the stuck sums that hold the new heap. After a stop it can be done again: it adds only truly stuck sums.
-    fn add_copies(&mut self, monoid: &Monoid, heap: &Heap, meter: &mut Meter) -> Result<()> {
+    fn add_copies(&mut self, monoid: &Monoid, heap: &Heap, meter: &Meter) -> Result<()> {
         let order = monoid.order();
         // Item x is for the company x and one copy: the sums that were stuck, and those that the copy frees.
         let mut beside_copy = Vec::with_capacity(order);
         for company in 0..order as u32 {
-            meter.charge(50 + heap.options.len() * order / 64)?;
+            meter.spend((50 + heap.options.len() * order / 64) as u64)?;
             let stuck = &self.stuck[monoid.times(company, heap.element) as usize];
             beside_copy.push((stuck.clone(), self.reach(monoid, company, heap.options)));
         }
         for &others in &heap.powers {
             let with_copies = monoid.row(monoid.times(others, heap.element));
             for (stuck, &company) in self.stuck.iter_mut().zip(monoid.row(others)) {
-                meter.charge(20 + order / 8)?;
+                meter.spend((20 + order / 8) as u64)?;
                 let (before, freed) = &beside_copy[company as usize];
-                before
-                    .without(freed)
-                    .for_each(|sum| stuck.insert(with_copies[sum as usize].into()));
+                for sum in before.without(freed) {
+                    stuck.insert(with_copies[sum as usize].into());
+                }
             }
         }
         Ok(())
@@ -229,9 +228,10 @@ mod tests {
 
     use super::*;
     use crate::misere::quotient::search::{Candidate, Search};
+    use crate::misere::race::meter;
 
-    fn accepts(game: &Code, candidate: &Candidate, budget: &Budget) -> Result<bool> {
-        let meter = &mut Meter::new(budget);
+    fn accepts(game: &Numbered, candidate: &Candidate, budget: &Budget) -> Result<bool> {
+        let meter = &meter(budget);
         let (monoid, elements) = Monoid::new(candidate, budget, meter)?;
         let mut verifier = Verifier::new(monoid, 1, budget, meter)?;
         elements
@@ -248,9 +248,10 @@ mod tests {
     #[test]
     fn every_small_change_to_a_true_quotient_is_rejected() {
         let (game, budget) = (Code::parse("0.07").unwrap(), Budget::default());
+        let game = Numbered::from(&game);
         let mut candidate = Search::new(999, &budget)
             .unwrap()
-            .run(&game, 26, 1, &mut Meter::new(&budget))
+            .run(&game, 26, 1, &meter(&budget))
             .unwrap();
         let passes = |candidate: &Candidate| accepts(&game, candidate, &budget).unwrap_or(false);
         assert!(passes(&candidate));

@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use grundy_base::{Budget, ErrorKind, Outcome};
+use grundy_base::{Budget, ErrorKind, Outcome, WinningMove};
 use grundy_games::graphs::{Analysis, Graph, Value, Vertex};
 
 fn random_graph(seed: u64) -> Graph {
@@ -38,6 +38,10 @@ fn successors(graph: &Graph, tokens: &[Vertex]) -> Vec<Vec<Vertex>> {
             .map(move |&to| [&tokens[..part], &[to], &tokens[part + 1..]].concat())
     };
     (0..tokens.len()).flat_map(moved).collect()
+}
+
+fn after(tokens: &[Vertex], step: &WinningMove<Vertex>) -> Vec<Vertex> {
+    [&tokens[..step.part], &step.to, &tokens[step.part + 1..]].concat()
 }
 
 fn placements(graph: &Graph, tokens: usize) -> Vec<Vec<Vertex>> {
@@ -86,7 +90,7 @@ fn assert_ends(
     if done.insert(at.clone()) {
         line.push(at.clone());
         for step in analysis.solve(&at, usize::MAX).unwrap().winning_moves {
-            successors(graph, &step.apply(&at))
+            successors(graph, &after(&at, &step))
                 .into_iter()
                 .for_each(|next| assert_ends(graph, analysis, next, line, done));
         }
@@ -115,21 +119,13 @@ fn sums_match_the_definition_and_winning_moves_end_the_game() {
                 verdict
                     .winning_moves
                     .iter()
-                    .all(|step| outcome(&step.apply(&placement)) == Outcome::P)
+                    .all(|step| outcome(&after(&placement, step)) == Outcome::P)
             );
             assert_eq!(
                 verdict.winning_moves.is_empty(),
                 options.iter().all(|to| outcome(to) != Outcome::P)
             );
-            let best = [Outcome::P, Outcome::D, Outcome::N]
-                .into_iter()
-                .find(|&best| options.iter().any(|to| outcome(to) == best));
-            assert_eq!(
-                verdict
-                    .best_move
-                    .map(|step| outcome(&step.apply(&placement))),
-                best
-            );
+
             if tokens == 1 {
                 assert_eq!(
                     verdict.moves_to_end,
@@ -175,13 +171,13 @@ fn values_are_the_mex_and_cycles_are_real() {
 fn infinite_values_show_their_exits() {
     let graph: Graph = [vec![], vec![0], vec![2, 0], vec![3]].into_iter().collect();
     let analysis = analyse(&graph, false);
+    let infinite = |value| format!("The value is {value}, which acts as no Nim heap.");
     let value = |tokens: &[Vertex]| {
-        analysis
-            .solve(tokens, 0)
-            .unwrap()
-            .value
-            .unwrap()
-            .to_string()
+        let solution = analysis.solve(tokens, 0).unwrap();
+        match solution.value {
+            Some(value) => value.to_string(),
+            None => solution.notes[0].english(),
+        }
     };
     assert_eq!(
         [
@@ -191,7 +187,13 @@ fn infinite_values_show_their_exits() {
             value(&[3]),
             value(&[2, 2])
         ],
-        ["1", "∞{0}", "∞{1}", "∞", "∞"]
+        [
+            "1".into(),
+            infinite("∞{0}"),
+            infinite("∞{1}"),
+            infinite("∞"),
+            infinite("∞")
+        ]
     );
     assert_eq!(
         analysis.solve(&[4], 0).unwrap_err().kind(),
@@ -218,7 +220,7 @@ fn a_long_ring_needs_no_machine_stack() {
         verdict
             .winning_moves
             .iter()
-            .map(|step| step.to)
+            .map(|step| step.to[0])
             .collect::<Vec<_>>(),
         [0]
     );

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use grundy_base::Budget;
-use grundy_games::misere::{Game, canonical_forms};
+use grundy_games::misere::{Numbered, canonical_forms};
 
 use crate::misere::reference::{BruteForce, Listed, code, random_listed};
 
-fn texts(game: &dyn Game, up_to: u64, max_length: usize) -> Vec<String> {
+fn texts<'a>(game: impl Into<Numbered<'a>>, up_to: u64, max_length: usize) -> Vec<String> {
     let forms = canonical_forms(game, up_to, max_length, &Budget::default())
         .unwrap()
         .forms;
@@ -31,30 +31,30 @@ fn forms_are_written_as_conway_does() {
 #[test]
 fn the_proviso_keeps_a_lost_position_from_becoming_zero() {
     // Positions 3 and 4 both have only options that can move to 0, but only 4 is a win.
-    let game: Listed = vec![
+    let game = Listed(vec![
         vec![],
         vec![vec![0]],
         vec![vec![0], vec![1]],
         vec![vec![2]],
         vec![vec![1], vec![2]],
-    ];
+    ]);
     assert_eq!(texts(&game, 4, 99), ["0", "*1", "*2", "*[2#]", "0"]);
 }
 
 /// The counts are from Conway, *On Numbers and Games*, chapter 12.
 #[test]
 fn the_games_born_by_each_day_number_1_2_3_5_22() {
-    let (mut game, mut distinct): (Listed, Vec<u64>) = (vec![vec![]], vec![0]);
+    let (mut game, mut distinct) = (Listed(vec![vec![]]), vec![0]);
     for wanted in [2, 3, 5, 22] {
         for subset in 0..1 << distinct.len() {
-            game.push(
+            game.0.push(
                 (0..distinct.len())
                     .filter(|bit| subset >> bit & 1 == 1)
                     .map(|bit| vec![distinct[bit]])
                     .collect(),
             );
         }
-        let forms = canonical_forms(&game, game.len() as u64 - 1, 99, &Budget::default())
+        let forms = canonical_forms(&game, game.0.len() as u64 - 1, 99, &Budget::default())
             .unwrap()
             .forms;
         distinct = forms

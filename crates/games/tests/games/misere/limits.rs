@@ -78,14 +78,14 @@ fn endless_work_obeys_the_clock() {
 
 #[test]
 fn positions_out_of_order_or_range_are_refused() {
-    let (game, budget): (Listed, _) = (vec![vec![], vec![vec![0, 1]]], Budget::default());
+    let (game, budget) = (Listed(vec![vec![], vec![vec![0, 1]]]), Budget::default());
     let errors = [
         quotient(&game, QuotientOptions::default(), &budget).err(),
         table(&game, 1, &budget).err(),
         canonical_forms(&game, 1, 9, &budget).err(),
         solve(&game, &[1], 1, &budget).err(),
         solve(&game, &[2], 1, &budget).err(),
-        strategy(&Listed::new(), None, &budget).err(),
+        strategy(&Listed(Vec::new()), None, &budget).err(),
     ];
     assert!(
         errors

@@ -1,7 +1,8 @@
 //! Figures of Plambeck and Siegel, and from the tests of Siegel's CGSuite.
 
 use grundy_base::{Budget, Status};
-use grundy_games::misere::{Period, QuotientOptions, quotient, solve, table, tameness};
+use grundy_games::misere::{QuotientOptions, quotient, solve, table, tameness};
+use grundy_games::period::Period;
 
 use crate::misere::reference::code;
 
@@ -75,7 +76,8 @@ fn tameness_is_claimed_only_as_far_as_it_is_known() {
             None,
             Some(Period {
                 preperiod: 0,
-                period: 3
+                period: 3,
+                saltus: 0
             })
         )
     );
@@ -93,9 +95,7 @@ fn the_end_of_misere_nim_is_explained() {
         [(1, 0)]
     );
     assert!(
-        solution
-            .difference
-            .unwrap()
+        solution.notes[1]
             .english()
             .starts_with("Normal play wins by moving 5 to 1, but")
     );

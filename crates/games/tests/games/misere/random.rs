@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use grundy_base::{Basis, Budget, Outcome};
 use grundy_games::misere::{
-    Game, Method, Quotient, QuotientOptions, quotient, solve, strategy, table, tameness,
+    Numbered, Quotient, QuotientOptions, quotient, solve, strategy, table, tameness,
 };
 
 use crate::misere::reference::{BruteForce, after, code, listed, random_code, random_listed};
@@ -20,7 +20,7 @@ fn random_sum(rng: &mut Rng, last: u64, mut counters: u64) -> Vec<u64> {
     sum
 }
 
-fn small_quotient(game: &dyn Game, up_to: u64) -> Quotient {
+fn small_quotient<'a>(game: impl Into<Numbered<'a>>, up_to: u64) -> Quotient {
     quotient(
         game,
         QuotientOptions {
@@ -106,19 +106,23 @@ fn a_proved_period_survives_without_the_theorem() {
             closed += 1;
         }
         if tameness(&game, Some(30), &budget).unwrap().period.is_some() {
-            let rows = |game: &dyn Game| table(game, 90, &budget).unwrap().rows;
-            assert_eq!(rows(&game), rows(&listed(&game, 90)), "{game}");
+            let rows = |game: Numbered| table(game, 90, &budget).unwrap().rows;
+            assert_eq!(
+                rows((&game).into()),
+                rows((&listed(&game, 90)).into()),
+                "{game}"
+            );
         }
     }
     assert!(closed > 50);
 }
 
-fn check_solution(game: &dyn Game, brute: &mut BruteForce, sum: &[u64]) {
+fn check_solution<'a>(game: impl Into<Numbered<'a>>, brute: &mut BruteForce, sum: &[u64]) {
     let solution = solve(game, sum, usize::MAX, &Budget::default()).unwrap();
     let (value, normal) = (brute.value(sum, 0), brute.normal_value(sum));
     assert_eq!(
         (solution.outcome, solution.value),
-        (Outcome::losing_if(value == 0), Some(value)),
+        (Outcome::losing_if(value == 0), Some(value.into())),
         "{sum:?}"
     );
     let (mut winning, mut normally) = (brute.moves(sum), brute.moves(sum));
@@ -135,14 +139,14 @@ fn check_solution(game: &dyn Game, brute: &mut BruteForce, sum: &[u64]) {
     );
     if winning.len().max(normally.len()) <= 16 {
         assert_eq!(
-            solution.difference.is_some(),
+            solution.notes.len() == 2,
             winning != normally || (value == 0) != (normal == 0),
             "{sum:?}"
         );
     }
 }
 
-fn check_genera(game: &dyn Game, brute: &mut BruteForce, last: u64) {
+fn check_genera<'a>(game: impl Into<Numbered<'a>>, brute: &mut BruteForce, last: u64) {
     for (position, row) in (0..).zip(table(game, last, &Budget::default()).unwrap().rows) {
         let mut exponents = row.genus.exponents;
         (0..4).for_each(|_| exponents.push(exponents[exponents.len() - 2]));
@@ -186,7 +190,7 @@ fn games_that_are_not_codes_are_served() {
 
 #[test]
 fn moves_in_large_heaps_are_all_found() {
-    let (mut rng, budget, mut methods) = (Rng::with_seed(5), Budget::default(), Vec::new());
+    let (mut rng, budget, mut rules) = (Rng::with_seed(5), Budget::default(), Vec::new());
     for game in [
         "0.77",
         "0.123",
@@ -238,7 +242,9 @@ fn moves_in_large_heaps_are_all_found() {
                 .iter()
                 .all(|m| tables.is_losing(&after(&huge, m.part, &m.to)) == Some(true))
         );
-        methods.push(solution.method);
+        rules.push(solution.notes[0].english());
     }
-    assert!(methods.contains(&Method::Tame) && methods.contains(&Method::Quotient));
+    for method in ["fickle", "quotient"] {
+        assert!(rules.iter().any(|rule| rule.contains(method)));
+    }
 }

@@ -3,10 +3,31 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
+use grundy_base::Result;
 use grundy_games::heaps::Code;
-use grundy_games::misere::Game;
+use grundy_games::misere::Numbered;
+use grundy_games::search::{Game, Options};
 
-pub type Listed = Vec<Vec<Vec<u64>>>;
+/// A game given in full: item i lists the options of position i.
+#[derive(Clone, Debug)]
+pub struct Listed(pub Vec<Vec<Vec<u64>>>);
+
+impl Game for Listed {
+    type Position = u64;
+
+    fn options(&self, &position: &u64, options: &mut Options<u64>) -> Result<()> {
+        for option in &self.0[position as usize] {
+            options.push_sum(option.clone());
+        }
+        Ok(())
+    }
+}
+
+impl<'a> From<&'a Listed> for Numbered<'a> {
+    fn from(game: &'a Listed) -> Self {
+        Self::new(game, Some(game.0.len() as u64))
+    }
+}
 
 pub fn code(text: &str) -> Code {
     Code::parse(text).unwrap()
@@ -31,31 +52,29 @@ pub fn random_listed(rng: &mut Rng, count: u64, most_parts: usize) -> Listed {
             .map(|_| rng.u64(..position))
             .collect()
     };
-    (0..count)
-        .map(|position| {
-            (0..rng.u64(..=position.min(3)))
-                .map(|_| option(rng, position))
-                .collect()
-        })
-        .collect()
+    let options = |position: u64| {
+        (0..rng.u64(..=position.min(3)))
+            .map(|_| option(rng, position))
+            .collect()
+    };
+    Listed((0..count).map(options).collect())
 }
 
 /// The heaps of a code up to `last`, by the code's own plain list of moves.
 pub fn listed(code: &Code, last: u64) -> Listed {
-    (0..=last)
-        .map(|heap| code.options(heap).map(|option| option.parts).collect())
-        .collect()
+    let options = |heap| code.options(heap).map(|option| option.parts).collect();
+    Listed((0..=last).map(options).collect())
 }
 
 pub struct BruteForce {
-    game: Listed,
+    game: Vec<Vec<Vec<u64>>>,
     values: HashMap<(Vec<u64>, u32), u32>,
 }
 
 impl BruteForce {
     pub fn new(game: Listed) -> Self {
         Self {
-            game,
+            game: game.0,
             values: HashMap::new(),
         }
     }
@@ -63,11 +82,9 @@ impl BruteForce {
     pub fn moves(&self, sum: &[u64]) -> BTreeSet<(usize, Vec<u64>)> {
         let mut moves = BTreeSet::new();
         for (part, &position) in sum.iter().enumerate() {
-            let mut add = |option: &[u64]| {
+            for option in &self.game[position as usize] {
                 moves.insert((part, sorted(option)));
-                Ok(())
-            };
-            self.game.options(position, &mut add).unwrap();
+            }
         }
         moves
     }

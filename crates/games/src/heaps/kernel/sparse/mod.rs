@@ -2,22 +2,31 @@
 //!
 //! A common option needs a rare part. So the rare heaps alone give the least common value that is no option, which is
 //! the guess. The guess is right if each smaller rare value is an option, and that is checked behind, on any thread.
+//!
+//! Each rare heap and split gives a [`Probe`], which looks a fixed distance back. The distance decides who tries it:
+//!
+//! | distance | tried by | for |
+//! | --- | --- | --- |
+//! | below a chunk | [`near`], on the leading thread | one heap, or 16 |
+//! | below `lag` chunks | [`planes`], on the leading thread | a chunk |
+//! | within the window | [`planes`], on any thread, ahead | a chunk |
+//! | beyond | [`Plan::find_distant`], from the table | a chunk |
 
-mod crew;
 mod labels;
 mod near;
 mod planes;
+mod threads;
 mod witness;
 
 use grundy_base::{Budget, Reservation, Result};
 
 use super::Isa;
-use super::breaks::Game;
+use super::shape::Shape;
 use crate::heaps::Values;
-use crew::{Crew, Worker};
 use labels::{Labelling, NONE, Stream};
 use near::Near;
 use planes::{Level, Options, Planes};
+use threads::{Team, Worker};
 use witness::{Checker, Head};
 
 /// Heaps whose distant options are found together. Eight vector registers hold one plane of them.
@@ -80,18 +89,19 @@ pub(super) struct Sparse {
 impl Sparse {
     /// `values` must end more than the code's last place after the last rare heap, and more than twice `reach`.
     pub fn new(
-        game: &Game,
+        shape: &Shape,
         values: &Values,
         largest: u32,
         reach: usize,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut bytes = (32 * game.rare.len() * game.splits.len() + 16 * reach) as u64;
+        let mut bytes = (32 * shape.rare.len() * shape.splits.len() + 16 * reach) as u64;
         let mut memory = budget.reserve(bytes)?;
-        let labelling = Labelling::new(game.mask, largest);
-        let (probes, other_takes) = probes(game, &labelling, values);
-        let head = Head::new(game, &labelling, values, reach, other_takes);
+        let labelling = Labelling::new(shape.mask, largest);
+        let (probes, other_takes) = probes(shape, &labelling, values);
+        let head = Head::new(shape, &labelling, values, reach, other_takes);
         let nearer = |distance: usize| probes.partition_point(|probe| probe.distance < distance);
+        // The planes take memory for their whole length, so the farthest few probes do without them.
         let window = probes
             .get(probes.len() * 31 / 32)
             .map_or(0, |probe| probe.distance + 1)
@@ -114,14 +124,16 @@ impl Sparse {
         memory.resize(bytes)?;
         let worth_sharing =
             |lag: usize| threads > 1 && (nearer(window) - nearer(lag * CHUNK)) * planes > 512;
-        let lag = Some(2 * threads)
-            .filter(|&lag| worth_sharing(lag))
-            .unwrap_or(1);
+        let lag = if worth_sharing(2 * threads) {
+            2 * threads
+        } else {
+            1
+        };
         let plan = Plan {
             recent: Level::new(&probes[nearer(CHUNK)..nearer(lag * CHUNK)]),
             distant: Level::new(&probes[nearer(lag * CHUNK)..nearer(window)]),
             remote: probes[nearer(window)..].to_vec(),
-            isa: game.isa,
+            isa: shape.isa,
             labelling,
             lag,
             threads,
@@ -134,7 +146,7 @@ impl Sparse {
             &probes[..nearer(CHUNK)],
             plan.labelling.count,
             &last,
-            game.isa,
+            shape.isa,
         );
         let workers = (0..threads).map(|_| Worker::new(&plan)).collect();
         Ok(Self {
@@ -168,8 +180,8 @@ impl Sparse {
             first: self.chunk,
             guessed,
         };
-        let crew = Crew::new(&self.plan, stream);
-        let (mut guessed, overflowed, mut doubts) = crew.run(&mut self.near, &mut self.workers);
+        let team = Team::new(&self.plan, stream);
+        let (mut guessed, overflowed, mut doubts) = team.run(&mut self.near, &mut self.workers);
         let (overflowed, may_continue) =
             (overflowed && guessed.len() < heaps, guessed.len() <= heaps);
         guessed.truncate(heaps);
@@ -186,18 +198,18 @@ impl Sparse {
 }
 
 /// The probes, ascending; and the takes that are none, because the heap's parity turns a common value into a rare one.
-fn probes(game: &Game, labelling: &Labelling, values: &Values) -> (Vec<Probe>, Vec<usize>) {
-    let (keeping, turning): (Vec<usize>, _) = game
+fn probes(shape: &Shape, labelling: &Labelling, values: &Values) -> (Vec<Probe>, Vec<usize>) {
+    let (keeping, turning): (Vec<usize>, _) = shape
         .takes
         .iter()
-        .partition(|&&take| game.mask.parity.is_none() || take % 2 == 0);
+        .partition(|&&take| shape.mask.parity.is_none() || take % 2 == 0);
     let mut probes: Vec<_> = keeping
         .into_iter()
         .map(|distance| Probe { distance, label: 0 })
         .collect();
-    for &heap in &game.rare {
+    for &heap in &shape.rare {
         let label = labelling.of(values.at(heap));
-        probes.extend(game.splits.iter().map(|split| Probe {
+        probes.extend(shape.splits.iter().map(|split| Probe {
             distance: heap + split.take,
             label,
         }));

@@ -7,10 +7,10 @@ use std::ops::Range;
 use super::labels::{Labelling, NONE, Stream, Window};
 use super::{BATCH, CHUNK};
 use crate::heaps::Values;
-use crate::heaps::kernel::breaks::Game;
 use crate::heaps::kernel::isa::{Isa, load, splat, store};
 use crate::heaps::kernel::scan::find_split;
 use crate::heaps::kernel::set;
+use crate::heaps::kernel::shape::Shape;
 
 const WORDS: usize = BATCH / 64;
 /// Trials made on a whole batch between two counts of the heaps that still lack a witness.
@@ -53,7 +53,7 @@ pub(super) struct Head {
 
 impl Head {
     pub fn new(
-        game: &Game,
+        shape: &Shape,
         labelling: &Labelling,
         values: &Values,
         reach: usize,
@@ -72,7 +72,7 @@ impl Head {
             .collect();
         frequent.sort_by_key(|&(_, spacing)| spacing);
         labelling.read(values, 1, &mut labels);
-        let splits: Vec<_> = game.splits.iter().map(|split| split.take).collect();
+        let splits: Vec<_> = shape.splits.iter().map(|split| split.take).collect();
         let mut distances = vec![Vec::new(); labelling.count];
         for (heap, label) in (1..).zip(&mut labels) {
             match distances.get_mut(usize::from(*label)) {
@@ -94,7 +94,7 @@ impl Head {
             frequent,
             splits,
             takes,
-            chunks: (reach + game.last_place).div_ceil(CHUNK),
+            chunks: (reach + shape.last_place).div_ceil(CHUNK),
         }
     }
 
@@ -192,11 +192,8 @@ impl Checker {
         self.labels.advance(stream, end, |row, labels| {
             row[..CHUNK].copy_from_slice(labels)
         });
-        let (rows, labels, first_heap) = (
-            self.rows.items(),
-            self.labels.items(),
-            stream.heap(chunk) as usize,
-        );
+        let (rows, labels) = (self.rows.items(), self.labels.items());
+        let first_heap = stream.heap(chunk) as usize;
         let (first_bit, first_label) = (64 * self.rows.place(chunk), self.labels.place(chunk));
         let batch = Batch {
             head,
@@ -217,6 +214,7 @@ impl Checker {
                 heap as u32,
             );
         }
+        // A heap that needs a label needs all lower ones, so going down the set of such heaps only grows.
         let (mut needing, mut doubts) = ([0; WORDS], Vec::new());
         for wanted in (0..self.trials.len()).rev() {
             set::add_all(&mut needing, &std::mem::take(&mut self.needs[wanted + 1]));

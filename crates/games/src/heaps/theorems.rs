@@ -158,7 +158,9 @@ impl Test<'_> {
                 set[..rise as usize].fill(true);
                 let heaps =
                     (0..end).filter(|&i| tail[((j + c - i % c) % c) as usize].allows(i.min(1)));
-                heaps.for_each(|i| set[(self.value(i) + rise) as usize] = true);
+                for i in heaps {
+                    set[(self.value(i) + rise) as usize] = true;
+                }
                 set
             };
             if reached(end, s) != reached(end + p, 0) {

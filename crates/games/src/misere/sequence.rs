@@ -7,67 +7,30 @@
 //! and can be given p. So heaps N and N - p have the same set of option values, and induction does the rest.
 
 use grundy_base::{Budget, Reservation, Result};
-use serde::Serialize;
 
-use crate::misere::game::Take;
+use crate::misere::numbered::Take;
+use crate::period::Period;
 
-/// Heaps n and n + `period` are alike for all n >= `preperiod`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Period {
-    /// The first heap of the periodic part.
-    pub preperiod: u64,
-    /// The least period.
-    pub period: u64,
-}
-
-impl Period {
-    /// The smallest heap that is like `heap`.
-    pub fn fold(self, heap: u64) -> u64 {
-        heap.checked_sub(self.preperiod)
-            .map_or(heap, |past| self.preperiod + past % self.period)
+/// The least period of these values of heaps 0, 1, 2, ..., if the theorem proves it.
+///
+/// If it proves any, it proves the one with the least preperiod plus period, since that needs the fewest values.
+fn proved_period(values: &[u32], takes: &[Take]) -> Option<Period> {
+    let most_taken = takes.iter().map(|rule| rule.take).max().unwrap_or(0);
+    let most_parts = takes
+        .iter()
+        .map(|rule| rule.parts)
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    // This is quick beside computing the values, and is still wanted after a limit.
+    let found = Period::apparent(values, &Budget::unlimited()).ok()??;
+    let span = found.preperiod.max(1) + found.period;
+    let needed = (u64::from(most_parts) * span).saturating_add(most_taken);
+    if values.len() as u64 >= needed {
+        Some(found)
+    } else {
+        None
     }
-
-    /// The least period that the theorem proves from these values of heaps 0, 1, 2, ...
-    fn prove<T: PartialEq>(values: &[T], takes: &[Take]) -> Option<Self> {
-        let most_taken = takes.iter().map(|rule| rule.take).max().unwrap_or(0);
-        let most_parts = takes
-            .iter()
-            .map(|rule| u64::from(rule.parts))
-            .max()
-            .unwrap_or(0)
-            .max(1);
-        let known = values.len() as u64;
-        (0..)
-            .zip(matching_tails(values))
-            .skip(1)
-            .find_map(|(period, matching)| {
-                let preperiod = known - period - matching as u64;
-                let needed = (most_parts * (preperiod.max(1) + period)).saturating_add(most_taken);
-                (known >= needed).then_some(Self { preperiod, period })
-            })
-    }
-}
-
-/// Item p tells how many of the last values equal the value p places before. This is the Z-algorithm, from the back.
-fn matching_tails<T: PartialEq>(values: &[T]) -> Vec<usize> {
-    let back = |index: usize| &values[values.len() - 1 - index];
-    let mut lengths = vec![0; values.len()];
-    let (mut left, mut right) = (0, 0);
-    for shift in 1..values.len() {
-        let mut length = if shift < right {
-            lengths[shift - left].min(right - shift)
-        } else {
-            0
-        };
-        while shift + length < values.len() && back(length) == back(shift + length) {
-            length += 1;
-        }
-        if shift + length > right {
-            (left, right) = (shift, shift + length);
-        }
-        lengths[shift] = length;
-    }
-    lengths
 }
 
 /// The values of a game's positions, which go on for ever once their period is proved.
@@ -81,7 +44,7 @@ pub(crate) struct Sequence<T> {
     memory: Reservation,
 }
 
-impl<T: Copy + PartialEq> Sequence<T> {
+impl<T: Copy + Into<u32>> Sequence<T> {
     pub fn new(offset: usize, takes: Option<Vec<Take>>, budget: &Budget) -> Result<Self> {
         Ok(Self {
             values: Vec::new(),
@@ -135,11 +98,12 @@ impl<T: Copy + PartialEq> Sequence<T> {
         }
     }
 
+    /// Looks for a period that the theorem proves.
     pub fn try_to_close(&mut self) {
-        self.period = self
-            .takes
-            .as_ref()
-            .and_then(|takes| Period::prove(self.computed(), takes));
+        if let Some(takes) = &self.takes {
+            let values: Vec<u32> = self.computed().iter().map(|&value| value.into()).collect();
+            self.period = proved_period(&values, takes);
+        }
     }
 }
 
@@ -149,17 +113,18 @@ mod tests {
 
     #[test]
     fn the_window_ends_exactly_where_the_theorem_says() {
-        let values: Vec<u64> = (0..40)
+        let values: Vec<u32> = (0..40)
             .map(|heap| if heap < 3 { 9 } else { heap % 2 })
             .collect();
         for (parts, needed) in [(0, 9), (1, 9), (2, 14), (3, 19)] {
             let takes = [Take { take: 4, parts }];
-            assert_eq!(Period::prove(&values[..needed - 1], &takes), None);
+            assert_eq!(proved_period(&values[..needed - 1], &takes), None);
             assert_eq!(
-                Period::prove(&values[..needed], &takes),
+                proved_period(&values[..needed], &takes),
                 Some(Period {
                     preperiod: 3,
-                    period: 2
+                    period: 2,
+                    saltus: 0
                 })
             );
         }
@@ -169,7 +134,7 @@ mod tests {
     fn a_preperiod_of_zero_counts_as_one() {
         // The first three heaps of 0.4 have no move, and the fourth has one.
         assert_eq!(
-            Period::prove(&[0, 0, 0], &[Take { take: 1, parts: 2 }]),
+            proved_period(&[0, 0, 0], &[Take { take: 1, parts: 2 }]),
             None
         );
     }

@@ -1,13 +1,17 @@
 //! A solved graph, and the sums of tokens on it.
 
+mod misere;
+
 use std::sync::OnceLock;
 
-use grundy_base::{Budget, Error, Outcome, Reservation, Result, msg};
+use grundy_base::{
+    Basis, Budget, Error, Message, Outcome, Reservation, Result, Solution, WinningMove, msg,
+};
 use rustc_hash::FxHashSet;
 
 use crate::graphs::retrograde::Retrograde;
 use crate::graphs::values::Values;
-use crate::graphs::{Graph, Value, Vertex, misere};
+use crate::graphs::{Graph, Value, Vertex};
 
 /// The outcome and value of every vertex of a graph. A move pushes one token along an edge; endless play is a draw.
 pub struct Analysis<'a> {
@@ -21,63 +25,52 @@ pub struct Analysis<'a> {
     _reservation: Reservation,
 }
 
-/// A move of one token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    /// Which token, from 0.
-    pub part: usize,
-    /// Where it goes.
-    pub to: Vertex,
+/// A move of the token `part`.
+#[derive(Clone, Copy)]
+struct Step {
+    part: usize,
+    to: Vertex,
 }
 
-/// The solution of a sum of tokens.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The value. Under misère play there is none where a cycle can be reached.
-    pub value: Option<Value>,
-    /// For one token that is not drawn, how long play lasts when the winner hurries and the loser delays.
-    pub moves_to_end: Option<u32>,
-    /// Moves that win and make progress: a player who always takes any of them wins in the end.
-    pub winning_moves: Vec<Move>,
-    /// Whether there is no other such move.
-    pub winning_moves_complete: bool,
-    /// A move that wins, or else keeps the draw, or else delays the loss. None if there is no move.
-    pub best_move: Option<Move>,
+/// What `-v` says of this module's work.
+pub fn engine() -> Message {
+    msg!("engine: retrograde analysis, because the game may have cycles")
 }
 
-impl Verdict {
-    pub(crate) fn new(
-        outcome: Outcome,
-        value: Option<Value>,
-        mut winning_moves: Vec<Move>,
-        limit: usize,
-    ) -> Self {
-        let (winning_moves_complete, best_move) =
-            (winning_moves.len() <= limit, winning_moves.first().copied());
-        winning_moves.truncate(limit);
-        Self {
-            outcome,
-            value,
-            moves_to_end: None,
-            winning_moves,
-            winning_moves_complete,
-            best_move,
-        }
+/// A solution that lists up to `limit` of the `winning` moves.
+fn solution(
+    outcome: Outcome,
+    value: Option<Value>,
+    winning: &[Step],
+    limit: usize,
+) -> Solution<Vertex> {
+    let finite = value.as_ref().and_then(Value::finite);
+    let mut solution = Solution::new(outcome, finite, Basis::Computed, engine());
+    for &Step { part, to } in winning.iter().take(limit) {
+        let label = msg!("to {vertex}", vertex = to);
+        solution
+            .winning_moves
+            .push(WinningMove::new(part, vec![to], label));
     }
+    solution.winning_moves_complete = winning.len() <= limit;
+    if let Some(value @ Value::Infinite(_)) = value {
+        solution.notes.push(msg!(
+            "The value is {value}, which acts as no Nim heap.",
+            value
+        ));
+    }
+    solution
 }
 
 /// Every distinct move of a sum.
-pub(crate) fn moves<'a>(graph: &'a Graph, tokens: &'a [Vertex]) -> impl Iterator<Item = Move> + 'a {
+fn moves<'a>(graph: &'a Graph, tokens: &'a [Vertex]) -> impl Iterator<Item = Step> + 'a {
     tokens.iter().enumerate().flat_map(|(part, &token)| {
         let mut seen = FxHashSet::default();
         graph
             .options(token)
             .iter()
             .filter(move |&&to| seen.insert(to))
-            .map(move |&to| Move { part, to })
+            .map(move |&to| Step { part, to })
     })
 }
 
@@ -101,15 +94,15 @@ impl<'a> Analysis<'a> {
         let reversed = graph.reversed();
         let retrograde = Retrograde::new(graph, &reversed, misere, budget)?;
         let values = Values::new(graph, &reversed, misere, budget)?;
-        let (components, budget) = (OnceLock::new(), budget.clone());
+
         Ok(Self {
             graph,
             reversed,
             misere,
             retrograde,
             values,
-            components,
-            budget,
+            components: OnceLock::new(),
+            budget: budget.clone(),
             _reservation,
         })
     }
@@ -121,7 +114,10 @@ impl<'a> Analysis<'a> {
 
     /// How long play from `vertex` lasts when the winner hurries and the loser delays. None for a draw.
     pub fn moves_to_end(&self, vertex: Vertex) -> Option<u32> {
-        (self.outcome(vertex) != Outcome::D).then(|| self.retrograde.lengths[vertex as usize])
+        match self.outcome(vertex) {
+            Outcome::D => None,
+            _ => Some(self.retrograde.lengths[vertex as usize]),
+        }
     }
 
     /// The value of `vertex`. Under misère play there is none where a cycle can be reached.
@@ -157,7 +153,9 @@ impl<'a> Analysis<'a> {
     }
 
     /// Solves a sum of tokens, with up to `max_moves` winning moves. Misère sums are searched, which may take long.
-    pub fn solve(&self, tokens: &[Vertex], max_moves: usize) -> Result<Verdict> {
+    ///
+    /// Only moves that make progress count as winning: a player who always takes any of them wins in the end.
+    pub fn solve(&self, tokens: &[Vertex], max_moves: usize) -> Result<Solution<Vertex>> {
         check_vertices(self.graph, tokens.iter())?;
         match tokens {
             &[token] => Ok(self.solve_one(token, max_moves)),
@@ -179,26 +177,16 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    pub(crate) fn solve_one(&self, token: Vertex, max_moves: usize) -> Verdict {
-        let mut moves: Vec<Move> = moves(self.graph, &[token]).collect();
-        let best_move = moves
-            .iter()
-            .copied()
-            .min_by_key(|step| match self.moves_to_end(step.to) {
-                Some(length) if self.outcome(step.to) == Outcome::P => (0, length),
-                Some(length) => (2, !length),
-                None => (1, 0),
-            });
+    fn solve_one(&self, token: Vertex, max_moves: usize) -> Solution<Vertex> {
+        let mut moves: Vec<Step> = moves(self.graph, &[token]).collect();
         let moves_to_end = self.moves_to_end(token);
         moves.retain(|step| {
             self.outcome(step.to) == Outcome::P
                 && (self.moves_to_end(step.to) < moves_to_end || !self.can_return(token, step.to))
         });
-        Verdict {
-            moves_to_end,
-            best_move,
-            ..Verdict::new(self.outcome(token), self.value(token), moves, max_moves)
-        }
+        let mut solution = solution(self.outcome(token), self.value(token), &moves, max_moves);
+        solution.moves_to_end = moves_to_end;
+        solution
     }
 
     /// The xor of the finite values among `tokens`, and the tokens that have none.
@@ -234,37 +222,31 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn solve_sum(&self, tokens: &[Vertex], max_moves: usize) -> Verdict {
+    fn solve_sum(&self, tokens: &[Vertex], max_moves: usize) -> Solution<Vertex> {
         let value = self.sum_value(tokens);
         let outcome = outcome_of(&value);
         let (xor, infinite) = self.split_sum(tokens);
-        let wins = |step: &Move| {
+        // A winning move leaves only finite values, whose xor is 0.
+        let wins = |step: &Step| {
             let from = self.values.finite(tokens[step.part]);
             infinite.len() == usize::from(from.is_none())
                 && self.values.finite(step.to) == Some(xor ^ from.unwrap_or(0))
         };
-        let mut winning: Vec<Move> = moves(self.graph, tokens).filter(wins).collect();
+        let mut winning: Vec<Step> = moves(self.graph, tokens).filter(wins).collect();
         let counter = |vertex: Vertex| i64::from(self.values.counters[vertex as usize]);
-        let change = |step: &Move| counter(step.to) - counter(tokens[step.part]);
+        let change = |step: &Step| counter(step.to) - counter(tokens[step.part]);
         // Moves that cannot be undone run out, and after them the least total counter falls at every turn.
         let least = winning.iter().map(change).min();
         winning.retain(|step| {
             Some(change(step)) == least || !self.can_return(tokens[step.part], step.to)
         });
-        let mut verdict = Verdict::new(outcome, Some(value), winning, max_moves);
-        let holds = |step: &Move| {
-            outcome == Outcome::P || outcome_of(&self.sum_value(&step.apply(tokens))) == outcome
-        };
-        verdict.best_move = verdict
-            .best_move
-            .or_else(|| moves(self.graph, tokens).find(holds));
-        verdict
+        solution(outcome, Some(value), &winning, max_moves)
     }
 }
 
-impl Move {
+impl Step {
     /// Where the tokens are after this move.
-    pub fn apply(self, tokens: &[Vertex]) -> Vec<Vertex> {
+    fn apply(self, tokens: &[Vertex]) -> Vec<Vertex> {
         let mut after = tokens.to_vec();
         after[self.part] = self.to;
         after

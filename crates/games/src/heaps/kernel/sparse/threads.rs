@@ -50,7 +50,9 @@ impl Counter {
     /// Takes the next number, if it is below `limit`.
     fn claim(&self, limit: usize) -> Option<usize> {
         self.0
-            .fetch_update(Relaxed, Relaxed, |next| (next < limit).then_some(next + 1))
+            .fetch_update(Relaxed, Relaxed, |next| {
+                if next < limit { Some(next + 1) } else { None }
+            })
             .ok()
     }
 }
@@ -63,7 +65,7 @@ struct Slot {
     options: Mutex<Options>,
 }
 
-pub(super) struct Crew<'a> {
+pub(super) struct Team<'a> {
     plan: &'a Plan,
     stream: Stream<'a>,
     /// How many chunks have their labels.
@@ -89,7 +91,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Team<'a> {
     pub fn new(plan: &'a Plan, stream: Stream<'a>) -> Self {
         let slots = (0..plan.lag).map(|_| Slot::default()).collect();
         let (announced, next_distant, next_batch, doubts, finished) = Default::default();

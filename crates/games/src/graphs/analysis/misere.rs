@@ -1,11 +1,11 @@
 //! Misère sums of tokens. No rule adds their values, so they are searched whole.
 
-use grundy_base::{Budget, Error, ErrorKind, Meter, Outcome, Result, msg};
+use grundy_base::{Budget, Error, ErrorKind, Meter, Outcome, Result, Solution, msg};
 use rustc_hash::FxHashMap;
 
-use crate::graphs::analysis::moves;
-use crate::graphs::{Analysis, Graph, Move, Value, Verdict, Vertex};
-use crate::search::{Game, Options, Solver};
+use super::{Analysis, Step, moves, solution};
+use crate::graphs::{Graph, Value, Vertex};
+use crate::search::{Engine, Game, Misere, Options};
 
 struct Token<'a>(&'a Graph);
 
@@ -13,51 +13,49 @@ impl Game for Token<'_> {
     type Position = Vertex;
 
     fn options(&self, &vertex: &Vertex, options: &mut Options<Vertex>) -> Result<()> {
-        self.0
-            .options(vertex)
-            .iter()
-            .for_each(|&to| options.push(to));
+        for &to in self.0.options(vertex) {
+            options.push(to);
+        }
         Ok(())
     }
 
     fn components(&self, vertex: Vertex, parts: &mut Vec<Vertex>) {
-        parts.extend((!self.0.options(vertex).is_empty()).then_some(vertex));
+        if !self.0.options(vertex).is_empty() {
+            parts.push(vertex);
+        }
     }
 }
 
-pub(crate) fn solve_acyclic(
+pub(super) fn solve_acyclic(
     graph: &Graph,
     tokens: &[Vertex],
     max_moves: usize,
     budget: &Budget,
-) -> Result<Verdict> {
-    let solver = Solver::misere(Token(graph), budget);
-    let value = solver.value(tokens)?;
+) -> Result<Solution<Vertex>> {
+    let engine = Engine::new(Misere(Token(graph)), budget);
+    let whole = |tokens: &[Vertex]| [engine.game.position(tokens)];
+    let value = engine.value(&whole(tokens))?;
     let mut winning = Vec::new();
     for step in moves(graph, tokens) {
-        if winning.len() <= max_moves && solver.outcome(&step.apply(tokens))? == Outcome::P {
+        if winning.len() <= max_moves && engine.has_value(&whole(&step.apply(tokens)), 0)? {
             winning.push(step);
         }
     }
-    let verdict = Verdict::new(
+    Ok(solution(
         Outcome::losing_if(value == 0),
         Some(Value::Finite(value)),
-        winning,
+        &winning,
         max_moves,
-    );
-    Ok(Verdict {
-        best_move: verdict.best_move.or(moves(graph, tokens).next()),
-        ..verdict
-    })
+    ))
 }
 
 /// Solves the graph whose vertices are the placements of all the tokens.
-pub(crate) fn solve_cyclic(
+pub(super) fn solve_cyclic(
     graph: &Graph,
     tokens: &[Vertex],
     max_moves: usize,
     budget: &Budget,
-) -> Result<Verdict> {
+) -> Result<Solution<Vertex>> {
     let sorted = |mut placement: Vec<Vertex>| {
         placement.sort_unstable();
         placement
@@ -90,19 +88,11 @@ pub(crate) fn solve_cyclic(
             ));
         }
     }
-    let verdict = Analysis::misere(&product, budget)?.solve_one(0, usize::MAX);
-    let leads_as = |step: &Move, whole: &Move| numbers[&sorted(step.apply(tokens))] == whole.to;
-    let winning = moves(graph, tokens).filter(|step| {
-        verdict
-            .winning_moves
-            .iter()
-            .any(|whole| leads_as(step, whole))
-    });
-    let best_move = verdict
-        .best_move
-        .and_then(|whole| moves(graph, tokens).find(|step| leads_as(step, &whole)));
-    Ok(Verdict {
-        best_move,
-        ..Verdict::new(verdict.outcome, None, winning.collect(), max_moves)
-    })
+    let whole = Analysis::misere(&product, budget)?.solve_one(0, usize::MAX);
+    let wins = |step: &Step| {
+        let placement = numbers[&sorted(step.apply(tokens))];
+        whole.winning_moves.iter().any(|won| won.to == [placement])
+    };
+    let winning: Vec<Step> = moves(graph, tokens).filter(wins).collect();
+    Ok(solution(whole.outcome, None, &winning, max_moves))
 }

@@ -3,6 +3,9 @@
 //! All workers search from the same root and share one table. A worker puts off an option that another is busy with,
 //! so they spread out where every option must be searched.
 
+mod stack;
+mod worker;
+
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
@@ -13,7 +16,7 @@ use crate::search::Game;
 use crate::search::game::components_of;
 use crate::search::known::{Known, MAX_VALUE, Question};
 use crate::search::table::Table;
-use crate::search::worker::Worker;
+use worker::Worker;
 
 /// The time between looks at the budget. A question that is answered sooner starts no thread.
 const SLICE: Duration = Duration::from_millis(2);
@@ -21,11 +24,14 @@ const SLICE: Duration = Duration::from_millis(2);
 /// A helper deeper than this is on a chain, where it would only copy the first worker's stack.
 const HELPER_DEPTH: usize = 1 << 12;
 
+/// The search under one convention. It is compiled anew for each game, and a [`Solver`](crate::search::Solver) holds
+/// one for either convention. So this crate's own games use it directly, and pay only for what they need.
 pub(crate) struct Engine<G: Game> {
     pub game: G,
-    pub budget: Budget,
-    pub table: Table<G::Position>,
-    pub busy: Busy,
+    budget: Budget,
+    table: Table<G::Position>,
+    busy: Busy,
+    /// Whether to stop at the first option that answers a question.
     pub prunes: bool,
     pub expansions: AtomicU64,
 }
@@ -49,14 +55,14 @@ impl<G: Game> Engine<G> {
 
     /// What the table or a theorem says of a canonical component.
     #[inline]
-    pub fn look_up(&self, position: &G::Position, hash: u64) -> Known {
+    fn look_up(&self, position: &G::Position, hash: u64) -> Known {
         let known = self.table.get(position, hash);
-        let by_theorem = (known == Known::default())
-            .then(|| self.game.known_value(position))
-            .flatten();
-        by_theorem
-            .filter(|&value| value <= MAX_VALUE)
-            .map_or(known, Known::exactly)
+        if known == Known::default()
+            && let Some(value @ ..=MAX_VALUE) = self.game.known_value(position)
+        {
+            return Known::exactly(value);
+        }
+        known
     }
 
     pub fn value(&self, sum: &[G::Position]) -> Result<u32> {
@@ -64,6 +70,7 @@ impl<G: Game> Engine<G> {
     }
 
     pub fn has_value(&self, sum: &[G::Position], value: u32) -> Result<bool> {
+        // The hardest part is only asked whether it has the value that the others leave for it.
         let mut parts = components_of(&self.game, sum);
         parts.sort_by_key(|part| self.game.difficulty(part));
         let Some(hardest) = parts.pop() else {
@@ -79,13 +86,12 @@ impl<G: Game> Engine<G> {
     }
 
     fn xor(&self, parts: Vec<G::Position>) -> Result<u32> {
-        parts.into_iter().try_fold(0, |sum, part| {
-            Ok(sum
-                ^ self
-                    .ask(part, Question::Value)?
-                    .value()
-                    .expect("only a value answers the question"))
-        })
+        let mut xor = 0;
+        for part in parts {
+            let known = self.ask(part, Question::Value)?;
+            xor ^= known.value().expect("only a value answers the question");
+        }
+        Ok(xor)
     }
 
     fn ask(&self, root: G::Position, question: Question) -> Result<Known> {
@@ -142,7 +148,7 @@ impl Drop for SetOnDrop<'_> {
 }
 
 /// The hashes of positions that some worker is in. It is only a hint: a wrong answer costs time, not truth.
-pub(crate) struct Busy(Box<[AtomicU32]>);
+struct Busy(Box<[AtomicU32]>);
 
 impl Busy {
     fn slot(&self, hash: u64) -> &AtomicU32 {

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use grundy_base::{Error, ErrorKind, Instant, Reservation, Result, msg};
 
-use crate::search::engine::Engine;
+use super::Engine;
+use super::stack::{Branch, Part, Stack};
 use crate::search::game::decompose;
 use crate::search::known::{Known, PRUNED_VALUES, Question};
-use crate::search::stack::{Branch, Part, Stack};
 use crate::search::table::hash_of;
 use crate::search::{Game, Options};
 
@@ -72,6 +72,8 @@ impl<'a, G: Game> Worker<'a, G> {
     }
 
     /// Searches for about `time`. Gives what is known of the root, once that answers the question.
+    ///
+    /// The next call goes on where this one stops, so the clock has no say in the result.
     pub fn run(&mut self, time: Duration) -> Result<Option<Known>> {
         let start = Instant::now();
         while !self.stack.frames.is_empty() {
@@ -91,11 +93,11 @@ impl<'a, G: Game> Worker<'a, G> {
             .expansions
             .fetch_add(self.expansions.wrapping_sub(self.reported).into(), Relaxed);
         self.reported = self.expansions;
-        Ok(self
-            .stack
-            .frames
-            .is_empty()
-            .then(|| self.stack.parts[0].known))
+        if self.stack.frames.is_empty() {
+            Ok(Some(self.stack.parts[0].known))
+        } else {
+            Ok(None)
+        }
     }
 
     /// Starts on a part: lists its options, and looks them up.
@@ -310,7 +312,10 @@ fn open_question<G: Game>(
                 .merge(engine.table.get(&part.position, part.hash));
         }
         let Some(value) = part.known.value() else {
-            return (!part.known.answers(question)).then_some((branch.parts.start, question));
+            if part.known.answers(question) {
+                return None;
+            }
+            return Some((branch.parts.start, question));
         };
         branch.solved ^= value;
         branch.parts.start += 1;
