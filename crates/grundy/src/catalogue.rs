@@ -1,7 +1,10 @@
 //! The games that have a name.
 
 use grundy_base::{Message, msg};
+use grundy_games::boards::{Chomp, Cram, Geography, Hackenbush, Kayles, Variant};
 use serde::Serialize;
+
+use crate::game::board::Recipe;
 
 /// A game of the catalogue.
 #[derive(Clone, Debug, Serialize)]
@@ -13,9 +16,14 @@ pub struct Entry {
     pub description: Message,
     /// Where it is stated.
     pub source: &'static str,
-    /// `None` for a game with a solver of its own.
     #[serde(skip)]
-    pub(crate) rules: Option<&'static str>,
+    pub(crate) definition: Definition,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Definition {
+    Rules(&'static str),
+    Board(Recipe),
 }
 
 macro_rules! written {
@@ -24,7 +32,7 @@ macro_rules! written {
             name: $name,
             description: $description,
             source: $source,
-            rules: Some(include_str!(concat!("../games/", $name, ".game"))),
+            definition: Definition::Rules(include_str!(concat!("../games/", $name, ".game"))),
         }
     };
 }
@@ -138,14 +146,79 @@ pub fn catalogue() -> Vec<Entry> {
             "Ferguson, Game Theory Part I, section 5.2 (judge form: HDU 3404)"
         ),
     ];
-    let tuned = |entry: grundy_games::boards::Entry| Entry {
-        name: entry.name,
-        description: entry.description,
-        source: entry.source,
-        rules: None,
-    };
-    written
-        .into_iter()
-        .chain(grundy_games::boards::Entry::all().into_iter().map(tuned))
-        .collect()
+    written.into_iter().chain(boards()).collect()
+}
+
+/// The games with solvers of their own.
+fn boards() -> [Entry; 6] {
+    [
+        Entry {
+            name: "cram",
+            description: msg!("Place a domino on two adjacent free cells."),
+            source: "Lemoine and Viennot, Nimbers are inevitable",
+            definition: Definition::Board(Recipe {
+                axes: &["rows", "columns"],
+                params: &[],
+                make: |params| params.game(Cram),
+            }),
+        },
+        Entry {
+            name: "chomp",
+            description: msg!(
+                "Eat a square, with everything below it and to its right. The top left one is poison."
+            ),
+            source: "Ferguson, Game Theory, part I, section 1.5",
+            definition: Definition::Board(Recipe {
+                axes: &["rows", "columns"],
+                params: &[],
+                make: |params| params.game(Chomp::default()),
+            }),
+        },
+        Entry {
+            name: "node-kayles",
+            description: msg!("Take a vertex of a graph, and its neighbours go too."),
+            source: "OEIS A316632, A316533 and A344227",
+            definition: Definition::Board(Recipe {
+                axes: &[],
+                params: &[("edges", "grid(3,4)"), ("vertices", "[]")],
+                make: |params| params.game(Kayles::new(Variant::Node, params.network()?)),
+            }),
+        },
+        Entry {
+            name: "arc-kayles",
+            description: msg!("Take an edge of a graph, and both its ends go too."),
+            source: "Cram, on any graph",
+            definition: Definition::Board(Recipe {
+                axes: &[],
+                params: &[("edges", "petersen(5,2)")],
+                make: |params| params.game(Kayles::new(Variant::Arc, params.network()?)),
+            }),
+        },
+        Entry {
+            name: "hackenbush",
+            description: msg!(
+                "Cut an edge of a graph, and whatever no longer reaches the ground falls."
+            ),
+            source: "POJ 3710",
+            definition: Definition::Board(Recipe {
+                axes: &[],
+                params: &[("edges", "[[0,1],[1,2],[2,3],[1,3]]"), ("ground", "[]")],
+                make: |params| {
+                    params.game(Hackenbush::new(params.network()?, params.text("ground"))?)
+                },
+            }),
+        },
+        Entry {
+            name: "geography",
+            description: msg!(
+                "Move a token along an edge, to a vertex on which it has never been."
+            ),
+            source: "COCI 2017/18, Planinarenje",
+            definition: Definition::Board(Recipe {
+                axes: &["v"],
+                params: &[("edges", "grid(3,3)"), ("vertices", "[]")],
+                make: |params| params.game(Geography::new(params.network()?)),
+            }),
+        },
+    ]
 }

@@ -7,8 +7,7 @@ use grundy_lang::Int;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::game::Kind;
-use crate::position::{Place, opening};
+use crate::position::Place;
 use crate::table::incomplete;
 use crate::{Game, Grace, Position};
 
@@ -120,8 +119,13 @@ pub struct Edge {
     pub winning: bool,
 }
 
-/// A node's outcome, its value, and where play can circle the number of moves to the end.
-type Colour = (Outcome, Option<Int>, Option<u32>);
+/// What a node shows.
+struct Colour {
+    outcome: Outcome,
+    value: Option<Int>,
+    /// Known only where play can circle.
+    moves_to_end: Option<u32>,
+}
 
 /// Sums, numbered as they were found, and their moves.
 #[derive(Default)]
@@ -135,15 +139,10 @@ struct Explored {
 
 impl Explored {
     fn number(&mut self, mut sum: Vec<Position>) -> usize {
-        sum.sort_by_cached_key(|part| {
-            (
-                if let Place::State(state) = &part.place {
-                    Some(state.clone())
-                } else {
-                    None
-                },
-                part.to_string(),
-            )
+        // States have an order of their own, in which 9 comes before 10.
+        sum.sort_by_cached_key(|part| match &part.place {
+            Place::State(state) => (Some(state.clone()), String::new()),
+            Place::Named(_) => (None, part.to_string()),
         });
         *self
             .numbers
@@ -172,27 +171,27 @@ impl Game {
         options: &GraphOptions,
         budget: &Budget,
     ) -> Result<Graph> {
-        let roots = match (&self.kind, sum) {
-            (Kind::Graph(file), []) => file
-                .graph()
-                .vertices()
-                .map(|vertex| vec![self.vertex(vertex)])
-                .collect(),
-            (_, []) => vec![self.example(budget)?],
-            _ => vec![sum.to_vec()],
+        let roots = if !sum.is_empty() {
+            vec![sum.to_vec()]
+        } else if let Some(all) = self.kind.all_positions() {
+            all.into_iter().map(|position| vec![position]).collect()
+        } else {
+            vec![self.example(budget)?]
         };
         let root_count = roots.len();
         let explored = self.explore(roots, options, budget)?;
         let colours = self.colours(&explored, budget)?;
         let wins = |from: usize, to: usize| {
-            let nearer = colours[from]
-                .2
-                .zip(colours[to].2)
-                .is_none_or(|(before, after)| after < before);
-            colours[from].0 == Outcome::N && colours[to].0 == Outcome::P && nearer
+            let (from, to) = (&colours[from], &colours[to]);
+            // Where play can circle, a move wins only if it makes progress.
+            let lengths = from.moves_to_end.zip(to.moves_to_end);
+            from.outcome == Outcome::N
+                && to.outcome == Outcome::P
+                && lengths.is_none_or(|(before, after)| after < before)
         };
-        let (mut order, mut edges): (Vec<usize>, _) = ((0..root_count).collect(), Vec::new());
-        let (mut reached, mut next): (HashSet<usize>, _) = (order.iter().copied().collect(), 0);
+        let mut order: Vec<usize> = (0..root_count).collect();
+        let mut reached: HashSet<usize> = (0..root_count).collect();
+        let (mut edges, mut next) = (Vec::new(), 0);
         let ids: Vec<String> = (0..explored.sums.len())
             .map(|node| explored.id(node))
             .collect();
@@ -200,13 +199,16 @@ impl Game {
         while let Some(&from) = order.get(next)
             && !grace.is_over()
         {
-            let moves = explored.moves.get(from).map_or(&[][..], Vec::as_slice);
-            let best = moves
-                .iter()
-                .position(|&(to, _)| wins(from, to))
-                .filter(|_| options.strategy);
-            for (to, label) in best.map_or(moves, |best| &moves[best..=best]) {
-                order.extend(reached.insert(*to).then_some(*to));
+            let mut moves = explored.moves.get(from).map_or(&[][..], Vec::as_slice);
+            if options.strategy
+                && let Some(best) = moves.iter().position(|&(to, _)| wins(from, to))
+            {
+                moves = &moves[best..=best];
+            }
+            for (to, label) in moves {
+                if reached.insert(*to) {
+                    order.push(*to);
+                }
                 edges.push(Edge {
                     from: ids[from].clone(),
                     to: ids[*to].clone(),
@@ -218,8 +220,8 @@ impl Game {
         }
         let node = |node: usize| Node {
             id: ids[node].clone(),
-            outcome: colours[node].0,
-            value: colours[node].1.clone(),
+            outcome: colours[node].outcome,
+            value: colours[node].value.clone(),
             parts: explored.sums[node].clone(),
         };
         let stopped = grace.cut().cloned();
@@ -239,15 +241,16 @@ impl Game {
         budget: &Budget,
     ) -> Result<Explored> {
         let (mut explored, mut memory, mut edges) = (Explored::default(), budget.reserve(0)?, 0);
-        let mut depths: Vec<usize> = roots
-            .into_iter()
-            .map(|root| explored.number(root))
-            .map(|_| 0)
-            .collect();
-        let splits = matches!(&self.kind, Kind::Rules(rules) if rules.program().splits());
+        for root in roots {
+            explored.number(root);
+        }
+        let mut depths = vec![0; explored.sums.len()];
+        let splits = self
+            .stated_rules()
+            .is_some_and(|rules| rules.program().splits());
         while let Some(sum) = explored.sums.get(explored.moves.len()).cloned() {
-            let (depth, mut moves, mut seen) =
-                (depths[explored.moves.len()], Vec::new(), HashSet::new());
+            let depth = depths[explored.moves.len()];
+            let (mut moves, mut seen) = (Vec::new(), HashSet::new());
             for (at, part) in sum.iter().enumerate() {
                 if sum.len() == 1 && self.is_misere() && self.verdict(part, budget)?.is_some() {
                     continue;
@@ -264,7 +267,9 @@ impl Game {
                     });
                     let to = explored.number([&sum[..at], &left, &sum[at + 1..]].concat());
                     depths.resize(explored.sums.len(), depth + 1);
-                    moves.extend(seen.insert(to).then_some((to, option.label)));
+                    if seen.insert(to) {
+                        moves.push((to, option.label));
+                    }
                     if explored.sums.len() > options.max_nodes {
                         return Err(Error::unreached(msg!(
                             "this graph has more than {count} positions",
@@ -291,8 +296,8 @@ impl Game {
             .map(|moves| moves.iter().map(|&(to, _)| to as u32))
             .collect();
         let analysis = self.analyse(&graph, budget)?;
-        let (may_circle, decided) = match &self.kind {
-            Kind::Rules(rules) => (
+        let (may_circle, decided) = match self.stated_rules() {
+            Some(rules) => (
                 rules.program().loopy,
                 rules.is_misere() && !rules.program().endings.is_empty(),
             ),
@@ -303,17 +308,26 @@ impl Game {
             // Where the picture is not the whole game, or has a cycle that is an error, the solver must say.
             if explored.cut || decided || (circles && !may_circle) {
                 let solution = self.solve(&explored.sums[node as usize], 0, budget)?;
-                return Ok((solution.outcome, solution.value, solution.moves_to_end));
+                return Ok(Colour {
+                    outcome: solution.outcome,
+                    value: solution.value,
+                    moves_to_end: solution.moves_to_end,
+                });
             }
             let value = analysis
                 .value(node)
                 .and_then(|value| value.finite())
                 .map(Int::from);
-            Ok((
-                analysis.outcome(node),
+            let moves_to_end = if circles {
+                analysis.moves_to_end(node)
+            } else {
+                None
+            };
+            Ok(Colour {
+                outcome: analysis.outcome(node),
                 value,
-                analysis.moves_to_end(node).filter(|_| circles),
-            ))
+                moves_to_end,
+            })
         };
         graph.vertices().map(colour).collect()
     }
@@ -334,35 +348,7 @@ impl Game {
             Ok(given) => return Ok(given),
             Err(missing) => missing,
         };
-        let mut candidates: Vec<Position> = Vec::new();
-        match (&self.kind, self.computed_rules(budget)?) {
-            (Kind::Board(board, ..), None) => candidates.extend(
-                board
-                    .openings(&[])?
-                    .into_iter()
-                    .map(|board| Place::Board(board).into()),
-            ),
-            (Kind::Graph(file), _) => candidates.extend(
-                file.graph()
-                    .vertices()
-                    .take(100)
-                    .map(|vertex| self.vertex(vertex)),
-            ),
-            _ => {
-                let rules = self.rules(budget)?;
-                let (axes, _memory) = self
-                    .domain(rules, Some(if rules.axes().len() == 1 { 30 } else { 64 }))
-                    .axes(rules.axes(), budget)?;
-                grundy_solve::Table::build(axes, budget, |position| {
-                    candidates.extend(opening(rules, position, budget).ok());
-                    if candidates.len() < 200 {
-                        Ok(grundy_solve::Cell::Unknown)
-                    } else {
-                        Err(Error::unreached(msg!("a position is needed")))
-                    }
-                })?;
-            }
-        }
+        let candidates = self.computed_kind(budget)?.examples(self, budget)?;
         let small = GraphOptions {
             max_nodes: EXAMPLE_NODES,
             ..GraphOptions::default()

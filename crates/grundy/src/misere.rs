@@ -1,29 +1,35 @@
 //! Misère theory for any game with rules: genus, canonical forms, quotients and sums.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use grundy_base::{Budget, Error, Message, Result, msg};
-use grundy_games::misere::{Quotient, QuotientOptions, Visit};
+use grundy_games::heaps::Code;
+use grundy_games::misere::{self, Numbered, Quotient, QuotientOptions};
+use grundy_games::search::{self, Options};
 use grundy_lang::{Interpreter, Rules, State};
-use grundy_solve::{Cell, Solver};
+use grundy_solve::{Axis, Cell, Solver};
 
-use crate::solve::{heap_move, heap_sizes};
+use crate::position::of_states;
+use crate::solve::heaps::{heap_move, heap_sizes};
 use crate::{Column, Game, Solution, Table, TableOptions, WinningMove};
 
 /// Interpreter steps for listing the positions of a game that has no heap code.
 const NUMBERING_STEPS: u64 = 20_000_000;
+/// About how many cells the ranges that nobody chose make.
+const CELLS: u64 = 24;
 /// Longer canonical forms are not written out.
 const FORM_LENGTH: usize = 200;
 
 /// The positions below some given ones, numbered so that every move leads to lower numbers.
 #[derive(Default)]
-struct Numbered {
+struct Reached {
     states: Vec<State>,
     numbers: HashMap<State, u64>,
     options: Vec<Vec<Vec<u64>>>,
 }
 
-impl Numbered {
+impl Reached {
+    /// The number of `root`, with everything below it numbered first.
     fn number(
         &mut self,
         root: &State,
@@ -35,7 +41,8 @@ impl Numbered {
             let message = msg!("under misère play `win if` and `lose if` cannot be used in a sum");
             return Err(Error::input(message).at(rules.source(), ending.condition.expr.span));
         }
-        let (mut stack, mut open) = (vec![(root.clone(), None)], std::collections::HashSet::new());
+        // A state is on the stack twice: to list its options, and with them to be numbered.
+        let (mut stack, mut open) = (vec![(root.clone(), None)], HashSet::new());
         while let Some((state, listed)) = stack.pop() {
             if let Some(options) = listed {
                 let numbers = |option: grundy_lang::Move| {
@@ -69,100 +76,141 @@ impl Numbered {
     }
 }
 
-impl grundy_games::misere::Game for Numbered {
-    fn options(&self, position: u64, visit: &mut Visit) -> Result<()> {
-        self.options.options(position, visit)
+impl search::Game for Reached {
+    type Position = u64;
+
+    fn options(&self, &position: &u64, options: &mut Options<u64>) -> Result<()> {
+        for option in &self.options[position as usize] {
+            options.push_sum(option.iter().copied());
+        }
+        Ok(())
     }
 
-    fn name(&self, position: u64) -> String {
+    fn describe(&self, &position: &u64) -> String {
         self.states[position as usize].to_string()
     }
 }
 
-fn limited<'a>(rules: &'a Rules, budget: &'a Budget) -> Interpreter<'a> {
-    let mut interpreter = Interpreter::new(rules, budget);
-    interpreter.limit_steps(NUMBERING_STEPS);
-    interpreter
+/// Gives positions the numbers that misère theory knows them by: the sizes of heaps, or else the order of reaching them.
+struct Numbering<'a> {
+    code: Option<&'a Code>,
+    reached: Reached,
+    interpreter: Interpreter<'a>,
+    budget: &'a Budget,
 }
 
-/// A table's positions, as the misère theory knows them.
-struct Positions {
-    game: Box<dyn grundy_games::misere::Game>,
-    /// Its cells say only what is outside the game.
-    layout: grundy_solve::Table,
-    /// For each cell inside the game.
-    numbers: Vec<u64>,
+impl<'a> Numbering<'a> {
+    fn new(game: &'a Game, rules: &'a Rules, budget: &'a Budget) -> Self {
+        let mut interpreter = Interpreter::new(rules, budget);
+        interpreter.limit_steps(NUMBERING_STEPS);
+        Self {
+            code: game.code(budget),
+            reached: Reached::default(),
+            interpreter,
+            budget,
+        }
+    }
+
+    fn number(&mut self, state: &State) -> Result<u64> {
+        match self.code {
+            Some(_) => Ok(heap_sizes(std::slice::from_ref(state))?[0]),
+            None => self
+                .reached
+                .number(state, &mut self.interpreter, self.budget),
+        }
+    }
+
+    fn game(&self) -> Numbered<'_> {
+        match self.code {
+            Some(code) => code.into(),
+            None => Numbered::new(&self.reached, None),
+        }
+    }
+
+    /// The move of the rules that leaves the positions with the numbers `to`, which are ascending.
+    fn winning_move(&self, part: usize, from: &State, to: &[u64]) -> Result<WinningMove> {
+        if self.code.is_some() {
+            return Ok(heap_move(
+                part,
+                heap_sizes(std::slice::from_ref(from))?[0],
+                to,
+            ));
+        }
+        let leaves = |option: &grundy_lang::Move| {
+            let mut left: Vec<u64> = option
+                .to
+                .iter()
+                .map(|part| self.reached.numbers[part])
+                .collect();
+            left.sort_unstable();
+            left == to
+        };
+        let options =
+            Interpreter::new(self.interpreter.rules(), self.budget).labelled_options(from)?;
+        let option = options
+            .into_iter()
+            .find(leaves)
+            .expect("the numbered options came from these");
+        let label = Message::verbatim(option.label.unwrap_or_default());
+        Ok(WinningMove::new(part, of_states(option.to), label))
+    }
+}
+
+/// The cells of a table, as misère theory knows them.
+struct Cells<'a> {
+    numbering: Numbering<'a>,
+    axes: Vec<Axis>,
+    /// `None` for a cell outside the game.
+    numbers: Vec<Option<usize>>,
+    last: u64,
 }
 
 impl Game {
-    fn numbered_positions(&self, cells: Option<u64>, budget: &Budget) -> Result<Positions> {
-        let (rules, code) = (self.rules(budget)?, self.code(budget));
-        let (axes, _memory) = self
-            .domain(rules, cells.or(Some(24)))
-            .axes(rules.axes(), budget)?;
-        let (mut interpreter, mut numbered, mut numbers) =
-            (limited(rules, budget), Numbered::default(), Vec::new());
-        let layout = grundy_solve::Table::build(axes, budget, |position| {
-            let Some(state) = interpreter.opening(position)? else {
-                return Ok(Cell::Outside);
-            };
-            numbers.push(if code.is_some() {
-                heap_sizes(&[state])?[0]
-            } else {
-                numbered.number(&state, &mut interpreter, budget)?
+    fn numbered_cells<'a>(&'a self, cells: u64, budget: &'a Budget) -> Result<Cells<'a>> {
+        let rules = self.rules(budget)?;
+        let (axes, _memory) = self.domain(rules, Some(cells)).axes(rules.axes(), budget)?;
+        let mut numbering = Numbering::new(self, rules, budget);
+        let mut numbers = Vec::new();
+        let walked = grundy_solve::Table::build(axes.clone(), budget, |position| {
+            numbers.push(match numbering.interpreter.opening(position)? {
+                Some(state) => Some(numbering.number(&state)? as usize),
+                None => None,
             });
             Ok(Cell::Unknown)
         })?;
-        layout.stopped().cloned().map_or(Ok(()), Err)?;
-        if numbers.is_empty() {
+        if let Some(limit) = walked.stopped() {
+            return Err(limit.clone());
+        }
+        let Some(&last) = numbers.iter().flatten().max() else {
             return Err(Error::input(msg!(
                 "no position of the game lies in these ranges"
             )));
-        }
-        let game: Box<dyn grundy_games::misere::Game> = if let Some(code) = code {
-            Box::new(code.clone())
-        } else {
-            Box::new(numbered)
         };
-        Ok(Positions {
-            game,
-            layout,
+        Ok(Cells {
+            numbering,
+            axes,
             numbers,
+            last: last as u64,
         })
     }
 
     /// The table under misère play, with genus symbols or canonical forms.
     pub(crate) fn misere_table(&self, options: &TableOptions, budget: &Budget) -> Result<Table> {
-        let Positions {
-            game,
-            layout,
+        let Cells {
+            numbering,
+            axes,
             numbers,
-        } = self.numbered_positions(options.cells, budget)?;
-        let last = numbers.iter().copied().max().unwrap_or(0);
-        let mut numbers = numbers.into_iter();
-        let numbers: Vec<Option<usize>> = layout
-            .cells()
-            .map(|cell| {
-                (cell != Cell::Outside).then(|| numbers.next().map(|number| number as usize))?
-            })
-            .collect();
-        let theory = grundy_games::misere::table(&*game, last, budget)?;
-        let mut cells = numbers.iter().map(|number| {
-            number.map_or(Cell::Outside, |number| {
-                theory
-                    .rows
-                    .get(number)
-                    .map_or(Cell::Unknown, |row| Cell::Value(row.value))
-            })
+            last,
+        } = self.numbered_cells(options.cells.unwrap_or(CELLS), budget)?;
+        let theory = misere::table(numbering.game(), last, budget)?;
+        let cells = numbers.iter().map(|&number| match number {
+            Some(number) => theory
+                .rows
+                .get(number)
+                .map_or(Cell::Unknown, |row| Cell::Value(row.value)),
+            None => Cell::Outside,
         });
-        let cells = grundy_solve::Table::build(layout.axes().to_vec(), budget, |_| {
-            Ok(cells.next().unwrap_or(Cell::Unknown))
-        })?;
-        let mut table = Table::new(
-            self.axes(),
-            cells,
-            msg!("engine: misère canonical forms and quotients"),
-        );
+        let mut table = Table::of_listed(self.axes(), axes, cells, misere::engine(), budget)?;
         let column = |name, text: &dyn Fn(usize) -> Option<String>| Column {
             name,
             texts: numbers
@@ -170,18 +218,16 @@ impl Game {
                 .map(|number| number.and_then(text).unwrap_or_default())
                 .collect(),
         };
-        table.columns.extend(options.genus.then(|| {
-            column("genus", &|number| {
-                theory.rows.get(number).map(|row| row.genus.to_string())
-            })
-        }));
-        table.notes = [msg!("Values and outcomes are those of misère play.")]
-            .into_iter()
-            .chain(theory.tameness.explanation)
-            .collect();
+        if options.genus {
+            table.columns.push(column("genus", &|number| {
+                Some(theory.rows.get(number)?.genus.to_string())
+            }));
+        }
+        table.notes = vec![msg!("Values and outcomes are those of misère play.")];
+        table.notes.extend(theory.tameness.explanation);
         table.stopped = theory.stopped;
         if options.canonical {
-            let forms = grundy_games::misere::canonical_forms(&*game, last, FORM_LENGTH, budget)?;
+            let forms = misere::canonical_forms(numbering.game(), last, FORM_LENGTH, budget)?;
             table.columns.push(column("canonical_form", &|number| {
                 forms.forms.get(number)?.text.clone()
             }));
@@ -196,27 +242,21 @@ impl Game {
         self.refuse_ranged_params(&[])?;
         self.refuse_any()?;
         if let Some((code, heaps)) = self.heaps(None, budget) {
-            return grundy_games::misere::quotient(
-                code,
-                QuotientOptions {
-                    up_to: self.has_ranges().then(|| *heaps.end()),
-                    max_order,
-                },
-                budget,
-            );
+            let up_to = if self.has_ranges() {
+                Some(*heaps.end())
+            } else {
+                None
+            };
+            return misere::quotient(code, QuotientOptions { up_to, max_order }, budget);
         }
-        let Positions { game, numbers, .. } = self.numbered_positions(None, budget)?;
-        let last = numbers.into_iter().max().unwrap_or(0);
-        let mut quotient = grundy_games::misere::quotient(
-            &*game,
-            QuotientOptions {
-                up_to: Some(last),
-                max_order,
-            },
-            budget,
-        )?;
+        let Cells {
+            numbering, last, ..
+        } = self.numbered_cells(CELLS, budget)?;
+        let (game, up_to) = (numbering.game(), Some(last));
+        let mut quotient =
+            misere::quotient(game.clone(), QuotientOptions { up_to, max_order }, budget)?;
         let rules = self.rules(budget)?;
-        let ranges = self.domain(rules, Some(24)).describe(rules.axes());
+        let ranges = self.domain(rules, Some(CELLS)).describe(rules.axes());
         quotient.explanation.insert(
             0,
             msg!(
@@ -242,63 +282,21 @@ impl Game {
         most: usize,
         budget: &Budget,
     ) -> Result<Solution> {
-        let (code, mut interpreter, mut numbered) = (
-            self.code(budget),
-            limited(rules, budget),
-            Numbered::default(),
-        );
-        let numbers = match code {
-            Some(_) => heap_sizes(sum)?,
-            None => sum
-                .iter()
-                .map(|state| numbered.number(state, &mut interpreter, budget))
-                .collect::<Result<_>>()?,
-        };
-        let solved = grundy_games::misere::solve(
-            code.map_or(&numbered, |code| code as &dyn grundy_games::misere::Game),
-            &numbers,
-            most,
-            budget,
-        )?;
-        let mut solution = Solution::new(
-            solved.outcome,
-            solved.value,
-            solved.basis,
-            msg!("engine: misère canonical forms and quotients"),
-        );
-        for won in solved.winning_moves {
-            if code.is_some() {
-                solution
-                    .winning_moves
-                    .push(heap_move(won.part, numbers[won.part], &won.to));
-                continue;
-            }
-            let leaves = |option: &grundy_lang::Move| {
-                let mut left: Vec<u64> = option
-                    .to
-                    .iter()
-                    .map(|part| numbered.numbers[part])
-                    .collect();
-                left.sort_unstable();
-                left == won.to
-            };
-            let option = Interpreter::new(rules, budget)
-                .labelled_options(&sum[won.part])?
-                .into_iter()
-                .find(leaves);
-            solution.winning_moves.extend(option.map(|option| {
-                WinningMove::new(
-                    won.part,
-                    crate::position::of_states(option.to),
-                    Message::verbatim(option.label.unwrap_or_default()),
-                )
-            }));
+        let mut numbering = Numbering::new(self, rules, budget);
+        let numbers = sum
+            .iter()
+            .map(|state| numbering.number(state))
+            .collect::<Result<Vec<_>>>()?;
+        let mut solved = misere::solve(numbering.game(), &numbers, most, budget)?;
+        let moves = std::mem::take(&mut solved.winning_moves);
+        let mut solution = solved.map(|_| unreachable!("only moves hold positions"));
+        for won in moves {
+            solution.winning_moves.push(numbering.winning_move(
+                won.part,
+                &sum[won.part],
+                &won.to,
+            )?);
         }
-        solution.winning_moves_complete = solved.winning_moves_complete;
-        solution.notes = [solved.reason]
-            .into_iter()
-            .chain(solved.difference)
-            .collect();
         Ok(solution)
     }
 }

@@ -5,7 +5,6 @@ use grundy_lang::tree::{Expr, ExprKind, Program};
 use grundy_lang::{Rules, Type, Value};
 
 use crate::Game;
-use crate::game::Kind;
 
 /// A param, as a form offers it.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +66,7 @@ struct Param<'g> {
 
 impl Game {
     fn all_params(&self) -> Vec<Param<'_>> {
-        let Kind::Rules(rules) = &self.kind else {
+        let Some(rules) = self.stated_rules() else {
             return Vec::new();
         };
         let (program, mut all) = (rules.program(), Vec::<Param>::new());
@@ -120,19 +119,13 @@ impl Game {
 
     /// The params of [`params`](Self::params), or those of a board, as a form offers them.
     pub fn param_info(&self) -> Vec<ParamInfo> {
-        if let Kind::Board(..) = self.kind
-            && let Some(entry) = grundy_games::boards::Entry::named(&self.name)
-        {
-            let info = |param: &grundy_games::boards::Param| {
-                let settings = &self.setup.settings;
-                let given = settings.iter().rfind(|(name, _)| name == param.name);
-                ParamInfo {
-                    name: param.name.into(),
-                    value: given.map_or(param.default, |(_, value)| value).into(),
-                    ty: None,
-                }
+        if let Some(params) = self.kind.own_params() {
+            let info = |(name, text): &(&str, String)| ParamInfo {
+                name: name.to_string(),
+                value: text.clone(),
+                ty: None,
             };
-            return entry.params.iter().map(info).collect();
+            return params.iter().map(info).collect();
         }
         self.all_params()
             .into_iter()

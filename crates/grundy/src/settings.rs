@@ -2,15 +2,15 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 
 use grundy_base::{Budget, Error, Result, Source, msg};
-use grundy_lang::tree::{ExprKind, Field};
-use grundy_lang::{Kind as FieldKind, Rules, Type, Value, closest, constants};
+use grundy_games::heaps::Code;
+use grundy_lang::tree::Field;
+use grundy_lang::{Kind as FieldKind, Rules, Type, Value, closest};
 use grundy_solve::{Domain, Range};
 
 use crate::Game;
-use crate::game::Kind;
+use crate::sums::exact_constants;
 
 /// How many cells a table has by default, for one axis, two, and more.
 const CELLS: [u64; 3] = [48, 256, 216];
@@ -20,44 +20,23 @@ fn ends(text: &str) -> Option<(&str, &str, bool)> {
     let (from, to) = text
         .split_once("..")
         .or_else(|| text.split_once("\u{3002}\u{3002}"))?;
+    // Dots within brackets or quotes belong to a value.
     let balanced = from.matches(['(', '[', '{']).count() == from.matches([')', ']', '}']).count()
         && !from.contains('"');
-    balanced.then(|| {
-        to.strip_prefix('<')
-            .map_or((from, to, false), |to| (from, to, true))
-    })
-}
-
-/// The values of some expressions. What rules are only warned of is an error here, since nobody types a number as a
-/// xor, and to take 10^18 for 24 would give a wrong answer.
-pub(crate) fn exact_constants(source: &Arc<Source>, budget: &Budget) -> Result<Vec<Value>> {
-    let (values, warnings) = constants(source, budget)?;
-    let Some(warning) = warnings.first() else {
-        return Ok(values);
-    };
-    let mut error = Error::input(warning.message().clone());
-    if let Some((_, span)) = warning.place() {
-        error = error.at(source, span);
+    if !balanced {
+        return None;
     }
-    if source.text.contains('^') {
-        error = error.help(msg!(
-            "write `{form}`",
-            form = source.text.trim().replace('^', "**")
-        ));
+    match to.strip_prefix('<') {
+        Some(to) => Some((from, to, true)),
+        None => Some((from, to, false)),
     }
-    Err(error)
 }
 
 impl Game {
+    /// Sets the params and the ranges that the setup names.
     pub(crate) fn with_settings(mut self, budget: &Budget) -> Result<Self> {
         let mut params = Vec::new();
-        // A graph has no settings, but a vertex may be called `n=7`.
-        if let Kind::Graph(file) = &self.kind {
-            self.vertex_words()
-                .iter()
-                .try_for_each(|word| file.vertex(word).map(drop))?;
-            return Ok(self);
-        }
+
         for (name, text) in self.setup.settings.clone() {
             let (base, part) = name
                 .split_once('.')
@@ -88,48 +67,27 @@ impl Game {
                 )));
             }
         }
-        if let Kind::Rules(rules) = &mut self.kind
+        if let Some(rules) = self.stated_rules()
             && !params.is_empty()
         {
-            *rules = rules.with_params_within(&params, budget)?;
+            self.kind = Box::new(rules.with_params_within(&params, budget)?);
         }
         Ok(self)
     }
 
-    /// For a graph, the vertices whose names look like settings.
-    pub(crate) fn vertex_words(&self) -> Vec<String> {
-        let settings = self
-            .setup
-            .settings
-            .iter()
-            .filter(|_| matches!(self.kind, Kind::Graph(_)));
-        settings
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect()
-    }
-
     fn kind_of(&self, name: &str) -> Result<Setting> {
-        let mut known = self.axes();
-        match &self.kind {
-            Kind::Rules(rules) => {
-                let params = &rules.program().params;
-                if let Some(param) = params.iter().find(|param| param.name == name) {
-                    return Ok(Setting::Param(param.default.expr.ty.clone()));
-                }
-                if let Some(axis) = rules.axes().iter().find(|axis| axis.name == name) {
-                    return Ok(Setting::Axis(axis.kind));
-                }
-                known.extend(params.iter().map(|param| param.name.clone()));
-            }
-            Kind::Board(_, axes, _) => {
-                return Ok(if axes.contains(&name) {
-                    Setting::Axis(FieldKind::Natural)
-                } else {
-                    Setting::Done
-                });
-            }
-            Kind::Graph(_) => known.clear(),
+        if let Some((_, kind)) = self.axis_kinds().iter().find(|(axis, _)| axis == name) {
+            return Ok(Setting::Axis(*kind));
         }
+        let Some(rules) = self.stated_rules() else {
+            return Ok(Setting::Done);
+        };
+        let params = &rules.program().params;
+        if let Some(param) = params.iter().find(|param| param.name == name) {
+            return Ok(Setting::Param(param.default.expr.ty.clone()));
+        }
+        let mut known = self.axes();
+        known.extend(params.iter().map(|param| param.name.clone()));
         let error = Error::input(msg!("this game has no param or axis `{name}`", name));
         Err(match closest(name, known.iter().map(String::as_str)) {
             Some(meant) => error.help(msg!("did you mean `{meant}`?", meant)),
@@ -302,30 +260,13 @@ impl Game {
 
     /// The characters that the rules name, or two letters.
     fn alphabet(&self) -> Vec<char> {
-        let mut alphabet = Vec::new();
-        if let Kind::Rules(rules) = &self.kind {
-            let moves = rules.program().moves.iter();
-            for expr in moves.flat_map(|rule| {
-                rule.clauses
-                    .iter()
-                    .map(|clause| clause.expr())
-                    .chain([&rule.target])
-            }) {
-                expr.any(&mut |expr| {
-                    if let ExprKind::Literal(value) = &expr.kind {
-                        alphabet.extend(value.characters());
-                    }
-                    false
-                });
+        let mut alphabet = self.stated_rules().map(Rules::alphabet).unwrap_or_default();
+        for letter in ['a', 'b'] {
+            if alphabet.len() < 2 && !alphabet.contains(&letter) {
+                alphabet.push(letter);
             }
         }
-        alphabet.sort_unstable();
-        alphabet.dedup();
-        let others: Vec<char> = ('a'..='c')
-            .filter(|letter| !alphabet.contains(letter))
-            .take(2usize.saturating_sub(alphabet.len()))
-            .collect();
-        [alphabet, others].concat()
+        alphabet
     }
 
     /// The given ranges of the axes, and for the others such as make about `cells` cells together.
@@ -337,7 +278,10 @@ impl Game {
             .count()
             .max(1);
         let count = rules.axes().len().max(1);
-        let (cells, axes) = cells.map_or((CELLS[count.min(3) - 1], count), |cells| (cells, free));
+        let (cells, axes) = match cells {
+            Some(cells) => (cells, free),
+            None => (CELLS[count.min(3) - 1], count),
+        };
         let each = (cells as f64).powf(1.0 / axes as f64).round() as u64;
         Domain(
             rules
@@ -350,6 +294,25 @@ impl Game {
                 })
                 .collect(),
         )
+    }
+
+    /// The numbers that were set for an axis.
+    pub(crate) fn numbers_set_for(&self, axis: &str) -> Option<RangeInclusive<u64>> {
+        numbers_of(self.range_of(axis)?)
+    }
+
+    /// The code and the range of the heap, if this is a heap game that the kernels should take.
+    pub(crate) fn heaps(
+        &self,
+        cells: Option<u64>,
+        budget: &Budget,
+    ) -> Option<(&Code, RangeInclusive<u64>)> {
+        if !self.ranged_params().is_empty() {
+            return None;
+        }
+        let code = self.code(budget)?;
+        let domain = self.domain(self.stated_rules()?, cells);
+        Some((code, numbers_of(domain.0.first()?)?))
     }
 
     /// Whether any axis was given a range.

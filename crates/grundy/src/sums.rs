@@ -1,11 +1,10 @@
-//! Sums as people type them. A `+` may join positions or add numbers, and a space may stand where a comma is meant.
+//! Values and sums as people type them. A `+` may join positions or add numbers, and a space may stand for a comma.
 
-use grundy_base::{Budget, Error, Message, msg};
+use std::sync::Arc;
+
+use grundy_base::{Budget, Error, Message, Result, Source, msg};
 use grundy_lang::tree::Field;
-use grundy_lang::{Kind as FieldKind, Value};
-
-use crate::Game;
-use crate::position::{is_bare_string, read_values};
+use grundy_lang::{Kind as FieldKind, Value, constants};
 
 const PLUS: [char; 2] = ['+', '\u{ff0b}'];
 
@@ -33,13 +32,8 @@ pub fn summands(text: &str) -> Vec<&str> {
 
 /// The parts of `text`, if it is a sum and each has the shape of a position.
 fn parts<'t>(text: &'t str, fields: &[Field], budget: &Budget) -> Option<Vec<&'t str>> {
-    let is_position = |part: &&str| match read_values(part, fields, budget) {
-        Ok(values) => {
-            let conforms =
-                |(value, field): (&Value, &Field)| value.conform(&field.kind.ty()).is_some();
-            values.len() == fields.len() && values.iter().zip(fields).all(conforms)
-        }
-        Err(_) => false,
+    let is_position = |part: &&str| {
+        read_values(part, fields, budget).is_ok_and(|values| conformed(&values, fields).is_some())
     };
     let parts = summands(text);
     if parts.len() > 1 && parts.iter().all(is_position) {
@@ -130,34 +124,94 @@ pub(crate) fn with_commas(words: &[&str]) -> Option<String> {
     }
 }
 
-impl Game {
-    /// What [`positions`](Self::positions) decided where its words could be read in two ways. Show these to the user.
-    pub fn notices_on(&self, words: &[impl AsRef<str>], budget: &Budget) -> Vec<Message> {
-        let Ok(Some(rules)) = self.computed_rules(budget) else {
-            return Vec::new();
-        };
-        let (axes, mut notices) = (rules.axes(), Vec::new());
-        let words: Vec<&str> = words.iter().map(|word| word.as_ref().trim()).collect();
-        if let ([axis], Some(form)) = (axes, with_commas(&words))
-            && !matches!(axis.kind, FieldKind::Natural | FieldKind::String)
+/// What was decided where the words of a sum could be read in two ways.
+pub(crate) fn doubts(words: &[&str], axes: &[Field], budget: &Budget) -> Vec<Message> {
+    let mut notices = Vec::new();
+    if let ([axis], Some(form)) = (axes, with_commas(words))
+        && !matches!(axis.kind, FieldKind::Natural | FieldKind::String)
+    {
+        notices.push(msg!(
+            "This is read as a sum of {count} lists of one item. One list is written {form}.",
+            count = words.len(),
+            form
+        ));
+    }
+    for word in words {
+        if !is_bare_string(word, axes)
+            && let Some(parts) = parts(word, axes, budget)
         {
             notices.push(msg!(
-                "This is read as a sum of {count} lists of one item. One list is written {form}.",
-                count = words.len(),
-                form
-            ));
-        }
-        for word in words {
-            if !is_bare_string(word, axes)
-                && let Some(parts) = parts(word, axes, budget)
-            {
-                notices.push(msg!(
                     "`{word}` is read as one position. For a sum, give each part as an argument of its own: {sum}",
                     word,
                     sum = spelling(&parts)
                 ));
-            }
         }
-        notices
     }
+    notices
+}
+
+/// The values of some expressions. What rules are only warned of is an error here, since nobody types a number as a
+/// xor, and to take 10^18 for 24 would give a wrong answer.
+pub(crate) fn exact_constants(source: &Arc<Source>, budget: &Budget) -> Result<Vec<Value>> {
+    let (values, warnings) = constants(source, budget)?;
+    let Some(warning) = warnings.first() else {
+        return Ok(values);
+    };
+    let mut error = Error::input(warning.message().clone());
+    if let Some((_, span)) = warning.place() {
+        error = error.at(source, span);
+    }
+    if source.text.contains('^') {
+        error = error.help(msg!(
+            "write `{form}`",
+            form = source.text.trim().replace('^', "**")
+        ));
+    }
+    Err(error)
+}
+
+/// Whether text is a string without its quotes, in which every character stands for itself.
+pub(crate) fn is_bare_string(text: &str, fields: &[Field]) -> bool {
+    matches!(fields, [field] if field.kind == FieldKind::String)
+        && !text.starts_with(['"', '\'', '\u{201c}'])
+}
+
+/// The values as the fields hold them, if each field has one of its type.
+pub(crate) fn conformed(values: &[Value], fields: &[Field]) -> Option<Vec<Value>> {
+    if values.len() != fields.len() {
+        return None;
+    }
+    values
+        .iter()
+        .zip(fields)
+        .map(|(value, field)| value.conform(&field.kind.ty()))
+        .collect()
+}
+
+fn read_values(text: &str, fields: &[Field], budget: &Budget) -> Result<Vec<Value>> {
+    values_in(&Source::new("position", text), fields, budget)
+}
+
+/// The values of some expressions: a tuple's members for several fields, and numbers as one list for a list field.
+pub(crate) fn values_in(
+    source: &Arc<Source>,
+    fields: &[Field],
+    budget: &Budget,
+) -> Result<Vec<Value>> {
+    if source.text.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let only = if let [only] = fields {
+        Some(only.kind)
+    } else {
+        None
+    };
+    let values = exact_constants(source, budget)?;
+    Ok(match (&values[..], only) {
+        ([Value::Tuple(members)], None) => members.to_vec(),
+        ([Value::Int(_), ..], Some(kind)) if kind != FieldKind::Natural => {
+            vec![Value::list(values)]
+        }
+        _ => values,
+    })
 }

@@ -1,3 +1,4 @@
 //! The tests of this crate, a module for each of its own.
 
+mod boards;
 mod sweep;
