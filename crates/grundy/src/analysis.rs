@@ -11,7 +11,6 @@ use grundy_infer::prove::{About, Certificate, Comparison, Prover, Strategy};
 use grundy_lang::{Formula, Rules};
 use serde::Serialize;
 
-use crate::game::Kind;
 use crate::{Check, Game, Proof, Table, TableOptions};
 
 /// How long a search for formulas and proofs may take, unless the budget says.
@@ -292,11 +291,7 @@ impl Game {
         let (any, limits) = (&self.setup.any, timed(budget));
         let (within, time) = &limits;
         let check = self.check(within)?;
-        let rules = if let Kind::Rules(rules) = &self.kind {
-            Some(rules).filter(|rules| !rules.program().loopy)
-        } else {
-            None
-        };
+        let rules = self.stated_rules().filter(|rules| !rules.program().loopy);
         if let (Some(_), Some(_), Some(error)) = (rules, &check.cycle, &check.error) {
             return Err(error.clone());
         }

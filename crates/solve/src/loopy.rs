@@ -1,6 +1,6 @@
 //! Games with the `loopy` statement, where endless play is a draw.
 
-use grundy_base::{Basis, Budget, Outcome, Result, Solution, msg};
+use grundy_base::{Budget, Outcome, Result, Solution};
 use grundy_games::graphs::{Analysis, Vertex};
 use grundy_lang::{Interpreter, Rules, State};
 
@@ -94,9 +94,12 @@ impl<'a> Loopy<'a> {
         Solver::new(self.rules, self.budget).refuse_endings_in(sum)?;
         let tokens = self.explore(sum.chunks(1))?;
         let verdict = self.analysis()?.solve(&tokens, usize::MAX)?;
-        let value = verdict.value.as_ref().and_then(|value| value.finite());
-        let engine = msg!("engine: retrograde analysis, because the game may have cycles");
-        let mut solution = Solution::new(verdict.outcome, value, Basis::Computed, engine);
+        let mut solution = Solution::new(
+            verdict.outcome,
+            verdict.value,
+            verdict.basis,
+            verdict.engine,
+        );
         solution.moves_to_end = verdict.moves_to_end;
         let (interpreter, mut live) = (
             &mut Interpreter::new(self.rules, self.budget),
@@ -117,7 +120,7 @@ impl<'a> Loopy<'a> {
             Ok(verdict
                 .winning_moves
                 .iter()
-                .any(|winning| (winning.part, winning.to) == (part, to)))
+                .any(|winning| winning.part == part && winning.to == [to]))
         })
     }
 }

@@ -10,7 +10,6 @@ use super::names;
 use crate::serve::protocol::{Sum, Voice};
 
 const MOST_MOVES: usize = 20_000;
-const FIRST_BOARD: &str = "3,4";
 
 /// A move, as the whole sum that it leaves.
 struct Choice {
@@ -91,11 +90,8 @@ impl Choices<'_> {
 }
 
 pub(super) fn turn(game: &Game, at: &Sum, voice: Voice, budget: &Budget) -> Result<Json> {
-    // The example of a board is a single row, which makes a better graph than a game.
-    let is_board =
-        grundy_games::boards::Entry::named(game.name()).is_some_and(|board| board.axes.len() == 2);
-    let sum = &if is_board && at.is_blank() {
-        game.positions(&[FIRST_BOARD], budget)?
+    let sum = &if at.is_blank() {
+        game.example_to_play(budget)?
     } else {
         at.read(game, budget)?
     };

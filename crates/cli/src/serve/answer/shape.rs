@@ -1,7 +1,7 @@
 //! What there is to choose from: the catalogue, and the settings of a game.
 
 use grundy::{Budget, Error, Game, Result, Setup, catalogue};
-use grundy_lang::{Builtin, Kind, Rules};
+use grundy_lang::{Builtin, Kind, Type};
 use serde_json::{Value as Json, json};
 
 use crate::serve::protocol::Voice;
@@ -11,10 +11,11 @@ pub(super) fn library(voice: Voice, budget: &Budget) -> Result<Json> {
     for entry in catalogue() {
         let summary = voice.say(&entry.description);
         // A board keeps its name, which gives it its own solver and its pictures.
-        let rules = if grundy_games::boards::Entry::named(entry.name).is_some() {
+        let game = Game::from_text(entry.name, &Setup::default(), budget)?;
+        let rules = if game.has_own_solver() {
             entry.name.to_owned()
         } else {
-            let text = Game::from_text(entry.name, &Setup::default(), budget)?.rules_text()?;
+            let text = game.rules_text()?;
             text.replacen(&entry.description.english(), &summary, 1)
         };
         examples.push(json!({ "name": entry.name, "summary": summary, "rules": rules }));
@@ -35,39 +36,16 @@ pub(super) fn shape(game: &Game, voice: Voice) -> Result<Json> {
         };
         json!({ "name": name, "kind": kind })
     };
-    let (params, axes): (Json, Json) = match (
-        grundy_games::boards::Entry::named(game.name()),
-        game.rules_text(),
-    ) {
-        (Some(board), _) => (
-            board
-                .params
-                .iter()
-                .map(|given| param(given.name, given.default, false))
-                .collect(),
-            board
-                .axes
-                .iter()
-                .map(|name| axis(name, Kind::Natural))
-                .collect(),
-        ),
-        (None, Ok(text)) => (
-            game.params()
-                .iter()
-                .map(|(name, value)| {
-                    // The form shows this until the param is set, whatever the others are set to.
-                    let default = game.formula_of(name).unwrap_or_else(|| value.to_string());
-                    param(name, &default, value.as_int().is_some())
-                })
-                .collect(),
-            Rules::from_text(&text)?
-                .axes()
-                .iter()
-                .map(|field| axis(&field.name, field.kind))
-                .collect(),
-        ),
-        (None, Err(_)) => (json!([]), json!([])),
-    };
+    let params: Json = game
+        .param_info()
+        .iter()
+        .map(|info| param(&info.name, &info.value, info.ty == Some(Type::Int)))
+        .collect();
+    let axes: Json = game
+        .axis_kinds()
+        .iter()
+        .map(|(name, kind)| axis(name, *kind))
+        .collect();
     let notices = game.notices().iter().cloned().map(Error::warning);
     let warnings: Vec<_> = game
         .warnings()
