@@ -2,4 +2,5 @@
 
 mod api;
 mod play;
+mod boards;
 mod sweep;
