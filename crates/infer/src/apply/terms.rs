@@ -64,16 +64,20 @@ impl Atom {
     }
 }
 
-/// A guess. It names atoms by their places.
+/// What is done to a number, with the atom at some place.
 #[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// `number op atom`.
+    With(BinaryOp, usize),
+    /// `atom - number`.
+    TakeFrom(usize),
+}
+
+/// A guess. It names atoms by their places.
+#[derive(Clone)]
 pub(crate) enum Term {
-    /// `first op second`, then `heap - that` or `that % modulus`, then plus `offset`. All but `first` may be left out.
-    Value {
-        first: usize,
-        second: Option<(BinaryOp, usize)>,
-        outer: Option<(BinaryOp, usize)>,
-        offset: i32,
-    },
+    /// An atom, after some steps.
+    Value(usize, Vec<Step>),
     /// The `len` numbers from the low end of a range up, or from its high end down.
     Window { end: usize, is_high: bool, len: i64 },
 }
@@ -115,8 +119,8 @@ impl Guesses {
         self.terms.partition_point(|term| term.0 <= operators)
     }
 
-    pub fn term(&self, at: usize) -> Term {
-        self.terms[at].1
+    pub fn term(&self, at: usize) -> &Term {
+        &self.terms[at].1
     }
 
     /// A term as an expression; a window is a range.
@@ -134,120 +138,98 @@ impl Guesses {
     }
 }
 
-/// Every [`Term::Value`], with the number of its operators, but for some that plainly equal a simpler one.
+/// Every `a op b`, then perhaps `heap - that` or `that % modulus`, then perhaps `that ± 1`, with the number of its
+/// operators. Some that plainly equal a simpler one are left out.
 fn values(atoms: &[Atom]) -> Vec<(usize, Term)> {
+    use {BinaryOp::*, Step::*};
     let is_operand = |&at: &usize| atoms[at].expr.ty == Type::Int && atoms[at].expr != number(0);
     let operands: Vec<usize> = (0..atoms.len()).filter(is_operand).collect();
-    let mut cores: Vec<_> = (0..atoms.len()).map(|first| (first, None)).collect();
-    let mut outers = vec![None];
+    let mut terms: Vec<_> = (0..atoms.len()).map(|first| (first, Vec::new())).collect();
     for &a in &operands {
         for &b in &operands {
             if a == b || (atoms[a].is_literal() && atoms[b].is_literal()) {
                 continue;
             }
-            cores.push((a, Some((BinaryOp::Sub, b))));
+            terms.push((a, vec![With(Sub, b)]));
             // Of the two orders of a sum, a person would write the one that starts with a heap or ends in a constant.
             let rank = |at: usize| (atoms[at].is_literal(), !atoms[at].is_heap, at);
             if rank(a) < rank(b) {
-                cores.extend([BinaryOp::Add, BinaryOp::BitXor].map(|op| (a, Some((op, b)))));
-            }
-        }
-        if atoms[a].is_heap {
-            outers.push(Some((BinaryOp::Sub, a)));
-        }
-        if atoms[a].is_modulus {
-            outers.push(Some((BinaryOp::Mod, a)));
-        }
-    }
-    let mut terms = Vec::new();
-    for outer in outers {
-        for &(first, second) in &cores {
-            let is_redundant = match (outer, second) {
-                (Some((BinaryOp::Sub, _)), None) => true,
-                (Some((_, outer)), Some((BinaryOp::Add, second))) => {
-                    outer == first || outer == second
-                }
-                (Some((BinaryOp::Sub, heap)), Some((BinaryOp::Sub, _))) => heap == first,
-                (Some(_), None) => atoms[first].is_literal() || !is_operand(&first),
-                _ => false,
-            };
-            if is_redundant {
-                continue;
-            }
-            let offsets: &[i32] = if is_operand(&first) {
-                &[0, -1, 1]
-            } else {
-                &[0]
-            };
-            for &offset in offsets {
-                let operators = second.iter().chain(&outer).count() + usize::from(offset != 0);
-                let term = Term::Value {
-                    first,
-                    second,
-                    outer,
-                    offset,
-                };
-                terms.push((operators, term));
+                terms.extend([Add, BitXor].map(|op| (a, vec![With(op, b)])));
             }
         }
     }
-    terms
+    let cores = terms.clone();
+    for &outer in &operands {
+        for (first, steps) in &cores {
+            let (may_be_taken, may_be_divided) = match steps[..] {
+                [With(Add, second)] if outer == *first || outer == second => (false, false),
+                [With(op, _)] => (op != Sub || outer != *first, true),
+                _ => (false, is_operand(first) && !atoms[*first].is_literal()),
+            };
+            if atoms[outer].is_heap && may_be_taken {
+                terms.push((*first, [&steps[..], &[TakeFrom(outer)]].concat()));
+            }
+            if atoms[outer].is_modulus && may_be_divided {
+                terms.push((*first, [&steps[..], &[With(Mod, outer)]].concat()));
+            }
+        }
+    }
+    let one = atoms.iter().position(|atom| atom.expr == number(1));
+    for (first, steps) in terms.clone() {
+        // An atom plus or minus 1 is there already.
+        if let Some(one) = one
+            && !steps.is_empty()
+        {
+            terms.extend([Sub, Add].map(|op| (first, [&steps[..], &[With(op, one)]].concat())));
+        }
+    }
+    let counted = |(first, steps): (usize, Vec<Step>)| (steps.len(), Term::Value(first, steps));
+    terms.into_iter().map(counted).collect()
 }
 
 impl Term {
-    pub fn is_window(self) -> bool {
+    pub fn is_window(&self) -> bool {
         matches!(self, Self::Window { .. })
     }
 
     /// The atoms that it reads.
-    pub fn atoms(self) -> impl Iterator<Item = usize> {
-        let (first, others) = match self {
-            Self::Value {
-                first,
-                second,
-                outer,
-                ..
-            } => (first, [second, outer]),
-            Self::Window { end, .. } => (end, [None, None]),
+    pub fn atoms(&self) -> impl Iterator<Item = usize> {
+        let (first, steps): (usize, &[Step]) = match self {
+            Self::Value(first, steps) => (*first, steps),
+            Self::Window { end, .. } => (*end, &[]),
         };
-        std::iter::once(first).chain(others.into_iter().flatten().map(|(_, atom)| atom))
+        let atom = |&(Step::With(_, at) | Step::TakeFrom(at)): &Step| at;
+        std::iter::once(first).chain(steps.iter().map(atom))
     }
 
     /// Its values, given those of the atoms; `None` if it has none.
-    pub fn values(self, atoms: &[Option<Value>]) -> Option<Vec<Value>> {
+    pub fn values(&self, atoms: &[Option<Value>]) -> Option<Vec<Value>> {
         let int = |at: usize| atoms[at].as_ref()?.as_int();
-        match self {
+        match *self {
             Self::Window { end, is_high, len } => {
-                let (end, sign) = (int(end)?, if is_high { -1 } else { 1 });
-                let at = |step: i64| Value::Int(end + &Int::from(sign * step));
-                Some((0..len).map(at).collect())
+                let end = int(end)?;
+                let at = |step: i64| end + &Int::from(if is_high { -step } else { step });
+                Some((0..len).map(at).map(Value::Int).collect())
             }
-            Self::Value { first, .. } if int(first).is_none() => Some(vec![atoms[first].clone()?]),
-            Self::Value {
-                first,
-                second,
-                outer,
-                offset,
-            } => {
-                let first = int(first)?;
-                let core = match second {
-                    None => first.clone(),
-                    Some((BinaryOp::Add, second)) => first + int(second)?,
-                    Some((BinaryOp::Sub, second)) => first - int(second)?,
-                    Some((_, second)) => first ^ int(second)?,
-                };
-                let whole = match outer {
-                    None => core,
-                    Some((BinaryOp::Sub, heap)) => int(heap)? - &core,
-                    Some((_, modulus)) => core.mod_floor(int(modulus)?)?,
-                };
-                Some(vec![Value::Int(&whole + &Int::from(offset))])
+            Self::Value(first, ref steps) => {
+                let mut value = atoms[first].clone()?;
+                for &step in steps {
+                    let n = value.as_int()?;
+                    value = Value::Int(match step {
+                        Step::TakeFrom(heap) => int(heap)? - n,
+                        Step::With(BinaryOp::Add, at) => n + int(at)?,
+                        Step::With(BinaryOp::Sub, at) => n - int(at)?,
+                        Step::With(BinaryOp::BitXor, at) => n ^ int(at)?,
+                        Step::With(_, at) => n.mod_floor(int(at)?)?,
+                    });
+                }
+                Some(vec![value])
             }
         }
     }
 
-    fn expr(self, atom: impl Fn(usize) -> Expr) -> Expr {
-        match self {
+    fn expr(&self, atom: impl Fn(usize) -> Expr) -> Expr {
+        match *self {
             Self::Window { end, is_high, len } => {
                 let moved = |op| binary(atom(end), op, number(len - 1));
                 if is_high {
@@ -256,26 +238,11 @@ impl Term {
                     binary(atom(end), BinaryOp::Range, moved(BinaryOp::Add))
                 }
             }
-            Self::Value {
-                first,
-                second,
-                outer,
-                offset,
-            } => {
-                let core = match second {
-                    None => atom(first),
-                    Some((op, second)) => binary(atom(first), op, atom(second)),
-                };
-                let whole = match outer {
-                    None => core,
-                    Some((BinaryOp::Sub, heap)) => binary(atom(heap), BinaryOp::Sub, core),
-                    Some((op, modulus)) => binary(core, op, atom(modulus)),
-                };
-                match offset {
-                    0 => whole,
-                    1.. => binary(whole, BinaryOp::Add, number(offset)),
-                    _ => binary(whole, BinaryOp::Sub, number(-offset)),
-                }
+            Self::Value(first, ref steps) => {
+                steps.iter().fold(atom(first), |so_far, step| match *step {
+                    Step::With(op, at) => binary(so_far, op, atom(at)),
+                    Step::TakeFrom(heap) => binary(atom(heap), BinaryOp::Sub, so_far),
+                })
             }
         }
     }
