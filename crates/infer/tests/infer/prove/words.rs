@@ -221,7 +221,7 @@ fn narrowed_rules_offer_only_moves_of_the_game_under_their_labels() {
 
 #[test]
 fn a_remainder_is_found_that_the_formula_does_not_state() {
-    let rules = "param m = 2 where m >= 1  state n  move n - k for k in 1..m  misere";
-    let strategy = prove(rules, "m", P, "n % (m + 1) == 1").strategy.unwrap();
-    assert_eq!(strategy.advice.english(), "take (n - 1) % (m + 1)");
+    let rules = "state n  move n - k for k in 1..3  misere";
+    let strategy = prove(rules, "", P, "n % 4 == 1").strategy.unwrap();
+    assert_eq!(strategy.advice.english(), "take (n - 1) % 4");
 }
