@@ -9,17 +9,20 @@ use grundy_base::Budget;
 use grundy_infer::establish::DEFAULT_WORK;
 
 /// About how long a search takes at most, unless the budget says.
-pub(crate) const TIME: Duration = Duration::from_nanos(DEFAULT_WORK);
+const TIME: Duration = Duration::from_nanos(DEFAULT_WORK);
 /// Without a time limit, the clock stops a search only if it runs this many times slower than its work is counted.
 const BACKSTOP: u32 = 10;
+/// On a machine too slow for a step's work, the step ends after this part of the time to a deadline. Otherwise a search
+/// that fails would leave no time to compute the answer.
+const BEFORE_DEADLINE: f64 = 0.8;
 
-/// The work that is worth waiting for: the budget's own limit on work or time, and otherwise about ten seconds.
+/// The work that is worth waiting for: the budget's own limit on work, or on time, and otherwise about ten seconds.
 pub(crate) fn patience(budget: &Budget) -> u64 {
-    let time = budget
-        .time_allowed()
-        .map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX));
-    let limits = [time, budget.work_left()].into_iter().flatten();
-    limits.min().unwrap_or(DEFAULT_WORK)
+    match (budget.work_left(), budget.time_allowed()) {
+        (Some(work), _) => work,
+        (None, Some(time)) => time.as_nanos().try_into().unwrap_or(u64::MAX),
+        (None, None) => DEFAULT_WORK,
+    }
 }
 
 /// The budget of a search, which has no natural end.
@@ -39,8 +42,8 @@ pub(crate) fn for_a_step(budget: &Budget, part: f64) -> Budget {
 
 /// The budget of a step that must leave work for another. Without a limit there is nothing to divide.
 pub(crate) fn share(budget: &Budget, part: f64) -> Budget {
-    if budget.time_allowed().is_none() {
-        return budget.share(part);
+    match budget.time_left() {
+        Some(left) => for_a_step(budget, part).with_time(left.mul_f64(BEFORE_DEADLINE)),
+        None => budget.share(part),
     }
-    for_a_step(budget, part)
 }

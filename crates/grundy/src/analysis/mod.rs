@@ -10,9 +10,8 @@ use grundy_infer::prove::{About, Prover};
 use grundy_lang::Rules;
 use serde::Serialize;
 
-use crate::game::Kind;
 use crate::{Check, Game, Proof, Table, TableOptions};
-pub(crate) use allowance::{TIME, for_a_search, for_a_step, patience, share};
+pub(crate) use allowance::{for_a_search, for_a_step, patience, share};
 pub(crate) use formulas::Wanted;
 pub use formulas::find_in;
 pub(crate) use grundy_infer::establish::unless_guess_fails;
@@ -53,10 +52,7 @@ impl Game {
     /// Runs the whole method, with about ten seconds' work unless the budget has a limit.
     pub fn analyze(&self, budget: &Budget) -> Result<Analysis> {
         let check = self.check(&for_a_search(budget))?;
-        let acyclic = match &self.kind {
-            Kind::Rules(rules) if !rules.program().loopy => Some(rules),
-            _ => None,
-        };
+        let acyclic = self.stated_rules().filter(|rules| !rules.program().loopy);
         if acyclic.is_some()
             && check.cycle.is_some()
             && let Some(error) = &check.error

@@ -2,7 +2,8 @@
 
 use grundy_base::{Budget, Result, Status, msg, within_limits};
 use grundy_games::period::Period as Pattern;
-use grundy_infer::prove::{About, PeriodCheck, Prover};
+use grundy_infer::establish::prover;
+use grundy_infer::prove::PeriodCheck;
 use grundy_lang::build::{Scope, binary, choice, index, list, number};
 use grundy_lang::tree::{BinaryOp, Body};
 use grundy_lang::{Formula, Rules, Type};
@@ -10,7 +11,7 @@ use grundy_solve::{Cell, Domain, Range, Want};
 
 use super::Period;
 use crate::Game;
-use crate::analysis::patience;
+use crate::analysis::for_a_search;
 
 /// How far a game without a heap code is computed, and with how much work, unless a range is set.
 const HEAPS: u64 = 20_000;
@@ -59,8 +60,7 @@ impl Game {
         };
 
         let formula = formula(rules, &values, outside, pattern)?;
-        let proving = budget.clone().with_work(patience(budget));
-        let prove = || Prover::new(rules, &[], &proving)?.prove(About::Sg, formula.text());
+        let prove = || prover(rules, &[], &for_a_search(budget))?.prove(&formula);
         report.notes = vec![msg!(
             "The period holds on the first {heaps} heaps, and no proof was found.",
             heaps

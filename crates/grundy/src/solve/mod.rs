@@ -7,7 +7,7 @@ use grundy_base::{Basis, Budget, Error, ErrorKind, Result, msg, within_limits, w
 use grundy_lang::{Rules, State, Value};
 use grundy_solve::Loopy;
 
-use crate::analysis::{patience, unless_guess_fails};
+use crate::analysis::{patience, share, unless_guess_fails};
 use crate::{Game, Position};
 use heaps::solve_heaps;
 
@@ -109,11 +109,8 @@ impl Game {
                 Err(error) => limit = error,
             }
         }
-        // Half of the work that a time limit stands for is kept for computing.
-        let mut searching = budget.share(0.5);
-        if budget.time_allowed().is_some() {
-            searching = searching.with_work(patience(budget) / 2);
-        }
+        // Half of the work is kept for computing.
+        let searching = share(budget, 0.5);
         let by_formula =
             within_limits(self.solve_by_formula(rules, sum, &states, most, &searching));
         match unless_guess_fails(by_formula, rules)?.flatten().flatten() {

@@ -3,7 +3,7 @@
 mod reasons;
 
 use grundy_base::{Message, Outcome, msg};
-use grundy_lang::Formula;
+use grundy_lang::{Formula, Rules};
 use grundy_verify::Period;
 use grundy_verify::automata::Numeration;
 use grundy_verify::parts::{Theorem, Values, theorem_for};
@@ -54,7 +54,7 @@ impl Prover<'_> {
             _ => false,
         };
         let mut steps = self.scope_steps(plan);
-        if !is_claim && let Some(lemma) = lemma(plan) {
+        if !is_claim && let Some(lemma) = lemma(self.rules, plan) {
             steps.push(lemma);
         }
         let rank = Rank {
@@ -256,15 +256,15 @@ fn repeats(found: &Period) -> Message {
 }
 
 /// What is proved of all states, when that is not the claim itself.
-fn lemma(plan: &Plan) -> Option<Message> {
+fn lemma(rules: &Rules, plan: &Plan) -> Option<Message> {
     Some(match plan.invariant.as_ref()? {
         Invariant::Formula(formula) if plan::about(formula) == About::P => msg!(
             "It is shown first that the player to move loses exactly when {formula}.",
-            formula = abridged(formula.text())
+            formula = one_line(rules, formula)
         ),
         Invariant::Formula(formula) => msg!(
             "It is shown first that the value is {formula}.",
-            formula = abridged(formula.text())
+            formula = one_line(rules, formula)
         ),
         Invariant::Automaton(About::P, machine) => msg!(
             "An automaton of {states} states, learned from the table, tells which states are losing.",
@@ -276,4 +276,19 @@ fn lemma(plan: &Plan) -> Option<Message> {
         ),
         Invariant::Period(_) => return None,
     })
+}
+
+/// A formula over the fields for use in a sentence. Where a line break ended a def, a `;` does.
+fn one_line(rules: &Rules, formula: &Formula) -> String {
+    let fields = rules.program().fields.len();
+    match formula.with_expr(rules, fields, formula.body.expr.clone()) {
+        Ok(printed) if printed.defs.iter().any(|def| !def.in_rules) => {
+            let lines = printed
+                .text()
+                .lines()
+                .map(|line| line.trim_end_matches(';'));
+            abridged(&lines.collect::<Vec<_>>().join("; "))
+        }
+        _ => abridged(formula.text()),
+    }
 }

@@ -218,3 +218,13 @@ fn a_remainder_is_found_that_the_formula_does_not_state() {
     let strategy = prove(rules, "", P, "n % 4 == 1").strategy.unwrap();
     assert_eq!(strategy.advice.english(), "take (n - 1) % 4");
 }
+
+#[test]
+fn a_def_in_a_sentence_does_not_run_into_the_formula() {
+    let rules = "state n  start(k) = k + 1  move n - 1";
+    let words = words(rules, "", P, "def odd(x) = x % 2 == 1\n odd(k)");
+    assert!(
+        words.contains("def odd(x) = x % 2 == 1; odd(n - 1)."),
+        "{words}"
+    );
+}
