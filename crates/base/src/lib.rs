@@ -17,7 +17,7 @@ pub use budget::{Budget, Cancel, Progress, Reservation, format_bytes};
 pub use error::{Error, ErrorKind, Result};
 pub use file::replace_file;
 pub use int::Int;
-pub use machine::{is_stack_short, on_new_stack, resident_memory, with_stack};
+pub use machine::{is_stack_short, on_new_stack, resident_memory, with_large_stack, with_stack};
 pub use message::{Argument, Locale, Message, ToArgument};
 pub use meter::Meter;
 pub use recover::{unless_failed, within_limits, within_reach};

@@ -1,5 +1,7 @@
 //! What Grundy asks of the machine: its memory, and room on the stack. A browser gives neither.
 
+use crate::{Error, ErrorKind, format_bytes, msg};
+
 #[cfg(not(target_family = "wasm"))]
 mod system {
     use std::sync::LazyLock;
@@ -90,4 +92,25 @@ pub fn with_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     } else {
         work()
     }
+}
+
+/// [`with_stack`] for so large a stack that a limit on memory may refuse it, which is then an error.
+pub fn with_large_stack<T, E: From<Error>>(
+    bytes: usize,
+    work: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    // A stack that cannot be mapped is a panic, so the room is tried first. No page of it is touched.
+    if is_stack_short(bytes)
+        && Vec::<u8>::new()
+            .try_reserve_exact(bytes + (2 << 20))
+            .is_err()
+    {
+        let size = format_bytes(bytes as u64);
+        return Err(Error::new(
+            ErrorKind::Memory,
+            msg!("there is no room for a stack of {size}", size),
+        )
+        .into());
+    }
+    with_stack(bytes, work)
 }

@@ -123,10 +123,7 @@ impl<'a> Session<'a> {
 
     fn send(&mut self, request: &Request) -> Result<Answer> {
         let budget = self.budget.clone();
-        let mut answer = api::ask(request, &budget, &mut |notice| match notice {
-            Notice::Warning(warning) => self.complain(&warning),
-            Notice::Remark(remark) => self.note(&remark),
-        })?;
+        let mut answer = api::ask(request, &budget, &mut |notice| self.notify(&notice))?;
         if self.global.verbose
             && let Some(engine) = answer.engine()
         {
@@ -222,6 +219,18 @@ impl<'a> Session<'a> {
         self.bar.clear();
         self.notes.push(message.english());
         let _ = writeln!(io::stderr(), "{}", self.style.say_line(message));
+    }
+
+    pub fn notify(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Warning(warning) => self.complain(warning),
+            Notice::Remark(remark) => self.note(remark),
+        }
+    }
+
+    /// What has been said on standard error, in English.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     fn complain(&mut self, error: &Error) {

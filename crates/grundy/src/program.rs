@@ -312,12 +312,21 @@ impl Game {
             // The writer tells the user which formula is missing.
             return Ok(if job.is_given { Some(as_it_is) } else { None });
         };
+        // A formula's moves are guesses that were tried on samples, so a table that is small serves better.
+        if job.options.print == Print::Move
+            && !job.is_given
+            && job.extents.is_some()
+            && job.varying().is_empty()
+            && self.table_is_in_reach(job.rules, patience(budget) / 10, budget)?
+        {
+            return Ok(None);
+        }
         let (Some(extents), Basis::Conjectured) = (&job.extents, claim.basis()) else {
             return Ok(Some(as_it_is));
         };
         // A conjecture is relied on only where the ranges cannot be computed.
         if job.needs_every_state() {
-            let in_reach = self.table_is_in_reach(job.rules, budget)?;
+            let in_reach = self.table_is_in_reach(job.rules, patience(budget), budget)?;
             return Ok(if in_reach { None } else { Some(as_it_is) });
         }
         Ok(match self.evidence(job, claim, budget)? {
@@ -344,10 +353,10 @@ impl Game {
         })
     }
 
-    fn table_is_in_reach(&self, rules: &Rules, budget: &Budget) -> Result<bool> {
+    fn table_is_in_reach(&self, rules: &Rules, work: u64, budget: &Budget) -> Result<bool> {
         let mut solver = self.solver(rules, budget);
         let table = solver
-            .limit_work(patience(budget))
+            .limit_work(work)
             .table(&self.domain(rules, None), grundy_solve::Want::Outcomes);
         Ok(within_limits(table)?.is_some())
     }

@@ -152,8 +152,8 @@ fn bare(claim: &Claim, proof: &Proof) -> Message {
 }
 
 /// Runs `work` on a stack that is deep enough for it.
-pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    grundy_base::with_stack(STACK, work)
+pub fn on_large_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    grundy_base::with_large_stack(STACK, work)
 }
 
 /// For the prover, which has trees. The checker reads every formula from the certificate's text.

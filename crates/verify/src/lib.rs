@@ -31,7 +31,7 @@ pub use check::{Verdict, verify};
 #[doc(hidden)]
 pub mod parts {
     pub use crate::check::{Decision, MOST_STATES, Session, check, on_large_stack};
-    pub use crate::game::{Branch, Game, Part, Property, orderings};
+    pub use crate::game::{Branch, Game, Part, Property};
     pub use crate::obligations::{Obligation, Topic};
     pub use crate::period::{Theorem, Values, theorem_for};
     pub use crate::symbolic::{Symbol, is_recursive};

@@ -1,7 +1,7 @@
 //! `sweep`: one analysis over a family of games.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use grundy::Error;
@@ -44,6 +44,9 @@ fn subsets(word: &str) -> std::result::Result<(String, String), &'static str> {
 impl Sweep {
     pub fn run(&self, session: &mut Session) -> Result {
         let family = Family::new(self.request(session)?)?;
+        for notice in family.notices() {
+            session.notify(notice);
+        }
         let mut results = match &self.output {
             Some(path) => Results::in_file(&family, path, &session.budget, |_, _| {})?,
             None => Results::new(&family, &session.budget),
@@ -80,7 +83,7 @@ impl Sweep {
         if session.json {
             // Standard output has rows alone, even if an error follows.
             session.json = false;
-            let _ = writeln!(io::stderr(), "{}", serde_json::json!(summary));
+            let _ = crate::json::write(&mut io::stderr(), &summary, session.notes());
         } else {
             for line in summary.lines(session.global.verbose) {
                 session.note(&line);

@@ -93,3 +93,33 @@ fn a_fault_in_a_guess_is_not_the_users() {
         run("analyze -e 'state n  move n - k for k in 1..n if k <= 2 or n == 3' n=10..500");
     assert_eq!((analysis.code, analysis.err.as_str()), (0, ""));
 }
+
+#[test]
+fn a_fault_of_the_rules_outside_the_ranges_is_not_the_users() {
+    let listed = "-e 'param w = [1, 2, 1, 3, 2]  state n  move n - k for k in 1..w[n]'";
+    assert_eq!(json(&format!("emit {listed} n=0..4"))["basis"], "computed");
+    assert_eq!(run(&format!("analyze {listed} n=0..4")).code, 0);
+    assert_eq!(run(&format!("find {listed} n=0..4")).code, 3);
+    assert_eq!(run(&format!("emit {listed} n=0..5")).code, 2);
+    let divided = "-e 'param m = 3  state n  move n - k for k in 1..12 / m'";
+    assert_eq!(
+        json(&format!("emit {divided} --any m m=1..12 n=0..100"))["basis"],
+        "computed"
+    );
+}
+
+#[test]
+fn moves_on_small_ranges_are_computed() {
+    assert_eq!(json("emit bash n=0..100 --print move")["basis"], "computed");
+    assert_eq!(json("emit bash n=0..1e18 --print move")["basis"], "proved");
+}
+
+#[test]
+fn no_formula_is_missed_where_none_is_sought() {
+    let analysis = run("analyze -e 'loopy  state n where n < 3  move (n + 1) % 3'");
+    assert!(
+        analysis.out.contains("Table") && !analysis.out.contains("No formula"),
+        "{}",
+        analysis.out
+    );
+}

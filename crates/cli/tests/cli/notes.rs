@@ -165,3 +165,12 @@ fn text_and_reports_show_what_a_param_follows_and_which_value_a_table_is_for() {
     }
     assert_eq!(run(&format!("period {game}")).code, 2);
 }
+
+#[test]
+fn a_sweep_says_how_it_read_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("set.txt"), "3\n1 3 4\n").unwrap();
+    let said = run_in(folder.path(), "sweep subtraction S=@set.txt --json").err;
+    let summary = serde_json::from_str(said.lines().last().unwrap()).unwrap();
+    assert!(has_note(&summary, "read as the count"), "{said}");
+}

@@ -1,8 +1,9 @@
 //! A winning move in words, which must be true of the position as the input gave it.
 
-use grundy_infer::apply::game::{ClauseBuilder, Sum, declare_fields, permutations};
+use grundy_infer::apply::game::{ClauseBuilder, Sum, declare_fields};
 use grundy_lang::Type;
 use grundy_lang::build::{Substitution, index, list, node, number, pattern, tuple};
+use grundy_lang::choices::permutations;
 use grundy_lang::tree::{Clause, Expr, ExprKind, LabelPart, MoveRule, Program};
 
 use super::position::text;
@@ -61,25 +62,6 @@ pub(super) fn orderings(
     Ordering { fields, places }
 }
 
-/// Whether the text of a label has a field's name in it, as in "take {k} from a".
-fn names_a_field(program: &Program, label: &[LabelPart]) -> bool {
-    let has = |words: &str, name: &str| {
-        if name.is_ascii() {
-            words
-                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .any(|word| word == name)
-        } else {
-            words.contains(name)
-        }
-    };
-    let mut names = program.fields.iter().map(|field| &field.name);
-    names.any(|name| {
-        label
-            .iter()
-            .any(|part| matches!(part, LabelPart::Text(words) if has(words, name)))
-    })
-}
-
 /// The pieces of a line that tell of a move: its label, or else what it leaves.
 pub(super) fn describe(
     program: &Program,
@@ -97,7 +79,7 @@ pub(super) fn describe(
             LabelPart::Value(value) => substitution.expr(value),
         }));
         // The rule may have seen the fields in another order than the reader does.
-        if program.symmetric && names_a_field(program, label) {
+        if program.label_needs_fields(rule) {
             for (at, (field, value)) in program.fields.iter().zip(&ordering.fields).enumerate() {
                 pieces.extend([
                     text(if at == 0 { " (" } else { ", " }),

@@ -161,7 +161,7 @@ fn draw(rng: &mut Rng, rules: &Rules, most: u64, is_sum: bool) -> (String, Vec<S
 fn move_lines(rules: &Rules, is_sum: bool, part: usize, to: &[State], label: &str) -> Vec<String> {
     match to {
         [only] if rules.program().symmetric => {
-            let orderings = grundy_infer::apply::game::permutations(&only.0).into_iter();
+            let orderings = grundy_lang::choices::permutations(&only.0).into_iter();
             orderings
                 .map(|fields| move_line(rules, is_sum, part, &[State(fields)], label))
                 .collect()

@@ -36,7 +36,7 @@ pub fn solve<'a>(
 ) -> Result<Solution<u64>> {
     let game = &game.into();
     game.require(largest(sum))?;
-    if game.takes.is_none() && largest(sum) > u32::MAX.into() {
+    if game.takes.is_none() && largest(sum) > u64::from(u32::MAX) {
         return Err(Error::unreached(msg!(
             "{position} is beyond any table, and the misère periodicity theorem does not apply to this game",
             position = game.name(largest(sum))

@@ -63,7 +63,7 @@ impl<'a> Tree<'a> {
 
     /// Gets ready for sums of the positions up to `last`.
     pub fn extend(&mut self, kinds: &mut Kinds, last: u64, meter: &Meter) -> Result<()> {
-        if last > u32::MAX.into() {
+        if last > u64::from(u32::MAX) {
             return Err(Error::unreached(msg!(
                 "{position} is too large to search",
                 position = self.game.name(last)

@@ -1,13 +1,13 @@
 //! Finds and proves the formulas of a game.
 
-use grundy_base::{Budget, Result, Source};
+use grundy_base::{Budget, Error, Result, Source, msg, within_limits};
 use grundy_infer::establish::{Patterns, Search, guess_in};
 use grundy_infer::find::{Data, Request};
 use grundy_infer::prove::About;
 use grundy_lang::{Formula, Rules};
 
-use super::allowance::for_a_search;
-use crate::{Game, Proof};
+use super::allowance::{for_a_search, for_a_step};
+use crate::{Game, Proof, TableOptions};
 
 /// Which formulas are looked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +58,33 @@ impl Game {
     /// Guesses formulas, and proves nothing. Ranges that were set are what they are fitted on.
     pub fn find(&self, budget: &Budget) -> Result<Patterns> {
         self.refuse_ranged_params(&self.setup.any)?;
-        self.search_on_ranges(self.rules(budget)?)?
-            .guess(&for_a_search(budget))
+        let found = self
+            .search_on_ranges(self.rules(budget)?)?
+            .guess(&for_a_search(budget));
+        self.within_ranges(found, budget)
+    }
+
+    /// A search for formulas also visits positions and params that nobody asked about. If the rules fail only there,
+    /// that ends the search as a limit does, and is no fault in the input.
+    pub(super) fn within_ranges<T>(&self, found: Result<T>, budget: &Budget) -> Result<T> {
+        let fault = match found {
+            Err(error)
+                if !error.is_limit() && error.place().is_some() && !self.ranges.is_empty() =>
+            {
+                error
+            }
+            found => return found,
+        };
+        let options = TableOptions {
+            outcomes: true,
+            ..TableOptions::default()
+        };
+        within_limits(self.table(&options, &for_a_step(&budget.without_work_limit(), 0.1)))?;
+        let error = Error::unreached(msg!(
+            "no formula is offered, since the rules fail outside the ranges: {cause}",
+            cause = fault.message().clone()
+        ));
+        Err(fault.notes().iter().cloned().fold(error, Error::note))
     }
 
     /// Guesses formulas and tries to prove them.
@@ -70,8 +95,10 @@ impl Game {
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Patterns> {
-        self.search(rules, any, wanted)?
-            .guess_and_prove(&for_a_search(budget))
+        let found = self
+            .search(rules, any, wanted)?
+            .guess_and_prove(&for_a_search(budget));
+        self.within_ranges(found, budget)
     }
 
     /// Proves or refutes formulas, values first, with about ten seconds' work unless the budget has a limit.

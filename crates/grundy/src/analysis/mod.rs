@@ -4,7 +4,7 @@ mod advice;
 mod allowance;
 mod formulas;
 
-use grundy_base::{Budget, Error, Message, Result, Status, within_limits};
+use grundy_base::{Budget, Error, ErrorKind, Message, Result, Status, within_limits};
 use grundy_infer::find::Clues;
 use grundy_infer::prove::{About, Prover};
 use grundy_lang::Rules;
@@ -73,7 +73,14 @@ impl Game {
         if let Some(rules) = acyclic
             && !(rules.axes().is_empty() && self.setup.any.is_empty())
         {
-            self.add_formulas(&mut analysis, rules, budget)?;
+            analysis.formulas_sought = true;
+            let added = self.add_formulas(&mut analysis, rules, budget);
+            match self.within_ranges(added, budget) {
+                Err(limit) if limit.kind() == ErrorKind::Unreached => {
+                    analysis.stopped = Some(limit)
+                }
+                added => added?,
+            }
         }
         Ok(analysis)
     }
@@ -98,7 +105,6 @@ impl Game {
             Some(strategy) => Some(advice::of_strategy(strategy, rules, patterns.sg.is_some())),
             None => advice::of_formulas(&patterns, rules, any, &for_a_step(budget, BRIEF))?,
         };
-        analysis.formulas_sought = true;
         analysis.p = patterns.p;
         analysis.sg = patterns.sg;
         analysis.clues = patterns.clues;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_lang::{Kind, Type};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -11,7 +12,6 @@ use crate::{
     Message, Patterns, Period, Position, Program, Proof, Quotient, Result, Solution, Status,
     Summary, Table, Verdict,
 };
-use grundy_lang::{Kind, Type};
 
 /// What the user must be told beside an answer.
 #[derive(Clone, Debug)]

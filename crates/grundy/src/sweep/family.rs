@@ -10,6 +10,7 @@ use grundy_lang::Kind;
 
 use super::request::{Analysis, Request, Subject};
 use super::settings::{Choices, ends, power, swept_params};
+use crate::api::Notice;
 use crate::{Budget, Error, Game, Result, Setup, Source, Value};
 
 /// The most games in a family. A line about each is kept in memory.
@@ -38,6 +39,7 @@ pub struct Family {
     /// Whether a position has more than numbers.
     has_lists: bool,
     len: usize,
+    notices: Vec<Notice>,
 }
 
 /// One game of a family.
@@ -110,6 +112,7 @@ impl Family {
             one_heap: false,
             has_lists: false,
             len,
+            notices: Vec::new(),
         };
         let plain = family.open_as(&family.name(0), &Setup::default(), &budget)?;
         let rules = plain.rules(&budget)?;
@@ -152,6 +155,7 @@ impl Family {
             .next()
             .expect("no family is empty")
             .or_else(|error| games.find_map(Result::ok).ok_or(error))?;
+        self.notices = Notice::about(&game);
         for (name, value) in game.params() {
             let settings = &mut self.request.setup.settings;
             if self.swept.iter().all(|(swept, _)| *swept != name)
@@ -183,6 +187,11 @@ impl Family {
             };
             self.ranges.insert(name.clone(), range);
         }
+    }
+
+    /// What was decided or doubted while its rules and settings were read. Show these to the user.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
     }
 
     /// The request with its files read. On any machine it gives the same games with the same numbers.

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use grundy_base::{msg, with_stack};
+use grundy_base::{msg, with_large_stack};
 
 use super::family::Family;
 use super::row::Row;
@@ -37,7 +37,7 @@ impl Family {
             .memory_left();
         if threads == 1 {
             // A caller that has a stack of the usual size has used a little of it, and needs no second one.
-            with_stack(STACK_BYTES - (1 << 20), || {
+            with_large_stack(STACK_BYTES - (1 << 20), || {
                 self.run_in_turn(indices, memory, budget, finished)
             })
         } else {

@@ -5,6 +5,7 @@ use grundy_lang::build::{
     Scope, Substitution, binary, builtin, chain, comprehension, item_type, list, number, pattern,
     tuple,
 };
+use grundy_lang::choices::permutations;
 use grundy_lang::tree::{
     BinaryOp, Body, Clause, Expr, ExprKind, Field, LabelPart, Local, MoveRule, Program,
 };
@@ -296,21 +297,6 @@ pub fn applies(program: &Program, scope: &mut Scope, condition: &Body, fields: &
     let ordered = builder.orderings(program, fields);
     let test = builder.scope.inline(condition, &ordered);
     builder.any(test)
-}
-
-/// Every ordering of some items, the given one first.
-pub fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
-    let mut all = vec![Vec::new()];
-    for item in items {
-        for shorter in std::mem::take(&mut all) {
-            for at in (0..=shorter.len()).rev() {
-                let mut longer = shorter.clone();
-                longer.insert(at, item.clone());
-                all.push(longer);
-            }
-        }
-    }
-    all
 }
 
 /// The distinct orderings in which rules see the fields of a state, its own first.

@@ -1,9 +1,10 @@
 //! Counts the positions at which a formula holds, without visiting them.
 
 use grundy_base::{Result, unless_failed};
+use grundy_lang::choices::permutations;
 use grundy_lang::{Formula, Int};
 use grundy_verify::automata;
-use grundy_verify::parts::{Property, on_large_stack, orderings};
+use grundy_verify::parts::{Property, on_large_stack};
 
 use crate::prove::Prover;
 use crate::prove::plan::Plan;
@@ -52,7 +53,7 @@ impl Prover<'_> {
             let variables = || axes.iter().filter_map(|axis| axis.as_variable());
             let ordered =
                 |order: Vec<_>| holds.substitute(&variables().zip(order).collect::<Vec<_>>());
-            holds = automata::Formula::any(orderings(&axes).into_iter().map(ordered));
+            holds = automata::Formula::any(permutations(&axes).into_iter().map(ordered));
         }
         let inside = axes
             .iter()

@@ -160,6 +160,9 @@ pub fn check_period(
         && digits.iter().filter(|&&digit| digit != 0).count() <= QUICK_DIGITS;
     match origin {
         Origin::Stated => Ok(PeriodCheck::Whole),
+        Origin::Recognised(rules) if rules.is_misere() || rules.program().fields.len() != 1 => {
+            Err(rejection())
+        }
         Origin::Recognised(rules) if is_small => {
             match unless_failed(on_large_stack(|| {
                 amounts_to(rules, &found.code, QUICK_STATES, budget)
@@ -190,7 +193,12 @@ fn theorem_extends(
         (0 | 1, false) => whole + 2 * period,
         (_, false) => whole + 16 * period,
     };
-    let mut own = Values::new(&found.code, budget)?;
+    let mut own = match Values::new(&found.code, budget) {
+        Ok(own) if period > 0 => own,
+        Err(limit) if limit.kind() != grundy_base::ErrorKind::Unreached => return Err(limit),
+        // The checker refuses the code or the period as such.
+        _ => return Ok(false),
+    };
     own.limit_work(QUICK_STEPS);
     let agree = own.first(heaps)?[..whole]
         .iter()

@@ -41,7 +41,6 @@ mod theories;
 pub use compare::Comparison;
 use grundy_base::{Budget, Error, Result, Status, msg, unless_failed};
 use grundy_lang::{Formula, Rules, Type};
-use grundy_verify::Proof;
 use grundy_verify::parts::{Session, on_large_stack};
 pub use grundy_verify::{About, Certificate, Claim, MOST_BYTES, Verdict, verify};
 pub use heap::{HeapCode, Origin, Period, PeriodCheck, check_period, period_certificate};
@@ -60,8 +59,6 @@ pub struct Prover<'a> {
     guesser: Option<Guesser>,
     /// Accepted proofs, the latest last, each with its invariant spelt out.
     accepted: Vec<Plan>,
-    /// The same, as their certificates state them.
-    proved: Vec<Proof>,
     /// The proof that play ends, which serves every claim.
     rank: Option<Rank>,
     rank_sought: bool,
@@ -91,7 +88,6 @@ impl<'a> Prover<'a> {
             budget: budget.clone(),
             guesser: None,
             accepted: Vec::new(),
-            proved: Vec::new(),
             rank: None,
             rank_sought: false,
             strategy: None,

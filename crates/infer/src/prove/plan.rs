@@ -72,6 +72,14 @@ impl Plan {
         }
     }
 
+    /// The invariant, if it is a formula.
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.invariant {
+            Some(Invariant::Formula(formula)) => Some(formula),
+            _ => None,
+        }
+    }
+
     /// The hints as a certificate states them.
     pub fn hints(&self) -> Proof {
         Proof {

@@ -1,55 +1,43 @@
 //! Proves a short way to win. The moves are proposed by [`apply::strategy`](crate::apply::strategy).
 
-use grundy_base::{Budget, Result, Source, msg};
+use grundy_base::{Budget, Result, msg};
 use grundy_lang::tree::ExprKind;
 use grundy_lang::{Formula, Rules};
 use grundy_verify::automata::Numeration;
 use grundy_verify::parts::{Obligation, Session, Symbol, Topic};
-use grundy_verify::{About, Invariant, Proof};
+use grundy_verify::{About, Proof};
 
 use crate::apply::strategy::proposal::{Knowledge, Proposal, ProposedMove, propose};
-use crate::prove::{Prover, Strategy, StrategyMove};
+use crate::prove::plan::{Plan, about};
+use crate::prove::{Strategy, StrategyMove};
 
 /// The most states of an automaton in the proof of a strategy, which is an extra and must come cheap.
 const MOST_STATES: usize = 40_000;
 
-impl Prover<'_> {
-    /// A few moves of which one wins, wherever the proved invariant says that one can win.
-    pub(crate) fn strategy(&self, proof: &Proof) -> Result<Option<Strategy>> {
-        proved_strategy(self.rules, &self.any, proof, &self.proved, &self.budget)
-    }
-}
-
-/// A strategy that is proved by the invariant of `proof`, for every value of the params in `any`. Its terms may be
-/// made of the formulas in the `known` proofs.
+/// A few moves of which one wins wherever the invariant of `plan` says that one can win, for every value of the params
+/// in `any`. Its terms may be made of the formulas in the `known` proofs.
 pub(crate) fn proved_strategy(
     rules: &Rules,
     any: &[String],
-    proof: &Proof,
-    known: &[Proof],
+    plan: &Plan,
+    known: &[Plan],
     budget: &Budget,
 ) -> Result<Option<Strategy>> {
-    let program = rules.program();
-    let read = |text| Formula::over(rules, &program.fields, Source::new("formula", text), None);
-    let formula = match &proof.invariant {
-        // Outcomes do not tell whether a sum is lost.
-        Some(Invariant::Formula { about, text }) if *about == About::Sg || !program.splits() => {
-            Some(read(text)?)
-        }
-        _ => None,
-    };
-    let mut hints = Vec::new();
-    for known in known.iter().rev() {
-        if let Some(Invariant::Formula { text, .. }) = &known.invariant
-            && let Ok(hint) = read(text)
-        {
-            hints.push(hint);
-        }
-    }
+    let (program, proof) = (rules.program(), &plan.hints());
+    // Outcomes do not tell whether a sum is lost.
+    let formula = plan
+        .formula()
+        .filter(|formula| about(formula) == About::Sg || !program.splits());
+    let hints: Vec<Formula> = known
+        .iter()
+        .rev()
+        .filter_map(Plan::formula)
+        .cloned()
+        .collect();
     let knowledge = Knowledge {
         rules,
         any,
-        formula: formula.as_ref(),
+        formula,
         hints: &hints,
         ostrowski: match proof.theory.numeration {
             Numeration::Ostrowski(a) => Some(a),

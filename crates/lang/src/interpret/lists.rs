@@ -155,8 +155,8 @@ impl Interpreter<'_> {
                 Ok(Value::list((0..items.len()).map(pick)))
             }
             Builtin::Join if items.is_empty() => Ok(Value::string([])),
-            // `join` and `flatten`.
-            _ => self.joined(items, 1),
+            Builtin::Join | Builtin::Flatten => self.joined(items, 1),
+            _ => unreachable!("`{}` has no meaning for a list", builtin.name()),
         }
     }
 

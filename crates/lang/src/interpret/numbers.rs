@@ -295,7 +295,8 @@ impl Interpreter<'_> {
                 self.room_for(runs.fold(1, |count, run| (run.len() + 1).saturating_mul(count)))?;
                 Value::list(arith::products(&factors, crate::Int::ONE, |a, b| a * b))
             }
-            _ => Value::list(prime_factors(n)?),
+            Divisors | PrimeFactors => Value::list(prime_factors(n)?),
+            _ => unreachable!("`{}` has no meaning for one number", builtin.name()),
         };
         self.spend(value.length())?;
         Ok(value)
@@ -319,11 +320,11 @@ impl Interpreter<'_> {
                 at_least(builtin, 1, a)?;
                 Value::list(powers(a, b))
             }
-            // `is_power`
-            _ => {
+            Builtin::IsPower => {
                 at_least(builtin, 1, b)?;
                 Value::Bool(powers(b, a).last().as_ref() == Some(a))
             }
+            _ => unreachable!("`{}` has no meaning for two numbers", builtin.name()),
         })
     }
 }

@@ -95,6 +95,9 @@ pub fn analysis(game: &Game, analysis: &Analysis, style: Style) -> String {
             page.lines("...");
         }
     }
+    if !analysis.formulas_sought {
+        return page.text;
+    }
     page.heading(msg!("Pattern"));
     write_findings([&analysis.p, &analysis.sg], &analysis.clues, &mut page);
     write_proofs([&analysis.p, &analysis.sg], &mut page);

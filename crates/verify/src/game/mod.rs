@@ -18,7 +18,7 @@ use crate::symbolic::{
     Chooser, Evaluator, Offer, Sequence, Stored, Symbol, Unit, ascending, integers,
 };
 
-pub use moves::{Branch, Part, orderings};
+pub use moves::{Branch, Part};
 pub use property::Property;
 
 /// Each statement is translated once for each ordering of symmetric fields.

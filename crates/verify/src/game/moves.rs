@@ -2,6 +2,7 @@
 
 use grundy_base::{Outcome, Result};
 use grundy_lang::Kind;
+use grundy_lang::choices::permutations;
 
 use super::Game;
 use crate::automata::{Formula, Term, Variable};
@@ -30,26 +31,11 @@ pub struct Branch {
     pub locals: Vec<Symbol>,
 }
 
-/// Every ordering of some items.
-pub fn orderings<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
-    let mut orders: Vec<Vec<T>> = vec![Vec::new()];
-    for item in items {
-        for shorter in std::mem::take(&mut orders) {
-            for at in (0..=shorter.len()).rev() {
-                let mut order = shorter.clone();
-                order.insert(at, item.clone());
-                orders.push(order);
-            }
-        }
-    }
-    orders
-}
-
 impl Game {
     /// The fields as a statement sees them: in every order if the state is symmetric.
     fn each_ordering(&self) -> Vec<Vec<Symbol>> {
         if self.evaluator.rules.program().symmetric {
-            orderings(&self.fields)
+            permutations(&self.fields)
         } else {
             vec![self.fields.clone()]
         }

@@ -10,7 +10,6 @@ use std::collections::BTreeSet;
 use grundy_base::{Budget, Error, Result, msg};
 
 use crate::Period;
-
 use crate::game::Property;
 pub use values::Values;
 

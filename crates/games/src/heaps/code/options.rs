@@ -2,9 +2,8 @@
 
 use grundy_base::Result;
 
-use crate::search::{Game, Options};
-
 use super::Code;
+use crate::search::{Game, Options};
 
 /// A move in one heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

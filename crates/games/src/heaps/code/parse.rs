@@ -194,7 +194,7 @@ impl Parser {
         let count = self.number(u64::from(Digit::MAX_COUNT) + 1)?;
         if self.eat('+') {
             Ok(u64::MAX << count)
-        } else if count <= Digit::MAX_COUNT.into() {
+        } else if count <= u64::from(Digit::MAX_COUNT) {
             Ok(1 << count)
         } else {
             Err(self.error(msg!("expected `{symbol}` here", symbol = '+')))

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use grundy_base::{Budget, Message, Result};
 use grundy_lang::build::{Defs, binary, builtin, chain, comprehension, number};
+use grundy_lang::choices::permutations;
 use grundy_lang::tree::{BinaryOp, Clause, Expr, ExprKind, MoveRule, Pattern};
 use grundy_lang::{Builtin, Formula, Kind, Rules, Type, print};
 use grundy_solve::Solver;
@@ -14,7 +15,7 @@ use super::words::{self, Wording};
 use crate::apply::atoms::{self, Subformula};
 use crate::apply::branch::Branch;
 use crate::apply::exact::Exact;
-use crate::apply::game::{permutations, with_wanted_value};
+use crate::apply::game::with_wanted_value;
 use crate::apply::search::Moves;
 use crate::apply::terms::{Atom, Guesses, MOST_OPERATORS};
 

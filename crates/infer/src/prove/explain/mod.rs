@@ -37,7 +37,14 @@ impl Prover<'_> {
 
     fn winning_move(&mut self, plan: &Plan) -> Option<Message> {
         if self.strategy.is_none() {
-            self.strategy = self.strategy(&plan.hints()).ok()?;
+            self.strategy = crate::prove::strategy::proved_strategy(
+                self.rules,
+                &self.any,
+                plan,
+                &self.accepted,
+                &self.budget,
+            )
+            .ok()?;
         }
         Some(self.strategy.as_ref()?.advice.clone())
     }

@@ -148,7 +148,6 @@ impl Prover<'_> {
         let hints = plan.hints();
         self.accepted.retain(|known| known.hints() != hints);
         self.accepted.push(plan.clone());
-        self.proved = self.accepted.iter().map(Plan::hints).collect();
         let proof = self.explain(plan, goal.claim);
         Report {
             status: Status::Proved,

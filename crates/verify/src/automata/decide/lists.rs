@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::cases::{MODEST, SMALL};
 use super::define::holds;
-pub(super) use super::relax::Effort;
-use super::relax::{Binding, Closure, Folds, MOST_FOLDS, Scope, mention, row};
+use super::relax::{Binding, Closure, Effort, Folds, MOST_FOLDS, Scope, mention, row};
 use super::{OWN, Solver};
 use crate::automata::{Combine, Fold, Formula, Function, Term, Variable};
 

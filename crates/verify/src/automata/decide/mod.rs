@@ -19,7 +19,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use self::lists::Effort;
+use self::relax::Effort;
 use crate::automata::dfa::{Dfa, Track, Workshop};
 use crate::automata::logic::{Atom, Op, Relation};
 use crate::automata::{Fold, Formula, Function, Graph, Machine, Numeration, Variable};

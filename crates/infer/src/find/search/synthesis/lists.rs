@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use Fold::*;
 use grundy_lang::build::{literal, truth};
 use grundy_lang::tree::{BinaryOp, Expr};
 use grundy_lang::{Builtin, Kind, Type, Value};
@@ -9,7 +10,6 @@ use grundy_lang::{Builtin, Kind, Type, Value};
 use super::atom::Atom;
 use super::sample::Sample;
 use crate::find::expr::{Binary, Build, FIRST_LOCAL, Fold, Inspect, Size, Unary, indices, var};
-use Fold::*;
 
 const OUTER: usize = FIRST_LOCAL;
 const INNER: usize = FIRST_LOCAL + 1;
