@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _native, _words
+from ._errors import warn
 from ._reports import Finding, Report, build
 from ._words import Memory, Setting
 
@@ -106,6 +107,7 @@ def sweep(
     budget = _words.budget(time, memory, threads)
     native = _native.Sweep(request, output, budget)
     try:
+        warn(native.remarks())
         if client is None:
             native.run(native.pending(retry), budget)
         else:

@@ -128,6 +128,11 @@ impl Sweep {
     }
 
     /// The numbers of the games that have no row that stands, or with `retry` no proof.
+    fn remarks(&self) -> Vec<String> {
+        let notices = self.family.notices().iter().cloned();
+        notices.map(crate::answer::notice_text).collect()
+    }
+
     fn pending(&self, retry: bool) -> Vec<usize> {
         if retry {
             self.done().results.unproved()
