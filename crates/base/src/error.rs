@@ -136,10 +136,12 @@ impl Error {
 
     /// The whole error as a terminal shows it, with the source line underlined.
     pub fn render(&self, locale: Locale, colour: bool) -> String {
-        let (level, name) = match self.0.warning {
-            true => (Level::WARNING, msg!("warning")),
-            false if self.is_limit() => (Level::WARNING, msg!("stopped")),
-            false => (Level::ERROR, msg!("error")),
+        let (level, name) = if self.0.warning {
+            (Level::WARNING, msg!("warning"))
+        } else if self.is_limit() {
+            (Level::WARNING, msg!("stopped"))
+        } else {
+            (Level::ERROR, msg!("error"))
         };
         let title = level
             .with_name(name.render(locale))

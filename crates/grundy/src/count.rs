@@ -8,7 +8,9 @@ use grundy_lang::{Int, Rules};
 use grundy_solve::Domain;
 use serde::Serialize;
 
-use crate::analysis::{Wanted, for_a_search, for_a_step, patience, share, unless_guess_fails};
+use crate::analysis::{
+    Wanted, after_a_search, for_a_search, for_a_step, patience, share, unless_guess_fails,
+};
 use crate::settings::numbers_of;
 use crate::{Cell, Game, TableOptions};
 
@@ -151,7 +153,7 @@ impl Game {
                 let within = if cells > MANY_CELLS {
                     for_a_search(budget)
                 } else {
-                    budget.clone()
+                    after_a_search(budget)
                 };
                 Ok(within_limits(self.count_by_table(ranges, &within))?.unwrap_or(conjecture))
             }

@@ -10,7 +10,7 @@ use grundy_lang::{Rules, Type, Value};
 use grundy_solve::Range;
 use serde::Serialize;
 
-use crate::analysis::{Wanted, for_a_search, patience, share};
+use crate::analysis::{Wanted, after_a_search, for_a_search, patience, share};
 use crate::given::{certified, refuted};
 use crate::{Analysis, Game, Patterns};
 
@@ -217,7 +217,7 @@ impl Game {
             }
             _ => self.guessed(job.rules, &job, searching)?,
         };
-        if let Some(method) = self.by_formula(&job, &claims, budget)? {
+        if let Some(method) = self.by_formula(&job, &claims, &after_a_search(budget))? {
             match job.write(method, budget) {
                 // A guess of our own that cannot be written gives way to the table.
                 Err(error) if !job.is_given && is_in_formula(&error, job.rules) => {}

@@ -47,3 +47,17 @@ pub(crate) fn share(budget: &Budget, part: f64) -> Budget {
         None => budget.share(part),
     }
 }
+
+/// The budget for computing after a search. A search looks at the clock only now and then, and may have run past its
+/// [`share`]. That must not leave a conjecture in place of an answer that takes a moment.
+pub(crate) fn after_a_search(budget: &Budget) -> Budget {
+    let (Some(left), Some(allowed)) = (budget.time_left(), budget.time_allowed()) else {
+        return budget.clone();
+    };
+    let kept = allowed.mul_f64(1.0 - BEFORE_DEADLINE);
+    if left < kept {
+        budget.renewed().with_time(kept)
+    } else {
+        budget.clone()
+    }
+}

@@ -11,7 +11,7 @@ use grundy_lang::Rules;
 use serde::Serialize;
 
 use crate::{Check, Game, Proof, Table, TableOptions};
-pub(crate) use allowance::{for_a_search, for_a_step, patience, share};
+pub(crate) use allowance::{after_a_search, for_a_search, for_a_step, patience, share};
 pub(crate) use formulas::Wanted;
 pub use formulas::find_in;
 pub(crate) use grundy_infer::establish::unless_guess_fails;

@@ -7,7 +7,7 @@ use grundy_base::{Basis, Budget, Error, ErrorKind, Result, msg, within_limits, w
 use grundy_lang::{Rules, State, Value};
 use grundy_solve::Loopy;
 
-use crate::analysis::{patience, share, unless_guess_fails};
+use crate::analysis::{after_a_search, patience, share, unless_guess_fails};
 use crate::{Game, Position};
 use heaps::solve_heaps;
 
@@ -62,7 +62,7 @@ impl Game {
                 .solve(&states, most)?
                 .map(Position::from));
         }
-        let compute_some = |work: u64| -> Result<Solution> {
+        let compute_some = |work: u64, budget: &Budget| -> Result<Solution> {
             Ok(self
                 .solver(rules, budget)
                 .limit_work(work)
@@ -71,7 +71,7 @@ impl Game {
         };
         // This fails unless the work lasts for the winning moves too.
         let compute = |work: u64| {
-            let solution = compute_some(work)?;
+            let solution = compute_some(work, budget)?;
             match solution.stopped {
                 Some(limit) if limit.kind() == ErrorKind::Unreached => Err(limit),
                 _ => Ok(solution),
@@ -117,7 +117,8 @@ impl Game {
             Some(solution) if solution.basis == Basis::Proved => Ok(solution),
             // A computed outcome is preferred even where the work does not last for all its winning moves.
             Some(conjecture) => {
-                Ok(within_limits(compute_some(patience(budget)))?.unwrap_or(conjecture))
+                let computed = compute_some(patience(budget), &after_a_search(budget));
+                Ok(within_limits(computed)?.unwrap_or(conjecture))
             }
             None if limit.kind() == ErrorKind::Memory => {
                 Err(limit.note(msg!("no formula was found either")))

@@ -103,7 +103,7 @@ impl<W: Worth> Store<W> {
     fn keep_wide(&mut self, worth: W) -> Result<Word> {
         let word = u64::from(FIRST_WIDE) + 2 * self.wide.len() as u64;
         // More worths than words can number are refused as too much memory.
-        let bytes = if word > Word::MAX.into() {
+        let bytes = if word > u64::from(Word::MAX) {
             u64::MAX
         } else {
             word * size_of::<W>() as u64

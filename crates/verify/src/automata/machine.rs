@@ -3,7 +3,7 @@
 use grundy_base::{Error, Result, msg};
 use serde::{Deserialize, Serialize};
 
-use crate::automata::dfa::{Dfa, Track, Workshop};
+use crate::automata::dfa::{Dfa, DfaFactory, Track};
 use crate::automata::logic::{Extent, Graph, Relation};
 
 /// A partial function of naturals, as an automaton that reads their digits together, most significant first.
@@ -32,9 +32,9 @@ impl Machine {
     }
 
     /// The pairs of an input and a value, which is on the last track.
-    fn relation(&self, arity: Track, workshop: &Workshop) -> Result<Dfa> {
+    fn relation(&self, arity: Track, factory: &DfaFactory) -> Result<Dfa> {
         let (radix, tracks) = (
-            workshop.numeration.radix(),
+            factory.numeration.radix(),
             arity.saturating_add(self.reads_value.into()),
         );
         if !self.is_well_formed(radix.checked_pow(tracks)) {
@@ -47,7 +47,7 @@ impl Machine {
             .collect();
         let inputs = |test: &dyn Fn(Option<u64>) -> bool| {
             let next = |&state: &usize, letter: i64| self.next[state][letter as usize] as usize;
-            workshop.explore(&weights, 0, next, |&state| test(self.output[state]))
+            factory.explore(&weights, 0, next, |&state| test(self.output[state]))
         };
         if self.reads_value {
             return inputs(&|output| output.is_some());
@@ -56,23 +56,23 @@ impl Machine {
             self.output.iter().flatten().copied().collect();
         values
             .into_iter()
-            .try_fold(workshop.truth(false)?, |relation, value| {
+            .try_fold(factory.truth(false)?, |relation, value| {
                 let fibre = inputs(&|output| output == Some(value))?;
-                workshop.or(
+                factory.or(
                     &relation,
-                    &workshop.and(&fibre, &workshop.constant(arity, &value.into())?)?,
+                    &factory.and(&fibre, &factory.constant(arity, &value.into())?)?,
                 )
             })
     }
 
     /// The function, made total. It is an error if the table gives two values for one input.
-    pub(crate) fn graph(&self, arity: Track, workshop: &Workshop) -> Result<Graph> {
-        let relation = self.relation(arity, workshop)?;
+    pub(crate) fn graph(&self, arity: Track, factory: &DfaFactory) -> Result<Graph> {
+        let relation = self.relation(arity, factory)?;
         if self.reads_value {
-            let other = workshop.rename(&relation, |track| track + u32::from(track == arity))?;
-            let smaller = workshop.linear(&[(arity, 1), (arity + 1, -1)], -1, true)?;
-            if !workshop
-                .and(&workshop.and(&relation, &smaller)?, &other)?
+            let other = factory.rename(&relation, |track| track + u32::from(track == arity))?;
+            let smaller = factory.linear(&[(arity, 1), (arity + 1, -1)], -1, true)?;
+            if !factory
+                .and(&factory.and(&relation, &smaller)?, &other)?
                 .is_empty()
             {
                 return Err(Error::unreached(msg!(
@@ -80,18 +80,16 @@ impl Machine {
                 )));
             }
         }
-        let domain = workshop.project(&relation, arity)?;
-        let elsewhere = workshop.and(
-            &workshop.not(&domain)?,
-            &workshop.constant(arity, &0.into())?,
-        )?;
-        let total = Relation::new(workshop.or(&relation, &elsewhere)?, Extent::default());
-        let domain = workshop.or(
-            &workshop.and(&domain, &workshop.constant(arity, &1.into())?)?,
+        let domain = factory.project(&relation, arity)?;
+        let elsewhere =
+            factory.and(&factory.not(&domain)?, &factory.constant(arity, &0.into())?)?;
+        let total = Relation::new(factory.or(&relation, &elsewhere)?, Extent::default());
+        let domain = factory.or(
+            &factory.and(&domain, &factory.constant(arity, &1.into())?)?,
             &elsewhere,
         )?;
         Ok(Graph {
-            numeration: workshop.numeration,
+            numeration: factory.numeration,
             total,
             domain: Relation::new(domain, Extent::default()),
         })

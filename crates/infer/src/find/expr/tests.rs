@@ -179,7 +179,8 @@ fn the_evaluator_agrees_with_the_interpreter() {
             guesses.condition(1 + round % 3)
         };
         let built = formula(&guess, &rows, &rules, &["k".into()]).unwrap();
-        let read = Formula::from_text(&rules, built.text(), guess.ty.clone()).expect(built.text());
+        let read = Formula::from_text(&rules, built.text(), guess.ty.clone())
+            .unwrap_or_else(|error| panic!("{built}: {error}"));
         for row in 0..rows.len() {
             let values = rows.values(row);
             let rules = rules.with_params(&[("k", values[0].clone())]).unwrap();

@@ -53,7 +53,7 @@ impl Found {
             let formula = Formula::from_text(&rules, guess.formula.text(), ty).unwrap();
             let value = Interpreter::new(&rules, &budget)
                 .formula(&formula, position)
-                .expect(guess.formula.text());
+                .unwrap_or_else(|error| panic!("{}: {error}", guess.formula));
             verdicts.push((
                 guess.formula.text(),
                 value == Value::Bool(true) || value == Value::from(0),

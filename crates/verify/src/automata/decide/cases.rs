@@ -20,10 +20,10 @@ impl Solver {
         states: usize,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
-        let limit = self.workshop.max_states;
-        self.workshop.max_states = limit.min(states);
+        let limit = self.factory.max_states;
+        self.factory.max_states = limit.min(states);
         let result = work(self);
-        self.workshop.max_states = limit;
+        self.factory.max_states = limit;
         match result {
             Err(error) if error.kind() == ErrorKind::Unreached => Ok(None),
             result => result.map(Some),

@@ -73,18 +73,18 @@ impl Solver {
         if let Some(dfa) = self.compiled.get(formula) {
             return Ok(dfa.clone());
         }
-        self.workshop.budget.check()?;
+        self.factory.budget.check()?;
         let dfa = match formula.kind() {
             Kind::Test(test, term) => self.test(test, term)?,
             Kind::Holds(relation, arguments) => self.apply(relation, arguments)?,
             Kind::Not(inner) => {
                 let inner = self.compile(inner)?;
-                Rc::new(self.workshop.not(&inner)?)
+                Rc::new(self.factory.not(&inner)?)
             }
             Kind::All(_) | Kind::Exists(..) => self.block(formula, true)?,
         };
         self.memory
-            .push(self.workshop.budget.reserve(dfa.bytes() as u64 + 256)?);
+            .push(self.factory.budget.reserve(dfa.bytes() as u64 + 256)?);
         self.compiled.insert(formula.clone(), dfa.clone());
         Ok(dfa)
     }
@@ -163,7 +163,7 @@ impl Solver {
             if joined.is_empty() || (!whole && parts.is_empty()) {
                 return Ok(joined);
             }
-            parts.push(Rc::new(self.workshop.project(&joined, track)?));
+            parts.push(Rc::new(self.factory.project(&joined, track)?));
         }
     }
 
@@ -171,7 +171,7 @@ impl Solver {
     fn intersect(&self, mut parts: Vec<Rc<Dfa>>) -> Result<Rc<Dfa>> {
         parts.sort_by_key(|part| std::cmp::Reverse((part.tracks.len(), part.states())));
         let Some(mut joined) = parts.pop() else {
-            return Ok(Rc::new(self.workshop.truth(true)?));
+            return Ok(Rc::new(self.factory.truth(true)?));
         };
         while !parts.is_empty() && !joined.is_empty() {
             let fresh = |part: &Rc<Dfa>| {
@@ -183,7 +183,7 @@ impl Solver {
             let next = (0..parts.len())
                 .min_by_key(|&at| (fresh(&parts[at]), parts[at].states()))
                 .unwrap_or(0);
-            joined = Rc::new(self.workshop.and(&joined, &parts.swap_remove(next))?);
+            joined = Rc::new(self.factory.and(&joined, &parts.swap_remove(next))?);
         }
         Ok(joined)
     }
@@ -210,11 +210,11 @@ impl Solver {
         let bound = -term.offset();
         let dfa = match test {
             Test::MultipleOf(m) => {
-                self.workshop
+                self.factory
                     .congruence(&weights, small(&bound.mod_floor(m))?, small(m)?)?
             }
             _ if bound.bits() <= 6 => {
-                self.workshop
+                self.factory
                     .linear(&weights, small(&bound)?, *test == Test::AtMostZero)?
             }
             _ => {
@@ -222,13 +222,13 @@ impl Solver {
                 let track = self.track(&Atom::variable(CONSTANT))?;
                 weights.push((track, if bound > BigInt::ZERO { -1 } else { 1 }));
                 let sum = self
-                    .workshop
+                    .factory
                     .linear(&weights, 0, *test == Test::AtMostZero)?;
                 let constant = self
-                    .workshop
+                    .factory
                     .constant(track, &bound.magnitude().clone().into())?;
-                self.workshop
-                    .project(&self.workshop.and(&sum, &constant)?, track)?
+                self.factory
+                    .project(&self.factory.and(&sum, &constant)?, track)?
             }
         };
         self.expand(dfa, term.parts().iter().map(|(atom, _)| atom.clone()))
@@ -260,7 +260,7 @@ impl Solver {
             .map(|atom| self.track(atom))
             .collect::<Result<Vec<_>>>()?;
         let dfa = self
-            .workshop
+            .factory
             .rename(relation, |track| tracks[track as usize])?;
         self.expand(dfa, atoms)
     }
@@ -283,7 +283,7 @@ impl Solver {
                     self.track(&Atom::variable(VALUE))?,
                 );
                 let graph = self
-                    .workshop
+                    .factory
                     .rename(&graph, |track| if track == value { own } else { track })?;
                 self.graphs.insert(atom.clone(), Rc::new(graph));
             }
@@ -310,7 +310,7 @@ impl Solver {
             }
         }
         let place = |track| tracks.iter().position(|&other| other == track).unwrap_or(0) as Track;
-        let relation = Relation::new(self.workshop.rename(&dfa, place)?, Extent::default());
+        let relation = Relation::new(self.factory.rename(&dfa, place)?, Extent::default());
         Ok((
             relation,
             tracks

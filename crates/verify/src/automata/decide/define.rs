@@ -115,7 +115,7 @@ impl Solver {
 
     /// The graph of a function: its arguments, then its value.
     fn primitive(&mut self, function: &Function) -> Result<Relation> {
-        let (workshop, variables) = (&self.workshop, [OWN + 2, OWN + 3, OWN + 4]);
+        let (factory, variables) = (&self.factory, [OWN + 2, OWN + 3, OWN + 4]);
         let [x, value, shifted] = variables.map(Term::variable);
         let definition = match function {
             // In a base that is a power of 2, each digit is a group of bits.
@@ -127,12 +127,12 @@ impl Solver {
                         None
                     }
                 };
-                return workshop.digitwise((), next, |_| true).map(shared);
+                return factory.digitwise((), next, |_| true).map(shared);
             }
-            Function::Highest(_) => return workshop.highest_place().map(shared),
-            Function::Lowest(_) => return workshop.lowest_place().map(shared),
+            Function::Highest(_) => return factory.highest_place().map(shared),
+            Function::Lowest(_) => return factory.lowest_place().map(shared),
             Function::Table(items) => {
-                let fibre = |item| workshop.finite(items.len(), |at| items[at] == item);
+                let fibre = |item| factory.finite(items.len(), |at| items[at] == item);
                 let inside = self.by_fibres(items.iter().copied().collect(), fibre)?;
                 holds(&inside, vec![x.clone(), value.clone()])
                     | (x.at_least(items.len()) & value.equals(0))
@@ -148,7 +148,7 @@ impl Solver {
                     ))
                 };
                 // No count is reduced by more than 256, so these are all its values.
-                let fibre = |end| workshop.digitwise(None, next, |count| count.unwrap_or(0) == end);
+                let fibre = |end| factory.digitwise(None, next, |count| count.unwrap_or(0) == end);
                 return self.by_fibres((0..=512).map(|count| reduce.of(count)).collect(), fibre);
             }
             // A place is written as a 1 and then zeros, whose number is a multiple of the spacing.
@@ -158,7 +158,7 @@ impl Solver {
                     (None, 1) => Some(Some(0)),
                     _ => None,
                 };
-                let member = shared(workshop.digitwise(None, next, |zeros| *zeros == Some(0))?);
+                let member = shared(factory.digitwise(None, next, |zeros| *zeros == Some(0))?);
                 value.equals(holds(&member, vec![x]).indicator())
             }
             // With α = (a + √(a² + 4)) / 2, the floor of z α is z shifted one place up, less 1 if z ends in an odd
@@ -167,8 +167,8 @@ impl Solver {
                 if let Some((a, numerator, denominator)) = self.root_ratio(factor) =>
             {
                 let y = x * numerator;
-                let odd = holds(&shared(workshop.odd_zeros()?), vec![&y * 2]).indicator();
-                let shift = holds(&shared(workshop.shift()?), vec![&y * 2, shifted.clone()]);
+                let odd = holds(&shared(factory.odd_zeros()?), vec![&y * 2]).indicator();
+                let shift = holds(&shared(factory.shift()?), vec![&y * 2, shifted.clone()]);
                 let floor = (shifted - odd - y * a).clip().quotient(&denominator.into());
                 Formula::exists([variables[2]], shift & value.equals(floor))
             }
@@ -183,16 +183,16 @@ impl Solver {
         values: BTreeSet<u64>,
         fibre: impl Fn(u64) -> Result<Dfa>,
     ) -> Result<Relation> {
-        let workshop = &self.workshop;
+        let factory = &self.factory;
         let add = |graph, value| {
-            workshop.or(
+            factory.or(
                 &graph,
-                &workshop.and(&fibre(value)?, &workshop.constant(1, &value.into())?)?,
+                &factory.and(&fibre(value)?, &factory.constant(1, &value.into())?)?,
             )
         };
         values
             .into_iter()
-            .try_fold(workshop.truth(false)?, add)
+            .try_fold(factory.truth(false)?, add)
             .map(shared)
     }
 }

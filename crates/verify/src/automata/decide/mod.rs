@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::relax::Effort;
-use crate::automata::dfa::{Dfa, Track, Workshop};
+use crate::automata::dfa::{Dfa, DfaFactory, Track};
 use crate::automata::logic::{Atom, Op, Relation};
 use crate::automata::{Fold, Formula, Function, Graph, Machine, Numeration, Variable};
 
@@ -81,7 +81,7 @@ impl Theory {
 /// Answers questions in one [`Theory`], and remembers the automata that it has built.
 pub struct Solver {
     theory: Theory,
-    workshop: Workshop,
+    factory: DfaFactory,
     /// The atom on each track.
     atoms: Vec<Atom>,
     tracks: FxHashMap<Atom, Track>,
@@ -148,7 +148,7 @@ impl Solver {
     /// A solver that gives up on any automaton of more than `max_states` states.
     pub fn new(theory: Theory, budget: &Budget, max_states: usize) -> Self {
         Self {
-            workshop: Workshop::new(theory.numeration, budget, max_states),
+            factory: DfaFactory::new(theory.numeration, budget, max_states),
             theory,
             atoms: Vec::new(),
             tracks: FxHashMap::default(),
@@ -177,7 +177,7 @@ impl Solver {
 
     /// A solver with the same budget, but with the plainest theory and few states.
     pub fn plain(&self) -> Self {
-        Self::new(Theory::default(), &self.workshop.budget, 2_000)
+        Self::new(Theory::default(), &self.factory.budget, 2_000)
     }
 
     /// Whether the formula has no opaque part, so that all the solutions found are real.
@@ -187,14 +187,14 @@ impl Solver {
 
     /// Whether an automaton has grown past the limit on states, so that a higher limit might help.
     pub fn is_outgrown(&self) -> bool {
-        self.workshop.outgrown.get() >= self.workshop.max_states
+        self.factory.outgrown.get() >= self.factory.max_states
     }
 
     /// [`relax`](Self::relax), with its work counted.
     fn relaxed(&mut self, formula: &Formula, effort: Effort) -> Result<Formula> {
         let relaxed = self.relax(formula, effort)?;
         let parts = u64::from(formula.size_and_depth().0) + u64::from(relaxed.size_and_depth().0);
-        self.workshop.meter.spend(WORK_PER_PART * parts)?;
+        self.factory.meter.spend(WORK_PER_PART * parts)?;
         Ok(relaxed)
     }
 
@@ -257,6 +257,6 @@ impl Solver {
     /// Checks that `machine` computes a function of `arity` numbers.
     pub fn graph(&self, machine: &Machine, arity: u32) -> Result<Graph> {
         self.check_theory()?;
-        machine.graph(arity, &self.workshop)
+        machine.graph(arity, &self.factory)
     }
 }

@@ -4,11 +4,11 @@ use grundy_base::Result;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Builder, Children, LEAF, Link, leaf};
-use super::{Dfa, Numbering, Track, Workshop};
+use super::{Dfa, DfaFactory, Numbering, Track};
 
 /// Two automata run side by side.
 struct Product<'a> {
-    workshop: &'a Workshop,
+    factory: &'a DfaFactory,
     left: &'a Dfa,
     right: &'a Dfa,
     /// The verdict of one side that settles the whole: false for an intersection, true for a union.
@@ -30,7 +30,7 @@ impl Product<'_> {
         if let Some(&link) = self.done.get(&(a, b)) {
             return Ok(link);
         }
-        self.workshop
+        self.factory
             .step(self.states.items.len(), self.done.len())?;
         let (left, right) = (&self.left.diagram, &self.right.diagram);
         let track = left.track(a).min(right.track(b));
@@ -44,10 +44,10 @@ impl Product<'_> {
     }
 }
 
-impl Workshop {
+impl DfaFactory {
     fn product(&self, left: &Dfa, right: &Dfa, decisive: bool) -> Result<Dfa> {
         let mut product = Product {
-            workshop: self,
+            factory: self,
             left,
             right,
             decisive,

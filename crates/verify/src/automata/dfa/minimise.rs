@@ -4,13 +4,13 @@ use grundy_base::Result;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Builder, Children, LEAF, Link, leaf};
-use super::{Dfa, Workshop};
+use super::{Dfa, DfaFactory};
 
 /// Work in about nanoseconds: for a node or a state in a round of hashing, and for any automaton however small.
 const WORK_PER_HASH: u64 = 10;
 const WORK_PER_OPERATION: u64 = 3_000;
 
-impl Workshop {
+impl DfaFactory {
     /// The classes that refinement gives if no hashes collide, and how many. None holds states of both verdicts.
     fn likely_classes(&self, dfa: &Dfa) -> Result<(Vec<u32>, usize)> {
         let mix = |hash: u64, more: u64| {

@@ -27,7 +27,7 @@ const CACHED_ENTRIES: usize = 1 << 16;
 const WORK_PER_MISS: u64 = 150;
 
 /// Builds automata in one numeration, within limits on states, work and memory.
-pub struct Workshop {
+pub struct DfaFactory {
     pub numeration: Numeration,
     pub budget: Budget,
     pub meter: Meter,
@@ -38,7 +38,7 @@ pub struct Workshop {
     memory: RefCell<Option<Reservation>>,
 }
 
-impl Workshop {
+impl DfaFactory {
     pub fn new(numeration: Numeration, budget: &Budget, max_states: usize) -> Self {
         Self {
             numeration,
@@ -239,7 +239,7 @@ impl Dfa {
     }
 }
 
-impl Workshop {
+impl DfaFactory {
     /// The automaton whose states are reached from `start`. A letter is seen as the weighted sum of its digits.
     pub fn explore<S: Clone + Eq + Hash>(
         &self,

@@ -6,9 +6,9 @@ use std::hash::Hash;
 use grundy_base::Result;
 use num_bigint::BigInt;
 
-use super::{Dfa, Track, Workshop};
+use super::{Dfa, DfaFactory, Track};
 
-impl Workshop {
+impl DfaFactory {
     pub fn truth(&self, value: bool) -> Result<Dfa> {
         self.explore(&[], (), |_, _| (), |_| value)
     }

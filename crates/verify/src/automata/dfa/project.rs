@@ -6,11 +6,11 @@ use grundy_base::Result;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Builder, Children, LEAF, Link, leaf};
-use super::{Dfa, Numbering, Track, Workshop};
+use super::{Dfa, DfaFactory, Numbering, Track};
 
 /// Diagrams whose leaves are sets of the old states.
 struct Subsets<'a> {
-    workshop: &'a Workshop,
+    factory: &'a DfaFactory,
     sets: Numbering<Rc<[u32]>>,
     /// How many states the sets hold in all.
     members: usize,
@@ -36,14 +36,13 @@ impl Subsets<'_> {
         if let Some(&link) = self.unions.get(&key) {
             return Ok(link);
         }
-        self.workshop
-            .step(0, self.unions.len() + self.members / 8)?;
+        self.factory.step(0, self.unions.len() + self.members / 8)?;
         let link = if let Some((a, b)) = leaf(a).zip(leaf(b)) {
             let mut set = [&self.sets.items[a][..], &self.sets.items[b][..]].concat();
             set.sort();
             set.dedup();
             self.members += set.len();
-            self.workshop
+            self.factory
                 .meter
                 .spend(WORK_PER_MEMBER * set.len() as u64)?;
             self.sets.leaf(set.into())
@@ -70,7 +69,7 @@ impl Subsets<'_> {
     /// The transitions of a set, given those of each old state.
     fn successors(&mut self, set: Link, roots: &[Link]) -> Result<Link> {
         let members = self.sets.items[(set & !LEAF) as usize].clone();
-        self.workshop
+        self.factory
             .meter
             .spend(WORK_PER_MEMBER * members.len() as u64)?;
         members.iter().try_fold(NOTHING, |sum, &state| {
@@ -106,7 +105,7 @@ impl Extraction {
     }
 }
 
-impl Workshop {
+impl DfaFactory {
     /// The tuples that some number on `track` completes to an accepted one.
     pub fn project(&self, dfa: &Dfa, track: Track) -> Result<Dfa> {
         if !dfa.tracks.contains(&track) {
@@ -126,7 +125,7 @@ impl Workshop {
             .find(|&s| dfa.sink(LEAF | s as u32) == Some(true))
             .map(|s| singles[s]);
         let mut subsets = Subsets {
-            workshop: self,
+            factory: self,
             sets,
             members: 0,
             everything,
