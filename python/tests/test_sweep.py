@@ -76,7 +76,7 @@ def test_results_never_replace_the_rules(tmp_path: Path) -> None:
     assert rules.read_text() == text
 
 
-def test_a_sweep_warns_of_how_it_read_a_file(tmp_path):
+def test_a_sweep_warns_of_how_it_read_a_file(tmp_path: Path) -> None:
     numbers = tmp_path / "set.txt"
     numbers.write_text("3\n1 3 4\n")
     with pytest.warns(grundy.GrundyWarning, match="read as the count"):
