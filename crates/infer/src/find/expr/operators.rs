@@ -58,11 +58,6 @@ impl From<BinaryOp> for Binary {
 /// Counting primes is cheap only this far.
 const COUNTED_PRIMES: u64 = 1 << 21;
 
-/// The terms of `n`, largest first.
-fn zeckendorf(mut n: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || arith::fibs(n).last().inspect(|fib| n -= fib))
-}
-
 fn exponents(n: u64) -> Vec<u64> {
     let factors = arith::prime_factors(n);
     let runs = factors.chunk_by(u64::eq);
@@ -73,9 +68,7 @@ fn digits(n: i64, base: i64) -> Option<impl Iterator<Item = i64>> {
     if n < 0 || base < 2 {
         return None;
     }
-    let quotients = std::iter::successors(Some(n), move |rest| Some(rest / base));
-    let quotients = quotients.take_while(|&rest| rest > 0);
-    Some(quotients.map(move |rest| rest % base))
+    Some(arith::digits(n as u64, base as u64).map(|digit| digit as i64))
 }
 
 fn is_test(function: Builtin) -> bool {
@@ -184,10 +177,10 @@ impl Unary {
             Self::CountOf(Primes) if n <= COUNTED_PRIMES => {
                 PRIMES.partition_point(|&prime| prime <= n) as u64
             }
-            Self::CountOf(Zeckendorf) => zeckendorf(n).count() as u64,
+            Self::CountOf(Zeckendorf) => arith::zeckendorf(n).count() as u64,
             Self::CountOf(Fibs) => arith::fibs(n).count() as u64,
             Self::FirstOf(PrimeFactors) => *arith::prime_factors(n).first()?,
-            Self::FirstOf(Zeckendorf) => zeckendorf(n).last()?,
+            Self::FirstOf(Zeckendorf) => arith::zeckendorf(n).last()?,
             Self::GreatestFactor => *arith::prime_factors(n).last()?,
             Self::DistinctFactors => exponents(n).len() as u64,
             Self::XorOfExponents => exponents(n).into_iter().fold(0, |all, one| all ^ one),
