@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use grundy_base::{Error, Result, msg};
 
-use crate::Game;
+use crate::{Game, Setup};
 
 /// A longer chain of symbolic links is a loop.
 const MOST_LINKS: usize = 40;
@@ -62,18 +62,23 @@ pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     place.map_err(|cause| Error::input(msg!("cannot write {name}: {cause}", name, cause)))
 }
 
+impl Setup {
+    /// The files of its `@FILE` settings.
+    pub(crate) fn setting_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.settings
+            .iter()
+            .filter_map(|(_, value)| value.strip_prefix('@'))
+            .map(PathBuf::from)
+    }
+}
+
 impl Game {
     /// The files that it was read from: its own, and those of its `@FILE` settings.
     pub fn files(&self) -> Vec<PathBuf> {
-        let of_settings = self
-            .setup
-            .settings
-            .iter()
-            .filter_map(|(_, value)| value.strip_prefix('@'));
         self.file
             .iter()
             .cloned()
-            .chain(of_settings.map(PathBuf::from))
+            .chain(self.setup.setting_files())
             .collect()
     }
 }

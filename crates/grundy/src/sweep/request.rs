@@ -42,12 +42,7 @@ impl Request {
 
     /// The files that it may read: the game's, and those of its `@FILE` settings.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let of_settings = self
-            .setup
-            .settings
-            .iter()
-            .filter_map(|(_, value)| value.strip_prefix('@'));
-        let mut files: Vec<_> = of_settings.map(Into::into).collect();
+        let mut files: Vec<_> = self.setup.setting_files().collect();
         if let Subject::Word(word) = &self.subject {
             files.push(word.into());
         }
