@@ -203,6 +203,15 @@ impl Game {
         if let Some(strategy) = self.misere_strategy(&job, searching)? {
             return job.write(Method::Misere(&strategy), budget);
         }
+        // A formula's moves are guesses that were tried on samples, so where the table is small none is sought.
+        if job.options.print == Print::Move
+            && !job.is_given
+            && job.varying().is_empty()
+            && let Some(extents) = &job.extents
+            && self.table_is_in_reach(job.rules, patience(budget) / 10, budget)?
+        {
+            return job.write(Method::Table(extents), budget);
+        }
         let claims = match formulas {
             Formulas::Given(given) => self.tested(given, &job.numbers, &job.others, searching)?,
             Formulas::Certified(text) => certified(job.rules, text, &job.varying(), budget)?,
@@ -312,15 +321,6 @@ impl Game {
             // The writer tells the user which formula is missing.
             return Ok(if job.is_given { Some(as_it_is) } else { None });
         };
-        // A formula's moves are guesses that were tried on samples, so a table that is small serves better.
-        if job.options.print == Print::Move
-            && !job.is_given
-            && job.extents.is_some()
-            && job.varying().is_empty()
-            && self.table_is_in_reach(job.rules, patience(budget) / 10, budget)?
-        {
-            return Ok(None);
-        }
         let (Some(extents), Basis::Conjectured) = (&job.extents, claim.basis()) else {
             return Ok(Some(as_it_is));
         };
