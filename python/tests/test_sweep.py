@@ -71,7 +71,7 @@ def test_results_never_replace_the_rules(tmp_path: Path) -> None:
     rules = tmp_path / "my.game"
     text = "param m = 1  state n  move n - k for k in 1..m"
     rules.write_text(text)
-    with pytest.raises(grundy.InputError):
+    with pytest.raises(grundy.InputError, match="would replace"):
         grundy.sweep(rules, output=rules, m=range(1, 3))
     assert rules.read_text() == text
 

@@ -27,7 +27,7 @@ pub struct Request {
 }
 
 impl Request {
-    fn family(self) -> Result<Family> {
+    fn read(self) -> Result<grundy::sweep::Request> {
         let Self {
             name,
             rules,
@@ -40,7 +40,7 @@ impl Request {
             None => Subject::Word(name),
         };
         let analysis = Analysis::from_word(&analysis)?;
-        Family::new(grundy::sweep::Request {
+        Ok(grundy::sweep::Request {
             subject,
             setup: setup.read()?,
             subsets,
@@ -85,10 +85,12 @@ impl Sweep {
         budget: &Budget,
     ) -> PyResult<Self> {
         budget.run(py, |budget| {
-            let family = request.family()?;
+            let request = request.read()?;
+            // A family keeps the contents of its files, and no longer their names.
             if let Some(path) = &output {
-                grundy::check_output(path, &family.request().files())?;
+                grundy::check_output(path, &request.files())?;
             }
+            let family = Family::new(request)?;
             let mut lines = vec![None; family.size()];
             let results = match output {
                 Some(path) => Results::in_file(&family, &path, budget, |index, row| {
@@ -192,7 +194,7 @@ pub fn analyse(
     budget: &Budget,
 ) -> PyResult<Vec<(usize, String)>> {
     budget.run(py, |budget| {
-        let family = request.family()?;
+        let family = Family::new(request.read()?)?;
         let began = Instant::now();
         let mut rows = Vec::new();
         // `None` ends the run without a fault.
